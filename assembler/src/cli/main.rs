@@ -1,0 +1,3 @@
+//! The `assembler` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Sources and pictures to the text that Turing Complete accepts, and that text to bytes.

@@ -1,0 +1,1 @@
+//! Runs Symphony programs: headless, checked for timing, or for a front end.
