@@ -1,0 +1,108 @@
+; The keyboard, with the same key codes in both of its modes.
+;
+; A localized keyboard sends the codes below, and lower-case ASCII for letters and
+; digits. A positional one sends each key's place, which these routines translate. Some
+; codes mean a key in either mode, so the mode is learnt from the last key that only one
+; mode sends: any arrow or Enter settles it.
+
+const KEY_UP = 1
+const KEY_RIGHT = 2
+const KEY_DOWN = 3
+const KEY_LEFT = 4
+const KEY_TAB = 9
+const KEY_ENTER = 10
+const KEY_BACKSPACE = 13
+const KEY_ESCAPE = 14
+const KEY_SPACE = ' '
+
+const KEY_PRESSED = 0x100           ; set in the event for a press, clear for a release
+const KEY_CODE_MASK = 0xFF
+const KEY_SURE = 0x80               ; in key_places: only a positional keyboard sends this
+const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time is bounded
+
+.ram
+    keys_positional: U32            ; 0 or 1
+.endram
+
+; Takes the next key press from the queue, passing over releases.
+; out:      r1 = the key, or 0 if there is none yet
+; clobbers: r2-r4, flags
+key_press:
+    mov r4, KEY_RELEASES_SKIPPED
+.next:
+    keyboard r1
+    jump_if_equal r1, 0, .done
+    jump_if_any r1, KEY_PRESSED, .pressed
+    count_down r4, .next
+    mov r1, 0
+.done:
+    ret
+.pressed:
+    call key_translate
+    and r1, r1, KEY_CODE_MASK
+    ret
+
+; Takes the next event from the queue.
+; out:      r1 = the key, plus KEY_PRESSED for a press; 0 if there is no event
+; clobbers: r2, r3, flags
+key_event:
+    keyboard r1
+    jump_unless_equal r1, 0, key_translate
+    ret
+
+; Gives an event the code that a localized keyboard would have sent.
+; in:       r1 = an event from `keyboard`
+; out:      r1 = the same event
+; clobbers: r2, r3, flags
+key_translate:
+    const .code = r2
+    const .key = r3
+    and .code, r1, KEY_CODE_MASK
+    lookup_8 .key, key_places, .code
+    jump_if_any .key, KEY_SURE, .sure
+    jump_if_equal .key, 0, .no_such_place
+    jump_if keys_positional, .translate
+    ret
+.no_such_place:
+    jump_if_at_least .code, KEY_ENTER + 1, .done
+    clear keys_positional
+.done:
+    ret
+.sure:
+    set keys_positional, 1
+    xor .key, .key, KEY_SURE
+.translate:
+    and r1, r1, KEY_PRESSED
+    or r1, r1, .key
+    ret
+
+; Fills key_places with "no such key" from one code up to another.
+.macro key_gap first, next
+    .fill next - first
+.endmacro
+
+.data
+; The key at each place of a positional keyboard.
+key_places:
+    U8 KEY_SURE | KEY_ESCAPE
+    key_gap 0x01, 0x11
+    U8 KEY_SURE | '1', KEY_SURE | '2', KEY_SURE | '3', '4', KEY_SURE | '5'
+    U8 KEY_SURE | '6', KEY_SURE | '7', KEY_SURE | '8', KEY_SURE | '9', KEY_SURE | '0'
+    key_gap 0x1B, 0x1D
+    U8 KEY_SURE | KEY_BACKSPACE
+    key_gap 0x1E, 0x20
+    U8 KEY_TAB, "qwertyuiop"
+    key_gap 0x2B, 0x31
+    U8 "asdfghjkl"
+    key_gap 0x3A, 0x3C
+    U8 KEY_SURE | KEY_ENTER
+    key_gap 0x3D, 0x41
+    U8 "zxcvbnm"
+    key_gap 0x48, 0x53
+    U8 KEY_SURE | KEY_SPACE
+    key_gap 0x54, 0xC1
+    U8 KEY_SURE | KEY_UP
+    key_gap 0xC2, 0xD0
+    U8 KEY_SURE | KEY_LEFT, KEY_SURE | KEY_DOWN, KEY_SURE | KEY_RIGHT
+    key_gap 0xD3, KEY_CODE_MASK + 1
+.code
