@@ -1,1 +1,41 @@
 //! The Symphony machine, free of I/O and of the host's clock.
+//!
+//! A [`Machine`] runs until a cycle limit or an event, and its caller decides what happens next.
+//!
+//! ```
+//! use symphony_machine::{Config, Machine, Stop};
+//!
+//! let program = [
+//!     0x12, 0x00, 0x00, 0x2A, // out 42
+//!     0x58, 0x0F, 0x00, 0x04, // jmp 4
+//! ];
+//! let mut machine = Machine::new(&program, Config::default())?;
+//! assert_eq!(machine.run(1_000), Stop::Output(42));
+//! assert_eq!(machine.run(1_000), Stop::Halted);
+//! assert_eq!(machine.cycles(), 2);
+//! # Ok::<(), symphony_machine::ProgramTooLarge>(())
+//! ```
+
+mod clock;
+mod config;
+mod instruction;
+mod interpreter;
+mod keyboard;
+mod machine;
+mod memory;
+mod observer;
+mod persistent;
+mod screen;
+mod snapshot;
+mod stop;
+
+pub use config::{BadMemorySize, Config, Engine, ExtraOp, ExtraOps, MemorySize, Resolutions};
+pub use instruction::{AluOp, Condition, Instruction, Operand, Operation, Register, Width};
+pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownKey};
+pub use machine::{Machine, ProgramTooLarge};
+pub use memory::Memory;
+pub use observer::{Observer, Store};
+pub use persistent::Persistent;
+pub use screen::{Cell, Picture, Rgb, Screen, ScreenMode, rgb_from_332};
+pub use snapshot::Snapshot;
+pub use stop::{Stop, Undefined};

@@ -1,0 +1,150 @@
+//! The keys, and their codes in the keyboard's two modes.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// How many events the keyboard holds before it drops new ones.
+pub(crate) const QUEUE_LENGTH: usize = 512;
+
+/// The keyboard component's setting in the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeyboardMode {
+    /// A key's code follows what is printed on it.
+    #[default]
+    Localized,
+    /// A key's code follows its row and column.
+    Positional,
+}
+
+macro_rules! keys {
+    ($($key:ident $name:literal $localized:literal $positional:literal,)*) => {
+        /// A key whose codes are known, named as on a US keyboard.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[allow(missing_docs, reason = "the variants are the keys' names")]
+        #[non_exhaustive]
+        pub enum Key {
+            $($key,)*
+        }
+
+        impl Key {
+            /// Every key.
+            pub const ALL: &[Key] = &[$(Key::$key,)*];
+
+            /// Its name in key scripts, which `parse` reads back.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Key::$key => $name,)*
+                }
+            }
+
+            /// Its code in the given mode.
+            pub fn code(self, mode: KeyboardMode) -> u8 {
+                match (self, mode) {
+                    $((Key::$key, KeyboardMode::Localized) => $localized,
+                      (Key::$key, KeyboardMode::Positional) => $positional,)*
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    Up "up" 1 0xC1,
+    Right "right" 2 0xD2,
+    Down "down" 3 0xD1,
+    Left "left" 4 0xD0,
+    Enter "enter" 10 0x3C,
+    Space "space" 32 0x53,
+    Backspace "backspace" 13 0x1D,
+    Escape "escape" 14 0x00,
+    Tab "tab" 9 0x20,
+    Delete "delete" 12 0xA0,
+    LeftShift "shift" 16 0x40,
+    RightShift "right-shift" 20 0x4B,
+    Ctrl "ctrl" 15 0x50,
+    Digit1 "1" b'1' 0x11,
+    Digit2 "2" b'2' 0x12,
+    Digit3 "3" b'3' 0x13,
+    Digit4 "4" b'4' 0x14,
+    Digit5 "5" b'5' 0x15,
+    Digit6 "6" b'6' 0x16,
+    Digit7 "7" b'7' 0x17,
+    Digit8 "8" b'8' 0x18,
+    Digit9 "9" b'9' 0x19,
+    Digit0 "0" b'0' 0x1A,
+    Q "q" b'q' 0x21,
+    W "w" b'w' 0x22,
+    E "e" b'e' 0x23,
+    R "r" b'r' 0x24,
+    T "t" b't' 0x25,
+    Y "y" b'y' 0x26,
+    U "u" b'u' 0x27,
+    I "i" b'i' 0x28,
+    O "o" b'o' 0x29,
+    P "p" b'p' 0x2A,
+    A "a" b'a' 0x31,
+    S "s" b's' 0x32,
+    D "d" b'd' 0x33,
+    F "f" b'f' 0x34,
+    G "g" b'g' 0x35,
+    H "h" b'h' 0x36,
+    J "j" b'j' 0x37,
+    K "k" b'k' 0x38,
+    L "l" b'l' 0x39,
+    Z "z" b'z' 0x41,
+    X "x" b'x' 0x42,
+    C "c" b'c' 0x43,
+    V "v" b'v' 0x44,
+    B "b" b'b' 0x45,
+    N "n" b'n' 0x46,
+    M "m" b'm' 0x47,
+}
+
+impl Key {
+    /// The key that types a letter (in either case), a digit or a space.
+    pub fn from_char(character: char) -> Option<Key> {
+        match character {
+            ' ' => Some(Key::Space),
+            _ => character.encode_utf8(&mut [0; 4]).parse().ok(),
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Key {
+    type Err = UnknownKey;
+
+    fn from_str(name: &str) -> Result<Key, UnknownKey> {
+        let found = Key::ALL.iter().find(|key| key.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| UnknownKey(name.to_owned()))
+    }
+}
+
+/// A name that no [`Key`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "no key is called {0:?}: the keys are a to z, 0 to 9, up, down, left, right, enter, space, \
+     backspace, escape, tab, delete, shift, right-shift and ctrl"
+)]
+pub struct UnknownKey(String);
+
+/// A key going down or coming up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyEvent {
+    /// Which key.
+    pub key: Key,
+    /// Whether it went down.
+    pub pressed: bool,
+}
+
+impl KeyEvent {
+    /// What the `keyboard` instruction reads for it.
+    pub fn value(self, mode: KeyboardMode) -> u16 {
+        u16::from(self.pressed) << 8 | u16::from(self.key.code(mode))
+    }
+}

@@ -1,0 +1,86 @@
+//! Persistent memory: a separate 16 MiB that survives a restart.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::memory::PAGE;
+
+/// The contents of persistent memory. Only written pages take room, and clones share them.
+#[derive(Clone, Debug, Default)]
+pub struct Persistent {
+    pages: BTreeMap<u32, Arc<[u8; PAGE]>>,
+}
+
+impl Persistent {
+    /// The size in bytes. Every address is taken modulo it.
+    pub const SIZE: u32 = 1 << 24;
+
+    /// Memory that starts with `bytes` and has zeros after them. Bytes past its size are ignored.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let mut memory = Persistent::default();
+        memory.write(0, &bytes[..bytes.len().min(Self::SIZE as usize)]);
+        memory
+    }
+
+    /// The contents from address 0 to the last byte that is not 0.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (&number, page) in self.pages_with_data() {
+            bytes.resize(number as usize * PAGE, 0);
+            bytes.extend_from_slice(&page[..]);
+        }
+        bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+        bytes
+    }
+
+    /// The word that `pload` reads.
+    pub fn load(&self, address: u32) -> u32 {
+        u32::from_be_bytes([0, 1, 2, 3].map(|offset| self.byte(address.wrapping_add(offset))))
+    }
+
+    /// Writes a word, as `pstore` does.
+    pub fn store(&mut self, address: u32, value: u32) {
+        self.write(address, &value.to_be_bytes());
+    }
+
+    /// `length` bytes from `address` on.
+    pub fn read(&self, address: u32, length: usize) -> Vec<u8> {
+        (0..length).map(|offset| self.byte(address.wrapping_add(offset as u32))).collect()
+    }
+
+    /// Writes `bytes` from `address` on.
+    pub fn write(&mut self, mut address: u32, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let (number, offset) = Self::locate(address);
+            let (part, rest) = bytes.split_at(bytes.len().min(PAGE - offset));
+            if self.pages.contains_key(&number) || part.iter().any(|&byte| byte != 0) {
+                let page = self.pages.entry(number).or_insert_with(|| Arc::new([0; PAGE]));
+                Arc::make_mut(page)[offset..offset + part.len()].copy_from_slice(part);
+            }
+            address = address.wrapping_add(part.len() as u32);
+            bytes = rest;
+        }
+    }
+
+    fn byte(&self, address: u32) -> u8 {
+        let (number, offset) = Self::locate(address);
+        self.pages.get(&number).map_or(0, |page| page[offset])
+    }
+
+    fn locate(address: u32) -> (u32, usize) {
+        let address = address % Self::SIZE;
+        (address / PAGE as u32, address as usize % PAGE)
+    }
+
+    fn pages_with_data(&self) -> impl Iterator<Item = (&u32, &Arc<[u8; PAGE]>)> {
+        self.pages.iter().filter(|(_, page)| ***page != [0; PAGE])
+    }
+}
+
+impl PartialEq for Persistent {
+    fn eq(&self, other: &Self) -> bool {
+        self.pages_with_data().eq(other.pages_with_data())
+    }
+}
+
+impl Eq for Persistent {}
