@@ -1,0 +1,175 @@
+//! Diagnostics to text, through ariadne.
+
+use super::{Diagnostic, Diagnostics, FileId, Label, Severity, Sources, Span};
+use crate::files::printable;
+use ariadne::{Color, Config, IndexType, Report, ReportKind, Source};
+use rustc_hash::FxHashMap;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+/// More reports than this are only counted.
+const MOST_SHOWN: usize = 50;
+/// A longer line is not quoted, since it would fill the screen.
+const LONGEST_QUOTED_LINE: usize = 400;
+/// A message that quotes a huge name is cut to this many characters.
+const LONGEST_MESSAGE: usize = 600;
+
+pub(super) fn report(diagnostics: &Diagnostics, colour: bool) -> String {
+    let mut cache = Cache { sources: &diagnostics.sources, texts: FxHashMap::default() };
+    let mut items: Vec<_> = diagnostics.items.iter().collect();
+    if items.len() > MOST_SHOWN {
+        items.sort_by_key(|item| item.severity != Severity::Error);
+    }
+    let mut out = String::new();
+    for item in items.iter().take(MOST_SHOWN) {
+        out += &quoting(item, &mut cache, colour).unwrap_or_else(|| plain(item, cache.sources));
+    }
+    if items.len() > MOST_SHOWN {
+        let _ = writeln!(out, "... and {} more", items.len() - MOST_SHOWN);
+    }
+    out
+}
+
+/// The report with its source lines, if it has a place and they are of a readable length.
+fn quoting(item: &Diagnostic, cache: &mut Cache, colour: bool) -> Option<String> {
+    let span = item.span?;
+    let (kind, main_colour) = match item.severity {
+        Severity::Error => (ReportKind::Error, Color::Red),
+        Severity::Warning => (ReportKind::Warning, Color::Yellow),
+    };
+    let mut labels = item.labels.clone();
+    if labels.iter().all(|label| label.span != span) {
+        labels.insert(0, Label { span, message: "here".into() });
+    }
+    let config = Config::new().with_color(colour).with_index_type(IndexType::Byte);
+    let mut report = Report::build(kind, cache.underline(span)?)
+        .with_config(config)
+        .with_message(tidy(&item.message));
+    for (label, order) in labels.iter().zip(0..) {
+        report.add_label(
+            ariadne::Label::new(cache.underline(label.span)?)
+                .with_message(tidy(&label.message))
+                .with_order(order)
+                .with_color(if label.span == span { main_colour } else { Color::Blue }),
+        );
+    }
+    report.with_notes(item.notes.iter().map(|note| tidy(note)));
+    report.with_helps(item.help.iter().map(|help| tidy(help)));
+    let mut out = Vec::new();
+    report.finish().write(cache, &mut out).ok()?;
+    Some(String::from_utf8_lossy(&out).lines().flat_map(|line| [line.trim_end(), "\n"]).collect())
+}
+
+fn plain(item: &Diagnostic, sources: &Sources) -> String {
+    let mut out = format!("{:?}: {}\n", item.severity, tidy(&item.message));
+    if let Some(span) = item.span.filter(|_| item.labels.is_empty()) {
+        let _ = writeln!(out, "  {}", sources.place(span));
+    }
+    for label in &item.labels {
+        let _ = writeln!(out, "  {}: {}", sources.place(label.span), tidy(&label.message));
+    }
+    for note in &item.notes {
+        let _ = writeln!(out, "  Note: {}", tidy(note));
+    }
+    if let Some(help) = &item.help {
+        let _ = writeln!(out, "  Help: {}", tidy(help));
+    }
+    out
+}
+
+fn tidy(message: &str) -> String {
+    match message.char_indices().nth(LONGEST_MESSAGE) {
+        Some((cut, _)) => printable(&message[..cut]) + "...",
+        None => printable(message),
+    }
+}
+
+/// The text with every offset kept, but nothing that a terminal would obey or that ariadne would
+/// take for a line end. A final blank gives an error at the very end something to point at.
+fn displayable(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len() + 1);
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\n' | '\t' => text.push(character),
+                '\r' => text.push(' '),
+                _ if crate::files::is_printable(character) => text.push(character),
+                _ if character.len_utf8() == 3 => text.push(char::REPLACEMENT_CHARACTER),
+                _ => text.extend(std::iter::repeat_n('?', character.len_utf8())),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    text + " "
+}
+
+struct Cache<'a> {
+    sources: &'a Sources,
+    texts: FxHashMap<FileId, Source<String>>,
+}
+
+impl Cache<'_> {
+    fn text(&mut self, file: FileId) -> &Source<String> {
+        self.texts.entry(file).or_insert_with(|| displayable(self.sources.bytes(file)).into())
+    }
+
+    /// The whole characters of a span's first line: at least one.
+    fn underline(&mut self, span: Span) -> Option<(FileId, Range<usize>)> {
+        let line = self.sources.line(span.file, self.sources.line_number(span))?.range();
+        if line.len() > LONGEST_QUOTED_LINE {
+            return None;
+        }
+        let text = self.text(span.file).text();
+        let start = text.floor_char_boundary(line.end.min(span.start as usize));
+        let end = text.ceil_char_boundary(line.end.min(span.end as usize).max(start + 1));
+        Some((span.file, start..end))
+    }
+}
+
+impl ariadne::Cache<FileId> for Cache<'_> {
+    type Storage = String;
+
+    fn fetch(&mut self, file: &FileId) -> Result<&Source<String>, impl fmt::Debug> {
+        Ok::<_, std::convert::Infallible>(self.text(*file))
+    }
+
+    fn display<'a>(&self, file: &'a FileId) -> Option<impl fmt::Display + 'a> {
+        Some(self.sources.name(*file).to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rendered(text: &[u8], range: Range<usize>) -> String {
+        let mut sources = Sources::default();
+        let span = Span::new(sources.add("a\x1b.asm", text), range);
+        Diagnostics::new(sources, vec![Diagnostic::error("bad").at(span)]).to_string()
+    }
+
+    #[test]
+    fn the_place_counts_characters_and_only_line_feeds() {
+        let cases: &[(&[u8], Range<usize>, &str)] = &[
+            ("; é\u{2028}\x0c\r\r\né x".as_bytes(), 14..15, ":2:3"),
+            (b"; \xff\xfe\nx", 5..6, ":2:1"),
+            (b"", 0..0, ":1:1"),
+            (b"a\n", 2..2, ":2:1"),
+        ];
+        for (text, range, place) in cases {
+            let report = rendered(text, range.clone());
+            assert!(report.contains(place), "{report}");
+        }
+    }
+
+    #[test]
+    fn nothing_reaches_the_terminal_as_a_control_code() {
+        assert!(!rendered(b"\x1b[2J x", 5..6).contains('\x1b'));
+    }
+
+    #[test]
+    fn a_huge_line_is_not_quoted() {
+        let report = rendered(&[b'x'; 100_000], 500..501);
+        assert!(report.len() < 100 && report.contains(":1:501"), "{report}");
+    }
+}

@@ -1,0 +1,282 @@
+//! Reading users' files and the bundled ones within a size limit, and writing without loss.
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+/// The largest text file that is read, in bytes.
+pub const MAX_TEXT_BYTES: u64 = 128 << 20;
+
+/// A file that could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} `{name}`: {cause}")]
+pub struct FileError {
+    action: &'static str,
+    name: String,
+    cause: io::Error,
+}
+
+impl FileError {
+    /// `action` completes "cannot ...", as "read" does.
+    pub fn new(action: &'static str, path: &Path, cause: io::Error) -> Self {
+        Self { action, name: printable_path(path), cause }
+    }
+
+    /// What the system said went wrong.
+    pub fn kind(&self) -> io::ErrorKind {
+        self.cause.kind()
+    }
+}
+
+impl From<FileError> for Diagnostic {
+    fn from(error: FileError) -> Self {
+        Diagnostic::error(error.to_string())
+    }
+}
+
+impl From<FileError> for Diagnostics {
+    fn from(error: FileError) -> Self {
+        Diagnostic::from(error).into()
+    }
+}
+
+/// A file or folder, on disk or built into the commands. Displays as a name that is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    /// On disk.
+    Disk(PathBuf),
+    /// Built in, such as `asm/lib/keys.asm`.
+    Bundle(PathBuf),
+}
+
+impl Location {
+    /// The path, on disk or in the bundle.
+    pub fn path(&self) -> &Path {
+        let (Self::Disk(path) | Self::Bundle(path)) = self;
+        path
+    }
+
+    /// Something in this folder. `\` separates like `/` on every system.
+    pub fn join(&self, relative: &str) -> Self {
+        let path = self.path().join(relative.replace('\\', "/"));
+        match self {
+            Self::Disk(_) => Self::Disk(path),
+            Self::Bundle(_) => Self::Bundle(without_dots(&path)),
+        }
+    }
+
+    /// The folder that this is in.
+    pub fn parent(&self) -> Self {
+        let parent = self.path().parent().unwrap_or(Path::new("")).to_owned();
+        match self {
+            Self::Disk(_) => Self::Disk(parent),
+            Self::Bundle(_) => Self::Bundle(parent),
+        }
+    }
+
+    /// Whether this is an existing folder.
+    pub fn is_folder(&self) -> bool {
+        match self {
+            Self::Disk(path) => or_current(path).is_dir(),
+            Self::Bundle(path) => symphony_bundle::list(path).is_some(),
+        }
+    }
+
+    /// Whether this is an existing file.
+    pub fn is_file(&self) -> bool {
+        match self {
+            Self::Disk(path) => path.is_file(),
+            Self::Bundle(path) => symphony_bundle::file(path).is_some(),
+        }
+    }
+
+    /// The file's contents, or an error if it has more than `limit` bytes.
+    pub fn read(&self, limit: u64) -> Result<Vec<u8>, FileError> {
+        match self {
+            Self::Disk(path) => read(path, limit),
+            Self::Bundle(path) => {
+                symphony_bundle::file(path).map(Vec::from).ok_or_else(|| not_bundled(path))
+            }
+        }
+    }
+
+    /// What is directly in this folder, sorted by name.
+    pub fn list(&self) -> Result<Vec<Self>, FileError> {
+        let mut entries: Vec<_> = match self {
+            Self::Disk(path) => fs::read_dir(or_current(path))
+                .and_then(|entries| {
+                    entries.map(|entry| Ok(Self::Disk(path.join(entry?.file_name())))).collect()
+                })
+                .map_err(|cause| FileError::new("list", path, cause))?,
+            Self::Bundle(path) => {
+                let names = symphony_bundle::list(path).ok_or_else(|| not_bundled(path))?;
+                names.into_iter().map(|name| self.join(name)).collect()
+            }
+        };
+        entries.sort_by(|a, b| a.path().cmp(b.path()));
+        Ok(entries)
+    }
+}
+
+impl<P: AsRef<Path> + ?Sized> From<&P> for Location {
+    fn from(path: &P) -> Self {
+        Self::Disk(path.as_ref().to_owned())
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = printable_path(&without_dots(self.path()));
+        match self {
+            Self::Disk(_) => f.write_str(&name),
+            Self::Bundle(_) => f.write_str(&name.replace('\\', "/")),
+        }
+    }
+}
+
+fn not_bundled(path: &Path) -> FileError {
+    FileError::new("read", path, io::Error::new(io::ErrorKind::NotFound, "it is not built in"))
+}
+
+fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// The path with `.` and `name/..` taken out, without asking the file system.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
+            _ => clean.push(component),
+        }
+    }
+    clean
+}
+
+/// A file's contents, or an error if it has more than `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let too_large = || {
+        let size = match limit {
+            _ if limit.is_multiple_of(1 << 20) => format!("{} MiB", limit >> 20),
+            _ => format!("{limit} bytes"),
+        };
+        io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {size}"))
+    };
+    let contents = || {
+        if path.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
+        }
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > limit {
+            return Err(too_large());
+        }
+        // A pipe or a device has no size until it is read.
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    };
+    contents().map_err(|cause| FileError::new("read", path, cause))
+}
+
+/// Writes a file so that it holds either its old contents or all of `bytes`, whatever happens.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let write = || {
+        // Write through a link, rather than replacing it.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&target).ok();
+        match &old {
+            // A device or a pipe, such as /dev/null, cannot be replaced.
+            Some(old) if !old.is_file() => return fs::write(&target, bytes),
+            Some(old) if old.permissions().readonly() => {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            _ => {}
+        }
+        let folder = or_current(target.parent().unwrap_or(&target));
+        let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        new.write_all(bytes)?;
+        if let Some(old) = old {
+            new.as_file().set_permissions(old.permissions())?;
+        }
+        new.as_file().sync_all()?;
+        new.persist(&target)?;
+        Ok(())
+    };
+    write().map_err(|cause| FileError::new("write", path, cause))
+}
+
+/// Writes to stdout. A reader that has stopped reading, as `head` does, is not an error.
+pub fn write_stdout(bytes: &[u8]) -> Result<(), FileError> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(FileError::new("write", Path::new("stdout"), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a command's result to its `-o` file, or to stdout if there is none or it is `-`.
+pub fn write_output(path: Option<&Path>, bytes: &[u8]) -> Result<(), FileError> {
+    match path {
+        Some(path) if path != Path::new("-") => write_atomically(path, bytes),
+        _ => write_stdout(bytes),
+    }
+}
+
+/// The text on one line, with escapes for whatever a terminal would obey or hide.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_printable(character) {
+            safe.push(character);
+        } else {
+            safe.extend(character.escape_default());
+        }
+    }
+    safe
+}
+
+/// [`printable`] for a path.
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// False for controls, line separators, marks that reorder text, and the byte order mark.
+pub(crate) fn is_printable(character: char) -> bool {
+    !character.is_control()
+        && !matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_replaces_the_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.bin");
+        write_atomically(&path, b"old").unwrap();
+        write_atomically(&path, b"new").unwrap();
+        assert_eq!(read(&path, 3).unwrap(), b"new");
+        assert_eq!(Location::from(folder.path()).list().unwrap().len(), 1);
+        assert_eq!(read(&path, 2).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+    }
+
+    #[test]
+    fn bundled_paths_may_climb() {
+        let isa = Location::Bundle("asm/lib".into()).join("..\\isa/./symphony.isa");
+        assert_eq!(isa.to_string(), "asm/isa/symphony.isa");
+        assert!(isa.is_file() && isa.parent().is_folder());
+    }
+
+    #[test]
+    fn names_stay_on_one_line() {
+        assert_eq!(printable("é\n\x1b[0m"), "é\\n\\u{1b}[0m");
+    }
+}
