@@ -1,0 +1,49 @@
+; Key presses, with a held key repeating at the program's own pace. Needs keys.asm.
+;
+; The program defines KEY_REPEAT_FIRST_MS and KEY_REPEAT_NEXT_MS. No key repeats unless
+; the program asks, by calling key_repeat when it acts on the key. Whether the keyboard
+; repeats keys by itself is not known, so a second press with no release is ignored.
+
+.ram
+    key_held: U32                   ; the key pressed last, or 0 once it is released
+    key_repeats: U32                ; 1 if it is to repeat
+    key_held_ms: U32                ; until it does; signed
+.endram
+
+; Takes one event from the keyboard. Call it after every wait.
+; in:       r1 = milliseconds since the last call
+; out:      r1 = a key that was pressed or that repeats now, else 0
+; clobbers: r2, r3, flags
+key_poll:
+    decrease key_held_ms, r1
+    call key_event
+    load_32 r2, [key_held]
+    jump_if_any r1, KEY_PRESSED, .pressed
+    jump_if_equal r1, r2, .released
+    jump_unless key_repeats, .nothing
+    load_32 r3, [key_held_ms]
+    cmp r3, 0
+    jg .nothing
+    increase key_held_ms, KEY_REPEAT_NEXT_MS
+    mov r1, r2
+    clear key_repeats
+    ret
+.pressed:
+    and r1, r1, KEY_CODE_MASK
+    jump_if_equal r1, r2, .nothing
+    store_32 [key_held], r1
+    set key_held_ms, KEY_REPEAT_FIRST_MS
+    clear key_repeats
+    ret
+.released:
+    clear key_held
+    clear key_repeats
+.nothing:
+    mov r1, 0
+    ret
+
+; Has the key that key_poll just gave come again, if it is still held when its time is up.
+; clobbers: flags
+key_repeat:
+    set key_repeats, 1
+    ret
