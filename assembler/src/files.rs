@@ -210,6 +210,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write().map_err(|cause| FileError::new("write", path, cause))
 }
 
+/// Whether two paths lead to one existing file, so that writing one would destroy the other.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}
+
 /// Writes to stdout. A reader that has stopped reading, as `head` does, is not an error.
 pub fn write_stdout(bytes: &[u8]) -> Result<(), FileError> {
     let mut stdout = io::stdout().lock();

@@ -1,3 +1,57 @@
 //! The `assembler` command.
 
-fn main() {}
+mod assemble;
+mod completions;
+
+use clap::{Parser, Subcommand};
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use symphony_assembler::Isa;
+use symphony_assembler::diagnostic::Diagnostics;
+
+const EXAMPLES: &str = "\
+Examples:
+  assembler build -o main.asm              PacMan, ready to paste into the game
+  assembler assemble main.asm -o main.bin  The bytes that the game would make of it
+  assembler install                        Put PacMan into the game's save folder
+  assembler new my-game                    Start a game of your own
+
+Exit status: 0 for success, 1 for bad input, 2 for bad usage.";
+
+/// Builds programs for Turing Complete's Symphony CPU, or for any other spec.isa
+#[derive(Parser)]
+#[command(name = "assembler", version, propagate_version = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Assemble(assemble::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Assemble(args) => assemble::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => diagnostics.print(),
+        None => tell(&format!("Error: {error:#}")),
+    }
+    ExitCode::FAILURE
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it survives a closed pipe.
+fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// The ISA that `--isa` names, or else stock Symphony.
+fn isa_or_symphony(path: Option<&Path>) -> Result<Isa, Diagnostics> {
+    path.map_or_else(|| Ok(Isa::symphony().clone()), |path| Isa::load(&path.into()))
+}

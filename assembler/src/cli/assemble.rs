@@ -1,0 +1,45 @@
+//! `assembler assemble`
+
+use anyhow::ensure;
+use std::path::PathBuf;
+use symphony_assembler::{assemble_file, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  assembler assemble main.asm -o main.bin
+  assembler assemble main.asm --isa spec.isa -o main.bin
+  assembler assemble main.asm              Only check that the game accepts it";
+
+/// Turn the game's own language into bytes, exactly as the game does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A program in the game's language
+    #[arg(value_name = "FILE.asm")]
+    file: PathBuf,
+
+    /// The instruction set [default: stock Symphony]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+
+    /// Where to write the bytes, or `-` for stdout [default: only check the program]
+    #[arg(short, long, value_name = "FILE.bin")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let isa = crate::isa_or_symphony(args.isa.as_deref())?;
+    let assembly = assemble_file(&isa, &(&args.file).into())?;
+    assembly.warnings.print();
+    let Some(output) = args.output else {
+        let (name, size) = (files::printable_path(&args.file), assembly.bytes.len());
+        crate::tell(&format!("{name} assembles to {size} bytes; `-o FILE` writes them."));
+        return Ok(());
+    };
+    ensure!(
+        !std::iter::once(&args.file).chain(&args.isa).any(|input| files::same_file(input, &output)),
+        "`{}` is an input; give `-o` another name",
+        files::printable_path(&output)
+    );
+    Ok(files::write_output(Some(&output), &assembly.bytes)?)
+}

@@ -1,0 +1,95 @@
+//! `include PATH as ALIAS`: finds and reads the file, within limits.
+
+use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::scan::{Problem, Scanner, is_name_byte, show};
+use std::ops::Range;
+
+const DEEPEST: usize = 64;
+const MOST_INCLUDES: usize = 10_000;
+
+pub(super) struct Include<'t> {
+    path: &'t [u8],
+    pub alias: &'t [u8],
+    pub range: Range<usize>,
+}
+
+impl<'t> Include<'t> {
+    /// Reads what follows the word `include`.
+    pub fn read(scanner: &mut Scanner<'t>) -> Result<Self, Problem> {
+        scanner.blanks();
+        let start = scanner.at;
+        let path = scanner.take_while(|byte| is_name_byte(byte) || matches!(byte, b'/' | b'\\'));
+        let range = start..scanner.at;
+        if path.is_empty() {
+            return Err(scanner.expected("a path").help("write it with no quotes and no `.asm`"));
+        }
+        scanner.blanks();
+        let mut alias = path.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(path);
+        if scanner.eat_word("as") {
+            scanner.blanks();
+            alias = scanner.name().ok_or_else(|| scanner.expected("an alias"))?;
+            scanner.blanks();
+        } else if alias.contains(&b'.') {
+            return Err(Problem::new(range, "a file name with a dot needs `as ALIAS`")
+                .help("leave out `.asm`, which the game adds"));
+        }
+        if !scanner.at_line_end() {
+            let rule = "a path has only letters, digits and `_ . / \\`";
+            return Err(scanner.expected("the end of the line").note(rule));
+        }
+        Ok(Self { path, alias, range })
+    }
+}
+
+/// The files being read, outermost first, and what has been spent on includes.
+#[derive(Default)]
+pub(super) struct Nest {
+    open: Vec<Location>,
+    count: usize,
+    bytes: u64,
+}
+
+impl Nest {
+    /// A text that is in no file cannot include anything.
+    pub fn new(top: Option<&Location>) -> Self {
+        Self { open: top.into_iter().cloned().collect(), ..Self::default() }
+    }
+
+    /// Gives the file's name and text. Call [`Self::leave`] at its end.
+    pub fn enter(&mut self, include: &Include) -> Result<(String, Vec<u8>), Problem> {
+        let problem = |message: String| Problem::new(include.range.clone(), message);
+        let Some(includer) = self.open.last() else {
+            return Err(problem(
+                "`include` works only in a program that is read from a file".into(),
+            ));
+        };
+        // A leading slash does not leave the includer's folder.
+        let path = show(include.path);
+        let file = includer.parent().join(&format!("{}.asm", path.trim_start_matches(['/', '\\'])));
+        let name = file.to_string();
+        if self.open.iter().any(|open| open.to_string() == name) {
+            return Err(problem(format!("`{name}` includes itself")));
+        }
+        self.count += 1;
+        if self.open.len() > DEEPEST || self.is_exhausted() {
+            return Err(problem("too much is included".into()).note(format!(
+                "the limits are {DEEPEST} levels, {MOST_INCLUDES} includes and {} MiB of text",
+                MAX_TEXT_BYTES >> 20
+            )));
+        }
+        let text = file.read(MAX_TEXT_BYTES).map_err(|error| problem(error.to_string()))?;
+        self.bytes += text.len() as u64;
+        self.open.push(file);
+        Ok((name, text))
+    }
+
+    /// `imported` is the size of the names that the file passes up.
+    pub fn leave(&mut self, imported: usize) {
+        self.bytes += imported as u64;
+        self.open.pop();
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.count > MOST_INCLUDES || self.bytes > MAX_TEXT_BYTES
+    }
+}

@@ -1,0 +1,97 @@
+//! Encodes one instruction at a time, for callers that lay out a program themselves.
+
+use super::emit::{Addresses, Emitter};
+use super::matcher::{Matcher, Value};
+use super::operand::{Constant, LabelId, Names};
+use super::{explain, hints};
+use crate::Isa;
+use crate::scan::{Scanner, show};
+
+pub(crate) use crate::scan::Problem as LineError;
+
+/// What a name in an instruction stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Symbol {
+    Label(u64),
+    Constant(i64),
+}
+
+pub(crate) struct LineEncoder<'a> {
+    isa: &'a Isa,
+    matcher: Matcher<'a>,
+    emitter: Emitter,
+    forms: Vec<usize>,
+}
+
+struct Lookup<'a> {
+    lookup: &'a dyn Fn(&str) -> Option<Symbol>,
+    addresses: Vec<Option<u64>>,
+}
+
+impl Names for Lookup<'_> {
+    fn constant(&self, name: &[u8]) -> Option<Constant> {
+        let Symbol::Constant(value) = (self.lookup)(&show(name))? else { return None };
+        Some(u64::try_from(value).map_or(Constant::Signed(value), Constant::Unsigned))
+    }
+
+    fn label(&mut self, name: &[u8]) -> LabelId {
+        self.addresses.push(match (self.lookup)(&show(name)) {
+            Some(Symbol::Label(address)) => Some(address),
+            _ => None,
+        });
+        LabelId(self.addresses.len() as u32 - 1)
+    }
+}
+
+impl<'a> LineEncoder<'a> {
+    pub fn new(isa: &'a Isa) -> Self {
+        let (matcher, emitter) = (Matcher::new(isa.spec()), Emitter::new(isa.is_big_endian()));
+        Self { isa, matcher, emitter, forms: Vec::new() }
+    }
+
+    /// The bytes of the instruction `line` at `address`, with every label taken as already placed.
+    pub fn encode(
+        &mut self,
+        line: &str,
+        address: u64,
+        lookup: &dyn Fn(&str) -> Option<Symbol>,
+    ) -> Result<&[u8], LineError> {
+        let spec = self.isa.spec();
+        let mut line = Scanner::new(line.as_bytes(), &spec.settings.comments);
+        line.blanks();
+        spec.index.candidates(line.rest(), &spec.settings.comments, &mut self.forms);
+        self.matcher.start_line();
+        let mut names = Lookup { lookup, addresses: Vec::new() };
+        let (mut matches, mut failures) = (Vec::new(), Vec::new());
+        for &form in &self.forms {
+            let matched = self.matcher.form(&spec.forms[form], line, &mut names, &mut matches);
+            matched.map_err(|limit| limit.problem(line.next_item()))?;
+            for found in matches.drain(..) {
+                let address_of = |label: LabelId| names.addresses[label.0 as usize];
+                let mut undefined = None;
+                found.for_each_argument(&mut |argument| match argument.value {
+                    Value::Label(label) if address_of(label).is_none() => {
+                        undefined.get_or_insert(argument.range());
+                    }
+                    _ => {}
+                });
+                if let Some(range) = undefined {
+                    return Err(hints::undefined_label(
+                        self.isa,
+                        &show(&line.text[range.clone()]),
+                        range,
+                    ));
+                }
+                let label = |label, _| address_of(label).unwrap_or(0);
+                match self.emitter.any_branch(&found, Addresses { start: address, label: &label }) {
+                    Ok(_) => return Ok(self.emitter.bytes()),
+                    Err(failure) => failures.push((found.form, failure)),
+                }
+            }
+        }
+        Err(match failures[..] {
+            [] => explain::no_match(self.isa, line, &mut names),
+            _ => explain::failed_checks(line.text, line.at..line.text.len(), &failures),
+        })
+    }
+}

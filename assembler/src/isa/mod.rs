@@ -1,0 +1,128 @@
+//! Instruction sets, read from the game's `spec.isa` files.
+
+pub(crate) mod bits;
+pub(crate) mod expression;
+pub(crate) mod fields;
+pub(crate) mod form;
+mod index;
+pub(crate) mod patterns;
+mod prefix_tree;
+mod read;
+mod settings;
+pub(crate) mod syntax;
+
+use crate::diagnostic::{Diagnostics, Sources, Span};
+use crate::files::Location;
+use fields::Fields;
+use form::Form;
+use index::Index;
+use patterns::Patterns;
+use settings::Settings;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+/// The largest `spec.isa` that is read. All of x86-64 takes 1.3 MB.
+const MAX_ISA_BYTES: u64 = 16 << 20;
+
+/// An instruction set. Clones share it.
+#[derive(Clone)]
+pub struct Isa(Arc<Spec>);
+
+/// What a `spec.isa` says.
+pub(crate) struct Spec {
+    pub settings: Settings,
+    pub fields: Fields,
+    pub patterns: Patterns,
+    /// In file order, which is the order in which they are tried.
+    pub forms: Vec<Form>,
+    pub index: Index,
+}
+
+impl Isa {
+    /// Reads the text of a `spec.isa`. `name` is for messages.
+    pub fn parse(name: &str, text: &[u8]) -> Result<Self, Diagnostics> {
+        read::spec(text).map(|spec| Self(Arc::new(spec))).map_err(|problems| {
+            let mut sources = Sources::default();
+            let file = sources.add(name, text);
+            let errors = problems.into_iter().map(|problem| {
+                let span = Span::new(file, problem.range.clone());
+                problem.into_diagnostic(span)
+            });
+            Diagnostics::new(sources, errors.collect())
+        })
+    }
+
+    /// Reads a `spec.isa` file.
+    pub fn load(path: &Location) -> Result<Self, Diagnostics> {
+        Self::parse(&path.to_string(), &path.read(MAX_ISA_BYTES)?)
+    }
+
+    /// Stock Symphony: 70 forms.
+    pub fn symphony() -> &'static Self {
+        static ISA: LazyLock<Isa> = LazyLock::new(|| Isa::bundled(symphony_bundle::SYMPHONY_ISA));
+        &ISA
+    }
+
+    /// The 60 forms of Symphony that a player has at the level "IO Devices".
+    pub fn io_level() -> &'static Self {
+        static ISA: LazyLock<Isa> = LazyLock::new(|| Isa::bundled(symphony_bundle::IO_LEVEL_ISA));
+        &ISA
+    }
+
+    fn bundled(text: &str) -> Self {
+        Self::parse("spec.isa", text.as_bytes()).expect("the bundled instruction sets are valid")
+    }
+
+    /// The `name` setting, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.0.settings.name
+    }
+
+    /// The byte order of instructions and sized data.
+    pub fn is_big_endian(&self) -> bool {
+        self.0.settings.big_endian
+    }
+
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.0
+    }
+
+    pub(crate) fn line_comments(&self) -> &[String] {
+        &self.0.settings.comments.line
+    }
+
+    pub(crate) fn block_comments(&self) -> &[(String, String)] {
+        &self.0.settings.comments.block
+    }
+
+    /// The first word of each form, each once, in file order.
+    pub(crate) fn mnemonics(&self) -> impl Iterator<Item = &str> {
+        self.0.index.mnemonics()
+    }
+
+    pub(crate) fn has_mnemonic(&self, word: &str) -> bool {
+        !self.0.index.with_mnemonic(word).is_empty()
+    }
+
+    /// The entries of every field type, such as `r1`. They may repeat.
+    pub(crate) fn field_entries(&self) -> impl Iterator<Item = &str> {
+        let entries = self.0.fields.types.iter().flat_map(|field| &field.entries);
+        entries.map(|(name, _)| name.as_str())
+    }
+
+    pub(crate) fn is_field_entry(&self, name: &str) -> bool {
+        self.0.fields.entry(name.as_bytes()).is_some()
+    }
+
+    /// The syntax lines of a mnemonic's forms, as the ISA writes them.
+    pub(crate) fn syntaxes(&self, mnemonic: &str) -> impl Iterator<Item = &str> {
+        let forms = self.0.index.with_mnemonic(mnemonic).iter();
+        forms.map(|&form| self.0.forms[form].syntax.text.as_str())
+    }
+}
+
+impl fmt::Debug for Isa {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Isa({:?}, {} forms)", self.name(), self.0.forms.len())
+    }
+}

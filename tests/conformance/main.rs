@@ -1,0 +1,3 @@
+//! The assembler against results recorded from the game's own.
+
+mod tables;
