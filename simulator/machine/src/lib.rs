@@ -18,8 +18,8 @@
 
 mod clock;
 mod config;
+mod engine;
 mod instruction;
-mod interpreter;
 mod keyboard;
 mod machine;
 mod memory;
@@ -27,6 +27,7 @@ mod observer;
 mod persistent;
 mod screen;
 mod snapshot;
+mod step;
 mod stop;
 
 pub use config::{BadMemorySize, Config, Engine, ExtraOp, ExtraOps, MemorySize, Resolutions};

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use crate::clock::Clock;
+use crate::engine::Cache;
 use crate::keyboard::QUEUE_LENGTH;
 use crate::{
     Config, Engine, Instruction, Key, KeyEvent, Memory, Observer, Persistent, Picture, Register,
@@ -16,6 +17,8 @@ pub struct Machine {
     pub(crate) config: Config,
     pub(crate) program_length: u32,
     pub(crate) stop_at_clock_reads: bool,
+    /// `None` only while it is running the machine.
+    cache: Option<Box<Cache>>,
 }
 
 /// Everything that a program can change, apart from main memory.
@@ -70,23 +73,41 @@ impl Machine {
             config,
             program_length: program.len() as u32,
             stop_at_clock_reads: false,
+            cache: Some(Box::new(Cache::new(config.engine))),
         })
     }
 
     /// Runs until something happens or [`cycles`](Self::cycles) reaches `cycle_limit`, which
     /// counts from power-on.
     pub fn run(&mut self, cycle_limit: u64) -> Stop {
-        self.interpret(cycle_limit, &mut ())
+        self.with_cache(|cache, machine| cache.run(machine, cycle_limit))
     }
 
-    /// Like [`run`](Self::run), but always interpreted, with calls to `observer`.
+    /// Like [`run`](Self::run), but one instruction at a time, with calls to `observer`.
     pub fn run_observed(&mut self, cycle_limit: u64, observer: &mut impl Observer) -> Stop {
         self.interpret(cycle_limit, observer)
     }
 
     /// Chooses whether runs return [`Stop::ClockRead`] after each `time_0`. At first they do not.
     pub fn set_stop_at_clock_reads(&mut self, stop: bool) {
-        self.stop_at_clock_reads = stop;
+        if self.stop_at_clock_reads != stop {
+            self.stop_at_clock_reads = stop;
+            self.with_cache(Cache::clear);
+        }
+    }
+
+    /// Makes the engine translate code at first sight, so that short tests reach it.
+    #[doc(hidden)]
+    pub fn translate_eagerly(&mut self) {
+        self.with_cache(|cache, _| cache.eager = true);
+    }
+
+    #[inline]
+    fn with_cache<T>(&mut self, work: impl FnOnce(&mut Cache, &mut Machine) -> T) -> T {
+        let mut cache = self.cache.take().expect("a run does not start another");
+        let result = work(&mut cache, self);
+        self.cache = Some(cache);
+        result
     }
 
     /// What the machine was built from.
@@ -96,7 +117,7 @@ impl Machine {
 
     /// The engine that [`run`](Self::run) really uses.
     pub fn engine(&self) -> Engine {
-        Engine::Interpreter
+        self.cache.as_ref().map_or(self.config.engine, |cache| cache.engine())
     }
 
     /// The number of instructions executed since power-on.
@@ -223,7 +244,8 @@ impl Clone for Machine {
         for (page, bytes) in self.memory.used_pages() {
             memory.write((page * crate::memory::PAGE) as u32, bytes);
         }
-        Machine { state: self.state.clone(), memory, ..*self }
+        let cache = Some(Box::new(Cache::new(self.config.engine)));
+        Machine { state: self.state.clone(), memory, cache, ..*self }
     }
 }
 

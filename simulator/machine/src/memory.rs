@@ -13,8 +13,10 @@ pub(crate) const MARKS: usize = FULL + PAGE + 2048;
 const ALLOCATION: usize = MARKS + FULL + PAGE;
 
 /// The mark of a byte that a store can simply overwrite. Any other mark sends the store the slow
-/// way: the byte's page is not yet in use, or it is mirrored, or it lies past the end.
+/// way: the byte's page is not yet in use, or it is mirrored, translated or past the end.
 pub(crate) const PLAIN: u8 = 1;
+/// The mark of a byte that an engine has translated.
+const CODE: u8 = 2;
 
 /// A machine's main memory. Every address is taken modulo the size.
 pub struct Memory {
@@ -24,12 +26,22 @@ pub struct Memory {
     mask: u32,
     /// The numbers of the pages that have been written to, in order.
     used_pages: Vec<usize>,
+    /// The bytes that are marked as code.
+    code: Vec<u32>,
+    /// The first of them to have changed since.
+    rewritten_code: Option<u32>,
 }
 
 impl Memory {
     pub(crate) fn new(size: MemorySize) -> Self {
         let cells = vec![0; ALLOCATION].try_into().expect("the vector has the array's length");
-        Memory { cells, mask: size.bytes() - 1, used_pages: Vec::new() }
+        Memory {
+            cells,
+            mask: size.bytes() - 1,
+            used_pages: Vec::new(),
+            code: Vec::new(),
+            rewritten_code: None,
+        }
     }
 
     /// The size in bytes.
@@ -63,10 +75,8 @@ impl Memory {
     /// Writes the low bytes of `value`, as a store of this width does.
     #[inline(always)]
     pub fn store(&mut self, address: u32, width: Width, value: u32) {
-        match width {
-            Width::Byte => self.store_array(address, [value as u8]),
-            Width::Half => self.store_array(address, (value as u16).to_be_bytes()),
-            Width::Word => self.store_array(address, value.to_be_bytes()),
+        if !self.store_if_plain(address, width, value) {
+            self.store_slowly(address, width, value);
         }
     }
 
@@ -98,6 +108,47 @@ impl Memory {
         self.used_pages.iter().map(|&page| (page, &self.cells[self.page_range(page)]))
     }
 
+    /// Does a store if it needs no bookkeeping, and says whether it did.
+    #[inline(always)]
+    pub(crate) fn store_if_plain(&mut self, address: u32, width: Width, value: u32) -> bool {
+        match width {
+            Width::Byte => self.store_array(address, [value as u8]),
+            Width::Half => self.store_array(address, (value as u16).to_be_bytes()),
+            Width::Word => self.store_array(address, value.to_be_bytes()),
+        }
+    }
+
+    /// Starts watching the instruction at `address` for changes.
+    pub(crate) fn mark_code(&mut self, address: u32) {
+        for offset in 0..4 {
+            let at = self.wrap(address.wrapping_add(offset));
+            self.use_page(at as usize / PAGE);
+            if std::mem::replace(&mut self.cells[MARKS + at as usize], CODE) != CODE {
+                self.code.push(at);
+            }
+        }
+    }
+
+    /// The first watched byte to have changed, if any has.
+    #[inline]
+    pub(crate) fn rewritten_code(&self) -> Option<u32> {
+        self.rewritten_code
+    }
+
+    /// Stops watching any code.
+    pub(crate) fn unmark_code(&mut self) {
+        self.rewritten_code = None;
+        for at in self.code.drain(..).map(|at| at as usize) {
+            self.cells[MARKS + at] = if at < MIRRORED { 0 } else { PLAIN };
+        }
+    }
+
+    /// The bytes and their marks, for native code to do what `load` and `store_if_plain` do.
+    #[cfg(all(feature = "native", target_arch = "x86_64"))]
+    pub(crate) fn cells_pointer(&mut self) -> *mut u8 {
+        self.cells.as_mut_ptr()
+    }
+
     fn page_range(&self, page: usize) -> std::ops::Range<usize> {
         page * PAGE..((page + 1) * PAGE).min(self.size() as usize)
     }
@@ -108,23 +159,32 @@ impl Memory {
     }
 
     #[inline(always)]
-    fn store_array<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
+    fn store_array<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
         let at = self.wrap(address) as usize;
-        if self.array(MARKS + at) == [PLAIN; N] {
+        let is_plain = self.array(MARKS + at) == [PLAIN; N];
+        if is_plain {
             self.cells[at..at + N].copy_from_slice(&bytes);
-        } else {
-            self.store_slowly(address, bytes);
         }
+        is_plain
     }
 
     #[cold]
     #[inline(never)]
-    fn store_slowly<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
-        self.write(address, &bytes);
+    fn store_slowly(&mut self, address: u32, width: Width, value: u32) {
+        self.write(address, &value.to_be_bytes()[4 - width.bytes() as usize..]);
     }
 
     fn write_within_page(&mut self, at: usize, bytes: &[u8]) {
         self.use_page(at / PAGE);
+        if self.cells[at..at + bytes.len()] == *bytes {
+            return;
+        }
+        if self.rewritten_code.is_none() && !self.code.is_empty() {
+            let changes_code = |&(at, &new): &(usize, &u8)| {
+                self.cells[MARKS + at] == CODE && self.cells[at] != new
+            };
+            self.rewritten_code = (at..).zip(bytes).find(changes_code).map(|(at, _)| at as u32);
+        }
         self.cells[at..at + bytes.len()].copy_from_slice(bytes);
         if at < MIRRORED {
             let end = self.size() as usize;

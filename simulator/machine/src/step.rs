@@ -1,5 +1,4 @@
-//! The portable interpreter. It decodes each word as it fetches it, so code that rewrites itself
-//! needs no care.
+//! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
 use crate::{
     Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined, Width,
@@ -19,22 +18,45 @@ enum Flow {
 }
 
 impl Machine {
+    /// Steps until the limit or a stop.
     pub(crate) fn interpret(&mut self, limit: u64, observer: &mut impl Observer) -> Stop {
         while self.state.cycles < limit {
-            let instruction = self.next_instruction();
-            if observer.instruction(self, instruction).is_break() {
-                return Stop::Observer;
-            }
-            match self.execute(instruction, observer) {
-                Flow::Next(pc) => self.advance(pc),
-                Flow::StopAfter(pc, stop) => {
-                    self.advance(pc);
-                    return stop;
-                }
-                Flow::StopBefore(stop) => return stop,
+            if let Some(stop) = self.step(observer) {
+                return stop;
             }
         }
         Stop::Limit
+    }
+
+    /// Steps until the limit, a stop, or just after a jump that is taken, which is no stop.
+    pub(crate) fn step_to_jump(&mut self, limit: u64) -> Option<Stop> {
+        while self.state.cycles < limit {
+            let next = self.state.pc.wrapping_add(4);
+            let stop = self.step(&mut ());
+            if stop.is_some() || self.state.pc != next {
+                return stop;
+            }
+        }
+        Some(Stop::Limit)
+    }
+
+    #[inline(always)]
+    pub(crate) fn step(&mut self, observer: &mut impl Observer) -> Option<Stop> {
+        let instruction = self.next_instruction();
+        if observer.instruction(self, instruction).is_break() {
+            return Some(Stop::Observer);
+        }
+        match self.execute(instruction, observer) {
+            Flow::Next(pc) => {
+                self.advance(pc);
+                None
+            }
+            Flow::StopAfter(pc, stop) => {
+                self.advance(pc);
+                Some(stop)
+            }
+            Flow::StopBefore(stop) => Some(stop),
+        }
     }
 
     #[inline(always)]

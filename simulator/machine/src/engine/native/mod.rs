@@ -1,0 +1,167 @@
+//! The native-code engine for x86-64: the code buffer, and the way in and out of it.
+
+mod emit;
+
+use std::sync::OnceLock;
+
+use dynasmrt::AssemblyOffset;
+use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
+use rustc_hash::FxHashMap;
+
+use self::emit::Routines;
+use super::trace::Trace;
+use super::{Backend, Exit, Refusal};
+use crate::{AluOp, Machine, MemorySize, Register};
+
+const BUFFER_BYTES: usize = 4 << 20;
+const TABLE_SIZE: usize = 1 << 15;
+
+/// In [`Frame::compared`]: `flags` holds its own value.
+const SETTLED: i64 = -1;
+
+/// All that generated code reads and writes, apart from main memory.
+#[repr(C)]
+struct Frame {
+    registers: [u32; 16],
+    /// The result of a `cmp` is seldom needed as a number. Until it is, `flags` holds the
+    /// left operand and this the right one.
+    compared: i64,
+    /// The cycles left before the limit.
+    budget: u64,
+    /// The cycles from the clock's base to the limit.
+    elapsed_at_limit: u64,
+    base_time: u64,
+    whole: u64,
+    fraction: u64,
+    latch: u32,
+    keys_waiting: u32,
+    pc: u32,
+    /// For each [`table_index`], the host address of the trace last entered there, or of the
+    /// routine that returns. A trace entered this way checks that it is the one meant.
+    table: [usize; TABLE_SIZE],
+}
+
+/// The entry routine: it takes the frame, main memory's cells and the code to run, and returns
+/// whether an instruction was declined.
+type Enter = unsafe extern "sysv64" fn(*mut Frame, *mut u8, *const u8) -> bool;
+
+fn table_index(pc: u32) -> usize {
+    (pc >> 2) as usize % TABLE_SIZE
+}
+
+/// Whether the host lets this process make memory executable.
+pub(super) fn is_allowed() -> bool {
+    static ALLOWED: OnceLock<bool> = OnceLock::new();
+    *ALLOWED.get_or_init(|| ExecutableBuffer::new(1).is_ok())
+}
+
+pub(super) struct Native {
+    /// Executable and read-only, except inside [`Native::append`]. `None` if the host refused.
+    buffer: Option<ExecutableBuffer>,
+    used: usize,
+    routines: Routines,
+    memory: MemorySize,
+    frame: Box<Frame>,
+    /// The offset of each trace in the buffer, by its address in the program.
+    traces: FxHashMap<u32, u32>,
+}
+
+impl Native {
+    pub fn new(memory: MemorySize) -> Self {
+        #[allow(unsafe_code)]
+        // SAFETY: a frame holds only integers, for which zeros are valid. It is made in place
+        // because it is too large for a small stack.
+        let frame = unsafe { Box::<Frame>::new_zeroed().assume_init() };
+        let (code, routines) = emit::routines();
+        let buffer = MutableBuffer::new(BUFFER_BYTES).and_then(MutableBuffer::make_exec).ok();
+        let mut native =
+            Native { buffer, used: 0, routines, memory, frame, traces: FxHashMap::default() };
+        if native.append(&code).is_ok() {
+            let leave = native.address(routines.leave);
+            native.frame.table.fill(leave as usize);
+        }
+        native
+    }
+
+    /// Adds code to the buffer, which is not executable meanwhile.
+    fn append(&mut self, code: &[u8]) -> Result<(), Refusal> {
+        let (start, end) = (self.used, self.used + code.len());
+        if end > BUFFER_BYTES {
+            return Err(Refusal::Full);
+        }
+        let writable = self.buffer.take().and_then(|buffer| buffer.make_mut().ok());
+        self.buffer = writable.and_then(|mut buffer| {
+            buffer.set_len(end);
+            buffer[start..].copy_from_slice(code);
+            buffer.make_exec().ok()
+        });
+        self.used = end;
+        self.buffer.as_ref().map(drop).ok_or(Refusal::Forbidden)
+    }
+
+    fn address(&self, offset: usize) -> *const u8 {
+        let buffer = self.buffer.as_ref().expect("a backend that was refused is not used again");
+        buffer.ptr(AssemblyOffset(offset))
+    }
+}
+
+impl Backend for Native {
+    fn cost(&self, trace: &Trace) -> u64 {
+        // Mostly the two changes of protection.
+        4000 + 60 * trace.steps.len() as u64
+    }
+
+    fn add(&mut self, trace: &Trace) -> Result<u32, Refusal> {
+        let entry = self.used as u32;
+        self.append(&emit::trace(trace, self))?;
+        self.traces.insert(trace.start, entry);
+        Ok(entry)
+    }
+
+    fn run(&mut self, machine: &mut Machine, entry: u32, limit: u64) -> Exit {
+        assert_eq!(machine.memory.size(), self.memory.bytes());
+        let (enter, code) = (self.address(0), self.address(entry as usize));
+        let (state, frame) = (&mut machine.state, &mut *self.frame);
+        frame.table[table_index(state.pc)] = code as usize;
+        frame.registers = state.registers;
+        frame.compared = SETTLED;
+        frame.budget = limit - state.cycles;
+        frame.elapsed_at_limit = limit.wrapping_sub(state.clock.base_cycle);
+        frame.base_time = state.clock.base_time;
+        frame.whole = state.clock.whole;
+        frame.fraction = state.clock.fraction;
+        frame.latch = state.latch;
+        frame.keys_waiting = state.keys.len() as u32;
+        frame.pc = state.pc;
+
+        #[allow(unsafe_code)]
+        // SAFETY: offset 0 of the buffer is the entry routine, which has the signature `Enter` and
+        // keeps the registers that its convention requires. `entry` came from `add` since the last
+        // `clear`, and so did every trace that the table or another trace leads to. Generated code
+        // touches the frame at fixed offsets or a masked table index, and the cells at an address
+        // masked to the size of memory, plus at most `MARKS` + 3, which is inside them. Both are
+        // borrowed exclusively for the call. Each trace pays from the budget, so the call returns.
+        let declined = unsafe {
+            let enter = std::mem::transmute::<*const u8, Enter>(enter);
+            enter(frame, machine.memory.cells_pointer(), code)
+        };
+
+        state.registers = frame.registers;
+        if frame.compared != SETTLED {
+            let flags = &mut state.registers[Register::FLAGS.index()];
+            *flags = AluOp::Cmp.apply(*flags, frame.compared as u32);
+        }
+        state.cycles = limit - frame.budget;
+        state.latch = frame.latch;
+        state.pc = frame.pc;
+        if declined { Exit::Declined } else { Exit::Jumped }
+    }
+
+    fn clear(&mut self) {
+        let leave = self.address(self.routines.leave) as usize;
+        for (pc, _) in self.traces.drain() {
+            self.frame.table[table_index(pc)] = leave;
+        }
+        self.used = self.routines.end;
+    }
+}
