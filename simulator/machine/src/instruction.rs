@@ -135,7 +135,9 @@ impl AluOp {
             AluOp::Asr => a.cast_signed().unbounded_shr(b).cast_unsigned(),
             AluOp::Cmp => {
                 let less = a.cast_signed() < b.cast_signed();
-                u32::from(a == b) | u32::from(a < b) << 1 | u32::from(less) << 2
+                // In this form it needs few host registers.
+                let unequal = 2 * (2 * u32::from(less) + u32::from(a < b));
+                unequal + u32::from(a == b)
             }
             AluOp::Extra(ExtraOp::Mul) => a.wrapping_mul(b),
             AluOp::Extra(ExtraOp::Div) => a.checked_div(b).unwrap_or(0),

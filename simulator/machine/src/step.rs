@@ -1,7 +1,7 @@
 //! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
 use crate::{
-    Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined, Width,
+    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Stop, Store, Undefined, Width,
 };
 
 /// This many zero bytes beyond the program count as empty memory, rather than as `nop`s.
@@ -20,62 +20,89 @@ enum Flow {
 impl Machine {
     /// Steps until the limit or a stop.
     pub(crate) fn interpret(&mut self, limit: u64, observer: &mut impl Observer) -> Stop {
-        while self.state.cycles < limit {
-            if let Some(stop) = self.step(observer) {
-                return stop;
-            }
-        }
-        Stop::Limit
+        self.steps::<false>(limit, observer).unwrap_or(Stop::Limit)
     }
 
-    /// Steps until the limit, a stop, or just after a jump that is taken, which is no stop.
+    /// Steps until the limit, a stop or a jump that is taken.
     pub(crate) fn step_to_jump(&mut self, limit: u64) -> Option<Stop> {
-        while self.state.cycles < limit {
-            let next = self.state.pc.wrapping_add(4);
-            let stop = self.step(&mut ());
-            if stop.is_some() || self.state.pc != next {
-                return stop;
+        self.steps::<true>(limit, &mut ())
+    }
+
+    /// Executes one instruction.
+    pub(crate) fn step(&mut self) -> Option<Stop> {
+        self.step_to_jump(self.state.cycles + 1)
+    }
+
+    fn steps<const TO_JUMP: bool>(
+        &mut self,
+        limit: u64,
+        observer: &mut impl Observer,
+    ) -> Option<Stop> {
+        // The state is kept up to date, but not read back: that would take longer than a step.
+        let (mut pc, mut cycles) = (self.state.pc, self.state.cycles);
+        while cycles < limit {
+            let instruction = Instruction(self.memory.load(pc, Width::Word));
+            if observer.instruction(self, instruction).is_break() {
+                return Some(Stop::Observer);
+            }
+            let next = match self.dispatch(pc, instruction, observer) {
+                Flow::Next(next) => next,
+                Flow::StopAfter(next, stop) => {
+                    (self.state.pc, self.state.cycles) = (next, cycles + 1);
+                    return Some(stop);
+                }
+                Flow::StopBefore(stop) => return Some(stop),
+            };
+            let jumped = next != pc.wrapping_add(4);
+            (pc, cycles) = (next, cycles + 1);
+            (self.state.pc, self.state.cycles) = (pc, cycles);
+            if TO_JUMP && jumped {
+                break;
             }
         }
-        Some(Stop::Limit)
+        None
+    }
+
+    /// Gives each common op its own copy of `execute`, so that it takes one jump to find.
+    #[inline(always)]
+    fn dispatch(
+        &mut self,
+        pc: u32,
+        instruction: Instruction,
+        observer: &mut impl Observer,
+    ) -> Flow {
+        let (class, op, stock) = (instruction.class(), instruction.op(), ExtraOps::default());
+        macro_rules! specialise {
+            ($($code:literal)*) => {
+                match class << 4 | op {
+                    $($code => {
+                        let operation = Operation::decode($code >> 4, $code & 15, &stock);
+                        self.execute(pc, instruction, operation, observer)
+                    })*
+                    0x20..=0x2F => self.execute(pc, instruction, Operation::decode(2, op, &stock), observer),
+                    _ => self.execute(pc, instruction, instruction.operation(&self.config.extra_ops), observer),
+                }
+            };
+        }
+        specialise!(0x05 0x07 0x10 0x11 0x12 0x13 0x14 0x15 0x16 0x17 0x18 0x19 0x1A 0x30 0x31 0x32 0x34 0x35 0x36)
     }
 
     #[inline(always)]
-    pub(crate) fn step(&mut self, observer: &mut impl Observer) -> Option<Stop> {
-        let instruction = self.next_instruction();
-        if observer.instruction(self, instruction).is_break() {
-            return Some(Stop::Observer);
-        }
-        match self.execute(instruction, observer) {
-            Flow::Next(pc) => {
-                self.advance(pc);
-                None
-            }
-            Flow::StopAfter(pc, stop) => {
-                self.advance(pc);
-                Some(stop)
-            }
-            Flow::StopBefore(stop) => Some(stop),
-        }
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, pc: u32) {
-        self.state.pc = pc;
-        self.state.cycles += 1;
-    }
-
-    #[inline(always)]
-    fn execute(&mut self, instruction: Instruction, observer: &mut impl Observer) -> Flow {
-        let pc = self.state.pc;
+    fn execute(
+        &mut self,
+        pc: u32,
+        instruction: Instruction,
+        operation: Operation,
+        observer: &mut impl Observer,
+    ) -> Flow {
         let next = pc.wrapping_add(4);
-        let d: Register = instruction.d();
+        let d = instruction.d();
         let a = self.register(instruction.a());
         let b = match instruction.b() {
             Operand::Register(register) => self.register(register),
             Operand::Immediate(value) => value.into(),
         };
-        match instruction.operation(&self.config.extra_ops) {
+        match operation {
             Operation::Nop => {
                 if self.is_empty_memory(pc) {
                     return Flow::StopAfter(next, Stop::EmptyMemory { address: pc });

@@ -111,10 +111,10 @@ impl Cache {
                 {
                     match backend.run(machine, entry, limit) {
                         Exit::Jumped => None,
-                        Exit::Declined => machine.step(&mut ()),
+                        Exit::Declined => machine.step(),
                     }
                 }
-                (Place::NeedsStepper, _) => machine.step(&mut ()),
+                (Place::NeedsStepper, _) => machine.step(),
                 _ => {
                     let stop = machine.step_to_jump(limit);
                     self.credit += machine.cycles() - before;

@@ -3,7 +3,9 @@
 use crate::{AluOp, Condition, Instruction, Machine, Operand, Operation, Register, Width};
 
 /// The most instructions in one trace.
-pub(super) const MAX_LENGTH: usize = 128;
+const MAX_LENGTH: usize = 128;
+/// How many rounds of a short loop make one trace.
+const ROUNDS: usize = 4;
 
 /// A path with one way in and any number of ways out. It follows jumps that are always taken and
 /// passes over conditional ones. Each step is one instruction, and so one cycle.
@@ -112,7 +114,27 @@ impl Trace {
                 break;
             }
         }
+        trace.unroll();
         trace
+    }
+
+    /// Repeats a short loop, so that most rounds neither jump nor check the budget.
+    fn unroll(&mut self) {
+        let Some(&Step { address, action: Action::Branch { condition, a, target } }) =
+            self.steps.last()
+        else {
+            return;
+        };
+        if target != self.start || self.steps.len() * ROUNDS > MAX_LENGTH / 2 {
+            return;
+        }
+        let length = self.steps.len();
+        let condition = Condition { inverted: !condition.inverted, ..condition };
+        self.steps = self.steps.repeat(ROUNDS);
+        for round in 1..ROUNDS {
+            let leave = Action::Branch { condition, a, target: address.wrapping_add(4) };
+            self.steps[round * length - 1].action = leave;
+        }
     }
 
     fn push(&mut self, step: Step) {

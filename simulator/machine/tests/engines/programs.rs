@@ -37,7 +37,7 @@ pub fn value() -> impl Strategy<Value = u32> {
 
 /// A few registers get most of the use, so that instructions depend on each other.
 fn any_register() -> impl Strategy<Value = u32> {
-    prop_oneof![0..16u32, prop::sample::select(vec![0, 1, 2, 9, FLAGS, FLAGS])]
+    prop_oneof![0..16u32, prop::sample::select(vec![0, 1, 2, 9, 14, FLAGS, FLAGS])]
 }
 
 fn operand() -> impl Strategy<Value = u32> {
@@ -74,6 +74,8 @@ fn piece() -> impl Strategy<Value = Vec<u32>> {
         2 => one(3, 4..7u32, (0..WORDS * 4).prop_map(immediate)),
         8 => one(0, 0..8u32, operand()),
         2 => call,
+        3 => any_register().prop_map(|a| vec![0x35EE_0004, 0x6600_0E00 | a << 16]), // push
+        3 => any_register().prop_map(|d| vec![0x6200_0E00 | d << 20, 0x34EE_0004]), // pop
         2 => Just(vec![0x62F0_0E00, 0x34EE_0004, 0x480F_0F00]), // ret
         1 => any::<u32>().prop_map(|word| vec![word]),
     ]

@@ -1,12 +1,48 @@
 //! The functions that execute pairs of operations: one for every two kinds.
 
-use super::{Op, Pair, Threaded, table_index};
-use crate::engine::trace::Value;
-use crate::{AluOp, ExtraOp, Machine, Width};
+use super::{Code, MAX_PAIRS, Op, Pair, table_index};
+use crate::{AluOp, ExtraOp, Machine, Register, Width};
 
-/// Executes the first of the pairs and goes on from there. The last argument is the budget: the
-/// cycles left in the slice once the current trace has run to its end.
-pub(super) type Handler = fn(&mut Machine, &[Pair], i32, &Threaded) -> Stopped;
+/// Executes the first of the pairs and goes on from there. The `u32` is the result of the last
+/// operation that had one.
+///
+/// It and [`Live`] travel in host registers, because a value that has just been stored takes
+/// several cycles to load again, and that wait limits most loops.
+pub(super) type Handler = fn(&mut Machine, &[Pair], &Code, Live, u32) -> Stopped;
+
+/// A copy of `sp` in the high half, and the budget in the low: the cycles left in the slice once
+/// the current trace has run to its end. There is no host register to spare for each.
+#[derive(Clone, Copy)]
+pub(super) struct Live(u64);
+
+impl Live {
+    #[inline(always)]
+    fn new(machine: &Machine, budget: i32) -> Self {
+        Live(u64::from(machine.register(Register::SP)) << 32 | u64::from(budget as u32))
+    }
+
+    #[inline(always)]
+    fn sp(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline(always)]
+    fn budget(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline(always)]
+    fn move_stack(&mut self, machine: &mut Machine, by: i64) {
+        self.0 = self.0.wrapping_add_signed(by << 32);
+        machine.state.registers[Register::SP.index()] = self.sp();
+    }
+
+    #[inline(always)]
+    fn pay(self, charge: i16) -> Option<Live> {
+        let paid = Live(self.0.wrapping_sub(i64::from(charge) as u64));
+        (paid.budget() >= 0).then_some(paid)
+    }
+}
 
 /// The operation at which a chain of handlers returned, and the budget then. It is one integer
 /// because the compiler does not turn a call that returns a struct into a jump.
@@ -19,13 +55,13 @@ impl Stopped {
     const NOWHERE: Stopped = Stopped(0);
 
     #[inline(always)]
-    fn new(pairs: &[Pair], half: u64, budget: i32) -> Self {
-        Stopped((pairs.len() as u64) << 33 | half << 32 | u64::from(budget as u32))
+    fn new(pairs: &[Pair], half: u64, live: Live) -> Self {
+        Stopped((pairs.len() as u64 * 2 + half) << 32 | u64::from(live.budget() as u32))
     }
 
-    /// The index of the pair, given how many there are in all, and of the operation in it.
-    pub fn position(self, pairs: usize) -> (usize, usize) {
-        (pairs - (self.0 >> 33) as usize, (self.0 >> 32) as usize & 1)
+    /// The index of the pair, and of the operation in it.
+    pub fn position(self) -> (usize, usize) {
+        (MAX_PAIRS - (self.0 >> 33) as usize, (self.0 >> 32) as usize & 1)
     }
 
     pub fn budget(self) -> u64 {
@@ -33,13 +69,21 @@ impl Stopped {
     }
 }
 
-// The `detail` of operations other than branches.
-pub(super) const COMPUTED: u8 = 1;
-pub(super) const TIME_1: u8 = 2;
-pub(super) const KEYBOARD: u8 = 3;
-const MUL: u8 = 4;
-const DIV: u8 = 5;
-const MOD: u8 = 6;
+/// The `detail` of the operations that share [`Kind::Rare`]. Every kind more would add a row and a
+/// column of handlers.
+pub(super) struct Rare;
+
+impl Rare {
+    pub const KEEP: u8 = 0;
+    pub const LSL: u8 = 1;
+    pub const LSR: u8 = 2;
+    pub const CMP: u8 = 3;
+    pub const MUL: u8 = 4;
+    pub const DIV: u8 = 5;
+    pub const MOD: u8 = 6;
+    pub const TIME_1: u8 = 7;
+    pub const KEYBOARD: u8 = 8;
+}
 
 macro_rules! kinds {
     ($($kind:ident)*) => {
@@ -63,32 +107,10 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Copy Nand Or And Nor Add AddConstant Sub Xor Lsl Lsr Asr Cmp
-    Load8 Load16 Load32 Store8 Store16 Store32
-    Branch CmpBranch Jump JumpTo Time0 Rare
-}
-
-impl Kind {
-    /// The kind for an ALU op, or else its `detail` as a rare one.
-    pub fn of_alu(op: AluOp, b: Value) -> Result<Kind, u8> {
-        Ok(match op {
-            AluOp::Nand => Kind::Nand,
-            AluOp::Or => Kind::Or,
-            AluOp::And => Kind::And,
-            AluOp::Nor => Kind::Nor,
-            AluOp::Add if matches!(b, Value::Constant(_)) => Kind::AddConstant,
-            AluOp::Add => Kind::Add,
-            AluOp::Sub => Kind::Sub,
-            AluOp::Xor => Kind::Xor,
-            AluOp::Lsl => Kind::Lsl,
-            AluOp::Lsr => Kind::Lsr,
-            AluOp::Asr => Kind::Asr,
-            AluOp::Cmp => Kind::Cmp,
-            AluOp::Extra(ExtraOp::Mul) => return Err(MUL),
-            AluOp::Extra(ExtraOp::Div) => return Err(DIV),
-            AluOp::Extra(ExtraOp::Mod) => return Err(MOD),
-        })
-    }
+    Copy Nand Or And Nor Add AddConstant Sub Xor LslConstant LsrConstant Asr
+    LastOr LastAnd LastAdd LastXor
+    Load8 Load16 Load32 Load8AtLast Load32AtLast Store8 Store16 Store32 Push Pop
+    Branch CmpBranch Jump JumpToLast Time0 Rare
 }
 
 /// What follows an operation.
@@ -98,15 +120,14 @@ enum Flow {
     Return,
 }
 
-#[inline(always)]
-pub(super) fn enter(machine: &mut Machine, code: &Threaded, link: u16, budget: i32) -> Stopped {
-    go(machine, code.pairs.get(link.into()..).unwrap_or_default(), budget, code)
+pub(super) fn enter(machine: &mut Machine, code: &Code, link: u16, budget: i32) -> Stopped {
+    go(machine, &code.pairs[link.into()..], code, Live::new(machine, budget), 0)
 }
 
 #[inline(always)]
-fn go(machine: &mut Machine, pairs: &[Pair], budget: i32, code: &Threaded) -> Stopped {
+fn go(machine: &mut Machine, pairs: &[Pair], code: &Code, live: Live, last: u32) -> Stopped {
     match pairs.first() {
-        Some(pair) => (pair.handler)(machine, pairs, budget, code),
+        Some(pair) => (pair.handler)(machine, pairs, code, live, last),
         None => Stopped::NOWHERE,
     }
 }
@@ -114,95 +135,124 @@ fn go(machine: &mut Machine, pairs: &[Pair], budget: i32, code: &Threaded) -> St
 fn pair<const FIRST: usize, const SECOND: usize>(
     machine: &mut Machine,
     pairs: &[Pair],
-    budget: i32,
-    code: &Threaded,
+    code: &Code,
+    mut live: Live,
+    mut last: u32,
 ) -> Stopped {
-    let [pair, rest @ ..] = pairs else { return Stopped::NOWHERE };
+    // Asking for a next pair now spares `go` its own check.
+    let [pair, _, ..] = pairs else { return Stopped::NOWHERE };
     macro_rules! half {
         ($half:literal, $kind:ident) => {
-            match execute::<$kind>(machine, &pair.ops[$half], budget, code) {
+            match execute::<$kind>(machine, &pair.ops[$half], code, &mut live, &mut last) {
                 Flow::Next => {}
-                Flow::Jump { link, charge } if i32::from(charge) <= budget => {
-                    return enter(machine, code, link, budget - i32::from(charge));
+                Flow::Jump { link, charge } => {
+                    return match live.pay(charge) {
+                        Some(live) => go(machine, &code.pairs[link.into()..], code, live, last),
+                        None => Stopped::new(pairs, $half, live),
+                    };
                 }
-                Flow::Jump { .. } | Flow::Return => return Stopped::new(pairs, $half, budget),
+                Flow::Return => return Stopped::new(pairs, $half, live),
             }
         };
     }
     half!(0, FIRST);
     half!(1, SECOND);
-    go(machine, rest, budget, code)
+    go(machine, &pairs[1..], code, live, last)
 }
 
 #[inline(always)]
 fn execute<const KIND: usize>(
     machine: &mut Machine,
     op: &Op,
-    budget: i32,
-    code: &Threaded,
+    code: &Code,
+    live: &mut Live,
+    last: &mut u32,
 ) -> Flow {
     let a = machine.register(op.a);
     let b = machine.register(op.b) | op.constant;
-    let jump = Flow::Jump { link: op.link, charge: op.charge };
-    let taken = |value: u32| u32::from(op.detail) >> (value & 7) & 1 != 0;
+    let branch = |value: u32| match u32::from(op.detail) >> (value & 7) & 1 {
+        0 => Flow::Next,
+        _ => Flow::Jump { link: op.link, charge: op.charge },
+    };
     let stored = |done| if done { Flow::Next } else { Flow::Return };
-    let result = match const { KINDS[KIND] } {
+    *last = match const { KINDS[KIND] } {
         Kind::Copy => b,
-        Kind::Nand => AluOp::Nand.apply(a, b),
+        Kind::Nand => !(a & b),
         Kind::Or => a | b,
         Kind::And => a & b,
-        Kind::Nor => AluOp::Nor.apply(a, b),
+        Kind::Nor => !(a | b),
         Kind::Add => a.wrapping_add(machine.register(op.b)),
         Kind::AddConstant => a.wrapping_add(op.constant),
         Kind::Sub => a.wrapping_sub(machine.register(op.b)),
         Kind::Xor => a ^ b,
-        Kind::Lsl | Kind::Lsr | Kind::Asr if b >= 32 => return Flow::Return,
-        Kind::Lsl => AluOp::Lsl.apply(a, b),
-        Kind::Lsr => AluOp::Lsr.apply(a, b),
+        Kind::LslConstant => a.wrapping_shl(op.constant),
+        Kind::LsrConstant => a.wrapping_shr(op.constant),
+        Kind::Asr if b >= 32 => return Flow::Return,
         Kind::Asr => AluOp::Asr.apply(a, b),
-        Kind::Cmp => AluOp::Cmp.apply(a, b),
+        Kind::LastOr => *last | b,
+        Kind::LastAnd => *last & b,
+        Kind::LastAdd => last.wrapping_add(b),
+        Kind::LastXor => *last ^ b,
         Kind::Load8 => machine.memory.load(b, Width::Byte),
         Kind::Load16 => machine.memory.load(b, Width::Half),
         Kind::Load32 => machine.memory.load(b, Width::Word),
+        Kind::Load8AtLast => machine.memory.load(*last, Width::Byte),
+        Kind::Load32AtLast => machine.memory.load(*last, Width::Word),
         Kind::Store8 => return stored(machine.memory.store_if_plain(b, Width::Byte, a)),
         Kind::Store16 => return stored(machine.memory.store_if_plain(b, Width::Half, a)),
         Kind::Store32 => return stored(machine.memory.store_if_plain(b, Width::Word, a)),
-        Kind::Branch => return if taken(a) { jump } else { Flow::Next },
-        Kind::CmpBranch => {
-            let flags = AluOp::Cmp.apply(a, b);
-            machine.state.registers[op.d.index()] = flags;
-            return if taken(flags) { jump } else { Flow::Next };
+        Kind::Push => {
+            if !machine.memory.store_if_plain(live.sp().wrapping_sub(4), Width::Word, a) {
+                return Flow::Return;
+            }
+            live.move_stack(machine, -4);
+            return Flow::Next;
         }
-        Kind::Jump => return jump,
-        Kind::JumpTo => {
-            // `constant` is the jump's own address.
-            let pc = machine.register(op.b);
-            let target = code.table[table_index(pc)];
-            if target.pc != pc || pc == op.constant {
+        Kind::Pop => {
+            let value = machine.memory.load(live.sp(), Width::Word);
+            live.move_stack(machine, 4);
+            value
+        }
+        Kind::Branch => return branch(a),
+        Kind::CmpBranch => {
+            *last = AluOp::Cmp.apply(a, b);
+            machine.state.registers[op.d.index()] = *last;
+            return branch(*last);
+        }
+        Kind::Jump => return Flow::Jump { link: op.link, charge: op.charge },
+        Kind::JumpToLast => {
+            let target = code.table[table_index(*last)];
+            if target.pc != *last || *last == op.constant {
                 return Flow::Return;
             }
             return Flow::Jump { link: target.link, charge: target.length };
         }
         Kind::Time0 => {
-            let ahead = (budget + i32::from(op.charge)) as u64;
+            let ahead = (live.budget() + i32::from(op.charge)) as u64;
             let time = machine.state.clock.time_at(machine.state.cycles - ahead);
             machine.state.latch = (time >> 32) as u32;
-            machine.set_register(op.d, time as u32);
-            return Flow::Next;
+            time as u32
         }
-        Kind::Rare => {
-            let result = match op.detail {
-                MUL => AluOp::Extra(ExtraOp::Mul).apply(a, b),
-                DIV => AluOp::Extra(ExtraOp::Div).apply(a, b),
-                MOD => AluOp::Extra(ExtraOp::Mod).apply(a, b),
-                TIME_1 => machine.state.latch,
-                _ if machine.state.keys.is_empty() => 0,
-                _ => return Flow::Return,
-            };
-            machine.set_register(op.d, result);
-            return Flow::Next;
-        }
+        Kind::Rare => match op.detail {
+            Rare::KEEP => a,
+            Rare::LSL if b < 32 => a << b,
+            Rare::LSR if b < 32 => a >> b,
+            Rare::CMP => AluOp::Cmp.apply(a, b),
+            Rare::MUL => AluOp::Extra(ExtraOp::Mul).apply(a, b),
+            Rare::DIV => AluOp::Extra(ExtraOp::Div).apply(a, b),
+            Rare::MOD => AluOp::Extra(ExtraOp::Mod).apply(a, b),
+            Rare::TIME_1 => machine.state.latch,
+            Rare::KEYBOARD if machine.state.keys.is_empty() => 0,
+            _ => return Flow::Return,
+        },
     };
-    machine.state.registers[op.d.index()] = result;
+    machine.state.registers[op.d.index()] = *last;
+    if const { matches!(KINDS[KIND], Kind::Time0 | Kind::Rare) } {
+        // Only these can have `zr` as their result.
+        machine.state.registers[Register::ZR.index()] = 0;
+    }
+    if const { matches!(KINDS[KIND], Kind::Rare) } {
+        *live = Live::new(machine, live.budget());
+    }
     Flow::Next
 }
