@@ -1,10 +1,19 @@
 //! Sources and pictures to the text that Turing Complete accepts, and that text to bytes.
 
+pub mod assets;
 pub mod diagnostic;
 mod encode;
 pub mod files;
 mod isa;
+mod load;
+mod lower;
+mod manifest;
+mod program;
 mod scan;
+mod source;
 
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
 pub use isa::Isa;
+pub use load::{Options, build_source, bundled_games, load, load_tracked, variants};
+pub use manifest::{Attachment, Check, Settings, Test};
+pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};

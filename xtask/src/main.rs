@@ -1,3 +1,33 @@
 //! `cargo xtask`: the chores of this repository.
 
-fn main() {}
+mod build;
+
+use clap::Parser;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+use symphony_assembler::diagnostic::Diagnostics;
+
+/// The chores of this repository
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Build(build::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Build(args) => build::run(args),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => diagnostics.print(),
+        None => _ = writeln!(std::io::stderr(), "Error: {error:#}"),
+    }
+    ExitCode::FAILURE
+}
+
+/// The top folder of the checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask/ is inside the checkout")
+}

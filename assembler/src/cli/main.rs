@@ -1,7 +1,9 @@
 //! The `assembler` command.
 
 mod assemble;
+mod build;
 mod completions;
+mod convert;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -29,13 +31,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Args),
     Assemble(assemble::Args),
+    Convert(convert::Args),
     Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Assemble(args) => assemble::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Convert(args) => convert::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

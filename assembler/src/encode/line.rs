@@ -56,6 +56,27 @@ impl<'a> LineEncoder<'a> {
         address: u64,
         lookup: &dyn Fn(&str) -> Option<Symbol>,
     ) -> Result<&[u8], LineError> {
+        self.attempt(line, address, lookup, |explain| explain())
+    }
+
+    /// The length of those bytes. It is quick to fail, since it does not work out why.
+    pub fn size(
+        &mut self,
+        line: &str,
+        address: u64,
+        lookup: &dyn Fn(&str) -> Option<Symbol>,
+    ) -> Option<usize> {
+        self.attempt(line, address, lookup, |_| ()).ok().map(<[u8]>::len)
+    }
+
+    /// `fail` makes the error, and may ask for the explanation.
+    fn attempt<E>(
+        &mut self,
+        line: &str,
+        address: u64,
+        lookup: &dyn Fn(&str) -> Option<Symbol>,
+        fail: fn(&mut dyn FnMut() -> LineError) -> E,
+    ) -> Result<&[u8], E> {
         let spec = self.isa.spec();
         let mut line = Scanner::new(line.as_bytes(), &spec.settings.comments);
         line.blanks();
@@ -65,7 +86,7 @@ impl<'a> LineEncoder<'a> {
         let (mut matches, mut failures) = (Vec::new(), Vec::new());
         for &form in &self.forms {
             let matched = self.matcher.form(&spec.forms[form], line, &mut names, &mut matches);
-            matched.map_err(|limit| limit.problem(line.next_item()))?;
+            matched.map_err(|limit| fail(&mut || limit.problem(line.next_item())))?;
             for found in matches.drain(..) {
                 let address_of = |label: LabelId| names.addresses[label.0 as usize];
                 let mut undefined = None;
@@ -76,11 +97,10 @@ impl<'a> LineEncoder<'a> {
                     _ => {}
                 });
                 if let Some(range) = undefined {
-                    return Err(hints::undefined_label(
-                        self.isa,
-                        &show(&line.text[range.clone()]),
-                        range,
-                    ));
+                    let name = show(&line.text[range.clone()]);
+                    return Err(fail(&mut || {
+                        hints::undefined_label(self.isa, &name, range.clone())
+                    }));
                 }
                 let label = |label, _| address_of(label).unwrap_or(0);
                 match self.emitter.any_branch(&found, Addresses { start: address, label: &label }) {
@@ -89,9 +109,9 @@ impl<'a> LineEncoder<'a> {
                 }
             }
         }
-        Err(match failures[..] {
+        Err(fail(&mut || match failures[..] {
             [] => explain::no_match(self.isa, line, &mut names),
             _ => explain::failed_checks(line.text, line.at..line.text.len(), &failures),
-        })
+        }))
     }
 }

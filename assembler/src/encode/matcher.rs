@@ -69,7 +69,7 @@ pub(super) enum Wanted<'i> {
 pub(super) struct TooComplex;
 
 impl TooComplex {
-    pub fn problem(self, range: Range<usize>) -> Problem {
+    pub fn problem(&self, range: Range<usize>) -> Problem {
         Problem::new(range, "the ISA's patterns explode on this instruction").note(format!(
             "the limits are {MOST_STEPS} steps and {DEEPEST} levels for a line, \
              and 16 MiB of filled-in patterns"

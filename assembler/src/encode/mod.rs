@@ -21,7 +21,7 @@ mod program;
 mod surprises;
 mod symbols;
 
-pub(crate) use line::{LineEncoder, LineError, Symbol};
+pub(crate) use line::{LineEncoder, Symbol};
 
 use crate::Isa;
 use crate::diagnostic::{Diagnostics, Span};

@@ -1,0 +1,60 @@
+//! A map's colours to its tiles.
+
+use super::refusal;
+use crate::diagnostic::Diagnostic;
+use crate::files::Location;
+use image::RgbImage;
+
+pub(super) const WALL: u8 = 1;
+pub(super) const COIN: u8 = 2;
+pub(super) const ENERGIZER: u8 = 3;
+pub(super) const HOUSE: u8 = 4;
+pub(super) const DOOR: u8 = 5;
+pub(super) const PLAYER: u8 = 6;
+pub(super) const GHOST: u8 = 7;
+pub(super) const NO_UP_COIN: u8 = 10;
+pub(super) const FRUIT: u8 = 11;
+
+/// The colour and the meaning of each tile, by its value.
+pub(super) const TILES: [(u32, &str); 12] = [
+    (0x000000, "empty"),
+    (0xFF0000, "wall"),
+    (0xFFFF00, "coin"),
+    (0xFFFFFF, "energizer"),
+    (0x0000FF, "house"),
+    (0xFF00FF, "door"),
+    (0x00FF00, "player's start"),
+    (0xFF8000, "ghost's start"),
+    (0x777777, "slow"),
+    (0x00FFFF, "no-up"),
+    (0x808000, "no-up coin"),
+    (0x800080, "fruit"),
+];
+
+/// Of the colours that are not a map's, this many are reported.
+const MOST_REPORTED: usize = 5;
+
+pub(super) fn tiles(image: &RgbImage, file: &Location) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let (mut tiles, mut strangers) = (Vec::new(), Vec::new());
+    for (x, y, pixel) in image.enumerate_pixels() {
+        let colour = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
+        match TILES.iter().position(|&(known, _)| known == colour) {
+            Some(tile) => tiles.push(tile as u8),
+            None if strangers.len() == MOST_REPORTED => break,
+            None if strangers.iter().any(|&(seen, _, _)| seen == colour) => {}
+            None => strangers.push((colour, x, y)),
+        }
+    }
+    let report = |&(colour, x, y): &(u32, u32, u32)| {
+        let allowed = TILES.map(|(colour, meaning)| format!("{colour:06X} {meaning}"));
+        let distance = |&(known, _): &(u32, &str)| -> u32 {
+            let channels = known.to_be_bytes().into_iter().zip(colour.to_be_bytes());
+            channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+        };
+        let (nearest, meaning) = TILES.into_iter().min_by_key(distance).unwrap_or(TILES[0]);
+        refusal(file, format!("pixel ({x}, {y}) is {colour:06X}, which is not a map's colour"))
+            .note(format!("the colours are {}", allowed.join(", ")))
+            .help(format!("the nearest is {nearest:06X} ({meaning}); paint with a hard pencil"))
+    };
+    if strangers.is_empty() { Ok(tiles) } else { Err(strangers.iter().map(report).collect()) }
+}

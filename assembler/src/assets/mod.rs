@@ -1,0 +1,85 @@
+//! Pictures to raw values: a byte a pixel, row by row.
+
+mod map;
+mod maze;
+mod picture;
+mod ppm;
+mod sprite;
+
+pub(crate) use maze::{check_limit, check_playable};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
+use crate::files::Location;
+
+/// A converted picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// In pixels.
+    pub width: usize,
+    /// In pixels.
+    pub height: usize,
+    /// One for each pixel, row by row from the top left.
+    pub values: Vec<u8>,
+}
+
+impl Picture {
+    /// Reads a PPM or a PNG as RRRGGGBB colours.
+    pub fn sprite(file: &Location) -> Result<Self, Diagnostics> {
+        let image = picture::read(file)?;
+        Ok(Self::like(&image, image.pixels().map(|pixel| sprite::colour(pixel.0)).collect()))
+    }
+
+    /// Reads a PPM or a PNG as a map's tiles.
+    pub fn map(file: &Location) -> Result<Self, Diagnostics> {
+        let image = picture::read(file)?;
+        let tiles = map::tiles(&image, file);
+        Ok(Self::like(
+            &image,
+            tiles.map_err(|errors| Diagnostics::new(Sources::default(), errors))?,
+        ))
+    }
+
+    fn like(image: &image::RgbImage, values: Vec<u8>) -> Self {
+        Self { width: image.width() as usize, height: image.height() as usize, values }
+    }
+
+    /// The values in the game's language, a row on each line, between `name:` and `name_end:`.
+    /// They are `U8` items, which mean the same in every ISA.
+    pub fn text(&self, name: &str) -> String {
+        let mut text = format!("; {} x {}, a byte a pixel\n{name}:\n", self.width, self.height);
+        for row in self.values.chunks(self.width) {
+            let items: Vec<_> = row.iter().map(|value| format!("U8 {value}")).collect();
+            text.extend(["    ", &items.join(" "), "\n"]);
+        }
+        text + name + "_end:\n"
+    }
+}
+
+/// The label of a sprite: `sprite_` and the file's stem, with `_` for what a name cannot hold.
+pub fn sprite_label(file: &Location) -> String {
+    let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
+    format!("sprite_{}", stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
+}
+
+/// A picture as a program's sources see it.
+pub(crate) struct Asset {
+    /// Its label.
+    pub name: String,
+    pub picture: Picture,
+    /// How many pixels have each value.
+    pub counts: [u32; 256],
+}
+
+impl Asset {
+    pub fn new(name: String, picture: Picture) -> Self {
+        let mut counts = [0; 256];
+        picture.values.iter().for_each(|&value| counts[usize::from(value)] += 1);
+        Self { name, picture, counts }
+    }
+}
+
+/// An error about a picture as a whole.
+fn refusal(file: &Location, reason: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot use `{file}`: {reason}"))
+}

@@ -1,0 +1,131 @@
+//! `assembler build`
+
+use anyhow::ensure;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use symphony_assembler::{Options, Program, files, load_tracked};
+
+const EXAMPLES: &str = "\
+Examples:
+  assembler build -o main.asm                     PacMan, ready to paste into the game
+  assembler build --variant mini -o main.asm
+  assembler build --map my-maze.png -o main.asm   PacMan in a maze of your own
+  assembler build my-game -o my-game.asm          The folder that holds a rom.toml
+  assembler build hello.asm --isa spec.isa --format bin -o hello.bin
+
+In Windows PowerShell use `-o`: `>` there saves UTF-16, which the game cannot read.";
+
+/// Turn our source language, with macros, expressions and pictures, into the game's
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
+    #[arg(default_value = "pacman")]
+    program: PathBuf,
+
+    /// One of the manifest's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+
+    /// The instruction set [default: the 60 forms of the level "IO Devices"]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+
+    /// A picture to use as the map
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    /// Add a constant, or replace one of the manifest's [default value: 1]
+    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = constant)]
+    define: Vec<(String, i64)>,
+
+    /// The form of the output; all three are the same bytes
+    #[arg(long, value_enum, default_value_t = Format::Asm)]
+    format: Format,
+
+    /// Where to write it [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Also write each statement's address, bytes and source line
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+
+    /// Also write each name's kind, value and size
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+
+    /// Also write which addresses hold code, data, assets and variables
+    #[arg(long, value_name = "FILE")]
+    memory_map: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Text to read, with labels and comments
+    Asm,
+    /// Text that is all data words, which the game loads at once
+    Packed,
+    /// Raw bytes
+    Bin,
+}
+
+fn constant(text: &str) -> Result<(String, i64), std::num::ParseIntError> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let value = value.trim().replace('_', "").to_ascii_lowercase();
+    let value = match (value.strip_prefix("0x"), value.strip_prefix("0b")) {
+        (Some(digits), _) => i64::from_str_radix(digits, 16),
+        (_, Some(digits)) => i64::from_str_radix(digits, 2),
+        _ => value.parse(),
+    };
+    Ok((name.trim().into(), value?))
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let options =
+        Options { variant: args.variant, isa: args.isa, map: args.map, constants: args.define };
+    let (program, inputs) = load_tracked(&args.program, &options);
+    let program = program?;
+    program.warnings.print();
+
+    type Report = fn(&Program) -> String;
+    let reports: [(_, Report); 3] = [
+        (&args.listing, Program::listing),
+        (&args.symbols, Program::symbol_table),
+        (&args.memory_map, Program::memory_map),
+    ];
+    let outputs: Vec<_> = reports.iter().flat_map(|it| it.0).chain(&args.output).collect();
+    for (index, output) in outputs.iter().enumerate().filter(|it| *it.1 != Path::new("-")) {
+        refuse_overwriting(output, &inputs)?;
+        let name = files::printable_path(output);
+        ensure!(!outputs[..index].contains(output), "`{name}` is named for two outputs");
+    }
+    if args.format == Format::Bin {
+        refuse_bytes_on_terminal(args.output.as_deref())?;
+    }
+    // The program is written last, so that it stays as it was if anything else fails.
+    for (path, report) in reports.iter().filter(|(path, _)| path.is_some()) {
+        files::write_output(path.as_deref(), report(&program).as_bytes())?;
+    }
+    let bytes = match args.format {
+        Format::Asm => program.text.into_bytes(),
+        Format::Packed => program.packed().into_bytes(),
+        Format::Bin => program.bytes,
+    };
+    Ok(files::write_output(args.output.as_deref(), &bytes)?)
+}
+
+pub fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    ensure!(
+        !inputs.iter().any(|input| files::same_file(input, output)),
+        "`{}` is an input; give the output another name",
+        files::printable_path(output)
+    );
+    Ok(())
+}
+
+pub fn refuse_bytes_on_terminal(output: Option<&Path>) -> anyhow::Result<()> {
+    let to_terminal = output.is_none() && std::io::stdout().is_terminal();
+    ensure!(!to_terminal, "raw bytes would garble the terminal; add `-o FILE`");
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! `assembler convert`
+
+use crate::build::{refuse_bytes_on_terminal, refuse_overwriting};
+use std::path::PathBuf;
+use symphony_assembler::assets::{Picture, sprite_label};
+use symphony_assembler::files::{self, Location};
+
+const EXAMPLES: &str = "\
+Examples:
+  assembler convert sprite ghost.ppm                  As data, to paste into a program
+  assembler convert map maze.png --format bin -o maze.bin";
+
+/// Turn one picture into raw values: a byte a pixel, row by row
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What the picture is
+    #[arg(value_enum)]
+    kind: Kind,
+
+    /// A PPM (P3 or P6) or a PNG
+    file: PathBuf,
+
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t = Format::Asm)]
+    format: Format,
+
+    /// Where to write it [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// Each pixel becomes an RRRGGGBB colour
+    Sprite,
+    /// Each pixel becomes a tile: black 0, red 1, yellow 2, and so on
+    Map,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Data in the game's language, between two labels
+    Asm,
+    /// Raw bytes
+    Bin,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let file = Location::from(&args.file);
+    let (picture, label) = match args.kind {
+        Kind::Sprite => (Picture::sprite(&file)?, sprite_label(&file)),
+        Kind::Map => (Picture::map(&file)?, "map".into()),
+    };
+    if let Some(output) = &args.output {
+        refuse_overwriting(output, &[args.file])?;
+    }
+    let bytes = match args.format {
+        Format::Asm => picture.text(&label).into_bytes(),
+        Format::Bin => {
+            refuse_bytes_on_terminal(args.output.as_deref())?;
+            picture.values
+        }
+    };
+    Ok(files::write_output(args.output.as_deref(), &bytes)?)
+}

@@ -1,0 +1,194 @@
+//! Reads everything that a recipe names, and hands it to the lowering.
+
+use crate::assets::{self, Asset, Picture};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
+use crate::files::Location;
+use crate::lower::{self, ADDRESS_SPACE};
+use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe};
+use crate::source::{Dialect, Reader};
+use crate::{Isa, Program};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+pub(super) struct Gatherer<'a> {
+    pub recipe: &'a Recipe,
+    /// Every file and folder asked for.
+    pub wanted: &'a mut Vec<Location>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Gatherer<'_> {
+    /// `sources` holds the manifest. `text` is a source that is not in a file, with its name.
+    pub fn build(
+        mut self,
+        title: &str,
+        sources: Sources,
+        text: Option<(&str, &[u8])>,
+    ) -> Result<Program, Diagnostics> {
+        let recipe = self.recipe;
+        let isa = match &recipe.isa {
+            Some(entry) => {
+                self.wanted.push(entry.location.clone());
+                Isa::load(&entry.location)?
+            }
+            None => Isa::io_level().clone(),
+        };
+        let dialect = Dialect { isa: &isa, symphony: lower::is_symphony(&isa) };
+        let mut reader = Reader::new(dialect, sources);
+        let (mut modules, mut library) = (Vec::new(), Vec::new());
+        if let Some((name, text)) = text {
+            modules.push(reader.parse(name, text));
+            reader.titles.insert(modules[0].file, name.into());
+        }
+        for entry in self.source_files() {
+            let is_library = entry.written.starts_with(LIBRARY_PREFIX);
+            let name = if is_library { entry.written.clone() } else { entry.location.to_string() };
+            match reader.read(&entry.location, &name) {
+                Ok(module) => {
+                    library.extend(is_library.then_some(module.file));
+                    reader.titles.insert(module.file, entry.written);
+                    modules.push(module);
+                }
+                Err(error) => self.report(with_similar_file(error.into(), &entry), &entry),
+            }
+        }
+        // Without one of its sources, a program would be full of errors that are not its own.
+        let is_whole = self.problems.is_empty();
+        let (assets, has_assets) = self.assets();
+        self.wanted.append(&mut reader.wanted);
+        self.problems.append(&mut reader.problems);
+        if !is_whole || !has_assets || reader.has_unreadable {
+            return Err(Diagnostics::new(reader.sources, self.problems));
+        }
+        let input = lower::Input {
+            title,
+            dialect,
+            sources: &reader.sources,
+            modules: &modules,
+            titles: &reader.titles,
+            library: &library,
+            constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),
+            assets: &assets,
+            memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
+        };
+        lower::lower(&input, self.problems)
+    }
+
+    fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {
+        problem.span = entry.span;
+        self.problems.push(problem);
+    }
+
+    /// The entry itself or, for a folder, those of its files that have one of the extensions.
+    fn files(&mut self, entry: &Entry, extensions: &[&str]) -> Vec<Entry> {
+        if !entry.location.is_folder() {
+            return vec![entry.clone()];
+        }
+        self.wanted.push(entry.location.clone());
+        let inside = |location: Location| {
+            let (name, extension) = (location.path().file_name()?, location.path().extension()?);
+            let name = name.to_string_lossy();
+            // Editors and macOS leave files such as `.#main.asm` and `._main.asm` about.
+            let is_wanted = !name.starts_with('.')
+                && extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
+            let written = format!("{}/{name}", entry.written.trim_end_matches(['/', '\\']));
+            (is_wanted && !location.is_folder()).then_some(Entry { location, written, ..*entry })
+        };
+        let listed = entry.location.list().map_err(|error| self.report(error.into(), entry));
+        listed.into_iter().flatten().filter_map(inside).collect()
+    }
+
+    fn source_files(&mut self) -> Vec<Entry> {
+        let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
+        for entry in &self.recipe.sources {
+            let files = self.files(entry, &["asm"]);
+            if files.is_empty() {
+                self.report(Diagnostic::error("this folder has no .asm files"), entry);
+            }
+            // A file may be named ahead of its folder, to put it first.
+            let from_folder = entry.location.is_folder();
+            for file in files {
+                if seen.insert(file.location.to_string()) {
+                    all.push(file);
+                } else if !from_folder {
+                    self.report(Diagnostic::error("this source is listed twice"), entry);
+                }
+            }
+        }
+        all
+    }
+
+    /// The map and then the sprites by name, and whether all could be read.
+    fn assets(&mut self) -> (Vec<Asset>, bool) {
+        let recipe = self.recipe;
+        let mut sprites = BTreeMap::new();
+        for entry in &recipe.sprites {
+            let mut labels = FxHashSet::default();
+            for file in self.files(entry, &["ppm", "png"]) {
+                let label = assets::sprite_label(&file.location);
+                if !labels.insert(label.clone()) {
+                    let message = format!("two pictures in this folder would both be `{label}`");
+                    let help = format!("rename or remove `{}`", file.location);
+                    self.report(Diagnostic::error(message).help(help), entry);
+                }
+                sprites.insert(label, file);
+            }
+        }
+        let map = recipe.map.clone().map(|entry| ("map".to_string(), entry));
+        let count = sprites.len() + usize::from(map.is_some());
+        let (mut assets, mut bytes) = (Vec::new(), 0);
+        for (label, entry) in map.into_iter().chain(sprites) {
+            let Some(picture) = self.picture(&entry, label == "map") else { continue };
+            bytes += picture.values.len() as u64;
+            if bytes > ADDRESS_SPACE {
+                self.report(Diagnostic::error("the pictures need over 16 MiB of memory"), &entry);
+                break;
+            }
+            assets.push(Asset::new(label, picture));
+        }
+        let is_complete = assets.len() == count;
+        (assets, is_complete)
+    }
+
+    fn picture(&mut self, entry: &Entry, is_map: bool) -> Option<Picture> {
+        let (recipe, file) = (self.recipe, &entry.location);
+        self.wanted.push(file.clone());
+        let faults = match if is_map { Picture::map(file) } else { Picture::sprite(file) } {
+            Ok(picture) if is_map => {
+                let limit = recipe.map_limit;
+                let faults = match limit.and_then(|it| assets::check_limit(&picture, it, file)) {
+                    Some(too_large) => vec![too_large],
+                    None if recipe.maze => assets::check_playable(&picture, file),
+                    None => Vec::new(),
+                };
+                if faults.is_empty() {
+                    return Some(picture);
+                }
+                faults
+            }
+            Ok(picture) => return Some(picture),
+            Err(errors) => errors.items().to_vec(),
+        };
+        for fault in faults {
+            if file.is_file() {
+                self.problems.push(fault);
+            } else {
+                self.report(with_similar_file(fault, entry), entry);
+            }
+        }
+        None
+    }
+}
+
+/// Adds a guess at the file that was meant, if the one named is missing.
+fn with_similar_file(error: Diagnostic, entry: &Entry) -> Diagnostic {
+    let name = |file: &Location| Some(file.path().file_name()?.to_str()?.to_owned());
+    let siblings = entry.location.parent().list().unwrap_or_default();
+    let names: Vec<_> = siblings.iter().filter_map(name).collect();
+    let wanted = name(&entry.location).filter(|wanted| !names.contains(wanted));
+    let extended = |wanted: &str| names.iter().find(|it| it.strip_suffix(".asm") == Some(wanted));
+    let meant = wanted.as_deref().and_then(|wanted| {
+        extended(wanted).map(String::as_str).or(closest(wanted, names.iter().map(String::as_str)))
+    });
+    meant.into_iter().fold(error, |error, meant| error.help(format!("did you mean `{meant}`?")))
+}

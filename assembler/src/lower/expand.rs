@@ -1,0 +1,345 @@
+//! Unfolds macros, conditionals, repeats and includes into a flat list of items.
+
+use super::Input;
+use super::evaluate::{Evaluated, Failure, Value};
+use super::item::{Item, ItemKind, Unit};
+use super::report::Reporter;
+use super::symbols::{Context, Definition, File, FrameId, FrameKind, Kind, Symbol, Symbols};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::source::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How deep macro calls, includes and the blocks in them may nest.
+const DEEPEST: usize = 1000;
+/// How many statements macros, repeats and includes may add to those of the sources.
+const MOST_STATEMENTS: u64 = 2_000_000;
+/// A long statement counts as one more for each of these bytes.
+const BYTES_PER_STATEMENT: usize = 64;
+
+pub(super) struct Expander<'a, 'r, 's> {
+    pub input: &'r Input<'a>,
+    pub unit: Unit<'a>,
+    pub reporter: &'r mut Reporter<'s>,
+    pub macros: FxHashMap<&'a str, &'a Macro>,
+    /// Whether this is the look ahead at a file's declarations, which writes and reports nothing.
+    pub early: bool,
+    pub frame: FrameId,
+    pub routine: u32,
+    pub section: Section,
+    /// The comments and macro calls that the text already shows.
+    shown: FxHashSet<Span>,
+    /// The comment on the current line, until an item takes it.
+    remark: Option<Span>,
+    budget: u64,
+    depth: usize,
+}
+
+pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a> {
+    let symbols = Symbols::new(input.dialect.isa);
+    let (items, ram, macro_names) = Default::default();
+    let written: u64 = input.sources.ids().map(|file| input.sources.bytes(file).len() as u64).sum();
+    let mut expander = Expander {
+        input,
+        unit: Unit { symbols, items, ram, macro_names, abandoned: false },
+        reporter,
+        macros: FxHashMap::default(),
+        early: false,
+        frame: 0,
+        routine: 0,
+        section: Section::Code,
+        shown: FxHashSet::default(),
+        remark: None,
+        budget: MOST_STATEMENTS + written,
+        depth: 0,
+    };
+    expander.declare_given();
+    input.modules.iter().for_each(|module| expander.look_ahead(module));
+    for module in input.modules {
+        expander.file(module);
+    }
+    expander.unit.macro_names = expander.macros.into_keys().collect();
+    expander.unit
+}
+
+impl<'a> Expander<'a, '_, '_> {
+    pub fn context(&self) -> Context {
+        let order = if self.early { u32::MAX } else { self.unit.items.len() as u32 };
+        Context { frame: self.frame, routine: self.routine, order }
+    }
+
+    pub fn push(&mut self, kind: ItemKind<'a>, span: impl Into<Option<Span>>) {
+        if !self.early {
+            let (context, section, remark) = (self.context(), self.section, self.remark.take());
+            self.unit.items.push(Item { kind, span: span.into(), context, section, remark });
+        }
+    }
+
+    pub fn report(&mut self, problem: Diagnostic) {
+        if !self.early {
+            self.reporter.add_in(problem, self.frame, &self.unit.symbols);
+        }
+    }
+
+    fn file(&mut self, module: &'a Module) {
+        let section = self.section;
+        self.routine = 0;
+        self.push(ItemKind::Banner(module.file), None);
+        self.block(&module.body, Self::statement);
+        self.push(ItemKind::Mark, None);
+        self.section = section;
+    }
+
+    /// Runs `each` on the statements of a block, and deals with its comments and conditionals.
+    pub fn block<F>(&mut self, body: &'a [Statement], mut each: F)
+    where
+        F: FnMut(&mut Self, &'a Statement),
+    {
+        self.block_with(body, &mut each);
+    }
+
+    fn block_with(
+        &mut self,
+        body: &'a [Statement],
+        each: &mut dyn FnMut(&mut Self, &'a Statement),
+    ) {
+        self.depth += 1;
+        let mut statements = body.iter().peekable();
+        while let Some(statement) = statements.next()
+            && self.spend(1, statement.span)
+        {
+            match &statement.kind {
+                StatementKind::Blank if self.unit.symbols.is_file(self.frame) => {
+                    self.push(ItemKind::Blank, None);
+                }
+                StatementKind::Comment { .. } if self.is_new(statement.span) => {
+                    self.push(ItemKind::Comment, statement.span);
+                }
+                StatementKind::Blank | StatementKind::Comment { .. } => {}
+                StatementKind::If(_) if self.early => break,
+                StatementKind::If(branches) => {
+                    let body = self.choose(statement, branches);
+                    self.block_with(body, each);
+                }
+                kind => {
+                    let remark = statements.next_if(|next| {
+                        matches!(next.kind, StatementKind::Comment { after_code: true })
+                            && kind.bodies().is_empty()
+                    });
+                    self.remark = remark.map(|it| it.span).filter(|&span| self.is_new(span));
+                    each(self, statement);
+                    self.remark = None;
+                }
+            }
+        }
+        self.depth -= 1;
+    }
+
+    fn is_new(&mut self, span: Span) -> bool {
+        !self.early && (self.frame == 0 || self.shown.insert(span))
+    }
+
+    /// Takes `count` statements from the budget, and says whether expansion may go on.
+    fn spend(&mut self, count: u64, span: Span) -> bool {
+        let routine = self.unit.symbols.routines[self.routine as usize];
+        let cost = count + ((span.range().len() + routine.len()) / BYTES_PER_STATEMENT) as u64;
+        if self.early || self.unit.abandoned {
+            return !self.unit.abandoned;
+        }
+        let error = if self.depth > DEEPEST {
+            Diagnostic::error("macros are nested too deeply")
+                .label(span, format!("the limit is {DEEPEST} calls and blocks"))
+                .help("a macro that calls itself needs an `.if` that stops it")
+        } else if cost > self.budget {
+            Diagnostic::error("the program expands to too much")
+                .label(span, format!("macros and repeats may add {MOST_STATEMENTS} statements"))
+        } else {
+            self.budget -= cost;
+            return true;
+        };
+        self.report(error);
+        self.unit.abandoned = true;
+        false
+    }
+
+    /// A number that decides what is expanded, and so must be known before any address is.
+    fn decide(&mut self, value: &Expr) -> Option<i64> {
+        let context = self.context();
+        let symbols = &mut self.unit.symbols;
+        let result = symbols.number(value, context).and_then(|Evaluated { value: n, placed }| {
+            let message = "this must be known before addresses are";
+            let error = || symbols.blame(value, context, message, "it depends on an address");
+            if placed { Err(Failure::new(error(), context)) } else { Ok(n) }
+        });
+        self.reporter.check(result, symbols)
+    }
+
+    fn choose(&mut self, statement: &Statement, branches: &'a [Branch]) -> &'a [Statement] {
+        for Branch { condition, body } in branches {
+            let holds = match condition {
+                Some(condition) if self.spend(1, condition.span) => self.decide(condition),
+                _ => Some(1),
+            };
+            match holds {
+                Some(0) => {}
+                Some(_) => return body,
+                None => {
+                    self.reporter.hide(statement);
+                    break;
+                }
+            }
+        }
+        &[]
+    }
+
+    fn statement(&mut self, statement: &'a Statement) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Operation(operation) => self.operation(operation, span),
+            StatementKind::Data(data) => self.push(ItemKind::Data(data), span),
+            StatementKind::String(bytes) => self.push(ItemKind::String(bytes), span),
+            StatementKind::Pad(address) => self.push(ItemKind::Pad(address), span),
+            StatementKind::Align(multiple) => self.push(ItemKind::Align(Some(multiple)), span),
+            StatementKind::Fill(values) => self.push(ItemKind::Fill(values), span),
+            StatementKind::Assert(assertion) => self.push(ItemKind::Assert(assertion), span),
+            StatementKind::Section(section) => self.switch(*section, span),
+            StatementKind::Include(include) => self.include(include, span),
+            StatementKind::Repeat(repeat) => self.repeat(repeat, statement),
+            _ => self.declare(statement),
+        }
+    }
+
+    fn switch(&mut self, section: Section, span: Span) {
+        self.push(ItemKind::Mark, None);
+        self.section = section;
+        if section == Section::Data {
+            if self.unit.symbols.is_file(self.frame) {
+                self.push(ItemKind::Banner(span.file), None);
+            }
+            self.push(ItemKind::Align(None), span);
+        }
+    }
+
+    fn include(&mut self, include: &'a Include, span: Span) {
+        let module = match &include.module {
+            Ok(module) => module,
+            Err(error) => {
+                self.unit.abandoned = true;
+                return self.report(error.clone());
+            }
+        };
+        let outer = self.context();
+        let symbols = &mut self.unit.symbols;
+        let (includer, next) = (symbols.frame(self.frame).file, symbols.frames.len() as FrameId);
+        let FrameKind::File(file) = &mut symbols.frames[includer as usize].kind else { return };
+        file.includes.entry(&include.alias).or_default().push((outer.order, next));
+        let prefix = format!("{}{}.", file.prefix, include.alias);
+        let cost = module.body.len() + prefix.len();
+        let file = File { prefix, includer: Some(includer), ..File::default() };
+        self.frame = symbols.open(FrameKind::File(file.into()));
+        if self.spend(cost as u64, span) {
+            self.look_ahead(module);
+            self.file(module);
+        }
+        (self.frame, self.routine) = (outer.frame, outer.routine);
+        self.push(ItemKind::Banner(span.file), None);
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat, statement: &Statement) {
+        let count = self.decide(&repeat.count);
+        if let Some(count @ ..0) = count {
+            let error = Diagnostic::error(format!("cannot repeat {count} times"));
+            self.report(error.label(repeat.count.span, "a count is 0 or more"));
+        }
+        let Some(count @ 0..) = count else { return self.reporter.hide(statement) };
+        self.spend(count as u64, statement.span);
+        let parent = self.frame;
+        for round in 0..count {
+            if self.unit.abandoned {
+                break;
+            }
+            self.frame = self.unit.symbols.open(FrameKind::Round { parent });
+            if let Some(index) = &repeat.index {
+                self.bind(index, Definition::Known(Value::Number(round)), self.context());
+            }
+            self.block(&repeat.body, Self::statement);
+        }
+        self.frame = parent;
+    }
+
+    fn bind(&mut self, name: &'a Name, definition: Definition<'a>, context: Context) {
+        let symbol = Symbol::new(&*name.text, Kind::Argument, definition, context);
+        let symbol = Symbol { span: Some(name.span), ..symbol };
+        if let Err(error) = self.unit.symbols.define(symbol, self.context()) {
+            self.report(error);
+        }
+    }
+
+    fn operation(&mut self, operation: &'a Operation, span: Span) {
+        let Some(head) = &operation.head else {
+            return self.push(ItemKind::Operation(operation, ""), span);
+        };
+        let mut word = &*head.text;
+        // A parameter may stand for an instruction or a macro, unless it is named like one.
+        if let Some((argument, _)) = self.unit.symbols.argument(word, self.context())
+            && !self.macros.contains_key(word)
+            && !super::symphony::is_mnemonic(word, self.input.dialect)
+        {
+            word = argument.name().unwrap_or(word);
+        }
+        match (self.macros.get(word), &operation.operands) {
+            (None, _) => self.push(ItemKind::Operation(operation, word), span),
+            (Some(definition), Ok(arguments)) => self.call(definition, arguments, head.span, span),
+            (Some(_), Err(error)) => self.report(Diagnostic::clone(error)),
+        }
+    }
+
+    fn call(&mut self, definition: &'a Macro, arguments: &'a [Operand], call: Span, span: Span) {
+        let Some(parameters) = &definition.parameters else { return };
+        if let Some(error) = mismatch(definition, parameters, arguments, span) {
+            return self.report(error);
+        }
+        let caller = self.context();
+        let noted = self.unit.symbols.calls(self.frame).next().is_none() && self.is_new(span);
+        self.push(ItemKind::Call { noted }, span);
+        let kind = FrameKind::Macro { name: &definition.name.text, call, caller: caller.frame };
+        self.frame = self.unit.symbols.open(kind);
+        for (index, (name, default)) in parameters.iter().enumerate() {
+            let given = arguments.get(index).map(|argument| (&argument.value, caller));
+            let inside = Context { frame: self.frame, ..caller };
+            if let Some((value, context)) = given.or(default.as_ref().map(|it| (it, inside))) {
+                self.bind(name, Definition::Expression(value), context);
+                self.spend(1, value.span);
+            }
+        }
+        let section = self.section;
+        self.block(&definition.body, Self::statement);
+        self.frame = caller.frame;
+        if self.section != section {
+            self.push(ItemKind::Mark, None);
+            self.section = section;
+        }
+    }
+}
+
+/// What is wrong with a call's arguments, if anything.
+fn mismatch(
+    definition: &Macro,
+    parameters: &[(Name, Option<Expr>)],
+    arguments: &[Operand],
+    span: Span,
+) -> Option<Diagnostic> {
+    let name = &definition.name.text;
+    let missing = parameters.iter().skip(arguments.len()).find(|(_, default)| default.is_none());
+    let error = if let Some(extra) = arguments.get(parameters.len()) {
+        Diagnostic::error(format!("`{name}` is given too many arguments"))
+            .label(extra.value.span, format!("it takes {}", parameters.len()))
+    } else if let Some((parameter, _)) = missing {
+        Diagnostic::error(format!("`{name}` is given too few arguments"))
+            .label(span, format!("`{}` is missing", parameter.text))
+    } else {
+        let bracketed = arguments.iter().find(|argument| argument.indirect)?;
+        Diagnostic::error("a macro's argument cannot be in `[ ]`")
+            .label(bracketed.value.span, "pass this alone, and let the macro add the brackets")
+    };
+    Some(error.label(definition.name.span, "the macro is defined here"))
+}

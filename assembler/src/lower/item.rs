@@ -1,0 +1,68 @@
+//! The program once it is expanded: a flat list of what to write, and the variables to place.
+
+use super::custom::Custom;
+use super::symbols::{Context, SymbolId, Symbols};
+use super::symphony::Stock;
+use crate::diagnostic::{FileId, Span};
+use crate::source::{Assertion, Data, Expr, Operation, Placement, Section};
+use rustc_hash::FxHashSet;
+
+pub(super) struct Unit<'a> {
+    pub symbols: Symbols<'a>,
+    /// In source order. `Context::order` is an index into it.
+    pub items: Vec<Item<'a>>,
+    pub ram: Vec<RamBlock<'a>>,
+    pub macro_names: FxHashSet<&'a str>,
+    /// Whether a limit cut the expansion short, so that further errors would be noise.
+    pub abandoned: bool,
+}
+
+pub(super) struct Item<'a> {
+    pub kind: ItemKind<'a>,
+    /// `None` for an asset.
+    pub span: Option<Span>,
+    pub context: Context,
+    pub section: Section,
+    /// The comment that ends its line.
+    pub remark: Option<Span>,
+}
+
+pub(super) enum ItemKind<'a> {
+    /// Writes nothing. It gives `$` an address at the end of a section.
+    Mark,
+    Banner(FileId),
+    Blank,
+    Comment,
+    /// The start of a macro's expansion, and whether the text should say so.
+    Call {
+        noted: bool,
+    },
+    Label(SymbolId),
+    /// A constant or a variable, where it was written.
+    Definition(SymbolId),
+    /// An instruction and its first word, until `select` makes it `Stock` or `Custom`.
+    Operation(&'a Operation, &'a str),
+    Stock(Stock<'a>),
+    Custom(Box<Custom>),
+    Data(&'a Data),
+    String(&'a [u8]),
+    Pad(&'a Expr),
+    /// To a multiple of the value, or else of a word.
+    Align(Option<&'a Expr>),
+    Fill(&'a [Expr]),
+    Assert(&'a Assertion),
+    /// An index into the assets.
+    Asset(usize),
+}
+
+pub(super) struct RamBlock<'a> {
+    pub placement: &'a Placement,
+    pub span: Span,
+    pub context: Context,
+    pub entries: Vec<RamEntry<'a>>,
+}
+
+pub(super) enum RamEntry<'a> {
+    Variable(SymbolId),
+    Align(&'a Expr),
+}

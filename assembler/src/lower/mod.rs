@@ -1,0 +1,125 @@
+//! Our source language to the game's.
+//!
+//! The passes, in order: `expand` unfolds macros, conditionals and repeats into a flat list of
+//! items and a table of symbols; `select` decides what each instruction is; `layout` gives out
+//! addresses until they settle; `emit` writes the text; the game's assembler makes the bytes; and
+//! `describe` records what came from where. Values are worked out on demand, by `evaluate`.
+
+mod custom;
+mod declare;
+mod describe;
+mod emit;
+mod evaluate;
+mod expand;
+mod functions;
+mod item;
+mod layout;
+mod names;
+mod operand;
+mod report;
+mod select;
+mod symbols;
+mod symphony;
+mod writer;
+
+pub(crate) use layout::ADDRESS_SPACE;
+pub(crate) use symphony::is_symphony;
+pub(crate) use writer::packed;
+
+use crate::assets::Asset;
+use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources};
+use crate::program::{Program, Tables};
+use crate::source::{Dialect, Module};
+use crate::{Assembly, StatementKind};
+use item::{ItemKind, Unit};
+use layout::Layout;
+use report::Reporter;
+use rustc_hash::FxHashMap;
+use writer::Text;
+
+/// How often the layout is redone with the sizes that the game's assembler chose.
+const MOST_ATTEMPTS: usize = 8;
+
+/// Everything that a build is made from.
+pub(crate) struct Input<'a> {
+    /// For the top of the text.
+    pub title: &'a str,
+    pub dialect: Dialect<'a>,
+    pub sources: &'a Sources,
+    pub modules: &'a [Module],
+    /// For each file's banner.
+    pub titles: &'a FxHashMap<FileId, String>,
+    /// The files that are ours rather than the user's.
+    pub library: &'a [FileId],
+    pub constants: &'a [(String, i64)],
+    pub assets: &'a [Asset],
+    /// The bytes of memory that the program must fit in.
+    pub memory: u64,
+}
+
+/// Builds a program. `problems` are those found in reading it.
+pub(crate) fn lower(input: &Input, problems: Vec<Diagnostic>) -> Result<Program, Diagnostics> {
+    let mut reporter = Reporter::new(input, problems);
+    let mut unit = expand::expand(input, &mut reporter);
+    select::select(input, &mut unit, &mut reporter);
+    match assemble(input, &mut unit, &mut reporter) {
+        Some((text, bytes, tables)) => {
+            Ok(Program::new(input.dialect.isa.clone(), text, bytes, reporter.finish(), tables))
+        }
+        None => Err(reporter.finish()),
+    }
+}
+
+/// Lays out, writes and assembles, until the assembler agrees with the layout. Only an ISA whose
+/// instructions vary in size needs a second attempt.
+fn assemble<'a>(
+    input: &Input<'a>,
+    unit: &mut Unit<'a>,
+    reporter: &mut Reporter,
+) -> Option<(String, Vec<u8>, Tables)> {
+    if unit.abandoned {
+        return None;
+    }
+    let mut layout = Layout::new(input, unit);
+    let mut refusal = None;
+    for _ in 0..MOST_ATTEMPTS {
+        layout.settle(unit, reporter);
+        let text = emit::emit(input, unit, &mut layout, reporter);
+        if reporter.has_errors() {
+            return None;
+        }
+        match crate::assemble(input.dialect.isa, input.title, text.string.as_bytes()) {
+            Ok(assembly) if adopt_sizes(&assembly, &text, unit, &mut layout) => {}
+            Ok(assembly) => {
+                reporter.forward(&assembly.warnings, &text, unit);
+                let tables = describe::describe(input, unit, &layout, &assembly);
+                return Some((text.string, assembly.bytes, tables));
+            }
+            // The game commits to the first form for a label that lies ahead, even if it does not
+            // fit. Written as a distance, the label is known in time.
+            Err(errors) if refusal.is_none() && layout.encoder.avoid_forward_labels(unit) => {
+                refusal = Some((errors, text));
+            }
+            Err(errors) => {
+                let (errors, text) = refusal.unwrap_or((errors, text));
+                reporter.forward(&errors, &text, unit);
+                return None;
+            }
+        }
+    }
+    reporter.add(Diagnostic::error("the sizes of the instructions never settle"));
+    None
+}
+
+/// Holds each instruction to the size that it was assembled to, and says whether any changed.
+fn adopt_sizes(assembly: &Assembly, text: &Text, unit: &Unit, layout: &mut Layout) -> bool {
+    let mut changed = false;
+    for statement in assembly.statements.iter().filter(|s| s.kind == StatementKind::Instruction) {
+        if let Some(index) = text.item_on(statement.line)
+            && matches!(unit.items[index].kind, ItemKind::Custom(_))
+        {
+            changed |= layout.pin(index, statement.addresses.len() as u64);
+        }
+    }
+    changed
+}

@@ -1,0 +1,161 @@
+//! Checks operands and chooses how the text spells them.
+
+use super::evaluate::{Failure, Value};
+use super::symbols::{Context, SymbolId, Symbols};
+use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::source::{Binary, Expr, ExprKind};
+
+/// A longer expression is not quoted in a comment.
+const LONGEST_NOTE: usize = 48;
+
+/// The symbol whose name is all that the user wrote for `value`.
+pub(super) fn symbol(value: &Expr, context: Context, symbols: &Symbols) -> Option<SymbolId> {
+    let (origin, context) = symbols.origin(value, context);
+    symbols.lookup(origin.name()?, context)
+}
+
+/// The number as the user spelt it, if that is all they wrote.
+pub(super) fn literal(
+    value: &Expr,
+    context: Context,
+    symbols: &Symbols,
+    sources: &Sources,
+) -> Option<String> {
+    let (origin, _) = symbols.origin(value, context);
+    let ExprKind::Number(number) = origin.kind else { return None };
+    Some(match str::from_utf8(sources.slice(origin.span)) {
+        Ok(text) if text.len() <= LONGEST_NOTE => {
+            let (prefix, digits) = text.split_at(text.len().min(2));
+            prefix.to_ascii_lowercase() + digits
+        }
+        _ => (number as u64).to_string(),
+    })
+}
+
+/// What the user wrote for a value that the text shows as a number, if it would help a reader.
+pub(super) fn note(
+    value: &Expr,
+    context: Context,
+    symbols: &Symbols,
+    sources: &Sources,
+) -> Option<String> {
+    let plain = matches!(value.kind, ExprKind::Number(_) | ExprKind::Here(_));
+    let text = sources.slice(value.span);
+    (!plain && symbols.is_file(context.frame) && text.len() <= LONGEST_NOTE)
+        .then(|| String::from_utf8_lossy(text).into())
+}
+
+pub(super) fn number(number: i64) -> String {
+    if number < 0x1000 { number.to_string() } else { format!("0x{number:X}") }
+}
+
+pub(super) fn register<'a>(
+    value: &Expr,
+    context: Context,
+    symbols: &mut Symbols<'a>,
+) -> Result<&'a str, Failure> {
+    match symbols.evaluate(value, context)?.value {
+        Value::Register(name) => Ok(name),
+        other => {
+            let rule = format!("this is {}", other.what());
+            let error = symbols.blame(value, context, "a register is needed here", &rule);
+            Err(Failure::new(error, context))
+        }
+    }
+}
+
+/// The value of one operand of a stock instruction, if it can stand there.
+pub(super) fn checked<'a>(
+    stock: &Stock,
+    index: usize,
+    context: Context,
+    symbols: &mut Symbols<'a>,
+) -> Result<Value<'a>, Failure> {
+    let (name, slot) = (stock.mnemonic.name, stock.mnemonic.slots[index]);
+    let value = &stock.operands[index].value;
+    if slot == Slot::Address
+        && let Some(error) = offset_address(value, context, symbols)
+    {
+        return Err(Failure::new(error, context));
+    }
+    let evaluated = symbols.evaluate(value, context)?;
+    let blame = |message: &str, rule: &str| symbols.blame(value, context, message, rule);
+    let found = format!("this is {}", evaluated.value.what());
+    let error = match (slot, &evaluated.value) {
+        (Slot::Register, Value::Number(_)) => blame("a register is needed here", &found)
+            .help(format!("write `{}`; `li` puts a number in a register", stock.mnemonic.usage())),
+        (_, Value::String(_)) => blame("a string cannot be an operand", &found)
+            .help("a character is in single quotes, as in 'a'"),
+        (Slot::Target, Value::Register(register)) => {
+            blame(&format!("`{name}` cannot jump to a register"), &found)
+                .help(format!("jump on the opposite condition over a `jmp {register}`"))
+        }
+        (Slot::Wide, Value::Register(_)) => {
+            blame("`li` loads a number", &found).help("`mov` copies a register")
+        }
+        (_, Value::Register("flags")) if name == "call" => {
+            blame("`call` overwrites `flags` before it jumps", "use another register")
+        }
+        (Slot::Wide, &Value::Number(number)) if !(-(1 << 31)..1 << 32).contains(&number) => {
+            let rule = "`li` takes -2147483648 to 4294967295";
+            blame(&format!("{number} does not fit in a register"), rule)
+        }
+        (_, &Value::Number(number))
+            if slot != Slot::Wide && !(0..=IMMEDIATE_MAX).contains(&number) =>
+        {
+            let error = if evaluated.placed && number > 0 {
+                let message = format!("address 0x{number:X} is out of reach for `{name}`");
+                blame(&message, "an instruction holds addresses up to 0xFFFF")
+            } else {
+                let message = format!("immediate {number} is out of range for `{name}`");
+                blame(&message, "immediates are unsigned: 0 to 65535")
+            };
+            let dropped_sign =
+                matches!(&value.kind, ExprKind::Unary(_, inner) if inner.name().is_some());
+            let error = match name {
+                "call" if number > 0 => error.note("the game would cut it to 16 bits, silently"),
+                _ if dropped_sign && number < 0 => {
+                    error.note("the game would ignore a minus before a constant, silently")
+                }
+                _ => error,
+            };
+            error.help(range_fix(stock, number, context, symbols))
+        }
+        _ => return Ok(evaluated.value),
+    };
+    Err(Failure::new(error, context))
+}
+
+/// The error for `[r1 + 4]`.
+fn offset_address(value: &Expr, context: Context, symbols: &mut Symbols) -> Option<Diagnostic> {
+    let ExprKind::Binary(Binary::Add | Binary::Subtract, sides) = &value.kind else { return None };
+    sides.iter().find_map(|side| register(side, context, symbols).ok())?;
+    let error = Diagnostic::error("Symphony cannot add to a register inside `[ ]`")
+        .label(value.span, "an address is one register, or a constant");
+    Some(error.help("work the address out first, with `add` or `sub`"))
+}
+
+/// How to get by without an immediate that does not fit.
+fn range_fix(stock: &Stock, number: i64, context: Context, symbols: &mut Symbols) -> String {
+    let registers: Vec<_> = (stock.operands.iter())
+        .map(|operand| register(&operand.value, context, symbols).ok())
+        .collect();
+    let small = (-IMMEDIATE_MAX..0).contains(&number);
+    let spare = ["r13", "r12", "r11"].into_iter().find(|&it| !registers.contains(&Some(it)));
+    match (stock.mnemonic.name, &*registers, spare) {
+        ("add", [Some(to), Some(from), _], _) if small => {
+            format!("to count down, write `sub {to}, {from}, {}`", -number)
+        }
+        ("sub", [Some(to), Some(from), _], _) if small => {
+            format!("to count up, write `add {to}, {from}, {}`", -number)
+        }
+        ("mov", [Some(to), _], _) => format!("write `li {to}, {number}`, which takes any 32 bits"),
+        (_, _, Some(spare)) if stock.mnemonic.slots != [Slot::Target] => {
+            let operands: Vec<_> = registers.iter().map(|it| it.unwrap_or(spare)).collect();
+            let line = stock.mnemonic.line(&operands);
+            format!("go through a spare register: `li {spare}, {number}`, then `{line}`")
+        }
+        _ => "keep code below 0x10000: put tables in `.data`, and big buffers in `.ram far`".into(),
+    }
+}

@@ -1,0 +1,181 @@
+//! Collects a build's problems: each once, traced through macro calls, with a fix for a bad name.
+
+use super::Input;
+use super::evaluate::Failure;
+use super::item::Unit;
+use super::symbols::{Context, FrameId, Kind, Symbols};
+use super::writer::Text;
+use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Severity, Sources, Span, closest};
+use crate::source::Statement;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Problems past this many, of either severity, are dropped.
+const MOST_PROBLEMS: usize = 100;
+/// A line in a macro or a repeat may fail in many ways; this many are shown.
+const MOST_AT_ONE_PLACE: usize = 3;
+/// Of a long chain of macro calls, this many at each end are shown.
+const CALLS_AT_EACH_END: usize = 2;
+
+pub(super) struct Reporter<'a> {
+    sources: &'a Sources,
+    library: &'a [FileId],
+    problems: Vec<Diagnostic>,
+    errors: usize,
+    seen: FxHashMap<Option<Span>, Vec<String>>,
+    undefined: FxHashSet<Span>,
+    /// Names whose definitions an error has hidden.
+    doubtful: FxHashSet<Box<str>>,
+    hidden: FxHashSet<Span>,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(input: &Input<'a>, problems: Vec<Diagnostic>) -> Self {
+        let (seen, undefined, doubtful, hidden) = Default::default();
+        let (sources, library) = (input.sources, input.library);
+        let mut reporter = Self {
+            sources,
+            library,
+            problems: Vec::new(),
+            errors: 0,
+            seen,
+            undefined,
+            doubtful,
+            hidden,
+        };
+        problems.into_iter().for_each(|problem| reporter.add(problem));
+        reporter
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether there is no use in looking for more.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MOST_PROBLEMS
+    }
+
+    pub fn add(&mut self, problem: Diagnostic) {
+        let is_error = problem.severity == Severity::Error;
+        let count = if is_error { self.errors } else { self.problems.len() - self.errors };
+        if count >= MOST_PROBLEMS {
+            return;
+        }
+        let messages = self.seen.entry(problem.span).or_default();
+        let crowded = problem.span.is_some() && messages.len() >= MOST_AT_ONE_PLACE;
+        if messages.contains(&problem.message) || (crowded && (self.errors > 0 || !is_error)) {
+            return;
+        }
+        messages.push(problem.message.clone());
+        self.errors += usize::from(is_error);
+        self.problems.push(problem);
+    }
+
+    /// Adds a problem with the macro calls that led to it.
+    pub fn add_in(&mut self, mut problem: Diagnostic, frame: FrameId, symbols: &Symbols) {
+        let calls: Vec<_> = symbols.calls(frame).collect();
+        if problem.labels.is_empty() && !calls.is_empty() {
+            problem = problem.span.into_iter().fold(problem, |it, span| it.label(span, "here"));
+        }
+        for (depth, &(name, call)) in calls.iter().enumerate() {
+            let at_an_end = depth < CALLS_AT_EACH_END || depth + CALLS_AT_EACH_END >= calls.len();
+            if at_an_end && problem.labels.iter().all(|label| label.span != call) {
+                problem = problem.label(call, format!("in this call of `{name}`"));
+            }
+        }
+        let is_ours = |span: &Span| self.library.contains(&span.file);
+        if problem.span.as_ref().is_some_and(is_ours) {
+            let users = calls.iter().map(|&(_, call)| call).find(|call| !is_ours(call));
+            problem.span = users.or(problem.span);
+        }
+        self.add(problem);
+    }
+
+    pub fn fail(&mut self, failure: Failure, symbols: &Symbols) {
+        match failure {
+            Failure::Other(error, frame) if !self.is_full() => {
+                self.add_in(Diagnostic::clone(&error), frame, symbols);
+            }
+            Failure::Undefined(place) if !self.is_full() => {
+                let (ref name, span, context) = *place;
+                if !self.is_doubtful(name) && self.undefined.insert(span) {
+                    self.add_in(undefined(name, span, context, symbols), context.frame, symbols);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The value, or else `None` once the failure is reported.
+    pub fn check<T>(&mut self, result: Result<T, Failure>, symbols: &Symbols) -> Option<T> {
+        result.map_err(|failure| self.fail(failure, symbols)).ok()
+    }
+
+    /// Notes that an error kept a block from being expanded, so that its names are not missed.
+    pub fn hide(&mut self, block: &Statement) {
+        if self.hidden.insert(block.span) {
+            self.doubtful.extend(block.kind.defines().map(|name| name.text.clone()));
+            block.kind.bodies().into_iter().flatten().for_each(|inner| self.hide(inner));
+        }
+    }
+
+    pub fn is_doubtful(&self, name: &str) -> bool {
+        let record = name.split_once('.').map_or(name, |(record, _)| record);
+        self.doubtful.contains(name) || self.doubtful.contains(record)
+    }
+
+    /// Moves the game's assembler's reports on the text to the sources.
+    pub fn forward(&mut self, reports: &Diagnostics, text: &Text, unit: &Unit) {
+        for report in reports.items() {
+            let line = report.span.map(|span| reports.sources().line_number(span));
+            let item = line.and_then(|line| text.item_on(line)).map(|index| &unit.items[index]);
+            let mut problem = report.clone();
+            problem.span = item.and_then(|item| item.span);
+            problem.labels.truncate(usize::from(problem.span.is_some()));
+            problem.labels.iter_mut().zip(problem.span).for_each(|(it, span)| it.span = span);
+            self.add_in(problem, item.map_or(0, |item| item.context.frame), &unit.symbols);
+        }
+    }
+
+    /// The problems, in the order of the sources.
+    pub fn finish(mut self) -> Diagnostics {
+        let is_full = self.is_full();
+        self.problems.sort_by_key(|problem| problem.span);
+        if is_full {
+            self.problems.push(Diagnostic::error(format!("stopped after {MOST_PROBLEMS} errors")));
+        }
+        Diagnostics::new(self.sources.clone(), self.problems)
+    }
+}
+
+fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Diagnostic {
+    let error =
+        Diagnostic::error(format!("`{name}` is not defined")).label(span, "nothing has this name");
+    let file = symbols.frame(context.frame).file;
+    if symbols.included(file, name, context, |_| true).is_some() {
+        return error.help("the included file must write `pub` before its definition");
+    }
+    if name.starts_with('.') && symbols.calls(context.frame).next().is_some() {
+        let outside = symbols.lookup(name, Context { frame: file, ..context });
+        if outside.is_some() {
+            return error.help("a macro cannot see its caller's locals: pass it as an argument");
+        }
+    }
+    let local = format!(".{name}");
+    let dotted = symbols.lookup(&local, context).map(|_| &*local);
+    if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
+        return error.help(format!("did you mean `{meant}`?"));
+    }
+    let elsewhere = symbols.all.iter().rev().find(|symbol| {
+        symbol.kind == Kind::Label && symbols.is_file(symbol.owner) && symbol.name.ends_with(name)
+    });
+    match elsewhere {
+        Some(other) if name.starts_with('.') => error
+            .note("a name with a leading dot belongs to the last label without one")
+            .help(format!("did you mean `{}`?", other.name)),
+        _ if name == "map" || name.starts_with("sprite_") => {
+            error.help("pictures are named in the manifest, under `[assets]`")
+        }
+        _ => error,
+    }
+}

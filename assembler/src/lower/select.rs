@@ -1,0 +1,197 @@
+//! Decides what each operation is, now that all names are known: a stock Symphony instruction, or
+//! a line for the ISA to judge.
+
+use super::Input;
+use super::custom::Custom;
+use super::item::{ItemKind, Unit};
+use super::report::Reporter;
+use super::symbols::{Context, Symbols};
+use super::symphony::{self, MNEMONICS, Mnemonic, Slot, Stock};
+use crate::diagnostic::{Diagnostic, Span, closest};
+use crate::source::{DIRECTIVES, ExprKind, Grammar, Operand, Operation, tokens};
+use rustc_hash::FxHashMap;
+
+struct Selector<'a, 'r> {
+    input: &'r Input<'a>,
+    /// The mnemonics that the ISA has left as they are (`true`) or lacks (`false`).
+    stock: FxHashMap<&'static str, bool>,
+    /// Whether the ISA has nothing else, so that an unknown word is certainly a mistake.
+    only_stock: bool,
+}
+
+pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut Reporter) {
+    if unit.abandoned {
+        return;
+    }
+    let isa = input.dialect.isa;
+    let stock: FxHashMap<_, _> = (MNEMONICS.iter().filter(|_| input.dialect.symphony))
+        .filter(|mnemonic| !isa.has_mnemonic(mnemonic.name) || mnemonic.is_unchanged_in(isa))
+        .map(|mnemonic| (mnemonic.name, isa.has_mnemonic(mnemonic.name)))
+        .collect();
+    let only_stock = !stock.is_empty() && isa.mnemonics().all(|word| stock.contains_key(word));
+    let selector = Selector { input, stock, only_stock };
+    for index in 0..unit.items.len() {
+        let item = &unit.items[index];
+        let (&ItemKind::Operation(operation, word), Some(span)) = (&item.kind, item.span) else {
+            continue;
+        };
+        let context = item.context;
+        let selected = selector.select(operation, word, span, context, &mut unit.symbols);
+        unit.items[index].kind = selected.unwrap_or_else(|error| {
+            if !reporter.is_full() && !reporter.is_doubtful(word) {
+                let error = error.unwrap_or_else(|| unknown(operation, word, span, input, unit));
+                reporter.add_in(*error, context.frame, &unit.symbols);
+            }
+            ItemKind::Mark
+        });
+    }
+}
+
+impl<'a> Selector<'a, '_> {
+    /// The error is `None` if the word is unknown.
+    fn select(
+        &self,
+        operation: &'a Operation,
+        word: &str,
+        span: Span,
+        context: Context,
+        symbols: &mut Symbols<'a>,
+    ) -> Result<ItemKind<'a>, Option<Box<Diagnostic>>> {
+        let exact = symphony::find(word).and_then(|it| Some((it, *self.stock.get(it.name)?)));
+        let mut error = None;
+        if let Some((mnemonic, native)) = exact {
+            error = match &operation.operands {
+                Ok(operands) => mismatch(mnemonic, operands, span).map(Box::new),
+                Err(error) => Some(with_usage(Diagnostic::clone(error), mnemonic).into()),
+            };
+            if let (None, Ok(operands)) = (&error, &operation.operands) {
+                return Ok(ItemKind::Stock(Stock { mnemonic, operands: operands.into(), native }));
+            }
+        }
+        let isa = self.input.dialect.isa;
+        if (exact.is_some() || !isa.has_mnemonic(word))
+            && let Some(stock) = self.unspaced(span, context, symbols)
+        {
+            return Ok(ItemKind::Stock(stock));
+        }
+        let like_directive = word.starts_with('.') && symbols.lookup(word, context).is_none();
+        if exact.is_some() || self.only_stock || like_directive {
+            return Err(error);
+        }
+        let custom = Custom::read(self.input, span, word, context, symbols)?;
+        Ok(ItemKind::Custom(custom.into()))
+    }
+
+    /// The game needs no blank after a mnemonic: `movr1,r2`, `out5`.
+    fn unspaced(&self, span: Span, context: Context, symbols: &Symbols) -> Option<Stock<'a>> {
+        let (sources, isa) = (self.input.sources, self.input.dialect.isa);
+        let is_known = |operand: &Operand| match &operand.value.kind {
+            ExprKind::Name(name) => {
+                symbols.entries.contains(&**name) || symbols.lookup(name, context).is_some()
+            }
+            other => matches!(other, ExprKind::Number(_) | ExprKind::Here(_)),
+        };
+        MNEMONICS.iter().find_map(|mnemonic| {
+            sources.slice(span).strip_prefix(mnemonic.name.as_bytes())?;
+            let native = *self.stock.get(mnemonic.name)?;
+            let rest = Span { start: span.start + mnemonic.name.len() as u32, ..span };
+            let tokens = tokens(sources, rest, isa);
+            let operands = Grammar::new().operands(&tokens)?;
+            (mismatch(mnemonic, &operands, span).is_none() && operands.iter().all(is_known))
+                .then(|| Stock { mnemonic, operands: operands.into(), native })
+        })
+    }
+}
+
+fn with_usage(error: Diagnostic, mnemonic: &Mnemonic) -> Diagnostic {
+    if error.help.is_some() { error } else { error.help(format!("write `{}`", mnemonic.usage())) }
+}
+
+/// What is wrong with the number of operands or their brackets, if anything.
+fn mismatch(mnemonic: &Mnemonic, operands: &[Operand], span: Span) -> Option<Diagnostic> {
+    let (name, slots) = (mnemonic.name, mnemonic.slots);
+    let error = if operands.len() != slots.len() {
+        let plural = if slots.len() == 1 { "" } else { "s" };
+        let error = Diagnostic::error(format!("`{name}` takes {} operand{plural}", slots.len()))
+            .label(span, format!("this has {}", operands.len()));
+        match slots {
+            [Slot::Target] if operands.len() > 1 => {
+                error.note("a jump tests the result of the last `cmp`")
+            }
+            _ => error,
+        }
+    } else {
+        let mut pairs = operands.iter().zip(slots);
+        let (wrong, _) =
+            pairs.find(|(operand, slot)| operand.indirect != (**slot == Slot::Address))?;
+        if wrong.indirect {
+            Diagnostic::error(format!("`{name}` takes no address here"))
+                .label(wrong.value.span, "this is in `[ ]`")
+                .note("only loads and stores reach memory")
+        } else {
+            Diagnostic::error(format!("`{name}` takes an address here"))
+                .label(wrong.value.span, "this needs `[ ]` around it")
+        }
+    };
+    Some(with_usage(error, mnemonic))
+}
+
+fn unknown(
+    operation: &Operation,
+    word: &str,
+    span: Span,
+    input: &Input,
+    unit: &Unit,
+) -> Box<Diagnostic> {
+    let head = match (&operation.head, &operation.operands) {
+        (None, Err(error)) => return error.clone(),
+        (head, _) => head.as_ref().map_or(span, |head| head.span),
+    };
+    let lower = word.to_ascii_lowercase();
+    if let "mul" | "div" | "mod" = &*lower {
+        return Diagnostic::error(format!("Symphony has no `{lower}`"))
+            .label(head, "not one of the instructions that the game teaches")
+            .note("if your CPU has it, name its spec.isa with `--isa` or in the manifest")
+            .help(match &*lower {
+                "mul" => "shift and add: `lsl r1, r2, 3` is r2 * 8",
+                "div" => "for a power of two, shift: `lsr r1, r2, 3` is r2 / 8",
+                _ => "for a power of two, mask: `and r1, r2, 7` is r2 mod 8",
+            })
+            .into();
+    }
+    let known = (MNEMONICS.iter().map(|mnemonic| mnemonic.name))
+        .chain(input.dialect.isa.mnemonics())
+        .chain(unit.macro_names.iter().copied())
+        .chain(DIRECTIVES.iter().copied())
+        .chain(["const", "include"]);
+    let what = if word.starts_with('.') { "a directive" } else { "an instruction or a macro" };
+    let error = Diagnostic::error(format!("`{word}` is not {what}")).label(head, "unknown");
+    Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
+        Some(meant) => error.help(format!("did you mean `{meant}`?")),
+        None if head == span => error.help(format!("a label ends with a colon: `{word}:`")),
+        None => error,
+    })
+}
+
+/// Ours, for a word that other assemblers use.
+fn familiar(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "jz" | "jeq" | "beq" => "je",
+        "jnz" | "bne" => "jne",
+        "shl" => "lsl",
+        "shr" => "lsr",
+        "sar" => "asr",
+        "load" => "load_32",
+        "store" => "store_32",
+        "halt" | "hlt" => "jmp $",
+        "db" | ".db" | ".byte" => "U8",
+        ".word" => "U32",
+        ".org" => "@ADDRESS",
+        ".equ" | ".set" | ".define" => "const",
+        ".include" => "include",
+        ".endm" => ".endmacro",
+        ".rept" => ".repeat",
+        ".endr" => ".endrepeat",
+        _ => return None,
+    })
+}

@@ -1,0 +1,214 @@
+//! What the source language knows of Symphony: which operands each instruction takes, and how its
+//! shorthands are spelt in the 60 forms of the level "IO Devices". Encodings stay in the ISA.
+
+use crate::Isa;
+use crate::encode::{LineEncoder, Symbol};
+use crate::source::{Dialect, Operand};
+use std::borrow::Cow;
+
+/// The largest immediate.
+pub(super) const IMMEDIATE_MAX: i64 = 0xFFFF;
+/// The bytes of one instruction.
+pub(super) const WORD: u64 = 4;
+/// The bytes of the longest `li`.
+pub(super) const LONGEST_LI: u64 = 3 * WORD;
+
+/// What can stand in one place of an instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Slot {
+    Register,
+    /// A register or a number. The game takes no label here.
+    Number,
+    /// A register, a number or a label.
+    Any,
+    /// A number or a label.
+    Target,
+    /// A register or a number, in `[ ]`.
+    Address,
+    /// Any 32 bits.
+    Wide,
+}
+
+pub(super) struct Mnemonic {
+    pub name: &'static str,
+    pub slots: &'static [Slot],
+}
+
+/// In the order of `symphony.isa`, which decides what `jbe5` means.
+pub(super) const MNEMONICS: &[Mnemonic] = {
+    use Slot::*;
+    const fn row(name: &'static str, slots: &'static [Slot]) -> Mnemonic {
+        Mnemonic { name, slots }
+    }
+    const ALU: &[Slot] = &[Register, Register, Any];
+    const LOAD: &[Slot] = &[Register, Address];
+    const STORE: &[Slot] = &[Address, Register];
+    &[
+        row("nop", &[]),
+        row("in", &[Register]),
+        row("out", &[Number]),
+        row("keyboard", &[Register]),
+        row("screen", &[Register, Number]),
+        row("time_0", &[Register]),
+        row("time_1", &[Register]),
+        row("counter", &[Register]),
+        row("nand", ALU),
+        row("or", ALU),
+        row("and", ALU),
+        row("nor", ALU),
+        row("add", ALU),
+        row("sub", ALU),
+        row("xor", ALU),
+        row("lsl", ALU),
+        row("lsr", ALU),
+        row("asr", ALU),
+        row("cmp", &[Register, Number]),
+        row("jmp", &[Any]),
+        row("je", &[Target]),
+        row("jne", &[Target]),
+        row("jb", &[Target]),
+        row("jae", &[Target]),
+        row("jbe", &[Target]),
+        row("ja", &[Target]),
+        row("jl", &[Target]),
+        row("jge", &[Target]),
+        row("jle", &[Target]),
+        row("jg", &[Target]),
+        row("load_8", LOAD),
+        row("load_16", LOAD),
+        row("load_32", LOAD),
+        row("pload", LOAD),
+        row("store_8", STORE),
+        row("store_16", STORE),
+        row("store_32", STORE),
+        row("pstore", STORE),
+        row("mov", &[Register, Any]),
+        row("neg", &[Register, Any]),
+        row("not", &[Register, Any]),
+        row("push", &[Register]),
+        row("pop", &[Register]),
+        row("call", &[Any]),
+        row("ret", &[]),
+        row("li", &[Register, Wide]),
+    ]
+};
+
+/// An instruction that means what it does in stock Symphony.
+pub(super) struct Stock<'a> {
+    pub mnemonic: &'static Mnemonic,
+    pub operands: Cow<'a, [Operand]>,
+    /// Whether the ISA has it, so that it need not be spelt out.
+    pub native: bool,
+}
+
+/// Whether an ISA is Symphony, however far its player has got and whatever they have added.
+pub(crate) fn is_symphony(isa: &Isa) -> bool {
+    ["add r1, r2, r3", "xor sp, flags, 7", "jmp 4"].iter().all(|line| encodes_as_stock(isa, line))
+}
+
+fn encodes_as_stock(isa: &Isa, line: &str) -> bool {
+    let encode = |isa| {
+        let label = |name: &str| (name == "x").then_some(Symbol::Label(0x1234));
+        LineEncoder::new(isa).encode(line, 0, &label).ok().map(Vec::from)
+    };
+    encode(isa) == encode(Isa::symphony())
+}
+
+pub(super) fn is_mnemonic(word: &str, dialect: Dialect) -> bool {
+    dialect.isa.has_mnemonic(word) || (dialect.symphony && find(word).is_some())
+}
+
+pub(super) fn find(word: &str) -> Option<&'static Mnemonic> {
+    MNEMONICS.iter().find(|mnemonic| mnemonic.name.eq_ignore_ascii_case(word))
+}
+
+impl Mnemonic {
+    /// The line with these operands.
+    pub fn line(&self, operands: &[impl AsRef<str>]) -> String {
+        let mut line = String::from(self.name);
+        for (index, (slot, operand)) in self.slots.iter().zip(operands).enumerate() {
+            let (open, close) = if *slot == Slot::Address { ("[", "]") } else { ("", "") };
+            line.extend([if index == 0 { " " } else { ", " }, open, operand.as_ref(), close]);
+        }
+        line
+    }
+
+    /// As in `add REGISTER, REGISTER, VALUE`.
+    pub fn usage(&self) -> String {
+        let describe = |slot: &Slot| match slot {
+            Slot::Register => "REGISTER",
+            Slot::Number | Slot::Any | Slot::Wide => "VALUE",
+            Slot::Target => "LABEL",
+            Slot::Address => "ADDRESS",
+        };
+        self.line(&self.slots.iter().map(describe).collect::<Vec<_>>())
+    }
+
+    /// Whether a Symphony ISA has this instruction just as stock Symphony does.
+    pub fn is_unchanged_in(&self, isa: &Isa) -> bool {
+        let sample = |registers: bool| {
+            let operand = |(slot, register): (&Slot, &'static str)| match slot {
+                Slot::Register => register,
+                _ if registers => register,
+                Slot::Any | Slot::Target => "x",
+                _ => "4660",
+            };
+            self.line(&self.slots.iter().zip(["r1", "r2", "r3"]).map(operand).collect::<Vec<_>>())
+        };
+        isa.syntaxes(self.name).count() == Isa::symphony().syntaxes(self.name).count()
+            && [true, false].iter().all(|&registers| encodes_as_stock(isa, &sample(registers)))
+    }
+
+    /// The bytes that it takes; for `li`, the fewest.
+    pub fn size(&self) -> u64 {
+        WORD * match self.name {
+            "push" | "pop" => 2,
+            "ret" => 3,
+            "call" => 5,
+            _ => 1,
+        }
+    }
+
+    /// The IO-level lines that have the same bytes.
+    pub fn spelt_out(&self, operands: &[String]) -> Vec<String> {
+        let push = |register: &str| ["sub sp, sp, 4".into(), format!("store_32 [sp], {register}")];
+        let pop = |register: &str| [format!("load_32 {register}, [sp]"), "add sp, sp, 4".into()];
+        match (self.name, operands) {
+            ("mov", [to, from]) => vec![format!("or {to}, zr, {from}")],
+            ("neg", [to, from]) => vec![format!("sub {to}, zr, {from}")],
+            ("not", [to, from]) => vec![format!("nor {to}, zr, {from}")],
+            ("push", [register]) => push(register).into(),
+            ("pop", [register]) => pop(register).into(),
+            ("call", [target]) => {
+                let link = ["counter flags".into(), "add flags, flags, 20".into()];
+                link.into_iter().chain(push("flags")).chain([format!("jmp {target}")]).collect()
+            }
+            ("ret", []) => pop("flags").into_iter().chain(["jmp flags".into()]).collect(),
+            _ => vec![self.line(operands)],
+        }
+    }
+}
+
+/// The steps that put `value` in a register, each an ALU op and its immediate. The first works on
+/// zero, the others on the result so far.
+pub(super) fn load_steps(value: u32) -> Vec<(&'static str, u32)> {
+    let fits = |immediate: u32| i64::from(immediate) <= IMMEDIATE_MAX;
+    let single = |value: u32| {
+        let ways = [("or", value), ("sub", value.wrapping_neg()), ("nor", !value)];
+        ways.into_iter().find(|&(_, immediate)| fits(immediate))
+    };
+    if let Some(step) = single(value) {
+        return vec![step];
+    }
+    // A first step gives -0x10000 to 0xFFFF. Only a shift, or a sum just past those, gets further.
+    let (low_zeros, high_zeros) = (value.trailing_zeros(), value.leading_zeros());
+    let second_steps = [
+        (value >> low_zeros, ("lsl", low_zeros)),
+        (((value as i32) >> low_zeros) as u32, ("lsl", low_zeros)),
+        (value << high_zeros, ("lsr", high_zeros)),
+        (value.wrapping_sub(0xFFFF), ("add", 0xFFFF)),
+        (value.wrapping_add(0xFFFF), ("sub", 0xFFFF)),
+    ];
+    (second_steps.into_iter().find_map(|(first, second)| Some(vec![single(first)?, second])))
+        .unwrap_or_else(|| vec![("or", value >> 16), ("lsl", 16), ("or", value & 0xFFFF)])
+}

@@ -1,0 +1,178 @@
+//! The form of the text: ASCII lines with their comments in a column, and data as the game reads
+//! it fastest.
+
+use crate::Isa;
+use std::fmt::Write;
+
+/// Where a comment after code starts.
+const COMMENT_COLUMN: usize = 32;
+/// Data items are added to a line until it is this long.
+const DATA_COLUMNS: usize = 72;
+/// A run of this many zeros is skipped with `@`.
+pub(super) const SHORTEST_SKIP: u64 = 64;
+const INDENT: &str = "    ";
+
+/// The finished text, and the item behind each of its lines.
+pub(super) struct Text {
+    pub string: String,
+    items: Vec<Option<u32>>,
+}
+
+impl Text {
+    /// `line` counts from 1.
+    pub fn item_on(&self, line: u32) -> Option<usize> {
+        Some((*self.items.get(line as usize - 1)?)? as usize)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Line {
+    pub indented: bool,
+    pub code: String,
+    pub comment: Option<String>,
+    pub item: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Writer {
+    pub lines: Vec<Line>,
+    /// The item being written.
+    pub item: Option<u32>,
+    /// Whether the last line is data with room for more.
+    pub in_data: bool,
+}
+
+impl Writer {
+    fn push(&mut self, indented: bool, code: String, comment: Option<String>) {
+        self.lines.push(Line { indented, code, comment, item: self.item });
+        self.in_data = false;
+    }
+
+    pub fn blank(&mut self) {
+        self.push(false, String::new(), None);
+    }
+
+    pub fn flush_left(&mut self, code: String) {
+        self.push(false, code, None);
+    }
+
+    pub fn indented(&mut self, code: String) {
+        self.push(true, code, None);
+    }
+
+    /// `text` follows the marker directly, so it usually starts with a blank.
+    pub fn comment(&mut self, indented: bool, text: &str) {
+        for line in text.lines().chain(text.is_empty().then_some("")) {
+            self.push(indented, String::new(), Some(line.into()));
+        }
+    }
+
+    /// Adds to the comment on a line.
+    pub fn remark(&mut self, line: usize, text: &str) {
+        let comment = self.lines[line].comment.get_or_insert_default();
+        let separator = if comment.is_empty() { " " } else { ": " };
+        comment.extend([separator, text.trim()]);
+        self.in_data = false;
+    }
+
+    pub fn banner(&mut self, title: &str) {
+        let rule = format!(" {}", "=".repeat(DATA_COLUMNS));
+        self.blank();
+        for text in [&rule, &format!(" {title}"), &rule] {
+            self.push(false, String::new(), Some(text.clone()));
+        }
+    }
+
+    pub fn datum(&mut self, item: &str) {
+        match self.lines.last_mut() {
+            Some(last) if self.in_data && last.code.len() < DATA_COLUMNS => {
+                last.code.extend([" ", item]);
+            }
+            _ => self.indented(item.into()),
+        }
+        self.in_data = true;
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8], isa: &Isa) {
+        let (words, rest) = bytes.as_chunks();
+        for &word in words {
+            let read = if isa.is_big_endian() { u64::from_be_bytes } else { u64::from_le_bytes };
+            match read(word) {
+                0 => self.datum("U64 0"),
+                value => self.datum(&format!("U64 0x{value:016x}")),
+            }
+        }
+        rest.iter().for_each(|byte| self.datum(&format!("U8 {byte}")));
+    }
+
+    pub fn string(&mut self, bytes: &[u8]) {
+        for part in bytes.chunks(DATA_COLUMNS) {
+            self.datum(&format!("\"{}\"", part.escape_ascii()));
+        }
+    }
+
+    /// Zeros up to an address.
+    pub fn skip_to(&mut self, address: u64) {
+        self.flush_left(format!("@0x{address:X}"));
+    }
+
+    /// Comments take the ISA's own markers, and are left out if it has none.
+    pub fn finish(self, isa: &Isa) -> Text {
+        let markers = (isa.line_comments().first().map(|open| (&**open, "")))
+            .or(isa.block_comments().first().map(|(open, close)| (&**open, &**close)));
+        let (mut string, mut items) = (String::new(), Vec::new());
+        let mut after_blank = true;
+        for line in self.lines {
+            let comment = line.comment.zip(markers);
+            let blank = line.code.is_empty() && comment.is_none();
+            if std::mem::replace(&mut after_blank, blank) && blank {
+                continue;
+            }
+            let start = string.len();
+            string.extend([if line.indented && !blank { INDENT } else { "" }, &line.code]);
+            if let Some((text, (open, close))) = comment {
+                let gap = COMMENT_COLUMN.saturating_sub(string.len() - start).max(2);
+                let gap = if line.code.is_empty() { 0 } else { gap };
+                let _ = write!(string, "{:gap$}{open}{}", "", comment_text(&text, close));
+            }
+            string.push('\n');
+            items.push(line.item);
+        }
+        Text { string, items }
+    }
+}
+
+/// What follows a comment's opening marker: ASCII, on one line, and unable to end the comment.
+fn comment_text(text: &str, close: &str) -> String {
+    let plain = |character: char| match character {
+        ' '..='~' => character,
+        _ if character.is_whitespace() => ' ',
+        _ => '?',
+    };
+    // A blank first, so that the marker cannot join the text to make another.
+    let blank = if text.starts_with(char::is_whitespace) { "" } else { " " };
+    let text: String = blank.chars().chain(text.chars().map(plain)).collect();
+    match close {
+        "" => text.trim_end().into(),
+        _ => format!("{} {close}", text.trim_end().replace(close, " ")),
+    }
+}
+
+/// Text for `bytes` that is all data, which the game loads at once.
+pub(crate) fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
+    let mut writer = Writer::default();
+    writer.comment(false, &format!(" {title}, packed: the same bytes as its text, as data."));
+    let mut address = 0;
+    let is_zero = |word: &[u8]| word.iter().all(|&byte| byte == 0);
+    let words: Vec<_> = bytes.chunks(size_of::<u64>()).collect();
+    for run in words.chunk_by(|a, b| is_zero(a) == is_zero(b)) {
+        let end = address + run.iter().map(|word| word.len()).sum::<usize>();
+        if is_zero(run[0]) && (end - address) as u64 >= SHORTEST_SKIP {
+            writer.skip_to(end as u64);
+        } else {
+            writer.bytes(&bytes[address..end], isa);
+        }
+        address = end;
+    }
+    writer.finish(isa).string
+}

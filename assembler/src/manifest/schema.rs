@@ -1,0 +1,146 @@
+//! The keys of a manifest, as it is written.
+
+use super::{Attachment, Manifest};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use std::collections::BTreeMap;
+use toml::{Spanned, Value};
+
+/// The whole manifest, or one variant of it.
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Table {
+    pub name: Option<String>,
+    pub sources: Option<Vec<Spanned<String>>>,
+    pub isa: Option<Spanned<String>>,
+    pub tones: Option<bool>,
+    pub memory: Option<Spanned<u32>>,
+    pub constants: BTreeMap<Spanned<String>, Constant>,
+    pub assets: Assets,
+    pub check: Check,
+    pub test: Option<Vec<Test>>,
+    pub variants: BTreeMap<Spanned<String>, Table>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Assets {
+    pub map: Option<Spanned<String>>,
+    pub sprites: Option<Vec<Spanned<String>>>,
+    pub maze: Option<bool>,
+    pub map_limit: Option<[usize; 2]>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Check {
+    seconds: Option<Seconds>,
+    keys: Option<Keys>,
+    budget: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Test {
+    name: String,
+    keys: Option<Keys>,
+    input: Option<Vec<Word>>,
+    seconds: Option<Seconds>,
+    out: Option<Vec<Word>>,
+    variables: Option<BTreeMap<String, Numbers>>,
+    screenshot: Option<String>,
+    budget: Option<u64>,
+}
+
+/// A whole number, or `true` for 1 and `false` for 0.
+pub(super) struct Constant(pub i64);
+
+/// 32 bits, signed or not.
+struct Word(u32);
+
+struct Seconds(f64);
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a whole number or a list of them; a name with a dot needs quotes"
+)]
+enum Numbers {
+    One(i64),
+    Several(Vec<i64>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected the name of a key file, or a list of its lines")]
+enum Keys {
+    File(String),
+    Lines(Vec<String>),
+}
+
+impl<'de> Deserialize<'de> for Constant {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::Integer(number) => Ok(Self(number)),
+            Value::Boolean(truth) => Ok(Self(truth.into())),
+            _ => Err(D::Error::custom("a constant is a whole number, `true` or `false`")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = i64::deserialize(deserializer)?;
+        let bits = u32::try_from(number).or(i32::try_from(number).map(i32::cast_unsigned));
+        bits.map(Self).map_err(|_| D::Error::custom(format!("{number} does not fit in 32 bits")))
+    }
+}
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const DAY: f64 = 24.0 * 60.0 * 60.0;
+        match f64::deserialize(deserializer)? {
+            seconds if seconds > 0.0 && seconds <= DAY => Ok(Self(seconds)),
+            _ => Err(D::Error::custom(format!("seconds must be above 0 and at most {DAY}"))),
+        }
+    }
+}
+
+impl Keys {
+    fn attach(&self, manifest: &Manifest) -> Attachment {
+        match self {
+            Self::File(path) => Attachment::file(manifest.locate(path)),
+            Self::Lines(lines) => Attachment::inline(manifest.sources.name(manifest.file), lines),
+        }
+    }
+}
+
+impl Check {
+    /// `base`, with the keys that this table has.
+    pub fn over(&self, base: &super::Check, manifest: &Manifest) -> super::Check {
+        super::Check {
+            seconds: self.seconds.as_ref().map(|seconds| seconds.0).or(base.seconds),
+            keys: self.keys.as_ref().map(|keys| keys.attach(manifest)).or(base.keys.clone()),
+            budget: self.budget.or(base.budget),
+        }
+    }
+}
+
+impl Test {
+    pub fn read(&self, manifest: &Manifest) -> super::Test {
+        let words = |words: &Vec<Word>| words.iter().map(|word| word.0).collect();
+        let variable = |(name, numbers): (&String, &Numbers)| match numbers {
+            Numbers::One(number) => (name.clone(), vec![*number]),
+            Numbers::Several(numbers) => (name.clone(), numbers.clone()),
+        };
+        super::Test {
+            name: self.name.clone(),
+            keys: self.keys.as_ref().map(|keys| keys.attach(manifest)),
+            input: self.input.as_ref().map(words).unwrap_or_default(),
+            seconds: self.seconds.as_ref().map(|seconds| seconds.0),
+            out: self.out.as_ref().map(words),
+            variables: self.variables.iter().flatten().map(variable).collect(),
+            screenshot: self.screenshot.as_ref().map(|it| Attachment::file(manifest.locate(it))),
+            budget: self.budget,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The statements that start with a dot.
+
+use super::grammar::{Grammar, unexpected};
+use super::line::{Parser, Tokens, span_of};
+use super::*;
+use crate::diagnostic::{Diagnostic, Span};
+
+/// Every directive, for suggesting one.
+pub(crate) const DIRECTIVES: &[&str] = &[
+    ".macro",
+    ".endmacro",
+    ".if",
+    ".elif",
+    ".else",
+    ".endif",
+    ".repeat",
+    ".endrepeat",
+    ".record",
+    ".endrecord",
+    ".enum",
+    ".endenum",
+    ".ram",
+    ".endram",
+    ".assert",
+    ".error",
+    ".data",
+    ".code",
+    ".fill",
+    ".align",
+];
+
+impl<'t> Parser<'t, '_, '_> {
+    /// Reads the rest of the line if it is a directive, and says whether it was.
+    pub(super) fn directive(&mut self, tokens: Tokens<'t>) -> Result<bool, Diagnostic> {
+        let Some(&word) = DIRECTIVES.iter().find(|word| tokens[0].is(word)) else {
+            return Ok(false);
+        };
+        let span = span_of(tokens);
+        match word {
+            ".macro" | ".if" | ".repeat" | ".record" | ".enum" | ".ram" => {
+                let block = self.block(word, tokens);
+                self.blocks.open(block, span)?;
+            }
+            ".elif" => {
+                let condition = self.value(tokens, ".elif CONDITION");
+                self.blocks.branch(Some(condition), span)?;
+            }
+            ".align" => {
+                let multiple = self.value(tokens, ".align BYTES");
+                self.blocks.push(StatementKind::Align(multiple), span);
+            }
+            ".fill" => {
+                if let Some(values) = self.one_or_two(tokens, ".fill COUNT` or `.fill COUNT, BYTE")
+                {
+                    self.blocks.push(StatementKind::Fill(values), span);
+                }
+            }
+            ".assert" | ".error" => self.assertion(word, tokens)?,
+            _ => {
+                match word {
+                    ".else" => self.blocks.branch(None, span)?,
+                    ".code" => self.blocks.push(StatementKind::Section(Section::Code), span),
+                    ".data" => self.blocks.push(StatementKind::Section(Section::Data), span),
+                    _ => self.blocks.close(&word[".end".len()..], span, &mut self.reader.problems),
+                }
+                if let Some(extra) = tokens.get(1) {
+                    return Err(unexpected(extra).help(format!("`{word}` stands alone")));
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// The start of a block. It opens even if its line is wrong, so that its end finds it.
+    fn block(&mut self, word: &str, tokens: Tokens<'t>) -> StatementKind {
+        let body = Vec::new();
+        match word {
+            ".if" => {
+                let condition = Some(self.value(tokens, ".if CONDITION"));
+                StatementKind::If(vec![Branch { condition, body }])
+            }
+            ".macro" => {
+                let usage = ".macro name parameter, parameter = DEFAULT";
+                let name = self.name(tokens, usage);
+                let parameters = (!name.text.is_empty())
+                    .then(|| self.after_first(|grammar| &grammar.parameters, &tokens[1..], usage));
+                StatementKind::Macro(Macro { name, parameters: parameters.flatten(), body }.into())
+            }
+            ".repeat" => {
+                let usage = ".repeat COUNT` or `.repeat COUNT, index";
+                let (count, index) = self
+                    .after_first(|grammar| &grammar.repeat, tokens, usage)
+                    .unwrap_or_else(|| (Expr::invalid(tokens[0].span), None));
+                StatementKind::Repeat(Repeat { count, index, body }.into())
+            }
+            ".record" => {
+                self.reader.problems.extend(tokens.get(2).map(unexpected));
+                StatementKind::Record(self.name(tokens, ".record Name"), body)
+            }
+            ".enum" => {
+                let start = (tokens.len() > 1).then(|| self.value(tokens, ".enum START"));
+                StatementKind::Enum(start, body)
+            }
+            _ => StatementKind::Ram(self.placement(tokens), body),
+        }
+    }
+
+    fn placement(&mut self, tokens: Tokens<'t>) -> Placement {
+        match &tokens[1..] {
+            [] => Placement::Near,
+            [far] if far.is("far") => Placement::Far,
+            [at, ..] if at.is("at") => Placement::At(self.value(&tokens[1..], ".ram at ADDRESS")),
+            [other, ..] => {
+                let help = "write `.ram`, `.ram far` or `.ram at ADDRESS`";
+                self.reader.problems.push(unexpected(other).help(help));
+                Placement::Near
+            }
+        }
+    }
+
+    /// The name after the directive, or else an empty one.
+    fn name(&mut self, tokens: Tokens<'t>, usage: &str) -> Name {
+        match tokens.get(1) {
+            Some(name) if name.kind == Kind::Name => name.name(),
+            _ => {
+                let error = Diagnostic::error("a name is missing").at(span_of(tokens));
+                self.reader.problems.push(error.help(format!("write `{usage}`")));
+                Name { text: "".into(), span: tokens[0].span }
+            }
+        }
+    }
+
+    fn one_or_two(&mut self, tokens: Tokens<'t>, usage: &str) -> Option<Vec<Expr>> {
+        let values = self.after_first(|grammar| &grammar.list, tokens, usage)?;
+        let Some(extra) = values.get(2) else { return Some(values) };
+        let error = Diagnostic::error("this is one value too many").at(extra.span);
+        self.reader.problems.push(error.help(format!("write `{usage}`")));
+        None
+    }
+
+    fn assertion(&mut self, word: &str, tokens: Tokens<'t>) -> Result<(), Diagnostic> {
+        let (condition, message) = if word == ".error" {
+            (None, Some(self.value(tokens, ".error \"message\"")))
+        } else {
+            let Some(values) = self.one_or_two(tokens, ".assert CONDITION, \"message\"") else {
+                return Ok(());
+            };
+            let mut values = values.into_iter();
+            (values.next(), values.next())
+        };
+        let message = match message {
+            Some(Expr { kind: ExprKind::String(_), span }) => self.message(span)?,
+            other => other.into_iter().collect(),
+        };
+        let assertion = Assertion { condition, message };
+        self.blocks.push(StatementKind::Assert(assertion.into()), span_of(tokens));
+        Ok(())
+    }
+
+    /// Splits the string at `span` into its text and the `{EXPRESSION}`s in it.
+    fn message(&self, span: Span) -> Result<Vec<Expr>, Diagnostic> {
+        let sources = &self.reader.sources;
+        let quote = sources.slice(span)[0];
+        let text = |span: Span| {
+            let quoted = [&[quote], sources.slice(span), &[quote]].concat();
+            let bytes = literal::string(&Token { kind: Kind::String, text: &quoted, span });
+            Expr { kind: ExprKind::String(bytes.unwrap_or_default().into()), span }
+        };
+        let find = |span: Span, mark: u8| {
+            let offset = sources.slice(span).iter().position(|&byte| byte == mark)?;
+            Some(span.start + offset as u32)
+        };
+        let mut rest = Span { start: span.start + 1, end: span.end - 1, ..span };
+        let mut parts = Vec::new();
+        while let Some(open) = find(rest, b'{')
+            && let Some(close) = find(Span { start: open, ..rest }, b'}')
+        {
+            let inside = Span { start: open + 1, end: close, ..span };
+            let tokens = super::tokens(sources, inside, self.reader.dialect.isa);
+            let value = Grammar::new().expression(&tokens).ok_or_else(|| {
+                Diagnostic::error("this is not an expression")
+                    .label(inside, "a message shows the value of what is in braces")
+                    .help("write `\\x7b` for a plain `{`")
+            })?;
+            parts.extend([text(Span { end: open, ..rest }), value]);
+            rest.start = close + 1;
+        }
+        parts.push(text(rest));
+        Ok(parts)
+    }
+}

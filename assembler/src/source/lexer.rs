@@ -1,0 +1,118 @@
+//! Bytes to tokens. Comment markers come from the ISA, so they are looked for between tokens.
+
+use super::Name;
+use crate::Isa;
+use crate::diagnostic::{Sources, Span};
+use logos::Logos;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(utf8 = false)]
+#[logos(subpattern number = r"[0-9][0-9_]*|(0[xX]|#x)[0-9a-fA-F_]+|(0[oO]|#o)[0-7_]+|(0[bB]|#b)[01_]+")]
+pub(crate) enum Kind {
+    #[regex(r"[ \t\r]+")]
+    Blank,
+    #[token("\n")]
+    LineEnd,
+    #[regex(r"\.?[A-Za-z_][A-Za-z0-9_.]*")]
+    #[regex(r"U#[xob][0-9a-fA-F_]+")]
+    Name,
+    #[regex(r"(?&number)")]
+    Number,
+    /// `.8`, `.-4`
+    #[regex(r"\.[+-]?(?&number)")]
+    Relative,
+    /// With its quotes; the closing one is missing if the file ends first.
+    #[regex("[\"'`]", rest_of_string)]
+    String,
+    #[regex(r"<<|>>|<=|>=|==|!=|&&|\|\|")]
+    #[regex(r"[!#$%&()*+,\-./:;<=>?@\[\\\]^{|}~]")]
+    Punctuation,
+    /// Its text is what lies between the markers.
+    Comment,
+    /// A byte that belongs only in comments and strings.
+    Stray,
+}
+
+fn rest_of_string(lexer: &mut logos::Lexer<Kind>) {
+    let (quote, rest) = (lexer.slice()[0], lexer.remainder());
+    let mut length = 0;
+    while let Some(&byte) = rest.get(length) {
+        length += if byte == b'\\' { 2 } else { 1 };
+        if byte == quote {
+            break;
+        }
+    }
+    lexer.bump(length.min(rest.len()));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Token<'s> {
+    pub kind: Kind,
+    pub text: &'s [u8],
+    pub span: Span,
+}
+
+impl<'s> Token<'s> {
+    /// The text of a name, a number or a punctuation mark.
+    pub fn as_str(&self) -> &'s str {
+        str::from_utf8(self.text).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> Name {
+        Name { text: self.as_str().into(), span: self.span }
+    }
+
+    /// Whether this is the given punctuation mark, or the given word in any letter case.
+    pub fn is(&self, text: &str) -> bool {
+        self.text.eq_ignore_ascii_case(text.as_bytes())
+    }
+
+    pub fn touches(&self, next: &Token) -> bool {
+        self.span.end == next.span.start
+    }
+}
+
+/// The tokens of a stretch of text, without blanks or comments.
+pub(crate) fn tokens<'s>(sources: &'s Sources, span: Span, isa: &Isa) -> Vec<Token<'s>> {
+    lex(sources.slice(span), span, isa).filter(|token| token.kind != Kind::Comment).collect()
+}
+
+/// The tokens and comments of `text`, which lies at `span`.
+pub(super) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
+    let mut lexer = Kind::lexer(text);
+    std::iter::from_fn(move || {
+        loop {
+            let start = lexer.span().end;
+            let (kind, range) = match comment(lexer.remainder(), isa) {
+                Some((inside, length)) => {
+                    lexer.bump(length);
+                    (Kind::Comment, start + inside.start..start + inside.end)
+                }
+                None => (lexer.next()?.unwrap_or(Kind::Stray), lexer.span()),
+            };
+            if kind != Kind::Blank {
+                let offset = span.start as usize;
+                let span = Span::new(span.file, offset + range.start..offset + range.end);
+                return Some(Token { kind, text: &text[range], span });
+            }
+        }
+    })
+}
+
+/// If a comment starts `text`: what is between its markers, and its whole length.
+fn comment(text: &[u8], isa: &Isa) -> Option<(std::ops::Range<usize>, usize)> {
+    let find = |from: usize, marker: &[u8]| {
+        text[from..].windows(marker.len()).position(|window| window == marker).map(|at| from + at)
+    };
+    if let Some((open, close)) =
+        isa.block_comments().iter().find(|(open, _)| text.starts_with(open.as_bytes()))
+    {
+        return Some(match find(open.len(), close.as_bytes()) {
+            Some(end) => (open.len()..end, end + close.len()),
+            None => (open.len()..text.len(), text.len()),
+        });
+    }
+    let marker = isa.line_comments().iter().find(|marker| text.starts_with(marker.as_bytes()))?;
+    let end = find(marker.len(), b"\n").unwrap_or(text.len());
+    Some((marker.len()..end, end))
+}

@@ -1,0 +1,29 @@
+//! Our source language, from bytes to a tree: logos makes tokens, chumsky reads what is on a
+//! line, and a stack nests the lines into blocks.
+
+mod blocks;
+mod directive;
+mod grammar;
+mod lexer;
+mod line;
+mod literal;
+mod reader;
+mod tree;
+
+pub(crate) use directive::DIRECTIVES;
+pub(crate) use grammar::Grammar;
+pub(crate) use lexer::{Kind, Token, tokens};
+pub(crate) use reader::Reader;
+pub(crate) use tree::*;
+
+use crate::Isa;
+
+/// What reading a source must know about the instruction set.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect<'a> {
+    /// Gives the comment markers.
+    pub isa: &'a Isa,
+    /// Whether the ISA is Symphony, extended or not. Only then is it certain that `name :` and
+    /// `u8 1` are slips rather than instructions.
+    pub symphony: bool,
+}

@@ -1,0 +1,127 @@
+//! Reads source files and the files that they include.
+
+use super::line::Parser;
+use super::{Dialect, Kind, Module, lexer};
+use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::files::{FileError, Location};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// The largest source file, in bytes.
+const LARGEST_FILE: u64 = 64 << 20;
+/// How deep includes may nest.
+const DEEPEST_INCLUDE: usize = 64;
+/// The most files that may be included.
+const MOST_INCLUDES: usize = 4096;
+
+pub(crate) struct Reader<'a> {
+    pub(super) dialect: Dialect<'a>,
+    pub sources: Sources,
+    pub problems: Vec<Diagnostic>,
+    /// Whether a file's encoding kept it from being parsed.
+    pub has_unreadable: bool,
+    /// Every file asked for, found or not.
+    pub wanted: Vec<Location>,
+    /// What the text calls each file: unlike its name, the same wherever it is built from.
+    pub titles: FxHashMap<FileId, String>,
+    /// By their tidied names.
+    included: FxHashMap<String, Rc<Module>>,
+    /// The files being read, outermost first.
+    reading: Vec<Location>,
+}
+
+impl<'a> Reader<'a> {
+    /// `sources` may already hold other texts, such as the manifest.
+    pub fn new(dialect: Dialect<'a>, sources: Sources) -> Self {
+        let (problems, wanted, titles, included, reading) = Default::default();
+        Self {
+            dialect,
+            sources,
+            problems,
+            has_unreadable: false,
+            wanted,
+            titles,
+            included,
+            reading,
+        }
+    }
+
+    pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
+        self.wanted.push(location.clone());
+        let bytes = location.read(LARGEST_FILE)?;
+        self.reading.push(location.clone());
+        let module = self.parse(name, &bytes);
+        self.reading.pop();
+        Ok(module)
+    }
+
+    pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Module {
+        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+        let file = self.sources.add(name, bytes);
+        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            self.problems.push(
+                Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
+                    .note(
+                        "`>` in Windows PowerShell 5 writes UTF-16, as does Notepad's \"Unicode\"",
+                    )
+                    .help("save it as UTF-8"),
+            );
+            self.has_unreadable = true;
+            return Module { file, body: Vec::new() };
+        }
+        let whole = Span::new(file, 0..bytes.len());
+        let (mut code, mut comments) = (Vec::new(), Vec::new());
+        // Where each line ends, in those two lists.
+        let mut ends = Vec::new();
+        for token in lexer::lex(bytes, whole, self.dialect.isa) {
+            match token.kind {
+                Kind::LineEnd => ends.push((code.len(), comments.len())),
+                Kind::Comment => comments.push(token.span),
+                _ => code.push(token),
+            }
+        }
+        ends.push((code.len(), comments.len()));
+        if bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
+            self.problems.push(
+                Diagnostic::warning("this file's lines end in CR alone, so it is all one line")
+                    .at(whole)
+                    .help("save it with LF or CRLF line ends"),
+            );
+        }
+
+        let mut parser = Parser::new(self, whole);
+        let mut start = (0, 0);
+        for end in ends {
+            parser.line(&code[start.0..end.0], &comments[start.1..end.1]);
+            start = end;
+        }
+        Module { file, body: parser.finish() }
+    }
+
+    /// The file that `include PATH` means in the file being read.
+    pub(super) fn include(&mut self, path: &str, span: Span) -> Result<Rc<Module>, Diagnostic> {
+        let refusal = |message: String| Err(Diagnostic::error(message).at(span));
+        let Some(includer) = self.reading.last() else {
+            return refusal("only a source that is a file can include another".into());
+        };
+        let location = includer.parent().join(&format!("{path}.asm"));
+        let name = location.to_string();
+        if let Some(module) = self.included.get(&name) {
+            return Ok(module.clone());
+        }
+        if self.reading.iter().any(|open| open.to_string() == name) {
+            return refusal(format!("`{name}` includes itself"));
+        }
+        if self.reading.len() > DEEPEST_INCLUDE {
+            return refusal(format!("includes are nested more than {DEEPEST_INCLUDE} deep"));
+        }
+        if self.wanted.len() > MOST_INCLUDES {
+            return refusal(format!("more than {MOST_INCLUDES} files are included"));
+        }
+        let module = self.read(&location, &name).map_err(|error| Diagnostic::from(error).at(span));
+        let module = Rc::new(module?);
+        self.titles.insert(module.file, format!("{path}.asm"));
+        self.included.insert(name, module.clone());
+        Ok(module)
+    }
+}

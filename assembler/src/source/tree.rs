@@ -1,0 +1,239 @@
+//! The syntax tree of a source file.
+
+use crate::diagnostic::{Diagnostic, FileId, Span};
+use std::rc::Rc;
+
+/// One parsed file.
+pub(crate) struct Module {
+    pub file: FileId,
+    pub body: Vec<Statement>,
+}
+
+/// A name as written. One with a leading dot is local.
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: Box<str>,
+    pub span: Span,
+}
+
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    /// For a block, its opening line.
+    pub span: Span,
+}
+
+pub(crate) enum StatementKind {
+    /// An empty line.
+    Blank,
+    /// The span is the text between the markers.
+    Comment {
+        after_code: bool,
+    },
+    Label {
+        name: Name,
+        public: bool,
+    },
+    Constant {
+        name: Name,
+        value: Expr,
+        public: bool,
+    },
+    /// An instruction or a macro call: which, is known only once the macros are.
+    Operation(Operation),
+    Data(Data),
+    String(Box<[u8]>),
+    /// `@ADDRESS`
+    Pad(Expr),
+    Align(Expr),
+    /// The count, and perhaps the byte.
+    Fill(Vec<Expr>),
+    Section(Section),
+    Include(Box<Include>),
+    Assert(Box<Assertion>),
+    Macro(Box<Macro>),
+    If(Vec<Branch>),
+    Repeat(Box<Repeat>),
+    Record(Name, Vec<Statement>),
+    Enum(Option<Expr>, Vec<Statement>),
+    Ram(Placement, Vec<Statement>),
+    /// A line of a `.record` or a `.ram`.
+    Field(Box<Field>),
+    /// A line of an `.enum`.
+    Member(Name, Option<Expr>),
+}
+
+/// The parts of the output, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Section {
+    Code,
+    Data,
+    Assets,
+}
+
+pub(crate) struct Operation {
+    /// The first word, if it starts with one.
+    pub head: Option<Name>,
+    /// An error here matters only to Symphony and to macros: other ISAs have their own syntax.
+    pub operands: Result<Vec<Operand>, Box<Diagnostic>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Operand {
+    pub value: Expr,
+    /// Whether it is in `[ ]`.
+    pub indirect: bool,
+}
+
+/// The `U16` of `U16 1, 2`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Width {
+    pub signed: bool,
+    pub bits: u64,
+}
+
+pub(crate) struct Data {
+    pub width: Width,
+    pub values: Vec<Expr>,
+}
+
+pub(crate) struct Include {
+    pub alias: Box<str>,
+    /// An error counts only if the line is reached.
+    pub module: Result<Rc<Module>, Diagnostic>,
+}
+
+/// `.assert`, or `.error` if it has no condition.
+pub(crate) struct Assertion {
+    pub condition: Option<Expr>,
+    /// Strings and the values between them.
+    pub message: Vec<Expr>,
+}
+
+pub(crate) struct Macro {
+    pub name: Name,
+    /// With their defaults. `None` if the line could not be read.
+    pub parameters: Option<Vec<(Name, Option<Expr>)>>,
+    pub body: Vec<Statement>,
+}
+
+pub(crate) struct Branch {
+    /// `None` for `.else`.
+    pub condition: Option<Expr>,
+    pub body: Vec<Statement>,
+}
+
+pub(crate) struct Repeat {
+    pub count: Expr,
+    pub index: Option<Name>,
+    pub body: Vec<Statement>,
+}
+
+pub(crate) enum Placement {
+    Near,
+    Far,
+    At(Expr),
+}
+
+pub(crate) struct Field {
+    pub name: Name,
+    /// `None` for a bare `name:`, which takes no room.
+    pub element: Option<Element>,
+    pub count: Option<Expr>,
+}
+
+pub(crate) enum Element {
+    Number(Width),
+    Record(Name),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExprKind {
+    /// Could not be read, and has been reported.
+    Invalid,
+    Number(i64),
+    Character(u8),
+    String(Rc<[u8]>),
+    Name(Box<str>),
+    /// `$` or `.N`: this statement's address plus some bytes.
+    Here(i64),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    Choice(Box<[Expr; 3]>),
+    Call(Box<(Name, Vec<Expr>)>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Unary {
+    Plus,
+    Negate,
+    Complement,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Or,
+}
+
+impl Expr {
+    pub fn invalid(span: Span) -> Self {
+        Self { kind: ExprKind::Invalid, span }
+    }
+
+    /// The name, if that is all there is.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl StatementKind {
+    /// The blocks directly inside this statement.
+    pub fn bodies(&self) -> Vec<&[Statement]> {
+        match self {
+            Self::If(branches) => branches.iter().map(|branch| &*branch.body).collect(),
+            Self::Macro(definition) => vec![&definition.body],
+            Self::Repeat(repeat) => vec![&repeat.body],
+            Self::Record(_, body) | Self::Enum(_, body) | Self::Ram(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The name that this statement defines.
+    pub fn defines(&self) -> Option<&Name> {
+        match self {
+            Self::Label { name, .. }
+            | Self::Constant { name, .. }
+            | Self::Record(name, _)
+            | Self::Member(name, _) => Some(name),
+            Self::Macro(definition) => Some(&definition.name),
+            Self::Field(field) => Some(&field.name),
+            _ => None,
+        }
+    }
+}

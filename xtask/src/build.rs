@@ -1,0 +1,45 @@
+//! `cargo xtask build`
+
+use anyhow::ensure;
+use std::path::PathBuf;
+use symphony_assembler::{Options, files, load_tracked};
+
+/// Write a game's text, to paste into Turing Complete
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder of asm/
+    #[arg(long, default_value = "pacman", value_name = "NAME")]
+    game: String,
+
+    /// One of the game's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+
+    /// A picture to use as the map
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    /// Where to write it [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let folder = crate::root().join("asm").join(&args.game);
+    // Paths in messages are shorter from here.
+    let here = std::env::current_dir().unwrap_or_default();
+    let manifest = folder.strip_prefix(here).unwrap_or(&folder).join("rom.toml");
+    ensure!(
+        manifest.is_file(),
+        "there is no game `{}`; the games are {}",
+        files::printable(&args.game),
+        symphony_assembler::bundled_games().join(", ")
+    );
+    let options = Options { variant: args.variant, map: args.map, ..Options::default() };
+    let (program, inputs) = load_tracked(manifest, &options);
+    let program = program?;
+    program.warnings.print();
+    let is_input = |output: &PathBuf| inputs.iter().any(|input| files::same_file(input, output));
+    ensure!(!args.output.iter().any(is_input), "that is an input; give `-o` another name");
+    Ok(files::write_output(args.output.as_deref(), program.text.as_bytes())?)
+}
