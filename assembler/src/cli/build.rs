@@ -39,6 +39,10 @@ pub struct Args {
     #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = constant)]
     define: Vec<(String, i64)>,
 
+    /// Where the game silently cuts a value or drops a sign, do the same and warn
+    #[arg(long)]
+    quirks: bool,
+
     /// The form of the output; all three are the same bytes
     #[arg(long, value_enum, default_value_t = Format::Asm)]
     format: Format,
@@ -82,8 +86,8 @@ fn constant(text: &str) -> Result<(String, i64), std::num::ParseIntError> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let options =
-        Options { variant: args.variant, isa: args.isa, map: args.map, constants: args.define };
+    let Args { variant, isa, map, define: constants, quirks, .. } = args;
+    let options = Options { variant, isa, map, constants, quirks };
     let (program, inputs) = load_tracked(&args.program, &options);
     let program = program?;
     program.warnings.print();

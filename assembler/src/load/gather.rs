@@ -57,7 +57,7 @@ impl Gatherer<'_> {
         let (assets, has_assets) = self.assets();
         self.wanted.append(&mut reader.wanted);
         self.problems.append(&mut reader.problems);
-        if !is_whole || !has_assets || reader.has_unreadable {
+        if !is_whole || !has_assets || reader.is_garbled {
             return Err(Diagnostics::new(reader.sources, self.problems));
         }
         let input = lower::Input {
@@ -69,6 +69,7 @@ impl Gatherer<'_> {
             library: &library,
             constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),
             assets: &assets,
+            quirks: recipe.quirks,
             memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
         };
         lower::lower(&input, self.problems)

@@ -25,6 +25,8 @@ pub struct Options {
     pub map: Option<PathBuf>,
     /// Constants to add to the manifest's, or to replace them.
     pub constants: Vec<(String, i64)>,
+    /// Whether cut data, a far `call` and a dropped sign give the game's bytes and a warning.
+    pub quirks: bool,
 }
 
 /// Builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
@@ -181,6 +183,7 @@ fn build(
     if let Some((name, _)) = options.constants.iter().find(|(name, _)| !manifest::is_name(name)) {
         return Err(Diagnostic::error(format!("`{name}` cannot be a constant's name")).into());
     }
+    recipe.quirks |= options.quirks;
     recipe.constants.extend(options.constants.iter().cloned());
     let title = match &options.variant {
         Some(variant) => format!("{} ({variant})", recipe.name),

@@ -6,6 +6,7 @@
 use super::evaluate::Value;
 use super::expand::Expander;
 use super::item::{ItemKind, RamBlock, RamEntry};
+use super::quirks;
 use super::symbols::{Context, Definition, Kind, Shape, Symbol, SymbolId};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::source::*;
@@ -145,7 +146,12 @@ impl<'a> Expander<'a, '_, '_> {
         }
     }
 
-    fn constant(&mut self, name: &'a Name, value: &'a Expr, public: bool) {
+    fn constant(&mut self, name: &'a Name, mut value: &'a Expr, public: bool) {
+        let unsigned = || quirks::without_sign(value, self.context(), &self.unit.symbols);
+        if let Some((constant, warning)) = self.input.quirks.then(unsigned).flatten() {
+            value = constant;
+            self.report(warning);
+        }
         if let Some(id) = self.define(name, Kind::Constant, Definition::Expression(value)) {
             // In the game, a copy of a public constant is public.
             let context = self.context();

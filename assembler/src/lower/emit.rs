@@ -5,13 +5,14 @@ use super::evaluate::{Failure, Value};
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
 use super::operand;
+use super::quirks;
 use super::report::Reporter;
 use super::symbols::{Context, Kind, SymbolId, Symbols};
 use super::symphony::{self, IMMEDIATE_MAX, Slot, Stock, WORD};
 use super::writer::{Line, SHORTEST_SKIP, Text, Writer};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::source::{Assertion, Data, Expr, ExprKind, Section, Width};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 struct Emitter<'a, 'r, 's> {
@@ -26,6 +27,8 @@ struct Emitter<'a, 'r, 's> {
     definitions: FxHashMap<SymbolId, usize>,
     /// Failed assertions about addresses, which another error may have upset.
     doubts: Vec<Failure>,
+    /// The instructions that the ISA has refused.
+    refused: FxHashSet<Span>,
     /// Whether sizes are certain, so that zeros can be skipped with `@`.
     may_skip: bool,
     banner: String,
@@ -38,7 +41,7 @@ pub(super) fn emit<'a>(
     reporter: &mut Reporter,
 ) -> Text {
     let Unit { symbols, items, .. } = unit;
-    let (writer, first_uses, definitions, doubts, banner) = Default::default();
+    let (writer, first_uses, definitions, doubts, refused, banner) = Default::default();
     let may_skip = !items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)));
     let mut emitter = Emitter {
         input,
@@ -49,6 +52,7 @@ pub(super) fn emit<'a>(
         first_uses,
         definitions,
         doubts,
+        refused,
         may_skip,
         banner,
     };
@@ -61,7 +65,7 @@ pub(super) fn emit<'a>(
     emitter.finish()
 }
 
-impl Emitter<'_, '_, '_> {
+impl<'a> Emitter<'a, '_, '_> {
     fn text_at(&self, span: Span) -> String {
         String::from_utf8_lossy(self.input.sources.slice(span)).into()
     }
@@ -112,10 +116,14 @@ impl Emitter<'_, '_, '_> {
             }
             (ItemKind::Definition(id), _) => self.definition(*id, item)?,
             (ItemKind::Stock(stock), _) => self.stock(stock, size, context),
-            (ItemKind::Custom(custom), _) => {
+            // One explanation of a line is enough, however often it is expanded.
+            (ItemKind::Custom(_), Some(span)) if self.refused.contains(&span) => {}
+            (ItemKind::Custom(custom), Some(span)) => {
                 let Layout { encoder, names, .. } = &mut *self.layout;
-                let encoded = (encoder.encode(custom, context, self.symbols, names))
-                    .ok_or_else(|| encoder.explain(custom, context, self.symbols, names))?;
+                let Some(encoded) = encoder.encode(custom, context, self.symbols, names) else {
+                    self.refused.insert(span);
+                    return Err(encoder.explain(custom, context, self.symbols, names));
+                };
                 self.lines(vec![encoded.line], &encoded.notes);
             }
             (ItemKind::Data(data), _) => self.data(data, context),
@@ -183,7 +191,7 @@ impl Emitter<'_, '_, '_> {
         let mnemonic = stock.mnemonic;
         let (mut operands, mut notes, mut last) = (Vec::new(), Vec::new(), None);
         for (index, &slot) in mnemonic.slots.iter().enumerate() {
-            let value = operand::checked(stock, index, context, self.symbols);
+            let value = self.operand(stock, index, context);
             match self.reporter.check(value, self.symbols) {
                 Some(Value::Number(number)) => {
                     let value = &stock.operands[index].value;
@@ -218,6 +226,27 @@ impl Emitter<'_, '_, '_> {
         self.lines(lines.into_iter().chain(spare).take((size / WORD) as usize).collect(), &notes);
     }
 
+    fn operand(&mut self, stock: &Stock, index: usize, at: Context) -> Result<Value<'a>, Failure> {
+        let checked = operand::checked(stock, index, at, self.symbols);
+        let (true, Err(Failure::Other(error, _))) = (self.input.quirks, &checked) else {
+            return checked;
+        };
+        let written = &stock.operands[index].value;
+        let (warning, value) = match quirks::without_sign(written, at, self.symbols) {
+            Some((constant, warning)) => (warning, self.symbols.number(constant, at)?.value),
+            None if stock.mnemonic.name == "call" => {
+                let kept = self.symbols.number(written, at)?.value & IMMEDIATE_MAX;
+                (quirks::cut(Diagnostic::clone(error), kept), kept)
+            }
+            None => return checked,
+        };
+        if !(0..=IMMEDIATE_MAX).contains(&value) {
+            return checked;
+        }
+        self.reporter.add_in(warning, at.frame, self.symbols);
+        Ok(Value::Number(value))
+    }
+
     /// A name where the game takes one, and else a number, with what it stands for in `notes`.
     fn spelling(
         &mut self,
@@ -230,6 +259,7 @@ impl Emitter<'_, '_, '_> {
         let sources = self.input.sources;
         if let Some(id) = operand::symbol(value, context, self.symbols)
             && let Some(name) = self.layout.names.of(id)
+            && self.symbols.number_of(id) == Some(number)
         {
             if self.symbols.all[id].kind != Kind::Label {
                 if (0..=IMMEDIATE_MAX).contains(&number) {
@@ -268,13 +298,14 @@ impl Emitter<'_, '_, '_> {
         let number = self.symbols.number(value, context)?.value;
         let bits = self.fitted(number, width, value, context)?;
         let text = operand::literal(value, context, self.symbols, self.input.sources)
+            .filter(|_| bits == number as u64)
             .unwrap_or_else(|| i64::try_from(bits).map_or(format!("0x{bits:X}"), operand::number));
         self.writer.datum(&format!("U{} {text}", width.bits));
         Ok(())
     }
 
     /// The bits of a number that must fit a width.
-    fn fitted(&self, number: i64, width: Width, value: &Expr, at: Context) -> Result<u64, Failure> {
+    fn fitted(&mut self, number: i64, width: Width, value: &Expr, at: Context) -> Result<u64, Failure> {
         let Width { signed, bits: bits @ ..64 } = width else { return Ok(number as u64) };
         let (letter, least) = if signed { ('S', -(1 << (bits - 1))) } else { ('U', 0) };
         let most = least + (1 << bits) - 1;
@@ -287,10 +318,14 @@ impl Emitter<'_, '_, '_> {
         let error = match (signed, number < 0) {
             (true, _) => error,
             (_, true) => error.help(format!("write S{bits} for a signed value, or add {mask}")),
-            _ => (error.note("the game would cut it, silently"))
+            _ => (error.note(format!("the game would cut it, {}", quirks::HOW)))
                 .help(format!("use a wider type, or keep the low bits with {mask}")),
         };
-        Err(Failure::new(error, at))
+        if !self.input.quirks || signed {
+            return Err(Failure::new(error, at));
+        }
+        self.reporter.add_in(quirks::cut(error, number & most), at.frame, self.symbols);
+        Ok((number & most) as u64)
     }
 
     fn fill(&mut self, byte: u8, size: u64, end: u64) {

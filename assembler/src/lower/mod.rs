@@ -16,6 +16,7 @@ mod item;
 mod layout;
 mod names;
 mod operand;
+mod quirks;
 mod report;
 mod select;
 mod symbols;
@@ -55,6 +56,8 @@ pub(crate) struct Input<'a> {
     pub assets: &'a [Asset],
     /// The bytes of memory that the program must fit in.
     pub memory: u64,
+    /// Whether to give the game's bytes where it silently gets them wrong.
+    pub quirks: bool,
 }
 
 /// Builds a program. `problems` are those found in reading it.

@@ -5,6 +5,8 @@ use super::symbols::{Kind, SymbolId, Symbols};
 use crate::source::Dialect;
 use rustc_hash::FxHashMap;
 
+/// A longer name is made up afresh, so that it cannot swell the text.
+const LONGEST_KEPT: usize = 255;
 /// A name that has to be made up keeps this many characters of the original.
 const LONGEST_MADE_UP: usize = 100;
 
@@ -75,6 +77,9 @@ impl Names {
 
 /// Whether the game takes `name` for a name wherever one can stand.
 fn is_safe(name: &str, symbols: &Symbols, dialect: Dialect) -> bool {
+    if name.len() > LONGEST_KEPT {
+        return false;
+    }
     let like_data = matches!(name.as_bytes(), [b'U' | b'S', b'0'..=b'9' | b'#', ..]);
     // An operand that is `(register | label)` reads `r1x` as `r1`. Symphony has none such.
     let shortest = if dialect.symphony { name.len() } else { 1 };

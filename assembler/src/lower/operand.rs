@@ -1,6 +1,7 @@
 //! Checks operands and chooses how the text spells them.
 
 use super::evaluate::{Failure, Value};
+use super::quirks;
 use super::symbols::{Context, SymbolId, Symbols};
 use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
 use crate::diagnostic::{Diagnostic, Sources};
@@ -111,12 +112,11 @@ pub(super) fn checked<'a>(
                 let message = format!("immediate {number} is out of range for `{name}`");
                 blame(&message, "immediates are unsigned: 0 to 65535")
             };
-            let dropped_sign =
-                matches!(&value.kind, ExprKind::Unary(_, inner) if inner.name().is_some());
+            let dropped_sign = quirks::without_sign(value, context, symbols).is_some();
             let error = match name {
-                "call" if number > 0 => error.note("the game would cut it to 16 bits, silently"),
+                "call" if number > 0 => error.note(format!("the game would cut it to 16 bits, {}", quirks::HOW)),
                 _ if dropped_sign && number < 0 => {
-                    error.note("the game would ignore a minus before a constant, silently")
+                    error.note(format!("the game would drop the minus, {}", quirks::HOW))
                 }
                 _ => error,
             };
@@ -143,6 +143,7 @@ fn range_fix(stock: &Stock, number: i64, context: Context, symbols: &mut Symbols
         .collect();
     let small = (-IMMEDIATE_MAX..0).contains(&number);
     let spare = ["r13", "r12", "r11"].into_iter().find(|&it| !registers.contains(&Some(it)));
+    let large = self::number(number);
     match (stock.mnemonic.name, &*registers, spare) {
         ("add", [Some(to), Some(from), _], _) if small => {
             format!("to count down, write `sub {to}, {from}, {}`", -number)
@@ -150,11 +151,11 @@ fn range_fix(stock: &Stock, number: i64, context: Context, symbols: &mut Symbols
         ("sub", [Some(to), Some(from), _], _) if small => {
             format!("to count up, write `add {to}, {from}, {}`", -number)
         }
-        ("mov", [Some(to), _], _) => format!("write `li {to}, {number}`, which takes any 32 bits"),
+        ("mov", [Some(to), _], _) => format!("write `li {to}, {large}`, which takes any 32 bits"),
         (_, _, Some(spare)) if stock.mnemonic.slots != [Slot::Target] => {
             let operands: Vec<_> = registers.iter().map(|it| it.unwrap_or(spare)).collect();
             let line = stock.mnemonic.line(&operands);
-            format!("go through a spare register: `li {spare}, {number}`, then `{line}`")
+            format!("go through a spare register: `li {spare}, {large}`, then `{line}`")
         }
         _ => "keep code below 0x10000: put tables in `.data`, and big buffers in `.ram far`".into(),
     }

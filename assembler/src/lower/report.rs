@@ -161,6 +161,10 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
             return error.help("a macro cannot see its caller's locals: pass it as an argument");
         }
     }
+    let numbered = name.strip_prefix(['r', 'R']).is_some_and(|rest| rest.parse::<u8>().is_ok());
+    if numbered && ["zr", "r13", "flags"].iter().all(|it| symbols.entries.contains(it)) {
+        return error.help("the registers are zr (always 0), r1 to r13, sp and flags");
+    }
     let local = format!(".{name}");
     let dotted = symbols.lookup(&local, context).map(|_| &*local);
     if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {

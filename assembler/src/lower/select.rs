@@ -9,7 +9,7 @@ use super::symbols::{Context, Symbols};
 use super::symphony::{self, MNEMONICS, Mnemonic, Slot, Stock};
 use crate::diagnostic::{Diagnostic, Span, closest};
 use crate::source::{DIRECTIVES, ExprKind, Grammar, Operand, Operation, tokens};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Selector<'a, 'r> {
     input: &'r Input<'a>,
@@ -30,6 +30,7 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         .collect();
     let only_stock = !stock.is_empty() && isa.mnemonics().all(|word| stock.contains_key(word));
     let selector = Selector { input, stock, only_stock };
+    let mut refused = FxHashSet::default();
     for index in 0..unit.items.len() {
         let item = &unit.items[index];
         let (&ItemKind::Operation(operation, word), Some(span)) = (&item.kind, item.span) else {
@@ -38,7 +39,7 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         let context = item.context;
         let selected = selector.select(operation, word, span, context, &mut unit.symbols);
         unit.items[index].kind = selected.unwrap_or_else(|error| {
-            if !reporter.is_full() && !reporter.is_doubtful(word) {
+            if !reporter.is_full() && !reporter.is_doubtful(word) && refused.insert((span, word)) {
                 let error = error.unwrap_or_else(|| unknown(operation, word, span, input, unit));
                 reporter.add_in(*error, context.frame, &unit.symbols);
             }

@@ -29,6 +29,7 @@ pub(crate) struct Recipe {
     pub constants: BTreeMap<String, i64>,
     pub map: Option<Entry>,
     pub sprites: Vec<Entry>,
+    pub quirks: bool,
     pub maze: bool,
     pub map_limit: Option<[usize; 2]>,
     pub settings: Settings,
@@ -118,6 +119,7 @@ impl Manifest {
         set(&mut recipe.isa, entry(&table.isa));
         set(&mut recipe.map, entry(&table.assets.map));
         set(&mut recipe.sprites, entries(&table.assets.sprites));
+        set(&mut recipe.quirks, table.quirks);
         set(&mut recipe.maze, table.assets.maze);
         set(&mut recipe.map_limit, table.assets.map_limit.map(Some));
         for (name, value) in &table.constants {

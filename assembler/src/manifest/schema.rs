@@ -13,6 +13,7 @@ pub(super) struct Table {
     pub name: Option<String>,
     pub sources: Option<Vec<Spanned<String>>>,
     pub isa: Option<Spanned<String>>,
+    pub quirks: Option<bool>,
     pub tones: Option<bool>,
     pub memory: Option<Spanned<u32>>,
     pub constants: BTreeMap<Spanned<String>, Constant>,

@@ -34,6 +34,10 @@ impl Blocks {
         self.open.last().map_or(Content::Code, |open| open.content)
     }
 
+    pub fn has_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub fn push(&mut self, kind: StatementKind, span: Span) {
         if self.too_deep == 0 {
             self.current.push(Statement { kind, span });

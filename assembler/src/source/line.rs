@@ -20,6 +20,7 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
     }
 
     pub fn finish(self) -> Vec<Statement> {
+        self.reader.is_garbled |= self.blocks.has_open();
         self.blocks.finish(&mut self.reader.problems)
     }
 
@@ -27,6 +28,9 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
         if code.is_empty() && comments.is_empty() {
             self.blocks.push(StatementKind::Blank, Span { end: 0, ..self.file });
         }
+        let is_unclosed = |token: &Token| token.kind == Kind::String && token.span.end == self.file.end;
+        self.reader.is_garbled |=
+            code.last().is_some_and(|last| is_unclosed(last) && literal::string(last).is_err());
         let mut rest = code;
         while !rest.is_empty() {
             match self.statement(rest) {
@@ -163,10 +167,12 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
             let parsed = self.after_first(|grammar| &grammar.element, &tokens[1..], usage);
             if let Some((element, count)) = parsed {
                 field.count = count;
-                field.element = Some(match literal::width(&element.text) {
-                    Some(width) => Element::Number(check_width(width, element.span)?),
-                    None => Element::Record(element),
-                });
+                field.element = match literal::width(&element.text) {
+                    Some(width) => (check_width(width, element.span).map(Element::Number))
+                        .map_err(|error| self.reader.problems.push(error))
+                        .ok(),
+                    None => Some(Element::Record(element)),
+                };
             }
         }
         self.blocks.push(StatementKind::Field(field.into()), span_of(tokens));

@@ -18,8 +18,8 @@ pub(crate) struct Reader<'a> {
     pub(super) dialect: Dialect<'a>,
     pub sources: Sources,
     pub problems: Vec<Diagnostic>,
-    /// Whether a file's encoding kept it from being parsed.
-    pub has_unreadable: bool,
+    /// Whether a wrong encoding or something left open has hidden much of a file.
+    pub is_garbled: bool,
     /// Every file asked for, found or not.
     pub wanted: Vec<Location>,
     /// What the text calls each file: unlike its name, the same wherever it is built from.
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
             dialect,
             sources,
             problems,
-            has_unreadable: false,
+            is_garbled: false,
             wanted,
             titles,
             included,
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
                     )
                     .help("save it as UTF-8"),
             );
-            self.has_unreadable = true;
+            self.is_garbled = true;
             return Module { file, body: Vec::new() };
         }
         let whole = Span::new(file, 0..bytes.len());
