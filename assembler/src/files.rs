@@ -76,6 +76,14 @@ impl Location {
         }
     }
 
+    /// The same place, with `.` and `name/..` taken out as text.
+    pub(crate) fn without_dots(self) -> Self {
+        match self {
+            Self::Disk(path) => Self::Disk(without_dots(&path)),
+            bundled @ Self::Bundle(_) => bundled,
+        }
+    }
+
     /// Whether this is an existing folder.
     pub fn is_folder(&self) -> bool {
         match self {

@@ -2,7 +2,7 @@
 
 use super::MAX_OUTPUT_BYTES;
 use crate::isa::expression::low_bits;
-use crate::scan::{NumberError, Problem, Scanner, show};
+use crate::scan::{Problem, Scanner, show};
 use std::ops::Range;
 
 pub(super) struct Sized {
@@ -13,7 +13,7 @@ pub(super) struct Sized {
 
 /// Whether the text starts with `U` or `S` touching a number.
 pub(super) fn is_next(mut scanner: Scanner) -> bool {
-    (scanner.eat("U") || scanner.eat("S")) && scanner.unsigned() != Err(NumberError::Absent)
+    (scanner.eat("U") || scanner.eat("S")) && scanner.unsigned().is_ok()
 }
 
 impl Sized {

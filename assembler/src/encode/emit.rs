@@ -125,10 +125,14 @@ impl Emitter {
                 Value::Pattern(None) => 0,
                 Value::Pattern(Some(inner)) => {
                     string = self.form(inner, 0, at, byte_length)?;
+                    let value = match string.len().min(64) {
+                        // The game gives a pattern with no bits the value of its last operand.
+                        0 => self.values[base + index..].last().copied().unwrap_or(0),
+                        count => self.bits.get(string.end - count, count),
+                    };
                     self.values.truncate(base + index);
                     self.strings.truncate(base + index);
-                    let count = string.len().min(64);
-                    self.bits.get(string.end - count, count)
+                    value
                 }
             };
             self.values.push(value);

@@ -1,11 +1,12 @@
 //! Which forward references the game cannot follow, and why.
 
 use super::hints;
+use super::look_ahead::LookAhead;
 use super::operand::LabelId;
 use super::program::Item;
-use super::symbols::{Definition, Label, Labels};
+use super::symbols::{Definition, Labels};
 use crate::Isa;
-use crate::diagnostic::{Sources, closest};
+use crate::diagnostic::{FileId, Sources, closest};
 use crate::scan::{Problem, show};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
@@ -17,111 +18,187 @@ pub(super) struct Reference {
     pub range: Range<usize>,
 }
 
+/// A fault in the game's handling of a forward reference.
+#[derive(Clone, Copy)]
+pub(super) enum Defect {
+    AfterPadding,
+    Dotted,
+    Pair,
+    LikeAlias,
+    PastInclude,
+    SecondCopy,
+    Namesake,
+    LaterCopy,
+    Unsettled,
+}
+
+impl Defect {
+    fn gives_wrong_address(self) -> bool {
+        matches!(self, Self::Namesake | Self::LaterCopy | Self::Unsettled)
+    }
+
+    fn cause_and_fix(self) -> (&'static str, &'static str) {
+        const OWN_ALIAS: &str = "give each include its own name with `as`";
+        const MOVE_INCLUDE: &str = "move the include above the uses of its labels";
+        match self {
+            Self::AfterPadding => (
+                "looking ahead, it skips the rest of a line after `@`",
+                "put the `@` on a line of its own",
+            ),
+            Self::Dotted => (
+                "it finds a later name with a dot only if that is `pub`",
+                "write `pub` before the label's definition",
+            ),
+            Self::Pair => (
+                "it mixes up two forward references in one instruction",
+                "define one of the labels earlier",
+            ),
+            Self::LikeAlias => {
+                ("it takes the name for the alias of an earlier include", "rename the label")
+            }
+            Self::PastInclude => {
+                ("after looking ahead into an include, it cannot look past it", MOVE_INCLUDE)
+            }
+            Self::SecondCopy => {
+                ("looking past two includes with one alias loses their labels", OWN_ALIAS)
+            }
+            Self::Namesake => (
+                "it uses a label of that name in an include on the way",
+                "rename one of the two labels",
+            ),
+            Self::LaterCopy => ("it uses the label of a later include with this alias", OWN_ALIAS),
+            Self::Unsettled => {
+                ("it does not correct its estimate of an included label", MOVE_INCLUDE)
+            }
+        }
+    }
+}
+
 pub(super) struct Rules<'a, 'i> {
     pub isa: &'a Isa,
     pub items: &'a [Item<'i>],
     pub labels: &'a Labels,
-    /// For each name, the items that define it in any file, in order.
-    pub definitions: OnceCell<FxHashMap<&'a [u8], Vec<usize>>>,
+    /// For each name, the items that define it and the files that then see it, in order.
+    definitions: OnceCell<FxHashMap<&'a [u8], Vec<(usize, FileId)>>>,
 }
 
-fn defect(reference: &Reference, label: &Label, cause: &str) -> Problem {
-    let message = format!("the game cannot find the label `{}` from here", show(&label.name));
-    Problem::new(reference.range.clone(), message)
-        .label("it calls this an undefined label")
-        .note(format!("this is a defect of the game: {cause}"))
-}
-
-impl Rules<'_, '_> {
-    /// The definition that a reference in the item `current` leads to.
-    pub fn follow(
-        &self,
-        reference: &Reference,
-        current: usize,
-        sources: &Sources,
-    ) -> Result<Definition, Problem> {
-        let label = &self.labels[reference.label];
-        let Some(definition) = label.definition else {
-            return Err(self.undefined(reference, sources));
-        };
-        let own = definition.label == reference.label;
-        if self.items[definition.item].hidden {
-            return Err(defect(
-                reference,
-                label,
-                "looking ahead, it skips the rest of a line after `@`",
-            )
-            .help("put the label on a line of its own"));
-        }
-        if own && !definition.public && label.name.contains(&b'.') {
-            return Err(defect(
-                reference,
-                label,
-                "a name with a dot is found ahead only if it is `pub`",
-            )
-            .help(format!("define it as `pub {}:`", show(&label.name))));
-        }
-        if label.named_like_alias {
-            return Err(defect(
-                reference,
-                label,
-                "it takes the name for the alias of an earlier include",
-            )
-            .help("rename the label, or give the include another name with `as`"));
-        }
-        let has_includes = sources.ids().nth(1).is_some();
-        if has_includes && self.has_namesake(label, current..definition.item) {
-            let name = show(&label.name);
-            let message = format!("the game would take the wrong address for `{name}`");
-            return Err(Problem::new(reference.range.clone(), message)
-                .label(format!("an included file on the way has its own `{name}`"))
-                .note("this is a defect of the game: it silently uses the included file's label")
-                .help("rename one of the two labels"));
-        }
-        Ok(definition)
+impl<'a, 'i> Rules<'a, 'i> {
+    pub fn new(isa: &'a Isa, items: &'a [Item<'i>], labels: &'a Labels) -> Self {
+        Self { isa, items, labels, definitions: OnceCell::new() }
     }
 
-    fn has_namesake(&self, label: &Label, between: Range<usize>) -> bool {
+    /// Of the references in the item `current`, the one that leads furthest, and where to.
+    /// There is at least one.
+    pub fn follow(
+        &self,
+        references: &[Reference],
+        current: usize,
+        look_ahead: &LookAhead,
+        sources: &Sources,
+    ) -> Result<(usize, Definition), Problem> {
+        let definition = |reference: &Reference| {
+            self.labels[reference.label]
+                .definition
+                .ok_or_else(|| self.undefined(reference, sources))
+        };
+        let mut furthest = (0, definition(&references[0])?);
+        let all_guessed = look_ahead.has_guessed(furthest.1.label);
+        for (index, reference) in references.iter().enumerate() {
+            let definition = definition(reference)?;
+            let repeated =
+                || references[..index].iter().any(|other| other.label == reference.label);
+            let confused = look_ahead.has_guessed(definition.label) != all_guessed
+                || !all_guessed && repeated();
+            let defect = self.find_defect(reference, definition, current, look_ahead);
+            if let Some(defect) = defect.or(confused.then_some(Defect::Pair)) {
+                return Err(self.defect(defect, reference));
+            }
+            if definition.item > furthest.1.item {
+                furthest = (index, definition);
+            }
+        }
+        Ok(furthest)
+    }
+
+    fn find_defect(
+        &self,
+        reference: &Reference,
+        definition: Definition,
+        current: usize,
+        look_ahead: &LookAhead,
+    ) -> Option<Defect> {
+        let label = &self.labels[reference.label];
+        let is_new = !look_ahead.has_guessed(definition.label);
+        let stopped_file = look_ahead.stop_after(current).map(|stop| self.items[stop].span.file);
+        let reach = stopped_file.and_then(|file| self.labels.file_ends.get(&file));
+        Some(if self.items[definition.item].hidden {
+            Defect::AfterPadding
+        } else if !definition.public && label.name.contains(&b'.') {
+            Defect::Dotted
+        } else if is_new && label.named_like_alias {
+            Defect::LikeAlias
+        } else if is_new && reach.is_some_and(|&end| definition.item >= end) {
+            Defect::PastInclude
+        } else if definition
+            .twin
+            .is_some_and(|twin| look_ahead.guessed_before(definition.label, twin))
+        {
+            Defect::SecondCopy
+        } else if self
+            .namesakes(reference, current)
+            .first()
+            .is_some_and(|other| other.0 < definition.item)
+        {
+            Defect::Namesake
+        } else {
+            return None;
+        })
+    }
+
+    /// Whether another file, which has a label of the same name, settles a reference in its place.
+    pub fn is_captured(
+        &self,
+        reference: &Reference,
+        last_settled: impl Fn(FileId) -> Option<usize>,
+    ) -> bool {
+        let own = self.labels[reference.label].definition.map_or(0, |definition| definition.item);
+        let mut namesakes = self.namesakes(reference, 0).iter();
+        namesakes.any(|&(item, file)| item != own && last_settled(file) >= Some(item.max(own)))
+    }
+
+    /// The definitions of a name from the item `first` on. None matter without includes.
+    fn namesakes(&self, reference: &Reference, first: usize) -> &[(usize, FileId)] {
+        if self.labels.file_ends.is_empty() {
+            return &[];
+        }
         let definitions = self.definitions.get_or_init(|| {
             let mut definitions: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for label in self.labels.iter() {
-                definitions
-                    .entry(&*label.name)
-                    .or_default()
-                    .extend(label.definition.map(|d| d.item));
+                let place = label.definition.map(|definition| (definition.item, label.file));
+                definitions.entry(&*label.name).or_default().extend(place);
             }
-            definitions.values_mut().for_each(|items| items.sort_unstable());
+            definitions.values_mut().for_each(|places| places.sort_unstable());
             definitions
         });
-        let items = &definitions[&*label.name];
-        items
-            .get(items.partition_point(|&item| item < between.start))
-            .is_some_and(|&item| item < between.end)
+        let places = &definitions[&*self.labels[reference.label].name];
+        &places[places.partition_point(|&(item, _)| item < first)..]
     }
 
-    /// The error for two references in one instruction that the game's look-ahead mixes up.
-    pub fn confused_pair(&self, reference: &Reference) -> Problem {
-        let cause = "two forward references in one instruction work only if both labels are new \
-                     to its look-ahead and differ, or if neither is new";
-        defect(reference, &self.labels[reference.label], cause).help("define one of them earlier")
-    }
-
-    /// The error for a reference past an include whose labels the look-ahead has stopped among.
-    pub fn past_include(&self, reference: &Reference) -> Problem {
-        let cause = "after looking ahead into an included file, it cannot look past that file";
-        defect(reference, &self.labels[reference.label], cause)
-            .help("move the include above these jumps")
-    }
-
-    /// The error for a reference into an included file that the game never corrects.
-    pub fn stale_estimate(&self, reference: &Reference) -> Problem {
+    pub fn defect(&self, defect: Defect, reference: &Reference) -> Problem {
         let name = show(&self.labels[reference.label].name);
-        Problem::new(
-            reference.range.clone(),
-            format!("the game would take the wrong address for `{name}`"),
-        )
-        .note("this is a defect of the game: it keeps its first estimate of an included label")
-        .help("move the include above this line")
+        let (message, label) = if defect.gives_wrong_address() {
+            (format!("the game would take the wrong address for `{name}`"), "it shows no error")
+        } else {
+            (
+                format!("the game cannot find the label `{name}` from here"),
+                "it calls this undefined",
+            )
+        };
+        let (cause, fix) = defect.cause_and_fix();
+        Problem::new(reference.range.clone(), message)
+            .label(label)
+            .note(format!("this is a defect of the game: {cause}"))
+            .help(fix)
     }
 
     fn undefined(&self, reference: &Reference, sources: &Sources) -> Problem {

@@ -4,6 +4,7 @@ use crate::files::{Location, MAX_TEXT_BYTES};
 use crate::scan::{Problem, Scanner, is_name_byte, show};
 use std::ops::Range;
 
+const LONGEST_ALIAS: usize = 255;
 const DEEPEST: usize = 64;
 const MOST_INCLUDES: usize = 10_000;
 
@@ -20,21 +21,32 @@ impl<'t> Include<'t> {
         let start = scanner.at;
         let path = scanner.take_while(|byte| is_name_byte(byte) || matches!(byte, b'/' | b'\\'));
         let range = start..scanner.at;
-        if path.is_empty() {
-            return Err(scanner.expected("a path").help("write it with no quotes and no `.asm`"));
+        if matches!(path.last(), None | Some(b'/' | b'\\')) {
+            return Err(scanner
+                .expected("a file's name")
+                .help("write it with no quotes and no `.asm`"));
         }
         scanner.blanks();
         let mut alias = path.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(path);
         if scanner.eat_word("as") {
             scanner.blanks();
-            alias = scanner.name().ok_or_else(|| scanner.expected("an alias"))?;
+            alias = scanner.take_while(|byte| is_name_byte(byte) && byte != b'.');
+            if alias.is_empty() {
+                return Err(scanner.expected("an alias"));
+            }
             scanner.blanks();
         } else if alias.contains(&b'.') {
             return Err(Problem::new(range, "a file name with a dot needs `as ALIAS`")
                 .help("leave out `.asm`, which the game adds"));
         }
+        if alias.len() > LONGEST_ALIAS {
+            return Err(Problem::new(
+                range,
+                format!("an alias may have at most {LONGEST_ALIAS} characters"),
+            ));
+        }
         if !scanner.at_line_end() {
-            let rule = "a path has only letters, digits and `_ . / \\`";
+            let rule = "a path has only letters, digits and `_ . / \\`, and an alias has no dot";
             return Err(scanner.expected("the end of the line").note(rule));
         }
         Ok(Self { path, alias, range })
@@ -66,6 +78,7 @@ impl Nest {
         // A leading slash does not leave the includer's folder.
         let path = show(include.path);
         let file = includer.parent().join(&format!("{}.asm", path.trim_start_matches(['/', '\\'])));
+        let file = file.without_dots();
         let name = file.to_string();
         if self.open.iter().any(|open| open.to_string() == name) {
             return Err(problem(format!("`{name}` includes itself")));

@@ -1,46 +1,42 @@
 //! Gives every statement its address, and encodes the instructions that were waiting for one.
 
-use super::emit::{Addresses, Emitter};
-use super::forward::{Reference, Rules};
+use super::emit::{Addresses, Emitter, Failure};
+use super::forward::{Defect, Reference, Rules};
 use super::look_ahead::LookAhead;
 use super::matcher::{Match, Value};
 use super::operand::LabelId;
 use super::program::{Item, Kind, MOST_REPORTS, Program, Reporter};
 use super::symbols::Labels;
+use super::waiting::{Waiting, WaitingList};
 use super::{Assembly, MAX_OUTPUT_BYTES, Statement, StatementKind, data, explain, surprises};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId};
 use crate::scan::{Problem, Scanner};
-use rustc_hash::FxHashMap;
 
 pub(super) fn place(isa: &Isa, program: Program) -> Result<Assembly, Diagnostics> {
     let Program { items, fixed_bytes, labels, reporter } = program;
     let mut layout = Layout {
-        rules: Rules { isa, items: &items, labels: &labels, definitions: Default::default() },
+        rules: Rules::new(isa, &items, &labels),
         fixed_bytes: &fixed_bytes,
         emitter: Emitter::new(isa.is_big_endian()),
         look_ahead: LookAhead::new(labels.len()),
         addresses: Known { labels: &labels, addresses: vec![None; labels.len()] },
-        waiting: FxHashMap::default(),
-        stale: FxHashMap::default(),
-        stopped_in: None,
+        waiting: WaitingList::default(),
         bytes: Vec::with_capacity(fixed_bytes.len()),
         statements: Vec::with_capacity(items.len()),
         errors: Vec::new(),
         reporter,
     };
     for (number, item) in items.iter().enumerate() {
-        if layout.errors.len() >= MOST_REPORTS {
+        if layout.errors.len() >= MOST_REPORTS || layout.address() > MAX_OUTPUT_BYTES {
             break;
         }
         if let Err(problem) = layout.item(number, item) {
-            layout.errors.push(layout.reporter.error(item.span, problem));
+            layout.error(item, problem);
         }
     }
-    let Layout { bytes, statements, mut errors, reporter, stale, .. } = layout;
-    let mut stale: Vec<_> = stale.into_values().flatten().collect();
-    stale.sort_by_key(|error| error.span);
-    errors.extend(stale);
+    layout.check_unsettled();
+    let Layout { bytes, statements, errors, reporter, .. } = layout;
     Ok(Assembly { bytes, statements, warnings: reporter.finish(errors)? })
 }
 
@@ -61,16 +57,6 @@ impl Known<'_> {
     }
 }
 
-/// An instruction that was given its size from an estimate.
-struct Waiting<'a, 'i> {
-    item: &'a Item<'i>,
-    found: &'a Match<'i>,
-    branch: usize,
-    address: u64,
-    /// Its reference to the label that is placed last.
-    last: Reference,
-}
-
 struct Layout<'a, 'i> {
     rules: Rules<'a, 'i>,
     /// Those not yet placed.
@@ -78,11 +64,7 @@ struct Layout<'a, 'i> {
     emitter: Emitter,
     look_ahead: LookAhead,
     addresses: Known<'a>,
-    waiting: FxHashMap<LabelId, Vec<Waiting<'a, 'i>>>,
-    /// Wrong estimates of included labels. The game corrects a file's at its next guessed label.
-    stale: FxHashMap<FileId, Vec<Diagnostic>>,
-    /// The item at which the last look-ahead stopped, if that is in a file included further on.
-    stopped_in: Option<usize>,
+    waiting: WaitingList<'a, 'i>,
     bytes: Vec<u8>,
     statements: Vec<Statement>,
     errors: Vec<Diagnostic>,
@@ -102,7 +84,7 @@ impl<'a, 'i> Layout<'a, 'i> {
                 return Ok(());
             }
             Kind::Label(label) => {
-                self.label(*label, item.span.file);
+                self.label(number, *label, item.span.file);
                 return Ok(());
             }
             Kind::Fixed { kind, .. } => *kind,
@@ -126,7 +108,6 @@ impl<'a, 'i> Layout<'a, 'i> {
             self.look_ahead.end(end - start);
         }
         if end > MAX_OUTPUT_BYTES {
-            self.bytes.truncate(start as usize);
             return Err(data::too_large(item.span.range()));
         }
         if end > start {
@@ -149,39 +130,55 @@ impl<'a, 'i> Layout<'a, 'i> {
         Ok(())
     }
 
-    fn label(&mut self, label: LabelId, file: FileId) {
+    fn label(&mut self, number: usize, label: LabelId, file: FileId) {
         self.addresses.addresses[label.0 as usize] = Some(self.address());
-        if self.look_ahead.has_guessed(label) {
-            self.stale.remove(&file);
+        if !self.look_ahead.has_guessed(label) {
+            return;
         }
-        for waiting in self.waiting.remove(&label).unwrap_or_default() {
-            if let Err(problem) = self.correct(&waiting, file) {
-                self.errors.push(self.reporter.error(waiting.item.span, problem));
+        for waiting in &self.waiting.settle(label, file, number) {
+            if self.rules.labels[waiting.last.label].replaced_at.is_some_and(|item| item < number) {
+                self.error(waiting.item, self.rules.defect(Defect::LaterCopy, &waiting.last));
+            } else if let Err(failure) = self.encode_again(waiting) {
+                let span = waiting.item.span;
+                let text = self.reporter.sources.bytes(span.file);
+                self.error(
+                    waiting.item,
+                    explain::failed_forward(text, span.range(), waiting.found.form, failure),
+                );
+            } else {
+                let bytes = self.emitter.bytes();
+                self.bytes[waiting.address..][..bytes.len()].copy_from_slice(bytes);
+                self.warn(waiting.item, waiting.found, waiting.branch);
             }
         }
     }
 
-    /// Encodes an instruction again, now that its last label has been placed in `file`.
-    fn correct(&mut self, waiting: &Waiting<'a, 'i>, file: FileId) -> Result<(), Problem> {
-        let Waiting { item, found, branch, address, .. } = *waiting;
+    /// Encodes an instruction with the real addresses of its labels.
+    fn encode_again(&mut self, waiting: &Waiting<'a, 'i>) -> Result<(), Failure<'i>> {
         let label = |label, _| self.addresses.get(label).unwrap_or(0);
-        if let Err(failure) =
-            self.emitter.branch(found, branch, Addresses { start: address, label: &label })
-        {
-            let text = self.reporter.sources.bytes(item.span.file);
-            return Err(explain::failed_forward(text, item.span.range(), found.form, failure));
+        let at = Addresses { start: waiting.address as u64, label: &label };
+        self.emitter.branch(waiting.found, waiting.branch, at)
+    }
+
+    /// The game leaves these with their estimates, which had better be right.
+    fn check_unsettled(&mut self) {
+        for waiting in self.waiting.take_rest() {
+            let right = self.encode_again(&waiting).is_ok()
+                && self.bytes[waiting.address..].starts_with(self.emitter.bytes());
+            if right
+                && !self.rules.is_captured(&waiting.last, |file| self.waiting.last_settled(file))
+            {
+                self.warn(waiting.item, waiting.found, waiting.branch);
+            } else {
+                self.error(waiting.item, self.rules.defect(Defect::Unsettled, &waiting.last));
+            }
         }
-        let estimated = &mut self.bytes[address as usize..];
-        let Some(estimated) = estimated.get_mut(..self.emitter.bytes().len()) else {
-            return Ok(());
-        };
-        if file != item.span.file && estimated != self.emitter.bytes() {
-            let error = self.reporter.error(item.span, self.rules.stale_estimate(&waiting.last));
-            self.stale.entry(item.span.file).or_default().push(error);
+    }
+
+    fn error(&mut self, item: &Item, problem: Problem) {
+        if self.errors.len() < MOST_REPORTS {
+            self.errors.push(self.reporter.error(item.span, problem));
         }
-        estimated.copy_from_slice(self.emitter.bytes());
-        self.warn(item, found, branch);
-        Ok(())
     }
 
     fn instruction(
@@ -227,12 +224,17 @@ impl<'a, 'i> Layout<'a, 'i> {
         found: &'a Match<'i>,
         mut references: Vec<Reference>,
     ) -> Result<(), Problem> {
-        let mut last = (0, 0);
-        for (index, reference) in references.iter().enumerate() {
-            last = last
-                .max((self.rules.follow(reference, number, &self.reporter.sources)?.item, index));
+        let (last, definition) =
+            self.rules.follow(&references, number, &self.look_ahead, &self.reporter.sources)?;
+        if !self.look_ahead.has_guessed(definition.label) {
+            self.look_ahead.run(
+                self.rules.items,
+                number,
+                self.bytes.len() as u64,
+                definition.item,
+                &mut self.emitter,
+            );
         }
-        self.guess(number, &references, last)?;
 
         let address = self.address();
         let label = |label, length| {
@@ -245,38 +247,8 @@ impl<'a, 'i> Layout<'a, 'i> {
             explain::failed_forward(text, item.span.range(), found.form, failure)
         })?;
         self.bytes.extend(self.emitter.bytes());
-        let last = references.swap_remove(last.1);
-        let waiting = self.waiting.entry(self.addresses.target(last.label)).or_default();
-        waiting.push(Waiting { item, found, branch, address, last });
-        Ok(())
-    }
-
-    /// Looks ahead, if need be, to the item of the reference that goes furthest.
-    fn guess(
-        &mut self,
-        number: usize,
-        references: &[Reference],
-        (item, furthest): (usize, usize),
-    ) -> Result<(), Problem> {
-        let is_new = |r: &Reference| !self.look_ahead.has_guessed(self.addresses.target(r.label));
-        if !references.iter().any(is_new) {
-            return Ok(());
-        }
-        for (index, reference) in references.iter().enumerate() {
-            if !is_new(reference) || references[..index].iter().any(|r| r.label == reference.label)
-            {
-                return Err(self.rules.confused_pair(reference));
-            }
-        }
-        let items = self.rules.items;
-        let file_of = |item: usize| items[item].span.file;
-        if self.stopped_in.is_some_and(|stop| {
-            stop > number && file_of(stop) != file_of(item) && file_of(stop) != file_of(number)
-        }) {
-            return Err(self.rules.past_include(&references[furthest]));
-        }
-        self.stopped_in = (file_of(item) != file_of(number)).then_some(item);
-        self.look_ahead.run(items, number, self.bytes.len() as u64, item, &mut self.emitter);
+        let (address, last) = (address as usize, references.swap_remove(last));
+        self.waiting.add(definition.label, Waiting { item, found, branch, address, last });
         Ok(())
     }
 

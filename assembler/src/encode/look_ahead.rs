@@ -11,8 +11,8 @@ use super::program::{Item, Kind};
 use std::collections::VecDeque;
 
 pub(super) struct LookAhead {
-    /// By label.
-    guesses: Vec<Option<u64>>,
+    /// By label: its address, and the item for which the look-ahead ran.
+    guesses: Vec<Option<(u64, usize)>>,
     /// The first item not yet looked at, and its guessed address.
     next: usize,
     address: u64,
@@ -34,6 +34,16 @@ impl LookAhead {
         self.guesses[label.0 as usize].is_some()
     }
 
+    /// Whether the label was guessed before the item `item` was placed.
+    pub fn guessed_before(&self, label: LabelId, item: usize) -> bool {
+        self.guesses[label.0 as usize].is_some_and(|(_, during)| during < item)
+    }
+
+    /// The item at which it last stopped, if that is still ahead of the item `current`.
+    pub fn stop_after(&self, current: usize) -> Option<usize> {
+        (self.next > current).then(|| self.next - 1)
+    }
+
     /// Before an instruction or an `@` is placed.
     pub fn begin(&mut self) {
         self.taken = self.queue.pop_front().unwrap_or(0);
@@ -50,7 +60,9 @@ impl LookAhead {
 
     /// Where a guessed label will be if the current instruction takes `length` bytes.
     pub fn estimate(&self, label: LabelId, length: u64) -> u64 {
-        self.guesses[label.0 as usize].unwrap_or(0).wrapping_add_signed(self.drift_with(length))
+        self.guesses[label.0 as usize]
+            .map_or(0, |(address, _)| address)
+            .wrapping_add_signed(self.drift_with(length))
     }
 
     /// Guesses addresses up to the item `last`, for the instruction `current` at `address`.
@@ -72,7 +84,9 @@ impl LookAhead {
                     self.queue.extend((*kind == StatementKind::Instruction).then_some(0));
                 }
                 Kind::Late(matches) => self.instruction(matches, emitter),
-                Kind::Label(label) => self.guesses[label.0 as usize] = Some(self.address),
+                Kind::Label(label) => {
+                    self.guesses[label.0 as usize] = Some((self.address, current))
+                }
                 Kind::Padding(_) | Kind::Error(_) => {}
             }
         }

@@ -152,6 +152,8 @@ struct Attempt<'a, 'i> {
     base: usize,
     whole_line: bool,
     found: &'a mut Vec<Match<'i>>,
+    /// It has reached a faulty pattern, which fails it even if other alternatives match.
+    fault: Option<Miss<'i>>,
 }
 
 impl<'i> Matcher<'i> {
@@ -183,8 +185,24 @@ impl<'i> Matcher<'i> {
         let before = found.len();
         self.stack.clear();
         self.miss = None;
-        self.pieces(&mut Attempt { form, names, base: 0, whole_line: true, found }, 0, line)?;
+        self.attempt(Attempt { form, names, base: 0, whole_line: true, found, fault: None }, line)?;
+
         Ok(self.miss.filter(|_| found.len() == before))
+    }
+
+    fn attempt(
+        &mut self,
+        mut attempt: Attempt<'_, 'i>,
+        scanner: Scanner,
+    ) -> Result<(), TooComplex> {
+        let before = attempt.found.len();
+        self.pieces(&mut attempt, 0, scanner)?;
+        self.stack.truncate(attempt.base);
+        if attempt.fault.is_some() {
+            attempt.found.truncate(before);
+            self.miss = attempt.fault;
+        }
+        Ok(())
     }
 
     /// Matches from the form's piece `first` on.
@@ -247,7 +265,7 @@ impl<'i> Matcher<'i> {
         self.depth += 1;
         let height = self.stack.len();
         for alternative in alternatives {
-            let matches = alternative.map(|used| self.pattern(used, scanner, attempt.names));
+            let matches = alternative.map(|used| self.pattern(used, scanner, attempt));
             let matches = matches.transpose()?;
             let empty = alternative.is_none().then_some(None);
             for inner in matches.iter().flat_map(|all| all.iter().cloned().map(Some)).chain(empty) {
@@ -266,25 +284,26 @@ impl<'i> Matcher<'i> {
         &mut self,
         used: &'i Use,
         scanner: Scanner,
-        names: &mut dyn Names,
+        user: &mut Attempt<'_, 'i>,
     ) -> Result<Matches<'i>, TooComplex> {
         self.spend(1)?;
+        let form = match self.spec.patterns.form(used, &self.spec.fields) {
+            Ok(form) => form,
+            Err(Unusable::Faulty(why)) => {
+                user.fault = Some(Miss { at: scanner.at, wanted: Wanted::SoundPattern(why) });
+                return Ok(Matches::default());
+            }
+            Err(Unusable::TooLarge) => return Err(TooComplex),
+        };
         let key = (used.id, scanner.at);
         if !self.known.contains_key(&key) {
             let (outer_miss, base) = (self.miss.take(), self.stack.len());
             let mut found = Vec::new();
-            match self.spec.patterns.form(used, &self.spec.fields) {
-                Ok(form) => {
-                    let mut attempt =
-                        Attempt { form, names, base, whole_line: false, found: &mut found };
-                    self.pieces(&mut attempt, 0, scanner)?;
-                }
-                Err(Unusable::Faulty(why)) => {
-                    self.miss = Some(Miss { at: scanner.at, wanted: Wanted::SoundPattern(why) });
-                }
-                Err(Unusable::TooLarge) => return Err(TooComplex),
-            }
-            self.stack.truncate(base);
+            let names = &mut *user.names;
+            self.attempt(
+                Attempt { form, names, base, whole_line: false, found: &mut found, fault: None },
+                scanner,
+            )?;
             let miss = std::mem::replace(&mut self.miss, outer_miss);
             self.known.insert(key, (found.into_iter().map(Rc::new).collect(), miss));
         }

@@ -20,6 +20,7 @@ mod parse;
 mod program;
 mod surprises;
 mod symbols;
+mod waiting;
 
 pub(crate) use line::{LineEncoder, Symbol};
 

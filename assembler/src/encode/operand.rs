@@ -50,7 +50,7 @@ pub(super) fn read<'i>(
 
 fn entry(scanner: &mut Scanner, field: usize, fields: &Fields, names: &dyn Names) -> Option<u64> {
     let mut after = *scanner;
-    if let Some(Constant::Entry(entry)) = after.name().and_then(|name| names.constant(name))
+    if let Some(Constant::Entry(entry)) = names.constant(after.name().unwrap_or_default())
         && entry.field == field
     {
         *scanner = after;

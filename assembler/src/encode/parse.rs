@@ -6,7 +6,7 @@ use super::include::{Include, Nest};
 use super::matcher::{Match, Matcher};
 use super::operand::Constant;
 use super::program::{Item, Kind, MOST_REPORTS, Program};
-use super::symbols::{Definition, NamedConstant, Scope, Visible};
+use super::symbols::{NamedConstant, Scope, Visible};
 use super::{MAX_OUTPUT_BYTES, StatementKind, explain, hints, surprises};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
@@ -36,7 +36,7 @@ pub(super) fn program<'i>(
         errors: 0,
         over_limit: false,
     };
-    parser.file(name, text, None);
+    parser.file(name, text, Vec::new(), None);
     if parser.stopped() {
         // The labels in the rest of the text are unknown, so layout could only mislead.
         let Program { items, reporter, .. } = parser.program;
@@ -87,7 +87,13 @@ impl<'i> Parser<'i> {
         self.over_limit || self.errors >= MOST_REPORTS
     }
 
-    fn file(&mut self, name: &str, text: &[u8], included_at: Option<Span>) -> Scope {
+    fn file(
+        &mut self,
+        name: &str,
+        text: &[u8],
+        prefix: Vec<u8>,
+        included_at: Option<Span>,
+    ) -> Scope {
         let reporter = &mut self.program.reporter;
         let id = reporter.sources.add(name, text);
         if let Some(span) = included_at {
@@ -95,8 +101,13 @@ impl<'i> Parser<'i> {
             reporter.top_includes.insert(id, top);
         }
         let scanner = Scanner::new(text, &self.isa.spec().settings.comments);
-        let mut file =
-            File { scanner, scope: Scope::new(id), start: 0, line: 1, after_padding: false };
+        let mut file = File {
+            scanner,
+            scope: Scope::new(id, prefix),
+            start: 0,
+            line: 1,
+            after_padding: false,
+        };
         if let Some(problem) = encoding_problem(text) {
             self.error(&file, problem);
             self.over_limit = true;
@@ -104,9 +115,7 @@ impl<'i> Parser<'i> {
         while !self.stopped() && self.find_statement(&mut file) {
             if let Err(problem) = self.statement(&mut file) {
                 self.error(&file, problem);
-                while !file.scanner.at_line_end() {
-                    file.scanner.at += usize::from(!file.scanner.blanks());
-                }
+                file.scanner.take_line();
             }
         }
         file.scope
@@ -205,7 +214,7 @@ impl<'i> Parser<'i> {
             self.warn(file, Some(surprises::hidden_label(name, range.clone())));
         }
         let (item, span) = (self.program.items.len(), file.span(range));
-        self.program.labels[label].definition = Some(Definition { label, item, span, public });
+        file.scope.define(label, item, span, public, &mut self.program.labels);
         self.push(file, Kind::Label(label));
         Ok(())
     }
@@ -273,7 +282,11 @@ impl<'i> Parser<'i> {
         let entered = self.nest.enter(&include);
         self.over_limit |= entered.is_err() && self.nest.is_exhausted();
         let (name, text) = entered?;
-        let included = self.file(&name, &text, Some(file.span(include.range)));
+        let first = self.program.items.len();
+        let prefix = [&file.scope.prefix, include.alias, b"."].concat();
+        let included = self.file(&name, &text, prefix, Some(file.span(include.range)));
+        self.program.labels.file_ends.insert(included.file, self.program.items.len());
+        self.program.items[first..].iter_mut().for_each(|item| item.hidden |= file.after_padding);
         let imported = file.scope.import(include.alias, included, &mut self.program.labels);
         self.nest.leave(imported);
         Ok(())

@@ -13,6 +13,8 @@ pub(super) struct Label {
     pub definition: Option<Definition>,
     /// When it was first used, an earlier `include` had this name as its alias.
     pub named_like_alias: bool,
+    /// From this item on, the name means a label of a later include with the same alias.
+    pub replaced_at: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,11 +25,17 @@ pub(super) struct Definition {
     pub item: usize,
     pub span: Span,
     pub public: bool,
+    /// The item of the same label in an earlier include under the same alias.
+    pub twin: Option<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Labels {
     all: Vec<Label>,
+    /// The latest item of each included label, by its name as the top file would write it.
+    latest: FxHashMap<Vec<u8>, usize>,
+    /// For each included file, the number of the first item after it.
+    pub file_ends: FxHashMap<FileId, usize>,
     /// The constants of every file, only to explain an undefined label.
     pub constants: FxHashMap<(FileId, Rc<[u8]>), Span>,
 }
@@ -65,19 +73,35 @@ pub(super) struct NamedConstant {
 /// The names that one file can see so far.
 pub(super) struct Scope {
     pub file: FileId,
+    /// The aliases that lead here, as in `a.b.`.
+    pub prefix: Vec<u8>,
     pub constants: FxHashMap<Rc<[u8]>, NamedConstant>,
     labels: FxHashMap<Rc<[u8]>, LabelId>,
     aliases: FxHashSet<Vec<u8>>,
 }
 
 impl Scope {
-    pub fn new(file: FileId) -> Self {
+    pub fn new(file: FileId, prefix: Vec<u8>) -> Self {
         let (constants, labels, aliases) = Default::default();
-        Self { file, constants, labels, aliases }
+        Self { file, prefix, constants, labels, aliases }
     }
 
     pub fn label(&mut self, name: &[u8], labels: &mut Labels) -> LabelId {
         self.labels.get(name).copied().unwrap_or_else(|| self.new_label(name.into(), labels))
+    }
+
+    pub fn define(
+        &self,
+        label: LabelId,
+        item: usize,
+        span: Span,
+        public: bool,
+        labels: &mut Labels,
+    ) {
+        let full_name =
+            (!self.prefix.is_empty()).then(|| [&self.prefix, &*labels[label].name].concat());
+        let twin = full_name.and_then(|name| labels.latest.insert(name, item));
+        labels[label].definition = Some(Definition { label, item, span, public, twin });
     }
 
     pub fn has_defined_label(&self, name: &[u8], labels: &Labels) -> bool {
@@ -88,7 +112,13 @@ impl Scope {
         let id = LabelId(labels.all.len() as u32);
         let named_like_alias = self.aliases.contains(&*name);
         self.labels.insert(name.clone(), id);
-        labels.all.push(Label { name, file: self.file, definition: None, named_like_alias });
+        labels.all.push(Label {
+            name,
+            file: self.file,
+            definition: None,
+            named_like_alias,
+            replaced_at: None,
+        });
         id
     }
 
@@ -106,8 +136,11 @@ impl Scope {
             if let Some(definition) = labels[id].definition.filter(|definition| definition.public) {
                 // After a second include under one alias, the name means the later copy.
                 let name = qualified(name);
-                let waiting = self.labels.get(&name).filter(|&&id| labels[id].definition.is_none());
-                let id = waiting.copied().unwrap_or_else(|| self.new_label(name, labels));
+                let mut id = self.label(&name, labels);
+                if labels[id].definition.is_some() {
+                    labels[id].replaced_at = Some(definition.item);
+                    id = self.new_label(name, labels);
+                }
                 labels[id].definition = Some(definition);
             }
         }

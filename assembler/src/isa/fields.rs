@@ -57,7 +57,10 @@ impl Fields {
         scanner.blanks_and_line_ends();
         while !matches!(scanner.peek(), None | Some(b'[')) {
             fields.read_type_name(scanner)?;
-            while fields.read_entry(scanner)? {}
+            scanner.blanks();
+            if scanner.eat("\n") {
+                while fields.read_entry(scanner)? {}
+            }
             scanner.blanks_and_line_ends();
         }
         Ok(fields)
@@ -65,7 +68,11 @@ impl Fields {
 
     fn read_type_name(&mut self, scanner: &mut Scanner) -> Result<(), Problem> {
         let range = scanner.next_item();
-        let name = scanner.name().ok_or_else(|| scanner.expected("the name of a field type"))?;
+        let name = scanner.name().ok_or_else(|| {
+            scanner.expected("the name of a field type").note(
+                "an empty line or an indented comment ends a type, and bits have no prefix or gaps",
+            )
+        })?;
         if matches!(name, b"immediate" | b"label") || self.find_type(name).is_some() {
             return Err(Problem::new(range, format!("there is already a type `{}`", show(name))));
         }
@@ -76,18 +83,16 @@ impl Fields {
             ));
         }
         self.types.push(Field { name: show(name).into(), ..Field::default() });
-        scanner.expect_line_end().map_err(|problem| {
-            problem.note(format!(
-                "`{}` starts a new type here: an empty line or an indented comment ends a type",
-                show(name)
-            ))
-        })
+        Ok(())
     }
 
     /// Reads one line of the last type, and tells whether the type goes on.
     fn read_entry(&mut self, scanner: &mut Scanner) -> Result<bool, Problem> {
         while scanner.comment().is_some() {
-            scanner.eat("\n");
+            scanner.blanks();
+            if !scanner.eat("\n") {
+                return Ok(false);
+            }
         }
         scanner.blanks();
         if scanner.at_line_end() {
@@ -146,7 +151,7 @@ fn entry_name(scanner: &mut Scanner) -> Result<Vec<u8>, Problem> {
         }));
     }
     let name = scanner.string()?;
-    if name.iter().any(|byte| byte.is_ascii_whitespace()) {
+    if name.iter().any(|byte| matches!(byte, b' ' | b'\t'..=b'\r')) {
         return Err(Problem::new(start..scanner.at, "an entry cannot hold white space"));
     }
     Ok(name)

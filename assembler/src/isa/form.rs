@@ -197,17 +197,15 @@ impl<'a, 't> Reader<'a, 't> {
         while self.when() {
             let condition = Some(Expression::read(self.scanner, &self.names)?);
             self.scanner.expect(":")?;
-            self.scanner.blanks();
             let bits = self.whole_bytes()?;
             self.form.branches.push(Branch { condition, bits });
         }
         let start = *self.scanner;
-        self.scanner.take_while(is_space);
-        let nothing_there = self.scanner.at_line_end()
-            || self.scanner.clone().comment().is_some()
-            || at_description(start);
+        let mut ahead = start;
+        ahead.take_while(is_space);
+        let nothing_there =
+            ahead.at_line_end() || ahead.comment().is_some() || at_description(start);
         if nothing_there && !self.form.branches.is_empty() {
-            *self.scanner = start;
             return Ok(());
         }
         let bits = self.whole_bytes()?;
@@ -218,7 +216,7 @@ impl<'a, 't> Reader<'a, 't> {
     /// Reads `when` and the blank after it, if they are next.
     fn when(&mut self) -> bool {
         let mut ahead = *self.scanner;
-        ahead.take_while(is_space);
+        ahead.blanks();
         let found = ahead.eat("when") && ahead.blanks();
         if found {
             *self.scanner = ahead;

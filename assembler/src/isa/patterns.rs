@@ -92,21 +92,19 @@ impl Patterns {
 
 impl Pattern {
     fn read(scanner: &mut Scanner) -> Result<Self, Problem> {
-        if !scanner.eat_word("pattern") {
+        if !scanner.eat("pattern") {
             return Err(scanner.expected("`pattern`"));
         }
         scanner.blanks();
         let name = scanner.name().ok_or_else(|| scanner.expected("the pattern's name"))?.to_vec();
         scanner.blanks();
-        let parameters = bracketed_list(scanner, |scanner| {
-            Ok(scanner.name().ok_or_else(|| scanner.expected("a parameter's name"))?.to_vec())
-        })?;
+
+        let parameters = parameters(scanner)?;
         scanner.expect_line_end()?;
 
         let mut body = Vec::new();
         while !scanner.at_end() {
-            if let Some(comment) = scanner.comment() {
-                body.extend(comment.iter().filter(|&&byte| byte == b'\n'));
+            if scanner.comment().is_some() {
                 continue;
             }
             body.extend(scanner.peek());
@@ -141,21 +139,16 @@ impl Pattern {
     }
 }
 
-/// Reads `(item, item)`.
-pub(super) fn bracketed_list<T>(
-    scanner: &mut Scanner,
-    item: impl Fn(&mut Scanner) -> Result<T, Problem>,
-) -> Result<Vec<T>, Problem> {
-    let mut items = Vec::new();
+/// Reads `(name, name)`, in which a blank may only come before a name.
+fn parameters(scanner: &mut Scanner) -> Result<Vec<Vec<u8>>, Problem> {
+    let mut names = Vec::new();
     scanner.expect("(")?;
-    scanner.blanks();
     while !scanner.eat(")") {
-        if !items.is_empty() && !scanner.eat(",") {
+        if !names.is_empty() && !scanner.eat(",") {
             return Err(scanner.expected("`,` or `)`"));
         }
         scanner.blanks();
-        items.push(item(scanner)?);
-        scanner.blanks();
+        names.push(scanner.name().ok_or_else(|| scanner.expected("a parameter's name"))?.to_vec());
     }
-    Ok(items)
+    Ok(names)
 }

@@ -1,7 +1,7 @@
 //! A form's syntax line: literal text, blanks and operands.
 
 use super::form::{Context, Names};
-use super::patterns::{Use, bracketed_list};
+use super::patterns::Use;
 use crate::diagnostic::closest;
 use crate::scan::{Comments, Problem, Scanner, is_space, show};
 use std::ops::RangeInclusive;
@@ -97,6 +97,9 @@ impl Syntax {
         let start = scanner.at;
         let (mut pieces, mut operands) = (Vec::new(), Vec::new());
         while let Some(byte) = scanner.peek().filter(|&byte| byte != b'\n') {
+            if byte == 0 {
+                return Err(scanner.expected("text"));
+            }
             if byte == b'%' && !scanner.eat("%%") {
                 pieces.push(Piece::Operand(operands.len()));
                 operands.push(operand(scanner, names, context)?);
@@ -209,7 +212,7 @@ fn alternative(scanner: &mut Scanner, context: &Context) -> Result<Option<Arc<Us
     let range = scanner.next_item();
     let Some(name) = scanner.name() else { return Ok(None) };
     scanner.blanks();
-    let arguments = bracketed_list(scanner, |scanner| scanner.string())?;
+    let arguments = arguments(scanner)?;
     let visible =
         || context.patterns.signatures().take(context.inside_pattern.unwrap_or(usize::MAX));
     if let Some(pattern) = visible().position(|signature| signature == (name, arguments.len())) {
@@ -224,4 +227,20 @@ fn alternative(scanner: &mut Scanner, context: &Context) -> Result<Option<Arc<Us
     };
     let message = format!("there is no pattern `{shown}` with {given} argument(s)");
     Err(Problem::new(range, message).help(help))
+}
+
+/// Reads `("text", "text")`.
+fn arguments(scanner: &mut Scanner) -> Result<Vec<Vec<u8>>, Problem> {
+    let mut arguments = Vec::new();
+    scanner.expect("(")?;
+    scanner.blanks();
+    while !scanner.eat(")") {
+        if !arguments.is_empty() && !scanner.eat(",") {
+            return Err(scanner.expected("`,` or `)`"));
+        }
+        scanner.blanks();
+        arguments.push(scanner.string()?);
+        scanner.blanks();
+    }
+    Ok(arguments)
 }
