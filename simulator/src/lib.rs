@@ -1,1 +1,19 @@
 //! Runs Symphony programs: headless, checked for timing, or for a front end.
+//!
+//! A [`Session`] is a built program on a machine, driven by a [`Script`]. It knows only emulated
+//! time, so the same program and script always give the same run.
+
+pub mod capture;
+pub mod check;
+mod frames;
+mod notice;
+mod rate;
+pub mod script;
+mod session;
+pub mod sound;
+
+pub use frames::{Flicker, Frame, FrameMeter};
+pub use notice::{Ending, Warning, locate, report_at};
+pub use rate::{Hz, ParseHzError};
+pub use script::Script;
+pub use session::{Event, Limit, Session};

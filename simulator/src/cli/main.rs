@@ -1,3 +1,81 @@
 //! The `simulator` command.
 
-fn main() {}
+mod check;
+mod headless;
+mod progress;
+mod run;
+mod setup;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::files;
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator run                       Play PacMan
+  simulator run snake2 --hz 5M        Play another bundled game, on a faster CPU
+  simulator run my-game --watch       Restart whenever a source is saved
+  simulator run sum.asm --headless    Print what the program sends to `out`
+  simulator check my-game             Is it smooth at 1 MHz?";
+
+/// Runs programs for Turing Complete's Symphony CPU.
+#[derive(Parser)]
+#[command(name = "simulator", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Check(check::Args),
+    /// Print a script that completes this command in a shell
+    #[command(after_help = "Example:\n  simulator completions bash >> ~/.bashrc")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Completions { shell } => completions(shell),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "simulator", &mut script);
+    Ok(files::write_stdout(&script)?)
+}
+
+fn print_error(error: &anyhow::Error) {
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => diagnostics.print(),
+        None => say(format_args!("Error: {error:#}")),
+    }
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it survives a closed pipe.
+fn say(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// Exits as for any other misuse of the options.
+fn refuse_usage(message: &str) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}

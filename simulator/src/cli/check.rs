@@ -1,0 +1,42 @@
+//! `simulator check`.
+
+use anyhow::{Result, ensure};
+use symphony_assembler::files;
+use symphony_simulator::check::Check;
+
+use crate::progress::Progress;
+use crate::setup::{Trial, TrialArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator check                             PacMan at 1 MHz
+  simulator check my-game --hz 250k --json
+  simulator check my-game --keys game.keys    A recorded game";
+
+/// Check that a program is smooth: cycles a frame, flicker and undefined behaviour
+///
+/// Plays what the manifest's [check] says, or a minute of random arrows and Enter. Exits with 1
+/// if the program is not smooth.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    trial: TrialArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Trial { mut session, limit, budget } = args.trial.trial()?;
+    let mut check = Check::new(&session, budget);
+    Progress::new(limit).play(&mut session, |session, slice| check.run(session, slice));
+    let report = check.report(&session);
+    let text = match args.json {
+        true => serde_json::to_string_pretty(&report)? + "\n",
+        false => report.to_string(),
+    };
+    files::write_stdout(text.as_bytes())?;
+    ensure!(report.smooth, "the check failed");
+    Ok(())
+}

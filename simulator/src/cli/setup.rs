@@ -1,0 +1,241 @@
+//! The options that say which program to run, and on what machine.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::{Options, Program, files};
+use symphony_machine::{Engine, KeyboardMode, MemorySize, Resolutions};
+use symphony_simulator::script::{self, MAX_FILE_BYTES};
+use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
+
+/// Which program to build, and how.
+#[derive(Clone, clap::Args)]
+pub struct ProgramArgs {
+    /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game
+    #[arg(default_value = "pacman")]
+    pub program: PathBuf,
+    /// One of the manifest's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// Your CPU's spec.isa; the machine gets its mul, div and mod
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+    /// A picture to use in place of the manifest's map
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Set a constant, as the manifest's [constants] does
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = constant)]
+    constants: Vec<(String, i64)>,
+}
+
+impl ProgramArgs {
+    /// Builds the program and prints its warnings.
+    pub fn load(&self) -> Result<Arc<Program>> {
+        let program = symphony_assembler::load(&self.program, &self.options())?;
+        program.warnings.print();
+        Ok(Arc::new(program))
+    }
+
+    pub fn options(&self) -> Options {
+        let ProgramArgs { variant, isa, map, constants, .. } = self.clone();
+        Options { variant, isa, map, constants }
+    }
+}
+
+fn constant(text: &str) -> Result<(String, i64), &'static str> {
+    let rule = "write a name and a whole number, as in LIVES=5";
+    let (name, value) = text.split_once('=').ok_or(rule)?;
+    let value = match value.trim().strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16),
+        None => value.trim().parse(),
+    };
+    Ok((name.trim().to_owned(), value.map_err(|_| rule)?))
+}
+
+/// What `--hz` asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Speed {
+    Fixed(Hz),
+    Max,
+}
+
+fn speed(text: &str) -> Result<Speed, ParseHzError> {
+    if text.eq_ignore_ascii_case("max") { Ok(Speed::Max) } else { text.parse().map(Speed::Fixed) }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KeyboardName {
+    Localized,
+    Positional,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    /// Native code on x86-64, and the interpreter elsewhere
+    Native,
+    /// The portable interpreter
+    Interpreter,
+}
+
+/// The machine, and what is fed to it. An option overrides the key file's setting.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineArgs {
+    /// The CPU's speed, such as 250k or 10M, or `max` for the host's best [default: 1M]
+    #[arg(long, value_name = "SPEED", value_parser = speed)]
+    pub hz: Option<Speed>,
+    /// Play a key file, typed or recorded
+    #[arg(long, value_name = "FILE")]
+    pub keys: Option<PathBuf>,
+    /// The values for `in`, one a line
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The keyboard's mode [default: localized]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    keyboard: Option<KeyboardName>,
+    /// The size of main memory, a power of two such as 64K [default: the manifest's, or 16M]
+    #[arg(long, value_name = "SIZE", value_parser = script::parse_memory_size)]
+    memory: Option<MemorySize>,
+    /// Number the screen's resolutions 0 to 7, as the game did before 2.1
+    #[arg(long)]
+    older_resolutions: bool,
+    /// What executes the instructions; only the speed differs
+    #[arg(long, default_value = "native", ignore_case = true)]
+    engine: EngineName,
+}
+
+impl MachineArgs {
+    /// The script of `--keys`, or an empty one, with the other options applied.
+    pub fn script(&self) -> Result<Script> {
+        self.script_or(|| Ok(Script::default()))
+    }
+
+    /// Like [`script`](Self::script), with a script for when there is no `--keys`.
+    pub fn script_or(&self, fallback: impl FnOnce() -> Result<Script>) -> Result<Script> {
+        let mut script = match &self.keys {
+            Some(path) => read(path, Script::parse)?,
+            None => fallback()?,
+        };
+        if let Some(path) = &self.input {
+            script.input = read(path, script::parse_input)?;
+        }
+        if let Some(Speed::Fixed(hz)) = self.hz {
+            script.hz = Some(hz);
+        }
+        let keyboard = self.keyboard.map(|name| match name {
+            KeyboardName::Localized => KeyboardMode::Localized,
+            KeyboardName::Positional => KeyboardMode::Positional,
+        });
+        script.keyboard = keyboard.or(script.keyboard);
+        script.memory = self.memory.or(script.memory);
+        if self.older_resolutions {
+            script.resolutions = Some(Resolutions::Older);
+        }
+        Ok(script)
+    }
+
+    /// Powers the machine on, and prints what is doubtful about it.
+    pub fn session(&self, program: Arc<Program>, script: &Script) -> Result<Session> {
+        let (session, doubts) = self.power_on(program, script)?;
+        doubts.print();
+        Ok(session)
+    }
+
+    /// Powers the machine on. The warnings say what is doubtful about it.
+    pub fn power_on(&self, program: Arc<Program>, script: &Script) -> Result<(Session, Diagnostics)> {
+        let engine = match self.engine {
+            EngineName::Native => Engine::Native,
+            EngineName::Interpreter => Engine::Interpreter,
+        };
+        ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
+        let session = Session::new(program, script, engine)?;
+        let (program, size) = (session.program(), session.machine().memory().size());
+        let mut doubts = Vec::new();
+        if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {
+            doubts.push(Diagnostic::warning(
+                "the keys were recorded with another build of the program, so the replay may differ",
+            ));
+        }
+        if program.memory_used > size.into() {
+            doubts.push(Diagnostic::warning(format!(
+                "the program's variables end at {}, so they wrap round in {size} bytes of memory",
+                program.memory_used
+            )));
+        }
+        Ok((session, Diagnostics::new(Default::default(), doubts)))
+    }
+}
+
+fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, Diagnostics>) -> Result<T> {
+    Ok(parse(&path.to_string_lossy(), &files::read(path, MAX_FILE_BYTES)?)?)
+}
+
+/// How long to run.
+#[derive(Clone, Copy, clap::Args)]
+pub struct LimitArgs {
+    /// Stop after this much emulated time
+    #[arg(long, value_name = "S", value_parser = script::parse_duration)]
+    seconds: Option<Duration>,
+    /// Stop after this many cycles
+    #[arg(long, value_name = "N")]
+    cycles: Option<u64>,
+}
+
+impl LimitArgs {
+    /// The limit, if one was given.
+    pub fn limit(self) -> Option<Limit> {
+        (self.seconds.is_some() || self.cycles.is_some()).then(|| Limit {
+            cycles: self.cycles.unwrap_or(u64::MAX),
+            time: self.seconds.unwrap_or(Duration::MAX),
+        })
+    }
+}
+
+/// A session that nobody plays, for the commands that measure a program.
+#[derive(Clone, clap::Args)]
+pub struct TrialArgs {
+    #[command(flatten)]
+    program: ProgramArgs,
+    #[command(flatten)]
+    limit: LimitArgs,
+    /// Cycles that a frame may take, if fewer than a 60th of a second [default: the manifest's]
+    #[arg(long, value_name = "CYCLES")]
+    budget: Option<u64>,
+    /// Play random arrows and Enter from this seed, in place of the manifest's keys
+    #[arg(long, value_name = "N", conflicts_with = "keys")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+/// What [`TrialArgs`] ask for.
+pub struct Trial {
+    pub session: Session,
+    pub limit: Limit,
+    pub budget: Option<u64>,
+}
+
+impl TrialArgs {
+    /// The options, then the manifest's `[check]`, then a minute of random keys.
+    pub fn trial(&self) -> Result<Trial> {
+        if self.machine.hz == Some(Speed::Max) {
+            crate::refuse_usage("frames are judged at one speed: give --hz a number, such as 1M");
+        }
+        let program = self.program.load()?;
+        let limit = self.limit.limit();
+        let script = self.machine.script_or(|| {
+            let hz = match self.machine.hz {
+                Some(Speed::Fixed(hz)) => hz,
+                _ => Hz::DEFAULT,
+            };
+            let length = limit.map(|limit| limit.time.min(hz.time_of(limit.cycles)));
+            Ok(symphony_simulator::check::script(&program, self.seed, length)?)
+        })?;
+        let limit = limit.unwrap_or_else(|| symphony_simulator::check::limit(&program, &script));
+        let budget = self.budget.or(program.settings.check.budget);
+        Ok(Trial { session: self.machine.session(program, &script)?, limit, budget })
+    }
+}

@@ -1,0 +1,44 @@
+//! `--trace`: a line for each instruction executed.
+
+use std::fmt::Write;
+
+use symphony_assembler::files::printable;
+use symphony_assembler::{Program, disassemble_word};
+use symphony_machine::{Operation, Register};
+use symphony_simulator::{Event, Limit, Session};
+
+/// Runs at most one instruction, and adds its line to `text`: the cycle, the address, the
+/// instruction, what it wrote and its source line.
+pub fn step(session: &mut Session, limit: Limit, text: &mut String) -> Event {
+    // The steps of the script that are due come first, since one may be a reset.
+    let cycle = session.cycles();
+    match session.run(limit.or_cycles(cycle)) {
+        Event::Limit => {}
+        event => return event,
+    }
+    let before = session.machine();
+    let (address, instruction) = (before.memory().wrap(before.pc()), before.next_instruction());
+    let event = session.run(limit.or_cycles(cycle + 1));
+    if session.cycles() == cycle {
+        return event;
+    }
+    let (program, after) = (session.program(), session.machine());
+    let operation: Operation = instruction.operation(&after.config().extra_ops);
+    let target = instruction.d();
+    let result = match operation.has_result() && target != Register::ZR && event != Event::Reset {
+        true => format!("{} = {:#x}", target.name(), after.register(target)),
+        false => String::new(),
+    };
+    let assembly = disassemble_word(program.isa(), instruction.0);
+    let source = source(program, address);
+    let line = format!("{cycle:>8}  {address:06x}  {assembly:<26} {result:<18} {source}");
+    let _ = writeln!(text, "{}", line.trim_end());
+    event
+}
+
+fn source(program: &Program, address: u32) -> String {
+    let (Some(place), Some(name)) = (program.place(address), program.describe(address)) else {
+        return String::new();
+    };
+    printable(&format!("{name}: {}", program.line_text(place.line).trim().replace('\t', " ")))
+}

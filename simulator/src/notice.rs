@@ -1,0 +1,189 @@
+//! What a run has to tell its user, with the source line where there is one.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
+use symphony_assembler::{Line, PlaceKind, Program};
+use symphony_machine::{Instruction, Machine, Observer, Stop, Undefined};
+
+use crate::{Event, Limit, Session};
+
+/// Behaviour that the game leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// Where the instruction is.
+    pub address: u32,
+    /// What it did.
+    pub what: Undefined,
+}
+
+impl Warning {
+    /// The message, on its source line.
+    pub fn report(&self, program: &Program) -> Diagnostics {
+        let warning = Diagnostic::warning(format!("undefined behaviour: {}", self.what));
+        report_at(program, self.address, warning, "this may work differently in the game")
+    }
+}
+
+/// How a run ended. Each `address` is that of the instruction in question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the fields are the same throughout")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The script said `end`.
+    Script,
+    /// The program jumped to itself.
+    Halted { address: u32 },
+    /// The program read all its input and asked for more.
+    InputUsedUp { address: u32 },
+    /// The program asked for input, and none was given.
+    NoInput { address: u32 },
+    /// The program ran into empty memory.
+    EmptyMemory { address: u32 },
+    /// The program needs an op that the machine lacks.
+    UnknownOp { address: u32, instruction: Instruction },
+}
+
+impl Ending {
+    /// Whether something went wrong.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Ending::Script | Ending::Halted { .. } | Ending::InputUsedUp { .. })
+    }
+
+    /// What happened and where, in one line.
+    pub fn describe(self, program: &Program) -> String {
+        match self.address() {
+            Some(address) => format!("{} at {}", self.summary(), locate(program, address)),
+            None => self.summary(),
+        }
+    }
+
+    /// What happened as an error on its source line, with advice. `session` has just ended so.
+    pub fn report(self, session: &Session) -> Diagnostics {
+        let program = session.program();
+        let error = Diagnostic::error(self.summary());
+        let (error, address, remark) = match self {
+            Ending::Script => return error.into(),
+            Ending::Halted { address } => (error, address, "here"),
+            Ending::InputUsedUp { address } | Ending::NoInput { address } => {
+                (error.help("`--input FILE` gives the values, one a line"), address, "this waits")
+            }
+            Ending::UnknownOp { address, instruction } if is_code(program, address) => {
+                let help = match instruction.class() {
+                    1 => "the ALU ops that `--isa FILE` can add are mul, div and mod",
+                    _ => "the simulator has only Symphony's devices and memory ops",
+                };
+                (error.help(help), address, "the run stopped here")
+            }
+            Ending::UnknownOp { address, .. } => {
+                let help = "if these bytes are data, jump round them; if they are a mul, div \
+                            or mod, give the CPU's spec.isa with `--isa FILE`";
+                (error.help(help), address, "this was run as an instruction")
+            }
+            Ending::EmptyMemory { address } => {
+                let error = Diagnostic::error(format!("{} at {address:#x}", self.summary())).help(
+                    "end a program with a jump to itself, as in `done: jmp done`, and pop all \
+                     that was pushed before a `ret`",
+                );
+                let Some(last) = last_instruction(session) else { return error.into() };
+                (error, last, "this was the last of the program's instructions to run")
+            }
+        };
+        report_at(program, address, error, remark)
+    }
+
+    fn summary(self) -> String {
+        match self {
+            Ending::Script => "the key file ended the run".to_owned(),
+            Ending::Halted { .. } => Stop::Halted.to_string(),
+            Ending::InputUsedUp { .. } => "the program asked for more than its input".to_owned(),
+            Ending::NoInput { .. } => "the program reads `in`, but it has no input".to_owned(),
+            Ending::EmptyMemory { address } => Stop::EmptyMemory { address }.to_string(),
+            Ending::UnknownOp { address, instruction } => {
+                Stop::UnknownOp { address, instruction }.to_string()
+            }
+        }
+    }
+
+    fn address(self) -> Option<u32> {
+        match self {
+            Ending::Script => None,
+            Ending::Halted { address }
+            | Ending::InputUsedUp { address }
+            | Ending::NoInput { address }
+            | Ending::EmptyMemory { address }
+            | Ending::UnknownOp { address, .. } => Some(address),
+        }
+    }
+}
+
+fn is_code(program: &Program, address: u32) -> bool {
+    program.place(address).is_some_and(|place| place.kind == PlaceKind::Instruction)
+}
+
+/// Finds where a program left its code, by playing the run again if that is quick.
+fn last_instruction(session: &Session) -> Option<u32> {
+    const LONGEST_REPLAY: u64 = 2_000_000_000;
+    const WATCHED_CYCLES: u64 = 1_000_000;
+
+    struct Last<'a>(&'a Program, Option<u32>);
+    impl Observer for Last<'_> {
+        fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
+            let address = machine.memory().wrap(machine.pc());
+            let is_bare = self.0.places().is_empty() && (address as usize) < self.0.bytes.len();
+            if is_bare || is_code(self.0, address) {
+                self.1 = Some(address);
+            }
+            ControlFlow::Continue(())
+        }
+    }
+
+    let (program, end) = (session.program(), session.cycles());
+    if end > LONGEST_REPLAY {
+        return None;
+    }
+    let engine = session.machine().engine();
+    let mut replay = Session::new(Arc::clone(program), &session.recording(), engine).ok()?;
+    let is_over = |event| matches!(event, Event::Limit | Event::Ended(_));
+    while !is_over(replay.run(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)))) {}
+    let mut last = Last(program, None);
+    while !is_over(replay.run_observed(Limit::NONE.or_cycles(end), &mut last)) {}
+    last.1
+}
+
+/// An address as its source line, or else as a symbol and offset, or else as a number.
+pub fn locate(program: &Program, address: u32) -> String {
+    program.describe(address).unwrap_or_else(|| match program.symbol_at(address) {
+        Some((symbol, offset)) if u64::from(offset) < symbol.size => {
+            format!("{address:#x} ({} + {offset})", symbol.name)
+        }
+        _ => format!("{address:#x}"),
+    })
+}
+
+/// Puts `diagnostic` on the source line of `address`, with `remark` under it.
+pub fn report_at(
+    program: &Program,
+    address: u32,
+    mut diagnostic: Diagnostic,
+    remark: &str,
+) -> Diagnostics {
+    let Some(place) = program.place(address) else {
+        return diagnostic.note(format!("at {}: {remark}", locate(program, address))).into();
+    };
+    let mut sources = Sources::default();
+    let ids: Vec<_> = program.files().iter().map(|f| sources.add(&f.name, &f.text)).collect();
+    let span_of = |line: Line| {
+        let whole = sources.line(ids[line.file], line.number)?;
+        let indent = sources.slice(whole).len() - sources.slice(whole).trim_ascii_start().len();
+        Some(Span { start: whole.start + indent as u32, ..whole })
+    };
+    let calls = place.calls.iter().map(|call| (call.line, format!("in this `{}`", call.name)));
+    for (line, remark) in [(place.line, remark.to_owned())].into_iter().chain(calls) {
+        if let Some(span) = span_of(line) {
+            diagnostic = diagnostic.label(span, remark);
+        }
+    }
+    Diagnostics::new(sources, vec![diagnostic])
+}

@@ -1,0 +1,287 @@
+//! Reads key files and input files.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Sources, Span, closest};
+use symphony_assembler::files::printable;
+use symphony_machine::{Key, KeyEvent, KeyboardMode, MemorySize, Persistent, Resolutions};
+
+use super::write::{keyboard_name, resolutions_name};
+use super::{Action, FORMAT, Script, TAP, VERSION, When};
+
+const SETTINGS: [&str; 9] =
+    [FORMAT, "program", "keyboard", "hz", "clock", "memory", "resolutions", "persistent", "input"];
+const ACTIONS: [&str; 8] = ["tap", "press", "release", "hold", "leap", "hz", "reset", "end"];
+const MAX_ERRORS: usize = 20;
+
+impl Script {
+    /// Reads a key file. `name` is for messages.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Script, Diagnostics> {
+        let mut script = Script::default();
+        for_each_line(name, bytes, |line| {
+            if line.rest().starts_with(char::is_alphabetic) {
+                script.read_setting(line)
+            } else {
+                script.steps.push((line.take("a time", when)?, action(line)?));
+                Ok(())
+            }
+        })?;
+        Ok(script)
+    }
+
+    fn read_setting(&mut self, line: &mut Line) -> Result<(), Fault> {
+        let setting = line.take("a setting", |word| match one_of(word, &ACTIONS) {
+            Ok(action) if action != "hz" => {
+                Err(format!("a step starts with its time in seconds, as in `1.5 {action} ...`"))
+            }
+            _ => one_of(word, &SETTINGS),
+        })?;
+        match setting {
+            "program" => self.program = Some(line.take("a fingerprint", number)?),
+            "keyboard" => {
+                let modes = [KeyboardMode::Localized, KeyboardMode::Positional];
+                self.keyboard = Some(line.take_named("a keyboard mode", modes, keyboard_name)?);
+            }
+            "hz" => self.hz = Some(line.take_with_unit("a speed", parsed)?),
+            "clock" => self.clock = Some(line.take("nanoseconds of Unix time", number)?),
+            "memory" => self.memory = Some(line.take_with_unit("a size", parse_memory_size)?),
+            "resolutions" => {
+                let kinds = [Resolutions::Current, Resolutions::Older];
+                self.resolutions = Some(line.take_named("a numbering", kinds, resolutions_name)?);
+            }
+            "persistent" => {
+                let mut address = line.take("an address", |word| match number(word)? {
+                    address if address < Persistent::SIZE.into() => Ok(address as u32),
+                    _ => Err("persistent memory ends at 0xFFFFFF".to_owned()),
+                })?;
+                while !line.rest().is_empty() {
+                    let bytes = line.take("bytes", hex_bytes)?;
+                    self.persistent.write(address, &bytes);
+                    address = address.wrapping_add(bytes.len() as u32);
+                }
+            }
+            "input" => line.take_values(&mut self.input)?,
+            _ => line.take("a version", |word| match number(word)? {
+                VERSION => Ok(()),
+                _ => Err(format!("this simulator reads version {VERSION}; a newer one may help")),
+            })?,
+        }
+        Ok(())
+    }
+}
+
+/// Reads a file of values for `in`. `name` is for messages.
+pub fn parse_input(name: &str, bytes: &[u8]) -> Result<Vec<u32>, Diagnostics> {
+    let mut values = Vec::new();
+    for_each_line(name, bytes, |line| line.take_values(&mut values))?;
+    Ok(values)
+}
+
+/// Reads `1.5`, `1.5s` or `250ms`, exactly. The error states the rule.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let (digits, per_second) = match text.strip_suffix("ms") {
+        Some(digits) => (digits, 1000),
+        None => (text.strip_suffix('s').unwrap_or(&text), 1),
+    };
+    let (whole, fraction) = digits.trim().split_once('.').unwrap_or((digits.trim(), ""));
+    let all = format!("{whole}{fraction}");
+    if all.is_empty() || !all.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err("write seconds with a point, as in 1.5, or milliseconds, as in 250ms".into());
+    }
+    let nanos = format!("{whole}{fraction:0<9.9}").parse::<i64>();
+    let nanos = nanos.map_err(|_| "a time is at most 292 years")?;
+    Ok(Duration::from_nanos(nanos.unsigned_abs()) / per_second)
+}
+
+/// Reads `65536`, `0x10000`, `64K` or `1MiB`. The error states the rule.
+pub fn parse_memory_size(text: &str) -> Result<MemorySize, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let units = [("kib", 10), ("kb", 10), ("k", 10), ("mib", 20), ("mb", 20), ("m", 20)];
+    let sized = units.into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (digits, shift) = sized.unwrap_or((&text, 0));
+    let count = number(digits.trim()).map_err(|_| "write a size such as 65536, 64K or 1M")?;
+    MemorySize::new(count.saturating_mul(1 << shift)).map_err(|error| error.to_string())
+}
+
+fn when(word: &str) -> Result<When, String> {
+    if let Some(cycle) = word.strip_prefix('@') {
+        number(cycle).map(When::Cycle)
+    } else if let Some(delay) = word.strip_prefix('+') {
+        parse_duration(delay).map(When::After)
+    } else {
+        parse_duration(word).map(When::Time)
+    }
+}
+
+fn action(line: &mut Line) -> Result<Action, Fault> {
+    let key = |line: &mut Line| line.take("a key", parsed::<Key>);
+    Ok(match line.take("an action", |word| one_of(word, &ACTIONS))? {
+        "tap" => Action::Hold(key(line)?, TAP),
+        "press" => Action::Key(KeyEvent { key: key(line)?, pressed: true }),
+        "release" => Action::Key(KeyEvent { key: key(line)?, pressed: false }),
+        "hold" => Action::Hold(key(line)?, line.take_with_unit("a time", parse_duration)?),
+        "leap" => Action::Leap(line.take_with_unit("a time", |word| {
+            let sign = if word.starts_with('-') { -1 } else { 1 };
+            let size = parse_duration(word.strip_prefix(['-', '+']).unwrap_or(word))?;
+            Ok(sign * size.as_nanos() as i64)
+        })?),
+        "hz" => Action::Hz(line.take_with_unit("a speed", parsed)?),
+        "reset" => Action::Reset,
+        _ => Action::End,
+    })
+}
+
+fn parsed<T: std::str::FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|error: T::Err| error.to_string())
+}
+
+fn one_of(word: &str, names: &[&'static str]) -> Result<&'static str, String> {
+    let word = word.to_ascii_lowercase();
+    names.iter().copied().find(|&name| name == word).ok_or_else(|| {
+        match closest(&word, names.iter().copied()) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => format!("write one of: {}", names.join(", ")),
+        }
+    })
+}
+
+fn number(word: &str) -> Result<u64, String> {
+    let word = word.to_ascii_lowercase().replace('_', "");
+    let (digits, radix) = match word.split_at_checked(2) {
+        Some(("0x", digits)) => (digits, 16),
+        Some(("0b", digits)) => (digits, 2),
+        _ => (word.as_str(), 10),
+    };
+    u64::from_str_radix(digits, radix)
+        .map_err(|_| "write a whole number without commas, such as 1000 or 0x3E8".to_owned())
+}
+
+/// A register's worth, unsigned or negative.
+fn value(word: &str) -> Result<u32, String> {
+    let value = match word.strip_prefix('-') {
+        Some(size) => i32::try_from(-i128::from(number(size)?)).map(i32::cast_unsigned),
+        None => u32::try_from(number(word)?),
+    };
+    value.map_err(|_| "a value has 32 bits: -2147483648 to 4294967295".to_owned())
+}
+
+fn hex_bytes(word: &str) -> Result<Vec<u8>, String> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let byte = |pair: &[u8]| Some((digit(pair.first()?)? * 16 + digit(pair.get(1)?)?) as u8);
+    let bytes: Option<_> = word.as_bytes().chunks(2).map(byte).collect();
+    bytes.ok_or_else(|| "write two hexadecimal digits a byte, as in 00ff".to_owned())
+}
+
+/// What is wrong with a line.
+struct Fault {
+    range: Range<usize>,
+    message: String,
+    rule: String,
+}
+
+/// The words of one line that have not been read yet.
+struct Line<'a> {
+    text: &'a str,
+    unread: Range<usize>,
+}
+
+impl Line<'_> {
+    fn rest(&self) -> &str {
+        self.text[self.unread.clone()].trim_start()
+    }
+
+    fn take<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Fault> {
+        self.take_text(self.rest().find(char::is_whitespace), what, read)
+    }
+
+    /// Takes the rest of the line, since a space may stand before a unit.
+    fn take_with_unit<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Fault> {
+        self.take_text(None, what, read)
+    }
+
+    fn take_named<T: Copy>(
+        &mut self,
+        what: &str,
+        [first, second]: [T; 2],
+        name: fn(T) -> &'static str,
+    ) -> Result<T, Fault> {
+        let found = self.take(what, |word| one_of(word, &[name(first), name(second)]))?;
+        Ok(if found == name(first) { first } else { second })
+    }
+
+    fn take_values(&mut self, values: &mut Vec<u32>) -> Result<(), Fault> {
+        while !self.rest().is_empty() {
+            values.push(self.take("a value", value)?);
+        }
+        Ok(())
+    }
+
+    fn take_text<T>(
+        &mut self,
+        length: Option<usize>,
+        what: &str,
+        read: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Result<T, Fault> {
+        let start = self.unread.end - self.rest().len();
+        let range = start..length.map_or(self.unread.end, |length| start + length);
+        self.unread.start = range.end;
+        let word = &self.text[range.clone()];
+        read(word).map_err(|rule| {
+            let shown: String = word.chars().take(40).collect();
+            let found = match word {
+                "" => "the end of the line".to_owned(),
+                _ => format!("`{}`", printable(&shown)),
+            };
+            Fault { range, message: format!("expected {what}, found {found}"), rule }
+        })
+    }
+}
+
+/// Gives `read` each line that has more than a comment, and gathers the faults.
+fn for_each_line(
+    name: &str,
+    bytes: &[u8],
+    mut read: impl FnMut(&mut Line) -> Result<(), Fault>,
+) -> Result<(), Diagnostics> {
+    // Follows a byte order mark, so the UTF-16 that PowerShell's `>` writes is read too.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut faults = Vec::new();
+    let mut start = 0;
+    for whole in text.split_inclusive(['\n', '\r']) {
+        let content = whole.split('#').next().unwrap_or_default().trim_end();
+        let mut line = Line { text: &text, unread: start..start + content.len() };
+        start += whole.len();
+        if line.rest().is_empty() {
+            continue;
+        }
+        let result = read(&mut line).and_then(|()| {
+            line.take_text(None, "the end of the line", |rest| match rest {
+                "" => Ok(()),
+                _ => Err("a line has one step or setting, and a comment starts with #".into()),
+            })
+        });
+        faults.extend(result.err());
+        if faults.len() == MAX_ERRORS {
+            break;
+        }
+    }
+    if faults.is_empty() {
+        return Ok(());
+    }
+    let mut sources = Sources::default();
+    let file = sources.add(name, text.as_bytes());
+    let report = |fault: Fault| {
+        Diagnostic::error(fault.message).label(Span::new(file, fault.range), fault.rule)
+    };
+    Err(Diagnostics::new(sources, faults.into_iter().map(report).collect()))
+}

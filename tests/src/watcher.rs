@@ -1,0 +1,60 @@
+//! The observer behind [`Game`](crate::Game).
+
+use std::ops::ControlFlow;
+
+use symphony_machine::{Instruction, Machine, Observer, Store};
+use symphony_simulator::{Frame, FrameMeter};
+
+/// Measures frames, and interrupts the run at a frame's end or at an address.
+#[derive(Default)]
+pub struct Watcher {
+    pub meter: FrameMeter,
+    pub frames: Vec<Frame>,
+    /// Stretches between clock reads in which the program stored something, however short.
+    pub beats: u64,
+    pub stop_at_beat: Option<u64>,
+    /// An address to stop at, and the cycle from which it counts.
+    pub stop_at_address: Option<(u32, u64)>,
+    pub stop_when_waiting: bool,
+    pub has_stored: bool,
+    pub must_stop: bool,
+}
+
+impl Watcher {
+    pub fn is_at_address(&self, machine: &Machine) -> bool {
+        self.stop_at_address.is_some_and(|(pc, from)| pc == machine.pc() && machine.cycles() >= from)
+    }
+}
+
+impl Observer for Watcher {
+    #[inline(always)]
+    fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
+        if self.must_stop || self.is_at_address(machine) {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn store(&mut self, machine: &Machine, store: Store) {
+        self.has_stored = true;
+        self.meter.store(machine, store);
+    }
+
+    #[inline(always)]
+    fn clock_read(&mut self, machine: &Machine) {
+        if let Some(frame) = self.meter.clock_read(machine) {
+            self.frames.push(frame);
+        }
+        if std::mem::take(&mut self.has_stored) {
+            self.beats += 1;
+            self.must_stop = self.stop_at_beat == Some(self.beats);
+        } else {
+            self.must_stop = self.stop_when_waiting;
+        }
+    }
+
+    fn screen_set(&mut self, machine: &Machine) {
+        self.meter.screen_set(machine);
+    }
+}
