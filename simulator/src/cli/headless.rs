@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use symphony_assembler::files;
-use symphony_simulator::capture::{self, Animation};
+use symphony_simulator::capture::Animation;
 use symphony_simulator::sound::{Soundtrack, Tone};
 use symphony_simulator::{Ending, Event, Limit, Session, locate};
 
 use crate::progress::Progress;
+use crate::store::Store;
 use crate::{run, say};
 
 /// Where a run that was given no limit is taken to be endless.
@@ -21,27 +22,38 @@ const PRINT_BUFFER_BYTES: usize = 1 << 16;
 
 /// What only a headless run can give.
 #[derive(clap::Args)]
-#[group(id = "outputs")]
+#[group(id = "unattended", conflicts_with = "playing")]
 #[command(next_help_heading = "Headless")]
 pub struct Args {
-    /// Save the run as an animated GIF
-    #[arg(long, value_name = "FILE", requires = "headless")]
-    gif: Option<PathBuf>,
-    /// Save the tones as a WAV
-    #[arg(long, value_name = "FILE", requires = "headless")]
-    wav: Option<PathBuf>,
-    /// Print each instruction executed, with its result and source line; implies --headless
+    /// Run on an emulated clock as fast as the host can, and print each `out`
     #[arg(long)]
-    pub trace: bool,
+    headless: bool,
+    /// Save the run as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Save the tones as a WAV
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// Print each instruction executed, with its result and source line
+    #[arg(long)]
+    trace: bool,
+}
+
+impl Args {
+    /// Each of these options implies `--headless`.
+    pub fn is_chosen(&self) -> bool {
+        self.headless || self.trace || self.gif.is_some() || self.wav.is_some()
+    }
 }
 
 pub fn run(args: &run::Args) -> Result<()> {
     let program = args.program.load()?;
-    let Args { gif, wav, trace } = &args.outputs;
+    let Args { gif, wav, trace, .. } = &args.headless;
     if wav.is_some() && !(args.tones || program.settings.tones) {
         bail!("this program's `out` is not tones: add --tones, or `tones = true` to its manifest");
     }
-    let script = args.machine.script()?;
+    let mut script = args.machine.script()?;
+    let store = args.persistent.as_ref().map(|path| Store::open(path, &mut script)).transpose()?;
     let limit = args.limit.limit().or(script.has_end().then_some(Limit::NONE));
     let mut run = Run {
         session: args.machine.session(program, &script)?,
@@ -51,7 +63,7 @@ pub fn run(args: &run::Args) -> Result<()> {
         animation: gif.as_ref().map(|_| Animation::default()),
         soundtrack: wav.as_ref().map(|_| Soundtrack::default()),
         is_tracing: *trace,
-        has_files: gif.is_some() || wav.is_some() || args.screenshot.is_some(),
+        has_files: [gif, wav, &args.screenshot, &args.record, &args.persistent].iter().any(|path| path.is_some()),
         unprinted: String::new(),
         is_read: true,
     };
@@ -59,9 +71,8 @@ pub fn run(args: &run::Args) -> Result<()> {
     let Run { session, animation, soundtrack, mut progress, .. } = run;
     progress.clear();
 
-    if let Some(path) = &args.screenshot {
-        files::write_atomically(path, &capture::png(&session.machine().picture())?)?;
-    }
+    store.map_or(Ok(()), |mut store| store.save(session.machine().persistent()))?;
+    args.save(&session)?;
     if let (Some(path), Some(animation)) = (gif, animation) {
         files::write_atomically(path, &animation.finish()?)?;
     }

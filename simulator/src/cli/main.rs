@@ -2,9 +2,12 @@
 
 mod check;
 mod headless;
+mod live;
 mod progress;
 mod run;
 mod setup;
+mod store;
+mod terminal;
 mod trace;
 
 use std::process::ExitCode;

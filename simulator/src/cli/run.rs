@@ -3,32 +3,75 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use symphony_assembler::files;
+use symphony_simulator::{Session, capture};
 
-use crate::headless;
 use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
+use crate::{headless, live};
 
-/// Play a program
+const EXAMPLES: &str = "\
+While playing:
+  F5 reset   F6 pause   F7 slower   F8 faster   F9 mute   F10 quit
+
+Examples:
+  simulator run                                     Play PacMan
+  simulator run main.asm --isa spec.isa --hz max    Your program on your CPU
+  simulator run snake2 --record game.keys           Record a game...
+  simulator run snake2 --keys game.keys             ...and watch it again
+  simulator run sum.asm --headless --input in.txt
+  simulator run --headless --seconds 5 --screenshot title.png";
+
+/// Play a program in a window or the terminal, or run it headless
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     pub program: ProgramArgs,
-    /// Run on an emulated clock as fast as the host can, and print each `out`
-    #[arg(long)]
-    headless: bool,
     #[command(flatten)]
     pub limit: LimitArgs,
     /// Save the last picture as a PNG
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
+    /// Save a key file with which --keys repeats this run exactly
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Keep persistent memory in this file [default when playing: one in your data folder]
+    #[arg(long, value_name = "FILE")]
+    pub persistent: Option<PathBuf>,
     /// Hear `out` as tones, even if the manifest does not say so
     #[arg(long)]
     pub tones: bool,
     #[command(flatten)]
-    pub outputs: headless::Args,
+    pub live: live::Args,
+    #[command(flatten)]
+    pub headless: headless::Args,
     #[command(flatten)]
     pub machine: MachineArgs,
 }
 
+impl Args {
+    /// Writes the recording and the screenshot, if they were asked for.
+    pub fn save(&self, session: &Session) -> Result<()> {
+        if let Some(path) = &self.record {
+            files::write_atomically(path, session.recording().to_string().as_bytes())?;
+        }
+        if let Some(path) = &self.screenshot {
+            files::write_atomically(path, &capture::png(&session.machine().picture())?)?;
+        }
+        Ok(())
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    headless::run(&args)
+    // A game cannot be played again, so learn now that its files cannot be saved.
+    let headless::Args { gif, wav, .. } = &args.headless;
+    for path in [&args.record, &args.screenshot, gif, wav].into_iter().flatten() {
+        let folder = std::path::absolute(path)?.parent().map(PathBuf::from);
+        anyhow::ensure!(
+            folder.is_some_and(|folder| folder.is_dir()) && !path.is_dir(),
+            "cannot write `{}`: it is not a file in an existing folder",
+            files::printable_path(path)
+        );
+    }
+    if args.headless.is_chosen() { headless::run(&args) } else { live::run(&args) }
 }

@@ -6,15 +6,13 @@
 
 use std::ops::Range;
 
-/// Red, green and blue.
-pub type Rgb = [u8; 3];
+use symphony_machine::{Picture, Rgb};
 
-/// Rows of pixels.
 #[derive(Clone, Copy)]
-pub struct Pixels<'a> {
-    pub width: usize,
-    pub height: usize,
-    pub colours: &'a [Rgb],
+struct Pixels<'a> {
+    width: usize,
+    height: usize,
+    colours: &'a [Rgb],
 }
 
 /// What one cell of the terminal shows.
@@ -38,7 +36,9 @@ const BRAILLE_BLANK: u32 = 0x2800;
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
 /// Draws the whole picture, in proportion, in at most `columns` by `rows` cells.
-pub fn draw(pixels: Pixels, columns: usize, rows: usize) -> Drawing {
+pub fn draw(picture: &Picture, columns: usize, rows: usize) -> Drawing {
+    let (width, height) = (picture.width as usize, picture.height as usize);
+    let pixels = Pixels { width, height, colours: &picture.pixels };
     let (columns, rows) = (columns.max(1), rows.max(1));
     let shrink =
         (pixels.width as f64 / columns as f64).max(pixels.height as f64 / (2 * rows) as f64);
@@ -166,7 +166,7 @@ mod tests {
     fn drawn(size: (usize, usize), cells: (usize, usize), at: impl Fn(usize, usize) -> Rgb) -> Drawing {
         let (width, height) = size;
         let colours: Vec<Rgb> = (0..width * height).map(|i| at(i % width, i / width)).collect();
-        draw(Pixels { width, height, colours: &colours }, cells.0, cells.1)
+        draw(&Picture { width: width as u32, height: height as u32, pixels: colours }, cells.0, cells.1)
     }
 
     #[test]

@@ -1,0 +1,187 @@
+//! Playing in the terminal.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use crossterm::event::{
+    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, KeyboardEnhancementFlags,
+    ModifierKeyCode,
+};
+use crossterm::execute;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Stylize;
+use ratatui::widgets::Paragraph;
+use ratatui::{DefaultTerminal, Frame};
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::files;
+use symphony_machine::Key;
+
+use super::player::{HOTKEYS, Notice, Player};
+use crate::terminal::ScreenView;
+
+/// How long a key stays down where the terminal does not report releases. It is longer than the
+/// gap between a held key's repeats.
+const HOLD: Duration = Duration::from_millis(120);
+/// The bell rings for a tone that follows this much silence, so that a siren rings it once.
+const BELL_AFTER: Duration = Duration::from_millis(150);
+/// How many `out` values and reports are kept, to be printed once the terminal is restored.
+const KEPT: usize = 1000;
+
+pub fn play(player: &mut Player) -> Result<()> {
+    let mut front = Front::default();
+    let outcome = Modes::enter().and_then(|mut modes| front.play(player, &mut modes));
+    let outputs = front.outputs.iter().map(|value| format!("out: {value} ({value:#x})\n"));
+    front.reports.iter().for_each(Diagnostics::print);
+    outcome?;
+    Ok(files::write_stdout(outputs.collect::<String>().as_bytes())?)
+}
+
+/// The terminal in the modes for playing. Dropping it restores them, as does a panic.
+struct Modes {
+    terminal: DefaultTerminal,
+    is_enhanced: bool,
+}
+
+impl Modes {
+    fn enter() -> io::Result<Modes> {
+        let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
+        let is_enhanced = crossterm::terminal::supports_keyboard_enhancement().unwrap_or(false);
+        let modes = Modes { terminal, is_enhanced };
+        execute!(io::stdout(), event::EnableFocusChange)?;
+        if is_enhanced {
+            execute!(io::stdout(), event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all()))?;
+        }
+        Ok(modes)
+    }
+}
+
+impl Drop for Modes {
+    fn drop(&mut self) {
+        if self.is_enhanced {
+            let _ = execute!(io::stdout(), event::PopKeyboardEnhancementFlags);
+        }
+        let _ = execute!(io::stdout(), event::DisableFocusChange);
+        let _ = ratatui::try_restore();
+    }
+}
+
+#[derive(Default)]
+struct Front {
+    /// When to release the key that is down, if the terminal will not.
+    release_at: Option<Instant>,
+    /// The emulated time at which the last tone ends.
+    quiet_from: Option<Duration>,
+    outputs: VecDeque<u32>,
+    reports: Vec<Diagnostics>,
+}
+
+impl Front {
+    fn play(&mut self, player: &mut Player, modes: &mut Modes) -> io::Result<()> {
+        let has_releases = modes.is_enhanced || cfg!(windows);
+        let events = read_events();
+        while !player.is_over() {
+            match events.recv_timeout(player.due().saturating_duration_since(Instant::now())) {
+                Ok(Event::Key(event)) => self.key(player, event, has_releases),
+                Ok(Event::FocusLost) => player.release_keys(),
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if Instant::now() >= player.due() {
+                self.tick(player)?;
+                modes.terminal.draw(|frame| self.draw(player, frame))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, player: &mut Player, event: KeyEvent, has_releases: bool) {
+        let pressed = event.kind != KeyEventKind::Release;
+        match event.code {
+            KeyCode::Char('c') if event.modifiers == KeyModifiers::CONTROL => player.quit(),
+            KeyCode::F(number) if event.kind == KeyEventKind::Press => player.function_key(number),
+            code => {
+                let Some(key) = game_key(code) else { return };
+                if !has_releases {
+                    // A repeat cannot be told from a second press, so none is dropped.
+                    player.release_keys();
+                    self.release_at = Some(Instant::now() + HOLD);
+                }
+                player.key(key, pressed);
+            }
+        }
+    }
+
+    fn tick(&mut self, player: &mut Player) -> io::Result<()> {
+        if self.release_at.take_if(|time| Instant::now() >= *time).is_some() {
+            player.release_keys();
+        }
+        let mut rings = false;
+        for notice in player.tick() {
+            match notice {
+                Notice::Output(value) => self.outputs.push_back(value),
+                Notice::Tone(time, tone) if tone.milliseconds > 0 => {
+                    let end = time + Duration::from_millis(tone.milliseconds.into());
+                    rings |= self.quiet_from.replace(end).is_none_or(|from| time >= from + BELL_AFTER);
+                }
+                Notice::Tone(time, _) => self.quiet_from = self.quiet_from.min(Some(time)),
+                // A failed build is on the screen for as long as it matters.
+                Notice::Report(_) if player.build_errors().is_some() => {}
+                Notice::Report(report) => self.reports.push(report),
+            }
+        }
+        self.outputs.drain(..self.outputs.len().saturating_sub(KEPT));
+        self.reports.truncate(KEPT);
+        if rings && player.is_audible() {
+            io::stdout().write_all(b"\x07")?;
+        }
+        Ok(())
+    }
+
+    fn draw(&self, player: &Player, frame: &mut Frame) {
+        let [screen, bar] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
+        let mut status = vec![player.status()];
+        if let Some(errors) = player.build_errors() {
+            frame.render_widget(Paragraph::new(errors.to_string()), screen);
+        } else if !player.is_warming_up() {
+            let view = ScreenView::new(player.machine(), screen);
+            frame.render_widget(&view, screen);
+            let hint = |(columns, rows)| format!("the text needs {columns}x{}", rows + 1);
+            status.extend(view.needs.map(hint));
+        }
+        if !self.reports.is_empty() {
+            status.push("messages wait for F10".to_owned());
+        }
+        status.push(HOTKEYS.to_owned());
+        status.extend(self.outputs.back().map(|value| format!("out: {value}")));
+        frame.render_widget(Paragraph::new(status.join(" | ")).reversed(), bar);
+    }
+}
+
+/// Reads on a thread of its own, since a read from a terminal that has gone may never return.
+fn read_events() -> Receiver<Event> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {});
+    receiver
+}
+
+fn game_key(code: KeyCode) -> Option<Key> {
+    Some(match code {
+        KeyCode::Char(character) => return Key::from_char(character),
+        KeyCode::Up => Key::Up,
+        KeyCode::Right => Key::Right,
+        KeyCode::Down => Key::Down,
+        KeyCode::Left => Key::Left,
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Esc => Key::Escape,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::Delete => Key::Delete,
+        KeyCode::Modifier(ModifierKeyCode::LeftShift) => Key::LeftShift,
+        KeyCode::Modifier(ModifierKeyCode::RightShift) => Key::RightShift,
+        KeyCode::Modifier(ModifierKeyCode::LeftControl | ModifierKeyCode::RightControl) => Key::Ctrl,
+        _ => return None,
+    })
+}
