@@ -160,12 +160,11 @@ impl Check {
     /// Judges the session so far.
     pub fn report(&self, session: &Session) -> Report {
         let program = session.program();
-        let describe = |w: &Warning| format!("{} at {}", w.what, locate(program, w.address));
-        let undefined: Vec<String> = self.warnings.iter().map(describe).collect();
+        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe(program)).collect();
         let problems: Vec<String> = [self.slowness(), self.flicker(program), self.stall(session)]
             .into_iter()
             .flatten()
-            .chain(undefined.iter().map(|case| format!("undefined behaviour: {case}")))
+            .chain(undefined.iter().cloned())
             .collect();
         Report {
             program: program.name.clone(),

@@ -7,10 +7,12 @@ pub mod capture;
 pub mod check;
 mod frames;
 mod notice;
+pub mod profile;
 mod rate;
 pub mod script;
 mod session;
 pub mod sound;
+pub mod testing;
 
 pub use frames::{Flicker, Frame, FrameMeter};
 pub use notice::{Ending, Warning, locate, report_at};

@@ -19,6 +19,11 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// What happened and where, in one line.
+    pub fn describe(&self, program: &Program) -> String {
+        format!("undefined behaviour at {}: {}", locate(program, self.address), self.what)
+    }
+
     /// The message, on its source line.
     pub fn report(&self, program: &Program) -> Diagnostics {
         let warning = Diagnostic::warning(format!("undefined behaviour: {}", self.what));

@@ -3,11 +3,13 @@
 mod check;
 mod headless;
 mod live;
+mod profile;
 mod progress;
 mod run;
 mod setup;
 mod store;
 mod terminal;
+mod test;
 mod trace;
 
 use std::process::ExitCode;
@@ -36,6 +38,8 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Test(test::Args),
+    Profile(profile::Args),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  simulator completions bash >> ~/.bashrc")]
     Completions {
@@ -48,6 +52,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Profile(args) => profile::run(args),
         Command::Completions { shell } => completions(shell),
     };
     match result {

@@ -1,0 +1,89 @@
+//! `simulator test`.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use symphony_assembler::Test;
+use symphony_assembler::files::{self, printable, printable_path};
+use symphony_simulator::capture;
+use symphony_simulator::testing::{self, Outcome};
+
+use crate::setup::ProgramArgs;
+
+const EXAMPLES: &str = "\
+A test in rom.toml:
+  [[test]]
+  name = \"right moves the player\"
+  keys = [\"0.5 hold right 1\"]
+  seconds = 2
+  variables = { player_x = 60 }
+
+Examples:
+  simulator test my-game
+  simulator test my-game --only right --update";
+
+/// Run the tests that a manifest declares
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Run only the tests whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Make the expected screenshots show what the screen does
+    #[arg(long)]
+    update: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let program = args.program.load()?;
+    let (name, all) = (printable(&program.name), &program.settings.tests);
+    ensure!(!all.is_empty(), "`{name}` has no tests: add a [[test]] to its manifest, as --help shows");
+    let only = args.only.unwrap_or_default();
+    let tests: Vec<&Test> = all.iter().filter(|test| test.name.contains(&only)).collect();
+    ensure!(!tests.is_empty(), "no test's name contains `{}`", printable(&only));
+
+    let outcomes: Vec<_> = tests.par_iter().map(|test| testing::run(&program, test)).collect();
+    let mut failed = 0;
+    for (test, outcome) in tests.iter().zip(outcomes) {
+        let (passed, remarks) = match outcome {
+            Ok(outcome) => judge(test, outcome, args.update)?,
+            Err(errors) => {
+                errors.print();
+                (false, vec!["it could not be run".to_owned()])
+            }
+        };
+        failed += usize::from(!passed);
+        let mut text = format!("{} {}\n", if passed { "ok    " } else { "FAILED" }, printable(&test.name));
+        remarks.iter().try_for_each(|remark| writeln!(text, "       {}", printable(remark)))?;
+        files::write_stdout(text.as_bytes())?;
+    }
+    files::write_stdout(format!("{} passed, {failed} failed\n", tests.len() - failed).as_bytes())?;
+    ensure!(failed == 0, "the tests failed");
+    Ok(())
+}
+
+/// Whether the test passed, and what to say. A picture that differs is saved, to be looked at.
+fn judge(test: &Test, outcome: Outcome, update: bool) -> Result<(bool, Vec<String>)> {
+    let Outcome { failures: mut remarks, screenshot_failure, picture, .. } = outcome;
+    let passed = remarks.is_empty();
+    let Some(failure) = screenshot_failure else { return Ok((passed, remarks)) };
+    let save = |path: PathBuf| -> Result<String> {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        files::write_atomically(&path, &capture::png(&picture)?)?;
+        Ok(format!("saved the screen as `{}`", printable_path(&path)))
+    };
+    let expected = test.screenshot.as_ref().and_then(|file| file.path());
+    if let Some(path) = expected.filter(|_| update) {
+        remarks.push(save(path.to_owned())?);
+        return Ok((passed, remarks));
+    }
+    remarks.push(failure);
+    if let Some(path) = expected.filter(|path| path.exists()) {
+        remarks.push(save(path.with_extension("actual.png"))?);
+    }
+    Ok((false, remarks))
+}
