@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use symphony_assembler::files::printable;
-use symphony_assembler::{Program, disassemble_word};
+use symphony_assembler::Program;
 use symphony_machine::{Operation, Register};
 use symphony_simulator::{Event, Limit, Session};
 
@@ -29,7 +29,7 @@ pub fn step(session: &mut Session, limit: Limit, text: &mut String) -> Event {
         true => format!("{} = {:#x}", target.name(), after.register(target)),
         false => String::new(),
     };
-    let assembly = disassemble_word(program.isa(), instruction.0);
+    let assembly = format!("{:08x}", instruction.0);
     let source = source(program, address);
     let line = format!("{cycle:>8}  {address:06x}  {assembly:<26} {result:<18} {source}");
     let _ = writeln!(text, "{}", line.trim_end());

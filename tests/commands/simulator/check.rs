@@ -1,0 +1,104 @@
+//! `simulator check`.
+
+use crate::Folder;
+
+/// Pixel 8 at 80x60, showing 0x8000.
+const SCREEN: &str = "screen zr, 2\nmov r1, 2\nscreen r1, 19\nmov r1, 1\nscreen r1, 0x8000\n";
+
+/// A ROM whose frames run `body` and a loop of `3 * rounds + 1` cycles. With the last clock read,
+/// the jump back and the start of the wait, a frame is 5 cycles more.
+fn rom(rounds: u32, body: &str) -> Folder {
+    Folder::with_program(&format!(
+        "{SCREEN}frame:\n{body}\nmov r2, {rounds}\nbusy:\nsub r2, r2, 1\ncmp r2, 0\njne busy\nwait\njmp frame"
+    ))
+}
+
+#[test]
+fn a_smooth_rom_passes_and_waiting_does_not_dilute_the_mean() {
+    let report = rom(1000, "").run("check a.asm --seconds 3 --json").success().json();
+    assert_eq!((&report["mean_cycles"], &report["worst_cycles"]), (&3005.into(), &3005.into()));
+    assert_eq!(report["slowest_smooth_hz"], 3005 * 60);
+    assert_eq!(report["worst_in"][0], "busy");
+    assert!((119..=121).contains(&report["frames"].as_u64().unwrap()));
+}
+
+#[test]
+fn a_slow_rom_fails() {
+    rom(6000, "").run("check a.asm --seconds 2").failure(&["NOT smooth", "18005 cycles", "budget of 16666"]);
+    rom(6000, "").run("check a.asm --seconds 2 --hz 2M").success();
+}
+
+#[test]
+fn the_manifests_budget_holds_to_the_cycle() {
+    let folder = rom(1000, "");
+    for (budget, code) in [(3005, 0), (3004, 1)] {
+        folder.write("rom.toml", format!("name = 'a'\nsources = ['a.asm']\n[check]\nseconds = 2\nbudget = {budget}"));
+        assert_eq!(folder.run("check .").code, Some(code));
+    }
+}
+
+#[test]
+fn only_the_first_second_is_exempt() {
+    let start_up = |rounds: u32| {
+        let source = format!("time_0 r1\nli r2, {rounds}\nbusy:\nsub r2, r2, 1\ncmp r2, 0\njne busy\nidle:\nwait\njmp idle");
+        Folder::with_program(&source).run("check a.asm --seconds 3")
+    };
+    start_up(330_000).success();
+    start_up(350_000).failure(&["more than the budget", "at 1.05 s"]);
+}
+
+#[test]
+fn a_rom_that_erases_and_redraws_flickers() {
+    let body = "mov r3, 255\nstore_8 [0x8052], zr\nstore_8 [0x8052], r3";
+    rom(1, body).run("check a.asm --seconds 2").failure(&["flicker", "(2, 1)", "a.asm:9"]);
+}
+
+#[test]
+fn flicker_is_a_visible_byte_changing_twice() {
+    let flip = "xor r4, r4, 0x4000\nadd r5, r4, 0x8000\nscreen r1, r5\n";
+    let hidden = "xor r6, r4, 0xC000\nadd r3, r3, 1\nstore_8 [r6], zr\nstore_8 [r6], r3\n";
+    let cases = [
+        ("one change", "add r3, r3, 1\nstore_8 [0x8000], r3".to_owned(), false),
+        ("the same value again", "add r3, r3, 1\nstore_8 [0x8000], r3\nstore_8 [0x8000], r3".to_owned(), false),
+        ("just off the screen", "store_8 [0x92C0], r1\nstore_8 [0x92C0], zr".to_owned(), false),
+        ("a word that ends on it", "store_32 [0x7FFD], r1\nstore_32 [0x7FFD], zr".to_owned(), true),
+        ("redrawn on the hidden page", format!("{hidden}{flip}"), false),
+        ("drawn after the flip", format!("{hidden}{flip}store_8 [r6], zr"), true),
+        ("flipped twice", format!("{hidden}{flip}{flip}"), true),
+    ];
+    for (name, body, flickers) in cases {
+        let report = rom(1, &body).run("check a.asm --seconds 1.2 --json").json();
+        assert_eq!(report["flickering_frames"] != 0, flickers, "{name}");
+        assert_eq!(report["smooth"], !flickers, "{name}");
+    }
+}
+
+#[test]
+fn a_rom_must_keep_reading_the_clock() {
+    let cases = [
+        ("spin:\nnop\njmp spin", "never read the clock"),
+        (".repeat 70\nwait\n.endrepeat\nspin:\nnop\njmp spin", "stopped reading the clock"),
+        (".repeat 70\nwait\n.endrepeat\nend: jmp end", "jump to itself at a.asm:4"),
+    ];
+    for (source, phrase) in cases {
+        Folder::with_program(source).run("check a.asm --seconds 2").failure(&[phrase]);
+    }
+}
+
+#[test]
+fn undefined_behaviour_fails() {
+    rom(1, "lsl r3, r3, 32").run("check a.asm --seconds 2").failure(&["a.asm:7: a shift by 32"]);
+}
+
+#[test]
+fn a_check_too_short_to_judge_fails() {
+    rom(6000, "").run("check a.asm --seconds 0.5").failure(&["within its first second"]);
+}
+
+#[test]
+fn the_default_keys_reach_the_program() {
+    let folder = rom(1, "keyboard r3\ncmp r3, 0x104\njne go\nlsl r3, r3, 32\ngo:");
+    folder.run("check a.asm --seconds 10").failure(&["shift by 32"]);
+    folder.write("k", "1 tap up");
+    folder.run("check a.asm --seconds 10 --keys k").success();
+}
