@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use symphony_assembler::Program;
 use symphony_machine::{
-    Config, Engine, KeyEvent, Machine, MemorySize, Observer, ProgramTooLarge,
-    Stop,
+    Config, Engine, KeyEvent, Machine, MemorySize, Observer, ProgramTooLarge, Stop,
 };
 
 use crate::rate::Pace;

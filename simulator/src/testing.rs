@@ -75,11 +75,16 @@ pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> 
         failures.extend(variable(program, session.machine(), name, expected).err());
     }
     let picture = session.machine().picture();
-    let screenshot_failure = test.screenshot.as_ref().and_then(|file| screenshot(file, &picture).err());
+    let screenshot_failure =
+        test.screenshot.as_ref().and_then(|file| screenshot(file, &picture).err());
     Ok(Outcome { failures, screenshot_failure, picture })
 }
 
-fn differences<T: PartialEq + std::fmt::Debug>(name: &str, expected: &[T], got: &[T]) -> Option<String> {
+fn differences<T: PartialEq + std::fmt::Debug>(
+    name: &str,
+    expected: &[T],
+    got: &[T],
+) -> Option<String> {
     if let ([expected], [got]) = (expected, got) {
         return (expected != got).then(|| format!("`{name}` is {got:?}, not {expected:?}"));
     }
@@ -90,8 +95,14 @@ fn differences<T: PartialEq + std::fmt::Debug>(name: &str, expected: &[T], got: 
     Some(format!("`{name}`{place} is {got:?}, not {expected:?}"))
 }
 
-fn variable(program: &Program, machine: &Machine, name: &str, expected: &[i64]) -> Result<(), String> {
-    let variables = || program.symbols().iter().filter(|symbol| symbol.kind == SymbolKind::Variable);
+fn variable(
+    program: &Program,
+    machine: &Machine,
+    name: &str,
+    expected: &[i64],
+) -> Result<(), String> {
+    let variables =
+        || program.symbols().iter().filter(|symbol| symbol.kind == SymbolKind::Variable);
     let Some(symbol) = variables().find(|symbol| symbol.name == name) else {
         let near = closest(name, variables().map(|symbol| symbol.name.as_str()));
         let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
@@ -119,7 +130,8 @@ fn screenshot(file: &Attachment, picture: &Picture) -> Result<(), String> {
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);
     reader.limits(limits);
-    let expected = reader.decode().map_err(|error| format!("`{name}` is not a PNG of a screen: {error}"))?;
+    let expected =
+        reader.decode().map_err(|error| format!("`{name}` is not a PNG of a screen: {error}"))?;
     let (width, height) = (expected.width(), expected.height());
     if (width, height) != (picture.width, picture.height) {
         let Picture { width: columns, height: rows, .. } = picture;

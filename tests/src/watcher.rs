@@ -22,7 +22,8 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn is_at_address(&self, machine: &Machine) -> bool {
-        self.stop_at_address.is_some_and(|(pc, from)| pc == machine.pc() && machine.cycles() >= from)
+        self.stop_at_address
+            .is_some_and(|(pc, from)| pc == machine.pc() && machine.cycles() >= from)
     }
 }
 

@@ -63,7 +63,9 @@ pub fn run(args: &run::Args) -> Result<()> {
         animation: gif.as_ref().map(|_| Animation::default()),
         soundtrack: wav.as_ref().map(|_| Soundtrack::default()),
         is_tracing: *trace,
-        has_files: [gif, wav, &args.screenshot, &args.record, &args.persistent].iter().any(|path| path.is_some()),
+        has_files: [gif, wav, &args.screenshot, &args.record, &args.persistent]
+            .iter()
+            .any(|path| path.is_some()),
         unprinted: String::new(),
         is_read: true,
     };
@@ -119,7 +121,8 @@ impl Run {
             ending = self.run_to(self.limit, Session::run)?;
         }
         let mut time = Duration::ZERO;
-        while self.animation.is_some() && ending.is_none() && !self.session.has_reached(self.limit) {
+        while self.animation.is_some() && ending.is_none() && !self.session.has_reached(self.limit)
+        {
             time += Animation::STEP;
             ending = self.run_to(self.limit.or_time(time), Session::run)?;
             if ending.is_none() {
@@ -127,7 +130,8 @@ impl Run {
                 ending = self.run_to(latest, Session::finish_frame)?;
             }
             let machine = self.session.machine();
-            if let Some(animation) = self.animation.as_mut().filter(|_| machine.screen().is_used()) {
+            if let Some(animation) = self.animation.as_mut().filter(|_| machine.screen().is_used())
+            {
                 animation.push(machine.picture())?;
             }
         }
@@ -135,9 +139,14 @@ impl Run {
         Ok(ending)
     }
 
-    fn run_to(&mut self, limit: Limit, run: fn(&mut Session, Limit) -> Event) -> Result<Option<Ending>> {
+    fn run_to(
+        &mut self,
+        limit: Limit,
+        run: fn(&mut Session, Limit) -> Event,
+    ) -> Result<Option<Ending>> {
         while self.is_read || self.has_files {
-            let slice = self.progress.slice(&self.session).or_cycles(limit.cycles).or_time(limit.time);
+            let slice =
+                self.progress.slice(&self.session).or_cycles(limit.cycles).or_time(limit.time);
             let event = match self.is_tracing && self.is_read {
                 true => crate::trace::step(&mut self.session, slice, &mut self.unprinted),
                 false => run(&mut self.session, slice),

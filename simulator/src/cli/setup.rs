@@ -145,7 +145,11 @@ impl MachineArgs {
     }
 
     /// Powers the machine on. The warnings say what is doubtful about it.
-    pub fn power_on(&self, program: Arc<Program>, script: &Script) -> Result<(Session, Diagnostics)> {
+    pub fn power_on(
+        &self,
+        program: Arc<Program>,
+        script: &Script,
+    ) -> Result<(Session, Diagnostics)> {
         let engine = match self.engine {
             EngineName::Native => Engine::Native,
             EngineName::Interpreter => Engine::Interpreter,

@@ -41,7 +41,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let program = args.program.load()?;
     let (name, all) = (printable(&program.name), &program.settings.tests);
-    ensure!(!all.is_empty(), "`{name}` has no tests: add a [[test]] to its manifest, as --help shows");
+    ensure!(
+        !all.is_empty(),
+        "`{name}` has no tests: add a [[test]] to its manifest, as --help shows"
+    );
     let only = args.only.unwrap_or_default();
     let tests: Vec<&Test> = all.iter().filter(|test| test.name.contains(&only)).collect();
     ensure!(!tests.is_empty(), "no test's name contains `{}`", printable(&only));
@@ -57,7 +60,8 @@ pub fn run(args: Args) -> Result<()> {
             }
         };
         failed += usize::from(!passed);
-        let mut text = format!("{} {}\n", if passed { "ok    " } else { "FAILED" }, printable(&test.name));
+        let mut text =
+            format!("{} {}\n", if passed { "ok    " } else { "FAILED" }, printable(&test.name));
         remarks.iter().try_for_each(|remark| writeln!(text, "       {}", printable(remark)))?;
         files::write_stdout(text.as_bytes())?;
     }

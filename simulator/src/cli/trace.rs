@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use symphony_assembler::files::printable;
 use symphony_assembler::Program;
+use symphony_assembler::files::printable;
 use symphony_machine::{Operation, Register};
 use symphony_simulator::{Event, Limit, Session};
 

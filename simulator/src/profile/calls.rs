@@ -47,7 +47,8 @@ pub struct Calls {
 impl Calls {
     /// The calls of a chain, innermost first.
     pub fn chain(&self, context: Context) -> impl Iterator<Item = (Context, Call)> {
-        let last = |context: Context| Some((context, self.calls[context.0.checked_sub(1)? as usize]));
+        let last =
+            |context: Context| Some((context, self.calls[context.0.checked_sub(1)? as usize]));
         std::iter::successors(last(context), move |(_, call)| last(call.caller))
     }
 
@@ -60,7 +61,8 @@ impl Calls {
     pub fn store(&mut self, machine: &Machine, store: Store) {
         let ahead = store.value.wrapping_sub(machine.pc());
         if (8..=CALL_REACH).contains(&ahead) && store.width == Width::Word {
-            self.link = Some(Link { slot: store.address, back: machine.memory().wrap(store.value) });
+            self.link =
+                Some(Link { slot: store.address, back: machine.memory().wrap(store.value) });
         }
     }
 

@@ -165,7 +165,9 @@ impl Profiler {
         let total = if is_waiting { &mut self.waiting } else { &mut self.work };
         self.open.drain(..).for_each(|stretch| *total.entry(stretch).or_default() += 1);
         if !self.open_counts.is_empty() {
-            self.open_counts.drain().for_each(|(stretch, n)| *total.entry(stretch).or_default() += n);
+            self.open_counts
+                .drain()
+                .for_each(|(stretch, n)| *total.entry(stretch).or_default() += n);
         }
     }
 

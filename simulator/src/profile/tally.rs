@@ -71,7 +71,8 @@ impl Tally {
             let sourceless = || (names[names.len() - 1].to_owned(), "");
             *lines.entry(line(program, address).unwrap_or_else(sourceless)).or_default() += cycles;
         }
-        let cost = |((place, text), cycles): ((_, &str), _)| LineCost { place, text: text.into(), cycles };
+        let cost =
+            |((place, text), cycles): ((_, &str), _)| LineCost { place, text: text.into(), cycles };
         let mut lines: Vec<LineCost> = lines.into_iter().map(cost).collect();
         lines.sort_by_key(|line| Reverse(line.cycles));
         Tally { cycles: stacks.values().sum(), routines: routines(&stacks), lines, stacks }

@@ -16,23 +16,30 @@ fn rom(rounds: u32, body: &str) -> Folder {
 #[test]
 fn a_smooth_rom_passes_and_waiting_does_not_dilute_the_mean() {
     let report = rom(1000, "").run("check a.asm --seconds 3 --json").success().json();
-    assert_eq!((&report["mean_cycles"], &report["worst_cycles"]), (&3005.into(), &3005.into()));
-    assert_eq!(report["slowest_smooth_hz"], 3005 * 60);
+    assert_eq!((&report["mean_cycles"], &report["worst_cycles"]), (&3006.into(), &3006.into()));
+    assert_eq!(report["slowest_smooth_hz"], 3006 * 60);
     assert_eq!(report["worst_in"][0], "busy");
     assert!((119..=121).contains(&report["frames"].as_u64().unwrap()));
 }
 
 #[test]
 fn a_slow_rom_fails() {
-    rom(6000, "").run("check a.asm --seconds 2").failure(&["NOT smooth", "18005 cycles", "budget of 16666"]);
+    rom(6000, "").run("check a.asm --seconds 2").failure(&[
+        "NOT smooth",
+        "18006 cycles",
+        "budget of 16666",
+    ]);
     rom(6000, "").run("check a.asm --seconds 2 --hz 2M").success();
 }
 
 #[test]
 fn the_manifests_budget_holds_to_the_cycle() {
     let folder = rom(1000, "");
-    for (budget, code) in [(3005, 0), (3004, 1)] {
-        folder.write("rom.toml", format!("name = 'a'\nsources = ['a.asm']\n[check]\nseconds = 2\nbudget = {budget}"));
+    for (budget, code) in [(3006, 0), (3005, 1)] {
+        folder.write(
+            "rom.toml",
+            format!("name = 'a'\nsources = ['a.asm']\n[check]\nseconds = 2\nbudget = {budget}"),
+        );
         assert_eq!(folder.run("check .").code, Some(code));
     }
 }
@@ -40,7 +47,9 @@ fn the_manifests_budget_holds_to_the_cycle() {
 #[test]
 fn only_the_first_second_is_exempt() {
     let start_up = |rounds: u32| {
-        let source = format!("time_0 r1\nli r2, {rounds}\nbusy:\nsub r2, r2, 1\ncmp r2, 0\njne busy\nidle:\nwait\njmp idle");
+        let source = format!(
+            "time_0 r1\nli r2, {rounds}\nbusy:\nsub r2, r2, 1\ncmp r2, 0\njne busy\nidle:\nwait\njmp idle"
+        );
         Folder::with_program(&source).run("check a.asm --seconds 3")
     };
     start_up(330_000).success();
@@ -59,7 +68,11 @@ fn flicker_is_a_visible_byte_changing_twice() {
     let hidden = "xor r6, r4, 0xC000\nadd r3, r3, 1\nstore_8 [r6], zr\nstore_8 [r6], r3\n";
     let cases = [
         ("one change", "add r3, r3, 1\nstore_8 [0x8000], r3".to_owned(), false),
-        ("the same value again", "add r3, r3, 1\nstore_8 [0x8000], r3\nstore_8 [0x8000], r3".to_owned(), false),
+        (
+            "the same value again",
+            "add r3, r3, 1\nstore_8 [0x8000], r3\nstore_8 [0x8000], r3".to_owned(),
+            false,
+        ),
         ("just off the screen", "store_8 [0x92C0], r1\nstore_8 [0x92C0], zr".to_owned(), false),
         ("a word that ends on it", "store_32 [0x7FFD], r1\nstore_32 [0x7FFD], zr".to_owned(), true),
         ("redrawn on the hidden page", format!("{hidden}{flip}"), false),

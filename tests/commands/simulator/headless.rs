@@ -8,7 +8,8 @@ use image::codecs::gif::GifDecoder;
 use crate::Folder;
 
 const ECHO_KEYS: &str = "poll:\nkeyboard r1\ncmp r1, 0\nje poll\nout r1\njmp poll";
-const COUNT_RUNS: &str = "mov r2, 8\npload r1, [r2]\nadd r1, r1, 1\npstore [r2], r1\nout r1\nend: jmp end";
+const COUNT_RUNS: &str =
+    "mov r2, 8\npload r1, [r2]\nadd r1, r1, 1\npstore [r2], r1\nout r1\nend: jmp end";
 /// An 8x6 screen whose first pixel turns red and, half a second later, blue.
 const TWO_COLOURS: &str = "
     screen zr, 2
@@ -40,9 +41,17 @@ fn input_goes_to_in_and_out_is_printed() {
 #[test]
 fn limits_are_exact() {
     let folder = Folder::with_program("next:\nout 7\njmp next");
-    let cases = [("--cycles 5", 3), ("--cycles 0", 0), ("--seconds 0.5 --hz 100", 25), ("--seconds 1 --cycles 4", 2)];
+    let cases = [
+        ("--cycles 5", 3),
+        ("--cycles 0", 0),
+        ("--seconds 0.5 --hz 100", 25),
+        ("--seconds 1 --cycles 4", 2),
+    ];
     for (limit, count) in cases {
-        assert_eq!(folder.run(&format!("run a.asm --headless {limit}")).success().values(), vec![7; count]);
+        assert_eq!(
+            folder.run(&format!("run a.asm --headless {limit}")).success().values(),
+            vec![7; count]
+        );
     }
 }
 
@@ -130,7 +139,8 @@ fn a_runaway_program_is_traced_to_its_last_line() {
 
 #[test]
 fn undefined_behaviour_is_reported_once_with_its_line() {
-    let folder = Folder::with_program("mov r2, 40\nnext:\n.repeat 3\nlsl r1, r1, r2\n.endrepeat\njmp next");
+    let folder =
+        Folder::with_program("mov r2, 40\nnext:\n.repeat 3\nlsl r1, r1, r2\n.endrepeat\njmp next");
     let outcome = folder.run("run a.asm --headless --cycles 100").success();
     assert_eq!(outcome.stderr.matches("shift by 40").count(), 1, "{outcome:?}");
     assert!(outcome.stderr.contains("a.asm:4"));
@@ -138,7 +148,9 @@ fn undefined_behaviour_is_reported_once_with_its_line() {
 
 #[test]
 fn a_smaller_memory_wraps() {
-    let folder = Folder::with_program("mov r1, 7\nstore_8 [0x1100], r1\nload_8 r2, [0x100]\nout r2\nend: jmp end");
+    let folder = Folder::with_program(
+        "mov r1, 7\nstore_8 [0x1100], r1\nload_8 r2, [0x100]\nout r2\nend: jmp end",
+    );
     assert_eq!(folder.run("run a.asm --headless").success().values(), [0]);
     assert_eq!(folder.run("run a.asm --headless --memory 4K").success().values(), [7]);
 }
@@ -148,7 +160,10 @@ fn older_resolutions_start_at_80_by_60() {
     let folder = Folder::with_program("screen zr, 2\nmov r1, 2\nscreen r1, 2\nend: jmp end");
     for (option, size) in [("", (12, 9)), ("--older-resolutions", (256, 192))] {
         folder.run(&format!("run a.asm --headless --screenshot s.png {option}")).success();
-        assert_eq!(image::load_from_memory(&folder.read("s.png")).unwrap().into_rgb8().dimensions(), size);
+        assert_eq!(
+            image::load_from_memory(&folder.read("s.png")).unwrap().into_rgb8().dimensions(),
+            size
+        );
     }
 }
 
@@ -157,7 +172,9 @@ fn the_isa_says_where_mul_is() {
     let folder = Folder::with_program("mov r1, 6\nmul r1, r1, 7\nout r1\nend: jmp end");
     let stock = include_str!("../../../asm/isa/symphony.isa");
     let with_op = |name: &str, op: u8| {
-        format!("{stock}\n\n{name} %a(register), %b(register), %c:U16(immediate)\n0011{op:04b} aaaabbbb cccccccc cccccccc\n")
+        format!(
+            "{stock}\n\n{name} %a(register), %b(register), %c:U16(immediate)\n0011{op:04b} aaaabbbb cccccccc cccccccc\n"
+        )
     };
     for op in [11, 14] {
         folder.write("spec.isa", with_op("mul", op));
@@ -172,9 +189,18 @@ fn the_isa_says_where_mul_is() {
 fn a_trace_has_each_instruction_with_its_result_and_line() {
     let folder = Folder::with_program("add r1, zr, 255\nout r1\nend: jmp end");
     let outcome = folder.run("run a.asm --trace").success();
-    let lines: Vec<String> =
-        outcome.stdout.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let lines: Vec<String> = outcome
+        .stdout
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     assert_eq!(lines.len(), 4);
-    assert!(lines[0].starts_with("0 000000 ") && lines[0].ends_with("r1 = 0xff a.asm:1: add r1, zr, 255"));
-    assert_eq!(lines[1..], ["1 000004 out r1 a.asm:2: out r1", "255", "2 000008 jmp 8 a.asm:3: end: jmp end"]);
+    assert!(
+        lines[0].starts_with("0 000000 ")
+            && lines[0].ends_with("r1 = 0xff a.asm:1: add r1, zr, 255")
+    );
+    assert_eq!(
+        lines[1..],
+        ["1 000004 out r1 a.asm:2: out r1", "255", "2 000008 jmp 8 a.asm:3: end: jmp end"]
+    );
 }

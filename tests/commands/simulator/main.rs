@@ -9,7 +9,7 @@ mod usage;
 
 use std::process::{Command, Stdio};
 
-/// Waits a 60th of a second. It has 2 instructions before its first clock read, and ends with one.
+/// Waits a 60th of a second. It has 3 instructions before its first clock read, and ends with one.
 const WAIT: &str = "
 .macro wait
     li r12, 16666667
@@ -62,7 +62,11 @@ impl Folder {
     fn run(&self, arguments: &str) -> Outcome {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Outcome {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -78,7 +82,9 @@ impl Outcome {
     fn failure(self, phrases: &[&str]) -> Outcome {
         assert_eq!(self.code, Some(1), "{self:#?}");
         let said = format!("{}{}", self.stdout, self.stderr);
-        phrases.iter().for_each(|phrase| assert!(said.contains(phrase), "no `{phrase}` in:\n{said}"));
+        phrases
+            .iter()
+            .for_each(|phrase| assert!(said.contains(phrase), "no `{phrase}` in:\n{said}"));
         self
     }
 

@@ -45,7 +45,10 @@ leaf:
     let routines = report["work"]["routines"].as_array().unwrap();
     assert!(routines.contains(&json!({"name": "outer", "own_cycles": 6, "total_cycles": 22})));
     assert!(routines.contains(&json!({"name": "leaf", "own_cycles": 12, "total_cycles": 12})));
-    assert_eq!(report["work"]["lines"][0], json!({"place": "a.asm:18", "text": "ret", "cycles": 9}));
+    assert_eq!(
+        report["work"]["lines"][0],
+        json!({"place": "a.asm:18", "text": "ret", "cycles": 9})
+    );
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn recursion_folds_into_one_call() {
     assert_eq!(profile(source, "")["work"]["stacks"], expected);
 }
 
-/// Frames of 308 cycles, and one of 3,009 when Up is pressed.
+/// Frames of 309 cycles, and one of 3,010 when Up is pressed.
 const GAME: &str = "
 frame:
     mov r2, 100
@@ -81,13 +84,20 @@ fn waiting_and_the_worst_frame_are_set_apart() {
     let folder = Folder::with_program(GAME);
     folder.write("k", "0.5 tap down\n1.5 tap up\n2 end");
     let report = folder.run("profile a.asm --keys k --json").success().json();
-    assert_eq!(report["worst_frame"]["stacks"], json!({"frame": 4, "rare": 1, "busy": 3000, "pace": 4}));
+    assert_eq!(
+        report["worst_frame"]["stacks"],
+        json!({"frame": 4, "rare": 1, "busy": 3000, "pace": 5})
+    );
     assert!((1.5..1.53).contains(&report["worst_at_seconds"].as_f64().unwrap()));
-    let [work, waiting] = [&report["work"]["cycles"], &report["waiting_cycles"]].map(|n| n.as_u64().unwrap());
+    let [work, waiting] =
+        [&report["work"]["cycles"], &report["waiting_cycles"]].map(|n| n.as_u64().unwrap());
     assert_eq!(work + waiting, 2_000_000);
-    assert!((117 * 308 + 2701..=121 * 308 + 2701).contains(&work), "{work}");
-    assert_eq!(report["never_run"], json!([{"file": "a.asm", "first_line": 17, "last_line": 18, "routine": "unused"}]));
-    assert_eq!(folder.run("check a.asm --keys k --json").json()["worst_cycles"], 3009);
+    assert!((117 * 309 + 2701..=121 * 309 + 2701).contains(&work), "{work}");
+    assert_eq!(
+        report["never_run"],
+        json!([{"file": "a.asm", "first_line": 17, "last_line": 18, "routine": "unused"}])
+    );
+    assert_eq!(folder.run("check a.asm --keys k --json").json()["worst_cycles"], 3010);
 }
 
 #[test]
@@ -103,7 +113,10 @@ fn graphs_are_drawn_and_names_stay_text() {
     folder.write("rom.toml", "name = '<b>&'\nsources = ['a.asm']");
     let options = "--seconds 2 --budget 100 --flame f.svg --flame-worst w.svg --plot p.svg";
     let outcome = folder.run(&format!("profile . {options}")).success();
-    assert!(outcome.stdout.contains("Worst frame: ") && outcome.stdout.contains("a.asm:17-18 in unused"));
+    assert!(
+        outcome.stdout.contains("Worst frame: ")
+            && outcome.stdout.contains("a.asm:17-18 in unused")
+    );
     let text = |name| String::from_utf8(folder.read(name)).unwrap();
     for flame in [text("f.svg"), text("w.svg")] {
         assert!(flame.contains("<title>busy (") && !flame.contains("<b>"));

@@ -25,7 +25,8 @@ fn measure(wav: &[u8]) -> Vec<(f64, f64, f64)> {
     let samples = reader.into_samples::<i16>().map(Result::unwrap).enumerate();
     let loud: Vec<(usize, i16)> = samples.filter(|&(_, sample)| sample != 0).collect();
     let measured = loud.chunk_by(|a, b| b.0 - a.0 < 10).map(|burst| {
-        let falls: Vec<usize> = burst.windows(2).filter(|w| w[0].1 > 0 && w[1].1 < 0).map(|w| w[1].0).collect();
+        let falls: Vec<usize> =
+            burst.windows(2).filter(|w| w[0].1 > 0 && w[1].1 < 0).map(|w| w[1].0).collect();
         let period = (falls[falls.len() - 1] - falls[0]) as f64 / (falls.len() - 1) as f64;
         let (first, last) = (burst[0].0 as f64, burst[burst.len() - 1].0 as f64);
         (first / per_ms, (last - first) / per_ms, 1000.0 * per_ms / period)
@@ -48,8 +49,15 @@ fn a_wav_has_each_tone_at_its_time_pitch_and_length() {
     let heard = measure(&folder.read("a.wav"));
     assert_eq!(heard.len(), TONES.len());
     for (heard, (start, length, hertz)) in heard.into_iter().zip(TONES) {
-        let errors = [heard.0 - f64::from(start), heard.1 - f64::from(length), 100.0 * (heard.2 / f64::from(hertz) - 1.0)];
-        assert!(errors.iter().all(|error| error.abs() < 0.5), "{heard:?} for {hertz} Hz at {start}");
+        let errors = [
+            heard.0 - f64::from(start),
+            heard.1 - f64::from(length),
+            100.0 * (heard.2 / f64::from(hertz) - 1.0),
+        ];
+        assert!(
+            errors.iter().all(|error| error.abs() < 0.5),
+            "{heard:?} for {hertz} Hz at {start}"
+        );
     }
 }
 

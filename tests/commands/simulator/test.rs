@@ -66,7 +66,10 @@ fn a_screenshot_is_made_on_request_and_then_compared() {
     folder.run("test . --update").success();
     folder.run("test .").success();
     let expected = folder.read("s.png");
-    folder.write("a.asm", String::from_utf8(folder.read("a.asm")).unwrap().replace("r2, r2, 1", "r2, r2, 9"));
+    folder.write(
+        "a.asm",
+        String::from_utf8(folder.read("a.asm")).unwrap().replace("r2, r2, 1", "r2, r2, 9"),
+    );
     folder.run("test .").failure(&["1 pixels differ", "(0, 0)", "s.actual.png"]);
     assert_eq!(folder.read("s.png"), expected);
 }

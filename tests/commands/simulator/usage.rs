@@ -8,7 +8,10 @@ use crate::Folder;
 fn help_has_examples_and_version_has_a_number() {
     let folder = Folder::with(&[]);
     for command in ["", "run", "check", "test", "profile", "completions"] {
-        assert!(folder.run(&format!("{command} --help")).success().stdout.contains("Example"), "{command}");
+        assert!(
+            folder.run(&format!("{command} --help")).success().stdout.contains("Example"),
+            "{command}"
+        );
     }
     let version = folder.run("--version").success().stdout;
     assert_eq!(version.trim(), concat!("simulator ", env!("CARGO_PKG_VERSION")));
@@ -17,14 +20,26 @@ fn help_has_examples_and_version_has_a_number() {
 #[test]
 fn every_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        assert!(Folder::with(&[]).run(&format!("completions {shell}")).success().stdout.contains("headless"));
+        assert!(
+            Folder::with(&[])
+                .run(&format!("completions {shell}"))
+                .success()
+                .stdout
+                .contains("headless")
+        );
     }
 }
 
 #[test]
 fn bad_usage_exits_with_2() {
     let folder = Folder::with_program("end: jmp end");
-    let cases = ["run --hz 0", "run --memory 1000", "run --seconds 1,5", "run --headless --terminal", "check --hz max"];
+    let cases = [
+        "run --hz 0",
+        "run --memory 1000",
+        "run --seconds 1,5",
+        "run --headless --terminal",
+        "check --hz max",
+    ];
     for arguments in cases {
         assert_eq!(folder.run(&format!("{arguments} a.asm")).code, Some(2), "{arguments}");
     }
@@ -32,7 +47,12 @@ fn bad_usage_exits_with_2() {
 
 #[test]
 fn bad_input_exits_with_1_and_leaves_files_alone() {
-    let folder = Folder::with(&[("a.asm", "end: jmp end"), ("k", "1 tap upp"), ("s.png", "old"), ("e.asm", "")]);
+    let folder = Folder::with(&[
+        ("a.asm", "end: jmp end"),
+        ("k", "1 tap upp"),
+        ("s.png", "old"),
+        ("e.asm", ""),
+    ]);
     folder.run("run a.asm --headless --keys k --screenshot s.png").failure(&["k:1:7"]);
     folder.run("run missing.asm --headless --screenshot s.png").failure(&["missing.asm"]);
     folder.run("run e.asm --headless").failure(&["empty"]);

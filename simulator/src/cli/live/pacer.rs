@@ -96,7 +96,14 @@ impl Pacer {
     }
 
     /// Notes a tick's work. Returns a better speed than `hz`, if there is one.
-    pub fn end(&mut self, began: Instant, now: Instant, cycles: u64, finished: bool, hz: Hz) -> Option<Hz> {
+    pub fn end(
+        &mut self,
+        began: Instant,
+        now: Instant,
+        cycles: u64,
+        finished: bool,
+        hz: Hz,
+    ) -> Option<Hz> {
         let window = &mut self.window;
         window.cycles += cycles;
         window.busy += now - began;

@@ -241,7 +241,12 @@ impl<'a> Player<'a> {
     }
 
     /// Returns false if the tick's real time ran out first.
-    fn run_to(&mut self, limit: Limit, began: Instant, run: fn(&mut Session, Limit) -> Event) -> bool {
+    fn run_to(
+        &mut self,
+        limit: Limit,
+        began: Instant,
+        run: fn(&mut Session, Limit) -> Event,
+    ) -> bool {
         loop {
             let slice = limit.or_cycles(self.session.cycles() + SLICE);
             match run(&mut self.session, slice) {
@@ -289,7 +294,8 @@ impl<'a> Player<'a> {
             self.script.persistent = self.machine().persistent().clone();
         }
         if self.args.machine.keys.is_none() {
-            (self.script.clock, self.script.hz) = (Some(self.machine().time()), Some(self.session.hz()));
+            (self.script.clock, self.script.hz) =
+                (Some(self.machine().time()), Some(self.session.hz()));
         }
         let started = self.args.machine.power_on(program, &self.script);
         let (session, doubts) = started.map_err(|error| Diagnostic::error(error.to_string()))?;

@@ -52,7 +52,10 @@ impl Modes {
         let modes = Modes { terminal, is_enhanced };
         execute!(io::stdout(), event::EnableFocusChange)?;
         if is_enhanced {
-            execute!(io::stdout(), event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all()))?;
+            execute!(
+                io::stdout(),
+                event::PushKeyboardEnhancementFlags(KeyboardEnhancementFlags::all())
+            )?;
         }
         Ok(modes)
     }
@@ -124,7 +127,8 @@ impl Front {
                 Notice::Output(value) => self.outputs.push_back(value),
                 Notice::Tone(time, tone) if tone.milliseconds > 0 => {
                     let end = time + Duration::from_millis(tone.milliseconds.into());
-                    rings |= self.quiet_from.replace(end).is_none_or(|from| time >= from + BELL_AFTER);
+                    rings |=
+                        self.quiet_from.replace(end).is_none_or(|from| time >= from + BELL_AFTER);
                 }
                 Notice::Tone(time, _) => self.quiet_from = self.quiet_from.min(Some(time)),
                 // A failed build is on the screen for as long as it matters.
@@ -141,7 +145,8 @@ impl Front {
     }
 
     fn draw(&self, player: &Player, frame: &mut Frame) {
-        let [screen, bar] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
+        let [screen, bar] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
         let mut status = vec![player.status()];
         if let Some(errors) = player.build_errors() {
             frame.render_widget(Paragraph::new(errors.to_string()), screen);
@@ -163,7 +168,9 @@ impl Front {
 /// Reads on a thread of its own, since a read from a terminal that has gone may never return.
 fn read_events() -> Receiver<Event> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {});
+    std::thread::spawn(
+        move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {},
+    );
     receiver
 }
 
@@ -181,7 +188,9 @@ fn game_key(code: KeyCode) -> Option<Key> {
         KeyCode::Delete => Key::Delete,
         KeyCode::Modifier(ModifierKeyCode::LeftShift) => Key::LeftShift,
         KeyCode::Modifier(ModifierKeyCode::RightShift) => Key::RightShift,
-        KeyCode::Modifier(ModifierKeyCode::LeftControl | ModifierKeyCode::RightControl) => Key::Ctrl,
+        KeyCode::Modifier(ModifierKeyCode::LeftControl | ModifierKeyCode::RightControl) => {
+            Key::Ctrl
+        }
         _ => return None,
     })
 }

@@ -49,11 +49,13 @@ pub fn run(args: Args) -> Result<()> {
     let Trial { mut session, limit, budget } = args.trial.trial()?;
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
-    let ending = Progress::new(limit).play(&mut session, |session, slice| profiler.run(session, slice));
+    let ending =
+        Progress::new(limit).play(&mut session, |session, slice| profiler.run(session, slice));
     let profile = profiler.finish(&session);
 
     let rows = if args.top == 0 { usize::MAX } else { args.top };
-    let text = if args.json { json(&profile, &session)? } else { tables(&profile, &session, rows)? };
+    let text =
+        if args.json { json(&profile, &session)? } else { tables(&profile, &session, rows)? };
     files::write_stdout(text.as_bytes())?;
     let name = printable(&session.program().name);
     if let Some(path) = &args.flame {
@@ -112,7 +114,8 @@ fn tables(profile: &Profile, session: &Session, rows: usize) -> Result<String, f
 }
 
 fn write_tally(text: &mut String, tally: &Tally, rows: usize) -> fmt::Result {
-    let share = |cycles: u64| format!("{cycles:>12} {:>5.1}%", 100.0 * cycles as f64 / tally.cycles as f64);
+    let share =
+        |cycles: u64| format!("{cycles:>12} {:>5.1}%", 100.0 * cycles as f64 / tally.cycles as f64);
     writeln!(text, "\n{:>19} {:>19}  routine", "own cycles", "with callees")?;
     let routines = tally.routines.iter().map(|routine| {
         format!("{} {}  {}", share(routine.own_cycles), share(routine.total_cycles), routine.name)
@@ -127,7 +130,11 @@ fn write_tally(text: &mut String, tally: &Tally, rows: usize) -> fmt::Result {
     write_rows(text, lines, rows)
 }
 
-fn write_rows(text: &mut String, rows: impl ExactSizeIterator<Item = String>, most: usize) -> fmt::Result {
+fn write_rows(
+    text: &mut String,
+    rows: impl ExactSizeIterator<Item = String>,
+    most: usize,
+) -> fmt::Result {
     let more = rows.len().saturating_sub(most);
     rows.take(most).try_for_each(|row| writeln!(text, "{}", printable(row.trim_end())))?;
     if more > 0 { writeln!(text, "  and {more} more; --top 0 shows all") } else { Ok(()) }
@@ -139,7 +146,8 @@ fn flame(tally: &Tally, title: String) -> Result<Vec<u8>> {
     options.count_name = "cycles".to_owned();
     options.name_type = "Routine:".to_owned();
     options.deterministic = true;
-    let lines: Vec<String> = tally.stacks.iter().map(|(stack, cycles)| format!("{stack} {cycles}")).collect();
+    let lines: Vec<String> =
+        tally.stacks.iter().map(|(stack, cycles)| format!("{stack} {cycles}")).collect();
     let mut svg = Vec::new();
     flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)?;
     Ok(svg)

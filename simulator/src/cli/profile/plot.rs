@@ -29,7 +29,12 @@ pub fn svg(frames: &[Point], budget: u64) -> Result<String, fmt::Error> {
     for (cost, label) in marks(cycles) {
         let y = y(cost);
         writeln!(svg, r#"<path d="M{LEFT} {y:.1}H{RIGHT}" stroke="gainsboro"/>"#)?;
-        writeln!(svg, r#"<text x="{}" y="{:.1}" text-anchor="end">{label}</text>"#, LEFT - 8.0, y + 4.0)?;
+        writeln!(
+            svg,
+            r#"<text x="{}" y="{:.1}" text-anchor="end">{label}</text>"#,
+            LEFT - 8.0,
+            y + 4.0
+        )?;
     }
     for (time, label) in marks(seconds) {
         let (x, y) = (x(time), BOTTOM + 20.0);

@@ -23,7 +23,9 @@ impl ScreenView {
         let screen = machine.screen();
         match screen.cells(machine.memory()) {
             Some(cells) => text(&cells, screen.size().0 as usize, (columns, rows)),
-            None => ScreenView { drawing: shrink::draw(&machine.picture(), columns, rows), needs: None },
+            None => {
+                ScreenView { drawing: shrink::draw(&machine.picture(), columns, rows), needs: None }
+            }
         }
     }
 }
@@ -33,7 +35,8 @@ fn text(cells: &[symphony_machine::Cell], width: usize, room: (usize, usize)) ->
     let is_used = |cell: &symphony_machine::Cell| {
         !cell.character().is_whitespace() || cell.background != cells[0].background
     };
-    let used = || cells.iter().enumerate().filter(|(_, cell)| is_used(cell)).map(|(index, _)| index);
+    let used =
+        || cells.iter().enumerate().filter(|(_, cell)| is_used(cell)).map(|(index, _)| index);
     let axis = |position: fn(usize, usize) -> usize, size: usize, room: usize| {
         let positions = || used().map(|index| position(index, width));
         let (first, end) = (positions().min().unwrap_or(0), positions().max().map_or(0, |p| p + 1));
@@ -63,7 +66,9 @@ impl Widget for &ScreenView {
         let colour = if has_true_colour() { exact } else { nearest_of_256 };
         for (index, cell) in cells.iter().enumerate() {
             let position = (left + (index % columns) as u16, top + (index / columns) as u16);
-            if let Some(target) = buffer.cell_mut(position).filter(|_| area.contains(position.into())) {
+            if let Some(target) =
+                buffer.cell_mut(position).filter(|_| area.contains(position.into()))
+            {
                 target.set_char(cell.symbol).set_fg(colour(cell.ink)).set_bg(colour(cell.ground));
             }
         }

@@ -52,14 +52,15 @@ pub fn draw(picture: &Picture, columns: usize, rows: usize) -> Drawing {
     let dots = ground.filter(|_| shrink > HALF_BLOCK_LIMIT.max(grain));
     let step = if dots.is_some() { shrink / 2.0 } else { shrink };
     let sampler = Sampler { pixels, ground, step, coarse: grain >= step };
-    let cells = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))).map(|(x, y)| match dots {
-        Some(ground) => sampler.braille(x, y, ground),
-        None => Cell {
-            symbol: '▀',
-            ink: sampler.colour(x, 2 * y),
-            ground: sampler.colour(x, 2 * y + 1),
-        },
-    });
+    let cells =
+        (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))).map(|(x, y)| match dots {
+            Some(ground) => sampler.braille(x, y, ground),
+            None => Cell {
+                symbol: '▀',
+                ink: sampler.colour(x, 2 * y),
+                ground: sampler.colour(x, 2 * y + 1),
+            },
+        });
     Drawing { columns, cells: cells.collect() }
 }
 
@@ -163,10 +164,18 @@ mod tests {
     const BLACK: Rgb = [0; 3];
     const BLUE: Rgb = [0, 0, 255];
 
-    fn drawn(size: (usize, usize), cells: (usize, usize), at: impl Fn(usize, usize) -> Rgb) -> Drawing {
+    fn drawn(
+        size: (usize, usize),
+        cells: (usize, usize),
+        at: impl Fn(usize, usize) -> Rgb,
+    ) -> Drawing {
         let (width, height) = size;
         let colours: Vec<Rgb> = (0..width * height).map(|i| at(i % width, i / width)).collect();
-        draw(&Picture { width: width as u32, height: height as u32, pixels: colours }, cells.0, cells.1)
+        draw(
+            &Picture { width: width as u32, height: height as u32, pixels: colours },
+            cells.0,
+            cells.1,
+        )
     }
 
     #[test]
@@ -192,7 +201,8 @@ mod tests {
     fn any_picture_fits_any_terminal() {
         for size in [(4, 3), (80, 60), (1024, 768)] {
             for cells in [(0, 0), (1, 1), (3, 200), (200, 3), (80, 23)] {
-                let drawing = drawn(size, cells, |x, y| if (x + y) % 5 == 0 { BLUE } else { BLACK });
+                let drawing =
+                    drawn(size, cells, |x, y| if (x + y) % 5 == 0 { BLUE } else { BLACK });
                 assert!(drawing.columns <= cells.0.max(1));
                 assert!(drawing.cells.len() / drawing.columns <= cells.1.max(1));
             }

@@ -47,7 +47,13 @@ fn by_place(code: KeyCode) -> Option<Key> {
         KeyCode::ShiftRight => Key::RightShift,
         KeyCode::ControlLeft | KeyCode::ControlRight => Key::Ctrl,
         // The rest have the web's standard names, such as `KeyQ`, `Digit1` and `Space`.
-        _ => return format!("{code:?}").trim_start_matches("Key").trim_start_matches("Digit").parse().ok(),
+        _ => {
+            return format!("{code:?}")
+                .trim_start_matches("Key")
+                .trim_start_matches("Digit")
+                .parse()
+                .ok();
+        }
     })
 }
 

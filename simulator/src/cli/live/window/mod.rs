@@ -99,7 +99,9 @@ impl App<'_, '_> {
         for notice in self.player.tick() {
             match notice {
                 Notice::Output(value) => _ = writeln!(outputs, "out: {value} ({value:#x})"),
-                Notice::Tone(time, tone) if self.player.is_audible() => self.speaker.play(time, tone),
+                Notice::Tone(time, tone) if self.player.is_audible() => {
+                    self.speaker.play(time, tone)
+                }
                 Notice::Tone(..) => {}
                 Notice::Report(report) => report.print(),
             }

@@ -66,7 +66,8 @@ impl Speaker {
             self.quiet_from = Duration::ZERO;
         }
         if let Some(Some((output, voice))) = &mut self.open {
-            let index = |time: Duration| (time.as_secs_f64() * f64::from(output.sample_rate())) as u64;
+            let index =
+                |time: Duration| (time.as_secs_f64() * f64::from(output.sample_rate())) as u64;
             let span = index(self.time)..index(time.min(self.quiet_from));
             self.samples.extend(span.map(|_| voice.sample()));
         }
