@@ -1,0 +1,141 @@
+//! The engines' speed, beside another emulator's in the same run.
+//!
+//! `cargo bench -p symphony-tests --bench speed` reads these variables, all optional:
+//!
+//! - `SYMPHONY_PEER`: an emulator that takes a `.bin` file as its argument and prints each `out`;
+//! - `SYMPHONY_CC`: a C compiler like GCC, to time the same programs translated to C;
+//! - `SYMPHONY_ROUNDS`: how many times each is timed (5). They take turns, and the best counts.
+
+mod to_c;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use symphony_assembler::{Isa, assemble};
+use symphony_machine::{Config, Engine, Machine, Stop};
+
+/// How long the programs that never end are run.
+const ENDLESS_CYCLES: u64 = 100_000_000;
+
+/// A name, and a way to run one program.
+type Contender<'a> = (&'static str, Box<dyn Fn() + 'a>);
+
+fn main() {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    println!("Millions of instructions a second, best of {} rounds\n", rounds());
+    for name in ["alu", "memory", "calls"] {
+        against_peers(name, folder.path());
+    }
+    for name in ["poll", "patch", "churn"] {
+        let program = program(&format!("speed/{name}.asm"));
+        let check = |_: &[u32], stop| assert_eq!(stop, Stop::Limit);
+        report(name, ENDLESS_CYCLES, &ours(&program, ENDLESS_CYCLES, &check));
+    }
+}
+
+fn rounds() -> u32 {
+    env::var("SYMPHONY_ROUNDS").map_or(5, |text| text.parse().expect("SYMPHONY_ROUNDS is a number"))
+}
+
+fn file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn program(path: &str) -> Vec<u8> {
+    let text = fs::read(file(path)).expect("the benchmark's source");
+    assemble(Isa::symphony(), path, &text).expect("the benchmark assembles").bytes
+}
+
+fn against_peers(name: &str, folder: &Path) {
+    let program = program(&format!("conformance/data/bench/{name}.asm"));
+    let expected = fs::read_to_string(file(&format!("conformance/data/bench/{name}.out")));
+    let checksum: u32 = expected.expect("the checksum").trim().parse().expect("a number");
+    let check =
+        |outputs: &[u32], stop| assert_eq!((outputs, stop), (&[checksum][..], Stop::Halted));
+    let mut contenders = ours(&program, u64::MAX, &check);
+
+    if let Some(peer) = env::var_os("SYMPHONY_PEER") {
+        let binary = folder.join(format!("{name}.bin"));
+        fs::write(&binary, &program).expect("writing the program");
+        contenders.push(("peer", external(peer, vec![binary], checksum)));
+    }
+    if let Some(compiler) = env::var_os("SYMPHONY_CC") {
+        let (source, executable) = (folder.join(format!("{name}.c")), folder.join(name));
+        fs::write(&source, to_c::translate(&program)).expect("writing the C");
+        let status =
+            Command::new(compiler).arg("-O2").arg(source).arg("-o").arg(&executable).status();
+        assert!(status.expect("SYMPHONY_CC runs").success());
+        contenders.push(("C", external(executable.into(), Vec::new(), checksum)));
+    }
+    let cycles = run(&program, Engine::Native, u64::MAX, Machine::run, &check);
+    report(name, cycles, &contenders);
+}
+
+fn ours<'a>(program: &'a [u8], limit: u64, check: &'a dyn Fn(&[u32], Stop)) -> Vec<Contender<'a>> {
+    let contender = |name, engine, how: fn(&mut Machine, u64) -> Stop| -> Contender<'a> {
+        (name, Box::new(move || _ = run(program, engine, limit, how, check)))
+    };
+    let mut contenders = vec![
+        contender("stepper", Engine::Interpreter, |machine, limit| {
+            machine.run_observed(limit, &mut ())
+        }),
+        contender("interpreter", Engine::Interpreter, Machine::run),
+    ];
+    if Machine::new(&[], Config::default()).is_ok_and(|machine| machine.engine() == Engine::Native)
+    {
+        contenders.push(contender("native", Engine::Native, Machine::run));
+    }
+    contenders
+}
+
+/// Runs a program from power-on, and returns its cycle count.
+fn run(
+    program: &[u8],
+    engine: Engine,
+    limit: u64,
+    how: fn(&mut Machine, u64) -> Stop,
+    check: &dyn Fn(&[u32], Stop),
+) -> u64 {
+    let mut machine =
+        Machine::new(program, Config { engine, ..Config::default() }).expect("it fits");
+    let mut outputs = Vec::new();
+    loop {
+        match how(&mut machine, limit) {
+            Stop::Output(value) => outputs.push(value),
+            stop => {
+                check(&outputs, stop);
+                return machine.cycles();
+            }
+        }
+    }
+}
+
+fn external(command: OsString, arguments: Vec<PathBuf>, checksum: u32) -> Box<dyn Fn()> {
+    Box::new(move || {
+        let output = Command::new(&command).args(&arguments).output().expect("the command runs");
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert!(text.contains(&checksum.to_string()), "{command:?} printed {text:?}");
+    })
+}
+
+fn report(program: &str, cycles: u64, contenders: &[Contender]) {
+    let mut speeds: Vec<_> = contenders.iter().map(|(name, _)| (*name, 0.0)).collect();
+    for _ in 0..rounds() {
+        for ((_, run), (_, best)) in contenders.iter().zip(&mut speeds) {
+            let start = Instant::now();
+            run();
+            *best = f64::max(*best, cycles as f64 / start.elapsed().as_secs_f64() / 1e6);
+        }
+    }
+    println!("{program}");
+    for &(name, speed) in &speeds {
+        let ratios: String = (speeds.iter())
+            .filter(|(base, _)| ["stepper", "peer", "C"].contains(base))
+            .map(|(base, base_speed)| format!("{:9.2} x {base}", speed / base_speed))
+            .collect();
+        println!("  {name:12}{speed:7.0}{ratios}");
+    }
+}
