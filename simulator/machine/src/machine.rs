@@ -90,10 +90,7 @@ impl Machine {
 
     /// Chooses whether runs return [`Stop::ClockRead`] after each `time_0`. At first they do not.
     pub fn set_stop_at_clock_reads(&mut self, stop: bool) {
-        if self.stop_at_clock_reads != stop {
-            self.stop_at_clock_reads = stop;
-            self.with_cache(Cache::clear);
-        }
+        self.stop_at_clock_reads = stop;
     }
 
     /// Makes the engine translate code at first sight, so that short tests reach it.

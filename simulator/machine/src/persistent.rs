@@ -62,6 +62,10 @@ impl Persistent {
         }
     }
 
+    pub(crate) fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
     fn byte(&self, address: u32) -> u8 {
         let (number, offset) = Self::locate(address);
         self.pages.get(&number).map_or(0, |page| page[offset])

@@ -22,6 +22,11 @@ impl Snapshot {
     pub fn cycles(&self) -> u64 {
         self.state.cycles
     }
+
+    /// About how many bytes it takes, if it shares none.
+    pub fn size(&self) -> usize {
+        size_of::<Self>() + (self.pages.len() + self.state.persistent.page_count()) * PAGE
+    }
 }
 
 impl Machine {

@@ -129,7 +129,7 @@ impl Cache {
     }
 
     /// Forgets every translation.
-    pub fn clear(&mut self, machine: &mut Machine) {
+    fn clear(&mut self, machine: &mut Machine) {
         self.places.clear();
         machine.memory.unmark_code();
         if let Some(backend) = &mut self.backend {

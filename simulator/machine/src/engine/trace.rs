@@ -67,6 +67,7 @@ pub(super) enum Action {
     JumpTo {
         b: Register,
     },
+    /// Declined if runs stop at clock reads.
     Time0 {
         d: Register,
     },
@@ -184,7 +185,7 @@ impl Known {
             Operation::Load(width) => Action::Load { width, d, b },
             Operation::Store(width) => Action::Store { width, a, b },
             Operation::Alu(op) => self.alu(op, d, a, b)?,
-            Operation::Time0 if !machine.stop_at_clock_reads => Action::Time0 { d },
+            Operation::Time0 => Action::Time0 { d },
             Operation::Time1 => Action::Time1 { d },
             Operation::Keyboard => Action::Keyboard { d },
             Operation::Jump(condition) => {

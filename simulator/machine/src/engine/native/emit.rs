@@ -255,7 +255,11 @@ impl Emitter<'_> {
                     ; jmp QWORD [r15 + rcx * 2 + field!(table)]
                 );
             }
-            Action::Time0 { d } => self.read_clock(d, left),
+            Action::Time0 { d } => {
+                let declined = self.decline(address, left);
+                x64!(self.code; cmp DWORD [r15 + field!(stop_at_clock_reads)], 0; jne =>declined);
+                self.read_clock(d, left);
+            }
             Action::Time1 { d } => {
                 x64!(self.code; mov eax, [r15 + field!(latch)]);
                 self.write(d, RAX);

@@ -35,6 +35,7 @@ struct Frame {
     fraction: u64,
     latch: u32,
     keys_waiting: u32,
+    stop_at_clock_reads: u32,
     pc: u32,
     /// For each [`table_index`], the host address of the trace last entered there, or of the
     /// routine that returns. A trace entered this way checks that it is the one meant.
@@ -132,6 +133,7 @@ impl Backend for Native {
         frame.fraction = state.clock.fraction;
         frame.latch = state.latch;
         frame.keys_waiting = state.keys.len() as u32;
+        frame.stop_at_clock_reads = machine.stop_at_clock_reads.into();
         frame.pc = state.pc;
 
         #[allow(unsafe_code)]

@@ -227,6 +227,7 @@ fn execute<const KIND: usize>(
             }
             return Flow::Jump { link: target.link, charge: target.length };
         }
+        Kind::Time0 if machine.stop_at_clock_reads => return Flow::Return,
         Kind::Time0 => {
             let ahead = (live.budget() + i32::from(op.charge)) as u64;
             let time = machine.state.clock.time_at(machine.state.cycles - ahead);
