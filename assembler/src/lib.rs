@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod diagnostic;
+mod disassemble;
 mod encode;
 pub mod files;
 mod isa;
@@ -12,8 +13,9 @@ mod program;
 mod scan;
 mod source;
 
+pub use disassemble::{disassemble, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
-pub use isa::Isa;
+pub use isa::{ExtraAluOps, Isa};
 pub use load::{Options, build_source, bundled_games, load, load_tracked, variants};
 pub use manifest::{Attachment, Check, Settings, Test};
 pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};

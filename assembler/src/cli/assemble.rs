@@ -1,6 +1,5 @@
 //! `assembler assemble`
 
-use anyhow::ensure;
 use std::path::PathBuf;
 use symphony_assembler::{assemble_file, files};
 
@@ -36,10 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         crate::tell(&format!("{name} assembles to {size} bytes; `-o FILE` writes them."));
         return Ok(());
     };
-    ensure!(
-        !std::iter::once(&args.file).chain(&args.isa).any(|input| files::same_file(input, &output)),
-        "`{}` is an input; give `-o` another name",
-        files::printable_path(&output)
-    );
+    let inputs: Vec<_> = args.isa.into_iter().chain([args.file]).collect();
+    crate::build::refuse_overwriting(&output, &inputs)?;
     Ok(files::write_output(Some(&output), &assembly.bytes)?)
 }

@@ -4,6 +4,7 @@ mod assemble;
 mod build;
 mod completions;
 mod convert;
+mod disassemble;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -33,6 +34,7 @@ struct Cli {
 enum Command {
     Build(build::Args),
     Assemble(assemble::Args),
+    Disassemble(disassemble::Args),
     Convert(convert::Args),
     Completions(completions::Args),
 }
@@ -40,6 +42,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Assemble(args) => assemble::run(args),
+        Command::Disassemble(args) => disassemble::run(args),
         Command::Build(args) => build::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Completions(args) => completions::run(args),

@@ -1,5 +1,6 @@
 //! Instruction sets, read from the game's `spec.isa` files.
 
+mod alu;
 pub(crate) mod bits;
 pub(crate) mod expression;
 pub(crate) mod fields;
@@ -10,6 +11,9 @@ mod prefix_tree;
 mod read;
 mod settings;
 pub(crate) mod syntax;
+pub(crate) mod template;
+
+pub use alu::ExtraAluOps;
 
 use crate::diagnostic::{Diagnostics, Sources, Span};
 use crate::files::Location;
@@ -19,7 +23,8 @@ use index::Index;
 use patterns::Patterns;
 use settings::Settings;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+use template::Template;
 
 /// The largest `spec.isa` that is read. All of x86-64 takes 1.3 MB.
 const MAX_ISA_BYTES: u64 = 16 << 20;
@@ -36,6 +41,7 @@ pub(crate) struct Spec {
     /// In file order, which is the order in which they are tried.
     pub forms: Vec<Form>,
     pub index: Index,
+    templates: OnceLock<Vec<Template>>,
 }
 
 impl Isa {
@@ -85,6 +91,10 @@ impl Isa {
 
     pub(crate) fn spec(&self) -> &Spec {
         &self.0
+    }
+
+    pub(crate) fn templates(&self) -> &[Template] {
+        self.0.templates.get_or_init(|| Template::all(&self.0.forms))
     }
 
     pub(crate) fn line_comments(&self) -> &[String] {

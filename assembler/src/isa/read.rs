@@ -14,7 +14,14 @@ pub(super) fn spec(text: &[u8]) -> Result<Spec, Vec<Problem>> {
     let (settings, fields, patterns) = preamble(&mut scanner).map_err(|problem| vec![problem])?;
     let context = Context { fields: &fields, patterns: &patterns, inside_pattern: None };
     let forms = instructions(&mut scanner, &context)?;
-    Ok(Spec { index: Index::new(&forms), settings, fields, patterns, forms })
+    Ok(Spec {
+        index: Index::new(&forms),
+        settings,
+        fields,
+        patterns,
+        forms,
+        templates: Default::default(),
+    })
 }
 
 /// Everything up to and including the `[instructions]` header.

@@ -305,7 +305,13 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     /// The bits of a number that must fit a width.
-    fn fitted(&mut self, number: i64, width: Width, value: &Expr, at: Context) -> Result<u64, Failure> {
+    fn fitted(
+        &mut self,
+        number: i64,
+        width: Width,
+        value: &Expr,
+        at: Context,
+    ) -> Result<u64, Failure> {
         let Width { signed, bits: bits @ ..64 } = width else { return Ok(number as u64) };
         let (letter, least) = if signed { ('S', -(1 << (bits - 1))) } else { ('U', 0) };
         let most = least + (1 << bits) - 1;

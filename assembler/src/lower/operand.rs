@@ -114,7 +114,9 @@ pub(super) fn checked<'a>(
             };
             let dropped_sign = quirks::without_sign(value, context, symbols).is_some();
             let error = match name {
-                "call" if number > 0 => error.note(format!("the game would cut it to 16 bits, {}", quirks::HOW)),
+                "call" if number > 0 => {
+                    error.note(format!("the game would cut it to 16 bits, {}", quirks::HOW))
+                }
                 _ if dropped_sign && number < 0 => {
                     error.note(format!("the game would drop the minus, {}", quirks::HOW))
                 }

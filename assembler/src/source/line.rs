@@ -28,7 +28,8 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
         if code.is_empty() && comments.is_empty() {
             self.blocks.push(StatementKind::Blank, Span { end: 0, ..self.file });
         }
-        let is_unclosed = |token: &Token| token.kind == Kind::String && token.span.end == self.file.end;
+        let is_unclosed =
+            |token: &Token| token.kind == Kind::String && token.span.end == self.file.end;
         self.reader.is_garbled |=
             code.last().is_some_and(|last| is_unclosed(last) && literal::string(last).is_err());
         let mut rest = code;

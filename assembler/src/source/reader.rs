@@ -34,16 +34,7 @@ impl<'a> Reader<'a> {
     /// `sources` may already hold other texts, such as the manifest.
     pub fn new(dialect: Dialect<'a>, sources: Sources) -> Self {
         let (problems, wanted, titles, included, reading) = Default::default();
-        Self {
-            dialect,
-            sources,
-            problems,
-            is_garbled: false,
-            wanted,
-            titles,
-            included,
-            reading,
-        }
+        Self { dialect, sources, problems, is_garbled: false, wanted, titles, included, reading }
     }
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {

@@ -1,0 +1,39 @@
+//! `assembler disassemble`
+
+use std::path::PathBuf;
+use symphony_assembler::{disassemble, files};
+
+/// All of Symphony's memory.
+const MAX_INPUT_BYTES: u64 = 16 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  assembler disassemble main.bin
+  assembler disassemble main.bin --isa spec.isa -o main.asm";
+
+/// Turn bytes into a text that assembles back to the same bytes
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The bytes of a program, from address 0
+    #[arg(value_name = "FILE.bin")]
+    file: PathBuf,
+
+    /// The instruction set [default: stock Symphony]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+
+    /// Where to write the text [default: stdout]
+    #[arg(short, long, value_name = "FILE.asm")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let isa = crate::isa_or_symphony(args.isa.as_deref())?;
+    let bytes = files::read(&args.file, MAX_INPUT_BYTES)?;
+    if let Some(output) = &args.output {
+        let inputs: Vec<_> = args.isa.into_iter().chain([args.file]).collect();
+        crate::build::refuse_overwriting(output, &inputs)?;
+    }
+    Ok(files::write_output(args.output.as_deref(), disassemble(&isa, &bytes).as_bytes())?)
+}
