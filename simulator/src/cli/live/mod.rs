@@ -11,6 +11,7 @@ use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
+use symphony_machine::Key;
 
 use crate::run;
 use player::Player;
@@ -43,6 +44,16 @@ pub fn run(args: &run::Args) -> Result<()> {
     let played = play(&mut player, args.live.terminal);
     let finished = player.finish();
     played.and(finished)
+}
+
+/// The keys that type a character. `*` and `#` have no known codes, so wherever the host's
+/// keyboard has them, they are Shift and a digit, as on a US one.
+fn keys_typing(character: char) -> Vec<Key> {
+    match character {
+        '*' => vec![Key::LeftShift, Key::Digit8],
+        '#' => vec![Key::LeftShift, Key::Digit3],
+        _ => Key::from_char(character).into_iter().collect(),
+    }
 }
 
 fn play(player: &mut Player, in_terminal: bool) -> Result<()> {

@@ -106,13 +106,16 @@ impl Front {
             KeyCode::Char('c') if event.modifiers == KeyModifiers::CONTROL => player.quit(),
             KeyCode::F(number) if event.kind == KeyEventKind::Press => player.function_key(number),
             code => {
-                let Some(key) = game_key(code) else { return };
+                let keys = match code {
+                    KeyCode::Char(character) => super::keys_typing(character),
+                    _ => named_key(code).into_iter().collect(),
+                };
                 if !has_releases {
                     // A repeat cannot be told from a second press, so none is dropped.
                     player.release_keys();
                     self.release_at = Some(Instant::now() + HOLD);
                 }
-                player.key(key, pressed);
+                keys.into_iter().for_each(|key| player.key(key, pressed));
             }
         }
     }
@@ -174,9 +177,8 @@ fn read_events() -> Receiver<Event> {
     receiver
 }
 
-fn game_key(code: KeyCode) -> Option<Key> {
+fn named_key(code: KeyCode) -> Option<Key> {
     Some(match code {
-        KeyCode::Char(character) => return Key::from_char(character),
         KeyCode::Up => Key::Up,
         KeyCode::Right => Key::Right,
         KeyCode::Down => Key::Down,

@@ -4,6 +4,8 @@ use symphony_machine::{Key, KeyboardMode};
 use winit::event::KeyEvent;
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
 
+use crate::live::keys_typing;
+
 /// The number of one of the simulator's own keys.
 pub fn function_key(event: &KeyEvent) -> Option<u8> {
     use NamedKey::*;
@@ -13,27 +15,26 @@ pub fn function_key(event: &KeyEvent) -> Option<u8> {
 }
 
 /// A localized keyboard goes by what is printed on the key, and a positional one by its place.
-pub fn game_key(event: &KeyEvent, mode: KeyboardMode) -> Option<Key> {
-    let by_place = match event.physical_key {
-        PhysicalKey::Code(code) => by_place(code),
-        PhysicalKey::Unidentified(_) => None,
-    };
-    match mode {
-        KeyboardMode::Localized => by_label(&event.logical_key).or(by_place),
-        KeyboardMode::Positional => by_place,
+pub fn game_keys(event: &KeyEvent, mode: KeyboardMode) -> Vec<Key> {
+    let labelled = by_label(&event.logical_key);
+    match event.physical_key {
+        PhysicalKey::Code(code) if mode == KeyboardMode::Positional || labelled.is_empty() => {
+            by_place(code).into_iter().collect()
+        }
+        _ => labelled,
     }
 }
 
-fn by_label(key: &keyboard::Key) -> Option<Key> {
-    Some(match key {
-        keyboard::Key::Character(text) => return Key::from_char(text.chars().next()?),
+fn by_label(key: &keyboard::Key) -> Vec<Key> {
+    vec![match key {
+        keyboard::Key::Character(text) => return text.chars().flat_map(keys_typing).collect(),
         keyboard::Key::Named(NamedKey::ArrowUp) => Key::Up,
         keyboard::Key::Named(NamedKey::ArrowRight) => Key::Right,
         keyboard::Key::Named(NamedKey::ArrowDown) => Key::Down,
         keyboard::Key::Named(NamedKey::ArrowLeft) => Key::Left,
         keyboard::Key::Named(NamedKey::Escape) => Key::Escape,
-        _ => return None,
-    })
+        _ => return Vec::new(),
+    }]
 }
 
 fn by_place(code: KeyCode) -> Option<Key> {

@@ -46,7 +46,7 @@ struct App<'a, 'b> {
     picture: Option<Picture>,
     title: String,
     /// What each key stood for when it went down, since Shift may change that before it comes up.
-    pressed: HashMap<PhysicalKey, Key>,
+    pressed: HashMap<PhysicalKey, Vec<Key>>,
     outcome: Result<(), Box<dyn std::error::Error>>,
 }
 
@@ -83,14 +83,15 @@ impl App<'_, '_> {
             return;
         }
         if !event.state.is_pressed() {
-            if let Some(key) = self.pressed.remove(&event.physical_key) {
+            for key in self.pressed.remove(&event.physical_key).into_iter().flatten().rev() {
                 self.player.key(key, false);
             }
         } else if let Some(number) = keys::function_key(event) {
             self.player.function_key(number);
-        } else if let Some(key) = keys::game_key(event, self.player.machine().config().keyboard) {
-            self.pressed.insert(event.physical_key, key);
-            self.player.key(key, true);
+        } else {
+            let keys = keys::game_keys(event, self.player.machine().config().keyboard);
+            keys.iter().for_each(|&key| self.player.key(key, true));
+            self.pressed.insert(event.physical_key, keys);
         }
     }
 
