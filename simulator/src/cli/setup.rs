@@ -41,7 +41,7 @@ impl ProgramArgs {
 
     pub fn options(&self) -> Options {
         let ProgramArgs { variant, isa, map, constants, .. } = self.clone();
-        Options { variant, isa, map, constants }
+        Options { variant, isa, map, constants, ..Options::default() }
     }
 }
 
