@@ -23,6 +23,9 @@ impl<'a> Expander<'a, '_, '_> {
             self.give(name.clone(), Kind::Constant, known(*value));
         }
         self.section = Section::Assets;
+        if !self.input.assets.is_empty() {
+            self.push(ItemKind::Room, None);
+        }
         for (index, asset) in self.input.assets.iter().enumerate() {
             let (name, picture) = (&asset.name, &asset.picture);
             self.push(ItemKind::Align(None), None);

@@ -100,6 +100,7 @@ fn regions(unit: &Unit, layout: &Layout, sources: &Sources) -> Vec<Region> {
                 file = sources.name(*id);
                 continue;
             }
+            (ItemKind::Room, _) => continue,
             _ if layout.sizes[index] == 0 => continue,
             (_, Section::Code) => ("code", file),
             (_, Section::Data) => ("data", item.span.map_or(file, |span| sources.name(span.file))),

@@ -130,6 +130,10 @@ impl<'a> Emitter<'a, '_, '_> {
             (ItemKind::String(bytes), _) => self.writer.string(bytes),
             (ItemKind::Pad(_), _) => self.writer.skip_to(end),
             (ItemKind::Align(_) | ItemKind::Fill([_]), _) => self.fill(0, size, end),
+            (ItemKind::Room, _) if size > 0 => {
+                self.banner("Variables".into());
+                self.fill(0, size, end);
+            }
             (ItemKind::Fill([_, value]), _) => {
                 let byte = self.symbols.number(value, context)?.value;
                 let byte = self.fitted(byte, Width { signed: false, bits: 8 }, value, context)?;

@@ -53,6 +53,8 @@ pub(super) enum ItemKind<'a> {
     Assert(&'a Assertion),
     /// An index into the assets.
     Asset(usize),
+    /// Before the assets: zeros for the variables, if after the assets they would be out of reach.
+    Room,
 }
 
 pub(super) struct RamBlock<'a> {

@@ -21,6 +21,8 @@ const FREE_WALKS: usize = 6;
 /// After this many, an `li` of an address takes its longest form.
 const GROWING_WALKS: usize = 12;
 const MOST_WALKS: usize = 32;
+/// A load or a store can name the addresses below this.
+const REACH: u64 = 1 << 16;
 
 pub(super) struct Layout<'a> {
     /// The items, as they come in the output.
@@ -32,6 +34,8 @@ pub(super) struct Layout<'a> {
     pub end: u64,
     /// The addresses of each `.ram` block.
     pub blocks: Vec<Range<u64>>,
+    /// Where the plain `.ram` blocks start, once they have had to move before the assets.
+    room: Option<u64>,
     pub names: Names,
     pub encoder: Encoder<'a>,
     assets: &'a [Asset],
@@ -50,6 +54,7 @@ impl<'a> Layout<'a> {
             fixed: vec![false; count],
             end: 0,
             blocks: vec![0..0; unit.ram.len()],
+            room: None,
             names: Names::new(&unit.symbols, input.dialect),
             encoder: Encoder::new(input),
             assets: input.assets,
@@ -107,7 +112,11 @@ impl<'a> Layout<'a> {
             moved |= std::mem::replace(&mut unit.symbols.addresses[index], address) != address;
             if !self.fixed[index] {
                 let old = self.sizes[index];
-                match self.measure(item, old, walk, &mut unit.symbols) {
+                let measured = match item.kind {
+                    ItemKind::Room => Ok(self.make_room(address, &unit.ram)),
+                    _ => self.measure(item, old, walk, &mut unit.symbols),
+                };
+                match measured {
                     Ok(size) => (self.sizes[index], self.fixed[index]) = (size.value, !size.placed),
                     Err(failure) => failures.push(failure),
                 }
@@ -117,6 +126,20 @@ impl<'a> Layout<'a> {
         }
         self.end = address;
         moved.then_some(resized)
+    }
+
+    /// The size of the room for variables at `address`. There is none until the last walk put
+    /// variables out of reach that would be within it here.
+    fn make_room(&mut self, address: u64, ram: &[RamBlock]) -> Evaluated<u64> {
+        let mut near = self.blocks.iter().zip(ram).filter(|(_, block)| is_near(block));
+        let first = near.next().map_or(0..0, |(range, _)| range.clone());
+        let end = near.next_back().map_or(first.end, |(range, _)| range.end);
+        let start = address.next_multiple_of(WORD);
+        let room_end = start + (end - first.start);
+        if self.room.is_some() || (end > REACH && room_end <= REACH) {
+            self.room = Some(start);
+        }
+        Evaluated { value: self.room.map_or(0, |_| room_end - address), placed: true }
     }
 
     /// An item's size. An error in an operand or a value is left for `emit` to find.
@@ -190,8 +213,9 @@ impl<'a> Layout<'a> {
         failures: &mut Vec<Failure>,
     ) -> Option<Option<Span>> {
         let mut indices: Vec<_> = (0..unit.ram.len()).collect();
-        indices.sort_by_key(|&index| !matches!(unit.ram[index].placement, Placement::Near));
-        let mut next = self.end.next_multiple_of(WORD);
+        indices.sort_by_key(|&index| !is_near(&unit.ram[index]));
+        let after_output = self.end.next_multiple_of(WORD);
+        let mut next = self.room.unwrap_or(after_output);
         let mut moved = None;
         for index in indices {
             let (block, symbols) = (&unit.ram[index], &mut unit.symbols);
@@ -201,7 +225,8 @@ impl<'a> Layout<'a> {
                         .map_err(|failure| failures.push(failure))
                         .unwrap_or(0)
                 }
-                _ => next,
+                Placement::Near => next,
+                _ => next.max(after_output),
             };
             let (end, changed) = place_block(block, start, symbols, failures);
             moved = moved.or(changed.then_some(Some(block.span)));
@@ -217,7 +242,7 @@ impl<'a> Layout<'a> {
     fn check_room(&self, unit: &Unit, reporter: &mut Reporter) {
         let extent = |range: &Range<u64>| format!("0x{:X} to 0x{:X}", range.start, range.end - 1);
         let mut blocks: Vec<_> = (self.blocks.iter().zip(&unit.ram))
-            .filter(|(range, _)| !range.is_empty())
+            .filter(|(range, block)| !(range.is_empty() || self.room.is_some() && is_near(block)))
             .map(|(range, block)| (range, block.span))
             .collect();
         blocks.sort_by_key(|(range, _)| range.start);
@@ -251,6 +276,10 @@ impl<'a> Layout<'a> {
             );
         }
     }
+}
+
+fn is_near(block: &RamBlock) -> bool {
+    matches!(block.placement, Placement::Near)
 }
 
 /// Places a block's variables. Gives its end, and whether any of them moved.
