@@ -1,0 +1,134 @@
+; What each player has earned, and the high score.
+;
+; Scores are binary-coded decimal, a digit in every four bits, so 0x1230 is 1,230 points.
+; They compare as ordinary numbers, and showing one needs no division.
+
+const START_LIVES = 3
+const EXTRA_LIFE_SCORE = 0x10000
+
+const HIGH_SCORE_ADDRESS = 0x5C00 + 16 * HIGH_SCORE_SLOT    ; in persistent memory
+const HIGH_SCORE_TAG = 'P' << 24 | 'A' << 16 | 'C' << 8 | 1 ; the last byte is the version
+
+.record Player
+    score: U32
+    lives: U32                      ; the one in play included
+    level: U32                      ; from 1
+    dots_left: U32
+    fruits_shown: U32               ; in this level: bit 0 for the first, bit 1 for the second
+    house_dots: U32[3]              ; the personal counters of Pinky, Inky and Clyde
+    counting_globally: U32          ; 0 or 1
+    extra_life_given: U32           ; 0 or 1
+    number: U32                     ; 0 or 1
+.endrecord
+
+.ram
+    player: Player                  ; whose turn it is
+    other_player: Player
+    high_score: U32
+.endram
+
+; Gives the player a fresh game.
+; in:       r3 = the player's number
+; clobbers: r1-r4, r8-r11, r13, flags
+player_reset:
+    clear_all player
+    store_32 [player + Player.number], r3
+    set player + Player.lives, START_LIVES
+    ; falls through
+
+; Moves the player on to the next level.
+; clobbers: r1-r4, r8-r11, r13, flags
+player_next_level:
+    increase player + Player.level
+    set player + Player.dots_left, DOTS
+    mov r1, player + Player.fruits_shown
+    mov r2, Player.extra_life_given - Player.fruits_shown
+    call words_clear
+    for_each_food food_refill, 10
+    ret
+
+; Makes it the other player's turn, in that player's maze.
+; clobbers: r1-r4, r8-r11, r13, flags
+players_swap:
+    spend 3 * Player.size
+    mov r1, player
+    mov r2, other_player
+.next:
+    load_32 r3, [r1]
+    load_32 r4, [r2]
+    store_32 [r1], r4
+    store_32 [r2], r3
+    add r1, r1, 4
+    add r2, r2, 4
+    jump_if_below r1, player + Player.size, .next
+    for_each_food food_swap, 12
+    ret
+
+; Adds to the player's score, with all that may follow from it.
+; in:       r1 = the points
+; clobbers: r1-r4, flags
+score_add:
+    const .score = r2
+    const .carries = r3
+    jump_if attracting, .done
+    ; Adding 6 to every digit makes it carry at ten. It is taken back where none did.
+    load_32 .score, [player + Player.score]
+    load_32 r4, [score_sixes]
+    add .score, .score, r4
+    xor .carries, .score, r1
+    add .score, .score, r1
+    xor .carries, .carries, .score
+    load_32 r4, [score_carry_bits]
+    and .carries, .carries, r4
+    xor .carries, .carries, r4      ; now: the digits that did not carry
+    lsr r4, .carries, 2
+    sub .score, .score, r4
+    lsr r4, .carries, 3
+    sub .score, .score, r4
+    store_32 [player + Player.score], .score
+    load_32 r4, [high_score]
+    jump_if_below .score, r4, .not_highest
+    store_32 [high_score], .score
+.not_highest:
+    .if !SNACKMAN
+        jump_if player + Player.extra_life_given, .done
+        li r4, EXTRA_LIFE_SCORE
+        jump_if_below .score, r4, .done
+        set player + Player.extra_life_given, 1
+        increase player + Player.lives
+        mov r1, tune_extra_life
+        jmp tune_start
+    .endif
+.done:
+    ret
+
+; Loads the arguments of record_load and record_save.
+.macro high_score_record
+    mov r1, HIGH_SCORE_ADDRESS
+    mov r2, high_score
+    mov r3, 1
+    li r4, HIGH_SCORE_TAG
+.endmacro
+
+; Reads the high score from persistent memory, or writes it. SnackMan keeps none.
+; clobbers: r1-r7, flags
+.if SNACKMAN
+high_score_load:
+high_score_save:
+    ret
+.else
+high_score_load:
+    high_score_record
+    jmp record_load
+
+high_score_save:
+    high_score_record
+    jmp record_save
+.endif
+
+.data
+score_sixes:
+    U32 0x06666666
+score_carry_bits:
+    U32 0x11111110
+.code

@@ -1,0 +1,117 @@
+; When waiting ghosts are let out: by a dot counter of their own, by one for them all
+; after a death, or when Pac-Man stops eating. SnackMan's never wait.
+
+.if SNACKMAN
+house_count_dot:
+    ret
+.else
+const GLOBAL_PINKY_DOTS = max(1, 7 * HOUSE_DOTS / ARCADE_DOTS)
+const GLOBAL_INKY_DOTS = max(2, 17 * HOUSE_DOTS / ARCADE_DOTS)
+const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
+
+.ram
+    global_dots: U32
+    idle_frames: U32                ; since the last dot
+    house_beat: U32                 ; 0 or 1: ghosts at home move on every second frame
+.endram
+
+.macro release_reset
+    clear global_dots
+    clear idle_frames
+    clear house_beat
+.endmacro
+
+; clobbers: r1, flags
+.macro jump_unless_waiting ghost, target
+    load_32 r1, [ghost + Ghost.state]
+    jump_unless_equal r1, GHOST_WAITING, target
+.endmacro
+
+; Counts a dot that has been eaten.
+; clobbers: r1, r2, flags
+house_count_dot:
+    const .counter = r2
+    clear idle_frames
+    mov .counter, global_dots
+    jump_if player + Player.counting_globally, .count
+    jump_unless_waiting clyde, .done
+    mov .counter, player + Player.house_dots + 8
+    jump_unless_waiting inky, .count
+    mov .counter, player + Player.house_dots + 4
+    jump_unless_waiting pinky, .count
+    mov .counter, player + Player.house_dots
+.count:
+    increase .counter
+.done:
+    ret
+
+; Releases a waiting ghost if the global counter, in r2, is at exactly its number.
+.macro release_at ghost, dots
+    jump_unless_equal r2, dots, .stays
+    jump_unless_waiting ghost, .stays
+    set ghost + Ghost.state, GHOST_LEAVING
+.stays:
+.endmacro
+
+; Tests the dot counters.
+; clobbers: r1, r2, flags
+.macro release_by_dots
+    jump_if player + Player.counting_globally, .globally
+    .repeat GHOSTS - 1, index
+        const .ghost = pinky + index * Ghost.size
+        jump_unless_waiting .ghost, .stays
+        load_32 r1, [player + Player.house_dots + 4 * index]
+        load_32 r2, [level + Level.house_limits + 4 * index]
+        jump_if_below r1, r2, .stays
+        set .ghost + Ghost.state, GHOST_LEAVING
+    .stays:
+    .endrepeat
+    jmp .done
+.globally:
+    load_32 r2, [global_dots]
+    release_at pinky, GLOBAL_PINKY_DOTS
+    release_at inky, GLOBAL_INKY_DOTS
+    jump_unless_equal r2, GLOBAL_END_DOTS, .done
+    jump_unless_waiting clyde, .done
+    clear player + Player.counting_globally
+    clear global_dots
+.done:
+.endmacro
+
+; Counts a frame without a dot. At the limit, the first ghost that is waiting leaves.
+; clobbers: r1, r2, actor, flags
+.macro release_when_idle
+    load_32 r1, [idle_frames]
+    add r1, r1, 1
+    store_32 [idle_frames], r1
+    load_32 r2, [level + Level.idle_limit]
+    jump_if_below r1, r2, .done
+    clear idle_frames
+    mov actor, pinky
+.next:
+    load_field r1, actor, Ghost.state
+    jump_if_equal r1, GHOST_WAITING, .release
+    next_ghost .next
+    jmp .done
+.release:
+    ghost_set Ghost.state, GHOST_LEAVING
+.done:
+.endmacro
+
+; Moves the ghosts that are waiting or leaving, on every second frame.
+; clobbers: r1-r4, actor, flags
+.macro house_move_all
+    load_32 r1, [house_beat]
+    xor flags, r1, 1
+    store_32 [house_beat], flags
+    je .done
+    mov actor, ghosts
+.next:
+    load_field r1, actor, Ghost.state
+    jump_if_at_least r1, GHOST_ROAMING, .out
+    call home_move
+.out:
+    next_ghost .next
+.done:
+.endmacro
+.endif

@@ -1,0 +1,188 @@
+; A game from its first key to its last life.
+;
+; Between lives the next picture is prepared out of sight: every life starts with the
+; background up to date and the back page a copy of it.
+
+const NEW_GAME_FRAMES = 138
+const READY_FRAMES = 120
+const GAME_OVER_FRAMES = 120
+const DEMONSTRATION_FRAMES = 60 * FRAMES_PER_SECOND     ; at most
+const PAGES = 2
+
+.ram
+    two_players: U32                ; 0 or 1
+.endram
+
+; Plays a game, then starts attract mode. It does not return.
+; in:       r3 = 1 for two players, else 0
+game_start:
+    stack_reset
+    store_32 [two_players], r3
+    clear attracting
+    clear pause_wanted
+    scene_enter PHASE_NEW_GAME, NEW_GAME_FRAMES
+    mov r1, tune_new_game
+    call tune_start
+    call stage_clear
+    call game_set_up
+    call maze_prepare
+    call game_announce
+.life:
+    call game_ready
+    call game_play
+    jump_if pacman_caught, .caught
+    call level_clear
+    jmp .life
+.caught:
+    call death
+    call game_next_life
+    jmp .life
+
+; Leaves a game at once. The HUD saves a high score when it has shown it, which it may not
+; have done yet.
+game_quit:
+    call high_score_save
+    jmp attract
+
+; Gives each player a fresh score and maze.
+; clobbers: r1-r4, r8-r11, r13, flags
+game_set_up:
+    .if !SNACKMAN
+        clear fruit_clock
+    .endif
+    clear other_player + Player.lives
+    jump_unless two_players, .first
+    mov r3, 1
+    call player_reset
+    call players_swap
+.first:
+    mov r3, 0
+    jmp player_reset
+
+; Draws the maze and the HUD on a cleared stage, and copies them to the back page.
+; clobbers: r1-r13, flags
+maze_prepare:
+    call walls_draw
+    ; falls through
+
+; Brings the background's food and HUD up to date, and copies them to the back page.
+; clobbers: r1-r11, r13, flags
+life_prepare:
+    call food_draw_all
+    call hud_draw_scores
+    call hud_draw_status
+    jmp stage_copy
+
+; Shows the first player's name over the maze for the rest of the scene.
+; clobbers: r1-r9, r13, flags
+game_announce:
+    mov r8, banner_ready
+    call banner_draw
+    call banner_find_row
+    sub r9, r9, NAME_RISE * SCREEN_WIDTH
+    mov r8, banner_player_one
+    call banner_draw_at
+    call stage_present
+    jmp scene_finish
+
+; Shows the actors standing at their starts.
+; clobbers: r1-r13, flags
+game_ready:
+    scene_enter PHASE_READY
+    call life_start
+    mov r8, banner_ready
+    jump_unless two_players, .named
+    mov r8, banner_one_ready
+    jump_unless player + Player.number, .named
+    mov r8, banner_two_ready
+.named:
+    call banner_draw
+    call stage_present
+    wait_until READY_FRAMES - PAGES
+    ; falls through
+
+; Takes a banner off both pages, so that no frame of play has to.
+; clobbers: r1-r12, flags
+banner_remove:
+    call actors_show
+    jmp actors_show
+
+; Puts the actors at their starts, and draws them on the back page.
+; clobbers: r1-r13, flags
+life_start:
+    call play_reset
+    view_set maze_view
+    spend ACTORS_CYCLES
+    jmp actors_draw
+
+; Plays until Pac-Man is caught or has eaten everything, or a demonstration has run its time.
+; clobbers: r1-r13, flags
+game_play:
+    scene_enter PHASE_PLAY
+.frame:
+    jump_unless attracting, .in_earnest
+    jump_if_before DEMONSTRATION_FRAMES, .in_earnest
+    ret
+.in_earnest:
+    jump_unless pause_wanted, play_frame
+    call game_pause
+play_frame:
+    call play_rules
+play_frame_done:
+    call sound_drone
+    .if !SNACKMAN
+        load_32 r1, [fruit_ticks]
+        load_32 r2, [fruit_value_frames]
+        or r1, r1, r2
+        jump_if_equal r1, 0, .no_fruit
+        charge 2 * SPRITE_CYCLES
+    .endif
+.no_fruit:
+    call actors_show
+    jump_if pacman_caught, .done
+    load_32 r1, [player + Player.dots_left]
+    jump_unless_equal r1, 0, game_play.frame
+.done:
+    ret
+
+; Stops play until a key resumes it.
+; clobbers: r1-r13, flags
+game_pause:
+    set phase, PHASE_PAUSED
+    spend FRAME_WORK - SPEND_CYCLES
+    call actors_draw
+    mov r8, banner_paused
+    call banner_draw
+    call page_flip
+.paused:
+    call frame_next
+    jump_if pause_wanted, .paused
+    call banner_remove
+    set phase, PHASE_PLAY
+    ret
+
+; Takes a life and prepares the next, which is the other player's if that one has any.
+; With none left it starts attract mode, and does not return.
+; clobbers: r1-r13, flags
+game_next_life:
+    set player + Player.counting_globally, 1
+    decrease player + Player.lives
+    jump_unless_equal flags, 0, .take_turns
+    call scene_finish
+    scene_enter PHASE_GAME_OVER, GAME_OVER_FRAMES
+    call page_clean
+    spend FRAME_WORK / 4
+    mov r8, banner_game_over
+    call banner_draw
+    call page_show
+    load_32 r1, [other_player + Player.lives]
+    jump_unless_equal r1, 0, .take_turns
+    call scene_finish
+    jmp attract
+.take_turns:
+    load_32 r1, [other_player + Player.lives]
+    jump_if_equal r1, 0, .prepare
+    call players_swap
+.prepare:
+    call life_prepare
+    jmp scene_finish

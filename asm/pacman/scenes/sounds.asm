@@ -1,0 +1,184 @@
+; Sounds. There is one voice: a tune has it while it lasts, and the drone otherwise.
+
+const DRONE_SHIFT = 2               ; the drone changes pitch every 2^2 frames
+const DRONE_MS = 70
+const DRONE_STEPS = 8
+const SIREN_RISE_HERTZ = 60
+
+; Starts a tune, except in attract mode.
+; in:       r1 = the tune
+; clobbers: r1-r3, flags
+sound_play:
+    jump_unless attracting, tune_start
+    ret
+
+; Sounds a dot, unless a tune is playing: falling for one dot, rising for the next.
+; clobbers: r1-r3, flags
+sound_munch:
+    load_32 r1, [tune_next]
+    jump_unless_equal r1, 0, .busy
+    mov r1, tune_munch_down
+    jump_if player + Player.dots_left, sound_play   ; bit 0: an odd count
+    mov r1, tune_munch_up
+    jmp sound_play
+.busy:
+    ret
+
+; Keeps up the sound of play: of eyes going home, of fright, or else the siren.
+; clobbers: r1-r3, flags
+sound_drone:
+    const .hertz = r1
+    const .step = r2
+    load_32 .step, [scene_frames]
+    jump_if_any .step, (1 << DRONE_SHIFT) - 1, .silent
+    load_32 r1, [tune_next]
+    load_32 r3, [attracting]
+    or r1, r1, r3
+    load_32 r3, [eaten_pause]
+    or r1, r1, r3
+    jump_unless_equal r1, 0, .silent
+    lsr .step, .step, DRONE_SHIFT
+    and .step, .step, DRONE_STEPS - 1
+    mov r3, drone_eyes
+    .repeat GHOSTS, number
+        load_32 r1, [ghosts + number * Ghost.size + Ghost.state]
+        jump_if_equal r1, GHOST_EYES, .look_up
+    .endrepeat
+    load_32 r1, [fright_passes]
+    jump_if_equal r1, 0, .siren
+    mov r3, drone_fright
+.look_up:
+    lookup_16 .hertz, r3, .step
+    jmp .sound
+.siren:
+    lookup_16 .hertz, drone_siren, .step
+    load_32 r2, [player + Player.dots_left]
+    mov r3, siren_rises
+.higher:
+    load_16 flags, [r3]
+    jump_if_at_least r2, flags, .sound
+    add .hertz, .hertz, SIREN_RISE_HERTZ
+    add r3, r3, 2
+    jmp .higher
+.sound:
+    lsl r1, .hertz, 16
+    or r1, r1, DRONE_MS
+    out r1
+.silent:
+    ret
+
+const NOTE_C4 = 262
+const NOTE_G4 = 392
+const NOTE_A4 = 440
+const NOTE_B4 = 494
+const NOTE_C5 = 523
+const NOTE_D5 = 587
+const NOTE_E5 = 659
+const NOTE_F5 = 698
+const NOTE_G5 = 784
+const NOTE_A5 = 880
+const NOTE_B5 = 988
+const NOTE_C6 = 1047
+const NOTE_E6 = 1319
+const BEAT_MS = 8 * FRAME_MS
+
+; A note of a melody, with a breath after it.
+.macro beat hertz, beats = 1
+    note hertz, beats * BEAT_MS - 30, beats * BEAT_MS
+.endmacro
+
+.macro bar first, second, third, fourth
+    beat first
+    beat second
+    beat third
+    beat fourth
+.endmacro
+
+; A slide from one pitch to another in even steps.
+.macro slide from, to, steps, frames_each
+    .repeat steps, step
+        note from + (to - from) * step / (steps - 1), frames_each * FRAME_MS + 3, frames_each * FRAME_MS
+    .endrepeat
+.endmacro
+
+.data
+drone_siren:
+    U16 330, 360, 390, 420, 450, 420, 390, 360
+drone_fright:
+    U16 160, 210, 260, 310, 160, 210, 260, 310
+drone_eyes:
+    U16 1500, 1300, 1100, 900, 1500, 1300, 1100, 900
+
+; The siren rises when fewer dots are left than each of these.
+.macro siren_rise dots_eaten
+    U16 DOTS - dots_eaten * DOTS / ARCADE_DOTS + 1
+.endmacro
+siren_rises:
+    siren_rise 116
+    siren_rise 180
+    siren_rise 212
+    siren_rise 228
+    U16 0
+
+tune_munch_down:
+    slide 520, 240, 3, 2
+    tune_end
+tune_munch_up:
+    slide 240, 520, 3, 2
+    tune_end
+tune_ghost_eaten:
+    slide 200, 1500, 10, 3
+    tune_end
+tune_death:
+    slide 900, 640, 4, 4
+    slide 760, 500, 4, 4
+    slide 620, 360, 4, 4
+    slide 480, 220, 4, 4
+    note 110, 90, 140
+    note 82, 200, 200
+    tune_end
+tune_level_clear:
+    bar NOTE_G4, NOTE_C5, NOTE_E5, NOTE_G5
+    bar NOTE_A4, NOTE_D5, NOTE_F5, NOTE_A5
+    beat NOTE_C6, 3
+    tune_end
+tune_new_game:
+    bar NOTE_G4, NOTE_C5, NOTE_D5, NOTE_E5
+    beat NOTE_G5, 2
+    beat NOTE_E5, 2
+    bar NOTE_A4, NOTE_D5, NOTE_E5, NOTE_F5
+    beat NOTE_A5, 2
+    beat NOTE_F5, 2
+    bar NOTE_G5, NOTE_F5, NOTE_D5, NOTE_B4
+    bar NOTE_G4, NOTE_B4, NOTE_D5, NOTE_B5
+    beat NOTE_C6, 2
+    beat NOTE_G5
+    beat NOTE_C6, 3
+    tune_end
+.if !SNACKMAN
+    tune_fruit:
+        slide 900, 400, 4, 2
+        slide 600, 1200, 4, 2
+        tune_end
+    tune_extra_life:
+        .repeat 3
+            note NOTE_C6, 60, 5 * FRAME_MS
+            note NOTE_E6, 110, 9 * FRAME_MS
+        .endrepeat
+        tune_end
+.endif
+.if !SNACKMAN && !MINIMAL
+    tune_interlude:
+        .repeat 2
+            bar NOTE_C4, NOTE_E5, NOTE_G4, NOTE_E5
+            bar NOTE_F5, NOTE_E5, NOTE_D5, NOTE_C5
+            beat NOTE_D5, 2
+            beat NOTE_G4, 2
+            bar NOTE_A4, NOTE_B4, NOTE_D5, NOTE_F5
+            beat NOTE_E5, 2
+            beat NOTE_D5, 2
+            beat NOTE_C5, 4
+        .endrepeat
+        tune_end
+.endif
+.code

@@ -1,0 +1,3 @@
+    jmp main
+selftest_device_page:
+    ret

@@ -1,0 +1,194 @@
+; The scores, and the keys listed beside the stage. hud_status.asm has the lives and level.
+;
+; In play a score is brought up to date a digit at a time, in frames that have time to spare.
+
+const SCORE_DIGITS = GLYPH_WIDTH < 8 ? 6 : 7
+const DIGIT_BITS = 4
+const DIGIT_MASK = 0xF
+const BLANK_DIGIT = 0xF
+const DIGIT_CYCLES = GLYPH_CYCLES + 240
+
+const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
+const LABELS_Y = FULL_HUD ? 2 : 0
+const SCORES_Y = FULL_HUD ? 12 : 0
+const SCORE_COLUMN = FULL_HUD || MINIMAL ? 0 : 3
+const HIGH_SCORE_COLUMN = FULL_HUD ? 10 : MINIMAL ? 7 : 14
+const SECOND_SCORE_COLUMN = 19      ; on a full HUD; a short one has only the player's own
+const HIGH_SCORE_COLOUR = FULL_HUD ? WHITE : SKY
+
+; A score on the screen.
+.record Counter
+    value: U32                      ; the last one that was shown whole
+    digits: U32                     ; what shows now, with BLANK_DIGIT for a leading zero
+    place: U32                      ; of the last digit
+    tint: U32
+.endrecord
+
+.ram
+    score_counter: Counter
+    high_counter: Counter
+.endram
+
+; Draws one digit in which a counter differs from a score. If none does, it notes that.
+; in:       r8 = the Counter, r9 = the score
+; out:      r6 = the digit's place, or 0 if there was none
+; clobbers: r1-r5, r7, flags
+counter_advance:
+    const .wanted = r1
+    const .different = r2
+    const .digit = r7               ; a mask
+    not .wanted, 0xFF               ; blank all but two digits, then fewer as the score needs
+.widen:
+    jump_if_none r9, .wanted, .blanked
+    lsl .wanted, .wanted, DIGIT_BITS
+    jmp .widen
+.blanked:
+    or .wanted, .wanted, r9
+    load_field r3, r8, Counter.digits
+    xor .different, r3, .wanted
+    lsl r6, .different, 32 - SCORE_DIGITS * DIGIT_BITS
+    jump_unless_equal r6, 0, .find
+    store_field r8, Counter.value, r9
+    ret
+.find:
+    load_field r6, r8, Counter.place
+    mov .digit, DIGIT_MASK
+.higher:
+    jump_if_any .different, .digit, .found
+    lsl .digit, .digit, DIGIT_BITS
+    lsr .wanted, .wanted, DIGIT_BITS
+    sub r6, r6, GLYPH_WIDTH
+    jmp .higher
+.found:
+    and .different, .different, .digit
+    xor r3, r3, .different
+    store_field r8, Counter.digits, r3
+    and r1, .wanted, DIGIT_MASK
+    lookup_8 r1, digit_glyphs, r1
+    li r2, background
+    add r2, r2, r6
+    load_field r3, r8, Counter.tint
+    jmp glyph_draw
+
+; Draws the whole of a score.
+; in:       r8 = the Counter, r9 = the score, r1 = its first column, r2 = the tint
+; clobbers: r1-r7, r13, flags
+counter_draw:
+    multiply r3, r1, GLYPH_WIDTH
+    add r3, r3, SCORES_Y * SCREEN_WIDTH + HUD_LEFT + (SCORE_DIGITS - 1) * GLYPH_WIDTH
+    store_field r8, Counter.place, r3
+    store_field r8, Counter.tint, r2
+    li r1, 0xAAAAAAAA               ; neither digits nor blanks, so every one differs
+    store_field r8, Counter.digits, r1
+.next:
+    spend DIGIT_CYCLES
+    call counter_advance
+    jump_unless_equal r6, 0, .next
+    ret
+
+.macro counter_show counter, score, colour
+    mov r8, counter
+    load_32 r9, [score]
+    li r2, colour * FOUR_PIXELS
+    call counter_draw
+.endmacro
+
+; Draws the scores and their labels in the background.
+; clobbers: r1-r9, r13, flags
+hud_draw_scores:
+    .if !MINIMAL
+        mov r8, score_labels
+        call captions_draw
+    .endif
+    mov r1, HIGH_SCORE_COLUMN
+    counter_show high_counter, high_score, HIGH_SCORE_COLOUR
+    .if FULL_HUD
+        jump_unless two_players, .own
+        mov r8, second_score_label
+        call captions_draw
+        load_32 r1, [other_player + Player.number]
+        lookup_8 r1, score_columns, r1
+        counter_show score_counter, other_player + Player.score, GREY
+    .own:
+        load_32 r1, [player + Player.number]
+        lookup_8 r1, score_columns, r1
+    .else
+        mov r1, SCORE_COLUMN
+    .endif
+    counter_show score_counter, player + Player.score, WHITE
+    ret
+
+; Makes one change to the HUD, if one is due and this frame has time for it.
+; clobbers: r1-r10, flags
+hud_update:
+    jump_if attracting, .done
+    jump_unless_time_for DIGIT_CYCLES, .done
+    mov r8, score_counter
+    load_32 r9, [player + Player.score]
+    load_32 r1, [score_counter + Counter.value]
+    jump_unless_equal r1, r9, .digit
+    mov r8, high_counter
+    load_32 r9, [high_score]
+    load_32 r1, [high_counter + Counter.value]
+    jump_unless_equal r1, r9, .digit
+    .if !SNACKMAN
+        jmp hud_update_lives
+    .endif
+.done:
+    ret
+.digit:
+    charge DIGIT_CYCLES
+    call counter_advance
+    mov r1, r6
+    jump_unless_equal r1, 0, glyph_touch
+    jump_if_equal r8, high_counter, high_score_save
+    ret
+
+; Draws the panels on every page, for good.
+; clobbers: r1-r9, r13, flags
+panels_draw:
+    .if HAS_PANELS
+        .repeat 4, page
+            mov r8, panel_captions
+            li r9, page < 3 ? background + page * PAGE_SPACING : blank_page
+            call captions_draw_on
+        .endrepeat
+    .endif
+    ret
+
+; What a key does, and below it the key, centred on x.
+.macro panel_entry x, line, purpose, key
+    caption x - len(purpose) * GLYPH_WIDTH / 2, 100 + 34 * line, GREY, purpose
+    caption x - len(key) * GLYPH_WIDTH / 2, 111 + 34 * line, SKY, key
+.endmacro
+
+.data
+digit_glyphs:
+    U8 "0123456789      "
+.if FULL_HUD
+    score_columns:
+        U8 SCORE_COLUMN, SECOND_SCORE_COLUMN
+    score_labels:
+        caption HUD_LEFT + 3 * GLYPH_WIDTH, LABELS_Y, CREAM, "1UP"
+        caption HUD_LEFT + 9 * GLYPH_WIDTH, LABELS_Y, CREAM, "HIGH SCORE"
+        captions_end
+    second_score_label:
+        caption HUD_LEFT + 22 * GLYPH_WIDTH, LABELS_Y, CREAM, "2UP"
+        captions_end
+.elif !MINIMAL
+    score_labels:
+        caption 0, LABELS_Y, CREAM, "PTS"
+        caption 12 * GLYPH_WIDTH, LABELS_Y, CREAM, "HI"
+        captions_end
+.endif
+.if HAS_PANELS
+    panel_captions:
+        panel_entry STAGE_LEFT / 2, 0, "STEER", "ARROWS"
+        panel_entry STAGE_LEFT / 2, 1, "PAUSE", "P"
+        panel_entry STAGE_LEFT / 2, 2, "QUIT", "ESC"
+        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 0, "PLAY", "ENTER"
+        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 1, "TWO PLAY", "2"
+        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 2, "TEST CPU", "T"
+        captions_end
+.endif
+.code

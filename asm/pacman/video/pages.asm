@@ -1,0 +1,170 @@
+; Pages: whole screens of pixels, so that nothing is ever seen half drawn.
+;
+; The background holds all that stands still. Two more pages take turns: while the front
+; one is shown, the back one is cleaned and has the sprites drawn on it. Each keeps a list
+; of the boxes in which it differs from the background, and cleaning copies only those.
+
+const BOX_ROWS = max(ACTOR_SIZE, TILE, GLYPH_ROWS + 2)  ; the tallest box
+const BOX_ROW_BYTES = 16            ; of the code in box_copy that copies one row
+const PAGE_BOXES = 24
+
+; Spare rows between the pages take what sticks out above and below them.
+const PAGE_GUARD = (BOX_ROWS + 1) * SCREEN_WIDTH
+const PAGE_BYTES = SCREEN_WIDTH * SCREEN_HEIGHT
+const PAGE_SPACING = PAGE_BYTES + PAGE_GUARD
+
+; What cleaning a box costs.
+const ACTOR_BOX_CYCLES = (ACTOR_SIZE + 3) / 4 * (4 * ACTOR_SIZE + 5) + 20
+const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 60
+
+.record Box
+    place: U32
+    width: U32
+    rows: U32                       ; where to enter box_copy's unrolled code
+.endrecord
+
+.record Page
+    boxes_end: U32
+    pixels: U32
+    boxes: Box[PAGE_BOXES]
+.endrecord
+
+.ram
+    page_one: Page
+    page_two: Page
+    back_page: U32
+    back_pixels: U32
+.endram
+.ram far
+    page_memory: U8[PAGE_GUARD + 3 * PAGE_SPACING]
+    .if !MINIMAL
+        blank_page: U8[PAGE_BYTES]
+    .endif
+.endram
+const background = page_memory + PAGE_GUARD
+
+; The self-test needs room for a screen of text, which it leaves dirty. That does no harm
+; in pages that every scene repaints whole.
+.if HAS_PANELS
+    .ram far
+        selftest_scratch: U8[9600]
+    .endram
+.else
+    const selftest_scratch = page_memory
+.endif
+
+; result = Box.rows for a box of this height.
+.macro box_rows result, height
+    mov result, box_copy.rows + (BOX_ROWS - height) * BOX_ROW_BYTES
+.endmacro
+
+; Adds a box to the list of the Page in the register `page`.
+; clobbers: flags
+.macro box_note page, place, width, rows
+    load_32 flags, [page]
+    store_32 [flags], place
+    add flags, flags, 4
+    store_32 [flags], width
+    add flags, flags, 4
+    store_32 [flags], rows
+    add flags, flags, 4
+    store_32 [page], flags
+.endmacro
+
+; clobbers: r1, flags
+.macro screen_show pixels
+    li r1, pixels
+    screen_set SCREEN_START, r1
+.endmacro
+
+; Shows a black screen, if there is the memory for one.
+; clobbers: r1, flags
+.macro screen_blank
+    .if !MINIMAL
+        screen_show blank_page
+    .endif
+.endmacro
+
+; Sets up the pages and the screen.
+; clobbers: r1, flags
+pages_prepare:
+    set page_one + Page.pixels, background + PAGE_SPACING
+    store_32 [back_pixels], flags
+    set page_two + Page.pixels, background + 2 * PAGE_SPACING
+    set back_page, page_one
+    screen_show MINIMAL ? background : blank_page
+    screen_pixel_8 SCREEN_WIDTH
+    ret
+
+; Shows the back page, which makes the other one the back page.
+; clobbers: r1, r2, flags
+page_flip:
+    load_32 r1, [back_pixels]
+    screen_set SCREEN_START, r1
+    load_32 r2, [back_page]
+    xor r2, r2, page_one ^ page_two
+    store_32 [back_page], r2
+    load_field r1, r2, Page.pixels
+    store_32 [back_pixels], r1
+    ret
+
+; Notes that a box of the background has changed, so that both pages will copy it.
+; in:       r1 = its place, r2 = its width, r3 = its Box.rows
+; clobbers: flags
+pages_touch:
+    box_note page_one, r1, r2, r3
+    box_note page_two, r1, r2, r3
+    ret
+
+; Makes the back page the same as the background again.
+; clobbers: r1-r11, flags
+page_clean:
+    const .box = r8
+    const .end = r9
+    const .page = r10
+    const .background = r11
+    load_32 r1, [back_page]
+    add .box, r1, Page.boxes
+    load_32 .end, [r1]
+    store_32 [r1], .box
+    load_32 .page, [back_pixels]
+    li .background, background
+    jump_if_equal .box, .end, .done
+.next:
+    load_32 r1, [.box]
+    add r2, r1, .page
+    add r1, r1, .background
+    load_field r3, .box, Box.width
+    load_field r4, .box, Box.rows
+    call box_copy
+    add .box, .box, Box.size
+    jump_if_below .box, .end, .next
+.done:
+    ret
+
+; Copies a box in columns four pixels wide. Most of a frame's cycles are spent here, so
+; the rows are unrolled; a short box jumps in part of the way down.
+; in:       r1 = from, r2 = to, r3 = width, which is rounded up; r4 = Box.rows
+; clobbers: r1-r3, r5-r7, flags
+; cycles:   4 a row and 5 more for each column
+box_copy:
+    const .from = r5
+    const .to = r6
+    add r3, r1, r3
+.column:
+    mov .from, r1
+    mov .to, r2
+    jmp r4
+.rows:
+    .repeat BOX_ROWS, row
+        load_32 r7, [.from]
+        store_32 [.to], r7
+        .if row < BOX_ROWS - 1
+            add .from, .from, SCREEN_WIDTH
+            add .to, .to, SCREEN_WIDTH
+        .endif
+    .endrepeat
+    add r1, r1, 4
+    add r2, r2, 4
+    jump_if_below r1, r3, .column
+    ret

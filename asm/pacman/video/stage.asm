@@ -1,0 +1,75 @@
+; Repainting the whole stage, which takes many frames.
+
+const STAGE_CHUNK = 16              ; pixels in one round of the loops below
+.assert STAGE_WIDTH % STAGE_CHUNK == 0, "SCREEN_WIDTH must be a multiple of {STAGE_CHUNK}"
+
+; Blanks the screen, clears the background and then shows it, so that the new scene can be
+; watched as it is drawn.
+; clobbers: r1-r7, r13, flags
+stage_clear:
+    const .pixel = r5
+    const .row_end = r6
+    const .rows = r7
+    screen_blank
+    call frame_next
+    li .pixel, background + STAGE_LEFT
+    mov .rows, SCREEN_HEIGHT
+.row:
+    spend STAGE_WIDTH / STAGE_CHUNK * 10 + 8
+    add .row_end, .pixel, STAGE_WIDTH
+.chunk:
+    .repeat STAGE_CHUNK / 4
+        store_32 [.pixel], zr
+        add .pixel, .pixel, 4
+    .endrepeat
+    jump_if_below .pixel, .row_end, .chunk
+    add .pixel, .pixel, SCREEN_WIDTH - STAGE_WIDTH
+    count_down .rows, .row
+    screen_show background
+    jmp frame_next
+
+; Copies the background's stage to the back page.
+; clobbers: r1-r5, r13, flags
+stage_copy:
+    mov r1, 0
+    mov r2, SCREEN_HEIGHT
+    ; falls through
+
+; The same for some of its rows.
+; in:       r1 = the place where the first row starts, r2 = how many
+; clobbers: r1-r5, r13, flags
+stage_copy_rows:
+    const .to = r1
+    const .rows = r2
+    const .from = r3
+    const .row_end = r4
+    load_32 r4, [back_page]
+    add r5, r4, Page.boxes
+    store_field r4, Page.boxes_end, r5
+    add r1, r1, STAGE_LEFT
+    li .from, background
+    add .from, .from, r1
+    load_32 r4, [back_pixels]
+    add .to, r1, r4
+.row:
+    spend STAGE_WIDTH / STAGE_CHUNK * 18 + 8
+    add .row_end, .from, STAGE_WIDTH
+.chunk:
+    .repeat STAGE_CHUNK / 4
+        load_32 r5, [.from]
+        store_32 [.to], r5
+        add .from, .from, 4
+        add .to, .to, 4
+    .endrepeat
+    jump_if_below .from, .row_end, .chunk
+    add .from, .from, SCREEN_WIDTH - STAGE_WIDTH
+    add .to, .to, SCREEN_WIDTH - STAGE_WIDTH
+    count_down .rows, .row
+    ret
+
+; Shows the back page, and brings the other one up to date with the background.
+; clobbers: r1-r5, r13, flags
+stage_present:
+    call page_flip
+    call frame_next
+    jmp stage_copy
