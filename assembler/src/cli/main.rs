@@ -5,6 +5,7 @@ mod build;
 mod completions;
 mod convert;
 mod disassemble;
+mod new;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -36,6 +37,7 @@ enum Command {
     Assemble(assemble::Args),
     Disassemble(disassemble::Args),
     Convert(convert::Args),
+    New(new::Args),
     Completions(completions::Args),
 }
 
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Disassemble(args) => disassemble::run(args),
         Command::Build(args) => build::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::New(args) => new::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -72,6 +72,14 @@ impl Custom {
         let likeliest = readings.len() - 1;
         let tidied: Vec<_> = readings.iter().filter_map(|reading| tidy(reading)).collect();
         readings.extend(tidied);
+        // A syntax may end in a sign that also starts comments, as `r0 = 1;` does.
+        let after = &input.sources.bytes(span.file)[span.end as usize..];
+        if let Some(marker) = isa.line_comments().iter().find(|it| after.starts_with(it.as_bytes()))
+        {
+            let last = Piece { after_blank: false, span, content: Content::Text(marker.clone()) };
+            let ended = readings.iter().map(|it| it.iter().chain([&last]).cloned().collect());
+            readings.extend(ended.collect::<Vec<_>>());
+        }
         Ok(Self { readings, likeliest })
     }
 }
