@@ -1,0 +1,77 @@
+use crate::{project, seeded, try_build};
+use proptest::prelude::*;
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::{Options, build_source, load};
+
+fn places(errors: &Diagnostics) -> Vec<String> {
+    let place = |span| errors.sources().place(span);
+    let places = errors.errors().map(|error| place(error.span.unwrap()));
+    places.map(|place| format!("{}:{}", place.line, place.column)).collect()
+}
+
+#[test]
+fn one_run_reports_every_independent_error_and_no_others() {
+    let source = "const A = (\nout A\njmp nowhere\nmul r1, r2, r3\n/* é */ out -1\nU8 300, 1, 400\n\
+        .repeat 50\nbogus\n.endrepeat\n.ram\nv: U33\n.endram\nout v";
+    let errors = try_build(source).unwrap_err();
+    assert_eq!(places(&errors), ["1:11", "3:5", "4:1", "5:13", "6:4", "6:12", "8:1", "11:4"]);
+}
+
+#[test]
+fn an_error_through_macros_starts_from_what_the_user_wrote() {
+    let source = ".macro inner by\n    add r1, r1, by\n.endmacro\n\
+        .macro outer step\n    inner step\n.endmacro\n    outer -1\n";
+    insta::assert_snapshot!(try_build(source).unwrap_err());
+}
+
+#[test]
+fn an_error_inside_the_library_starts_from_the_users_call() {
+    let folder = project(&[
+        ("rom.toml", b"sources = ['main.asm', 'lib:devices.asm']"),
+        ("main.asm", b"nop\n  screen_pixel_8 0"),
+    ]);
+    let errors = load(folder.path(), &Options::default()).unwrap_err();
+    assert_eq!(places(&errors), ["2:3"]);
+    assert!(errors.to_string().contains("lib:devices.asm"), "{errors}");
+}
+
+#[test]
+fn a_wrong_encoding_is_named() {
+    let cases: &[(&[u8], &str)] = &[
+        (b"\xFF\xFEn\0o\0p\0", "UTF-16"),
+        ("out\u{A0}1".as_bytes(), "no-break spaces"),
+        (b"nop\rnop\r", "CR alone"),
+        (b"jmp x\n\"open\nx:", "never closed"),
+    ];
+    for (source, expected) in cases {
+        let errors = build_source("a.asm", source, &Options::default()).unwrap_err();
+        assert!(errors.to_string().contains(expected) && errors.errors().count() == 1, "{errors}");
+    }
+}
+
+const WORDS: &[&str] = &[
+    "\n", "\n", "\n", "\n", " ", ",", ":", "=", "(", ")", "[", "]", "-", "+", "*", "/", "<<", "?",
+    "$", "@", "\"", "'", "{", "}", ";", "/*", "é", "\\", "0", "1", "70000", "-9223372036854775808",
+    "0xFFFFFFFFFFFFFFFF", "a", "b", ".x", "a.x", "R", "R.size", "r1", "a:", ".x:", "const a =",
+    "\nconst .x =", "pub", "include", "U8", "U72", "S64", "U0", "\nli r1,", "\ncall", "\njmp",
+    "\nm", "\n.macro m a\n", "\n.endmacro\n", "\n.if", "\n.else\n", "\n.endif\n", "\n.repeat",
+    "\n.endrepeat\n", "\n.record R\n", "\n.endrecord\n", "\n.ram", "at", "\n.endram\n", "\n.enum",
+    "\n.endenum\n", "\nv: U8[", "\nw: R", "\n.fill", "\n.align", "\n.data\n", "\n.assert",
+    "\n.error \"{", "sizeof(", "defined(", "char(",
+];
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_jumble_is_built_or_refused(
+        words in proptest::collection::vec(proptest::sample::select(WORDS), 1..14),
+        is_symphony: bool,
+    ) {
+        let isa = (!is_symphony).then(|| crate::conformance_data().join("cases/isa/leg.isa"));
+        match build_source("a.asm", words.join(" "), &Options { isa, ..Options::default() }) {
+            Ok(program) => prop_assert!(program.text.is_ascii()),
+            Err(errors) => prop_assert!(errors.to_string().contains("Error: ")),
+        }
+    }
+}
