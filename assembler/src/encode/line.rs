@@ -9,13 +9,6 @@ use crate::scan::{Scanner, show};
 
 pub(crate) use crate::scan::Problem as LineError;
 
-/// What a name in an instruction stands for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Symbol {
-    Label(u64),
-    Constant(i64),
-}
-
 pub(crate) struct LineEncoder<'a> {
     isa: &'a Isa,
     matcher: Matcher<'a>,
@@ -24,21 +17,17 @@ pub(crate) struct LineEncoder<'a> {
 }
 
 struct Lookup<'a> {
-    lookup: &'a dyn Fn(&str) -> Option<Symbol>,
+    lookup: &'a dyn Fn(&str) -> Option<u64>,
     addresses: Vec<Option<u64>>,
 }
 
 impl Names for Lookup<'_> {
-    fn constant(&self, name: &[u8]) -> Option<Constant> {
-        let Symbol::Constant(value) = (self.lookup)(&show(name))? else { return None };
-        Some(u64::try_from(value).map_or(Constant::Signed(value), Constant::Unsigned))
+    fn constant(&self, _: &[u8]) -> Option<Constant> {
+        None
     }
 
     fn label(&mut self, name: &[u8]) -> LabelId {
-        self.addresses.push(match (self.lookup)(&show(name)) {
-            Some(Symbol::Label(address)) => Some(address),
-            _ => None,
-        });
+        self.addresses.push((self.lookup)(&show(name)));
         LabelId(self.addresses.len() as u32 - 1)
     }
 }
@@ -50,11 +39,12 @@ impl<'a> LineEncoder<'a> {
     }
 
     /// The bytes of the instruction `line` at `address`, with every label taken as already placed.
+    /// `lookup` gives a label's address.
     pub fn encode(
         &mut self,
         line: &str,
         address: u64,
-        lookup: &dyn Fn(&str) -> Option<Symbol>,
+        lookup: &dyn Fn(&str) -> Option<u64>,
     ) -> Result<&[u8], LineError> {
         self.attempt(line, address, lookup, |explain| explain())
     }
@@ -64,7 +54,7 @@ impl<'a> LineEncoder<'a> {
         &mut self,
         line: &str,
         address: u64,
-        lookup: &dyn Fn(&str) -> Option<Symbol>,
+        lookup: &dyn Fn(&str) -> Option<u64>,
     ) -> Option<usize> {
         self.attempt(line, address, lookup, |_| ()).ok().map(<[u8]>::len)
     }
@@ -74,7 +64,7 @@ impl<'a> LineEncoder<'a> {
         &mut self,
         line: &str,
         address: u64,
-        lookup: &dyn Fn(&str) -> Option<Symbol>,
+        lookup: &dyn Fn(&str) -> Option<u64>,
         fail: fn(&mut dyn FnMut() -> LineError) -> E,
     ) -> Result<&[u8], E> {
         let spec = self.isa.spec();

@@ -22,7 +22,7 @@ mod surprises;
 mod symbols;
 mod waiting;
 
-pub(crate) use line::{LineEncoder, Symbol};
+pub(crate) use line::LineEncoder;
 
 use crate::Isa;
 use crate::diagnostic::{Diagnostics, Span};

@@ -9,7 +9,7 @@ use super::names::Names;
 use super::operand;
 use super::symbols::{Context, Kind as SymbolKind, Symbols};
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::encode::{LineEncoder, Symbol};
+use crate::encode::LineEncoder;
 use crate::source::{Expr, Grammar, Kind, Token, tokens};
 
 /// The most tokens in an instruction of a player's own.
@@ -238,7 +238,7 @@ impl<'a> Encoder<'a> {
         let piece_at =
             |offset| &reading[ends.partition_point(|&end| end <= offset).min(ends.len() - 1)];
         // A line that any label would mend has a misspelt one.
-        let any_label = |_: &str| Some(Symbol::Label(address));
+        let any_label = |_: &str| Some(address);
         let lacks_a_label = self.lines.size(&line, address, &any_label).is_some();
         let Err(error) = self.lines.encode(&line, address, &|name| label(name, symbols, names))
         else {
@@ -290,9 +290,9 @@ impl<'a> Encoder<'a> {
     }
 }
 
-fn label(name: &str, symbols: &Symbols, names: &Names) -> Option<Symbol> {
+fn label(name: &str, symbols: &Symbols, names: &Names) -> Option<u64> {
     let order = symbols.all[names.label(name)?].context.order;
-    symbols.addresses.get(order as usize).map(|&address| Symbol::Label(address))
+    symbols.addresses.get(order as usize).copied()
 }
 
 /// The line, and where each piece ends in it. Each bit of `choice` picks a second spelling.

@@ -2,7 +2,7 @@
 //! shorthands are spelt in the 60 forms of the level "IO Devices". Encodings stay in the ISA.
 
 use crate::Isa;
-use crate::encode::{LineEncoder, Symbol};
+use crate::encode::LineEncoder;
 use crate::source::{Dialect, Operand};
 use std::borrow::Cow;
 
@@ -108,7 +108,7 @@ pub(crate) fn is_symphony(isa: &Isa) -> bool {
 
 fn encodes_as_stock(isa: &Isa, line: &str) -> bool {
     let encode = |isa| {
-        let label = |name: &str| (name == "x").then_some(Symbol::Label(0x1234));
+        let label = |name: &str| (name == "x").then_some(0x1234);
         LineEncoder::new(isa).encode(line, 0, &label).ok().map(Vec::from)
     };
     encode(isa) == encode(Isa::symphony())

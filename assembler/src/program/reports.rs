@@ -26,7 +26,8 @@ impl Program {
             let start = place.address as usize;
             let mut rows = self.bytes[start..start + place.size as usize].chunks(ROW);
             let line = self.line_text(place.line).chars().take(LONGEST_SOURCE);
-            let text = printable(line.collect::<String>().replace('\t', " ").trim());
+            let line: String = line.collect();
+            let text = printable(&line.split_whitespace().collect::<Vec<_>>().join(" "));
             let origin = self.describe(place.address).unwrap_or_default();
             let mut source = format!("{text:40}  {origin}");
             for (row, address) in rows.by_ref().take(MOST_ROWS).zip((start..).step_by(ROW)) {

@@ -212,6 +212,7 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
         if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
             return Err(unexpected(stray));
         }
+        tokens.iter().filter_map(literal::value).try_for_each(|literal| literal.map(drop))?;
         let head = (first.kind == Kind::Name).then(|| first.name());
         let operands = match head {
             Some(_) => grammar::parse(&self.grammar.operands, &tokens[1..], first.span),
