@@ -33,7 +33,10 @@ fn the_isas_own_signs_are_told_from_expressions() {
             ("const N = 4\nsub r1 -N r2\nsub r1 -(N + 1) r2", "sub r1 -4 r2\nsub r1 -5 r2"),
             ("a:\n.x: if r1 <= max(2, 'a') goto .x + 4", "if r1 <= 97 goto .4"),
             ("const acc = r2\nacc = 1 << 3", "r2 = 8"),
-            (".macro set to, v\nto = v\n.endmacro\nset io, 2 + 3\nset pc, end\nend:", "io = 5\npc = 8"),
+            (
+                ".macro set to, v\nto = v\n.endmacro\nset io, 2 + 3\nset pc, end\nend:",
+                "io = 5\npc = 8",
+            ),
             ("ADD R0 R1 R2", "add r0 r1 r2"),
             ("pc = r1x\nr1x: pc = v\n.ram\nv: U8\n.endram", "pc = 4\npc = 8"),
         ],

@@ -68,7 +68,8 @@ fn with_quirks_a_far_call_is_cut_as_in_the_game() {
 
 #[test]
 fn a_project_of_concatenated_files_builds_from_a_list_of_them() {
-    let manifest = "sources = ['main.asm', 'draw.asm']\n[assets]\nmap = 'm.ppm'\nsprites = ['pac-man.ppm']";
+    let manifest =
+        "sources = ['main.asm', 'draw.asm']\n[assets]\nmap = 'm.ppm'\nsprites = ['pac-man.ppm']";
     let main = "pub const screen.width = 80\nmov r1, map\ncall draw.sprite\njmp .0\n";
     let draw = "pub draw.sprite:\nmov r2, sprite_pac_man\nadd r2, r2, screen.width\nret\n";
     let folder = project(&[

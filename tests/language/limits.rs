@@ -40,7 +40,8 @@ fn includes_that_circle_or_multiply_are_refused() {
         .map(|n| (format!("d{n}.asm"), format!("include d{0}\ninclude d{0}", n + 1)))
         .chain([("d40.asm".into(), String::new())])
         .collect();
-    let mut files: Vec<_> = doubling.iter().map(|(name, text)| (&**name, text.as_bytes())).collect();
+    let mut files: Vec<_> =
+        doubling.iter().map(|(name, text)| (&**name, text.as_bytes())).collect();
     files.extend([("a.asm", &b"include b"[..]), ("b.asm", b"include ./a")]);
     let folder = project(&files);
     for (name, expected) in [("a.asm", "includes itself"), ("d0.asm", "2000000 statements")] {

@@ -55,7 +55,8 @@ fn a_variant_and_options_lie_over_the_manifest() {
     let folder = demo(MANIFEST.as_bytes());
     assert_eq!(variants(folder.path()).unwrap(), ["small"]);
     let (variant, constants) = (Some("small".into()), vec![("A".into(), 5)]);
-    let program = load(folder.path(), &Options { variant, constants, ..Options::default() }).unwrap();
+    let program =
+        load(folder.path(), &Options { variant, constants, ..Options::default() }).unwrap();
     assert_eq!(program.bytes, [5, 7, 0xE0, 0x11, 9, 0, 0, 0, 0xFF]);
     let (settings, check) = (&program.settings, &program.settings.check);
     assert_eq!((settings.memory, check.seconds, check.budget), (Some(64), Some(5.0), Some(50)));
@@ -64,9 +65,8 @@ fn a_variant_and_options_lie_over_the_manifest() {
 #[test]
 fn a_manifest_saved_on_windows_gives_the_same_bytes() {
     let windows = MANIFEST.replace('\n', "\r\n").replace("\"code/z.asm\"", "'code\\z.asm'");
-    let bytes = |manifest: &str| {
-        load(demo(manifest.as_bytes()).path(), &Options::default()).unwrap().bytes
-    };
+    let bytes =
+        |manifest: &str| load(demo(manifest.as_bytes()).path(), &Options::default()).unwrap().bytes;
     assert_eq!(bytes(&format!("\u{FEFF}{windows}")), bytes(MANIFEST));
 }
 

@@ -21,8 +21,11 @@ fn check(map: &str) -> Result<(), String> {
     let pixels: Vec<_> = rows.concat().chars().map(colour).collect();
     let picture = format!("P3 {} {} 255 {}", rows[0].len(), rows.len(), pixels.join(" "));
     let manifest = "sources = ['m.asm']\n[assets]\nmap = 'm.ppm'\nmaze = true\nmap_limit = [8, 6]";
-    let folder =
-        project(&[("rom.toml", manifest.as_bytes()), ("m.asm", b""), ("m.ppm", picture.as_bytes())]);
+    let folder = project(&[
+        ("rom.toml", manifest.as_bytes()),
+        ("m.asm", b""),
+        ("m.ppm", picture.as_bytes()),
+    ]);
     load(folder.path(), &Options::default()).map(drop).map_err(|errors| errors.to_string())
 }
 

@@ -14,7 +14,10 @@ fn data_holds_lists_labels_and_signed_values() {
         ("U8 1\n.fill 100\nU8 2", "U8 1 @101 U8 2"),
         ("const END = 6\n@END + 2", "@8"),
         ("jmp b\n@8 b:", "jmp 8\n@8"),
-        (".data\na: U8 1\n.code\nout a\n.data\nb: U8 2\n.code\nout b", "out 8\nout 12\nU8 1 @12 U8 2"),
+        (
+            ".data\na: U8 1\n.code\nout a\n.data\nb: U8 2\n.code\nout b",
+            "out 8\nout 12\nU8 1 @12 U8 2",
+        ),
     ]);
     assert_refuses(&[
         ("U8 256", "it holds 0 to 255"),

@@ -53,7 +53,10 @@ fn any_other_colour_goes_to_the_nearest_value() {
     let channels = |n: u32| (n, 255 - n, (n * 7 + 1) % 256);
     let colours: Vec<_> = (0..256).map(channels).map(|(r, g, b)| r << 16 | g << 8 | b).collect();
     let value = |(r, g, b)| nearest(r, 7) << 5 | nearest(g, 7) << 2 | nearest(b, 3);
-    assert_eq!(read(Picture::sprite, &row(&colours)), Ok((0..256).map(channels).map(value).collect()));
+    assert_eq!(
+        read(Picture::sprite, &row(&colours)),
+        Ok((0..256).map(channels).map(value).collect())
+    );
 }
 
 #[test]
@@ -120,7 +123,10 @@ fn sources_can_read_a_pictures_pixels() {
         ("m.ppm", b"P3 2 2 255  255 0 0  255 255 0  255 0 0  255 0 0"),
     ]);
     let options = Options { map: Some(folder.path().join("m.ppm")), ..Options::default() };
-    assert_eq!(load(folder.path().join("m.asm"), &options).unwrap().bytes, [2, 1, 3, 4, 1, 2, 1, 1]);
+    assert_eq!(
+        load(folder.path().join("m.asm"), &options).unwrap().bytes,
+        [2, 1, 3, 4, 1, 2, 1, 1]
+    );
 }
 
 proptest! {

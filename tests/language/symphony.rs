@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 #[test]
 fn shorthands_have_the_bytes_of_stock_symphony() {
-    let stock = "a: mov r1, r2\nmov r1, a\nneg r3, 5\nnot r3, r4\npush r5\npop sp\ncall a\ncall .24\nret";
+    let stock =
+        "a: mov r1, r2\nmov r1, a\nneg r3, 5\nnot r3, r4\npush r5\npop sp\ncall a\ncall .24\nret";
     assert_lowers(&[
         (stock, stock),
         ("call r2", "counter flags\nadd flags, flags, 20\npush flags\njmp r2"),

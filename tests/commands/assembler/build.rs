@@ -1,0 +1,53 @@
+use crate::folder::Folder;
+
+const SOURCE: &str = "main: li r1, N\ncall main\n.fill 200\nU8 7\n.ram\nv: U32\n.endram";
+
+#[test]
+fn every_format_is_the_same_bytes() {
+    let folder = Folder::with(&[("a.asm", SOURCE)]);
+    let bytes = folder.output("build a.asm -D N=0x1_02 --format bin");
+    assert_eq!((&bytes[..4], bytes.len()), (&[0x31, 0x10, 1, 2][..], 225));
+    for format in ["asm", "packed"] {
+        assert!(
+            folder.output(&format!("build a.asm -D N=258 --format {format} -o b.asm")).is_empty()
+        );
+        folder.output("assemble b.asm -o b.bin");
+        assert_eq!(folder.output("build b.bin --format bin"), bytes, "{format}");
+    }
+}
+
+#[test]
+fn reports_are_written_beside_the_output() {
+    let folder = Folder::with(&[("a.asm", SOURCE)]);
+    folder.output("build a.asm -D N --listing l.txt --symbols s.txt --memory-map m.txt");
+    assert!(folder.read("l.txt").contains("31 10 00 01"));
+    assert!(folder.read("s.txt").contains("v\tvariable\t0xE4\t4\n"));
+    assert!(folder.read("m.txt").contains("225 bytes of output, 232 of memory"));
+}
+
+#[test]
+fn a_failure_leaves_every_file_as_it_was() {
+    let folder = Folder::with(&[("a.asm", SOURCE), ("out.asm", "old")]);
+    folder.refuses("build a.asm -o out.asm", 1, "a.asm:1:14");
+    folder.refuses("build a.asm -D N -o out.asm --listing no/such/folder", 1, "cannot write");
+    folder.refuses("build a.asm -D N -o out.asm --listing out.asm", 1, "two outputs");
+    folder.refuses("build a.asm -D N -o ./a.asm", 1, "is an input");
+    folder.refuses("build a.asm -D N=x -o out.asm", 2, "invalid value");
+    assert_eq!([folder.read("out.asm"), folder.read("a.asm")], ["old", SOURCE]);
+}
+
+#[test]
+fn quirks_turn_an_error_into_the_games_bytes() {
+    let folder = Folder::with(&[("a.asm", "U8 257")]);
+    folder.refuses("build a.asm", 1, "--quirks");
+    assert_eq!(folder.output("build a.asm --quirks --format bin"), [1]);
+}
+
+#[test]
+fn a_bundled_game_builds_anywhere_and_as_from_its_files() {
+    let folder = Folder::with(&[]);
+    let on_disk = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm/snekorama");
+    folder.run(["build", on_disk]).success().stdout(folder.output("build snekorama"));
+    folder.refuses("build snekorma", 1, "did you mean `snekorama`?");
+    folder.refuses("build .", 1, "has no rom.toml");
+}

@@ -1,0 +1,48 @@
+//! A scratch folder to run the command in.
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+use std::fs;
+use std::path::PathBuf;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Assert {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_assembler"));
+        command.args(arguments).current_dir(&self.0).assert()
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub fn output(&self, arguments: &str) -> Vec<u8> {
+        self.run(arguments.split(' ')).success().get_output().stdout.clone()
+    }
+
+    /// Checks that a command exits with `code`, with nothing on stdout and `phrase` on stderr.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, code: i32, phrase: &str) {
+        let outcome = self.run(arguments.split(' ')).code(code).stdout("");
+        let said = String::from_utf8_lossy(&outcome.get_output().stderr);
+        assert!(said.contains(phrase), "no `{phrase}` in:\n{said}");
+    }
+}
