@@ -1,4 +1,4 @@
-; Coloured text in ASCII 32, on two pages. Needs devices.asm, frame.asm and decimal.asm.
+; Coloured text in ASCII 32, on two pages. Needs devices.asm, frame.asm and number_text.asm.
 ;
 ; To change the whole screen without flicker, call text_begin, write, and call text_show.
 ; What is written after that appears at once, so write no cell twice in a frame: to replace
@@ -29,7 +29,6 @@ const NEW_LINE = 10
     text_cursor: U32                ; an address
     text_line_start: U32            ; where text_move last put it, or the line below
     text_style: U32                 ; a cell's colours
-    text_digits: U8[12]
 .endram
 
 .ram far
@@ -99,6 +98,13 @@ text_move:
     store_32 [text_line_start], r1
     ret
 
+; Moves the cursor to below the start of its line.
+; clobbers: flags
+text_new_line:
+    increase text_line_start, TEXT_ROW_BYTES
+    copy text_cursor, text_line_start
+    ret
+
 ; Writes a character.
 ; in:       r1 = the character
 ; clobbers: r1-r3, flags
@@ -140,16 +146,7 @@ text_pad:
 ; in:       r1 = the number, up to 999,999,999
 ; clobbers: r1-r5, flags
 text_number:
-    const .DIGITS = 9
-    mov r2, text_digits
-    mov r3, .DIGITS
-    call decimal_write
-    mov r1, text_digits
-.skip_zero:
-    load_8 r2, [r1]
-    jump_unless_equal r2, '0', text_print
-    add r1, r1, 1
-    jump_if_below r1, text_digits + .DIGITS - 1, .skip_zero
+    call number_text
     ; falls through
 
 ; Writes a string that ends in 0. After NEW_LINE it goes on below the line's start.
@@ -173,8 +170,8 @@ text_print:
     add r1, r1, 1
     jump_if_at_least .character, NEW_LINE + 1, .write
     jump_if_equal .character, 0, .done
-    increase text_line_start, TEXT_ROW_BYTES
-    load_32 .cursor, [text_line_start]
+    call text_new_line
+    load_32 .cursor, [text_cursor]
     jmp .next
 .done:
     store_32 [text_cursor], .cursor
