@@ -23,6 +23,14 @@ take_turn:
 .done:
     ret
 
+; Jumps if the key in r1 is a symbol: by its own code, or as Shift and a digit.
+.macro jump_if_symbol symbol, digit, target
+    jump_if_equal r1, symbol, target
+    jump_unless key_shifted, .other
+    jump_if_equal r1, digit, target
+.other:
+.endmacro
+
 ; Acts on a key, if it is one that steers.
 ; in:       r1 = the key, r2 = its direction if it is an arrow or W, A, S or D
 ; clobbers: r1-r3, flags
@@ -31,11 +39,11 @@ steer:
     load_32 .heading, [heading]
     jump_unless_equal r2, NO_DIRECTION, .judge
     add r2, .heading, 1
-    jump_if_equal r1, '#', .relative
     jump_if_equal r1, 'e', .relative
+    jump_if_symbol '#', '3', .relative
     sub r2, .heading, 1
-    jump_if_equal r1, '*', .relative
     jump_if_equal r1, 'q', .relative
+    jump_if_symbol '*', '8', .relative
     sub r1, r1, '1'
     jump_if_at_least r1, 9, .done
     and r2, .heading, VERTICAL

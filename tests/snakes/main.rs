@@ -1,0 +1,7 @@
+//! The three snake games, played headlessly.
+
+mod board;
+mod promises;
+mod psnake;
+mod snake2;
+mod snekorama;
