@@ -1,6 +1,6 @@
 //! Reads and arranges the board and the snake that all three games share.
 
-use symphony_machine::Width;
+use symphony_machine::{Rgb, Width};
 use symphony_tests::{Game, Key};
 
 /// A column and a row.
@@ -132,7 +132,7 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
 }
 
 /// A rectangle of the screen, row by row.
-pub fn pixels(game: &Game, (left, top): Cell, (width, height): Cell) -> Vec<u32> {
+pub fn pixels(game: &Game, (left, top): Cell, (width, height): Cell) -> Vec<Rgb> {
     let picture = game.picture();
     let places = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
     places.map(|(x, y)| picture.pixel(x, y)).collect()

@@ -102,7 +102,8 @@ fn any_keys_at_all_keep_it_smooth_and_within_its_persistent_area() {
             game.run_frames(u64::from(seed >> 8) % 40);
         }
         game.assert_smooth(8_000);
-        let written = game.machine().persistent().words_in_use();
+        let stored = game.machine().persistent().to_bytes();
+        let written: Vec<usize> = (0..stored.len()).filter(|&address| stored[address] != 0).collect();
         assert!(written.iter().all(|address| area.contains(address)), "{name}");
         assert_eq!(written.is_empty(), area.is_empty(), "{name}");
         assert!(game.outputs().iter().all(|value| value >> 16 != 0), "{name} sends only tones");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use symphony_machine::{Limit, Stop};
+use symphony_machine::{Rgb, Stop};
 use symphony_tests::{Game, Key, rom};
 
 use crate::board::{ARROWS, Board, Cell, assert_near, neighbour, pixels, step_time, tour};
@@ -45,7 +45,7 @@ fn crashed() -> Game {
     game
 }
 
-fn tile(game: &Game, (x, y): Cell) -> Vec<u32> {
+fn tile(game: &Game, (x, y): Cell) -> Vec<Rgb> {
     pixels(game, (12 * x, 12 * y), (12, 12))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use image::GrayImage;
+use symphony_machine::Rgb;
 use symphony_tests::Game;
 
 use crate::board::{Cell, pixels};
@@ -14,7 +15,7 @@ const SCALE: u32 = 2;
 #[derive(PartialEq)]
 pub struct Lcd {
     ink: Vec<bool>,
-    glass: u32,
+    glass: Rgb,
 }
 
 /// One of the art's files, in grey: ink is 0, and pink lies between that and white.
@@ -27,7 +28,7 @@ impl Lcd {
     /// Also checks that the picture has two colours, and is scaled by a whole number.
     pub fn read(game: &Game) -> Lcd {
         let screen = pixels(game, ORIGIN, (84 * SCALE, 48 * SCALE));
-        let colours: BTreeSet<u32> = screen.iter().copied().collect();
+        let colours: BTreeSet<Rgb> = screen.iter().copied().collect();
         let [ink, glass] = Vec::from_iter(colours)[..] else { panic!("it must have two colours") };
         let at = |x: u32, y: u32| screen[(y * 84 * SCALE + x) as usize];
         let dot = |index: u32| {
@@ -43,7 +44,7 @@ impl Lcd {
     }
 
     pub fn is_lit(&self) -> bool {
-        self.glass >> 8 & 0xFF > 200
+        self.glass[1] > 200
     }
 
     pub fn area(&self, (left, top): Cell, (width, height): Cell) -> Vec<bool> {
