@@ -5,7 +5,7 @@
 ; word for each column of the board, with three bits for each cell, the top one lowest: the
 ; way that the snake leaves it, and its bulge. That is enough to walk from tail to head.
 
-const MEMORY_ADDRESS = 0x5C90       ; 112 bytes
+const MEMORY_ADDRESS = 0x5D00       ; 112 bytes
 const MEMORY_TAG = 's' << 24 | 'n' << 16 | '2' << 8 | 1
 const REMEMBERED_BYTES = 24
 const MEMORY_WORDS = REMEMBERED_BYTES / 4 + COLUMNS

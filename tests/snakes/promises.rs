@@ -87,7 +87,7 @@ fn arrows_start_and_steer_in_both_keyboard_modes() {
 
 #[test]
 fn any_keys_at_all_keep_it_smooth_and_within_its_persistent_area() {
-    let areas = [0..0, 0x5C60..0x5C70, 0x5C90..0x5D00];
+    let areas = [0..0, 0x5C60..0x5C70, 0x5D00..0x5D70];
     for ((name, _), area) in GAMES.into_iter().zip(areas) {
         let mut game = Game::boot(name, None);
         game.run_seconds(1.0);

@@ -234,7 +234,7 @@ fn a_paused_game_survives_a_restart() {
 #[test]
 fn a_record_with_any_word_changed_is_no_record() {
     let mut game = paused();
-    for address in (0x5C90..0x5D00).step_by(4) {
+    for address in (0x5D00..0x5D70).step_by(4) {
         let word = game.machine().persistent().load(address);
         game.machine_mut().persistent_mut().store(address, word ^ 0x100);
         game.reset();
