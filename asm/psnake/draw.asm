@@ -28,6 +28,7 @@ draw_game:
     lsr r2, r2, 1
     store_32 [frame_top], r2
     jump_if_below r2, LOGO_ROOM, .no_logo
+    jump_if option_ascii, .no_logo
     sub r2, r2, LOGO_ROOM - 1
     call draw_logo
 .no_logo:

@@ -10,7 +10,6 @@ const LETTERS = 96
 const LETTER_HEIGHT = 8
 const LETTERS_ACROSS = sprite_font_width / STRIP_WIDTH
 const DIGIT_HEIGHT = 5
-const SWITCH_HEIGHT = 7
 const MAZE_STRIPS = sprite_mazes_width / STRIP_WIDTH
 const EMBLEM_SIZE = 24
 const EMBLEM_BYTES = EMBLEM_SIZE * EMBLEM_SIZE / STRIP_WIDTH
@@ -44,9 +43,6 @@ food_art:
 const creature_art = food_art + CELL_PIXELS
 digit_art:
     pack sprite_digits, sprite_digits_width, sprite_digits_height, DIGIT_HEIGHT
-; Off, then on.
-switch_art:
-    pack sprite_switch, sprite_switch_width, sprite_switch_height, SWITCH_HEIGHT
 maze_art:
     pack sprite_mazes, sprite_mazes_width, sprite_mazes_height, ROWS
 title_art:
@@ -56,7 +52,7 @@ firework_art:
 tick_art:
     pack sprite_emblems, sprite_emblems_width, sprite_emblems_height, EMBLEM_SIZE
 const cup_art = tick_art + EMBLEM_BYTES
-const sleeper_art = tick_art + 2 * EMBLEM_BYTES
+const notes_art = tick_art + 2 * EMBLEM_BYTES
 letter_art:
     pack sprite_font, sprite_font_width, sprite_font_height, LETTER_HEIGHT
 

@@ -26,7 +26,7 @@ const GLASS_HEIGHT = GLASS_ROWS * LCD_SCALE
 
 const INK = 0b001_001_00
 const GLASS_UNLIT = 0b100_101_01
-const GLASS_LIT = 0b101_111_01
+const GLASS_LIT = 0b101_110_01
 const CASE_BLUE = 0b001_001_01
 const CASE_SILVER = 0b101_101_10
 
@@ -87,6 +87,16 @@ draw_phone:
     mov r3, sprite_keys_width
     mov r4, sprite_keys_height
     jmp picture_draw
+
+; Brings the hidden page into a new light while there is time, so that the next picture is
+; not held up by that.
+; in:       r1 = 1 for the backlight, else 0
+; clobbers: r1-r3, flags
+lcd_match_light:
+    load_32 r2, [lcd_hidden]
+    load_field r2, r2, Page.lit
+    jump_if_equal r1, r2, nothing
+    ; falls through
 
 ; Starts to show lcd_picture. Call lcd_continue for as long as lcd_busy is set.
 ; in:       r1 = 1 for the backlight, else 0

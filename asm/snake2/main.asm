@@ -93,16 +93,14 @@ pass_time:
 .beat_counted:
     store_32 [beat_left_ms], r1
 
-    decrease screen_left_ms, .passed
-    jump_if picture_stale, .hold
-    jump_unless lcd_busy, .done
-.hold:
     load_32 r1, [screen_left_ms]
+    sub r1, r1, .passed
     load_32 r2, [screen_hold_ms]
     cmp r1, r2
-    jge .done
-    store_32 [screen_left_ms], r2
-.done:
+    jge .left_counted
+    mov r1, r2
+.left_counted:
+    store_32 [screen_left_ms], r1
     ret
 
 ; On the phone a key takes a moment to arrive. So just before a step, keys are left in the
@@ -155,20 +153,27 @@ end_screen:
 catch_up:
     jump_if lcd_busy, lcd_continue
     jump_if picture_stale, .paint
+    set screen_hold_ms, NO_HOLD
     jump_if memory_stale, memory_save
-    ret
+    call backlight
+    jmp lcd_match_light
 .paint:
     clear picture_stale
     set canvas, lcd_picture
     load_32 r1, [this_screen]
     load_field r1, r1, Screen.paint
     call r1
-    mov r1, 0
-    load_32 r2, [backlight_left_ms]
-    jump_if_equal r2, 0, lcd_begin
+    call backlight
+    jmp lcd_begin
+
+; out:      r1 = 1 if the backlight is on, else 0
+; clobbers: flags
+backlight:
+    load_32 r1, [backlight_left_ms]
+    jump_if_equal r1, 0, nothing
     load_32 r1, [this_screen]
     load_field r1, r1, Screen.lit
-    jmp lcd_begin
+    ret
 
 ; Changes to another screen. One that follows on from a timer is timed from when that was
 ; due, so a chain of screens does not drift.

@@ -4,6 +4,7 @@
 const MENU_ITEMS = 7                ; with Continue
 const SETTINGS = 2
 const BADGE_X = 57
+const SWITCH_X = 63
 
 .ram
     menu_from_end: U32              ; the item last selected, counted back, as Continue comes and goes
@@ -141,9 +142,17 @@ flip_switch:
 paint_switch:
     lookup_32 r1, switches, r1
     load_32 r2, [r1]
-    multiply r1, r2, SWITCH_HEIGHT
-    add r1, r1, switch_art
-    mov r2, LIST_WIDTH - 10
+    mov r1, .off
+    jump_if_equal r2, 0, .chosen
+    mov r1, .on
+.chosen:
+    mov r2, SWITCH_X
     add r3, r3, 1
-    mov r4, SWITCH_HEIGHT
-    jmp paint_sprite
+    jmp paint_text
+
+.data
+.off:
+    U8 "Off", 0
+.on:
+    U8 "On", 0
+.code

@@ -61,7 +61,7 @@ paint_standby:
     mov r1, .title
     mov r2, text_snake
     call paint_page
-    paint_emblem_at (LCD_WIDTH - EMBLEM_SIZE) / 2, 12, sleeper_art
+    paint_emblem_at (LCD_WIDTH - EMBLEM_SIZE) / 2, 12, notes_art
     ret
 
 .data

@@ -51,17 +51,20 @@ draw_start:
 ; clobbers: r1-r8, flags
 draw_everything:
     const .cell = r8
+    call frame_wait
+    call draw_head_and_panel
     mov .cell, 0
+.row:
+    call frame_wait
 .next:
     mov r1, .cell
     call draw_cell
     add .cell, .cell, 1
     and r1, .cell, CELL_X_MASK
     jump_if_below r1, BOARD_SIZE, .next
-    call frame_wait
     add .cell, .cell, CELL_ROW - BOARD_SIZE
-    jump_if_below .cell, BOARD_SIZE * CELL_ROW, .next
-    ; falls through
+    jump_if_below .cell, BOARD_SIZE * CELL_ROW, .row
+    jmp frame_wait
 
 ; Draws what every step may change.
 ; clobbers: r1-r7, flags

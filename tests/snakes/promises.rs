@@ -11,7 +11,7 @@ const GAMES: [(&str, f64); 3] = [("snekorama", 100.0), ("psnake", 166.7), ("snak
 /// A game with its snake going right, on a machine that the key file sets up.
 fn under_way(name: &str, setup: &str) -> Game {
     let mut game = Game::boot_with(rom(name, None), setup);
-    game.run_frames(20);
+    game.run_frames(22);
     if name == "snekorama" {
         game.cells_of("BRICK").into_iter().for_each(|cell| game.put(cell, "EMPTY"));
     }
@@ -23,12 +23,12 @@ fn under_way(name: &str, setup: &str) -> Game {
 fn the_text_is_small_ascii_in_the_sixty_forms() {
     for (name, _) in GAMES {
         let program = rom(name, None);
-        let text = program.text();
+        let text = &program.text;
         assert!(text.is_ascii() && text.len() <= 400_000, "{name}");
         let code = text.lines().map(|line| line.split(';').next().unwrap().trim());
         let instructions = code.filter(|line| line.starts_with(char::is_lowercase) && !line.ends_with(':'));
         assert!((300..=7_000).contains(&instructions.count()), "{name}");
-        assert_eq!(assemble(&Isa::io_level(), text).unwrap().bytes, program.bytes(), "{name}");
+        assert_eq!(assemble(&Isa::io_level(), name, text.as_bytes()).unwrap().bytes, program.bytes, "{name}");
     }
 }
 

@@ -11,7 +11,7 @@ const SIZE: Cell = (16, 16);
 
 fn start_with(setup: &str) -> Game {
     let mut game = Game::boot_with(rom("snekorama", None), setup);
-    game.run_frames(20);
+    game.run_frames(22);
     game
 }
 
@@ -111,7 +111,7 @@ fn rule_7_four_random_bricks_are_fatal() {
     for _ in 0..50 {
         game.set("dead", 1);
         game.tap(Key::Enter);
-        game.run_frames(20);
+        game.run_frames(22);
         assert_eq!((game.cells_of("BRICK").len(), game.cells_of("APPLE").len()), (4, 1));
         seen.extend(game.cells_of("BRICK"));
     }
@@ -185,7 +185,7 @@ fn rule_13_it_looks_and_plays_alike_on_every_machine() {
     let play = |setup: &str| {
         let mut game = Game::boot_with(rom("snekorama", None), setup);
         game.set("random_state", 2024);
-        game.run_frames(20);
+        game.run_frames(22);
         for key in [Key::Up, Key::Up, Key::Left, Key::Down] {
             game.step_after(&[key]);
         }

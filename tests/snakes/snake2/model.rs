@@ -56,7 +56,7 @@ impl Model {
 
     fn place_food(&mut self, failures: &mut Failures) {
         self.food = self.try_cells(20, |model, (x, y)| {
-            let in_line = |((left, row), ..)| y == row || x == left || x == left + 1;
+            let in_line = |((left, row), ..): (Cell, u32, u32)| y == row || x == left || x == left + 1;
             !model.snake.contains(&(x, y)) && !model.bonus.is_some_and(in_line)
         });
         if self.food.is_none() {
