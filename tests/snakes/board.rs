@@ -91,7 +91,8 @@ impl Board for Game {
 
     fn snake(&self) -> Vec<Cell> {
         let size = self.size();
-        let onward = |&cell: &Cell| Some(neighbour(cell, ARROWS[self.value_at(cell) as usize % 4], size));
+        let onward =
+            |&cell: &Cell| Some(neighbour(cell, ARROWS[self.value_at(cell) as usize % 4], size));
         let cells = std::iter::successors(self.cell("snake_tail"), onward);
         let snake: Vec<Cell> = cells.take(self.get("snake_length") as usize).collect();
         assert_eq!(snake.last(), Some(&self.head()), "the body must lead to the head");

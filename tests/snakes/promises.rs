@@ -26,9 +26,14 @@ fn the_text_is_small_ascii_in_the_sixty_forms() {
         let text = &program.text;
         assert!(text.is_ascii() && text.len() <= 400_000, "{name}");
         let code = text.lines().map(|line| line.split(';').next().unwrap().trim());
-        let instructions = code.filter(|line| line.starts_with(char::is_lowercase) && !line.ends_with(':'));
+        let instructions =
+            code.filter(|line| line.starts_with(char::is_lowercase) && !line.ends_with(':'));
         assert!((300..=7_000).contains(&instructions.count()), "{name}");
-        assert_eq!(assemble(&Isa::io_level(), name, text.as_bytes()).unwrap().bytes, program.bytes, "{name}");
+        assert_eq!(
+            assemble(&Isa::io_level(), name, text.as_bytes()).unwrap().bytes,
+            program.bytes,
+            "{name}"
+        );
     }
 }
 
@@ -103,7 +108,8 @@ fn any_keys_at_all_keep_it_smooth_and_within_its_persistent_area() {
         }
         game.assert_smooth(8_000);
         let stored = game.machine().persistent().to_bytes();
-        let written: Vec<usize> = (0..stored.len()).filter(|&address| stored[address] != 0).collect();
+        let written: Vec<usize> =
+            (0..stored.len()).filter(|&address| stored[address] != 0).collect();
         assert!(written.iter().all(|address| area.contains(address)), "{name}");
         assert_eq!(written.is_empty(), area.is_empty(), "{name}");
         assert!(game.outputs().iter().all(|value| value >> 16 != 0), "{name} sends only tones");

@@ -117,7 +117,9 @@ fn maximize_fills_the_display() {
 
 #[test]
 fn speed_is_steps_a_second_and_stays_fixed() {
-    for (key, times, step_ms) in [(Key::Right, 0, 166.7), (Key::Left, 9, 1000.0), (Key::Right, 4, 100.0)] {
+    for (key, times, step_ms) in
+        [(Key::Right, 0, 166.7), (Key::Left, 9, 1000.0), (Key::Right, 4, 100.0)]
+    {
         let mut game = start(&[(SPEED, key, times)]);
         feed(&mut game, &[Key::Right; 3]);
         assert_near(step_time(&mut game, 4), step_ms, 0.3);
@@ -207,8 +209,12 @@ fn food_scores_one_and_adds_a_cell_at_once() {
 
 #[test]
 fn the_frame_is_fatal_on_every_side() {
-    let cases: &[(&[Key], Cell)] =
-        &[(&[], (27, 8)), (&[Key::Up], (14, 0)), (&[Key::Down], (14, 15)), (&[Key::Up, Key::Left], (0, 7))];
+    let cases: &[(&[Key], Cell)] = &[
+        (&[], (27, 8)),
+        (&[Key::Up], (14, 0)),
+        (&[Key::Down], (14, 15)),
+        (&[Key::Up, Key::Left], (0, 7)),
+    ];
     for &(turns, last) in cases {
         let mut game = start(&[]);
         turns.iter().for_each(|&turn| game.step_after(&[turn]));

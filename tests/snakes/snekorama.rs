@@ -52,7 +52,12 @@ fn tile(game: &Game, (x, y): Cell) -> Vec<Rgb> {
 #[test]
 fn rule_1_it_opens_on_the_game() {
     let game = start_with("");
-    let things = [game.head(), game.cells_of("APPLE")[0], game.cells_of("BRICK")[0], game.cells_of("EMPTY")[0]];
+    let things = [
+        game.head(),
+        game.cells_of("APPLE")[0],
+        game.cells_of("BRICK")[0],
+        game.cells_of("EMPTY")[0],
+    ];
     let pictures: BTreeSet<_> = things.iter().map(|&cell| tile(&game, cell)).collect();
     assert_eq!(pictures.len(), 4, "the head, the apple, a brick and the ground are on show");
     assert_eq!(game.get("score"), 0);
@@ -93,9 +98,12 @@ fn rule_4_a_lone_head_waits_at_the_centre_of_16_by_16() {
 
 #[test]
 fn rule_6_every_edge_wraps() {
-    for (key, steps, cell) in
-        [(Key::Right, 8, (0, 8)), (Key::Down, 8, (8, 0)), (Key::Left, 9, (15, 8)), (Key::Up, 9, (8, 15))]
-    {
+    for (key, steps, cell) in [
+        (Key::Right, 8, (0, 8)),
+        (Key::Down, 8, (8, 0)),
+        (Key::Left, 9, (15, 8)),
+        (Key::Up, 9, (8, 15)),
+    ] {
         let mut game = bare();
         (0..steps).for_each(|_| game.step_after(&[key]));
         assert_eq!((game.head(), game.get("dead")), (cell, 0));

@@ -93,7 +93,8 @@ fn measure(wav: &[u8]) -> Vec<(f64, f64, f64)> {
     let reader = hound::WavReader::new(Cursor::new(wav)).unwrap();
     let per_ms = f64::from(reader.spec().sample_rate) / 1000.0;
     let samples = reader.into_samples::<i16>().map(Result::unwrap);
-    let heard: Vec<(f64, i16)> = (0..).map(|n| f64::from(n) / per_ms).zip(samples).filter(|&(_, s)| s != 0).collect();
+    let heard: Vec<(f64, i16)> =
+        (0..).map(|n| f64::from(n) / per_ms).zip(samples).filter(|&(_, s)| s != 0).collect();
     let sound = |samples: &[(f64, i16)]| {
         let rises = samples.windows(2).filter(|pair| pair[0].1 < 0 && pair[1].1 > 0);
         let rises: Vec<f64> = rises.map(|pair| pair[1].0).collect();
@@ -113,8 +114,14 @@ fn the_wav_has_the_phones_pitches_and_lengths() {
 
     // From the death. The food was eaten three steps and the grace before it.
     let mut expected = vec![(-3 * 88 - 98, 7, 2637), (0, 16, 440), (31, 16, 440), (63, 16, 440)];
-    let jingle =
-        [(0, 142, 587), (287, 119, 587), (430, 120, 587), (574, 416, 880), (1014, 120, 587), (1158, 448, 880)];
+    let jingle = [
+        (0, 142, 587),
+        (287, 119, 587),
+        (430, 120, 587),
+        (574, 416, 880),
+        (1014, 120, 587),
+        (1158, 448, 880),
+    ];
     for from in [2100, 5100] {
         expected.extend(jingle.map(|(start, length, hertz)| (from + start, length, hertz)));
     }

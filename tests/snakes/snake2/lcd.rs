@@ -63,7 +63,9 @@ impl Lcd {
     /// The number whose small digits start at these columns of the top row.
     pub fn number(&self, columns: &[u32]) -> Option<u32> {
         let digits = sheet("digits");
-        let shape = |digit: u32| (0..15).map(|n| digits[(digit * 8 + n % 3, n / 3)][0] == 0).collect::<Vec<_>>();
+        let shape = |digit: u32| {
+            (0..15).map(|n| digits[(digit * 8 + n % 3, n / 3)][0] == 0).collect::<Vec<_>>()
+        };
         let read = |x: u32| (0..10).find(|&digit| shape(digit) == self.area((x, 0), (3, 5)));
         columns.iter().try_fold(0, |number, &x| Some(number * 10 + read(x)?))
     }
@@ -88,7 +90,8 @@ impl Lcd {
         for letter in words.bytes().map(|byte| u32::from(byte - b' ')) {
             let (left, top) = (letter % 16 * 8, letter / 16 * 8);
             let used = (left..left + 8).filter(|&x| matches!(font[(x, top)][0], 0 | 255));
-            columns.extend(used.map(|x| std::array::from_fn(|y| font[(x, top + y as u32)][0] == 0)));
+            columns
+                .extend(used.map(|x| std::array::from_fn(|y| font[(x, top + y as u32)][0] == 0)));
         }
         let is_at = |left: u32, top: u32| {
             (left..).zip(&columns).all(|(x, column)| {

@@ -74,7 +74,8 @@ fn a_held_key_repeats_after_800_ms_and_then_every_500() {
 
 #[test]
 fn the_level_stops_at_1_and_9_and_c_cancels() {
-    let solid_bars = |game: &Game| (0..9).filter(|bar| Lcd::read(game).ink(9 + 8 * bar, 35)).count();
+    let solid_bars =
+        |game: &Game| (0..9).filter(|bar| Lcd::read(game).ink(9 + 8 * bar, 35)).count();
     let mut game = menu();
     press(&mut game, &[Down, Enter, Down]);
     assert_eq!(solid_bars(&game), 1);
@@ -125,7 +126,8 @@ fn the_instructions_have_four_pages_that_wrap() {
     game.run_seconds(1.0);
     press(&mut game, &[Up, Up]);
     let pages = ["Eat to grow.", "* and #, Q and E.", "The sooner, the", "fast, and score"];
-    for (key, page) in [(Enter, 0), (Enter, 1), (Down, 2), (Enter, 3), (Down, 0), (Up, 3), (Up, 2)] {
+    for (key, page) in [(Enter, 0), (Enter, 1), (Down, 2), (Enter, 3), (Down, 0), (Up, 3), (Up, 2)]
+    {
         press(&mut game, &[key]);
         assert!(Lcd::read(&game).says(pages[page]), "page {page}");
     }

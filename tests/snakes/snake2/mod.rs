@@ -9,7 +9,7 @@ mod rules;
 
 use symphony_tests::{Game, Key};
 
-use crate::board::{Board, neighbour, ARROWS};
+use crate::board::{ARROWS, Board, neighbour};
 
 /// Taps keys one by one, and lets each take effect on the screen.
 fn press(game: &mut Game, keys: &[Key]) {

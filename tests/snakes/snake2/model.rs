@@ -35,7 +35,9 @@ impl Model {
             owed: game.get("growth_owed"),
             food: game.cell("food"),
             counted: game.get("foods_counted"),
-            bonus: game.cell("bonus").map(|cell| (cell, game.get("bonus_left"), game.get("bonus_creature"))),
+            bonus: game
+                .cell("bonus")
+                .map(|cell| (cell, game.get("bonus_left"), game.get("bonus_creature"))),
             score: game.get("score"),
             random: game.get("phone_random"),
         }
@@ -47,7 +49,8 @@ impl Model {
     }
 
     fn try_cells(&mut self, width: u32, is_fit: impl Fn(&Model, Cell) -> bool) -> Option<Cell> {
-        (0..100).find_map(|_| Some((self.draw(width), self.draw(9))).filter(|&cell| is_fit(self, cell)))
+        (0..100)
+            .find_map(|_| Some((self.draw(width), self.draw(9))).filter(|&cell| is_fit(self, cell)))
     }
 
     fn is_bonus(&self, cell: Cell) -> bool {
@@ -56,7 +59,8 @@ impl Model {
 
     fn place_food(&mut self, failures: &mut Failures) {
         self.food = self.try_cells(20, |model, (x, y)| {
-            let in_line = |((left, row), ..): (Cell, u32, u32)| y == row || x == left || x == left + 1;
+            let in_line =
+                |((left, row), ..): (Cell, u32, u32)| y == row || x == left || x == left + 1;
             !model.snake.contains(&(x, y)) && !model.bonus.is_some_and(in_line)
         });
         if self.food.is_none() {
@@ -69,7 +73,10 @@ impl Model {
     fn place_bonus(&mut self, failures: &mut Failures) {
         self.draw(1);
         let found = self.try_cells(19, |model, (left, y)| {
-            let is_fit = |x| !model.snake.contains(&(x, y)) && model.food.is_none_or(|food| food.0 != x && food.1 != y);
+            let is_fit = |x| {
+                !model.snake.contains(&(x, y))
+                    && model.food.is_none_or(|food| food.0 != x && food.1 != y)
+            };
             is_fit(left) && is_fit(left + 1)
         });
         let creature = self.draw(6);

@@ -19,7 +19,11 @@ fn table(path: &Path) -> Vec<Row> {
 }
 
 fn numbers(row: &Row, column: &str) -> Vec<u32> {
-    row[column].split(',').filter(|&value| value != "-").map(|value| value.parse().unwrap()).collect()
+    row[column]
+        .split(',')
+        .filter(|&value| value != "-")
+        .map(|value| value.parse().unwrap())
+        .collect()
 }
 
 fn number(row: &Row, column: &str) -> Option<u32> {

@@ -30,7 +30,8 @@ fn each_maze_has_its_walls_its_start_and_its_first_food() {
     for (maze, (spans, count, (x, y))) in (0..).zip(MAZES) {
         let game = start(1, maze, true);
         let is_wall = |x, y| spans.iter().any(|(xs, ys)| xs.contains(&x) && ys.contains(&y));
-        let walls: Vec<Cell> = (0..180).map(|n| (n % 20, n / 20)).filter(|&(x, y)| is_wall(x, y)).collect();
+        let walls: Vec<Cell> =
+            (0..180).map(|n| (n % 20, n / 20)).filter(|&(x, y)| is_wall(x, y)).collect();
         assert_eq!((game.cells_of("WALL"), count), (walls.clone(), walls.len()), "maze {maze}");
         assert_eq!(game.snake(), Vec::from_iter((x..x + 7).map(|x| (x, y))));
         assert_eq!(game.cell("food"), Some(if maze == 3 { (0, 2) } else { (2, 5) }));
@@ -45,7 +46,11 @@ fn each_maze_has_its_walls_its_start_and_its_first_food() {
                 (1 | 2, 3) => is_wall(x, y + 1),
                 _ => false,
             };
-            assert_eq!(lcd.tile((x, y)), Vec::from_iter((0..16).map(line)), "maze {maze} ({x}, {y})");
+            assert_eq!(
+                lcd.tile((x, y)),
+                Vec::from_iter((0..16).map(line)),
+                "maze {maze} ({x}, {y})"
+            );
         }
     }
 }
@@ -119,7 +124,8 @@ fn the_keypad_steers() {
     for setup in ["", "keyboard positional"] {
         for &(chord, from_right, from_up) in cases {
             for (first, expected) in [(Right, from_right), (Up, from_up)] {
-                let mut game = symphony_tests::Game::boot_with(symphony_tests::rom("snake2", None), setup);
+                let mut game =
+                    symphony_tests::Game::boot_with(symphony_tests::rom("snake2", None), setup);
                 game.skip_waiting(true);
                 game.step_after(&[Right, first]);
                 let ahead = crate::board::neighbour(game.head(), expected, game.size());
@@ -247,7 +253,11 @@ fn every_fifth_food_brings_a_bonus_for_twenty_steps() {
     game.set_cell("bonus", (3, 0));
     game.set_cell("food", (0, 8));
     for countdown in (1..20).rev() {
-        if countdown == 15 { feed(&mut game) } else { game.step_after(&[]) }
+        if countdown == 15 {
+            feed(&mut game)
+        } else {
+            game.step_after(&[])
+        }
         settle(&mut game);
         let lcd = Lcd::read(&game);
         assert_eq!(lcd.number(&[76, 80]), Some(countdown));
