@@ -263,6 +263,7 @@ fn a_full_board_wins() {
         assert!(!is_over(&game));
     }
     assert!(game.text().contains("Score 33") && game.get("snake_length") == 36);
+    game.assert_smooth(8_000);
 }
 
 #[test]

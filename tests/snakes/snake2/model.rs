@@ -128,8 +128,7 @@ fn the_rom_follows_the_rules_until_the_board_is_full() {
     assert_eq!(model.snake.len(), 180);
     assert!(failures.food > 0 && failures.bonus > 0, "both fallbacks must have been tried");
     assert!(is_on(&game, "blink_screen"), "a full board ends the game");
-    game.assert_smooth(16_000);
-    println!("worst frame: {} cycles", game.worst_frame());
+    game.assert_smooth(8_000);
 }
 
 #[test]
@@ -147,6 +146,5 @@ fn the_costliest_step_fits_a_frame() {
     game.run_frames(1);
     assert_eq!((game.cell("food"), game.cell("bonus")), (Some((19, 8)), None));
     let cycles = game.frames()[0].cycles;
-    assert!((8_000..=16_000).contains(&cycles), "{cycles}");
-    println!("the costliest step: {cycles} cycles");
+    assert!((8_000..=11_500).contains(&cycles), "{cycles}");
 }
