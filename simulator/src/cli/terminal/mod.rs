@@ -4,11 +4,11 @@ mod shrink;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Color;
+use ratatui::style::{Color, Style};
 use ratatui::widgets::Widget;
 use symphony_machine::{Machine, Rgb};
 
-use shrink::{Cell, Drawing};
+use shrink::{Cell, Drawing, distance};
 
 /// The screen, fitted into a number of cells: a picture is shrunk, and text is shown as text.
 pub struct ScreenView {
@@ -64,6 +64,7 @@ impl Widget for &ScreenView {
         let left = area.x + margin(area.width, *columns);
         let top = area.y + margin(area.height, cells.len() / columns);
         let colour = if has_true_colour() { exact } else { nearest_of_256 };
+        buffer.set_style(area, Style::new().bg(colour([0; 3])));
         for (index, cell) in cells.iter().enumerate() {
             let position = (left + (index % columns) as u16, top + (index / columns) as u16);
             if let Some(target) =
@@ -83,9 +84,16 @@ fn exact([red, green, blue]: Rgb) -> Color {
     Color::Rgb(red, green, blue)
 }
 
-/// In the 6x6x6 cube, whose levels are 0, 95, 135, 175, 215 and 255.
+/// From the 6x6x6 cube or the ramp of 24 greys.
 fn nearest_of_256(colour: Rgb) -> Color {
-    let level = |value: u8| if value < 48 { 0 } else { (value.saturating_sub(35) / 40).max(1) };
-    let [red, green, blue] = colour.map(level);
-    Color::Indexed(16 + 36 * red + 6 * green + blue)
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let level = |value: u8| (0..6).min_by_key(|&i| LEVELS[usize::from(i)].abs_diff(value));
+    let [red, green, blue]: [u8; 3] = colour.map(|value| level(value).unwrap_or(0));
+    let in_cube = [red, green, blue].map(|level| LEVELS[usize::from(level)]);
+    let mean = colour.iter().map(|&value| u16::from(value)).sum::<u16>() / 3;
+    let grey = (mean.saturating_sub(3) / 10).min(23) as u8;
+    match distance(colour, [8 + 10 * grey; 3]) < distance(colour, in_cube) {
+        true => Color::Indexed(232 + grey),
+        false => Color::Indexed(16 + 36 * red + 6 * green + blue),
+    }
 }
