@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use symphony_assembler::Program;
 use symphony_assembler::files::printable;
-use symphony_machine::{Operation, Register};
+use symphony_assembler::{Program, disassemble_word};
+use symphony_machine::Register;
 use symphony_simulator::{Event, Limit, Session};
 
 /// Runs at most one instruction, and adds its line to `text`: the cycle, the address, the
@@ -23,13 +23,13 @@ pub fn step(session: &mut Session, limit: Limit, text: &mut String) -> Event {
         return event;
     }
     let (program, after) = (session.program(), session.machine());
-    let operation: Operation = instruction.operation(&after.config().extra_ops);
+    let operation = instruction.operation(&after.config().extra_ops);
     let target = instruction.d();
     let result = match operation.has_result() && target != Register::ZR && event != Event::Reset {
         true => format!("{} = {:#x}", target.name(), after.register(target)),
         false => String::new(),
     };
-    let assembly = format!("{:08x}", instruction.0);
+    let assembly = disassemble_word(program.isa(), instruction.0);
     let source = source(program, address);
     let line = format!("{cycle:>8}  {address:06x}  {assembly:<26} {result:<18} {source}");
     let _ = writeln!(text, "{}", line.trim_end());

@@ -4,6 +4,8 @@ mod check;
 mod headless;
 mod profile;
 mod sound;
+#[cfg(unix)]
+mod terminal;
 mod test;
 mod usage;
 

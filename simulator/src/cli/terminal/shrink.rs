@@ -52,7 +52,10 @@ pub fn draw(picture: &Picture, columns: usize, rows: usize) -> Drawing {
             blend(lines.flat_map(|y| &picture.pixels[y * width..][across.clone()]), is_dark)
         }))
     };
-    Drawing { columns, cells: (0..columns * rows).map(|i| cell(i % columns, i / columns)).collect() }
+    Drawing {
+        columns,
+        cells: (0..columns * rows).map(|i| cell(i % columns, i / columns)).collect(),
+    }
 }
 
 /// The pixels along one axis that a quarter stands for: at least one, unless it is past the edge.
@@ -117,7 +120,8 @@ mod tests {
     #[test]
     fn a_line_one_pixel_wide_stays_bright_wherever_it_lies() {
         for line in 100..110 {
-            let drawing = drawn((384, 288), (80, 23), |_, y| [0, 0, if y == line { 255 } else { 0 }]);
+            let drawing =
+                drawn((384, 288), (80, 23), |_, y| [0, 0, if y == line { 255 } else { 0 }]);
             let lit = drawing.cells.iter().filter(|cell| cell.ink[2].max(cell.ground[2]) > 127);
             assert_eq!(lit.count(), drawing.columns);
         }
