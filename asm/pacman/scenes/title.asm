@@ -20,7 +20,7 @@ const CHASE_SPACING = 18
     cue_hold 7
     cue_say -60, y, colour, character
     cue_hold 30
-    cue_say 24, y, colour, nickname
+    cue_say 28, y, colour, nickname
     cue_hold last_hold
 .endmacro
 
@@ -71,7 +71,7 @@ title_captions:
         .if SNACKMAN
             title_line 52, WHITE, "ON THE MENU"
         .else
-            title_line 52, WHITE, "  CHARACTER NICKNAME"
+            title_line 52, WHITE, "    CHARACTER  NICKNAME"
         .endif
         title_line 161, YELLOW, "PRESS ENTER OR AN ARROW"
         title_line 170, GREY, "2: TWO PLAYERS  T: TEST CPU"

@@ -74,14 +74,16 @@ wall_draw:
     li r3, NO_TINT
     jmp wall_overlay
 .wall:
-    spend 130
+    spend 140
     call cell_place
     mov .joins, 0
     .repeat 4, way
         const .distance = way & VERTICAL ? GRID_ROW : Cell.size
         add_signed r1, this_cell, (way & REVERSED ? -.distance : .distance) + Cell.tile
         load_8 r1, [r1]
+        jump_if_equal r1, TILE_DOOR, .joined
         jump_unless_equal r1, TILE_WALL, .open
+    .joined:
         or .joins, .joins, 1 << way
     .open:
     .endrepeat
