@@ -30,6 +30,9 @@ main:
     call maze_build
     call landmarks_find
     call panels_draw
+    .if !MINIMAL
+        call walls_draw
+    .endif
     call high_score_load
     set player + Player.level, 1
     jmp attract

@@ -90,7 +90,7 @@ food_eat:
     cell_store this_cell, Cell.food, zr
     decrease player + Player.dots_left
     charge 120
-    call food_redraw
+    call food_erase_soon
     call house_count_dot
     jump_if_equal r8, FOOD_ENERGIZER, .energizer
     set pacman_rest, DOT_REST_PASSES

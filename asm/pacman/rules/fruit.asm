@@ -37,16 +37,20 @@ fruit_advance:
     load_32 r1, [fruit_clock]
     add r1, r1, 1
     store_32 [fruit_clock], r1
+    load_32 r2, [fruit_ticks]
+    jump_if_equal r2, 0, .no_fruit
+    charge FRUIT_CYCLES
+.no_fruit:
     jump_if_below r1, FRAMES_PER_SECOND, .no_tick
     clear fruit_clock
-    load_32 r1, [fruit_ticks]
-    jump_if_equal r1, 0, .no_tick
-    jump_if_equal r1, 1, fruit_remove
+    jump_if_equal r2, 0, .no_tick
+    jump_if_equal r2, 1, fruit_remove
     decrease fruit_ticks
 .no_tick:
     load_32 r1, [fruit_value_frames]
     jump_if_equal r1, 0, .done
     jump_if_equal r1, 1, fruit_remove
+    charge FRUIT_CYCLES
     decrease fruit_value_frames
 .done:
     ret

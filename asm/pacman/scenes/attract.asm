@@ -47,10 +47,9 @@ logo_draw:
 ; clobbers: r1-r13, flags
 demonstration:
     scene_enter PHASE_NEW_GAME
-    call stage_clear
     clear player + Player.level
     call player_next_level
-    call walls_draw
+    call stage_show_walls
     call food_draw_all
     call demonstration_label
     call stage_copy
@@ -70,7 +69,7 @@ demonstration:
 demonstration_label:
     .if FULL_HUD
         call hud_draw_scores
-        call frame_next             ; the words may cover something drawn in this frame
+        call frame_next             ; the words may cover food drawn in this frame
         call banner_find_row
         li r1, background
         add r9, r9, r1

@@ -23,7 +23,6 @@ game_start:
     scene_enter PHASE_NEW_GAME, NEW_GAME_FRAMES
     mov r1, tune_new_game
     call tune_start
-    call stage_clear
     call game_set_up
     call maze_prepare
     call game_announce
@@ -59,10 +58,10 @@ game_set_up:
     mov r3, 0
     jmp player_reset
 
-; Draws the maze and the HUD on a cleared stage, and copies them to the back page.
+; Shows the maze and the HUD in the background, and copies them to the back page.
 ; clobbers: r1-r13, flags
 maze_prepare:
-    call walls_draw
+    call stage_show_walls
     ; falls through
 
 ; Brings the background's food and HUD up to date, and copies them to the back page.
@@ -130,14 +129,6 @@ play_frame:
     call play_rules
 play_frame_done:
     call sound_drone
-    .if !SNACKMAN
-        load_32 r1, [fruit_ticks]
-        load_32 r2, [fruit_value_frames]
-        or r1, r1, r2
-        jump_if_equal r1, 0, .no_fruit
-        charge 2 * SPRITE_CYCLES
-    .endif
-.no_fruit:
     call actors_show
     jump_if pacman_caught, .done
     load_32 r1, [player + Player.dots_left]

@@ -29,7 +29,6 @@ interlude:
     add r1, r1, Interlude.cues
     load_16 r1, [r1]
     call cartoon_play
-    call stage_clear
     jmp maze_prepare
 
 .record Interlude

@@ -6,6 +6,7 @@ const CHOMP_MASK = 3
 
 ; A frame's drawing: cleaning the page, five sprites, and the flip.
 const ACTORS_CYCLES = (GHOSTS + 1) * (ACTOR_BOX_CYCLES + SPRITE_CYCLES + 60) + 60
+const FRUIT_CYCLES = 3 * SPRITE_CYCLES / 2 + 40 ; it has more colours than an actor
 
 ; r2, r3 = the screen's x and y for the position at an address.
 ; clobbers: flags
@@ -29,8 +30,8 @@ const ACTORS_CYCLES = (GHOSTS + 1) * (ACTOR_BOX_CYCLES + SPRITE_CYCLES + 60) + 6
 ; clobbers: r1-r12, flags
 actors_show:
     charge ACTORS_CYCLES
+    call food_update
     call hud_update
-    call energizers_blink
     call actors_draw
     ; falls through
 

@@ -24,8 +24,9 @@ const GRID_LEFT = MAZE_LEFT - MARGIN * TILE
 const GRID_TOP = MAZE_TOP - MARGIN * TILE
 
 .ram
-    walls_page: U32
+    walls_pixels: U32
     walls_tint: U32
+    stale_cell: U32                 ; whose food is eaten but still drawn, or 0
     blink_tint: U32                 ; NO_TINT while energizers show, else 0
     blink_frames: U32               ; since that changed
     blink_waiting: U32              ; energizers that have yet to follow
@@ -42,10 +43,15 @@ cell_place:
     add_signed r6, r6, GRID_TOP * SCREEN_WIDTH + GRID_LEFT
     ret
 
-; Draws the walls in the background.
+; Draws the walls on walls_page. With no memory for that, they are drawn in the background
+; whenever they are needed.
 ; clobbers: r1-r13, flags
 walls_draw:
-    li r1, background
+    .if MINIMAL
+        li r1, background
+    .else
+        li r1, walls_page
+    .endif
     li r2, WALL_COLOUR * FOUR_PIXELS
     ; falls through
 
@@ -53,7 +59,7 @@ walls_draw:
 ; in:       r1 = the page's pixels, r2 = the tint
 ; clobbers: r1-r13, flags
 walls_draw_on:
-    store_32 [walls_page], r1
+    store_32 [walls_pixels], r1
     store_32 [walls_tint], r2
     for_each_cell wall_draw, 10
     ret
@@ -112,12 +118,12 @@ wall_draw:
     jump_if_below .way, NO_DIRECTION, .corner
     ret
 
-; Draws a tile over what walls_page holds.
+; Draws a tile over what walls_pixels holds.
 ; in:       r1 = the picture, r3 = the tint, r6 = the place
 ; clobbers: r1, r2, r4, r5, r13, flags
 wall_overlay:
     spend WALL_CYCLES + 20
-    load_32 r2, [walls_page]
+    load_32 r2, [walls_pixels]
     add r2, r2, r6
     picture_body TILE, TILE, 1
 
@@ -126,6 +132,7 @@ wall_overlay:
 food_draw_all:
     set blink_tint, NO_TINT
     clear blink_waiting
+    clear stale_cell
     for_each_food food_draw, FOOD_CYCLES + 10
     ret
 
@@ -154,6 +161,17 @@ food_stamp:
     add r2, r2, r6
     picture_body TILE, TILE - 2 * FOOD_INSET
 
+; Notes that a cell's food has been eaten. Pac-Man hides it, so erasing it can wait for a
+; frame with time to spare, though not beyond his next meal.
+; in:       this_cell
+; clobbers: r1-r6, r11, flags
+food_erase_soon:
+    load_32 r1, [stale_cell]
+    store_32 [stale_cell], this_cell
+    mov this_cell, r1
+    jump_unless_equal this_cell, 0, food_redraw
+    ret
+
 ; Brings a cell's food up to date on the screen.
 ; in:       this_cell
 ; clobbers: r1-r6, flags
@@ -171,10 +189,15 @@ tile_touch:
     box_rows r3, TILE
     jmp pages_touch
 
-; Blinks the energizers: as many of them in each frame as there is time for.
+; Erases eaten food and blinks the energizers, as far as this frame has time for it.
 ; clobbers: r1-r6, r11, flags
-energizers_blink:
+food_update:
     increase blink_frames
+    load_32 this_cell, [stale_cell]
+    jump_if_equal this_cell, 0, .next
+    jump_unless_time_for FOOD_CYCLES + TILE_BOX_CYCLES, .done
+    clear stale_cell
+    call food_redraw
 .next:
     load_32 r1, [blink_waiting]
     jump_if_equal r1, 0, .all_done

@@ -39,6 +39,7 @@ const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 60
     page_memory: U8[PAGE_GUARD + 3 * PAGE_SPACING]
     .if !MINIMAL
         blank_page: U8[PAGE_BYTES]
+        walls_page: U8[PAGE_BYTES]  ; the empty maze, drawn at power-on
     .endif
 .endram
 const background = page_memory + PAGE_GUARD

@@ -121,7 +121,7 @@ sprites_prepare:
 ; Paints a sprite and leaves it there, wherever the view is.
 ; in:       r1 = the sprite, r2 = x, r3 = y of its middle; r4 = a page's pixels
 ; out:      sprite_corner, sprite_width
-; clobbers: r1-r3, r5, r8, flags
+; clobbers: r1-r3, r5, this_sprite, flags
 sprite_stamp:
     sprite_locate
     add r1, r4, sprite_corner
@@ -231,8 +231,8 @@ sprite_draw_cut:
 sprite_unseen:
     ret
 
-.macro sheet pixels, width, height, frames
-    .assert height == frames * ACTOR_SIZE && width <= SPRITE_WIDTH_MAX, "this sheet must be a column of {frames} frames, each {ACTOR_SIZE} pixels high and at most {SPRITE_WIDTH_MAX} wide"
+.macro sheet pixels, width, height, frames, frame_width = ACTOR_SIZE
+    .assert height == frames * ACTOR_SIZE && width == frame_width, "this sheet must be a column of {frames} frames of {frame_width}x{ACTOR_SIZE} pixels"
     U32 pixels, width, frames
 .endmacro
 
@@ -247,6 +247,6 @@ sheets:
     sheet sprite_frightened, sprite_frightened_width, sprite_frightened_height, 2 * SKIRT_POSES
     sheet sprite_eyes,       sprite_eyes_width,       sprite_eyes_height,       4
     sheet sprite_fruit,      sprite_fruit_width,      sprite_fruit_height,      FRUITS
-    sheet sprite_points,     sprite_points_width,     sprite_points_height,     GHOST_VALUES + FRUITS
+    sheet sprite_points,     sprite_points_width,     sprite_points_height,     GHOST_VALUES + FRUITS, SPRITE_WIDTH_MAX
 sheets_end:
 .code

@@ -28,6 +28,22 @@ stage_clear:
     screen_show background
     jmp frame_next
 
+; Starts a scene in the same way, but with the walls in the background.
+; clobbers: r1-r13, flags
+stage_show_walls:
+    .if MINIMAL
+        call stage_clear
+        jmp walls_draw
+    .else
+        screen_blank
+        li r1, background + STAGE_LEFT
+        mov r2, SCREEN_HEIGHT
+        li r3, walls_page + STAGE_LEFT
+        call stage_transfer
+        screen_show background
+        jmp frame_next
+    .endif
+
 ; Copies the background's stage to the back page.
 ; clobbers: r1-r5, r13, flags
 stage_copy:
@@ -39,18 +55,24 @@ stage_copy:
 ; in:       r1 = the place where the first row starts, r2 = how many
 ; clobbers: r1-r5, r13, flags
 stage_copy_rows:
-    const .to = r1
-    const .rows = r2
-    const .from = r3
-    const .row_end = r4
     load_32 r4, [back_page]
     add r5, r4, Page.boxes
     store_field r4, Page.boxes_end, r5
     add r1, r1, STAGE_LEFT
-    li .from, background
-    add .from, .from, r1
+    li r3, background
+    add r3, r3, r1
     load_32 r4, [back_pixels]
-    add .to, r1, r4
+    add r1, r1, r4
+    ; falls through
+
+; Copies rows of the stage from one page to another.
+; in:       r1 = to, r2 = how many, r3 = from
+; clobbers: r1-r5, r13, flags
+stage_transfer:
+    const .to = r1
+    const .rows = r2
+    const .from = r3
+    const .row_end = r4
 .row:
     spend STAGE_WIDTH / STAGE_CHUNK * 18 + 8
     add .row_end, .from, STAGE_WIDTH
