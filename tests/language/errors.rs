@@ -39,7 +39,7 @@ fn an_error_inside_the_library_starts_from_the_users_call() {
 fn a_wrong_encoding_is_named() {
     let cases: &[(&[u8], &str)] = &[
         (b"\xFF\xFEn\0o\0p\0", "UTF-16"),
-        ("out\u{A0}1".as_bytes(), "no-break spaces"),
+        ("out \u{2018}a\u{2019}".as_bytes(), "curly quotes"),
         (b"nop\rnop\r", "CR alone"),
         (b"jmp x\n\"open\nx:", "never closed"),
     ];

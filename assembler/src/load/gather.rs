@@ -65,6 +65,7 @@ impl Gatherer<'_> {
             dialect,
             sources: &reader.sources,
             modules: &modules,
+            tokens: reader.tokens,
             titles: &reader.titles,
             library: &library,
             constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),

@@ -37,7 +37,9 @@ pub(super) struct Expander<'a, 'r, 's> {
 pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a> {
     let symbols = Symbols::new(input.dialect.isa);
     let (items, ram, macro_names) = Default::default();
-    let written: u64 = input.sources.ids().map(|file| input.sources.bytes(file).len() as u64).sum();
+    let bytes: usize = input.sources.ids().map(|file| input.sources.bytes(file).len()).sum();
+    // At least what the sources cost as they stand.
+    let written = (input.tokens + bytes / BYTES_PER_STATEMENT) as u64;
     let mut expander = Expander {
         input,
         unit: Unit { symbols, items, ram, macro_names, abandoned: false },

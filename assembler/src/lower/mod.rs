@@ -48,6 +48,8 @@ pub(crate) struct Input<'a> {
     pub dialect: Dialect<'a>,
     pub sources: &'a Sources,
     pub modules: &'a [Module],
+    /// How many tokens the sources have.
+    pub tokens: usize,
     /// For each file's banner.
     pub titles: &'a FxHashMap<FileId, String>,
     /// The files that are ours rather than the user's.

@@ -85,7 +85,7 @@ pub(super) fn unexpected(token: &Token) -> Diagnostic {
     match token.kind {
         Kind::Stray => Diagnostic::error("this character can only be in a comment or a string")
             .label(token.span, "not printable ASCII")
-            .note("text copied from a web page often has curly quotes or no-break spaces"),
+            .note("text copied from a web page often has curly quotes or long dashes"),
         _ => Diagnostic::error(format!("unexpected `{}`", String::from_utf8_lossy(token.text)))
             .label(token.span, "this cannot come here"),
     }

@@ -9,7 +9,8 @@ use logos::Logos;
 #[logos(utf8 = false)]
 #[logos(subpattern number = r"[0-9][0-9_]*|(0[xX]|#x)[0-9a-fA-F_]+|(0[oO]|#o)[0-7_]+|(0[bB]|#b)[01_]+")]
 pub(crate) enum Kind {
-    #[regex(r"[ \t\r]+")]
+    /// Also what editors and web pages leave behind: a form feed, Ctrl-Z, a no-break space, a BOM.
+    #[regex(r"[ \t\r\x0C\x1A\u{A0}\u{FEFF}]+")]
     Blank,
     #[token("\n")]
     LineEnd,

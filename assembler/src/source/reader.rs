@@ -9,6 +9,8 @@ use std::rc::Rc;
 
 /// The largest source file, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
+/// The most names, numbers, signs, comments and line ends in all the sources together.
+const MOST_TOKENS: usize = 10_000_000;
 /// How deep includes may nest.
 const DEEPEST_INCLUDE: usize = 64;
 /// The most files that may be included.
@@ -20,6 +22,8 @@ pub(crate) struct Reader<'a> {
     pub problems: Vec<Diagnostic>,
     /// Whether a wrong encoding or something left open has hidden much of a file.
     pub is_garbled: bool,
+    /// How many tokens have been read.
+    pub tokens: usize,
     /// Every file asked for, found or not.
     pub wanted: Vec<Location>,
     /// What the text calls each file: unlike its name, the same wherever it is built from.
@@ -34,7 +38,7 @@ impl<'a> Reader<'a> {
     /// `sources` may already hold other texts, such as the manifest.
     pub fn new(dialect: Dialect<'a>, sources: Sources) -> Self {
         let (problems, wanted, titles, included, reading) = Default::default();
-        Self { dialect, sources, problems, is_garbled: false, wanted, titles, included, reading }
+        Self { dialect, sources, problems, is_garbled: false, tokens: 0, wanted, titles, included, reading }
     }
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
@@ -50,21 +54,24 @@ impl<'a> Reader<'a> {
         let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
         let file = self.sources.add(name, bytes);
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            self.problems.push(
-                Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
+            let error = Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
                     .note(
                         "`>` in Windows PowerShell 5 writes UTF-16, as does Notepad's \"Unicode\"",
                     )
-                    .help("save it as UTF-8"),
-            );
-            self.is_garbled = true;
-            return Module { file, body: Vec::new() };
+                    .help("save it as UTF-8");
+ return self.give_up(file, error);
         }
         let whole = Span::new(file, 0..bytes.len());
         let (mut code, mut comments) = (Vec::new(), Vec::new());
         // Where each line ends, in those two lists.
         let mut ends = Vec::new();
         for token in lexer::lex(bytes, whole, self.dialect.isa) {
+            self.tokens += 1;
+            if self.tokens > MOST_TOKENS {
+                let rule = format!("the limit is {MOST_TOKENS} names, numbers, signs and lines");
+                let error = Diagnostic::error("the sources are too long").label(token.span, rule);
+                return self.give_up(file, error);
+            }
             match token.kind {
                 Kind::LineEnd => ends.push((code.len(), comments.len())),
                 Kind::Comment => comments.push(token.span),
@@ -87,6 +94,12 @@ impl<'a> Reader<'a> {
             start = end;
         }
         Module { file, body: parser.finish() }
+    }
+
+    fn give_up(&mut self, file: FileId, error: Diagnostic) -> Module {
+        self.problems.push(error);
+        self.is_garbled = true;
+        Module { file, body: Vec::new() }
     }
 
     /// The file that `include PATH` means in the file being read.
