@@ -67,6 +67,13 @@ fn with_quirks_a_far_call_is_cut_as_in_the_game() {
 }
 
 #[test]
+fn with_quirks_a_minus_before_a_register_is_dropped_too() {
+    let options = Options { quirks: true, ..Options::default() };
+    let program = build_source("a.asm", "const x = -r1\nout x", &options).unwrap();
+    assert_eq!(program.bytes, [2, 0, 1, 0]);
+}
+
+#[test]
 fn a_project_of_concatenated_files_builds_from_a_list_of_them() {
     let manifest =
         "sources = ['main.asm', 'draw.asm']\n[assets]\nmap = 'm.ppm'\nsprites = ['pac-man.ppm']";

@@ -82,6 +82,7 @@ fn a_mistake_in_a_manifest_is_explained() {
         ("sprites = [\"art\"]", "sprites = [\"arts\"]", "did you mean `art`?"),
         ("tones = true", "memory = 8", "needs 10 bytes of memory, and there are 8"),
         ("tones = true", "memory = 0", "1 byte to 16 MiB"),
+        ("name = ", "name =\u{A0}", "no-break space"),
         ("A = 1", "A = 1.5", "whole number"),
         ("A = 1", "A = 1\nRED = 2", "the manifest"),
         ("A = 1", "A = 1\na-b = 2", "could not write this name"),

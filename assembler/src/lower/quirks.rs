@@ -17,7 +17,10 @@ pub(super) fn without_sign<'e>(
 ) -> Option<(&'e Expr, Diagnostic)> {
     let ExprKind::Unary(Unary::Negate, inner) = &value.kind else { return None };
     let name = inner.name()?;
-    symbols.lookup(name, context).filter(|&id| symbols.all[id].kind == Kind::Constant)?;
+    let is_constant = |id: usize| symbols.all[id].kind == Kind::Constant;
+    if !symbols.entries.contains(name) && !symbols.lookup(name, context).is_some_and(is_constant) {
+        return None;
+    }
     let warning = Diagnostic::warning("the minus before a constant is dropped, as in the game")
         .label(value.span, format!("this is just `{name}`"))
         .help(format!("to negate it, write `0 - {name}`"));

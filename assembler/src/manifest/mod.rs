@@ -185,6 +185,9 @@ fn syntax_error(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic
         return report.help(format!("did you mean `{meant}`?"));
     }
     let line = text.get(..range.end).and_then(|before| before.rsplit('\n').next());
+    if line.is_some_and(|line| line.contains(['\u{A0}', '\u{201C}', '\u{201D}'])) {
+        return report.help("this line has a no-break space or a curly quote: type it again");
+    }
     if line.is_some_and(|line| line.contains('\\')) {
         return report.help("in double quotes `\\` starts an escape: write paths with `/`");
     }
