@@ -11,7 +11,10 @@ fn shorthands_have_the_bytes_of_stock_symphony() {
         (stock, stock),
         ("call r2", "counter flags\nadd flags, flags, 20\npush flags\njmp r2"),
         ("nop\na: cmp r1, a\nload_8 r1, [a + 1]\nout a", "nop\ncmp r1, 4\nload_8 r1, [5]\nout 4"),
-        ("\u{FEFF}MOV\u{A0}R1 , SP\r\nStore_8 [ R2 ] ,\tzr\r\nend :", "mov r1, sp\nstore_8 [r2], zr"),
+        (
+            "\u{FEFF}MOV\u{A0}R1 , SP\r\nStore_8 [ R2 ] ,\tzr\r\nend :",
+            "mov r1, sp\nstore_8 [r2], zr",
+        ),
         ("e: jge\njle e\nq: jeq", "jg 0\njle 0\nje 8"),
     ]);
 }

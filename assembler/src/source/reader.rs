@@ -38,7 +38,17 @@ impl<'a> Reader<'a> {
     /// `sources` may already hold other texts, such as the manifest.
     pub fn new(dialect: Dialect<'a>, sources: Sources) -> Self {
         let (problems, wanted, titles, included, reading) = Default::default();
-        Self { dialect, sources, problems, is_garbled: false, tokens: 0, wanted, titles, included, reading }
+        Self {
+            dialect,
+            sources,
+            problems,
+            is_garbled: false,
+            tokens: 0,
+            wanted,
+            titles,
+            included,
+            reading,
+        }
     }
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
@@ -54,12 +64,13 @@ impl<'a> Reader<'a> {
         let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
         let file = self.sources.add(name, bytes);
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            let error = Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
+            let error =
+                Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
                     .note(
                         "`>` in Windows PowerShell 5 writes UTF-16, as does Notepad's \"Unicode\"",
                     )
                     .help("save it as UTF-8");
- return self.give_up(file, error);
+            return self.give_up(file, error);
         }
         let whole = Span::new(file, 0..bytes.len());
         let (mut code, mut comments) = (Vec::new(), Vec::new());
