@@ -6,6 +6,7 @@ mod completions;
 mod convert;
 mod disassemble;
 mod new;
+mod install;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -34,6 +35,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Build(build::Args),
+    Install(install::Args),
     Assemble(assemble::Args),
     Disassemble(disassemble::Args),
     Convert(convert::Args),
@@ -44,6 +46,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Assemble(args) => assemble::run(args),
+        Command::Install(args) => install::run(args),
         Command::Disassemble(args) => disassemble::run(args),
         Command::Build(args) => build::run(args),
         Command::Convert(args) => convert::run(args),
