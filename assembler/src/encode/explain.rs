@@ -7,7 +7,7 @@ use super::operand::Names;
 use crate::Isa;
 use crate::isa::form::Form;
 use crate::isa::syntax::{Operand, OperandKind, Piece, Size, Type};
-use crate::scan::{Problem, Scanner, show};
+use crate::scan::{Problem, Scanner, is_name_byte, show};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -25,13 +25,14 @@ pub(super) fn no_match(isa: &Isa, line: Scanner, names: &mut dyn Names) -> Probl
     let wants: Vec<_> = wants.map(|miss| miss.wanted).collect();
     let place = line.moved_to(furthest.at);
     let problem = hints::operand(isa, line, place, &wants, names).unwrap_or_else(|| {
-        let mut descriptions: Vec<_> = wants.iter().map(|&wanted| describe(isa, wanted)).collect();
+        let mut descriptions: Vec<_> =
+            wants.iter().flat_map(|&wanted| describe(isa, wanted)).collect();
         descriptions.sort();
         descriptions.dedup();
-        descriptions.truncate(MOST_FORMS);
+
         let problem = match furthest.wanted {
             Wanted::SoundPattern(why) => Problem::new(place.next_item(), why),
-            _ => place.expected(&descriptions.join(" or ")),
+            _ => place.expected(&one_of(&descriptions)),
         };
         Problem {
             help: problem.help.or_else(|| hints::punctuation(isa, line, place, &wants)),
@@ -42,7 +43,11 @@ pub(super) fn no_match(isa: &Isa, line: Scanner, names: &mut dyn Names) -> Probl
         let reason = match miss.wanted {
             Wanted::SoundPattern(why) => why.into(),
             wanted => {
-                format!("wants {}, not {}", describe(isa, wanted), found(line.moved_to(miss.at)))
+                format!(
+                    "wants {}, not {}",
+                    one_of(&describe(isa, wanted)),
+                    found(line.moved_to(miss.at))
+                )
             }
         };
         (form, reason)
@@ -67,8 +72,12 @@ fn nearest<'i>(isa: &'i Isa, line: Scanner, names: &mut dyn Names) -> Vec<(&'i F
             let starts_with_operand =
                 !matches!(form.syntax.pieces.first(), Some(Piece::Literal(_)));
             let past_word = miss.at > line.at + word.len() || word.is_empty() && miss.at > line.at;
+            let rest = show(line.moved_to(miss.at).take_while(is_name_byte));
+            let is_operand =
+                isa.is_field_entry(&rest) || rest.starts_with(|c: char| c.is_ascii_digit());
             is_mnemonic
-                || matches!(miss.wanted, Wanted::SoundPattern(_) | Wanted::Blank)
+                || matches!(miss.wanted, Wanted::SoundPattern(_))
+                || matches!(miss.wanted, Wanted::Blank) && is_operand
                 || past_word && (starts_with_operand || form.syntax.mnemonic().is_none())
         })
         .collect();
@@ -85,24 +94,29 @@ fn found(place: Scanner) -> String {
     }
 }
 
-fn describe(isa: &Isa, wanted: Wanted) -> String {
-    match wanted {
-        Wanted::Literal(literal) => format!("`{}`", show(literal)),
-        Wanted::Blank => "a blank".into(),
-        Wanted::LineEnd => "the end of the line".into(),
-        Wanted::SoundPattern(_) => "a pattern".into(),
-        Wanted::Operand(operand) => {
-            let types = operand.types().iter().map(|kind| match *kind {
-                Type::Field(field) => {
-                    format!("a name from `{}`", isa.spec().fields.types[field].name)
-                }
-                Type::Immediate(size) => {
-                    format!("a number from {} to {}", size.range().start(), size.range().end())
-                }
-                Type::Label => "a label".into(),
-            });
-            types.collect::<Vec<_>>().join(" or ")
+/// Each thing that would have done.
+fn describe(isa: &Isa, wanted: Wanted) -> Vec<String> {
+    let describe_type = |kind: &Type| match *kind {
+        Type::Field(field) => format!("a name from `{}`", isa.spec().fields.types[field].name),
+        Type::Immediate(size) => {
+            format!("a number from {} to {}", size.range().start(), size.range().end())
         }
+        Type::Label => "a label".into(),
+    };
+    match wanted {
+        Wanted::Literal(literal) => vec![format!("`{}`", show(literal))],
+        Wanted::Blank => vec!["a blank".into()],
+        Wanted::LineEnd => vec!["the end of the line".into()],
+        Wanted::SoundPattern(_) => vec!["a pattern".into()],
+        Wanted::Operand(operand) => operand.types().iter().map(describe_type).collect(),
+    }
+}
+
+fn one_of(choices: &[String]) -> String {
+    match choices {
+        _ if choices.len() > MOST_FORMS => choices[..MOST_FORMS].join(", ") + " or the like",
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => choices.concat(),
     }
 }
 

@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+/// How many names a misspelt label is compared with.
+const MOST_COMPARED: usize = 20_000;
+
 /// A use of a label that has not been placed yet.
 pub(super) struct Reference {
     pub label: LabelId,
@@ -225,7 +228,8 @@ impl<'a, 'i> Rules<'a, 'i> {
         }
         let labels = defined().map(|other| (other.file, &other.name));
         let constants = self.labels.constants.keys().map(|(file, name)| (*file, name));
-        let names = labels.chain(constants).filter(|(file, _)| *file == label.file);
+        let names =
+            labels.chain(constants).filter(|(file, _)| *file == label.file).take(MOST_COMPARED);
         match closest(&name, names.filter_map(|(_, name)| str::from_utf8(name).ok())) {
             Some(similar) => problem.help(format!("did you mean `{similar}`?")),
             None => problem,

@@ -20,9 +20,8 @@ pub(super) fn bare_number(start: Scanner) -> Problem {
 }
 
 fn wrong_case(range: Range<usize>, written: &str, right: &str) -> Problem {
-    let case =
-        if right.bytes().any(|byte| byte.is_ascii_uppercase()) { "the wrong" } else { "upper" };
-    Problem::new(range, format!("`{written}` is in {case} case"))
+    let case = if written < right { "upper" } else { "lower" };
+    Problem::new(range, format!("`{written}` has {case} case where the game does not allow it"))
         .label("the game tells upper case from lower")
         .help(format!("write `{right}`"))
 }
@@ -45,6 +44,7 @@ pub(super) fn unknown_statement(isa: &Isa, line: Scanner) -> Problem {
         return wrong_case(range, &word, right);
     }
     after.blanks();
+    let is_symphony = isa.has_mnemonic("time_0");
     let help = match word.as_bytes() {
         [b'.', ..] if after.eat(":") => {
             "the game has no local labels; `assembler build` has".into()
@@ -54,12 +54,15 @@ pub(super) fn unknown_statement(isa: &Isa, line: Scanner) -> Problem {
         [b','] => "data needs its size before each value, with no commas: `U8 1 U8 2`".into(),
         [b'+' | b'-' | b'*' | b'/' | b'<' | b'>' | b'|' | b'&' | b'('] => NO_EXPRESSIONS.into(),
         _ if after.eat(":") => "a label's colon must touch its name".into(),
-        b"mul" | b"div" | b"mod" => {
+        _ if isa.is_field_entry(&word) => {
+            "this name is in the ISA, but no form fits what follows it".into()
+        }
+        b"mul" | b"div" | b"mod" if is_symphony => {
             "stock Symphony has no `mul`, `div` or `mod`: use shifts and adds, \
              or give your own spec.isa with `--isa`"
                 .into()
         }
-        _ if Isa::symphony().has_mnemonic(&word) && isa.has_mnemonic("time_0") => {
+        _ if Isa::symphony().has_mnemonic(&word) && is_symphony => {
             "this ISA lacks that alias of Symphony's; `assembler build` writes it out".into()
         }
         _ => closest(&word, words())

@@ -20,6 +20,8 @@ pub(super) struct LookAhead {
     queue: VecDeque<u64>,
     /// What the statement being placed took from the queue.
     taken: u64,
+    /// Whether that statement has looked ahead.
+    has_run: bool,
     /// How far real addresses have moved from the guessed ones.
     drift: i64,
 }
@@ -27,7 +29,15 @@ pub(super) struct LookAhead {
 impl LookAhead {
     pub fn new(labels: usize) -> Self {
         let guesses = vec![None; labels];
-        Self { guesses, next: 0, address: 0, queue: VecDeque::new(), taken: 0, drift: 0 }
+        Self {
+            guesses,
+            next: 0,
+            address: 0,
+            queue: VecDeque::new(),
+            taken: 0,
+            has_run: false,
+            drift: 0,
+        }
     }
 
     pub fn has_guessed(&self, label: LabelId) -> bool {
@@ -47,22 +57,25 @@ impl LookAhead {
     /// Before an instruction or an `@` is placed.
     pub fn begin(&mut self) {
         self.taken = self.queue.pop_front().unwrap_or(0);
+        self.has_run = false;
     }
 
     /// After it has been placed, in `length` bytes.
     pub fn end(&mut self, length: u64) {
-        self.drift = self.drift_with(length);
+        if self.taken > 0 {
+            self.drift = self.drift_with(length);
+        }
     }
 
     fn drift_with(&self, length: u64) -> i64 {
-        self.drift + if self.taken > 0 { length as i64 - self.taken as i64 } else { 0 }
+        self.drift + length as i64 - self.taken as i64
     }
 
     /// Where a guessed label will be if the current instruction takes `length` bytes.
     pub fn estimate(&self, label: LabelId, length: u64) -> u64 {
-        self.guesses[label.0 as usize]
-            .map_or(0, |(address, _)| address)
-            .wrapping_add_signed(self.drift_with(length))
+        let drift =
+            if self.taken > 0 || self.has_run { self.drift_with(length) } else { self.drift };
+        self.guesses[label.0 as usize].map_or(0, |(address, _)| address).wrapping_add_signed(drift)
     }
 
     /// Guesses addresses up to the item `last`, for the instruction `current` at `address`.
@@ -91,6 +104,7 @@ impl LookAhead {
             }
         }
         self.next = last + 1;
+        self.has_run = true;
         while self.taken == 0
             && let Some(size) = self.queue.pop_front()
         {

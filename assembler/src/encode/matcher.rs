@@ -14,7 +14,7 @@ use std::rc::Rc;
 /// The most work spent on the patterns of one line.
 const MOST_STEPS: usize = 2_000_000;
 /// The most pattern operands being matched at once.
-const DEEPEST: usize = 600;
+const DEEPEST: usize = 300;
 
 /// A form, with what the text gave each of its operands.
 pub(super) struct Match<'i> {

@@ -46,6 +46,7 @@ fn run_together(line: Scanner, label: Range<usize>) -> Option<Problem> {
     (word.start < label.start && label.start < word.end).then(|| {
         let (first, second) = (show(&line.text[word.start..label.start]), show(&line.text[label]));
         Problem::new(word, format!("the game reads this word as `{first} {second}`"))
+            .label("it does not split the line into words")
             .help("if that is what you mean, put a space in it")
     })
 }

@@ -1,0 +1,48 @@
+//! Where the game takes a wrong address or loses a label, the error explains its defect.
+
+use crate::{assemble_with, assert_says, isa};
+
+const ISA: &str =
+    "[instructions]\nj %t(label)\ntttttttt\n\ntwo %a(label), %b(label)\naaaaaaaa bbbbbbbb\n";
+const FILES: [(&str, &str); 4] = [
+    ("lib", "U8 0\npub f: U8 0\nx:"),
+    ("padded", "@8\npub f:"),
+    ("loop", "j next\nnext:"),
+    ("user", "j lib.f\ninclude lib"),
+];
+
+#[test]
+fn each_defect_is_explained() {
+    let cases = [
+        ("j b\n@8 b:", "cannot find", "after `@`"),
+        ("j a.b\na.b:", "cannot find", "`pub`"),
+        ("two a, a\na:", "cannot find", "two forward references"),
+        ("j a\ntwo a, b\na:\nb:", "cannot find", "two forward references"),
+        ("include lib\nj lib\nlib:", "cannot find", "alias"),
+        ("j lib.f\nj z\ninclude lib\nz:", "cannot find", "cannot look past"),
+        ("j z\ninclude loop\ninclude loop\nz:", "cannot find", "two includes"),
+        ("j x\ninclude lib\nU8 0\nx:", "wrong address", "label of that name"),
+        ("j padded.f\ninclude padded", "wrong address", "estimate"),
+        ("j z\nj lib.f\ninclude lib\ninclude lib\nz:", "wrong address", "later include"),
+        ("include lib\ninclude user\nj z\nz:", "wrong address", "included label"),
+    ];
+    for (text, effect, cause) in cases {
+        let errors = assemble_with(&isa(ISA), text, FILES).expect_err(text);
+        assert_says(&errors, &["defect of the game", effect, cause]);
+    }
+}
+
+#[test]
+fn the_references_next_to_them_work() {
+    let cases: &[(&str, &[u8])] = &[
+        ("j b\n@2\nb:", &[2, 0]),
+        ("j a.b\npub a.b:", &[1]),
+        ("two a, b\na: U8 9\nb:", &[2, 3, 9]),
+        ("j lib.f\ninclude lib", &[2, 0, 0]),
+        ("j z\nj lib.f\ninclude lib\nz:", &[4, 3, 0, 0]),
+        ("j padded.f\ninclude padded\nj z\nz:", &[8, 0, 0, 0, 0, 0, 0, 0, 9]),
+    ];
+    for (text, bytes) in cases {
+        assert_eq!(assemble_with(&isa(ISA), text, FILES).unwrap().bytes, *bytes, "{text}");
+    }
+}
