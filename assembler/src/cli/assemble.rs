@@ -35,7 +35,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         crate::tell(&format!("{name} assembles to {size} bytes; `-o FILE` writes them."));
         return Ok(());
     };
-    let inputs: Vec<_> = args.isa.into_iter().chain([args.file]).collect();
+    let includes = assembly.includes.iter().map(|file| file.path().to_owned());
+    let inputs: Vec<_> = includes.chain(args.isa).chain([args.file]).collect();
     crate::build::refuse_overwriting(&output, &inputs)?;
     Ok(files::write_output(Some(&output), &assembly.bytes)?)
 }

@@ -5,8 +5,8 @@ mod build;
 mod completions;
 mod convert;
 mod disassemble;
-mod new;
 mod install;
+mod new;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;

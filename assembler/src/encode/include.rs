@@ -57,6 +57,8 @@ impl<'t> Include<'t> {
 #[derive(Default)]
 pub(super) struct Nest {
     open: Vec<Location>,
+    /// Every file that has been included.
+    pub read: Vec<Location>,
     count: usize,
     bytes: u64,
 }
@@ -92,6 +94,7 @@ impl Nest {
         }
         let text = file.read(MAX_TEXT_BYTES).map_err(|error| problem(error.to_string()))?;
         self.bytes += text.len() as u64;
+        self.read.push(file.clone());
         self.open.push(file);
         Ok((name, text))
     }

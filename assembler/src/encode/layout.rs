@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, FileId};
 use crate::scan::{Problem, Scanner};
 
 pub(super) fn place(isa: &Isa, program: Program) -> Result<Assembly, Diagnostics> {
-    let Program { items, fixed_bytes, labels, reporter } = program;
+    let Program { items, fixed_bytes, labels, reporter, includes } = program;
     let mut layout = Layout {
         rules: Rules::new(isa, &items, &labels),
         fixed_bytes: &fixed_bytes,
@@ -37,7 +37,7 @@ pub(super) fn place(isa: &Isa, program: Program) -> Result<Assembly, Diagnostics
     }
     layout.check_unsettled();
     let Layout { bytes, statements, errors, reporter, .. } = layout;
-    Ok(Assembly { bytes, statements, warnings: reporter.finish(errors)? })
+    Ok(Assembly { bytes, statements, includes, warnings: reporter.finish(errors)? })
 }
 
 /// The addresses of the labels placed so far.

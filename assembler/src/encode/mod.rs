@@ -42,6 +42,8 @@ pub struct Assembly {
     pub warnings: Diagnostics,
     /// Every statement that emits bytes, in address order.
     pub statements: Vec<Statement>,
+    /// The files that it includes, directly or not.
+    pub includes: Vec<Location>,
 }
 
 /// Where some of the output came from.

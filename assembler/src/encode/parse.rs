@@ -46,7 +46,7 @@ pub(super) fn program<'i>(
         });
         return Err(reporter.finish(errors.collect()).unwrap_or_else(|errors| errors));
     }
-    Ok(parser.program)
+    Ok(Program { includes: parser.nest.read, ..parser.program })
 }
 
 struct Parser<'i> {

@@ -5,6 +5,7 @@ use super::matcher::Match;
 use super::operand::LabelId;
 use super::symbols::Labels;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Label, Sources, Span};
+use crate::files::Location;
 use crate::scan::Problem;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,7 @@ pub(super) struct Program<'i> {
     pub fixed_bytes: Vec<u8>,
     pub labels: Labels,
     pub reporter: Reporter,
+    pub includes: Vec<Location>,
 }
 
 pub(super) struct Item<'i> {

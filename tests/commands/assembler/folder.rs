@@ -5,6 +5,9 @@ use assert_cmd::assert::Assert;
 use std::fs;
 use std::path::PathBuf;
 
+/// The home folder inside it.
+pub const HOME: &str = "Игрок 玩家";
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -27,9 +30,20 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Assert {
+    /// The command, with this folder as the user's home too, so that it never sees real saves.
+    pub fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_assembler"));
-        command.args(arguments).current_dir(&self.0).assert()
+        command.args(arguments).current_dir(&self.0).env_remove("XDG_DATA_HOME");
+        let home = self.path(HOME);
+        command
+            .env("HOME", &home)
+            .env("USERPROFILE", &home)
+            .env("APPDATA", home.join("AppData/Roaming"));
+        command
+    }
+
+    pub fn run<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Assert {
+        self.command(arguments).assert()
     }
 
     /// The stdout of a command that must succeed.

@@ -1,6 +1,9 @@
 //! The `assembler` command, run as a user runs it.
 
+mod assemble;
 mod build;
 mod convert;
 mod folder;
+mod install;
 mod new;
+mod usage;
