@@ -24,13 +24,25 @@ const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time
     keys_positional: U32            ; 0 or 1
 .endram
 
+; r1 = the next event. One that the self-test took from the queue comes first.
+; clobbers: flags
+.macro key_take
+    .if defined(SELFTEST_PASSED)
+        load_32 r1, [selftest_key_event]
+        clear selftest_key_event
+        jump_unless_equal r1, 0, .taken
+    .endif
+    keyboard r1
+.taken:
+.endmacro
+
 ; Takes the next key press from the queue, passing over releases.
 ; out:      r1 = the key, or 0 if there is none yet
 ; clobbers: r2-r4, flags
 key_press:
     mov r4, KEY_RELEASES_SKIPPED
 .next:
-    keyboard r1
+    key_take
     jump_if_equal r1, 0, .done
     jump_if_any r1, KEY_PRESSED, .pressed
     count_down r4, .next
@@ -46,7 +58,7 @@ key_press:
 ; out:      r1 = the key, plus KEY_PRESSED for a press; 0 if there is no event
 ; clobbers: r2, r3, flags
 key_event:
-    keyboard r1
+    key_take
     jump_unless_equal r1, 0, key_translate
     ret
 

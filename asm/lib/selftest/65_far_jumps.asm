@@ -1,0 +1,113 @@
+; Checks 19 and 20: the program counter, at addresses that the self-test does not reach
+; by itself. Three instructions are planted there, run, and replaced by what was there.
+
+const ST_FAR = 0x4000               ; the lowest address line that lies beyond the checks
+const ST_LANDING_SIZE = 12
+
+; What is planted. It tells where it ran.
+st_landing:
+    mov r6, 0
+    counter r4
+    jmp r13
+
+; What runs instead if an address line is lost on the way.
+st_decoy:
+    mov r6, 1
+    counter r4
+    jmp r13
+
+st_check_counter:
+    li r5, ST_COUNTER * ST_OP + 4 * ST_D
+    st_call st_run
+    mov r3, st_run_slot
+    st_expect r4, r3, st_wrong
+    st_next
+
+st_check_far_jumps:
+    const .line = r11
+    const .limit = r12
+    st_note st_say_landing
+    li .limit, SELFTEST_MEMORY - ST_LANDING_SIZE
+    mov .line, ST_FAR
+.next_line:
+    add r2, .line, st_decoy
+    cmp r2, .limit
+    ja .straddle
+    st_call st_try_far_jump, sp
+.straddle:
+    sub r2, .line, 4                ; the counter must carry into this line by itself
+    st_call st_try_far_jump, sp
+    add .line, .line, .line
+    cmp .line, .limit
+    jb .next_line
+    and r2, .limit, 3
+    sub r2, .limit, r2
+    st_call st_try_far_jump, sp
+
+; Whichever way a CPU misreads an unaligned landing, it comes to the aligned `jmp` after it.
+st_check_unaligned_jumps:
+    const .CATCHER = st_buffer + ST_LANDING_SIZE + 4
+    .repeat ST_LANDING_SIZE / 4 + 1, word
+        store_32 [st_buffer + 4 * word], zr
+    .endrepeat
+    load_32 r1, [st_landing + 8]
+    store_32 [.CATCHER], r1
+    mov r2, st_buffer + 1
+.next:
+    st_call st_try_far_jump, sp
+    add r2, r2, 1
+    st_until r2, st_buffer + 4, .next
+
+; The conditional jumps take only an immediate, so try them with its top bits set.
+st_check_far_conditions:
+    const .TARGET = min(SELFTEST_MEMORY & ~3, 0x10000) - 8
+    mov r2, .TARGET
+    load_32 r11, [.TARGET]
+    load_32 r12, [.TARGET + 4]
+    .repeat 2, index
+        load_32 r1, [st_jump_taken + 4 * index]
+        store_32 [.TARGET + 4 * index], r1
+    .endrepeat
+    st_call st_try_conditions, sp
+    store_32 [.TARGET], r11
+    store_32 [.TARGET + 4], r12
+    st_next
+    jmp st_check_persistent
+
+; Fails unless a jump to an address arrives there.
+; in:       r2 = the address
+; clobbers: r1, r3-r10, r13, flags; returns to sp
+st_try_far_jump:
+    st_plant r7, 0
+    st_plant r8, 4
+    st_plant r9, 8
+    li r5, ST_JMP * ST_OP + ST_FLAGS * ST_A + 2 * ST_B
+    mov r1, 0
+    mov r4, 0
+    mov r6, 0
+    st_call st_run
+    st_uproot r7, 0
+    st_uproot r8, 4
+    st_uproot r9, 8
+    add r3, r2, 4
+    st_expect r4, r3, st_wrong
+    cmp r6, 0
+    jne .decoyed
+    jmp sp
+.decoyed:                           ; the counter was right, but the fetch was not
+    mov r4, SELFTEST_CHECK_MEMORY_FETCH
+    store_32 [st_current], r4
+    mov r4, st_decoy + 4
+    jmp st_wrong
+
+.macro st_plant saved, offset
+    add r10, r2, offset
+    load_32 saved, [r10]
+    load_32 r1, [st_landing + offset]
+    store_32 [r10], r1
+.endmacro
+
+.macro st_uproot saved, offset
+    add r10, r2, offset
+    store_32 [r10], saved
+.endmacro
