@@ -13,6 +13,7 @@ pub mod script;
 mod session;
 pub mod sound;
 pub mod testing;
+pub mod validate;
 
 pub use frames::{Flicker, Frame, FrameMeter};
 pub use notice::{Ending, Warning, locate, report_at};

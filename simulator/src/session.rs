@@ -284,6 +284,9 @@ impl Session {
         let config = Config { hz: old.hz(), start_time: old.time(), ..*old.config() };
         let mut new = Machine::new(&self.program.bytes, config).expect("the program fitted before");
         *new.persistent_mut() = old.persistent().clone();
+        if let Some(fault) = old.fault() {
+            new.set_fault(fault);
+        }
         self.cycles_before_reset = self.cycles();
         self.inputs_read = 0;
         self.machine = new;

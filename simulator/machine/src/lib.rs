@@ -19,6 +19,7 @@
 mod clock;
 mod config;
 mod engine;
+pub mod fault;
 mod instruction;
 mod keyboard;
 mod machine;

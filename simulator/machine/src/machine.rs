@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use crate::clock::Clock;
 use crate::engine::Cache;
+use crate::fault::Miswiring;
 use crate::keyboard::QUEUE_LENGTH;
 use crate::{
     Config, Engine, Instruction, Key, KeyEvent, Memory, Observer, Persistent, Picture, Register,
@@ -19,6 +20,7 @@ pub struct Machine {
     pub(crate) stop_at_clock_reads: bool,
     /// `None` only while it is running the machine.
     cache: Option<Box<Cache>>,
+    pub(crate) miswiring: Option<Miswiring>,
 }
 
 /// Everything that a program can change, apart from main memory.
@@ -74,18 +76,25 @@ impl Machine {
             program_length: program.len() as u32,
             stop_at_clock_reads: false,
             cache: Some(Box::new(Cache::new(config.engine))),
+            miswiring: None,
         })
     }
 
     /// Runs until something happens or [`cycles`](Self::cycles) reaches `cycle_limit`, which
     /// counts from power-on.
     pub fn run(&mut self, cycle_limit: u64) -> Stop {
+        if self.miswiring.is_some() {
+            return self.run_observed(cycle_limit, &mut ());
+        }
         self.with_cache(|cache, machine| cache.run(machine, cycle_limit))
     }
 
     /// Like [`run`](Self::run), but one instruction at a time, with calls to `observer`.
     pub fn run_observed(&mut self, cycle_limit: u64, observer: &mut impl Observer) -> Stop {
-        self.interpret(cycle_limit, observer)
+        match self.miswiring.clone() {
+            Some(miswiring) => miswiring.run(self, cycle_limit, observer),
+            None => self.interpret(cycle_limit, observer),
+        }
     }
 
     /// Chooses whether runs return [`Stop::ClockRead`] after each `time_0`. At first they do not.
@@ -242,7 +251,7 @@ impl Clone for Machine {
             memory.write((page * crate::memory::PAGE) as u32, bytes);
         }
         let cache = Some(Box::new(Cache::new(self.config.engine)));
-        Machine { state: self.state.clone(), memory, cache, ..*self }
+        Machine { state: self.state.clone(), memory, cache, miswiring: self.miswiring.clone(), ..*self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
 use crate::{
-    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Stop, Store, Undefined, Width,
+    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined, Width,
 };
 
 /// This many zero bytes beyond the program count as empty memory, rather than as `nop`s.
@@ -110,6 +110,7 @@ impl Machine {
             }
             Operation::In => match self.state.input.pop_front() {
                 Some(value) => self.set_register(d, value),
+                None if d == Register::ZR => {}
                 None => return Flow::StopBefore(Stop::NeedsInput),
             },
             Operation::Out => return Flow::StopAfter(next, Stop::Output(b)),

@@ -11,6 +11,7 @@ mod store;
 mod terminal;
 mod test;
 mod trace;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,7 @@ enum Command {
     Check(check::Args),
     Test(test::Args),
     Profile(profile::Args),
+    Validate(validate::Args),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  simulator completions bash >> ~/.bashrc")]
     Completions {
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Validate(args) => validate::run(args),
         Command::Completions { shell } => completions(shell),
     };
     match result {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Options, Program, files};
+use symphony_machine::fault::Fault;
 use symphony_machine::{Engine, KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
 use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
@@ -105,6 +106,9 @@ pub struct MachineArgs {
     /// What executes the instructions; only the speed differs
     #[arg(long, default_value = "native", ignore_case = true)]
     engine: EngineName,
+    /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
+    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault)]
+    fault: Option<Fault>,
 }
 
 impl MachineArgs {
@@ -155,7 +159,10 @@ impl MachineArgs {
             EngineName::Interpreter => Engine::Interpreter,
         };
         ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-        let session = Session::new(program, script, engine)?;
+        let mut session = Session::new(program, script, engine)?;
+        if let Some(fault) = self.fault {
+            session.machine_mut().set_fault(fault);
+        }
         let (program, size) = (session.program(), session.machine().memory().size());
         let mut doubts = Vec::new();
         if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {

@@ -76,7 +76,7 @@ impl Model {
                     event = Some(Event::EmptyMemory(pc));
                 }
             }
-            (0, 1) if self.input.is_empty() => return Some(Event::NeedsInput),
+            (0, 1) if self.input.is_empty() && field(20) != 0 => return Some(Event::NeedsInput),
             (0, 1) => result = self.input.pop_front(),
             (0, 2) => event = Some(Event::Output(b)),
             (0, 3) => result = Some(self.keys.pop_front().unwrap_or(0)),

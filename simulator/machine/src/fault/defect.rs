@@ -1,0 +1,220 @@
+//! What a fault does to the circuit.
+
+/// An instruction's class and op, as the top byte of its word without the immediate bit.
+pub(super) type Opcode = u8;
+
+pub(super) mod op {
+    use super::Opcode;
+
+    pub const NOP: Opcode = 0x00;
+    pub const IN: Opcode = 0x01;
+    pub const OUT: Opcode = 0x02;
+    pub const KEYBOARD: Opcode = 0x03;
+    pub const SCREEN: Opcode = 0x04;
+    pub const TIME_0: Opcode = 0x05;
+    pub const TIME_1: Opcode = 0x06;
+    pub const COUNTER: Opcode = 0x07;
+    pub const NAND: Opcode = 0x20;
+    pub const ADD: Opcode = 0x24;
+    pub const SUB: Opcode = 0x25;
+    pub const LSL: Opcode = 0x27;
+    pub const LSR: Opcode = 0x28;
+    pub const ASR: Opcode = 0x29;
+    pub const CMP: Opcode = 0x2A;
+    pub const JUMP: Opcode = 0x40;
+    pub const JMP: Opcode = 0x48;
+    pub const LAST_JUMP: Opcode = 0x4F;
+    pub const LOAD_8: Opcode = 0x60;
+    pub const LOAD_16: Opcode = 0x61;
+    pub const LOAD_32: Opcode = 0x62;
+    pub const PLOAD: Opcode = 0x63;
+    pub const STORE_8: Opcode = 0x64;
+    pub const STORE_16: Opcode = 0x65;
+    pub const STORE_32: Opcode = 0x66;
+    pub const PSTORE: Opcode = 0x67;
+
+    /// The mnemonic, for the opcodes that have one.
+    pub fn name(opcode: Opcode) -> Option<&'static str> {
+        let class = [
+            "nop in out keyboard screen time_0 time_1 counter",
+            "nand or and nor add sub xor lsl lsr asr cmp",
+            "- je jb jbe jl jle - - jmp jne jae ja jge jg",
+            "load_8 load_16 load_32 pload store_8 store_16 store_32 pstore",
+        ][usize::from(opcode >> 5)];
+        class.split(' ').nth(usize::from(opcode & 0x1F)).filter(|&name| name != "-")
+    }
+}
+
+/// A bundle of wires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bus {
+    /// The fetched word, on its way to the decoder.
+    Instruction,
+    FieldD,
+    FieldA,
+    FieldB,
+    Immediate,
+    /// What one register holds.
+    Register(u8),
+    Write,
+    PortA,
+    PortB,
+    AluA,
+    AluB,
+    AluOutput,
+    /// What one op gives, or what one store takes.
+    Data(Opcode),
+    ShiftDistance(Opcode),
+    /// Both operands of `cmp`.
+    Compared,
+    /// A jump's op: the bits that it tests, and the inversion.
+    Condition,
+    /// The value that a jump tests.
+    Tested,
+    JumpTarget,
+    ProgramCounter,
+    /// The program counter plus 4.
+    NextAddress,
+    /// The address at every port of main memory.
+    Address,
+    FetchAddress,
+    /// The address of loads and stores.
+    DataAddress,
+    LoadAddress,
+    StoreAddress,
+    LoadData,
+    StoreData,
+    PersistentAddress,
+    ScreenValue,
+}
+
+/// What has happened to a bus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Damage {
+    Low(u8),
+    High(u8),
+    /// This wire and the next have changed places.
+    Crossed(u8),
+    /// This wire and the next touch, so each is high when either is.
+    Bridged(u8),
+    /// Only this many of the low wires are there.
+    Narrow(u8),
+    /// The top one of this many wires is copied to all above.
+    SignExtended(u8),
+    /// This many low bytes are in reverse order.
+    Reversed(u8),
+    Plus(u8),
+}
+
+impl Damage {
+    pub fn apply(self, value: u32) -> u32 {
+        match self {
+            Damage::Low(bit) => value & !(1 << bit),
+            Damage::High(bit) => value | 1 << bit,
+            Damage::Crossed(bit) if matches!(value >> bit & 3, 1 | 2) => value ^ 3 << bit,
+            Damage::Bridged(bit) if value >> bit & 3 != 0 => value | 3 << bit,
+            Damage::Crossed(_) | Damage::Bridged(_) => value,
+            Damage::Narrow(bits) => value & ((1 << bits) - 1),
+            Damage::SignExtended(bits) => {
+                ((value << (32 - bits)).cast_signed() >> (32 - bits)).cast_unsigned()
+            }
+            Damage::Reversed(bytes) => value.swap_bytes() >> (32 - 8 * bytes),
+            Damage::Plus(amount) => value.wrapping_add(amount.into()),
+        }
+    }
+
+    /// A program must use this wire for the damage to show.
+    fn wire(self) -> Option<u8> {
+        match self {
+            Damage::Low(bit) | Damage::High(bit) | Damage::Narrow(bit) => Some(bit),
+            Damage::Crossed(bit) | Damage::Bridged(bit) => Some(bit + 1),
+            _ => None,
+        }
+    }
+}
+
+/// One mistake in the circuit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Defect {
+    Wires(Bus, Damage),
+
+    ZeroWritable,
+    /// The second register's number selects the first.
+    SharedSlot(u8, u8),
+    /// Writing the first register writes the second too.
+    AlsoWrites(u8, u8),
+    /// An op with no result writes B to register D.
+    WritesAnyway(Opcode),
+    /// An op's result goes to `flags` as well.
+    WritesFlags(Opcode),
+    ResultLost(Opcode),
+
+    ActsAs(Opcode, Opcode),
+    OpsSwapped(Opcode, Opcode),
+    /// The op takes register B even in its immediate form.
+    ImmediateIgnored(Opcode),
+    /// For one ALU op, or for all.
+    OperandsSwapped(Option<Opcode>),
+    /// The carry into this bit of an op's adder is stuck.
+    Carry { opcode: Opcode, bit: u8, high: bool },
+    Rotates(Opcode),
+
+    /// `cmp` gives the second bit's answer in the first.
+    FlagCopied(u8, u8),
+    /// A less-than bit of `cmp` is also set for equal operands.
+    OrEqual(u8),
+    /// Signed less is the sign of A - B.
+    OverflowIgnored,
+    /// A jump's target is added to its own address.
+    RelativeJumps,
+    /// A jump needs all of the bits that it tests.
+    AllConditions,
+
+    LittleEndian,
+    LittleEndianData,
+    /// The op ignores the address bits below its width.
+    AlignedOnly(Opcode),
+    /// Instructions come from a second memory, which stores do not reach.
+    SeparateProgram,
+    /// The op also stores A at B in main memory.
+    AlsoStores(Opcode),
+    /// The op also stores A at B in persistent memory.
+    AlsoPersists(Opcode),
+    /// `pload` and `pstore` both use main memory.
+    NoPersistent,
+    PersistentLittleEndian,
+    /// Each address of persistent memory is a word of its own.
+    PersistentWords,
+
+    ClockUnlatched,
+    ClockHalvesSwapped,
+    /// `time_1` gives the latched low half.
+    ClockLatchesLow,
+    ClockStopped,
+
+    PressInverted,
+    /// The oldest event is never taken off the queue.
+    ReadNextUnwired,
+    /// An event is taken off the queue in every cycle.
+    ReadNextAlways,
+
+    ScreenUnlinked,
+    ScreenOperandsSwapped,
+    /// The setting is chosen by register A's number, not its value.
+    ScreenByField,
+}
+
+impl Defect {
+    /// The address line that a program must use for this to show, if there is one.
+    pub fn address_line(self) -> Option<u8> {
+        use Bus::*;
+        match self {
+            Defect::Wires(
+                JumpTarget | ProgramCounter | NextAddress | Data(op::COUNTER) | Address
+                | FetchAddress | DataAddress | LoadAddress | StoreAddress | PersistentAddress,
+                damage,
+            ) => damage.wire(),
+            _ => None,
+        }
+    }
+}

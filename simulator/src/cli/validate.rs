@@ -1,0 +1,126 @@
+//! `simulator validate`.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::files;
+use symphony_machine::MemorySize;
+use symphony_machine::fault::{Fault, Kind, Unit, UnknownFault};
+use symphony_simulator::validate::{UnitChecks, Validation};
+use symphony_simulator::{Script, Session, script};
+
+use crate::setup::ProgramArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator validate                                  PacMan's self-test
+  simulator validate --list                           The kinds of fault
+  simulator validate my-test.asm --only alu --details
+  simulator validate my-test.bin --unit alu=1-9 --unit memory=10,12";
+
+/// Grade a self-test on a healthy machine and on thousands of miswired ones
+///
+/// The program must send 0xC0DE to `out` for a pass, or 0xE000 plus the number of the check that
+/// failed. A constant such as `const CHECK_ALU_CARRY = 7` says that check 7 names the ALU. Exits
+/// with 1 if the healthy machine does not pass, or a faulty one does that needs no person.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Print every machine's result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also print a table by kind, and each machine that was not named rightly
+    #[arg(long, conflicts_with = "json")]
+    details: bool,
+    /// Print the kinds of fault, or with --only their faults, and run nothing
+    #[arg(long, conflicts_with_all = ["json", "details"])]
+    list: bool,
+    /// Try only this unit, kind or fault; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = selection)]
+    only: Vec<Selection>,
+    /// Say which checks name a unit, as in alu=3,10-19; may be repeated
+    #[arg(long, value_name = "UNIT=CHECKS")]
+    unit: Vec<UnitChecks>,
+    /// The size of main memory, a power of two such as 64K [default: the manifest's, or 16M]
+    #[arg(long, value_name = "SIZE", value_parser = script::parse_memory_size)]
+    memory: Option<MemorySize>,
+    /// Cycles to wait for a verdict [default: five times the healthy machine's, or 500000]
+    #[arg(long, value_name = "N")]
+    cycles: Option<u64>,
+}
+
+#[derive(Clone)]
+struct Selection(Vec<Fault>);
+
+pub fn run(args: Args) -> Result<()> {
+    let chosen = |fault: &Fault| args.only.is_empty() || args.only.iter().any(|it| it.0.contains(fault));
+    let faults = Fault::all().filter(chosen);
+    if args.list {
+        let text = match args.only.is_empty() {
+            true => kinds(),
+            false => faults.fold(String::new(), |text, fault| text + &format!("{fault}\n")),
+        };
+        return Ok(files::write_stdout(text.as_bytes())?);
+    }
+    let program = args.program.load()?;
+    let mut script = Script::default();
+    script.memory = args.memory;
+    let mut validation = Validation::new(&program, Session::config(&program, &script));
+    validation.patience = args.cycles;
+    args.unit.iter().for_each(|checks| validation.units.insert(checks));
+    let report = validation.run(faults)?;
+    if validation.units.is_empty() {
+        let warning = Diagnostic::warning(
+            "no check names a unit, so every catch counts as misnamed: \
+             define constants such as `CHECK_ALU = 3`, or pass `--unit alu=3`",
+        );
+        Diagnostics::new(Default::default(), vec![warning]).print();
+    }
+    let text = match (args.json, args.details) {
+        (true, _) => serde_json::to_string_pretty(&report.to_json())? + "\n",
+        (_, true) => format!("{}\n{report}", report.details()),
+        _ => report.to_string(),
+    };
+    files::write_stdout(text.as_bytes())?;
+    let total = report.total();
+    ensure!(total.missed == 0, "{} of {} faulty machines passed", total.missed, total.machines);
+    Ok(())
+}
+
+/// The catalogue, a line for each kind.
+fn kinds() -> String {
+    let mut text = format!("{:10} {:36} {:>6}  What is wrong\n", "Unit", "First fault", "Faults");
+    for kind in Kind::all() {
+        let (count, about) = (kind.faults().len(), kind.about());
+        let person = if kind.needs_a_person() { " (needs a person)" } else { "" };
+        if let Some(first) = kind.faults().next() {
+            let _ = writeln!(text, "{:10} {first:36} {count:6}  {about}{person}", kind.unit());
+        }
+    }
+    text
+}
+
+fn selection(name: &str) -> Result<Selection, String> {
+    let unit = Unit::from_name(name);
+    let matches = |kind: &&Kind| unit == Some(kind.unit()) || kind.name().eq_ignore_ascii_case(name);
+    let faults: Vec<_> = Kind::all().iter().filter(matches).flat_map(Kind::faults).collect();
+    Ok(Selection(if faults.is_empty() { vec![fault(name)?] } else { faults }))
+}
+
+/// Reads a fault's name, for `--fault`.
+pub fn fault(name: &str) -> Result<Fault, String> {
+    name.parse().map_err(|error| match error {
+        UnknownFault::Kind => {
+            let typed = name.split(':').next().unwrap_or(name).to_ascii_lowercase();
+            let likeness = |kind: &&Kind| strsim::jaro(&typed, kind.name());
+            let nearest = Kind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            let example = nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
+            let hint = example.map_or(String::new(), |fault| format!(" Did you mean `{fault}`?"));
+            format!("{error}; `simulator validate --list` prints them.{hint}")
+        }
+        error => error.to_string(),
+    })
+}

@@ -1,0 +1,179 @@
+//! Grades a self-test, by running it on a healthy machine and on every faulty one.
+//!
+//! Any program can be graded that sends a [`Verdict`] to `out`. [`Units`] says which unit each
+//! of its checks names.
+
+mod report;
+mod units;
+
+use rayon::prelude::*;
+use symphony_assembler::Program;
+use symphony_machine::fault::Fault;
+use symphony_machine::{Config, Machine, ProgramTooLarge, Stop};
+
+pub use report::{Report, Tally};
+pub use units::{ParseUnitError, UnitChecks, Units};
+
+/// The constant in which a program says how many bytes of memory it needs.
+const MEMORY_CONSTANT: &str = "SELFTEST_MEMORY";
+
+/// What a self-test says on `out`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// `0xC0DE`.
+    Passed,
+    /// `0xE000` plus the number of the check that failed.
+    Failed(u16),
+}
+
+impl Verdict {
+    /// The highest number that a check can have.
+    pub const LAST_CHECK: u16 = 0xFFF;
+
+    /// The verdict that a value stands for, if any.
+    pub fn from_output(value: u32) -> Option<Verdict> {
+        match value {
+            0xC0DE => Some(Verdict::Passed),
+            0xE000..=0xEFFF => Some(Verdict::Failed(value as u16 & Self::LAST_CHECK)),
+            _ => None,
+        }
+    }
+
+    /// Runs a machine to its first verdict, giving `in` zeros. `None` if the program ends
+    /// without one, or has none when the machine has run `cycles` cycles.
+    pub fn wait_for(machine: &mut Machine, cycles: u64) -> Option<Verdict> {
+        loop {
+            match machine.run(cycles) {
+                Stop::Output(value) => match Verdict::from_output(value) {
+                    None => {}
+                    verdict => return verdict,
+                },
+                Stop::NeedsInput => machine.push_input(0),
+                Stop::Undefined { .. } | Stop::ClockRead => {}
+                _ => return None,
+            }
+        }
+    }
+}
+
+/// How a self-test did on one faulty machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// A check failed that names the fault's unit.
+    Named,
+    /// A check failed that names another unit, or none.
+    Misnamed,
+    /// No verdict came.
+    Hung,
+    /// The machine passed.
+    Missed,
+    /// The machine passed, but only a person could have seen its fault.
+    NeedsAPerson,
+}
+
+/// One faulty machine's run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// What was wrong with it.
+    pub fault: Fault,
+    /// What the program said.
+    pub verdict: Option<Verdict>,
+    /// How that is graded.
+    pub outcome: Outcome,
+}
+
+/// Why a program cannot be graded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Ungradable {
+    /// It does not fit in the machine.
+    #[error(transparent)]
+    TooLarge(#[from] ProgramTooLarge),
+    /// It fails a healthy machine.
+    #[error("the program fails a healthy machine, at check {0}")]
+    FailsHealthy(u16),
+    /// It gives a healthy machine no verdict, in this many cycles.
+    #[error(
+        "the program gave a healthy machine no verdict in {0} cycles: \
+         it must send 0xC0DE to `out` for a pass, or 0xE000 plus a check's number"
+    )]
+    NoVerdict(u64),
+}
+
+/// A program, and the terms on which it is graded.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Validation<'a> {
+    program: &'a Program,
+    /// The healthy machine.
+    pub config: Config,
+    /// Which unit each check names. At first, what the program's constants say.
+    pub units: Units,
+    /// The bytes of memory that the program needs. Faults in address lines beyond them are not
+    /// tried. At first, its constant `SELFTEST_MEMORY`, or else all of the machine's.
+    pub memory_needed: u64,
+    /// A faulty machine has hung if it gives no verdict in this many cycles. With `None`, that is
+    /// five times what the healthy one takes, but at least half a million.
+    pub patience: Option<u64>,
+}
+
+impl<'a> Validation<'a> {
+    const LEAST_PATIENCE: u64 = 500_000;
+    const HEALTHY_PATIENCE: u64 = 20_000_000;
+
+    /// The usual terms.
+    pub fn new(program: &'a Program, config: Config) -> Self {
+        let all = u64::from(config.memory.bytes());
+        let declared = program.value(MEMORY_CONSTANT).and_then(|it| u64::try_from(it).ok());
+        Validation {
+            program,
+            config,
+            units: Units::of(program),
+            memory_needed: declared.map_or(all, |bytes| bytes.min(all)),
+            patience: None,
+        }
+    }
+
+    /// Runs the program on a healthy machine, and then on one for each fault, in parallel.
+    pub fn run(&self, faults: impl IntoIterator<Item = Fault>) -> Result<Report, Ungradable> {
+        let mut healthy = Machine::new(&self.program.bytes, self.config)?;
+        match Verdict::wait_for(&mut healthy, self.patience.unwrap_or(Self::HEALTHY_PATIENCE)) {
+            Some(Verdict::Passed) => {}
+            Some(Verdict::Failed(check)) => return Err(Ungradable::FailsHealthy(check)),
+            None => return Err(Ungradable::NoVerdict(healthy.cycles())),
+        }
+        let patience = self.patience.unwrap_or((5 * healthy.cycles()).max(Self::LEAST_PATIENCE));
+        let (tried, unused): (Vec<_>, Vec<_>) =
+            faults.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
+        let bytes = &self.program.bytes;
+        let (config, units) = (self.config, &self.units);
+        let trials = tried.into_par_iter().map(|fault| {
+            let mut machine = Machine::new(bytes, config)?;
+            machine.set_fault(fault);
+            let verdict = Verdict::wait_for(&mut machine, patience);
+            Ok(Trial { fault, verdict, outcome: grade(fault, verdict, units) })
+        });
+        Ok(Report {
+            healthy_cycles: healthy.cycles(),
+            patience,
+            memory_needed: self.memory_needed,
+            trials: trials.collect::<Result<_, ProgramTooLarge>>()?,
+            unused,
+            units: self.units.clone(),
+        })
+    }
+}
+
+fn grade(fault: Fault, verdict: Option<Verdict>, units: &Units) -> Outcome {
+    match verdict {
+        None => Outcome::Hung,
+        Some(Verdict::Passed) if fault.kind().needs_a_person() => Outcome::NeedsAPerson,
+        Some(Verdict::Passed) => Outcome::Missed,
+        Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind().unit()) => {
+            Outcome::Named
+        }
+        Some(Verdict::Failed(_)) => Outcome::Misnamed,
+    }
+}

@@ -1,0 +1,79 @@
+//! Which unit each of a self-test's checks names.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use symphony_assembler::{Program, SymbolKind};
+use symphony_machine::fault::Unit;
+
+use super::Verdict;
+
+/// A table from the numbers of checks to units.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Units(BTreeMap<u16, Unit>);
+
+impl Units {
+    /// What a program's constants say. One counts if its name has the word `CHECK` and then a
+    /// unit, as `CHECK_ALU` and `MY_CHECK_ALU_CARRY` do; its value is the check's number.
+    pub fn of(program: &Program) -> Units {
+        let constants = program.symbols().iter().filter(|it| it.kind == SymbolKind::Constant);
+        let checks = constants.filter_map(|constant| {
+            let mut words = constant.name.split('_');
+            words.find(|word| word.eq_ignore_ascii_case("check"))?;
+            Some((u16::try_from(constant.value).ok()?, Unit::from_name(words.next()?)?))
+        });
+        Units(checks.collect())
+    }
+
+    /// The unit that a check names.
+    pub fn get(&self, check: u16) -> Option<Unit> {
+        self.0.get(&check).copied()
+    }
+
+    /// Whether no check names anything.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Makes some checks name a unit, whatever they named before.
+    pub fn insert(&mut self, checks: &UnitChecks) {
+        let numbers = checks.ranges.iter().cloned().flatten();
+        self.0.extend(numbers.map(|check| (check, checks.unit)));
+    }
+}
+
+/// A unit and the checks that name it, parsed from text such as `alu=3,10-19`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitChecks {
+    unit: Unit,
+    ranges: Vec<RangeInclusive<u16>>,
+}
+
+/// Text that is no [`UnitChecks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseUnitError {
+    /// What comes before the `=` is no unit.
+    #[error("the units are {}", Unit::all().map(Unit::name).collect::<Vec<_>>().join(", "))]
+    Unit,
+    /// What comes after it is no list of checks.
+    #[error("write a unit and its checks, from 0 to {}, as in alu=3,10-19", Verdict::LAST_CHECK)]
+    Checks,
+}
+
+impl FromStr for UnitChecks {
+    type Err = ParseUnitError;
+
+    fn from_str(text: &str) -> Result<Self, ParseUnitError> {
+        let (unit, checks) = text.split_once('=').ok_or(ParseUnitError::Checks)?;
+        let unit = Unit::from_name(unit.trim()).ok_or(ParseUnitError::Unit)?;
+        let number = |text: &str| text.trim().parse().ok().filter(|&it| it <= Verdict::LAST_CHECK);
+        let range = |text: &str| {
+            let (first, last) = text.split_once('-').unwrap_or((text, text));
+            Some(number(first)?..=number(last)?).filter(|range| !range.is_empty())
+        };
+        let ranges = checks.split(',').map(range).collect::<Option<_>>();
+        Ok(UnitChecks { unit, ranges: ranges.ok_or(ParseUnitError::Checks)? })
+    }
+}
