@@ -10,12 +10,13 @@ use symphony_simulator::script::Action;
 use symphony_simulator::sound::Tone;
 use symphony_simulator::{Event, Frame, Limit, Script, Session, capture, locate};
 
+use crate::coverage;
 use crate::watcher::Watcher;
 
 /// How long, in emulated time, a frame or a label may take to come.
 const PATIENCE: Duration = Duration::from_secs(120);
 /// What [`Game::skip_waiting`] adds to the clock each time round a waiting loop.
-const SKIP_NANOS: u64 = 1_000_000;
+const SKIP: Duration = Duration::from_millis(1);
 
 /// A running ROM, with its frames and its `out` values so far.
 pub struct Game {
@@ -23,6 +24,8 @@ pub struct Game {
     watcher: Watcher,
     outputs: Vec<(Duration, u32)>,
     skips_waiting: bool,
+    /// The cycle at which the first second ends, which skipped waiting brings nearer.
+    first_second: u64,
 }
 
 impl Game {
@@ -45,7 +48,9 @@ impl Game {
     /// A machine that has run nothing yet. [`Script::random_keys`] makes a script.
     pub fn power_on(program: Arc<Program>, script: &Script) -> Game {
         let session = Session::new(program, script, Engine::Interpreter).unwrap();
-        Game { session, watcher: Watcher::default(), outputs: Vec::new(), skips_waiting: false }
+        let watcher = Watcher { ran: coverage::blank(session.program()), ..Watcher::default() };
+        let first_second = session.hz().get();
+        Game { session, watcher, outputs: Vec::new(), skips_waiting: false, first_second }
     }
 
     /// Starts the program again, keeping persistent memory. Frames and outputs so far are kept.
@@ -107,11 +112,17 @@ impl Game {
             }
             assert!(is_in_time, "the program did not get to {goal}; it is at {}", self.place());
             if self.watcher.must_stop {
-                let time = self.machine().time().wrapping_add(SKIP_NANOS);
-                self.machine_mut().set_time(time);
-                skipped += Duration::from_nanos(SKIP_NANOS);
+                self.skip();
+                skipped += SKIP;
             }
         }
+    }
+
+    fn skip(&mut self) {
+        let time = self.machine().time().wrapping_add(SKIP.as_nanos() as u64);
+        self.machine_mut().set_time(time);
+        let cycles_left = self.first_second.saturating_sub(self.session.cycles());
+        self.first_second -= cycles_left.min(self.session.hz().cycles_in(SKIP));
     }
 
     /// Runs to the next event, and says whether that came before the limit.
@@ -266,9 +277,7 @@ impl Game {
 
     /// The costliest of the [`frames`](Self::frames), the first second apart.
     pub fn worst_frame(&self) -> u64 {
-        // By cycles alone, skipped waiting would stretch the first second.
-        let exempt = self.session.hz().get() / if self.skips_waiting { 4 } else { 1 };
-        self.frames().iter().map(|frame| frame.cycles_after(exempt)).max().unwrap_or(0)
+        self.frames().iter().map(|frame| frame.cycles_after(self.first_second)).max().unwrap_or(0)
     }
 
     /// Asserts that no frame flickered, and none after the first second cost more than `budget`.
@@ -301,5 +310,11 @@ impl Game {
     /// The machine, for writing.
     pub fn machine_mut(&mut self) -> &mut Machine {
         self.session.machine_mut()
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        coverage::add(self.session.program(), &self.watcher.ran);
     }
 }

@@ -12,7 +12,10 @@
 //!
 //! Every method panics, with the place in the ROM, if the program ends, runs away or does
 //! anything undefined.
+//!
+//! If `SYMPHONY_COVERAGE` names a folder, each ROM gets a file there of the lines that no test ran.
 
+mod coverage;
 mod game;
 mod watcher;
 

@@ -18,6 +18,8 @@ pub struct Watcher {
     pub stop_when_waiting: bool,
     pub has_stored: bool,
     pub must_stop: bool,
+    /// Whether an instruction ran at each address. It is empty unless coverage is wanted.
+    pub ran: Vec<bool>,
 }
 
 impl Watcher {
@@ -32,6 +34,9 @@ impl Observer for Watcher {
     fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
         if self.must_stop || self.is_at_address(machine) {
             return ControlFlow::Break(());
+        }
+        if let Some(ran) = self.ran.get_mut(machine.pc() as usize) {
+            *ran = true;
         }
         ControlFlow::Continue(())
     }

@@ -13,7 +13,7 @@ use symphony_machine::{Instruction, Machine, Observer, Store};
 use crate::{Event, FrameMeter, Hz, Limit, Session};
 use calls::{Calls, Context};
 
-pub use coverage::{NeverRun, never_run};
+pub use coverage::NeverRun;
 pub use tally::{LineCost, RoutineCost, Tally};
 
 /// Stretches kept in order for one frame, before they are merely counted.
@@ -139,7 +139,7 @@ impl Profiler {
             work: tally(&self.work),
             waiting_cycles: self.waiting.iter().map(|(s, n)| u64::from(s.length) * n).sum(),
             worst_frame: self.worst.as_ref().map(|(point, counts)| (*point, tally(counts))),
-            never_run: never_run(program, ran),
+            never_run: coverage::never_run(program, ran),
             frames: self.points,
         }
     }

@@ -57,13 +57,23 @@ fn keys_typing(character: char) -> Vec<Key> {
 }
 
 fn play(player: &mut Player, in_terminal: bool) -> Result<()> {
-    #[cfg(feature = "window")]
-    if !in_terminal && let Ok(event_loop) = winit::event_loop::EventLoop::new() {
-        return window::play(player, event_loop);
-    }
+    let obstacle = match in_terminal {
+        true => String::new(),
+        #[cfg(feature = "window")]
+        false => match winit::event_loop::EventLoop::new() {
+            Ok(event_loop) => return window::play(player, event_loop),
+            // winit starts its messages with a place in its own source.
+            Err(error) => {
+                let error = error.to_string();
+                let cause = error.split_once(": ").map_or(error.as_str(), |(_, cause)| cause);
+                format!("no window can be opened ({}) and ", cause.trim_end_matches('.'))
+            }
+        },
+        #[cfg(not(feature = "window"))]
+        false => "this build has no window and ".to_owned(),
+    };
     if !io::stdout().is_terminal() {
-        let display = if in_terminal { "" } else { "no window can be opened and " };
-        bail!("{display}stdout is not a terminal; --headless runs without either");
+        bail!("{obstacle}stdout is not a terminal; --headless needs neither");
     }
     terminal::play(player)
 }

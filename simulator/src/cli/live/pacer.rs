@@ -120,7 +120,7 @@ impl Pacer {
         self.achieved = Some(if is_held { hz } else { Hz::clamped(achieved as u64) });
         let possible = Hz::clamped((HOST_SHARE * rate(window.busy)) as u64).min(self.wanted);
         if 2 * window.unfinished_ticks > window.ticks {
-            return Some(Hz::clamped((HOST_SHARE * achieved) as u64).min(hz));
+            return Some(Hz::clamped((HOST_SHARE * achieved) as u64)).filter(|&less| less < hz);
         }
         let is_worth_it = possible == self.wanted || possible.get() > hz.get() + hz.get() / 8;
         (possible > hz && is_worth_it).then_some(possible)

@@ -114,6 +114,7 @@ impl<'a> Player<'a> {
     }
 
     /// Emulated time since the start, which the tones' times count in.
+    #[cfg(feature = "window")]
     pub fn elapsed(&self) -> Duration {
         self.session.elapsed()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -41,7 +42,8 @@ pub fn play(player: &mut Player) -> Result<()> {
 
 /// The terminal in the modes for playing. Dropping it restores them, as does a panic.
 struct Modes {
-    terminal: DefaultTerminal,
+    /// Its own `drop` panics if the terminal has gone, which would lose the player's files.
+    terminal: ManuallyDrop<DefaultTerminal>,
     is_enhanced: bool,
 }
 
@@ -49,7 +51,7 @@ impl Modes {
     fn enter() -> io::Result<Modes> {
         let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
         let is_enhanced = crossterm::terminal::supports_keyboard_enhancement().unwrap_or(false);
-        let modes = Modes { terminal, is_enhanced };
+        let modes = Modes { terminal: ManuallyDrop::new(terminal), is_enhanced };
         execute!(io::stdout(), event::EnableFocusChange)?;
         if is_enhanced {
             execute!(
@@ -66,7 +68,7 @@ impl Drop for Modes {
         if self.is_enhanced {
             let _ = execute!(io::stdout(), event::PopKeyboardEnhancementFlags);
         }
-        let _ = execute!(io::stdout(), event::DisableFocusChange);
+        let _ = execute!(io::stdout(), event::DisableFocusChange, crossterm::cursor::Show);
         let _ = ratatui::try_restore();
     }
 }
