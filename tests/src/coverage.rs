@@ -8,8 +8,8 @@ use symphony_assembler::{PlaceKind, Program};
 
 const FOLDER_VARIABLE: &str = "SYMPHONY_COVERAGE";
 
-/// A file's name and a line of it.
-type SourceLine = (String, u32);
+/// By file name and line number: whether the line has run, and its text.
+type Lines = BTreeMap<(String, u32), (bool, String)>;
 
 /// A flag for each address of the program, or none if coverage is not wanted.
 pub fn blank(program: &Program) -> Vec<bool> {
@@ -19,8 +19,7 @@ pub fn blank(program: &Program) -> Vec<bool> {
 /// Takes in one game and rewrites its ROM's list. Variants and other builds of a ROM share a list,
 /// so it goes by lines and not by addresses.
 pub fn add(program: &Program, ran: &[bool]) {
-    static HAS_RUN: Mutex<BTreeMap<String, BTreeMap<SourceLine, (bool, String)>>> =
-        Mutex::new(BTreeMap::new());
+    static HAS_RUN: Mutex<BTreeMap<String, Lines>> = Mutex::new(BTreeMap::new());
 
     let Some(folder) = std::env::var_os(FOLDER_VARIABLE) else { return };
     let mut roms = HAS_RUN.lock().unwrap();
