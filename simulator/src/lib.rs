@@ -5,6 +5,7 @@
 
 pub mod capture;
 pub mod check;
+pub mod debug;
 mod frames;
 mod notice;
 pub mod profile;

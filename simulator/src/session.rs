@@ -1,5 +1,7 @@
 //! A program on a machine, driven by a script and recording one.
 
+mod rewind;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +12,7 @@ use symphony_machine::{
     Stop,
 };
 
+pub(crate) use self::rewind::Mark;
 use crate::rate::Pace;
 use crate::script::{Action, When, fingerprint};
 use crate::{Ending, Hz, Script, Warning};
@@ -61,7 +64,7 @@ pub enum Event {
 }
 
 /// A program on a machine. Whatever is [applied](Session::apply) to it is recorded.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Session {
     program: Arc<Program>,
     machine: Machine,

@@ -1,6 +1,7 @@
 //! The `simulator` command.
 
 mod check;
+mod debug;
 mod headless;
 mod live;
 mod profile;
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Test(test::Args),
+    Debug(debug::Args),
     Profile(profile::Args),
     Validate(validate::Args),
     /// Print a script that completes this command in a shell
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Debug(args) => debug::run(args),
         Command::Profile(args) => profile::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Completions { shell } => completions(shell),

@@ -2,7 +2,7 @@
 
 mod pacer;
 mod player;
-mod terminal;
+pub mod terminal;
 mod watch;
 #[cfg(feature = "window")]
 mod window;

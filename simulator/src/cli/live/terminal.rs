@@ -179,7 +179,7 @@ fn read_events() -> Receiver<Event> {
     receiver
 }
 
-fn named_key(code: KeyCode) -> Option<Key> {
+pub fn named_key(code: KeyCode) -> Option<Key> {
     Some(match code {
         KeyCode::Up => Key::Up,
         KeyCode::Right => Key::Right,

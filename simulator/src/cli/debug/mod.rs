@@ -1,0 +1,75 @@
+//! `simulator debug`.
+
+mod batch;
+mod console;
+mod panes;
+mod prompt;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use symphony_assembler::files;
+use symphony_machine::Picture;
+use symphony_simulator::capture;
+use symphony_simulator::debug::Debugger;
+
+use crate::setup::{MachineArgs, ProgramArgs, Speed};
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator debug my-game --traps                 Debug in the terminal; type `help` there
+  simulator debug my-game --commands bug.txt      Run the commands in a file, and print the results
+  simulator debug my-game -x start.txt -i         The same, then carry on in the terminal";
+
+/// Step through a program, forward and back
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Take the commands from a file, one a line; input that is not a terminal is read likewise
+    #[arg(short = 'x', long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// After the file's commands, carry on in the terminal
+    #[arg(short, long, requires = "commands")]
+    interactive: bool,
+    /// Stop before running data, overflowing the stack, or testing `flags` after a call
+    #[arg(long)]
+    traps: bool,
+    /// Fail if one command from a file runs for more cycles than this
+    #[arg(long, value_name = "N", default_value_t = 200_000_000)]
+    max_cycles: u64,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
+    let mut debugger = Debugger::new(session);
+    let mut batch = batch::Batch::new(args.max_cycles);
+    if args.traps {
+        _ = debugger.execute("trap all", &mut batch)?;
+    }
+    let is_interactive = args.interactive || (args.commands.is_none() && io::stdin().is_terminal());
+    if !is_interactive {
+        return batch.print_as_it_goes().run(&mut debugger, args.commands.as_deref());
+    }
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal(),
+        "the debugger needs a terminal, or its commands in a file: `--commands FILE`"
+    );
+    if let Some(path) = &args.commands {
+        batch.run(&mut debugger, Some(path))?;
+    }
+    Ok(console::run(&mut debugger, batch.into_lines(), args.machine.hz != Some(Speed::Max))?)
+}
+
+fn save_picture(path: &str, picture: &Picture) -> Result<(), String> {
+    // A slip such as `screen main.asm` must not replace a source with a picture.
+    if !path.to_ascii_lowercase().ends_with(".png") {
+        return Err("the picture is a PNG, so give a name that ends in .png".to_owned());
+    }
+    let bytes = capture::png(picture).map_err(|error| error.to_string())?;
+    files::write_atomically(path.as_ref(), &bytes).map_err(|error| error.to_string())
+}

@@ -1,0 +1,214 @@
+//! Watches a stretch of a run for a reason to stop.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use symphony_assembler::Line;
+use symphony_machine::{Instruction, Machine, Observer, Operation, Store};
+
+use super::expression::{Context, Expression};
+use super::source::{Source, Spot, shared_levels};
+use super::tracker::Tracker;
+use super::traps::{Accident, Traps};
+use crate::{Event, Limit, Session};
+
+/// A breakpoint or a watchpoint.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub number: u32,
+    pub trigger: Trigger,
+    pub condition: Option<Expression>,
+    /// What the user typed, to list it by.
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub(super) enum Trigger {
+    Arrival(Spot),
+    Change(Watched),
+}
+
+/// Bytes of memory that hold one value, or an array of them.
+#[derive(Clone)]
+pub(super) struct Watched {
+    pub addresses: Range<u32>,
+    pub signed: bool,
+}
+
+impl Watched {
+    /// Whether a store writes one of its bytes for which `matters` holds, given the new value.
+    fn written(&self, machine: &Machine, store: Store, matters: impl Fn(u32, u8) -> bool) -> bool {
+        store.bytes(machine).any(|(at, byte)| self.addresses.contains(&at) && matters(at, byte))
+    }
+}
+
+/// Where a command is going.
+#[derive(Clone)]
+pub(super) enum Goal {
+    /// Nowhere: only something else can stop it.
+    None,
+    Cycle(u64),
+    /// Any statement.
+    Statement,
+    /// Another line, not in a call or a macro of the line at `level` of `path`.
+    Line {
+        depth: usize,
+        path: Vec<Line>,
+        level: usize,
+    },
+    /// The caller of the routine at this depth.
+    Caller {
+        depth: usize,
+    },
+    Arrival(Spot),
+    /// The clock read that ends a frame.
+    FrameEnd,
+    /// A store, whether or not it changes anything. Only a search backward can stop before it.
+    Write(Watched),
+}
+
+/// A reason to stop.
+#[derive(Clone)]
+pub(super) enum Hit {
+    Goal,
+    Write(Store),
+    Breakpoint(u32),
+    /// A watchpoint, the store that changed it, its address and the value that it replaced.
+    Change {
+        number: u32,
+        store: Store,
+        pc: u32,
+        old: u32,
+    },
+    Trap(Accident),
+}
+
+/// What to look for, and what has been found.
+pub(super) struct Hunt {
+    pub source: Arc<Source>,
+    pub goal: Goal,
+    pub points: Vec<Point>,
+    pub traps: Traps,
+    /// Only the moments before the instructions of these cycles count.
+    pub cycles: Range<u64>,
+    /// Whether to go on after a hit, to find the last one.
+    pub is_backward: bool,
+    pub found: Option<(u64, Hit)>,
+    /// Changes to watched memory, whose conditions can be tested once the store is done.
+    pub changes: Vec<Hit>,
+}
+
+impl Hunt {
+    /// Runs the session up to `cycle`, or an event.
+    pub fn run(&mut self, session: &mut Session, tracker: &mut Tracker, cycle: u64) -> Event {
+        let first_cycle = session.cycles() - session.machine().cycles();
+        let mut watcher = Watcher { hunt: self, tracker, first_cycle };
+        let event = session.run_observed(Limit::NONE.or_cycles(cycle), &mut watcher);
+        if event == Event::Reset {
+            *tracker = Tracker::default();
+        }
+        event
+    }
+
+    #[inline(always)]
+    fn point_hit(&mut self, context: Context, pc: u32) -> Option<Hit> {
+        let mut hit = None;
+        for point in &self.points {
+            let candidate = match &point.trigger {
+                Trigger::Arrival(spot) => {
+                    spot.addresses.binary_search(&pc).ok().map(|_| Hit::Breakpoint(point.number))
+                }
+                Trigger::Change(_) => (self.changes.iter())
+                    .find(
+                        |hit| matches!(hit, Hit::Change { number, .. } if *number == point.number),
+                    )
+                    .cloned(),
+            };
+            if candidate.is_some()
+                && point.condition.as_ref().is_none_or(|it| it.value(context) != 0)
+            {
+                hit = candidate;
+                break;
+            }
+        }
+        self.changes.clear();
+        hit
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, context: Context, tracker: &Tracker, pc: u32, operation: Operation) -> bool {
+        match &self.goal {
+            Goal::None | Goal::Write(_) => false,
+            Goal::Cycle(cycle) => context.cycle >= *cycle,
+            Goal::Statement => self.source.is_step(pc),
+            Goal::Line { depth, .. } if tracker.depth() != *depth => {
+                tracker.depth() < *depth && self.source.is_step(pc)
+            }
+            Goal::Line { path, level, .. } => {
+                self.source.is_step(pc) && self.is_other_line(pc, path, *level)
+            }
+            Goal::Caller { depth } => tracker.depth() < *depth,
+            Goal::Arrival(spot) => spot.addresses.binary_search(&pc).is_ok(),
+            Goal::FrameEnd => {
+                operation == Operation::Time0 && tracker.frame_cycles(context.machine).is_some()
+            }
+        }
+    }
+
+    fn is_other_line(&self, pc: u32, path: &[Line], level: usize) -> bool {
+        let shared = shared_levels(path, &self.source.path(pc));
+        let is_macro_call = level + 1 < path.len();
+        // Going backward, a macro call is met at its end, and the stop is at its start.
+        (shared <= level || !is_macro_call)
+            && (!self.is_backward || self.source.entry_level(pc) <= shared.min(level))
+    }
+}
+
+struct Watcher<'a> {
+    hunt: &'a mut Hunt,
+    tracker: &'a mut Tracker,
+    /// The session's cycle count at the machine's last reset.
+    first_cycle: u64,
+}
+
+impl Observer for Watcher<'_> {
+    #[inline(always)]
+    fn instruction(&mut self, machine: &Machine, instruction: Instruction) -> ControlFlow<()> {
+        let Watcher { hunt, tracker, first_cycle } = self;
+        let context = Context { machine, cycle: *first_cycle + machine.cycles() };
+        let operation = instruction.operation(&machine.config().extra_ops);
+        if hunt.cycles.contains(&context.cycle) {
+            let pc = machine.memory().wrap(machine.pc());
+            let trap = hunt.traps.check(&hunt.source, tracker, machine, instruction, operation);
+            let hit = hunt.point_hit(context, pc).or(trap.map(Hit::Trap));
+            if hit.is_some() || hunt.is_goal(context, tracker, pc, operation) {
+                hunt.found = Some((context.cycle, hit.unwrap_or(Hit::Goal)));
+                if !hunt.is_backward {
+                    return ControlFlow::Break(());
+                }
+            }
+        }
+        tracker.follow(machine, instruction, operation);
+        ControlFlow::Continue(())
+    }
+
+    fn store(&mut self, machine: &Machine, store: Store) {
+        let (hunt, memory) = (&mut *self.hunt, machine.memory());
+        let cycle = self.first_cycle + machine.cycles();
+        if let Goal::Write(watched) = &hunt.goal
+            && hunt.cycles.contains(&cycle)
+            && watched.written(machine, store, |_, _| true)
+        {
+            hunt.found = Some((cycle, Hit::Write(store)));
+        }
+        for point in &hunt.points {
+            if let Trigger::Change(watched) = &point.trigger
+                && watched.written(machine, store, |at, byte| memory.bytes()[at as usize] != byte)
+            {
+                let (pc, old) =
+                    (memory.wrap(machine.pc()), memory.load(store.address, store.width));
+                hunt.changes.push(Hit::Change { number: point.number, store, pc, old });
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The machine's state as text.
+
+use symphony_assembler::{Program, Symbol, SymbolKind, disassemble_word};
+use symphony_machine::{Register, Store, Width};
+
+use super::Debugger;
+use super::expression::{Context, Expression, Shape};
+use super::parse::{fields, shape};
+
+/// How many elements of an array are shown.
+const ELEMENTS: u32 = 16;
+/// How many calls a backtrace shows.
+const CALLS: usize = 40;
+
+/// In the order of their addresses.
+pub(super) fn variables(program: &Program) -> Vec<&Symbol> {
+    let is_variable = |symbol: &&Symbol| symbol.kind == SymbolKind::Variable;
+    let mut variables: Vec<_> = program.symbols().iter().filter(is_variable).collect();
+    variables.sort_by_key(|symbol| symbol.value);
+    variables
+}
+
+fn number(value: i64) -> String {
+    match value {
+        ..10 => value.to_string(),
+        0x8000_0000..=0xFFFF_FFFF => format!("{value} ({value:#x}, {})", value as i32),
+        _ => format!("{value} ({value:#x})"),
+    }
+}
+
+impl Debugger {
+    /// The cycle, the place and the statement that is about to run, in one line.
+    pub fn position(&self) -> String {
+        let (source, pc, cycle) = (&self.source, self.pc(), self.now());
+        let label = source.label(pc);
+        let Some(line) = self.line() else {
+            return format!("cycle {cycle}, {label}: {}", self.instruction_at(pc));
+        };
+        let place = source.program.place(pc).expect("a line comes from a place");
+        let built = source.program.bytes.get(pc as usize..pc as usize + 4);
+        let is_plain = place.address == pc
+            && source.is_code(pc)
+            && built == Some(&self.session.machine().next_instruction().0.to_be_bytes());
+        let detail =
+            if is_plain { String::new() } else { format!("  [{}]", self.instruction_at(pc)) };
+        format!("cycle {cycle}, {label}, {}: {}{detail}", source.name(line), source.text(line))
+    }
+
+    /// The word that memory now has at `address`, as assembly.
+    pub fn instruction_at(&self, address: u32) -> String {
+        let word = self.session.machine().memory().load(address, Width::Word);
+        disassemble_word(self.source.program.isa(), word)
+    }
+
+    /// The macros and the calls that led here, innermost first: a name and a place each.
+    pub fn backtrace(&self) -> Vec<(String, String)> {
+        let (source, mut rows) = (&self.source, Vec::new());
+        let sites = self.tracker.calls.iter().rev().take(CALLS).map(|call| (call.site, usize::MAX));
+        for (address, level) in [(self.pc(), self.level)].into_iter().chain(sites) {
+            let routine = source.program.symbol_at(address);
+            let routine = routine.map_or_else(|| "?".to_owned(), |(symbol, _)| symbol.name.clone());
+            let Some(place) = source.program.place(address) else {
+                rows.push((routine, format!("{address:#x}")));
+                continue;
+            };
+            let macros = place.calls.iter().rev().map(|call| format!("macro {}", call.name));
+            let lines = source.path(address).into_iter().map(|line| source.name(line));
+            let nested: Vec<_> = [routine].into_iter().chain(macros).zip(lines).collect();
+            rows.extend(nested.into_iter().take(level.saturating_add(1)).rev());
+        }
+        let hidden = self.tracker.depth() - self.tracker.calls.len().min(CALLS);
+        if hidden > 0 {
+            rows.push(("...".to_owned(), format!("{hidden} more calls")));
+        }
+        rows
+    }
+
+    /// The expressions given to `show`, then every variable: a name and a value each.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let shown = self.shown.iter().map(|(text, it)| (text.clone(), self.describe(it)));
+        let all = variables(&self.source.program).into_iter().filter_map(|symbol| {
+            Some((symbol.name.clone(), self.contents(symbol.value as u32, shape(symbol)?)))
+        });
+        shown.chain(all).collect()
+    }
+
+    /// `count` bytes from `address`, in hexadecimal and as text, in one line.
+    pub fn memory_row(&self, address: u32, count: usize) -> String {
+        let memory = self.session.machine().memory();
+        let bytes = memory.read(address, count);
+        let hex = |word: &[u8]| word.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let words: Vec<_> = bytes.chunks(4).map(hex).collect();
+        let shown = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
+        let text: String = bytes.iter().map(shown).collect();
+        format!("{:06x}  {}  {text}", memory.wrap(address), words.join(" "))
+    }
+
+    pub(super) fn register_rows(&self) -> Vec<String> {
+        let machine = self.session.machine();
+        let values = Register::all().skip(1).map(|it| (it.name(), machine.register(it)));
+        let cells: Vec<_> = (values.chain([("pc", machine.pc())]))
+            .map(|(name, value)| format!("{name:>5} {value:08x}"))
+            .collect();
+        cells.chunks(4).map(|row| row.join("  ")).collect()
+    }
+
+    pub(super) fn context(&self) -> Context<'_> {
+        Context { machine: self.session.machine(), cycle: self.now() }
+    }
+
+    /// An expression's value: a number, a record or an array.
+    pub(super) fn describe(&self, expression: &Expression) -> String {
+        match expression {
+            Expression::Memory(_, shape) => {
+                self.contents(expression.address(self.context()), *shape)
+            }
+            _ => number(expression.value(self.context())),
+        }
+    }
+
+    /// As in `score: 10 -> 20`.
+    pub(super) fn change(&self, store: Store, old: u32, signed: bool) -> String {
+        let shape = Shape::single(store.width.bytes(), signed);
+        let [old, new] = [old, store.value].map(|value| shape.extend(value.into()));
+        format!("{}: {old} -> {new}", self.source.label(store.address))
+    }
+
+    fn contents(&self, address: u32, shape: Shape) -> String {
+        if shape.is_number() {
+            number(shape.read(self.session.machine(), address))
+        } else {
+            self.compound(address, shape, true)
+        }
+    }
+
+    fn compound(&self, address: u32, shape: Shape, with_fields: bool) -> String {
+        if shape.is_number() {
+            return shape.read(self.session.machine(), address).to_string();
+        }
+        if shape.size != shape.element {
+            let (count, element) =
+                (shape.size / shape.element, Shape::single(shape.element, shape.signed));
+            let at = |index: u32| address.wrapping_add(index * shape.element);
+            let items: Vec<_> = (0..count.min(ELEMENTS))
+                .map(|index| self.compound(at(index), element, with_fields))
+                .collect();
+            let more =
+                if count > ELEMENTS { format!(", ... {count} in all") } else { String::new() };
+            return format!("[{}{more}]", items.join(", "));
+        }
+        // A variable's record is known only by its size.
+        let mut fields: Vec<_> = fields(&self.source.program, shape.size).collect();
+        if !with_fields || fields.is_empty() || fields.iter().any(|field| field.0 != fields[0].0) {
+            return self.compound(address, Shape { element: 1, ..shape }, false);
+        }
+        fields.sort_by_key(|(_, _, symbol)| symbol.value);
+        let items = fields.iter().filter_map(|&(_, name, symbol)| {
+            let at = address.wrapping_add(symbol.value as u32);
+            Some(format!("{name}: {}", self.compound(at, super::parse::shape(symbol)?, false)))
+        });
+        format!("{{{}}}", items.collect::<Vec<_>>().join(", "))
+    }
+}

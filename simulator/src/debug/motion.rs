@@ -1,0 +1,191 @@
+//! Moving through a run. Going back is replaying from a checkpoint, since runs are deterministic.
+
+use std::sync::Arc;
+
+use super::history::{Checkpoint, History};
+use super::hunt::{Goal, Hit, Hunt, Trigger};
+use super::source::shared_levels;
+use super::tracker::Tracker;
+use super::traps::Traps;
+use super::{Activity, Debugger, Host, KEPT_OUTPUTS};
+use crate::{Event, locate};
+
+/// The most cycles between two of the host's pulses.
+const SLICE: u64 = 50_000;
+
+/// How a move ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arrival {
+    AtGoal,
+    /// For a reason that the host has been told.
+    Elsewhere,
+    /// A search backward found nothing, and the machine is where it was.
+    NotFound,
+}
+
+impl Debugger {
+    /// Runs to the goal, or to whatever comes first.
+    pub(super) fn forward(&mut self, goal: Goal, host: &mut dyn Host) -> Arrival {
+        let activity =
+            if matches!(goal, Goal::None) { Activity::Playing } else { Activity::Advancing };
+        let mut hunt = Hunt { cycles: self.now() + 1..u64::MAX, ..self.hunt(goal) };
+        let mut pulse_at = self.now();
+        let message = loop {
+            if self.now() >= pulse_at {
+                if host.pulse(self, activity).is_break() {
+                    break "Paused".to_owned();
+                }
+                pulse_at = self.now() + (self.session.hz().get() / 120).clamp(1, SLICE);
+            }
+            let event = hunt.run(&mut self.session, &mut self.tracker, pulse_at);
+            self.history.record(&self.session, &self.tracker);
+            match event {
+                Event::Limit => {}
+                Event::Interrupted => {
+                    let (_, hit) = hunt.found.take().expect("only a hit interrupts");
+                    return self.arrive(&hunt.goal, &hit, host);
+                }
+                Event::Output(value) => {
+                    if self.outputs.len() == KEPT_OUTPUTS {
+                        self.outputs.pop_front();
+                    }
+                    self.outputs.push_back((self.now(), value));
+                    host.output(value);
+                }
+                Event::Warning(warning) => {
+                    host.say(&format!("Warning: {}", warning.describe(&self.source.program)));
+                }
+                Event::Reset => host.say("The key file reset the machine"),
+                Event::Ended(ending) => {
+                    break format!("Stopped: {}", ending.describe(&self.source.program));
+                }
+            }
+        };
+        host.say(&message);
+        self.level = self.source.entry_level(self.pc());
+        Arrival::Elsewhere
+    }
+
+    /// Goes back to the last moment at which the goal held, or a breakpoint or a watchpoint if
+    /// the goal is none.
+    pub(super) fn backward(&mut self, goal: Goal, host: &mut dyn Host) -> Arrival {
+        let (present, now) = (self.history.present(&self.session, &self.tracker), self.now());
+        let mut hunt = Hunt { is_backward: true, cycles: 0..now, ..self.hunt(goal) };
+        if !matches!(hunt.goal, Goal::None) {
+            (hunt.points, hunt.traps) = (Vec::new(), Traps::default());
+        }
+        let mut end = now;
+        for index in (0..self.history.checkpoints().len()).rev() {
+            let checkpoint = self.history.checkpoints()[index].clone();
+            self.return_to(&checkpoint);
+            hunt.changes.clear();
+            while self.now() < end {
+                if host.pulse(self, Activity::Searching).is_break() {
+                    self.return_to(&present);
+                    host.say("Interrupted");
+                    return Arrival::Elsewhere;
+                }
+                let until = end.min(self.now() + SLICE);
+                hunt.run(&mut self.session, &mut self.tracker, until);
+            }
+            if let Some((cycle, hit)) = hunt.found.take() {
+                self.go_back_to(cycle);
+                return self.arrive(&hunt.goal, &hit, host);
+            }
+            // One more, since a change is noticed at the instruction after its store; but not where
+            // the user changed the machine, since it may not have been able to go on otherwise.
+            end = now.min(checkpoint.mark.cycles() + u64::from(!checkpoint.is_pinned));
+        }
+        self.return_to(&present);
+        Arrival::NotFound
+    }
+
+    /// Goes back to `cycle`, or as far as the history reaches.
+    pub(super) fn go_back_to(&mut self, cycle: u64) {
+        let checkpoint = self.history.cut_at(cycle).clone();
+        self.return_to(&checkpoint);
+        let mut hunt = Hunt { points: Vec::new(), ..self.hunt(Goal::None) };
+        while self.now() < cycle {
+            // The events on the way have been told already.
+            let until = cycle.min(self.now() + SLICE);
+            hunt.run(&mut self.session, &mut self.tracker, until);
+            self.history.record(&self.session, &self.tracker);
+        }
+        let now = self.now();
+        self.outputs.retain(|&(cycle, _)| cycle <= now);
+        self.level = self.source.entry_level(self.pc());
+    }
+
+    /// Starts again from power-on, forgetting the keys sent and the values set.
+    pub(super) fn restart(&mut self) {
+        self.session = self.power_on.clone();
+        self.tracker = Tracker::default();
+        self.history = History::new(&self.session, &self.tracker);
+        self.outputs.clear();
+        self.level = 0;
+    }
+
+    /// The goal of stepping over the line at `level` of the current path.
+    pub(super) fn other_line(&self, level: usize) -> Goal {
+        Goal::Line { depth: self.tracker.depth(), path: self.source.path(self.pc()), level }
+    }
+
+    fn hunt(&self, goal: Goal) -> Hunt {
+        Hunt {
+            source: Arc::clone(&self.source),
+            goal,
+            points: self.points.clone(),
+            traps: self.traps,
+            cycles: 0..0,
+            is_backward: false,
+            found: None,
+            changes: Vec::new(),
+        }
+    }
+
+    fn return_to(&mut self, checkpoint: &Checkpoint) {
+        self.session.return_to(&checkpoint.mark);
+        self.tracker = checkpoint.tracker.clone();
+    }
+
+    fn arrive(&mut self, goal: &Goal, hit: &Hit, host: &mut dyn Host) -> Arrival {
+        let path = self.source.path(self.pc());
+        let level_of = |line| path.iter().position(|&step| Some(step) == line);
+        let level = match (hit, goal) {
+            (Hit::Goal, Goal::Arrival(spot)) => level_of(spot.line),
+            (Hit::Goal, Goal::Line { depth, path: before, level })
+                if *depth == self.tracker.depth() =>
+            {
+                Some(shared_levels(&path, before).min(*level).min(path.len().saturating_sub(1)))
+            }
+            (Hit::Breakpoint(hit), _) => {
+                level_of(self.breakpoints().find(|(number, _)| number == hit).map(|(_, line)| line))
+            }
+            _ => None,
+        };
+        self.level = level.unwrap_or_else(|| self.source.entry_level(self.pc()));
+        let machine = self.session.machine();
+        match *hit {
+            Hit::Goal => {}
+            Hit::Write(store) => {
+                let old = machine.memory().load(store.address, store.width);
+                let signed = matches!(goal, Goal::Write(watched) if watched.signed);
+                host.say(&format!(
+                    "This store is about to write {}",
+                    self.change(store, old, signed)
+                ));
+            }
+            Hit::Breakpoint(number) => host.say(&format!("Breakpoint {number}")),
+            Hit::Change { number, store, pc, old } => {
+                let signed = self.points.iter().any(|point| {
+                    matches!(&point.trigger, Trigger::Change(it) if point.number == number && it.signed)
+                });
+                let (change, place) =
+                    (self.change(store, old, signed), locate(&self.source.program, pc));
+                host.say(&format!("Watchpoint {number}: {change}, at {place}"));
+            }
+            Hit::Trap(accident) => host.say(&format!("Trap: {}", accident.describe(&self.source))),
+        }
+        if matches!(hit, Hit::Goal | Hit::Write(_)) { Arrival::AtGoal } else { Arrival::Elsewhere }
+    }
+}
