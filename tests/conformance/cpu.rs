@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-use symphony_assembler::{Isa, assemble};
+use symphony_assembler::{Isa, Options, assemble};
 use symphony_machine::{Config, Engine, Machine, Stop};
+use symphony_simulator::{Event, Limit, Script, Session};
 
 fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/data").join(path)
@@ -76,4 +79,32 @@ fn the_benchmarks_give_their_published_checksums_and_cycle_counts() {
             assert_eq!(machine.cycles(), cycles, "{name} on {engine:?}");
         }
     }
+}
+
+#[test]
+fn a_game_of_pacman_is_the_same_on_the_stepper_and_both_engines() {
+    let program = Arc::new(symphony_assembler::load("pacman", &Options::default()).unwrap());
+    let script = Script::random_keys(1, Duration::from_secs(60));
+    let [mut stepped, mut sessions @ ..] =
+        [Engine::Interpreter, Engine::Interpreter, Engine::Native]
+            .map(|engine| Session::new(Arc::clone(&program), &script, engine).unwrap());
+    let mut outputs = 0;
+    // A prime number of cycles, so that the stops fall all over the frame.
+    for cycles in (0..60_000_000).step_by(100_003) {
+        let limit = Limit::NONE.or_cycles(cycles);
+        loop {
+            let event = stepped.run_observed(limit, &mut ());
+            for session in &mut sessions {
+                assert_eq!((session.run(limit), session.cycles()), (event, stepped.cycles()));
+            }
+            match event {
+                Event::Output(_) => outputs += 1,
+                Event::Limit => break,
+                _ => panic!("{event:?}"),
+            }
+        }
+        let expected = stepped.machine().snapshot();
+        assert!(sessions.iter().all(|it| it.machine().snapshot() == expected), "at cycle {cycles}");
+    }
+    assert!(outputs > 100, "a game that is played makes sounds");
 }

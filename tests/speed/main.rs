@@ -6,6 +6,7 @@
 //! - `SYMPHONY_CC`: a C compiler like GCC, to time the same programs translated to C;
 //! - `SYMPHONY_ROUNDS`: how many times each is timed (5). They take turns, and the best counts.
 
+mod game;
 mod to_c;
 
 use std::ffi::OsString;
@@ -34,6 +35,7 @@ fn main() {
         let check = |_: &[u32], stop| assert_eq!(stop, Stop::Limit);
         report(name, ENDLESS_CYCLES, &ours(&program, ENDLESS_CYCLES, &check));
     }
+    game::report(rounds());
 }
 
 fn rounds() -> u32 {
