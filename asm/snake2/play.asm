@@ -1,11 +1,12 @@
 ; The screens of a game, from its first step to "Game over!".
 
-; Milliseconds from death.
+; After a death, in order. Only a new top score has the jingle and the fireworks.
+const BLINK_MS = 2100
+const JINGLE_LEAD_MS = 100
+const FIREWORKS_MS = 2900
+const GAME_OVER_MS = 3100
+
 const BLINK_PHASE_MS = 248
-const BLINK_ENDS_MS = 2100
-const FIREWORKS_START_MS = 2200
-const FIREWORKS_END_MS = 5100
-const GAME_OVER_LASTS_MS = 3100
 const FIREWORKS_BEAT_MS = 100
 
 ; What Continue leads to.
@@ -27,13 +28,13 @@ play_screen:
 still_screen:
     define_screen paint_playfield, resume, FOREVER, nothing, FOREVER, 0
 blink_screen:
-    define_screen paint_blink, blink_key, BLINK_ENDS_MS, after_blink, BLINK_PHASE_MS, 0
+    define_screen paint_blink, blink_key, BLINK_MS, after_blink, BLINK_PHASE_MS, 0
 jingle_screen:
-    define_screen paint_blink, fireworks_key, FIREWORKS_START_MS - BLINK_ENDS_MS, open_fireworks, FOREVER, 0
+    define_screen paint_blink, fireworks_key, JINGLE_LEAD_MS, open_fireworks, FOREVER, 0
 fireworks_screen:
-    define_screen paint_fireworks, fireworks_key, FIREWORKS_END_MS - FIREWORKS_START_MS, open_game_over, FIREWORKS_BEAT_MS
+    define_screen paint_fireworks, fireworks_key, FIREWORKS_MS, open_game_over, FIREWORKS_BEAT_MS
 game_over_screen:
-    define_screen paint_game_over, game_over_key, GAME_OVER_LASTS_MS, open_menu
+    define_screen paint_game_over, game_over_key, GAME_OVER_MS, open_menu
 .code
 
 ; Every routine in this file may clobber every register.

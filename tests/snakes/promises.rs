@@ -30,7 +30,7 @@ fn the_text_is_small_ascii_in_the_sixty_forms() {
             code.filter(|line| line.starts_with(char::is_lowercase) && !line.ends_with(':'));
         assert!((300..=7_000).contains(&instructions.count()), "{name}");
         assert_eq!(
-            assemble(&Isa::io_level(), name, text.as_bytes()).unwrap().bytes,
+            assemble(Isa::io_level(), name, text.as_bytes()).unwrap().bytes,
             program.bytes,
             "{name}"
         );
