@@ -162,6 +162,24 @@ fn the_players_own_isa_decides() {
 }
 
 #[test]
+fn a_players_extra_forms_do_not_change_a_program_that_needs_none() {
+    let player = Player::new();
+    let isa =
+        format!("{SYMPHONY_ISA}\nli %a(register), %v:U32(immediate)\n#xFF aaaaaaaa %v[47:0]\n");
+    player.add_architecture(ARCHITECTURE, &isa);
+    player.install(&["game.asm"]);
+    assert_eq!(player.loaded(&player.sandbox("game.asm"), &isa), player.built());
+}
+
+#[test]
+fn with_no_program_it_installs_pacman() {
+    let player = Player::new();
+    assert_eq!(player.install(&[]).1, "");
+    let installed = player.loaded(&player.sandbox("pacman.asm"), SYMPHONY_ISA);
+    assert!(installed == player.folder.output("build --format bin"));
+}
+
+#[test]
 fn the_packed_form_has_the_players_opcodes() {
     // Every form with an immediate has the top bit set as well.
     let isa = IO_LEVEL_ISA.replace("\n0011", "\n1011").replace("\n0101", "\n1101");
@@ -182,6 +200,13 @@ fn it_installs_into_the_io_level_in_any_language() {
     player.folder.write(&scheme("默认/circuit.data"), "");
     assert!(player.install(&["game.asm", "--level", "io"]).0.contains("IO Devices"));
     assert_eq!(player.loaded(&scheme("默认/game.asm"), IO_LEVEL_ISA), player.built());
+
+    player.folder.write("stock.isa", &format!("{SYMPHONY_ISA}\nhalt\n#xFFFFFFFF\n"));
+    player.folder.write("halt.asm", "halt");
+    player
+        .folder
+        .write("rom.toml", "name = \"halt\"\nisa = \"stock.isa\"\nsources = [\"halt.asm\"]");
+    player.folder.refuses("install rom.toml --level io", 1, "no instruction `halt`");
 
     player.folder.write(&scheme("Second/spec.isa"), "[instructions]\n");
     player.folder.refuses("install game.asm --level io", 1, "--scheme \"Second\"");

@@ -1,6 +1,7 @@
 //! `assembler install`
 
 mod destination;
+mod fit;
 mod replace;
 mod saves;
 
@@ -10,7 +11,7 @@ use replace::Change;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{self, printable, printable_path};
-use symphony_assembler::{Options, Program, assemble, build_source, load, load_tracked};
+use symphony_assembler::{Options, Program, load_tracked};
 
 /// Above either, the game takes more than a few seconds to load a text.
 const SLOW: Size = Size { instructions: 7_000, bytes: 400_000 };
@@ -98,11 +99,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let level = if args.scheme.is_some() { Level::Io } else { args.level };
     let wanted = args.architecture.as_ref().or(args.scheme.as_ref()).map(String::as_str);
+    let options = Options { variant: args.variant, map: args.map, ..Options::default() };
+    let (as_written, inputs) = load_tracked(&args.program, &options);
+    let build = |machine: &Destination| {
+        fit::build(&args.program, &options, &as_written, machine.isa.as_deref())
+    };
     let destination = Destination::choose(&saves, level, wanted, |machine| {
-        if build(&args, machine).0.is_ok() { "" } else { "  (the program does not build for it)" }
+        if build(machine).is_ok() { "" } else { "  (the program does not build for it)" }
     })?;
-    let (program, inputs) = build(&args, &destination);
-    let program = program.or_else(|errors| refuse(&errors, &destination))?;
+    let program = build(&destination).or_else(|errors| refuse(&errors, &destination))?;
     program.warnings.print();
 
     let name = args.name.clone().unwrap_or_else(|| default_name(&program));
@@ -122,27 +127,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         report += &next_steps(&destination, &name);
     }
     Ok(files::write_stdout(report.as_bytes())?)
-}
-
-/// Builds with the machine's own ISA, so that even the packed form has that machine's opcodes.
-fn build(args: &Args, machine: &Destination) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
-    let (variant, map, isa) = (args.variant.clone(), args.map.clone(), machine.isa.clone());
-    let options = Options { variant, map, isa, ..Options::default() };
-    let (program, inputs) = load_tracked(&args.program, &options);
-    (program.or_else(|errors| with_other_opcodes(&args.program, options).ok_or(errors)), inputs)
-}
-
-/// For a machine that has Symphony's instructions in an encoding of its own. Stock Symphony's
-/// text does for it, if every statement keeps its address.
-fn with_other_opcodes(program: &Path, options: Options) -> Option<Program> {
-    let own = Options { isa: Some(options.isa.clone()?), ..Options::default() };
-    let stock = load(program, &Options { isa: None, ..options }).ok()?;
-    let mut program = build_source(&stock.name, &stock.text, &own).ok()?;
-    let [before, after] =
-        [&stock, &program].map(|it| assemble(it.isa(), "", stock.text.as_bytes()));
-    let after = after.ok()?;
-    (program.name, program.variant, program.text) = (stock.name, stock.variant, stock.text);
-    (before.ok()?.statements == after.statements && after.bytes == program.bytes).then_some(program)
 }
 
 fn refuse(errors: &Diagnostics, machine: &Destination) -> anyhow::Result<Program> {
