@@ -50,15 +50,12 @@ st_sum_immediates:
 ; Something is wrong. Work the same sum with the terms fetched by loads: if it is wrong
 ; again, the immediates are innocent, and the next checks will find the culprit.
 st_sum_loads:
-    const .four = r4
-    const .eight = r5
     add r6, flags, zr               ; what the first sum's `cmp` said
     nor r1, zr, zr
     add r2, r1, r1
     add r3, r3, r2                  ; an immediate is the second half of its word
     sub r2, zr, r2
-    add .four, r2, r2
-    add .eight, .four, .four
+    lsl r5, r2, r2
     st_read_immediate
     add r1, r1, r2
     add r1, r1, r1
@@ -77,6 +74,8 @@ st_sum_loads:
     st_read_immediate
     st_expect r1, r2, st_first_checks
     st_read_immediate
+    cmp r3, r2                      ; 8-bit registers get the same sum, but not this address
+    ja st_first_checks
     jmp r2
 
 ; A CPU gets here if it cannot jump, or if it drops the high byte of st_first_checks.
@@ -105,13 +104,17 @@ st_white:
     U32 st_page
 
 ; Reports the immediates, or the jumps if the first sum was right and `je` ignored that.
-; in:       r2 = this address, r4 = 4, r5 = 8, r6 = what the first sum's `cmp` said
+; in:       r2 = this address, r5 = 8, r6 = what the first sum's `cmp` said
 st_blame_immediates:
     const .table = r2
     const .one = r7
     const .choice = r6              ; 0 for the immediates, 4 for the jumps
+    add r1, zr, zr                  ; a high bit stuck on a register bus can fool both sums
+    st_expect r1, zr, st_first_checks
+    st_expect zr, zr, st_first_checks
     nor .one, zr, zr
     sub .one, zr, .one
+    lsr r4, r5, .one
     and .choice, .choice, .one
     add .choice, .choice, .choice
     add .choice, .choice, .choice

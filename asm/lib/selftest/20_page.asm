@@ -31,11 +31,12 @@ st_page:
     st_row
     st_row "     If this page stays, the CPU has a fault. It is on the line marked FAIL,"
     st_row "     or, if there is none, on the first line that is not marked ok."
-    .fill (ST_REPORT_ROWS - 5) * ST_COLUMNS
+    st_row "     If no line is marked, look at the program counter, the fetch and the decoder."
+    .fill (ST_REPORT_ROWS - 6) * ST_COLUMNS
     st_checklist_row SELFTEST_CHECK_IMMEDIATE_BITS, "Immediate: its bits", "Bits 15-0 must reach operand B in order, with zeros above."
     st_checklist_row SELFTEST_CHECK_JUMP_FIRST, "Jump: jmp, je, jne", "The program counter's width and load pin; bit 0 of flags."
     st_checklist_row SELFTEST_CHECK_MEMORY_FIRST, "Memory: load and store", "The data ports: 32 bits, big-endian, every address line."
-    st_checklist_row SELFTEST_CHECK_REGISTERS_FIRST, "Registers: r1-r3, buses", "The write bus and ports A and B: 32 bits, no wire stuck."
+    st_checklist_row SELFTEST_CHECK_REGISTERS_FIRST, "Registers: r1-r3, buses", "The write bus; outputs A and B, and their way to the ALU."
     st_checklist_row SELFTEST_CHECK_COMPARE_EQUAL, "Compare: equality", "cmp must set bit 0 of flags exactly when A equals B."
     st_checklist_row SELFTEST_CHECK_ALU_FIRST, "ALU: add, and its buses", "The ALU's inputs and output; op 4 and its carry chain."
     st_checklist_row SELFTEST_CHECK_JUMP_REGISTER, "Jump: to a register", "Without the immediate bit, the target is register B."

@@ -44,9 +44,22 @@ const ST_HIGH_MARK = st_last_word
     .endrepeat
 .endmacro
 
+; Jumps to `wrong` unless r1 equals `address`, by the same trick.
+; in:       r2 = 1
+; clobbers: flags; the byte at `address` becomes 0
+.macro st_expect_address address, wrong
+    store_8 [address], r2
+    load_8 flags, [r1]
+    jne wrong
+    store_8 [address], zr
+    load_8 flags, [r1]
+    je wrong
+.endmacro
+
 ; Jumps to `wrong` unless r1 can be filled with a pattern and read back, without memory.
 .macro st_try_without_memory half, wrong
     st_set r1, half
+    add r1, zr, r1                  ; through port B as well
     st_expect r1, half, wrong
     lsl r1, r1, 16
     add r1, r1, half
@@ -67,7 +80,7 @@ const ST_HIGH_MARK = st_last_word
 .endmacro
 
 ; The low byte of this address is that of st_blame_jumps.
-@0x11DC
+@0x11E0
 st_first_checks:
     .assert ($ & 0xFF) == st_blame_jumps, "move st_first_checks to match {st_blame_jumps}"
     st_try_branches 1, st_branches_failed
@@ -93,12 +106,23 @@ st_check_copy:
     store_8 [0x55], r13
     store_8 [0xAA], r12
 
-; Loads and `cmp` must agree on 15 bits, and on the order of the bytes.
+; Loads, stores and `cmp` must agree on 16 bits, and on the order of the bytes.
 st_check_equality:
-    load_8 r1, [st_fives]
-    cmp r1, 0x54
+    .repeat 2, index
+        const .byte = 0x55 << index
+        load_16 r1, [st_fives + 4 * index]
+        store_32 [st_buffer], r1
+        store_16 [st_buffer + 2], r1
+        store_8 [st_buffer + 3], r1
+        load_16 r1, [st_buffer]
+        st_expect r1, 0, st_equality_failed
+        load_8 r1, [st_buffer + 2]
+        st_expect r1, .byte, st_equality_failed
+        load_8 r1, [st_buffer + 3]
+        st_expect r1, .byte, st_equality_failed
+    .endrepeat
+    cmp r1, 0xAB
     je st_equality_failed
-    st_expect r1, 0x55, st_equality_failed
     load_16 r1, [st_tens]
     cmp r1, 0x2AAA
     je st_equality_failed
@@ -138,6 +162,7 @@ st_check_ports:
     load_8 r3, [st_counting + 3]
     load_8 flags, [st_counting + 4]
     st_expect flags, 4, st_blame_registers
+    st_expect zr, 0, st_blame_registers
     st_expect r1, 1, st_blame_registers
     st_expect r2, 2, st_blame_registers
     st_expect r3, 3, st_blame_registers
@@ -232,7 +257,7 @@ st_copy_failed:
     st_try_without_memory 0xAAAA, st_blame_registers
     jmp st_blame_memory
 
-; The registers have passed. `cmp` is to blame if `sub` can do its job.
+; The registers have passed. `cmp` is to blame if another op gets the same operands right.
 st_equality_failed:
     st_try_without_memory 0x5555, .not_memory
     st_try_without_memory 0xAAAA, .not_memory
@@ -241,16 +266,15 @@ st_equality_failed:
     cmp r1, 0xD555
     jne st_blame_memory
 .not_memory:
+    load_8 r2, [st_counting + 1]
     .repeat 2, index
         load_16 r1, [st_fives + 4 * index]
-        sub r1, r1, 0x5555 << index
-        lsr flags, r1, 16           ; `flags` shows three bits, so fold all 32 into one
-        or r1, r1, flags
-        add r1, r1, 0xFFFF
-        lsr flags, r1, 16
-        je st_blame_alu
-        jb st_blame_alu
+        xor r1, r1, (0x5555 << index) ^ st_buffer
+        st_expect_address st_buffer, st_blame_alu
     .endrepeat
+    store_32 [st_buffer], r1
+    load_16 r1, [st_buffer]
+    st_expect_address 0, st_blame_alu
     jmp st_blame_compare
 
 ; in:       r1 = a pattern whose halves are alike, and which `cmp r1, r1` found unequal

@@ -61,6 +61,7 @@ st_aim:
 ; in:       r1 = A, r2 = B, r3 = the right result
 ; clobbers: flags; returns to r13
 st_try:
+    load_32 flags, [st_four_bytes]  ; in case nothing is written
 .by_register:
     add flags, r1, r2
     store_32 [st_actual], flags

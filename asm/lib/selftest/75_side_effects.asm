@@ -41,6 +41,10 @@ st_check_effects:
 .next_choice:
     store_32 [.choice], r10
     st_call st_compose
+    load_32 r1, [st_odd_a]
+    store_32 [ST_GUARD], r1
+    load_32 r1, [st_odd_b]
+    pstore [ST_GUARD], r1
     st_call st_watch, r1
     load_32 r12, [.row]
     load_32 r11, [.op]
@@ -48,21 +52,22 @@ st_check_effects:
     add r9, r12, SelftestOps.kind
     load_16 r9, [r9]
 
-    ; The guards go back before they are judged.
+    ; What the guards replaced goes back before they are judged.
     load_32 r7, [ST_GUARD]
     pload r8, [ST_GUARD]
-    load_32 r3, [.main]
-    store_32 [ST_GUARD], r3
-    load_32 r5, [.kept]
-    pstore [ST_GUARD], r5
-    lsr flags, r9, 2                ; ST_WRITES_MAIN, then ST_WRITES_PERSISTENT
+    load_32 r1, [.main]
+    store_32 [ST_GUARD], r1
+    load_32 r1, [.kept]
+    pstore [ST_GUARD], r1
+    lsr flags, r9, 2                ; ST_WRITES_MAIN
     je .main_judged
+    load_32 r3, [st_odd_a]
     mov r4, r7
     st_expect r4, r3, .main_written
 .main_judged:
-    lsr flags, r9, 3
+    lsr flags, r9, 3                ; ST_WRITES_PERSISTENT
     je .guards_judged
-    mov r3, r5
+    load_32 r3, [st_odd_b]
     mov r4, r8
     st_expect r4, r3, .persistent_written
 .guards_judged:
@@ -90,17 +95,20 @@ st_check_effects:
     add r12, r12, SelftestOps.size
     st_until r12, st_ops_end, .next_row
     st_next
-    load_32 r1, [selftest_verdict]  ; where a shift that also stores would have written
+    load_32 r1, [selftest_verdict]  ; where a shift that also stores would have written,
+    load_32 r2, [st_page]           ; and where `screen` would
+    or r1, r1, r2
     st_expect r1, 0, st_fail
     st_next
     jmp st_check_keyboard
 .persistent_written:
     st_note st_say_persistent
+    mov r1, SELFTEST_CHECK_PERSISTENT_APART
     jmp .memory_written
 .main_written:
     st_note st_say_address
-.memory_written:
     mov r1, SELFTEST_CHECK_MEMORY_EFFECTS
+.memory_written:
     store_32 [st_current], r1
     mov r1, ST_GUARD
     store_32 [st_place], r1

@@ -24,7 +24,7 @@ st_check_keyboard:
 
 ; The clock may be coarse, and may leap, so this asks only for what any real date has.
 st_check_clock:
-    const .LOOP_CYCLES = 8
+    const .LOOP_CYCLES = 10
     const .PATIENCE = 320_000 / .LOOP_CYCLES    ; a 64 Hz clock ticks in that, up to 25 MHz
     const .first = r7
     const .high = r8
@@ -69,6 +69,7 @@ st_check_clock:
 .running:
     mov .tries, .PATIENCE
 .wait:
+    mov r4, 0
     time_0 r4
     lsr r1, r4, 16
     cmp r1, 0

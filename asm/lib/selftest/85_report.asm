@@ -28,11 +28,14 @@ const ST_EXPECTED_ROW = 7           ; the actual value is on the next row, then 
 .endrecord
 
 st_report:
-    st_write_report r7, r8, r9, r10, r11, r12
-    ; A ROM with room has a second writer, for when the fault is in the first one's registers.
-    .if SELFTEST_MEMORY > 0x10000
-        st_write_report r1, r2, r3, r4, r5, r6
-    .endif
+    st_write_report r9, r10, r11, r12, r13, sp
+
+; The writer is unfit. If that is a fault in one of its registers, it can use r1-r6 instead.
+    load_8 r1, [st_current + 3]
+    st_expect r1, SELFTEST_CHECK_REGISTERS_ALL, st_wait_for_key
+    load_32 r1, [st_writer_moved]
+    st_expect r1, 0, st_wait_for_key
+    jmp st_move_writer
 
 ; Waits for a key press. It takes one jump that is not taken and one that is to leave, so
 ; that a faulty comparison is more likely to keep the report on the screen than to lose it.
@@ -48,6 +51,37 @@ st_wait_for_key:
     cmp r13, 0x100
     jae st_leave
     jmp .wait
+st_writer_end:
+
+st_writer_moved:
+    U32 0
+st_top_bits:                        ; of the register fields, in the two forms
+    U32 8 * ST_D + 8 * ST_A + 8 * ST_B, 8 * ST_D + 8 * ST_A
+
+; Rewrites the code above from r9-r14 to r1-r6, by clearing the top bit of each register's
+; number unless it is 15, and runs it again.
+st_move_writer:
+    const .word = r2
+    const .cleared = r3
+    mov r1, st_report
+    store_32 [st_writer_moved], r1
+.next:
+    load_32 .word, [r1]
+    lsl flags, .word, 1
+    and .cleared, .word, flags
+    lsl flags, .cleared, 2
+    nand .cleared, .cleared, flags  ; a nibble's top bit is now set unless all four were
+    and .cleared, .cleared, .word
+    lsr flags, .word, 28 - 2
+    and flags, flags, 4
+    add flags, flags, st_top_bits
+    load_32 flags, [flags]
+    and .cleared, .cleared, flags
+    xor .word, .word, .cleared
+    store_32 [r1], .word
+    add r1, r1, 4
+    st_until r1, st_writer_end, .next
+    jmp st_report
 
 ; Writes the report and goes to st_wait_for_key, or falls through if the CPU is not up to it.
 .macro st_write_report t, u, v, w, x, y
