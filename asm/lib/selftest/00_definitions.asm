@@ -13,6 +13,9 @@
 .if !defined(SELFTEST_READS_INPUT)
     const SELFTEST_READS_INPUT = 1          ; 0 leaves `in` alone, for a level that feeds it
 .endif
+.if !defined(SELFTEST_SPENT_SIZE)
+    const SELFTEST_SPENT_SIZE = 0           ; the bytes at selftest_spent that the ROM reuses
+.endif
 
 const SELFTEST_PASSED = 0xC0DE
 const SELFTEST_FAILED = 0xE000              ; plus the number of the check

@@ -20,6 +20,7 @@
 
 ; The page starts on a row, so it can be read even if the screen stays at address 0.
 @480
+selftest_spent:
 
 ; A CPU that cannot store cannot mark its row. It starts the screen here instead.
 st_memory_banner:
@@ -79,8 +80,6 @@ st_current:                         ; the check in progress, or 0 before st_fail
     U32 0
 st_current_row:
     U32 ST_CHECKLIST + ST_COLUMNS
-selftest_key_event:                 ; the event that the keyboard check took, or 0
-    U32 0
 st_first_clock:                     ; time_1 before any time_0, then the first time_0
     U32 0, 0
 st_loop:                            ; for the loops that can keep nothing in a register

@@ -63,7 +63,8 @@ st_check_register_bits:
     store_32 [st_expected], r3
     jmp st_fail
 
-; Writing one register must change no other, and writing zr must change none.
+; Writing one register must change no other, writing zr must change none, and zr must read
+; as 0 on both ports while every other register is full.
 st_check_register_selection:
     const .pattern = st_loop
     st_set r1, st_fives
@@ -91,8 +92,18 @@ st_check_register_selection:
     load_32 r1, [.pattern]
     add r1, r1, 4
     st_until r1, st_tens + 4, .next_pattern
+    load_32 r1, [.add_zeros]
+    store_32 [st_word], r1
+    store_32 [st_a], zr
+    store_32 [st_b], zr
+    st_call st_watch, r1
+    st_set r3, 0
+    load_32 r1, [st_watch_result]
+    st_expect r2, r3, st_wrong_register
+.add_zeros:                         ; these two are here to be copied into st_word
+    add flags, zr, zr
 .load:
-    load_32 zr, [0]                 ; the pattern for st_word
+    load_32 zr, [0]
     store_32 [st_actual], zr
     store_32 [st_expected], zr
     st_next
@@ -103,7 +114,9 @@ st_check_conditions:
     st_next
     jmp st_check_alu
 
-; Where st_try_conditions jumps. It has no address in it, so it runs anywhere.
+; Where st_try_conditions jumps. It has no address in it, so it runs anywhere, and a copy
+; has the instruction before it too.
+    jmp r13
 st_jump_taken:
     st_set r4, 1
     jmp r13

@@ -129,7 +129,8 @@ st_sweep:
     .elif opcode == ST_XOR
         U32 a ^ b
     .else
-        U32 (opcode == ST_AND ? a & b : a | b)
+        const .gate = opcode == ST_AND || opcode == ST_NAND ? a & b : a | b
+        U32 opcode == ST_NAND || opcode == ST_NOR ? .gate ^ 0xFFFFFFFF : .gate
     .endif
 .endmacro
 
@@ -166,6 +167,10 @@ st_odd_ands:
     st_irregular_results ST_AND
 st_odd_ors:
     st_irregular_results ST_OR
+st_odd_nands:
+    st_irregular_results ST_NAND
+st_odd_nors:
+    st_irregular_results ST_NOR
 
 ; A column is the index of its first value in st_values, and the bytes to the next.
 const ST_WALKS = 4
@@ -227,6 +232,7 @@ st_sweeps:
     st_sweep_row ST_ADD, ST_ONES, ST_BIT, ST_LOW
     st_sweep_row ST_ADD, ST_HIGH, ST_HIGH, ST_HIGH + ST_LATER
     st_irregular_row ST_ADD, st_odd_sums
+    st_sweep_row ST_SUB, ST_BIT, ST_ZERO, ST_BIT
     st_sweep_row ST_SUB, ST_BIT, ST_ONE, ST_LOW
     st_sweep_row ST_SUB, ST_ZERO, ST_BIT, ST_HIGH
     st_sweep_row ST_SUB, ST_ONES, ST_LOW, ST_HIGH
@@ -242,5 +248,7 @@ st_sweeps:
     st_irregular_row ST_OR, st_odd_ors
     st_irregular_row ST_AND, st_odd_ands
     st_irregular_row ST_XOR, st_odd_xors
+    st_irregular_row ST_NOR, st_odd_nors
+    st_irregular_row ST_NAND, st_odd_nands
     st_sweeps_done
     .align 4

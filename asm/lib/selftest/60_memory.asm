@@ -24,7 +24,9 @@ const ST_SCRAMBLE = 0x1E2D3C4B      ; makes the four bytes of a pattern differ
     add r4, r2, 1
     st_read persistent, r4, r4
     store_32 [st_buffer + 8], r4
-    st_read persistent, r4, r2
+    store_16 [.read_back + 2], r2
+.read_back:
+    st_read persistent, r4, 0       ; by an immediate, to try that form too
     st_write persistent, r3, r11
     st_write persistent, r2, r10
     st_write persistent, r6, r9
@@ -94,7 +96,7 @@ st_check_stores:
 .next_pattern:
     st_call st_choose_store
     and r2, r2, 7
-    add r2, r2, st_buffer + 16
+    add r2, r2, ST_FAR - 4          ; an unaligned store there carries through 14 address lines
     st_try_store 0
     add .pattern, .pattern, SelftestPair.size
     st_until .pattern, st_pairs_end, .next_pattern

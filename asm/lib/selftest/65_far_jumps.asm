@@ -28,7 +28,12 @@ st_check_far_jumps:
     const .limit = r12
     st_note st_say_landing
     li .limit, SELFTEST_MEMORY - ST_LANDING_SIZE
-    mov .line, ST_FAR
+    mov .line, 4
+.next_low_line:
+    add r2, .line, ST_FAR
+    st_call st_try_far_jump, sp
+    add .line, .line, .line
+    st_until .line, ST_FAR, .next_low_line
 .next_line:
     add r2, .line, st_decoy
     cmp r2, .limit
@@ -58,19 +63,17 @@ st_check_unaligned_jumps:
     add r2, r2, 1
     st_until r2, st_buffer + 4, .next
 
-; The conditional jumps take only an immediate, so try them with its top bits set.
+; The conditional jumps take only an immediate, so try them with nearly all its bits set.
+; A jump that falls short may slide through empty memory, so the word before turns it back.
 st_check_far_conditions:
-    const .TARGET = min(SELFTEST_MEMORY & ~3, 0x10000) - 8
+    const .TARGET = min(SELFTEST_MEMORY, 0x10000) - 9
+    mov r2, .TARGET - 4
+    mov r3, st_jump_taken - 4
+    st_call st_plant
     mov r2, .TARGET
-    load_32 r11, [.TARGET]
-    load_32 r12, [.TARGET + 4]
-    .repeat 2, index
-        load_32 r1, [st_jump_taken + 4 * index]
-        store_32 [.TARGET + 4 * index], r1
-    .endrepeat
     st_call st_try_conditions, sp
-    store_32 [.TARGET], r11
-    store_32 [.TARGET + 4], r12
+    sub r2, r2, 4
+    st_call st_uproot
     st_next
     jmp st_check_persistent
 
@@ -78,17 +81,14 @@ st_check_far_conditions:
 ; in:       r2 = the address
 ; clobbers: r1, r3-r10, r13, flags; returns to sp
 st_try_far_jump:
-    st_plant r7, 0
-    st_plant r8, 4
-    st_plant r9, 8
+    mov r3, st_landing
+    st_call st_plant
     li r5, ST_JMP * ST_OP + ST_FLAGS * ST_A + 2 * ST_B
     mov r1, 0
     mov r4, 0
     mov r6, 0
     st_call st_run
-    st_uproot r7, 0
-    st_uproot r8, 4
-    st_uproot r9, 8
+    st_call st_uproot
     add r3, r2, 4
     st_expect r4, r3, st_wrong
     cmp r6, 0
@@ -100,14 +100,30 @@ st_try_far_jump:
     mov r4, st_decoy + 4
     jmp st_wrong
 
-.macro st_plant saved, offset
+; Copies three instructions, and keeps what they replace in r7-r9.
+; in:       r2 = where to, r3 = where from
+; clobbers: r1, r3, r10; returns to r13
+st_plant:
+    st_swap_in r7, 0
+    st_swap_in r8, 4
+    st_swap_in r9, 8
+    jmp r13
+
+.macro st_swap_in saved, offset
     add r10, r2, offset
     load_32 saved, [r10]
-    load_32 r1, [st_landing + offset]
+    load_32 r1, [r3]
     store_32 [r10], r1
+    add r3, r3, 4
 .endmacro
 
-.macro st_uproot saved, offset
-    add r10, r2, offset
-    store_32 [r10], saved
-.endmacro
+; Undoes st_plant.
+; in:       r2, r7-r9
+; clobbers: r10; returns to r13
+st_uproot:
+    store_32 [r2], r7
+    add r10, r2, 4
+    store_32 [r10], r8
+    add r10, r2, 8
+    store_32 [r10], r9
+    jmp r13

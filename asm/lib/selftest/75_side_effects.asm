@@ -45,6 +45,9 @@ st_check_effects:
     store_32 [ST_GUARD], r1
     load_32 r1, [st_odd_b]
     pstore [ST_GUARD], r1
+    load_32 r1, [st_b]
+    pload r1, [r1]
+    store_32 [st_buffer], r1
     st_call st_watch, r1
     load_32 r12, [.row]
     load_32 r11, [.op]
@@ -54,7 +57,8 @@ st_check_effects:
 
     ; What the guards replaced goes back before they are judged.
     load_32 r7, [ST_GUARD]
-    pload r8, [ST_GUARD]
+    load_32 r6, [st_b]
+    pload r8, [r6]
     load_32 r1, [.main]
     store_32 [ST_GUARD], r1
     load_32 r1, [.kept]
@@ -67,7 +71,7 @@ st_check_effects:
 .main_judged:
     lsr flags, r9, 3                ; ST_WRITES_PERSISTENT
     je .guards_judged
-    load_32 r3, [st_odd_b]
+    load_32 r3, [st_buffer]
     mov r4, r8
     st_expect r4, r3, .persistent_written
 .guards_judged:
@@ -110,10 +114,9 @@ st_check_effects:
     mov r1, SELFTEST_CHECK_MEMORY_EFFECTS
 .memory_written:
     store_32 [st_current], r1
-    mov r1, ST_GUARD
-    store_32 [st_place], r1
+    store_32 [st_place], r6
     load_32 r1, [st_a]
-    load_32 r2, [st_b]
+    mov r2, r6
     jmp st_wrong
 
 ; Gets an instruction and its operands ready for st_watch.
@@ -165,11 +168,12 @@ st_compose:
     store_32 [r3], value
 .endmacro
 
-; Each bit of each field is 0 in one choice and 1 in another.
+; Each bit of each field is 0 in one choice and 1 in another, in either form.
 st_field_choices:
     U32 5 * ST_D + 10 * ST_A + 12 * ST_B
     U32 10 * ST_D + 5 * ST_A + 3 * ST_B + ST_IMMEDIATE * ST_OP
-    U32 5 * ST_D + 5 * ST_A + 3 * ST_B                      ; D is an operand too
+    U32 10 * ST_D + 5 * ST_A + 3 * ST_B
+    U32 5 * ST_D + 10 * ST_A + 12 * ST_B + ST_IMMEDIATE * ST_OP
     U32 0 * ST_D + 10 * ST_A + 12 * ST_B                    ; zr must stay 0
 st_field_choices_end:
 
@@ -186,7 +190,7 @@ const ST_BRANCH = (ST_JUMP + ST_IMMEDIATE) * ST_OP + ST_ON_FLAGS
 .endmacro
 
 st_ops:
-    st_ops_row ST_NOP * ST_OP, 1, ST_WITH_D, 0
+    st_ops_row ST_NOP * ST_OP, 1, ST_WITH_D + ST_WITH_A + 15 * ST_B, 0
     st_ops_row ST_SCREEN * ST_OP, 1, ST_WITH_ALL, 0, st_page, ST_SCREEN_START
     st_ops_row ST_TIME_0 * ST_OP, 2, ST_WITH_D, ST_HAS_RESULT + ST_RESULT_VARIES
     st_ops_row ST_COUNTER * ST_OP, 1, ST_WITH_D, ST_HAS_RESULT

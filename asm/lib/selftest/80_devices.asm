@@ -3,12 +3,12 @@
 const ST_EVENT_BITS = 0x1FF
 const ST_BEEP = 880 << 16 | 30      ; hertz and milliseconds
 
-; Runs a device's instruction under st_watch, with `flags` as D if it has a result.
-; out:      r2 and r4 = the result
+; Runs a device's instruction under st_watch, with r10 as D if it has a result.
+; out:      r2 = the result
 .macro st_watch_device word, has_result
-    li r1, word + has_result * ST_FLAGS * ST_D
+    li r1, word + has_result * 10 * ST_D
     store_32 [st_word], r1
-    mov r1, has_result * ST_FLAGS * SelftestPair.size
+    mov r1, has_result * 10 * SelftestPair.size
     store_32 [st_watch_result], r1
     st_call st_watch, r1
 .endmacro
@@ -61,9 +61,9 @@ st_check_clock:
     cmp r1, 0
     jne .running
     st_note st_say_too_early
-    li r3, 1 << 28
+    li r3, 1 << 26
     add r1, .first, r3
-    lsr r1, r1, 29
+    lsr r1, r1, 27
     st_expect r1, 0, st_wrong
 
 .running:
