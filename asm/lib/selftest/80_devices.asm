@@ -111,22 +111,4 @@ st_pass:
     store_32 [st_pairs + 12 * SelftestPair.size], r1
     st_watch_device ST_OUT * ST_OP + 10 * ST_D + 12 * ST_B, 0
     st_next
-
-; Starts the program, with the registers as they were at power-on.
-st_leave:
-    mov r1, 0
-    mov r2, 0
-    mov r3, 0
-    mov r4, 0
-    mov r5, 0
-    mov r6, 0
-    mov r7, 0
-    mov r8, 0
-    mov r9, 0
-    mov r10, 0
-    mov r11, 0
-    mov r12, 0
-    mov r13, 0
-    mov sp, 0
-    mov flags, 0
-    jmp main
+    jmp st_leave

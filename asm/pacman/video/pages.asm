@@ -35,13 +35,19 @@ const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 60
     back_page: U32
     back_pixels: U32
 .endram
-.ram far
-    page_memory: U8[PAGE_GUARD + 3 * PAGE_SPACING]
-    .if !MINIMAL
+
+; In 64 KiB the pages take the place of the self-test, which has done its work by then.
+const PAGE_MEMORY_BYTES = PAGE_GUARD + 3 * PAGE_SPACING
+const SELFTEST_SPENT_SIZE = MINIMAL ? PAGE_MEMORY_BYTES : 0
+.if MINIMAL
+    const page_memory = selftest_spent
+.else
+    .ram far
+        page_memory: U8[PAGE_MEMORY_BYTES]
         blank_page: U8[PAGE_BYTES]
         walls_page: U8[PAGE_BYTES]  ; the empty maze, drawn at power-on
-    .endif
-.endram
+    .endram
+.endif
 const background = page_memory + PAGE_GUARD
 
 ; The self-test needs room for a screen of text, which it leaves dirty. That does no harm

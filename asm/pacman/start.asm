@@ -1,3 +1,0 @@
-    jmp main
-selftest_device_page:
-    ret
