@@ -80,3 +80,9 @@ play_timers:
     load_32 r1, [eaten_pause]
     jump_unless_equal r1, 0, eaten_pause_count_down
     ret
+
+; This is the last source, so this is the end of the last variable.
+.ram far
+    memory_end:
+.endram
+.assert memory_end <= SELFTEST_MEMORY, "the game needs {memory_end} bytes, more than the self-test checks"

@@ -26,6 +26,7 @@ const FRAME_MS = 17
     phase: U32
     scene_frames: U32               ; since the phase began
     scene_length: U32               ; in frames
+    work_owed: U32                  ; by the next frame, for boxes left on the other page
     work_left: U32                  ; cycles in this frame; signed
 .endram
 
@@ -38,11 +39,14 @@ const FRAME_MS = 17
     .endif
 .endmacro
 
-; Makes sure that this frame has time for some cycles, a constant or a register.
+; Makes sure that this frame has time for some cycles, a constant or a register. It is used
+; so often that it does without `call`, which is twice the size.
 ; clobbers: r13, flags
 .macro spend cycles
     mov r13, cycles
-    call work_spend
+    mov flags, .back
+    jmp work_spend
+.back:
 .endmacro
 
 ; Counts cycles against this frame.
@@ -57,9 +61,10 @@ const FRAME_MS = 17
     jl target
 .endmacro
 
-; in:       r13 = cycles
+; in:       r13 = cycles, flags = where to return
 ; clobbers: r13, flags
 work_spend:
+    push flags
     add r13, r13, SPEND_CYCLES
     load_32 flags, [work_left]
     sub flags, flags, r13
@@ -85,6 +90,9 @@ work_spend:
 frame_next:
     call frame_wait
     set work_left, FRAME_WORK
+    load_32 r1, [work_owed]
+    clear work_owed
+    charge r1
     increase scene_frames
     mov r1, FRAME_MS
     call tune_advance

@@ -145,6 +145,7 @@ fruit_draw:
 ; clobbers: r1-r4, flags
 fruit_erase:
     charge ACTOR_BOX_CYCLES
+    increase work_owed, ACTOR_BOX_CYCLES
     mov r4, fruit_point
     screen_point r4
     screen_place r1, r2, r3

@@ -36,7 +36,7 @@ banner_draw_at:
     const .length = r7
     load_16 .length, [r8]
     multiply r13, .length, (GLYPH_ROWS + 2) * (GLYPH_WIDTH + 3)
-    call work_spend
+    spend r13
     load_field r1, r8, Caption.place
     add r1, r1, r9
     sub r1, r1, SCREEN_WIDTH + 1

@@ -64,6 +64,7 @@ hud_update_lives:
     jump_if_at_least r11, r1, .done
     jump_unless_time_for LIFE_CYCLES, .done
     charge LIFE_CYCLES
+    increase work_owed, ACTOR_BOX_CYCLES
     increase lives_shown
     call life_draw
     mov r1, r10

@@ -2,7 +2,7 @@
 
 const TILE_BYTES = TILE * TILE
 const TILE_WORDS = (TILE + 3) / 4
-const FOOD_CYCLES = TILE * (5 * TILE_WORDS + 2) + 45
+const FOOD_CYCLES = TILE * (5 * TILE_WORDS + 2) + 115       ; finding, drawing and noting a tile
 const WALL_CYCLES = TILE * (7 * TILE_WORDS + 2) + 12
 
 ; The sheet `dots` has a dot, an energizer and the door. In `walls`, frame n is for a wall
@@ -133,7 +133,7 @@ food_draw_all:
     set blink_tint, NO_TINT
     clear blink_waiting
     clear stale_cell
-    for_each_food food_draw, FOOD_CYCLES + 10
+    for_each_food food_draw, FOOD_CYCLES - 60
     ret
 
 ; Draws what food a cell has in the background, or black.
@@ -184,6 +184,7 @@ food_redraw:
 ; in:       r6 = its place
 ; clobbers: r1-r3, flags
 tile_touch:
+    increase work_owed, TILE_BOX_CYCLES
     mov r1, r6
     mov r2, TILE
     box_rows r3, TILE

@@ -15,7 +15,7 @@ const PAGE_SPACING = PAGE_BYTES + PAGE_GUARD
 
 ; What cleaning a box costs.
 const ACTOR_BOX_CYCLES = (ACTOR_SIZE + 3) / 4 * (4 * ACTOR_SIZE + 5) + 20
-const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 60
+const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 20
 
 .record Box
     place: U32
@@ -43,6 +43,7 @@ const SELFTEST_SPENT_SIZE = MINIMAL ? PAGE_MEMORY_BYTES : 0
     const page_memory = selftest_spent
 .else
     .ram far
+        .align 128                  ; `li` then needs an instruction less for a page
         page_memory: U8[PAGE_MEMORY_BYTES]
         blank_page: U8[PAGE_BYTES]
         walls_page: U8[PAGE_BYTES]  ; the empty maze, drawn at power-on

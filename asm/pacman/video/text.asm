@@ -67,6 +67,7 @@ glyph_draw:
 ; in:       r1 = its place
 ; clobbers: r2, r3, flags
 glyph_touch:
+    increase work_owed, GLYPH_CYCLES
     mov r2, GLYPH_WIDTH
     box_rows r3, GLYPH_ROWS
     jmp pages_touch

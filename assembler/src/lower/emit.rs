@@ -32,6 +32,8 @@ struct Emitter<'a, 'r, 's> {
     /// Whether sizes are certain, so that zeros can be skipped with `@`.
     may_skip: bool,
     banner: String,
+    /// The line that shows the macro call being expanded, unless the user commented on it.
+    caption: Option<usize>,
 }
 
 pub(super) fn emit<'a>(
@@ -55,6 +57,7 @@ pub(super) fn emit<'a>(
         refused,
         may_skip,
         banner,
+        caption: None,
     };
     for position in 0..items.len() {
         if emitter.reporter.is_full() {
@@ -62,6 +65,7 @@ pub(super) fn emit<'a>(
         }
         emitter.item(&items[emitter.layout.order[position]]);
     }
+    emitter.close_caption();
     emitter.finish()
 }
 
@@ -73,6 +77,9 @@ impl<'a> Emitter<'a, '_, '_> {
     fn item(&mut self, item: &Item) {
         let context = item.context;
         self.writer.item = Some(context.order);
+        if self.symbols.calls(context.frame).next().is_none() {
+            self.close_caption();
+        }
         // Data from a macro or a repeat runs on; the user's own lines stay lines.
         let is_data = matches!(item.kind, ItemKind::Data(_) | ItemKind::String(_));
         if item.remark.is_some() || (is_data && self.symbols.is_file(context.frame)) {
@@ -84,6 +91,12 @@ impl<'a> Emitter<'a, '_, '_> {
         }
         if let Some(remark) = item.remark.filter(|_| first_line < self.writer.lines.len()) {
             self.writer.remark(first_line, &self.text_at(remark));
+        }
+    }
+
+    fn close_caption(&mut self) {
+        if let Some(line) = self.caption.take() {
+            self.writer.close_caption(line);
         }
     }
 
@@ -109,6 +122,7 @@ impl<'a> Emitter<'a, '_, '_> {
             (ItemKind::Comment, Some(span)) => self.comment(span),
             (ItemKind::Call { noted: true }, Some(span)) => {
                 let call = self.text_at(span).split_whitespace().collect::<Vec<_>>().join(" ");
+                self.caption = item.remark.is_none().then_some(self.writer.lines.len());
                 self.writer.comment(true, &format!(" {call}"));
             }
             (ItemKind::Label(id), _) => {
@@ -387,7 +401,7 @@ impl<'a> Emitter<'a, '_, '_> {
                 Some(&line) => {
                     let Line { comment, item, .. } = std::mem::take(&mut self.writer.lines[line]);
                     let comment = comment.and_then(|it| Some(it.split_once(':')?.1.into()));
-                    self.writer.lines[line] = Line { indented: false, code, comment, item };
+                    self.writer.lines[line] = Line { code, comment, item, ..Line::default() };
                 }
                 None => top.flush_left(code),
             }

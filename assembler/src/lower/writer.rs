@@ -5,12 +5,16 @@ use crate::Isa;
 use std::fmt::Write;
 
 /// Where a comment after code starts.
-const COMMENT_COLUMN: usize = 32;
+const COMMENT_COLUMN: usize = 24;
 /// Data items are added to a line until it is this long.
 const DATA_COLUMNS: usize = 72;
 /// A run of this many zeros is skipped with `@`.
 pub(super) const SHORTEST_SKIP: u64 = 64;
-const INDENT: &str = "    ";
+/// The game is slow to load a long text, so the layout is a lean one.
+const INDENT: &str = "  ";
+const RULE_COLUMNS: usize = 40;
+/// A macro's call is shown above this many lines of its code. Fewer speak for themselves.
+const SHORTEST_CAPTIONED: usize = 4;
 
 /// The finished text, and the item behind each of its lines.
 pub(super) struct Text {
@@ -31,6 +35,7 @@ pub(super) struct Line {
     pub code: String,
     pub comment: Option<String>,
     pub item: Option<u32>,
+    pub omitted: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +49,7 @@ pub(super) struct Writer {
 
 impl Writer {
     fn push(&mut self, indented: bool, code: String, comment: Option<String>) {
-        self.lines.push(Line { indented, code, comment, item: self.item });
+        self.lines.push(Line { indented, code, comment, item: self.item, omitted: false });
         self.in_data = false;
     }
 
@@ -75,8 +80,14 @@ impl Writer {
         self.in_data = false;
     }
 
+    /// Leaves out the comment on `line` if too little code has followed it.
+    pub fn close_caption(&mut self, line: usize) {
+        let code = self.lines[line..].iter().filter(|line| line.indented && !line.code.is_empty());
+        self.lines[line].omitted = code.count() < SHORTEST_CAPTIONED;
+    }
+
     pub fn banner(&mut self, title: &str) {
-        let rule = format!(" {}", "=".repeat(DATA_COLUMNS));
+        let rule = format!(" {}", "=".repeat(RULE_COLUMNS));
         self.blank();
         for text in [&rule, &format!(" {title}"), &rule] {
             self.push(false, String::new(), Some(text.clone()));
@@ -122,7 +133,7 @@ impl Writer {
             .or(isa.block_comments().first().map(|(open, close)| (&**open, &**close)));
         let (mut string, mut items) = (String::new(), Vec::new());
         let mut after_blank = true;
-        for line in self.lines {
+        for line in self.lines.into_iter().filter(|line| !line.omitted) {
             let comment = line.comment.zip(markers);
             let blank = line.code.is_empty() && comment.is_none();
             if std::mem::replace(&mut after_blank, blank) && blank {
