@@ -17,6 +17,7 @@
 
 mod coverage;
 mod game;
+pub mod pacman;
 mod watcher;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,8 @@
 //! `cargo xtask`: the chores of this repository.
 
 mod build;
+mod compare;
+mod pictures;
 
 use clap::Parser;
 use std::io::Write;
@@ -13,11 +15,15 @@ use symphony_assembler::diagnostic::Diagnostics;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Build(build::Args),
+    Compare(compare::Args),
+    Pictures(pictures::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Build(args) => build::run(args),
+        Task::Compare(args) => compare::run(args),
+        Task::Pictures(args) => pictures::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Diagnostics>() {

@@ -1,0 +1,90 @@
+//! The keys, in both keyboard modes.
+
+use symphony_tests::pacman::ARROWS;
+use symphony_tests::{Game, Key};
+
+use crate::rom::{self, Rom, VARIANTS};
+use crate::screen::{assert_maze_is_shown, shows};
+
+const MODES: [&str; 2] = ["localized", "positional"];
+
+fn boot(variant: Option<&str>, mode: &str) -> Game {
+    rom::boot_with(rom::program(variant), &format!("keyboard {mode}"))
+}
+
+#[test]
+fn any_arrow_or_enter_starts_a_game() {
+    for (variant, mode) in
+        VARIANTS.into_iter().flat_map(|variant| MODES.map(|mode| (variant, mode)))
+    {
+        for key in ARROWS.into_iter().chain([Key::Enter, Key::Digit2]) {
+            let mut game = boot(variant, mode);
+            game.tap(key);
+            game.run_frames(1);
+            assert!(game.is_in("NEW_GAME") && game.get("attracting") == 0, "{key:?}, {mode}");
+            assert_eq!(game.get("two_players") != 0, key == Key::Digit2);
+        }
+    }
+}
+
+#[test]
+fn arrows_steer_and_so_do_wasd() {
+    for mode in MODES {
+        let mut game = boot(None, mode);
+        game.tap(Key::Enter);
+        game.await_phase("PLAY");
+        for keys in [ARROWS, [Key::D, Key::S, Key::A, Key::W]] {
+            for (way, key) in (0..).zip(keys) {
+                game.tap(key);
+                game.run_frames(1);
+                assert_eq!(game.get("steering"), way, "{key:?}, {mode}");
+            }
+        }
+    }
+}
+
+#[test]
+fn other_keys_do_nothing_in_play() {
+    let used = [Key::W, Key::A, Key::S, Key::D, Key::P, Key::Space, Key::Escape];
+    for mode in MODES {
+        let mut game = boot(None, mode);
+        game.tap(Key::Enter);
+        game.await_phase("PLAY");
+        for &key in Key::ALL.iter().filter(|key| !used.contains(key) && !ARROWS.contains(key)) {
+            game.tap(key);
+            game.run_frames(2);
+            assert!(game.is_in("PLAY") && game.get("steering") == 2, "{key:?}, {mode}");
+        }
+    }
+}
+
+#[test]
+fn a_pause_changes_nothing_but_the_time() {
+    let state = |game: &Game| ["pacman", "ghosts", "player"].map(|name| game.bytes(name));
+    let keys =
+        [(Key::P, Key::P), (Key::Space, Key::Enter), (Key::P, Key::Left), (Key::P, Key::Space)];
+    for (variant, (pause, resume)) in VARIANTS.into_iter().zip(keys) {
+        for mode in MODES {
+            let mut game = boot(variant, mode);
+            game.tap(Key::Enter);
+            game.await_phase("PLAY");
+            game.run_frames(20);
+            let before = state(&game);
+            game.tap(pause);
+            game.run_frames(200);
+            assert!(game.is_in("PAUSED") && shows(&game, "PAUSED"), "{variant:?}, {mode}");
+            game.take_tones();
+            game.run_frames(200);
+            assert_eq!((state(&game), game.take_tones()), (before, vec![]));
+            game.tap(resume);
+            game.await_phase("PLAY");
+            game.run_frames(30);
+            assert_maze_is_shown(&game);
+            game.assert_within_budget();
+
+            let mut unpaused = rom::playing(variant);
+            unpaused.run_frames(20 + 1 + 30);
+            assert_eq!(state(&game), state(&unpaused));
+        }
+    }
+}

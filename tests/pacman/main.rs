@@ -1,0 +1,20 @@
+//! PacMan, played from its built text.
+
+mod any_map;
+mod attract;
+mod controls;
+mod examples;
+mod games;
+mod generate;
+mod high_score;
+mod lockstep;
+mod mazes;
+mod model;
+mod picture;
+mod promises;
+mod rare;
+mod rom;
+mod screen;
+mod sequence;
+mod staging;
+mod tones;

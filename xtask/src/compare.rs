@@ -1,0 +1,160 @@
+//! `cargo xtask compare`
+
+use anyhow::ensure;
+use image::{RgbImage, imageops};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use symphony_assembler::{Options, Program, bundled_games, files, load, variants};
+use symphony_machine::{Engine, Picture};
+use symphony_simulator::check::{self, Check, Report};
+use symphony_simulator::{Event, Limit, Session};
+
+use crate::pictures;
+
+const HEADINGS: [&str; 9] = [
+    "Game",
+    "Screen",
+    "Text, KB",
+    "Instructions",
+    "Memory, KiB",
+    "Budget",
+    "Mean cycles",
+    "Worst cycles",
+    "Smooth from, kHz",
+];
+
+const SCREENSHOT_TIME: Duration = Duration::from_secs(9);
+const COLUMNS: u32 = 4;
+const SCREEN_SIZE: (u32, u32) = (768, 576);
+const GAP: u32 = 24;
+const CAPTION_SCALE: u32 = 3;
+const CAPTION_HEIGHT: u32 = 40;
+const BACKDROP: image::Rgb<u8> = image::Rgb([40, 40, 48]);
+
+/// Build and play every game and variant; print a table and save their screens side by side
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write the picture [default: docs/images/compare.png]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+/// A game or a variant that has been played.
+struct Entry {
+    name: String,
+    program: Arc<Program>,
+    report: Report,
+    /// In pixels or characters.
+    screen_size: (u32, u32),
+    screenshot: Picture,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut entries = Vec::new();
+    for game in bundled_games() {
+        for variant in [None].into_iter().chain(variants(folder(game))?.into_iter().map(Some)) {
+            entries.push(play(game, variant)?);
+        }
+    }
+    files::write_stdout(table(&entries).as_bytes())?;
+    let output = args.output.unwrap_or_else(|| pictures::folder().join("compare.png"));
+    pictures::save(&output, &pictures::png(&side_by_side(&entries)?)?)?;
+    for Entry { report, .. } in &entries {
+        ensure!(report.smooth, "{report}");
+    }
+    Ok(())
+}
+
+fn folder(game: &str) -> PathBuf {
+    crate::root().join("asm").join(game)
+}
+
+/// Plays what `simulator check` plays.
+fn play(game: &str, variant: Option<String>) -> anyhow::Result<Entry> {
+    let name = variant.as_ref().map_or(game.to_owned(), |variant| format!("{game} {variant}"));
+    let program = Arc::new(load(folder(game), &Options { variant, ..Options::default() })?);
+    let script = check::script(&program, None, None)?;
+    let start = || Session::new(program.clone(), &script, Engine::Interpreter);
+
+    let mut session = start()?;
+    let check = Check::new(&session, program.settings.check.budget);
+    let report = check.play(&mut session, check::limit(&program, &script));
+
+    let mut session = start()?;
+    let is_busy = |event| matches!(event, Event::Output(_) | Event::Warning(_));
+    while is_busy(session.run(Limit::NONE.or_time(SCREENSHOT_TIME))) {}
+    while is_busy(session.finish_frame(Limit::NONE.or_time(2 * SCREENSHOT_TIME))) {}
+    let (screen_size, screenshot) =
+        (session.machine().screen().size(), session.machine().picture());
+    Ok(Entry { name, program, report, screen_size, screenshot })
+}
+
+/// Markdown, lined up so that it reads in a terminal too.
+fn table(entries: &[Entry]) -> String {
+    let row = |Entry { name, program, report, screen_size: (width, height), .. }: &Entry| {
+        [
+            name.clone(),
+            format!("{width}x{height}"),
+            program.text.len().div_ceil(1000).to_string(),
+            program.instruction_count().to_string(),
+            program.memory_used.div_ceil(1024).to_string(),
+            report.budget.to_string(),
+            report.mean_cycles.to_string(),
+            report.worst_cycles.to_string(),
+            report.slowest_smooth_hz.div_ceil(1000).to_string(),
+        ]
+    };
+    let mut rows: Vec<_> =
+        [HEADINGS.map(String::from)].into_iter().chain(entries.iter().map(row)).collect();
+    let widths: [usize; HEADINGS.len()] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
+    let mut rule = widths.map(|width| format!("{:->width$}", ":"));
+    rule[0] = "-".repeat(widths[0]);
+    rows.insert(1, rule);
+    let line = |[name, figures @ ..]: &[String; HEADINGS.len()]| {
+        let figures =
+            figures.iter().zip(&widths[1..]).map(|(cell, width)| format!(" {cell:>width$} |"));
+        format!("| {name:0$} |{1}\n", widths[0], figures.collect::<String>())
+    };
+    rows.iter().map(line).collect()
+}
+
+fn side_by_side(entries: &[Entry]) -> anyhow::Result<RgbImage> {
+    let font = image::open(crate::root().join("assets/sprites/font.ppm"))?.into_rgb8();
+    let (width, height) = (SCREEN_SIZE.0 + GAP, CAPTION_HEIGHT + SCREEN_SIZE.1 + GAP);
+    let rows = (entries.len() as u32).div_ceil(COLUMNS);
+    let mut sheet = RgbImage::from_pixel(GAP + COLUMNS * width, GAP + rows * height, BACKDROP);
+    for (index, entry) in (0..).zip(entries) {
+        let (left, top) = (GAP + index % COLUMNS * width, GAP + index / COLUMNS * height);
+        write(&mut sheet, &font, &entry.name, left, top);
+        let screen = fitted(&pictures::image(&entry.screenshot));
+        let x = left + (SCREEN_SIZE.0 - screen.width()) / 2;
+        let y = top + CAPTION_HEIGHT + (SCREEN_SIZE.1 - screen.height()) / 2;
+        imageops::replace(&mut sheet, &screen, x.into(), y.into());
+    }
+    Ok(sheet)
+}
+
+/// A screen at the largest whole scale that fits [`SCREEN_SIZE`], or shrunk if none does.
+fn fitted(screen: &RgbImage) -> RgbImage {
+    let (width, height) = SCREEN_SIZE;
+    match (width / screen.width()).min(height / screen.height()) {
+        0 => image::DynamicImage::from(screen.clone()).thumbnail(width, height).into_rgb8(),
+        scale => pictures::enlarged(screen, scale),
+    }
+}
+
+/// Writes in capitals, with a font that is a column of square glyphs from the space on.
+fn write(sheet: &mut RgbImage, font: &RgbImage, text: &str, left: u32, top: u32) {
+    let font = pictures::enlarged(font, CAPTION_SCALE);
+    let size = font.width();
+    for (index, letter) in (0..).zip(text.to_ascii_uppercase().bytes()) {
+        let glyph = imageops::crop_imm(&font, 0, u32::from(letter - b' ') * size, size, size);
+        for (x, y, &pixel) in
+            glyph.to_image().enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3])
+        {
+            sheet.put_pixel(left + index * size + x, top + y, pixel);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! `cargo xtask pictures`
+
+use anyhow::ensure;
+use image::{ImageFormat, RgbImage};
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use symphony_assembler::{Options, files, load};
+use symphony_machine::Picture;
+use symphony_simulator::capture::Animation;
+use symphony_tests::pacman::Bot;
+use symphony_tests::{Game, Key};
+
+const SCALE: u32 = 2;
+const FRAMES_PER_SECOND: u64 = 60;
+/// The game is shown from late in its "ready", for this long.
+const SECONDS: u64 = 24;
+const SKIPPED_FRAMES: u64 = 200;
+const STILL_FRAME: u64 = 12 * FRAMES_PER_SECOND;
+const SEED: u64 = 1;
+const MAX_GIF_BYTES: usize = 1_500_000;
+
+/// Make the README's animation of PacMan, and a still
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write pacman.gif and pacman.png [default: docs/images]
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let folder = args.output.unwrap_or_else(folder);
+    let mut game =
+        Game::boot_with(Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?), "");
+    game.run_seconds(1.0);
+    game.tap(Key::Enter);
+    game.run_frames(SKIPPED_FRAMES);
+
+    let (mut bot, mut animation) = (Bot::new(&game, SEED), Animation::default());
+    let mut shown_until = game.elapsed();
+    for frame in 0..SECONDS * FRAMES_PER_SECOND {
+        bot.play(&mut game);
+        let screen = enlarged(&image(&game.picture()), SCALE);
+        if frame == STILL_FRAME {
+            save(&folder.join("pacman.png"), &png(&screen)?)?;
+        }
+        // A GIF cannot show 60 pictures a second, so some frames are left out.
+        if shown_until <= game.elapsed() {
+            shown_until += Animation::STEP;
+            let pixels = screen.pixels().map(|pixel| pixel.0).collect();
+            animation.push(Picture { width: screen.width(), height: screen.height(), pixels })?;
+        }
+    }
+    let gif = animation.finish()?;
+    ensure!(gif.len() <= MAX_GIF_BYTES, "the animation has {} bytes: shorten it", gif.len());
+    save(&folder.join("pacman.gif"), &gif)
+}
+
+/// Where the manual's pictures are.
+pub fn folder() -> PathBuf {
+    crate::root().join("docs").join("images")
+}
+
+pub fn image(picture: &Picture) -> RgbImage {
+    RgbImage::from_fn(picture.width, picture.height, |x, y| picture.pixel(x, y).into())
+}
+
+pub fn enlarged(image: &RgbImage, scale: u32) -> RgbImage {
+    let (width, height) = (image.width() * scale, image.height() * scale);
+    RgbImage::from_fn(width, height, |x, y| *image.get_pixel(x / scale, y / scale))
+}
+
+pub fn png(image: &RgbImage) -> anyhow::Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, ImageFormat::Png)?;
+    Ok(file.into_inner())
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    files::write_atomically(path, bytes)?;
+    eprintln!("Wrote {} ({} KB)", files::printable_path(path), bytes.len().div_ceil(1000));
+    Ok(())
+}
