@@ -119,6 +119,8 @@ life_start:
 game_play:
     scene_enter PHASE_PLAY
 .frame:
+    load_32 r1, [player + Player.dots_left]
+    jump_if_equal r1, 0, play_frame_done.over
     jump_unless attracting, .in_earnest
     jump_if_before DEMONSTRATION_FRAMES, .in_earnest
     ret
@@ -130,10 +132,8 @@ play_frame:
 play_frame_done:
     call sound_drone
     call actors_show
-    jump_if pacman_caught, .done
-    load_32 r1, [player + Player.dots_left]
-    jump_unless_equal r1, 0, game_play.frame
-.done:
+    jump_unless pacman_caught, game_play.frame
+.over:
     ret
 
 ; Stops play until a key resumes it.
