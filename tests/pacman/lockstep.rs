@@ -8,7 +8,7 @@ use crate::model::level::Level;
 use crate::model::maze::{Food, Maze};
 use crate::model::space::{Pixel, TOP_ROW, Tile, Way, centre_of, tile_of};
 use crate::model::steering::Generator;
-use crate::model::{self, BLINKY, Ghost, GhostState, Outcome, Progress, Round, Rules};
+use crate::model::{self, BLINKY, DOOR_POINT, Ghost, GhostState, Outcome, Progress, Round, Rules};
 use crate::rom::{self, Rom, from_bcd, to_bcd};
 
 const STATES: [(GhostState, &str); 6] = [
@@ -203,9 +203,10 @@ impl Lockstep {
         let field = |name| rom.get_field("ghosts", index as u32, name);
         let state = field("Ghost.state");
         let (state, _) = *STATES.iter().find(|(_, name)| rom.address(name) == state).unwrap();
-        let is_at_home = matches!(state, GhostState::Waiting | GhostState::Leaving);
+        let at = screen_pixel(field("Ghost.position"));
+        let is_at_home = self.model.rules == Rules::Arcade && is_behind_the_door(at);
         Ghost {
-            at: screen_pixel(field("Ghost.position")),
+            at,
             way: Way::ALL[field("Ghost.way") as usize],
             // A ghost in the house has no plan to compare.
             planned: match is_at_home {
@@ -247,6 +248,11 @@ pub fn read_decision(rom: &Game, ghost: usize) -> Tile {
     let cell = rom.get_field("ghosts", ghost as u32, "Ghost.decision");
     let field = |name| rom.machine().memory().load(cell + rom.address(name), Width::Byte) as i32;
     (field("Cell.column") - LEFT_EDGE / 8, field("Cell.row"))
+}
+
+fn is_behind_the_door((x, y): Pixel) -> bool {
+    x == DOOR_POINT.0 && (DOOR_POINT.1 + 1..136).contains(&y)
+        || (95..=127).contains(&x) && (136..=144).contains(&y)
 }
 
 fn position((x, y): Pixel) -> u32 {

@@ -4,11 +4,11 @@ use anyhow::ensure;
 use image::{RgbImage, imageops};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 use symphony_assembler::{Options, Program, bundled_games, files, load, variants};
 use symphony_machine::{Engine, Picture};
+use symphony_simulator::Session;
 use symphony_simulator::check::{self, Check, Report};
-use symphony_simulator::{Event, Limit, Session};
+use symphony_tests::{Game, Key};
 
 use crate::pictures;
 
@@ -24,7 +24,6 @@ const HEADINGS: [&str; 9] = [
     "Smooth from, kHz",
 ];
 
-const SCREENSHOT_TIME: Duration = Duration::from_secs(9);
 const COLUMNS: u32 = 4;
 const SCREEN_SIZE: (u32, u32) = (768, 576);
 const GAP: u32 = 24;
@@ -75,19 +74,24 @@ fn play(game: &str, variant: Option<String>) -> anyhow::Result<Entry> {
     let name = variant.as_ref().map_or(game.to_owned(), |variant| format!("{game} {variant}"));
     let program = Arc::new(load(folder(game), &Options { variant, ..Options::default() })?);
     let script = check::script(&program, None, None)?;
-    let start = || Session::new(program.clone(), &script, Engine::Interpreter);
-
-    let mut session = start()?;
+    let mut session = Session::new(program.clone(), &script, Engine::Interpreter)?;
     let check = Check::new(&session, program.settings.check.budget);
     let report = check.play(&mut session, check::limit(&program, &script));
-
-    let mut session = start()?;
-    let is_busy = |event| matches!(event, Event::Output(_) | Event::Warning(_));
-    while is_busy(session.run(Limit::NONE.or_time(SCREENSHOT_TIME))) {}
-    while is_busy(session.finish_frame(Limit::NONE.or_time(2 * SCREENSHOT_TIME))) {}
-    let (screen_size, screenshot) =
-        (session.machine().screen().size(), session.machine().picture());
+    let screen_size = session.machine().screen().size();
+    let screenshot = screenshot(program.clone());
     Ok(Entry { name, program, report, screen_size, screenshot })
+}
+
+/// The screen early in a game, which any arrow starts.
+fn screenshot(program: Arc<Program>) -> Picture {
+    // PacMan has a long opening, and a snake that nobody steers soon crashes.
+    let seconds = if program.name == "pacman" { 7.3 } else { 0.9 };
+    let mut game = Game::boot_with(program, "");
+    game.run_seconds(1.5);
+    game.tap(Key::Right);
+    game.run_seconds(seconds);
+    game.run_frames(1);
+    game.picture()
 }
 
 /// Markdown, lined up so that it reads in a terminal too.

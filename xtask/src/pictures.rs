@@ -5,7 +5,7 @@ use image::{ImageFormat, RgbImage};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use symphony_assembler::{Options, files, load};
+use symphony_assembler::{Options, Program, files, load};
 use symphony_machine::Picture;
 use symphony_simulator::capture::Animation;
 use symphony_tests::pacman::Bot;
@@ -16,8 +16,9 @@ const FRAMES_PER_SECOND: u64 = 60;
 /// The game is shown from late in its "ready", for this long.
 const SECONDS: u64 = 24;
 const SKIPPED_FRAMES: u64 = 200;
-const STILL_FRAME: u64 = 12 * FRAMES_PER_SECOND;
-const SEED: u64 = 1;
+const STILL_FRAME: u64 = 9 * FRAMES_PER_SECOND;
+/// The best of this many games is shown.
+const SEEDS: u64 = 16;
 const MAX_GIF_BYTES: usize = 1_500_000;
 
 /// Make the README's animation of PacMan, and a still
@@ -30,13 +31,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = args.output.unwrap_or_else(folder);
-    let mut game =
-        Game::boot_with(Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?), "");
-    game.run_seconds(1.0);
-    game.tap(Key::Enter);
-    game.run_frames(SKIPPED_FRAMES);
-
-    let (mut bot, mut animation) = (Bot::new(&game, SEED), Animation::default());
+    let program = Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?);
+    let seed = (0..SEEDS).max_by_key(|&seed| rehearse(program.clone(), seed)).unwrap_or(0);
+    let (mut game, mut bot) = start(program, seed);
+    let mut animation = Animation::default();
     let mut shown_until = game.elapsed();
     for frame in 0..SECONDS * FRAMES_PER_SECOND {
         bot.play(&mut game);
@@ -54,6 +52,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let gif = animation.finish()?;
     ensure!(gif.len() <= MAX_GIF_BYTES, "the animation has {} bytes: shorten it", gif.len());
     save(&folder.join("pacman.gif"), &gif)
+}
+
+fn start(program: Arc<Program>, seed: u64) -> (Game, Bot) {
+    let mut game = Game::boot_with(program, "");
+    game.run_seconds(1.0);
+    game.tap(Key::Enter);
+    game.run_frames(SKIPPED_FRAMES);
+    let bot = Bot::new(&game, seed);
+    (game, bot)
+}
+
+/// The score that a seed gets in the animation's time.
+fn rehearse(program: Arc<Program>, seed: u64) -> u32 {
+    let (mut game, mut bot) = start(program, seed);
+    (0..SECONDS * FRAMES_PER_SECOND).for_each(|_| bot.play(&mut game));
+    game.get_field("player", 0, "Player.score")
 }
 
 /// Where the manual's pictures are.
