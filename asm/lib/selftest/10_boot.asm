@@ -75,7 +75,7 @@ st_sum_loads:
     st_expect r1, r2, st_first_checks
     st_read_immediate
     cmp r3, r2                      ; 8-bit registers get the same sum, but not this address
-    ja st_first_checks
+    jae st_first_checks
     jmp r2
 
 ; A CPU gets here if it cannot jump, or if it drops the high byte of st_first_checks.

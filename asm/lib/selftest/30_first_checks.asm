@@ -28,6 +28,9 @@ const ST_HIGH_MARK = st_last_word
         jmp wrong
     .right:
     .endrepeat
+    jmp .jumped
+    je wrong
+.jumped:
 .endmacro
 
 ; Jumps to `wrong` unless each byte of st_actual equals `value`. It needs no ALU: it
@@ -71,11 +74,14 @@ const ST_HIGH_MARK = st_last_word
 .endmacro
 
 ; Gives the verdict, and marks the check's row, with no help from the ALU or r1-r3.
+; in:       r7-r10 = the letters of the mark
 .macro st_accuse check
     out SELFTEST_FAILED + check
     load_8 r13, [$ - 1]             ; the low byte of the instruction above
-    load_32 r12, [st_mark_failed]
-    store_32 [ST_CHECKLIST + check * ST_COLUMNS], r12
+    store_8 [ST_CHECKLIST + check * ST_COLUMNS], r7
+    store_8 [ST_CHECKLIST + check * ST_COLUMNS + 1], r8
+    store_8 [ST_CHECKLIST + check * ST_COLUMNS + 2], r9
+    store_8 [ST_CHECKLIST + check * ST_COLUMNS + 3], r10
     jmp st_accused
 .endmacro
 
@@ -86,6 +92,10 @@ st_first_checks:
     st_try_branches 1, st_branches_failed
 
 st_check_copy:
+    load_8 r7, [st_mark_failed]     ; a letter each, in case the registers are narrow
+    load_8 r8, [st_mark_failed + 1]
+    load_8 r9, [st_mark_failed + 2]
+    load_8 r10, [st_mark_failed + 3]
     load_8 r13, [0x55]              ; st_expect_bytes overwrites these two
     load_8 r12, [0xAA]
     store_8 [0x55], flags

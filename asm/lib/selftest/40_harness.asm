@@ -69,6 +69,9 @@ st_try:
     store_16 [.by_immediate + 2], r2
     load_16 flags, [.by_immediate + 2]
     st_expect flags, r2, .done
+    store_32 [st_b], r2             ; ask twice, as `cmp` may be blind to a bit
+    load_16 flags, [st_b]
+    st_expect flags, 0, .done
 .by_immediate:
     add flags, r1, 0
     store_32 [st_actual], flags

@@ -1,8 +1,8 @@
-; Checks 11 to 14: `cmp` and the ALU, on operands that walk across all 32 bits.
+; Checks 11 to 14: the ALU and `cmp`, on operands that walk across all 32 bits.
 
 st_check_alu:
     st_set r12, st_sweeps
-    .repeat 3                       ; compare; add and sub; logic
+    .repeat 3                       ; add and sub; logic; compare
         st_call st_sweep, sp
         st_next
     .endrepeat
@@ -212,18 +212,6 @@ const ST_SIX = (st_six - st_values) << 6
 .endmacro
 
 st_sweeps:
-    st_sweep_row ST_CMP, ST_BIT, ST_BIT, ST_ONE
-    st_sweep_row ST_CMP, ST_BIT, ST_ZERO, ST_ZERO, 31
-    st_sweep_row ST_CMP, ST_ZERO, ST_BIT, ST_SIX, 31
-    st_sweep_row ST_CMP, ST_OTHERS, ST_ONES, ST_SIX, 31
-    st_sweep_row ST_CMP, ST_ONES, ST_OTHERS, ST_ZERO, 31
-    st_sweep_row ST_CMP, ST_BIT, ST_LOW, ST_ZERO, 31        ; one bit outweighs all below it
-    st_sweep_row ST_CMP, ST_LOW, ST_BIT, ST_SIX, 31
-    st_sweep_row ST_CMP, ST_SIGN, ST_LOW, ST_FOUR           ; signed and unsigned disagree
-    st_sweep_row ST_CMP, ST_LOW, ST_SIGN, ST_TWO
-    st_sweep_row ST_CMP, ST_HIGH, ST_LOW, ST_FOUR
-    st_sweep_row ST_CMP, ST_LOW, ST_HIGH, ST_TWO
-    st_sweeps_done
     st_sweep_row ST_ADD, ST_BIT, ST_ZERO, ST_BIT
     st_sweep_row ST_ADD, ST_ZERO, ST_BIT, ST_BIT
     st_sweep_row ST_ADD, ST_BIT, ST_BIT, ST_BIT + ST_LATER  ; a carry out of each bit
@@ -250,5 +238,17 @@ st_sweeps:
     st_irregular_row ST_XOR, st_odd_xors
     st_irregular_row ST_NOR, st_odd_nors
     st_irregular_row ST_NAND, st_odd_nands
+    st_sweeps_done
+    st_sweep_row ST_CMP, ST_BIT, ST_BIT, ST_ONE
+    st_sweep_row ST_CMP, ST_BIT, ST_ZERO, ST_ZERO, 31
+    st_sweep_row ST_CMP, ST_ZERO, ST_BIT, ST_SIX, 31
+    st_sweep_row ST_CMP, ST_OTHERS, ST_ONES, ST_SIX, 31
+    st_sweep_row ST_CMP, ST_ONES, ST_OTHERS, ST_ZERO, 31
+    st_sweep_row ST_CMP, ST_BIT, ST_LOW, ST_ZERO, 31        ; one bit outweighs all below it
+    st_sweep_row ST_CMP, ST_LOW, ST_BIT, ST_SIX, 31
+    st_sweep_row ST_CMP, ST_SIGN, ST_LOW, ST_FOUR           ; signed and unsigned disagree
+    st_sweep_row ST_CMP, ST_LOW, ST_SIGN, ST_TWO
+    st_sweep_row ST_CMP, ST_HIGH, ST_LOW, ST_FOUR
+    st_sweep_row ST_CMP, ST_LOW, ST_HIGH, ST_TWO
     st_sweeps_done
     .align 4

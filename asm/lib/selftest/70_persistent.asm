@@ -30,6 +30,7 @@ st_check_persistent:
 
 st_check_persistent_data:
     const .pattern = r12
+    li r5, ST_PSTORE_WORD
     mov r7, 0
 .next_form:
     mov .pattern, st_pairs
@@ -39,9 +40,9 @@ st_check_persistent_data:
     st_try_store 1
     add .pattern, .pattern, SelftestPair.size
     st_until .pattern, st_pairs_end, .next_pattern
-    lsr flags, r5, 28
+    mov r2, r5
     li r5, (ST_PSTORE + ST_IMMEDIATE) * ST_OP + ST_A
-    jne .next_form
+    st_until r2, r5, .next_form
     st_next
 
 ; Other programs' data is only read: none of it may change when ours does.

@@ -89,13 +89,12 @@ st_check_effects:
 .judged:
     add r10, r10, 4
     st_until r10, st_field_choices_end, .next_choice
-    lsr r11, r11, 24
-    add r11, r11, 1
+    lsr r2, r11, 24
+    add r2, r2, 1
+    lsl r11, r2, 24
     add r1, r12, SelftestOps.count
     load_16 r1, [r1]
-    cmp r11, r1
-    lsl r11, r11, 24
-    jne .next_op
+    st_until r2, r1, .next_op
     add r12, r12, SelftestOps.size
     st_until r12, st_ops_end, .next_row
     st_next

@@ -123,6 +123,8 @@ st_move_writer:
     st_expect y, 0x4000, unfit
     st_set t, 0x2A55
     store_16 [st_buffer], t
+    load_16 t, [st_buffer]
+    st_expect t, 0x2A55, unfit
     st_set u, st_buffer
     load_8 t, [st_tens]
     store_8 [u], t
