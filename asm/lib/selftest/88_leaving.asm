@@ -12,8 +12,8 @@ selftest_key_event:                 ; the event that the keyboard check took, or
 
 ; Starts the program, with the registers as they were at power-on.
 st_leave:
+    time_0 r1                       ; ends the frame in which the last checks were ticked off
     .if SELFTEST_SPENT_SIZE > 0
-        time_0 r1                   ; the checklist goes in a frame of its own
         mov r1, selftest_spent
     .clear:
         store_32 [r1], zr
