@@ -218,10 +218,12 @@ impl Check {
             None if machine.cycles() > self.hz.get() => {
                 Some(format!("the program never read the clock; it is at {place}"))
             }
-            Some(frame) if frame.cycles_after(self.hz.get()) > self.budget => Some(format!(
-                "the program stopped reading the clock {} cycles before the end; it is at {place}",
-                frame.cycles
-            )),
+            Some(frame) if frame.cycles_after(self.hz.get()) > self.budget.max(self.worst.0) => {
+                Some(format!(
+                    "the program stopped reading the clock {} cycles before the end; it is at {place}",
+                    frame.cycles
+                ))
+            }
             _ => None,
         }
     }

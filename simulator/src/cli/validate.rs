@@ -56,7 +56,8 @@ pub struct Args {
 struct Selection(Vec<Fault>);
 
 pub fn run(args: Args) -> Result<()> {
-    let chosen = |fault: &Fault| args.only.is_empty() || args.only.iter().any(|it| it.0.contains(fault));
+    let chosen =
+        |fault: &Fault| args.only.is_empty() || args.only.iter().any(|it| it.0.contains(fault));
     let faults = Fault::all().filter(chosen);
     if args.list {
         let text = match args.only.is_empty() {
@@ -105,7 +106,8 @@ fn kinds() -> String {
 
 fn selection(name: &str) -> Result<Selection, String> {
     let unit = Unit::from_name(name);
-    let matches = |kind: &&Kind| unit == Some(kind.unit()) || kind.name().eq_ignore_ascii_case(name);
+    let matches =
+        |kind: &&Kind| unit == Some(kind.unit()) || kind.name().eq_ignore_ascii_case(name);
     let faults: Vec<_> = Kind::all().iter().filter(matches).flat_map(Kind::faults).collect();
     Ok(Selection(if faults.is_empty() { vec![fault(name)?] } else { faults }))
 }
@@ -117,7 +119,8 @@ pub fn fault(name: &str) -> Result<Fault, String> {
             let typed = name.split(':').next().unwrap_or(name).to_ascii_lowercase();
             let likeness = |kind: &&Kind| strsim::jaro(&typed, kind.name());
             let nearest = Kind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            let example = nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
+            let example =
+                nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
             let hint = example.map_or(String::new(), |fault| format!(" Did you mean `{fault}`?"));
             format!("{error}; `simulator validate --list` prints them.{hint}")
         }

@@ -155,7 +155,10 @@ impl fmt::Display for Report {
         writeln!(f, "A healthy machine passes in {} cycles.", self.healthy_cycles)?;
         if let Some((all, by_kind)) = total.share_named().zip(self.share_named_by_kind()) {
             let (all, by_kind, kinds) = (100.0 * all, 100.0 * by_kind, self.kinds().count());
-            writeln!(f, "Named rightly: {all:.1}% of machines; {by_kind:.1}% as a mean by kind ({kinds} tried).")?;
+            writeln!(
+                f,
+                "Named rightly: {all:.1}% of machines; {by_kind:.1}% as a mean by kind ({kinds} tried)."
+            )?;
         }
         if total.hung > 0 {
             writeln!(f, "Hung: no verdict in {} cycles.", self.patience)?;
@@ -164,7 +167,8 @@ impl fmt::Display for Report {
             let (count, bytes) = (self.unused.len(), self.memory_needed);
             writeln!(f, "Not tried: {count} in address lines beyond the program's {bytes} bytes.")?;
         }
-        let mut kinds: Vec<_> = self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind().name()).collect();
+        let mut kinds: Vec<_> =
+            self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind().name()).collect();
         kinds.dedup();
         if !kinds.is_empty() {
             writeln!(f, "Only a person can see:\n  {}", kinds.join("\n  "))?;

@@ -19,12 +19,13 @@ pub struct Drawing {
 }
 
 /// Each way to divide a cell, with its inked quarters: top left, top right, bottom left and
-/// bottom right. The first wins a tie, since every font has it.
+/// bottom right. The first wins a tie, since every font has it. Ink keeps to the bottom where it
+/// can, as many fonts leave a gap at the top.
 const SHAPES: [(char, [bool; 4]); 7] = [
-    ('▀', [true, true, false, false]),
+    ('▄', [false, false, true, true]),
     ('▌', [true, false, true, false]),
-    ('▘', [true, false, false, false]),
-    ('▝', [false, true, false, false]),
+    ('▟', [false, true, true, true]),
+    ('▙', [true, false, true, true]),
     ('▖', [false, false, true, false]),
     ('▗', [false, false, false, true]),
     ('▚', [true, false, false, true]),
@@ -113,7 +114,7 @@ mod tests {
         assert_eq!((drawing.columns, drawing.cells.len()), (80, 80 * 30));
         for (index, cell) in (0..).zip(drawing.cells) {
             let (x, y) = (index % 80, index / 80 * 2);
-            assert_eq!(cell, Cell { symbol: '▀', ink: at(x, y), ground: at(x, y + 1) });
+            assert_eq!(cell, Cell { symbol: '▄', ink: at(x, y + 1), ground: at(x, y) });
         }
     }
 
