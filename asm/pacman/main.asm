@@ -26,10 +26,10 @@ main:
     stack_reset
     set work_left, BOOT_WORK
     call pages_prepare
+    call panels_draw
     call sprites_prepare
     call maze_build
     call landmarks_find
-    call panels_draw
     .if !MINIMAL
         call walls_draw
     .endif

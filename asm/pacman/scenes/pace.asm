@@ -5,7 +5,9 @@
 ; cannot wait, so it only keeps count, with `charge`, and puts off what can be put off.
 
 const FRAME_WORK = FRAME_BUDGET - 250   ; the rest is for keys, sound and the clock
-const BOOT_WORK = 750_000           ; the first second is free, and the self-test has had its share
+; The first second is free. The self-test takes up to 200,000 cycles of it, but compiling the
+; sprites declares about that much more than it uses.
+const BOOT_WORK = MINIMAL ? 750_000 : 920_000
 const SPEND_CYCLES = 16
 const FRAME_MS = 17
 
