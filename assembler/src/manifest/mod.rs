@@ -184,7 +184,7 @@ fn syntax_error(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic
     {
         return report.help(format!("did you mean `{meant}`?"));
     }
-    let line = text.get(..range.end).and_then(|before| before.rsplit('\n').next());
+    let line = text.get(..range.start).and_then(|it| text.lines().nth(it.matches('\n').count()));
     if line.is_some_and(|line| line.contains(['\u{A0}', '\u{201C}', '\u{201D}'])) {
         return report.help("this line has a no-break space or a curly quote: type it again");
     }

@@ -6,4 +6,5 @@ mod convert;
 mod folder;
 mod install;
 mod new;
+mod tutorial;
 mod usage;
