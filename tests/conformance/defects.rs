@@ -46,3 +46,18 @@ fn the_references_next_to_them_work() {
         assert_eq!(assemble_with(&isa(ISA), text, FILES).unwrap().bytes, *bytes, "{text}");
     }
 }
+
+#[test]
+fn a_form_that_would_crash_the_game_fails_only_when_it_would() {
+    let isa = isa("[instructions]\nwide %v:U8(immediate)\n%v[71:64]\n\n\
+        div %a:S64(immediate), %b:S8(immediate)\n%q = %a / %b\nqqqqqqqq\n\n\
+        div %a:S64(immediate), -1\n11111111\n\n\
+        safe %a:S64(immediate), %b:S8(immediate)\n%q = %b == -1 ? 7 : %a % %b\nqqqqqqqq\n");
+    let run = |text: &str| symphony_assembler::assemble(&isa, "main.asm", text.as_bytes());
+    assert_says(&run("wide 1").unwrap_err(), &["defect of the game", "bit 63"]);
+    assert_says(
+        &run("div -0x8000000000000000, -1").unwrap_err(),
+        &["defect of the game", "crashes"],
+    );
+    assert_eq!(run("div 6, -1\nsafe -0x8000000000000000, -1").unwrap().bytes, [0xFA, 7]);
+}

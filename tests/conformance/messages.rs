@@ -100,7 +100,6 @@ fn mistakes_in_an_isa_are_named() {
         ("[instructions]\nx\n0000000", &[":3:1", "7 bits"]),
         ("[instructions]\nx\n0x12", &[":3:2", "`#x`"]),
         ("[instructions]\nx %a(label)\n%a[3] 0000000", &["`[3:3]`"]),
-        ("[instructions]\nx %a(label)\n%a[71:64]", &["defect of the game"]),
         ("[instructions]\nx %a(label)\n%b = popcont(%a)\nbbbbbbbb", &["`popcount`"]),
         ("[instructions]\nx\n00000000\ny\n00000000", &[":4:1", "empty line"]),
         ("[instructions]\nx\n0\n\ny\n00000000\n\nz\n00\n", &[":3:1", ":9:1"]),

@@ -4,7 +4,7 @@ use super::bit_buffer::BitBuffer;
 use super::matcher::{Match, Value};
 use super::operand::LabelId;
 use crate::isa::bits::{MOST_BITS, Run};
-use crate::isa::expression::Scope;
+use crate::isa::expression::{Expression, Scope};
 use crate::isa::syntax::Size;
 use std::ops::Range;
 
@@ -23,6 +23,19 @@ pub(super) enum Failure<'i> {
     EarlierBranch,
     /// The bits are no whole number of bytes, or too many.
     Length(u32),
+    /// The game would crash or emit junk, for this reason. No other match is tried.
+    Defect(&'static str),
+}
+
+const OVERFLOW: Failure =
+    Failure::Defect("the ISA divides -2^63 by -1 here, which crashes the game");
+const OVERRUN: Failure =
+    Failure::Defect("the ISA takes bits above bit 63 of a value, for which the game emits junk");
+
+impl Failure<'_> {
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Defect(_))
+    }
 }
 
 /// Where an instruction is, and where its labels are.
@@ -76,6 +89,7 @@ impl Emitter {
             match self.branch(found, branch, at) {
                 Ok(()) => return Ok(branch),
                 Err(Failure::Condition) => {}
+                Err(defect) if defect.is_final() => return Err(defect),
                 Err(other) => failure = other,
             }
         }
@@ -140,14 +154,14 @@ impl Emitter {
         }
         let (start, end) = (at.start, at.start.wrapping_add(byte_length));
         for expression in &found.form.virtuals {
-            self.values.push(expression.evaluate(Scope {
-                values: &self.values[base..],
-                start,
-                end,
-            }));
+            let value = expression.evaluate(Scope { values: &self.values[base..], start, end });
+            self.values.push(value.ok_or(OVERFLOW)?);
         }
         check(found, branch, Scope { values: &self.values[base..], start, end })?;
 
+        if found.form.branches[branch].bits.overruns_a_value() {
+            return Err(OVERRUN);
+        }
         let first = self.bits.len();
         for &run in &found.form.branches[branch].bits.runs {
             self.run(run, base);
@@ -181,17 +195,20 @@ fn check<'i>(found: &Match<'i>, branch: usize, scope: Scope) -> Result<(), Failu
             return Err(Failure::Size { text: argument.range(), value, size });
         }
     }
-    if let Some(assert) = form.asserts.iter().find(|assert| assert.condition.evaluate(scope) == 0) {
-        return Err(Failure::Assert(&assert.message));
+    let is_true = |test: &Expression| test.evaluate(scope).map(|value| value != 0).ok_or(OVERFLOW);
+    for assert in &form.asserts {
+        if !is_true(&assert.condition)? {
+            return Err(Failure::Assert(&assert.message));
+        }
     }
-    let holds = |branch: usize| {
-        form.branches[branch].condition.as_ref().is_none_or(|test| test.evaluate(scope) != 0)
-    };
-    if !holds(branch) {
+    let holds = |branch: usize| form.branches[branch].condition.as_ref().map_or(Ok(true), is_true);
+    if !holds(branch)? {
         return Err(Failure::Condition);
     }
-    if !form.virtuals_use_address && (0..branch).any(holds) {
-        return Err(Failure::EarlierBranch);
+    for earlier in (0..branch).filter(|_| !form.virtuals_use_address) {
+        if holds(earlier)? {
+            return Err(Failure::EarlierBranch);
+        }
     }
     Ok(())
 }

@@ -136,6 +136,10 @@ pub(super) fn failed_checks(
                 admitted(*size)
             ))
         }
+        Some((_, Failure::Defect(why))) => {
+            return Problem::new(range, *why)
+                .note("this is a defect of the game; change the form in the ISA");
+        }
         Some((_, failure)) => Problem::new(range, reason(text, failure)),
         None => Problem::new(range, "no form fits this instruction"),
     };
@@ -160,7 +164,7 @@ fn reason(text: &[u8], failure: &Failure) -> String {
         Failure::Size { text: operand, size, .. } => {
             format!("`{}` must be {}", show(&text[operand.clone()]), admitted(*size))
         }
-        Failure::Assert(message) => (*message).into(),
+        Failure::Assert(message) | Failure::Defect(message) => (*message).into(),
         Failure::Condition => "no `when` of the form holds".into(),
         Failure::EarlierBranch => "an earlier `when` of the form holds as well".into(),
         Failure::Length(bits) => format!("its patterns give {bits} bits, which cannot be emitted"),

@@ -211,6 +211,9 @@ impl<'a, 'i> Layout<'a, 'i> {
                 }
                 Err(failure) => failures.push((found.form, failure)),
             }
+            if failures.last().is_some_and(|(_, failure)| failure.is_final()) {
+                break;
+            }
         }
         let text = self.reporter.sources.bytes(item.span.file);
         Err(explain::failed_checks(text, item.span.range(), &failures))

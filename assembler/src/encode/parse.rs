@@ -323,6 +323,13 @@ impl<'i> Parser<'i> {
                         self.push(file, Kind::Fixed { length, kind: StatementKind::Instruction });
                         return Ok(());
                     }
+                    Err(failure) if failure.is_final() => {
+                        return Err(explain::failed_checks(
+                            line.text,
+                            line.at..found.end as usize,
+                            &[(found.form, failure)],
+                        ));
+                    }
                     Err(failure) => failures.push((found.form, failure)),
                 }
             }

@@ -18,7 +18,7 @@ pub(crate) struct BitPattern {
 pub(crate) enum Run {
     /// At most 64 fixed bits.
     Fixed { bits: u64, length: u32 },
-    /// At most 64 bits of an operand's value, from bit `low` up.
+    /// Bits of an operand's value, from bit `low` up. Only a slice can ask for more than it has.
     Value { operand: usize, low: u32, length: u32 },
     /// Bits of a pattern operand's bit string, from bit `low` up: `length` of them, or all.
     Pattern { operand: usize, low: u32, length: Option<u32> },
@@ -38,6 +38,13 @@ impl BitPattern {
             Run::Pattern { length, .. } => length.map(u64::from),
         });
         lengths.sum()
+    }
+
+    /// Whether it has a slice above bit 63, for which the game emits junk.
+    pub fn overruns_a_value(&self) -> bool {
+        self.runs
+            .iter()
+            .any(|run| matches!(run, Run::Value { low, length, .. } if low + length > 64))
     }
 
     /// Reads up to the first character that cannot be part of a bit pattern.
@@ -195,9 +202,7 @@ fn slice(scanner: &mut Scanner, names: &Names, form: &Form) -> Result<Run, Probl
     let kind = form.syntax.operands.get(operand).map(|operand| &operand.kind);
     match (kind, length) {
         (Some(OperandKind::Patterns(_)), _) => Ok(Run::Pattern { operand, low, length }),
-        (_, Some(length)) if low + length <= 64 => Ok(Run::Value { operand, low, length }),
-        (_, Some(_)) => Err(Problem::new(start..scanner.at, "a value has only bits 63 to 0")
-            .note("this is a defect of the game: it crashes or emits junk for higher bits")),
+        (_, Some(length)) => Ok(Run::Value { operand, low, length }),
         (_, None) => Err(Problem::new(start..scanner.at, "this needs to say which bits it means")
             .help(format!("write a slice, such as `%{}[7:0]`", names.0[operand]))),
     }

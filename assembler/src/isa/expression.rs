@@ -18,7 +18,10 @@ pub(crate) enum Expression {
     Unary(fn(u64) -> u64, Box<Expression>),
     /// One operator, applied from left to right.
     Chain(&'static Operator, Vec<Expression>),
-    Ternary(fn(u64, u64, u64) -> u64, Box<[Expression; 3]>),
+    /// `a ? b : c`
+    Choice(Box<[Expression; 3]>),
+    /// `a[b:c]`
+    Slice(Box<[Expression; 3]>),
 }
 
 /// What an expression can see.
@@ -41,6 +44,7 @@ const fn operator(text: &'static str, level: u8, apply: fn(u64, u64) -> u64) -> 
 }
 
 const LOOSEST: u8 = 7;
+const LOWEST: u64 = i64::MIN as u64;
 
 /// Each comes before any that its text starts with. The levels are not C's.
 static OPERATORS: [Operator; 24] = [
@@ -101,32 +105,44 @@ pub(crate) fn low_bits(value: u64, length: u32) -> u64 {
     value & !u64::MAX.unbounded_shl(length)
 }
 
-fn slice(value: u64, high: u64, low: u64) -> u64 {
-    low_bits(value, high.min(63) as u32 + 1).wrapping_shr(low as u32)
-}
-
 impl Expression {
     /// Reads an expression and the blanks around it.
     pub(super) fn read(scanner: &mut Scanner, names: &Names) -> Result<Self, Problem> {
         Reader { scanner, names, depth: 0, operators: 0 }.conditional()
     }
 
-    pub fn evaluate(&self, scope: Scope) -> u64 {
-        match self {
+    /// `None` if it divides -2^63 by -1, which crashes the game.
+    pub fn evaluate(&self, scope: Scope) -> Option<u64> {
+        Some(match self {
             Self::Number(value) => *value,
             Self::Operand(operand) => scope.values[*operand],
             Self::Start => scope.start,
             Self::End => scope.end,
             Self::Output => scope.values.first().copied().unwrap_or(0),
-            Self::Unary(apply, inner) => apply(inner.evaluate(scope)),
+            Self::Unary(apply, inner) => apply(inner.evaluate(scope)?),
             Self::Chain(operator, terms) => {
-                terms.iter().map(|term| term.evaluate(scope)).reduce(operator.apply).unwrap_or(0)
+                let mut value = terms[0].evaluate(scope)?;
+                for term in &terms[1..] {
+                    value = match (operator.text, value) {
+                        ("&&", 0) => 0,
+                        ("||", 1..) => 1,
+                        ("/" | "%", LOWEST) => (operator.apply)(
+                            value,
+                            term.evaluate(scope).filter(|&by| by as i64 != -1)?,
+                        ),
+                        _ => (operator.apply)(value, term.evaluate(scope)?),
+                    };
+                }
+                value
             }
-            Self::Ternary(apply, terms) => {
-                let [a, b, c] = terms.each_ref().map(|term| term.evaluate(scope));
-                apply(a, b, c)
+            Self::Choice(terms) => {
+                terms[if terms[0].evaluate(scope)? != 0 { 1 } else { 2 }].evaluate(scope)?
             }
-        }
+            Self::Slice(terms) => {
+                let [value, high, low] = terms.each_ref().map(|term| term.evaluate(scope));
+                low_bits(value?, high?.min(63) as u32 + 1).wrapping_shr(low? as u32)
+            }
+        })
     }
 
     pub fn uses_address(&self) -> bool {
@@ -141,7 +157,7 @@ impl Expression {
         match self {
             Self::Unary(_, inner) => inner.has(wanted),
             Self::Chain(_, terms) => terms.iter().any(|term| term.has(wanted)),
-            Self::Ternary(_, terms) => terms.iter().any(|term| term.has(wanted)),
+            Self::Choice(terms) | Self::Slice(terms) => terms.iter().any(|term| term.has(wanted)),
             atom => wanted(atom),
         }
     }
@@ -205,7 +221,7 @@ impl Reader<'_, '_> {
             return Ok(condition);
         }
         let terms = [condition, self.until(":")?, self.nested(Self::conditional)?];
-        Ok(Expression::Ternary(|test, yes, no| if test != 0 { yes } else { no }, terms.into()))
+        Ok(Expression::Choice(terms.into()))
     }
 
     fn binary(&mut self, level: u8) -> Read {
@@ -232,7 +248,7 @@ impl Reader<'_, '_> {
         while self.scanner.eat("[") {
             let high = self.nested(Self::conditional)?;
             value = if self.scanner.eat(":") {
-                Expression::Ternary(slice, [value, high, self.until("]")?].into())
+                Expression::Slice([value, high, self.until("]")?].into())
             } else {
                 self.scanner.expect("]")?;
                 Expression::Chain(&BIT, vec![value, high])

@@ -28,7 +28,8 @@ impl Template {
     }
 
     fn new(form: &Form, number: usize, branch: usize) -> Option<Self> {
-        if form.syntax.operands.iter().any(|operand| operand.types().is_empty()) {
+        let has_patterns = form.syntax.operands.iter().any(|operand| operand.types().is_empty());
+        if has_patterns || form.branches[branch].bits.overruns_a_value() {
             return None;
         }
         let mut bits = Vec::new();
