@@ -28,7 +28,8 @@ pub fn boot_with(program: Arc<Program>, setup: &str) -> Game {
 pub fn settle(mut game: Game) -> Game {
     game.run_seconds((1.0 - game.elapsed().as_secs_f64()).max(0.0));
     game.run_frames(1);
-    assert!(game.take_frames().iter().all(|frame| frame.flicker.is_none()));
+    game.assert_smooth(u64::MAX);
+    game.take_frames();
     game.skip_waiting(true);
     game.await_phase("TITLE");
     game
