@@ -2,7 +2,7 @@
 ; to save a call each; each is in the file of its subject.
 
 ; An ordinary frame of the rules, without the plans and meals that charge for themselves.
-const RULES_CYCLES = 150 + 350 * PASSES
+const RULES_CYCLES = 100 + 225 * PASSES
 
 .ram
     passes_left: U32

@@ -17,6 +17,7 @@ const ENERGIZER_REST_PASSES = 7 * PASSES / 2
 
 .ram
     food_noted: U32[3]              ; bytes of food_cells filled so far, by kind of food
+    food_each_end: U32
 .endram
 .ram far
     food_cells: U32[DOTS]           ; the energizers' cells, then the dots'
@@ -43,18 +44,25 @@ food_note:
 ; in:       as for maze_each
 ; clobbers: r8-r11, r13, flags, and what the routine does
 food_each:
+    li r10, food_cells
+    li r11, food_cells + sizeof(food_cells)
+    ; falls through
+
+; The same for a part of food_cells.
+; in:       r1, r2 as above; r10 = its first entry, r11 = just past its last
+food_each_of:
     const .routine = r8
     const .cost = r9
     const .entry = r10
     mov .routine, r1
     add .cost, r2, 16
-    li .entry, food_cells
+    store_32 [food_each_end], r11
 .next:
     spend .cost
     load_32 this_cell, [.entry]
     call .routine
     add .entry, .entry, 4
-    li this_cell, food_cells + sizeof(food_cells)
+    load_32 this_cell, [food_each_end]
     jump_if_below .entry, this_cell, .next
     ret
 

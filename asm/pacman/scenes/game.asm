@@ -103,6 +103,8 @@ game_ready:
 ; Takes a banner off both pages, so that no frame of play has to.
 ; clobbers: r1-r12, flags
 banner_remove:
+    charge BANNER_BOX_CYCLES
+    increase work_owed, BANNER_BOX_CYCLES
     call actors_show
     jmp actors_show
 

@@ -78,6 +78,16 @@ level_clear_remove_ghosts:
     call pacman_draw
     jmp player_next_level
 
+level_clear_first_food:
+    li r10, food_cells
+    li r11, food_cells + DOTS / 2 * 4
+    jmp food_draw_some
+
+level_clear_other_food:
+    li r10, food_cells + DOTS / 2 * 4
+    li r11, food_cells + sizeof(food_cells)
+    jmp food_draw_some
+
 level_clear_copy_top:
     mov r1, 0
     mov r2, ROWS_BEFORE_BLANK
@@ -88,6 +98,6 @@ level_clear_rest:
 
 .data
 level_clear_jobs:
-    U16 level_clear_remove_ghosts, food_draw_all, hud_draw_scores, hud_draw_status
-    U16 level_clear_rest, level_clear_rest, level_clear_rest, level_clear_copy_top
+    U16 level_clear_remove_ghosts, level_clear_first_food, level_clear_other_food
+    U16 hud_draw_scores, hud_draw_status, level_clear_rest, level_clear_rest, level_clear_copy_top
 .code

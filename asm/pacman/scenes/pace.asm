@@ -28,7 +28,7 @@ const FRAME_MS = 17
     phase: U32
     scene_frames: U32               ; since the phase began
     scene_length: U32               ; in frames
-    work_owed: U32                  ; by the next frame, for boxes left on the other page
+    work_owed: U32                  ; by the next frame, as for boxes left on the other page
     work_left: U32                  ; cycles in this frame; signed
 .endram
 

@@ -6,7 +6,7 @@ const CHOMP_MASK = 3
 
 ; A frame's drawing: cleaning the page, five sprites, and the flip.
 const ACTORS_CYCLES = (GHOSTS + 1) * (ACTOR_BOX_CYCLES + SPRITE_CYCLES + 60) + 60
-const FRUIT_CYCLES = 3 * SPRITE_CYCLES / 2 + 40 ; it has more colours than an actor
+const FRUIT_CYCLES = SPRITE_CYCLES + 60 ; it is painted, but not cleaned away
 
 ; r2, r3 = the screen's x and y for the position at an address.
 ; clobbers: flags

@@ -4,6 +4,9 @@
 ; player's name goes this far above it.
 const NAME_RISE = FULL_HUD ? 6 * TILE : 2 * GLYPH_HEIGHT + 2
 
+; What it costs to clean the longest one away.
+const BANNER_BOX_CYCLES = (10 * GLYPH_WIDTH / 4 + 1) * (4 * (GLYPH_ROWS + 2) + 5)
+
 .macro banner colour, text
     centred_caption 0, colour, text
     captions_end

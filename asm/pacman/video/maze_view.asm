@@ -130,11 +130,19 @@ wall_overlay:
 ; Draws all the food that is left in the background, and erases the rest.
 ; clobbers: r1-r11, r13, flags
 food_draw_all:
+    li r10, food_cells
+    li r11, food_cells + sizeof(food_cells)
+    ; falls through
+
+; The same for a part of food_cells.
+; in:       r10 = its first entry, r11 = just past its last
+food_draw_some:
     set blink_tint, NO_TINT
     clear blink_waiting
     clear stale_cell
-    for_each_food food_draw, FOOD_CYCLES - 60
-    ret
+    mov r1, food_draw
+    mov r2, FOOD_CYCLES - 60
+    jmp food_each_of
 
 ; Draws what food a cell has in the background, or black.
 ; in:       this_cell

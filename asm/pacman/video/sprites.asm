@@ -203,7 +203,7 @@ sprite_cut_rows:
 ; in:       seen_place, seen_width, hidden_place, hidden_width, and what sprite_locate gave
 ; clobbers: r1-r11, flags
 sprite_draw_cut:
-    charge 100
+    increase work_owed, ACTOR_BOX_CYCLES / 3    ; too late for this frame, but the next is alike
     box_rows r4, ACTOR_SIZE
     load_32 r5, [back_page]
     box_note r5, seen_place, seen_width, r4
