@@ -1,8 +1,9 @@
 //! How long an hour of PacMan takes with no screen.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ProcessTime;
 use symphony_assembler::{Options, load};
 use symphony_machine::Engine;
 use symphony_simulator::{Event, Limit, Script, Session};
@@ -12,11 +13,11 @@ const HOUR: Duration = Duration::from_secs(3600);
 pub fn report(rounds: u32) {
     let program = Arc::new(load("pacman", &Options::default()).expect("PacMan builds"));
     let script = Script::random_keys(1, HOUR);
-    println!("\nSeconds for an hour of PacMan at 1 MHz, with random keys\n");
+    println!("\nSeconds of CPU time for an hour of PacMan at 1 MHz, with random keys\n");
     let [interpreted, native] = [Engine::Interpreter, Engine::Native].map(|engine| {
         let play = |_| {
             let mut session = Session::new(Arc::clone(&program), &script, engine).expect("it fits");
-            let start = Instant::now();
+            let start = ProcessTime::now();
             while let Event::Output(_) = session.run(Limit::NONE.or_time(HOUR)) {}
             assert_eq!(session.elapsed(), HOUR);
             (start.elapsed(), session)

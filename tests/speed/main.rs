@@ -11,22 +11,25 @@ mod to_c;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
-use std::{env, fs};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, io};
 
+use cpu_time::ProcessTime;
 use symphony_assembler::{Isa, assemble};
 use symphony_machine::{Config, Engine, Machine, Stop};
+use wait4::Wait4;
 
 /// How long the programs that never end are run.
 const ENDLESS_CYCLES: u64 = 100_000_000;
 
-/// A name, and a way to run one program.
-type Contender<'a> = (&'static str, Box<dyn Fn() + 'a>);
+/// A name, and a way to run one program that returns the CPU time it took. Unlike wall time, that
+/// changes little on a busy machine.
+type Contender<'a> = (&'static str, Box<dyn Fn() -> Duration + 'a>);
 
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    println!("Millions of instructions a second, best of {} rounds\n", rounds());
+    println!("Millions of instructions in a second of CPU time, best of {} rounds\n", rounds());
     for name in ["alu", "memory", "calls"] {
         against_peers(name, folder.path());
     }
@@ -78,7 +81,12 @@ fn against_peers(name: &str, folder: &Path) {
 
 fn ours<'a>(program: &'a [u8], limit: u64, check: &'a dyn Fn(&[u32], Stop)) -> Vec<Contender<'a>> {
     let contender = |name, engine, how: fn(&mut Machine, u64) -> Stop| -> Contender<'a> {
-        (name, Box::new(move || _ = run(program, engine, limit, how, check)))
+        let timed = move || {
+            let start = ProcessTime::now();
+            run(program, engine, limit, how, check);
+            start.elapsed()
+        };
+        (name, Box::new(timed))
     };
     let mut contenders = vec![
         contender("stepper", Engine::Interpreter, |machine, limit| {
@@ -115,11 +123,18 @@ fn run(
     }
 }
 
-fn external(command: OsString, arguments: Vec<PathBuf>, checksum: u32) -> Box<dyn Fn()> {
+fn external(
+    command: OsString,
+    arguments: Vec<PathBuf>,
+    checksum: u32,
+) -> Box<dyn Fn() -> Duration> {
     Box::new(move || {
-        let output = Command::new(&command).args(&arguments).output().expect("the command runs");
-        let text = String::from_utf8_lossy(&output.stdout);
+        let child = Command::new(&command).args(&arguments).stdout(Stdio::piped()).spawn();
+        let mut child = child.expect("the command runs");
+        let text = io::read_to_string(child.stdout.take().expect("a pipe")).expect("its output");
         assert!(text.contains(&checksum.to_string()), "{command:?} printed {text:?}");
+        let usage = child.wait4().expect("the command ends").rusage;
+        usage.utime + usage.stime
     })
 }
 
@@ -127,9 +142,7 @@ fn report(program: &str, cycles: u64, contenders: &[Contender]) {
     let mut speeds: Vec<_> = contenders.iter().map(|(name, _)| (*name, 0.0)).collect();
     for _ in 0..rounds() {
         for ((_, run), (_, best)) in contenders.iter().zip(&mut speeds) {
-            let start = Instant::now();
-            run();
-            *best = f64::max(*best, cycles as f64 / start.elapsed().as_secs_f64() / 1e6);
+            *best = f64::max(*best, cycles as f64 / run().as_secs_f64() / 1e6);
         }
     }
     println!("{program}");

@@ -251,7 +251,13 @@ impl Clone for Machine {
             memory.write((page * crate::memory::PAGE) as u32, bytes);
         }
         let cache = Some(Box::new(Cache::new(self.config.engine)));
-        Machine { state: self.state.clone(), memory, cache, miswiring: self.miswiring.clone(), ..*self }
+        Machine {
+            state: self.state.clone(),
+            memory,
+            cache,
+            miswiring: self.miswiring.clone(),
+            ..*self
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
 use crate::{
-    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined, Width,
+    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined,
+    Width,
 };
 
 /// This many zero bytes beyond the program count as empty memory, rather than as `nop`s.

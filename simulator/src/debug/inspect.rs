@@ -39,6 +39,7 @@ impl Debugger {
         let place = source.program.place(pc).expect("a line comes from a place");
         let built = source.program.bytes.get(pc as usize..pc as usize + 4);
         let is_plain = place.address == pc
+            && self.level >= source.entry_level(pc)
             && source.is_code(pc)
             && built == Some(&self.session.machine().next_instruction().0.to_be_bytes());
         let detail =

@@ -40,6 +40,11 @@ pub trait Host {
     /// Learns of a value that the program has sent to `out`.
     fn output(&mut self, value: u32);
 
+    /// Shows a line of the source in some better way than by saying it, if it has one.
+    fn show_source(&mut self, _line: Line) -> bool {
+        false
+    }
+
     /// Saves a picture of the screen, or says why it could not.
     fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String>;
 
@@ -124,6 +129,11 @@ impl Debugger {
     /// The source line that is about to run, if the code has one.
     pub fn line(&self) -> Option<Line> {
         self.source.path(self.pc()).get(self.level).copied()
+    }
+
+    /// The name of one of the program's files, without the folders that they all share.
+    pub fn file_name(&self, file: usize) -> &str {
+        self.source.file_name(file)
     }
 
     /// The lines with breakpoints, each with the breakpoint's number.

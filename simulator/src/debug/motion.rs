@@ -62,7 +62,7 @@ impl Debugger {
             }
         };
         host.say(&message);
-        self.level = self.source.entry_level(self.pc());
+        self.keep_level();
         Arrival::Elsewhere
     }
 
@@ -113,7 +113,12 @@ impl Debugger {
         }
         let now = self.now();
         self.outputs.retain(|&(cycle, _)| cycle <= now);
-        self.level = self.source.entry_level(self.pc());
+        self.keep_level();
+    }
+
+    /// A stop at some moment, rather than some place, leads into no macro that the user was not in.
+    fn keep_level(&mut self) {
+        self.level = self.level.min(self.source.entry_level(self.pc()));
     }
 
     /// Starts again from power-on, forgetting the keys sent and the values set.
@@ -158,6 +163,7 @@ impl Debugger {
             {
                 Some(shared_levels(&path, before).min(*level).min(path.len().saturating_sub(1)))
             }
+            (Hit::Goal, Goal::Cycle(_)) => Some(self.level.min(self.source.entry_level(self.pc()))),
             (Hit::Breakpoint(hit), _) => {
                 level_of(self.breakpoints().find(|(number, _)| number == hit).map(|(_, line)| line))
             }

@@ -19,6 +19,8 @@ enum Byte {
 pub(super) struct Source {
     pub program: Arc<Program>,
     bytes: Vec<Byte>,
+    /// The length of the folders that all the files' names begin with.
+    folder: usize,
     /// Whether any of it is known to be instructions, which is not so for a `.bin`.
     pub has_code: bool,
 }
@@ -53,7 +55,12 @@ impl Source {
                 rest.fill(Byte::WithinStatement);
             }
         }
-        Source { has_code: bytes.contains(&Byte::StatementStart), program, bytes }
+        let names = || program.files().iter().map(|file| file.name.as_str());
+        let first = names().next().unwrap_or_default();
+        let mut ends = first.rmatch_indices(['/', '\\']).map(|(slash, _)| slash + 1);
+        let folder =
+            ends.find(|&end| names().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
+        Source { has_code: bytes.contains(&Byte::StatementStart), program, bytes, folder }
     }
 
     /// Whether the source has an instruction at this address.
@@ -82,7 +89,12 @@ impl Source {
 
     /// As in `main.asm:12`.
     pub fn name(&self, line: Line) -> String {
-        format!("{}:{}", self.program.files()[line.file].name, line.number)
+        format!("{}:{}", self.file_name(line.file), line.number)
+    }
+
+    /// Without the folders that all the files share.
+    pub fn file_name(&self, file: usize) -> &str {
+        &self.program.files()[file].name[self.folder..]
     }
 
     /// A line's statement and comment, safe to print.
@@ -123,7 +135,7 @@ impl Source {
     pub fn file(&self, wanted: &str) -> Outcome<usize> {
         let plain = |name: &str| format!("/{}", name.to_lowercase().replace(['\\', ':'], "/"));
         let names = || self.program.files().iter().map(|file| file.name.as_str());
-        if let Some(file) = names().position(|name| plain(name) == plain(wanted)) {
+        if let Some(file) = names().position(|name| plain(&name[self.folder..]) == plain(wanted)) {
             return Ok(file);
         }
         let found: Vec<_> =

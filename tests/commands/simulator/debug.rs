@@ -78,6 +78,7 @@ fn moves_stop_at_the_right_cycles_and_lines() {
         ),
         ("next 3 / back-next / back-next / back 9", &[(15, 6), (4, 5), (1, 4), (0, 2)]),
         ("run / last-write score / last-write score", &[(54, 11), (45, 15), (37, 20)]),
+        ("stepi 2 / step / stepi", &[(2, 4), (2, 19), (3, 20)]),
         ("goto 30 / goto 10 / restart", &[(30, 16), (10, 14), (0, 2)]),
     ];
     for &(commands, expected) in cases {

@@ -156,7 +156,11 @@ pub(super) enum Defect {
     /// For one ALU op, or for all.
     OperandsSwapped(Option<Opcode>),
     /// The carry into this bit of an op's adder is stuck.
-    Carry { opcode: Opcode, bit: u8, high: bool },
+    Carry {
+        opcode: Opcode,
+        bit: u8,
+        high: bool,
+    },
     Rotates(Opcode),
 
     /// `cmp` gives the second bit's answer in the first.

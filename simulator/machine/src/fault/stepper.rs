@@ -26,7 +26,12 @@ impl Miswiring {
         self.fault
     }
 
-    pub(crate) fn run(&self, machine: &mut Machine, limit: u64, observer: &mut impl Observer) -> Stop {
+    pub(crate) fn run(
+        &self,
+        machine: &mut Machine,
+        limit: u64,
+        observer: &mut impl Observer,
+    ) -> Stop {
         let defect = self.fault.defect();
         let wires = match defect {
             Defect::Wires(bus, damage) => Some((bus, damage)),
@@ -96,7 +101,9 @@ impl<O: Observer> Circuit<'_, O> {
             Defect::AlsoStores(it) if it == opcode => self.store(b, Width::Word, a),
             Defect::AlsoPersists(it) if it == opcode => self.machine.state.persistent.store(b, a),
             Defect::WritesAnyway(it) if it == opcode => self.write(d, b),
-            Defect::WritesFlags(it) if it == opcode => self.write(FLAGS, outcome.result.unwrap_or(b)),
+            Defect::WritesFlags(it) if it == opcode => {
+                self.write(FLAGS, outcome.result.unwrap_or(b))
+            }
             Defect::ReadNextAlways => drop(self.machine.state.keys.pop_front()),
             _ => {}
         }
@@ -196,7 +203,8 @@ impl<O: Observer> Circuit<'_, O> {
     }
 
     fn compare(&self, a: u32, b: u32) -> u32 {
-        let flags = AluOp::Cmp.apply(self.through(Bus::Compared, a), self.through(Bus::Compared, b));
+        let flags =
+            AluOp::Cmp.apply(self.through(Bus::Compared, a), self.through(Bus::Compared, b));
         let with = |bit: u8, set: u32| flags & !(1 << bit) | (set & 1) << bit;
         match self.defect {
             Defect::FlagCopied(to, from) => with(to, flags >> from),
@@ -269,7 +277,9 @@ impl<O: Observer> Circuit<'_, O> {
         let at = self.persistent_address(address);
         match self.defect {
             Defect::NoPersistent => self.store(address, Width::Word, value),
-            Defect::PersistentLittleEndian => self.machine.state.persistent.store(at, value.swap_bytes()),
+            Defect::PersistentLittleEndian => {
+                self.machine.state.persistent.store(at, value.swap_bytes())
+            }
             _ => self.machine.state.persistent.store(at, value),
         }
     }
@@ -299,7 +309,9 @@ impl<O: Observer> Circuit<'_, O> {
         let state = &mut self.machine.state;
         match (opcode, self.defect) {
             (op::IN, _) => state.input.pop_front().unwrap_or(0),
-            (op::KEYBOARD, Defect::ReadNextUnwired) => state.keys.front().map_or(0, |&it| it.into()),
+            (op::KEYBOARD, Defect::ReadNextUnwired) => {
+                state.keys.front().map_or(0, |&it| it.into())
+            }
             (op::KEYBOARD, Defect::PressInverted) => {
                 state.keys.pop_front().map_or(0, |event| u32::from(event) ^ 0x100)
             }

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::DefaultTerminal;
+use symphony_assembler::Line;
 use symphony_machine::{Key, Picture};
 use symphony_simulator::debug::{Activity, Debugger, Host};
 use symphony_simulator::script::Action;
 
-use super::panes::{Focus, View};
+use super::view::{Focus, View};
 use crate::live::terminal::named_key;
 
 /// How many lines of the log can be scrolled back to.
@@ -23,15 +24,23 @@ const HOLD: Duration = Duration::from_millis(120);
 const MAX_LAG: Duration = Duration::from_millis(200);
 const PAGE: isize = 10;
 
-const KEY_HELP: [&str; 4] = [
+const KEY_HELP: [&str; 6] = [
     "F5 run, F6 frame, F7 step, F8 next; with Shift, the same backward. F3 finish.",
-    "Tab chooses what the arrows scroll. In the source, F9 sets a breakpoint, F4 runs to the line.",
-    "F2 enlarges the screen. Enter alone repeats a move. Ctrl-C leaves.",
+    "Tab chooses what the arrows scroll. F2 enlarges the screen.",
+    "F9 sets a breakpoint on the chosen line of the source, and F4 runs to it.",
     "While the program runs it gets the keys, and Esc pauses.",
+    "Enter alone repeats a move. Ctrl-C leaves.",
+    "",
 ];
 
 pub fn run(debugger: &mut Debugger, log: VecDeque<String>, is_paced: bool) -> io::Result<()> {
     let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
+    // Ctrl-C is a key here, so this is for being told to terminate. Without it all else works.
+    _ = ctrlc::set_handler(|| {
+        _ = ratatui::try_restore();
+        _ = crossterm::execute!(io::stdout(), crossterm::cursor::Show);
+        std::process::exit(1);
+    });
     let mut console = Console {
         terminal,
         view: View::new(log),
@@ -154,10 +163,10 @@ impl Console {
         self.pace = (Instant::now(), debugger.session().elapsed());
         self.drawn_at = Instant::now();
         let (line_before, memory_before) = (debugger.line(), debugger.memory_address());
-        let outcome = debugger.execute(line, self);
         if line.eq_ignore_ascii_case("help") {
             KEY_HELP.iter().for_each(|line| self.say(line));
         }
+        let outcome = debugger.execute(line, self);
         if is_move || debugger.line() != line_before {
             self.view.follow(debugger);
         }
@@ -217,6 +226,11 @@ impl Host for Console {
 
     /// The values have a pane of their own.
     fn output(&mut self, _: u32) {}
+
+    fn show_source(&mut self, line: Line) -> bool {
+        (self.view.cursor, self.view.focus) = (Some(line), Focus::Source);
+        true
+    }
 
     fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String> {
         super::save_picture(path, picture)

@@ -2,8 +2,8 @@
 
 mod batch;
 mod console;
-mod panes;
 mod prompt;
+mod view;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -94,12 +94,18 @@ pub fn list(debugger: &mut Debugger, place: &str, host: &mut dyn Host) -> Outcom
         return Ok(());
     };
     let lines = (1..).zip(debugger.source.program.files()[centre.file].text.lines());
+    if !(1..=lines.clone().count()).contains(&(centre.number as usize)) {
+        return refuse(format!("there is no line {}", debugger.source.name(centre)));
+    } else if host.show_source(centre) {
+        return Ok(());
+    }
     let near = lines.filter(|(number, _)| centre.number.abs_diff(*number) <= CONTEXT);
     let shown = near.map(|(number, text)| {
         let marker = if debugger.line() == Some(Line { number, ..centre }) { '>' } else { ' ' };
         format!("{marker} {number:>4}  {}", text.replace('\t', "    ")).trim_end().to_owned()
     });
-    say_all(host, shown, "The file has no such line")
+    shown.for_each(|line| host.say(&printable(&line)));
+    Ok(())
 }
 
 pub fn screen(debugger: &mut Debugger, path: &str, host: &mut dyn Host) -> Outcome {

@@ -1,6 +1,4 @@
-//! What the debugger shows in a terminal.
-
-use std::collections::VecDeque;
+//! Draws the debugger's panes.
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -13,11 +11,10 @@ use symphony_assembler::files::printable;
 use symphony_machine::Register;
 use symphony_simulator::debug::Debugger;
 
-use super::console::KEPT_LINES;
-use super::prompt::Prompt;
+use super::{Focus, View};
 use crate::terminal::ScreenView;
 
-const STOPPED_KEYS: &str = "F1 help  F2 screen  F3 finish  F5 run  F6 frame  F7 step  F8 next  F9 break  Shift: back  Tab: pane";
+const STOPPED_KEYS: &str = "F1 help  F2 screen  F5 run  F6 frame  F7 step  F8 next  F9 break  Shift: back  F3 finish  Tab: pane";
 const RUNNING_KEYS: &str = "Running.  Esc pauses  F2 screen";
 const SIDE_WIDTH: u16 = 34;
 const MEMORY_ROW: usize = 8;
@@ -25,121 +22,7 @@ const MEMORY_ROW: usize = 8;
 const WIDE: u16 = 120;
 const CHANGED: Style = Style::new().fg(Color::Yellow).bold();
 
-/// A pane that can be scrolled or enlarged.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Focus {
-    Log,
-    Source,
-    Variables,
-    Memory,
-    Screen,
-}
-
-pub struct View {
-    pub prompt: Prompt,
-    pub focus: Focus,
-    /// The pane that has the whole terminal, if one has.
-    pub enlarged: Option<Focus>,
-    /// The chosen line of the source, or `None` where there is no source.
-    pub cursor: Option<Line>,
-    pub is_running: bool,
-    log: VecDeque<String>,
-    /// How many lines the last command has logged, and how many the pane has room for.
-    fresh_lines: usize,
-    log_height: usize,
-    log_scroll: usize,
-    variables_scroll: usize,
-    memory_scroll: isize,
-    has_memory_pane: bool,
-    /// From before the last command, to show what it changed.
-    old_registers: [u32; 16],
-    old_variables: Vec<(String, String)>,
-}
-
 impl View {
-    pub fn new(log: VecDeque<String>) -> View {
-        View {
-            prompt: Prompt::default(),
-            focus: Focus::Log,
-            enlarged: None,
-            cursor: None,
-            is_running: false,
-            log,
-            fresh_lines: 0,
-            log_height: 0,
-            log_scroll: 0,
-            variables_scroll: 0,
-            memory_scroll: 0,
-            has_memory_pane: false,
-            old_registers: [0; 16],
-            old_variables: Vec::new(),
-        }
-    }
-
-    pub fn log(&mut self, line: &str) {
-        if self.log.len() == KEPT_LINES {
-            self.log.pop_front();
-        }
-        self.log.push_back(line.to_owned());
-        self.fresh_lines += 1;
-    }
-
-    pub fn begin_command(&mut self, debugger: &Debugger, line: &str) {
-        (self.fresh_lines, self.log_scroll) = (0, 0);
-        self.log(&format!("> {}", printable(line)));
-        self.enlarged.take_if(|pane| *pane == Focus::Log);
-        self.old_registers = *debugger.session().machine().registers();
-        self.old_variables = debugger.variables();
-    }
-
-    /// An answer that is too long for the log gets the whole terminal.
-    pub fn end_command(&mut self, was_move: bool, memory_moved: bool) {
-        self.is_running = false;
-        if !was_move && self.fresh_lines > self.log_height + 1 {
-            (self.enlarged, self.focus) = (Some(Focus::Log), Focus::Log);
-        }
-        if memory_moved {
-            self.memory_scroll = 0;
-        }
-    }
-
-    /// Shows the line that is about to run.
-    pub fn follow(&mut self, debugger: &Debugger) {
-        self.cursor = debugger.line();
-    }
-
-    /// The chosen line, as a command names it.
-    pub fn cursor_place(&self, debugger: &Debugger) -> String {
-        let session = debugger.session();
-        match self.cursor {
-            Some(line) => format!("{}:{}", session.program().files()[line.file].name, line.number),
-            None => format!("*{:#x}", session.machine().pc()),
-        }
-    }
-
-    pub fn move_focus(&mut self, by: isize) {
-        const ORDER: [Focus; 4] = [Focus::Log, Focus::Source, Focus::Variables, Focus::Memory];
-        let index = ORDER.iter().position(|&pane| pane == self.focus).unwrap_or(0);
-        let count = if self.has_memory_pane { 4 } else { 3 };
-        self.focus = ORDER[(index as isize + by).rem_euclid(count) as usize];
-        self.enlarged = None;
-    }
-
-    pub fn scroll(&mut self, debugger: &Debugger, by: isize) {
-        match (self.focus, &mut self.cursor) {
-            (Focus::Source, Some(Line { file, number })) => {
-                let lines = debugger.session().program().files()[*file].text.lines().count();
-                *number = number.saturating_add_signed(by as i32).min(lines as u32).max(1);
-            }
-            (Focus::Log, _) => self.log_scroll = self.log_scroll.saturating_add_signed(-by),
-            (Focus::Variables, _) => {
-                self.variables_scroll = self.variables_scroll.saturating_add_signed(by)
-            }
-            (Focus::Memory, _) => self.memory_scroll += by,
-            (Focus::Source | Focus::Screen, _) => {}
-        }
-    }
-
     pub fn draw(&mut self, debugger: &Debugger, frame: &mut Frame) {
         let [body, prompt, keys] =
             Layout::vertical([Fill(1), Length(1), Length(1)]).areas(frame.area());
@@ -229,8 +112,8 @@ impl View {
             spans.extend(highlighted(text));
             if is_current { current(Row::from(spans), area) } else { Row::from(spans) }
         });
-        let room = usize::from(area.width).saturating_sub(4);
-        let title = if file.name.len() > room { short(&file.name) } else { &file.name };
+        let name = debugger.file_name(cursor.file);
+        let title = if name.len() + 4 > area.width.into() { short(name) } else { name };
         pane(frame, area, block(title, is_focused), rows);
     }
 
@@ -267,6 +150,11 @@ impl View {
     fn draw_log(&mut self, frame: &mut Frame, area: Rect) {
         let (width, height) =
             (usize::from(area.width).saturating_sub(2).max(1), inner_height(area));
+        if std::mem::take(&mut self.shows_from_start) {
+            let fresh = self.log.iter().rev().take(self.fresh_lines);
+            self.log_scroll =
+                fresh.map(|line| wrap(line, width).len()).sum::<usize>().saturating_sub(height);
+        }
         let wrapped = self.log.iter().rev().flat_map(|line| {
             let style = match line.split([' ', ':']).next() {
                 Some(">") => Style::new().dim(),
@@ -274,9 +162,7 @@ impl View {
                 Some("Warning" | "Stopped" | "Breakpoint" | "Watchpoint") => Style::new().yellow(),
                 _ => Style::new(),
             };
-            let characters: Vec<char> = line.chars().collect();
-            let part = |part: &[char]| Row::styled(part.iter().collect::<String>(), style);
-            characters.chunks(width).map(part).rev().collect::<Vec<_>>()
+            wrap(line, width).into_iter().rev().map(move |part| Row::styled(part, style))
         });
         let rows: Vec<_> = wrapped.take(self.log_scroll + height).collect();
         self.log_scroll = rows.len().saturating_sub(height);
@@ -310,6 +196,18 @@ fn pane<'a>(frame: &mut Frame, area: Rect, block: Block, rows: impl Iterator<Ite
 
 fn inner_height(area: Rect) -> usize {
     area.height.saturating_sub(2).into()
+}
+
+/// Breaks a line into rows, at spaces where it can.
+fn wrap(mut line: &str, width: usize) -> Vec<&str> {
+    let mut rows = Vec::new();
+    while let Some((limit, _)) = line.char_indices().nth(width) {
+        let (row, rest) = line.split_at(line[..limit].rfind(' ').map_or(limit, |space| space + 1));
+        rows.push(row);
+        line = rest;
+    }
+    rows.push(line);
+    rows
 }
 
 /// A path without its folders.
