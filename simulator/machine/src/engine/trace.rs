@@ -7,8 +7,8 @@ const MAX_LENGTH: usize = 128;
 /// How many rounds of a short loop make one trace.
 const ROUNDS: usize = 4;
 
-/// A path with one way in and any number of ways out. It follows jumps that are always taken and
-/// passes over conditional ones. Each step is one instruction, and so one cycle.
+/// A path with one way in and any number of ways out. It follows jumps that are always taken or
+/// go backward, and passes over the others. Each step is one instruction, and so one cycle.
 pub(super) struct Trace {
     pub start: u32,
     pub steps: Vec<Step>,
@@ -20,6 +20,17 @@ pub(super) struct Trace {
 pub(super) struct Step {
     pub address: u32,
     pub action: Action,
+}
+
+impl Step {
+    /// For a branch that the trace follows: the branch that leaves when it is not taken.
+    fn reversed(mut self) -> Step {
+        if let Action::Branch { condition, target, .. } = &mut self.action {
+            condition.inverted = !condition.inverted;
+            *target = self.address.wrapping_add(4);
+        }
+        self
+    }
 }
 
 /// An operand, with what is known about it filled in.
@@ -103,38 +114,45 @@ impl Trace {
         let mut known = Known([None; 16]);
         while let Some(address) = trace.next
             && trace.steps.len() < MAX_LENGTH
-            && !trace.steps.iter().any(|step| step.address == address)
+            && !trace.has(address)
             && !is_volatile(address)
             && let Some((action, next)) = known.decode(machine, address)
         {
             known.learn(action);
-            trace.push(Step { address, action });
             trace.next = next;
-            // A backward branch usually closes a loop, and what follows it is rarely reached.
-            if matches!(action, Action::Branch { target, .. } if target < address) {
-                break;
+            match action {
+                Action::Branch { target, .. } if trace.has(target) => {
+                    trace.push(Step { address, action });
+                    break;
+                }
+                // A backward branch usually closes a loop, so it is the way to follow.
+                Action::Branch { target, .. } if target < address => {
+                    trace.push(Step { address, action }.reversed());
+                    trace.next = Some(target);
+                }
+                _ => trace.push(Step { address, action }),
             }
         }
         trace.unroll();
         trace
     }
 
+    fn has(&self, address: u32) -> bool {
+        self.steps.iter().any(|step| step.address == address)
+    }
+
     /// Repeats a short loop, so that most rounds neither jump nor check the budget.
     fn unroll(&mut self) {
-        let Some(&Step { address, action: Action::Branch { condition, a, target } }) =
-            self.steps.last()
-        else {
-            return;
-        };
-        if target != self.start || self.steps.len() * ROUNDS > MAX_LENGTH / 2 {
-            return;
-        }
         let length = self.steps.len();
-        let condition = Condition { inverted: !condition.inverted, ..condition };
-        self.steps = self.steps.repeat(ROUNDS);
-        for round in 1..ROUNDS {
-            let leave = Action::Branch { condition, a, target: address.wrapping_add(4) };
-            self.steps[round * length - 1].action = leave;
+        if let Some(&last) = self.steps.last()
+            && matches!(last.action, Action::Branch { target, .. } if target == self.start)
+            && self.next == Some(last.address.wrapping_add(4))
+            && length * ROUNDS <= MAX_LENGTH / 2
+        {
+            self.steps = self.steps.repeat(ROUNDS);
+            for round in 1..ROUNDS {
+                self.steps[round * length - 1] = last.reversed();
+            }
         }
     }
 

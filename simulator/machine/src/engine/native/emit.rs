@@ -118,8 +118,15 @@ pub(super) fn routines() -> (Vec<u8>, Routines) {
 pub(super) fn trace(trace: &Trace, native: &Native) -> Vec<u8> {
     let mut code = Assembler::new(0);
     let top = code.new_dynamic_label();
-    let mut emitter =
-        Emitter { code, native, start: trace.start, top, flags: Flags::Unknown, exits: Vec::new() };
+    let mut emitter = Emitter {
+        code,
+        native,
+        start: trace.start,
+        top,
+        flags: Flags::Unknown,
+        compared: None,
+        exits: Vec::new(),
+    };
     emitter.trace(trace);
     finish(emitter.code)
 }
@@ -170,6 +177,8 @@ struct Emitter<'a> {
     start: u32,
     top: DynamicLabel,
     flags: Flags,
+    /// The value that [`Frame::compared`] is known to hold.
+    compared: Option<Value>,
     exits: Vec<SideExit>,
 }
 
@@ -322,29 +331,31 @@ impl Emitter<'_> {
 
     fn compare(&mut self, d: Register, a: Register, b: Value) {
         let a = self.value(Value::Register(a), RAX);
-        let is_lazy = d == Register::FLAGS;
-        if let Value::Constant(b @ ..0x8000_0000) = b {
-            if is_lazy {
-                x64!(self.code; mov QWORD [r15 + field!(compared)], b as i32; mov r12d, Rd(a));
-            }
-            x64!(self.code; cmp Rd(a), b as i32);
-        } else {
-            let mut b = self.value(b, RCX);
-            if is_lazy {
-                if b == R12 {
-                    x64!(self.code; mov ecx, r12d);
-                    b = RCX;
-                }
-                x64!(self.code; mov [r15 + field!(compared)], Rq(b); mov r12d, Rd(a));
-            }
+        if d != Register::FLAGS {
+            let b = self.value(b, RCX);
             x64!(self.code; cmp Rd(a), Rd(b));
-        }
-        if is_lazy {
-            self.flags = Flags::JustCompared;
-        } else {
             comparison_to_eax(&mut self.code);
-            self.write(d, RAX);
+            return self.write(d, RAX);
         }
+        // A loop compares with the same bound in each round.
+        if self.compared != Some(b) {
+            if let Value::Constant(b @ ..0x8000_0000) = b {
+                x64!(self.code; mov QWORD [r15 + field!(compared)], b as i32);
+            } else {
+                let b = self.value(b, RCX);
+                x64!(self.code; mov [r15 + field!(compared)], Rq(b));
+            }
+        }
+        match b {
+            Value::Constant(b) => x64!(self.code; cmp Rd(a), b as i32),
+            Value::Register(b) => match host(b) {
+                Some(b) => x64!(self.code; cmp Rd(a), Rd(b)),
+                None => x64!(self.code; cmp Rd(a), [r15 + slot(b)]),
+            },
+        }
+        x64!(self.code; mov r12d, Rd(a));
+        self.flags = Flags::JustCompared;
+        self.compared = Some(b).filter(|&b| b != Value::Register(Register::FLAGS));
     }
 
     fn branch(&mut self, condition: Condition, a: Register, target: u32, refund: i32) {
@@ -458,6 +469,7 @@ impl Emitter<'_> {
     fn value(&mut self, value: Value, scratch: u8) -> u8 {
         match value {
             Value::Constant(value) => x64!(self.code; mov Rd(scratch), value as i32),
+            Value::Register(Register::ZR) => x64!(self.code; mov Rd(scratch), 0),
             Value::Register(register) => match host(register) {
                 Some(host) => return host,
                 None => x64!(self.code; mov Rd(scratch), [r15 + slot(register)]),
@@ -479,6 +491,7 @@ impl Emitter<'_> {
             None if d != Register::ZR => x64!(self.code; mov [r15 + slot(d)], Rd(from)),
             _ => {}
         }
+        self.compared.take_if(|b| *b == Value::Register(d) || d == Register::FLAGS);
         if d == Register::FLAGS && self.flags != Flags::Settled {
             x64!(self.code; mov QWORD [r15 + field!(compared)], SETTLED as i32);
             self.flags = Flags::Settled;
@@ -489,7 +502,7 @@ impl Emitter<'_> {
         if self.flags != Flags::Settled {
             x64!(self.code; .u8 0xE8); // call
             self.displacement(self.native.routines.settle);
-            self.flags = Flags::Settled;
+            (self.flags, self.compared) = (Flags::Settled, None);
         }
     }
 
