@@ -9,6 +9,7 @@ mod sound;
 mod terminal;
 mod test;
 mod usage;
+mod validate;
 
 use std::process::{Command, Stdio};
 

@@ -1,0 +1,89 @@
+//! What a player with a faulty CPU sees.
+
+use symphony_machine::{Key, Machine};
+use symphony_simulator::validate::Verdict;
+
+use crate::{CYCLES, failure, faulty, rom, rom_with, run, stored_verdict};
+
+/// The screen's lines, with each run of blanks as one.
+fn lines(machine: &Machine) -> Vec<String> {
+    let text = machine.screen().text(machine.memory()).unwrap();
+    text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn it_shows_the_unit_the_instruction_and_the_values() {
+    let cases: &[(&str, &str, &[&str])] = &[
+        (
+            "asr-as-lsr",
+            "ALU_SHIFT",
+            &[
+                "FAILED at check 14 ALU: shifts",
+                "Look at Ops 7-9",
+                "Instruction asr flags, r1, r2",
+                "A: r1 AAAAAAAA 1010 1010 1010 1010 1010 1010 1010 1010",
+                "B: r2 0000001F",
+                "Expected FFFFFFFF",
+                "Actual 00000001",
+            ],
+        ),
+        (
+            "register-stuck:r5:16:low",
+            "REGISTERS_ALL",
+            &["load_32 r5, [0x", "Expected 55555555", "in r5", "Actual 55545555", "Wrong bits ^"],
+        ),
+        // The fault is in the first writer's own registers, so the second one writes.
+        ("register-stuck:r8:1:high", "REGISTERS_ALL", &["in r8", "Actual 55555557"]),
+        ("write-bus-narrow:16", "REGISTERS_FIRST", &["Expected 55555555", "Actual 00005555"]),
+        ("immediate-sign-extended", "IMMEDIATE_BITS", &["add r1, zr, 0xAAAA", "Actual FFFFAAAA"]),
+        ("carry-stuck:add:20:low", "ALU_ADD", &["A: r1 00080000", "Expected 00100000"]),
+        ("signed-unsigned-swapped", "COMPARE_ALL", &["cmp r1, r2", "Actual 00000002"]),
+        ("condition-stuck:2:low", "JUMP_CONDITIONS", &["Instruction jl 0x", "1 if it jumps"]),
+        ("too-little-memory:64k", "MEMORY_SIZE", &["Expected 01000000", "Actual 00010000"]),
+        ("pstore-to-both", "PERSISTENT_APART", &["pstore [r2], r1", "at 0x005C80"]),
+        ("writes-without-result:store_8", "REGISTERS_EFFECTS", &["store_8 [r12], r10", "in r5"]),
+        ("clock-unlatched", "CLOCK", &["time_1 r4", "before any time_0"]),
+        // These CPUs cannot write a report, and show the checklist alone.
+        ("immediate-stuck:3:high", "IMMEDIATE_BITS", &["FAIL 1 Immediate"]),
+        ("pc-narrow:8", "JUMP_FIRST", &["FAIL 2 Jump"]),
+        ("store-data-narrow:8", "MEMORY_FIRST", &["FAIL 3 Memory"]),
+        ("alu-output-stuck:4:low", "ALU_FIRST", &["FAIL 6 ALU"]),
+    ];
+    for &(fault, check, phrases) in cases {
+        let mut machine = faulty(&rom(), fault);
+        let verdict = Verdict::wait_for(&mut machine, CYCLES);
+        assert_eq!(verdict, Some(failure(&rom(), check)), "{fault}");
+        assert_eq!(run(&mut machine, 100_000), [], "{fault}");
+        assert_eq!(stored_verdict(&machine), verdict, "{fault}");
+        let screen = lines(&machine).join("\n");
+        for phrase in phrases {
+            assert!(screen.contains(phrase), "{fault}: no `{phrase}` in\n{screen}");
+        }
+    }
+}
+
+#[test]
+fn a_key_press_carries_on_to_the_program_and_a_stray_release_does_not() {
+    let program = rom_with("main:\nout 7\njmp $", 1 << 16);
+    for fault in ["asr-as-lsr", "pstore-to-both", "write-bus-stuck:20:low", "clock-unlatched"] {
+        let mut machine = faulty(&program, fault);
+        assert_eq!(run(&mut machine, 300_000).len(), 1, "{fault}");
+        machine.release(Key::Enter);
+        assert_eq!(run(&mut machine, 1_000), [], "{fault}");
+        machine.press(Key::Left);
+        assert_eq!(run(&mut machine, 1_000), [7], "{fault}");
+        let spent = crate::value(&program, "selftest_end") as usize;
+        assert!(machine.memory().bytes()[spent..program.bytes.len()] == program.bytes[spent..]);
+        assert!(machine.memory().bytes()[program.bytes.len()..1 << 16].iter().all(|&it| it == 0));
+    }
+}
+
+#[test]
+fn the_failure_screen_reads_the_clock_while_it_waits_and_does_not_flicker() {
+    let mut game = symphony_tests::Game::power_on(rom(), &Default::default());
+    game.machine_mut().set_fault("asr-as-lsr".parse().unwrap());
+    game.run_seconds(1.1);
+    assert!(game.text().contains("SELF-TEST FAILED"));
+    assert!(game.frames().iter().all(|frame| frame.flicker.is_none()));
+    assert!(game.worst_frame() < 100);
+}

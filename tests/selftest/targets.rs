@@ -1,0 +1,64 @@
+//! What the self-test must achieve on the catalogue of faults.
+
+use symphony_machine::Machine;
+use symphony_machine::fault::{Fault, Kind, Unit};
+use symphony_simulator::validate::{Outcome, Validation, Verdict};
+use symphony_simulator::{Script, Session};
+
+use crate::CYCLES;
+
+fn assert_targets(name: &str, variant: Option<&str>) {
+    let program = symphony_tests::rom(name, variant);
+    let validation = Validation::new(&program, Session::config(&program, &Script::default()));
+    let report = validation.run(Fault::all()).unwrap();
+    let total = report.total();
+    assert!(report.healthy_cycles <= CYCLES, "{report}");
+    assert!(report.kinds().count() >= 60 && total.machines >= 1000, "{report}");
+    assert_eq!(total.missed, 0, "{report}");
+    // The faults that need a person count against it here, though no program could name them.
+    assert!(total.named * 100 >= total.machines * 90, "{report}");
+    for trial in report.trials.iter().filter(|trial| trial.outcome == Outcome::NeedsAPerson) {
+        assert!(matches!(trial.fault.kind().unit(), Unit::Screen | Unit::Keyboard), "{trial:?}");
+    }
+}
+
+#[test]
+fn the_self_test_alone_meets_the_targets_on_every_address_line() {
+    assert_targets("selftest", None);
+}
+
+#[test]
+fn the_manual_lists_every_check_and_every_fault_that_needs_a_person() {
+    let manual = include_str!("../../docs/selftest.md");
+    for kind in Kind::all().iter().filter(|kind| kind.needs_a_person()) {
+        assert!(manual.contains(&format!("`{}`", kind.name())), "{}", kind.name());
+    }
+    let program = crate::rom();
+    let units = symphony_simulator::validate::Units::of(&program);
+    for check in 1..=crate::value(&program, "ST_CHECKS") as u16 {
+        let row = format!("| {check} | {} |", units.get(check).unwrap());
+        assert!(manual.contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn pacman_meets_the_targets() {
+    assert_targets("pacman", None);
+}
+
+#[test]
+fn mini_meets_the_targets_in_64_kib() {
+    assert_eq!(symphony_tests::rom("pacman", Some("mini")).settings.memory, Some(1 << 16));
+    assert_targets("pacman", Some("mini"));
+}
+
+#[test]
+fn every_variant_of_pacman_starts_with_the_self_test() {
+    for variant in [None, Some("res-2"), Some("mini"), Some("snackman")] {
+        let program = symphony_tests::rom("pacman", variant);
+        let config = Session::config(&program, &Script::default());
+        let mut machine = Machine::new(&program.bytes, config).unwrap();
+        assert_eq!(Verdict::wait_for(&mut machine, CYCLES), Some(Verdict::Passed), "{variant:?}");
+        assert!(program.memory_used <= crate::value(&program, "SELFTEST_MEMORY").into());
+    }
+}
