@@ -53,7 +53,7 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         let mut machine = faulty(&rom(), fault);
         let verdict = Verdict::wait_for(&mut machine, CYCLES);
         assert_eq!(verdict, Some(failure(&rom(), check)), "{fault}");
-        assert_eq!(run(&mut machine, 100_000), [], "{fault}");
+        assert_eq!(run(&mut machine, 100_000), [0; 0], "{fault}");
         assert_eq!(stored_verdict(&machine), verdict, "{fault}");
         let screen = lines(&machine).join("\n");
         for phrase in phrases {
@@ -69,7 +69,7 @@ fn a_key_press_carries_on_to_the_program_and_a_stray_release_does_not() {
         let mut machine = faulty(&program, fault);
         assert_eq!(run(&mut machine, 300_000).len(), 1, "{fault}");
         machine.release(Key::Enter);
-        assert_eq!(run(&mut machine, 1_000), [], "{fault}");
+        assert_eq!(run(&mut machine, 1_000), [0; 0], "{fault}");
         machine.press(Key::Left);
         assert_eq!(run(&mut machine, 1_000), [7], "{fault}");
         let spent = crate::value(&program, "selftest_end") as usize;

@@ -62,3 +62,12 @@ fn every_variant_of_pacman_starts_with_the_self_test() {
         assert!(program.memory_used <= crate::value(&program, "SELFTEST_MEMORY").into());
     }
 }
+
+#[test]
+fn the_text_that_a_player_pastes_is_graded_on_the_same_terms() {
+    let built = symphony_tests::rom("pacman", None);
+    let pasted = symphony_tests::build_source(&built.text);
+    let [built, pasted] = [&built, &pasted].map(|it| Validation::new(it, Default::default()));
+    assert_eq!(pasted.units, built.units);
+    assert_eq!(pasted.memory_needed, built.memory_needed);
+}

@@ -2,7 +2,7 @@
 ;
 ; List this folder first in a manifest. It starts at address 0 and ends by jumping to
 ; `main`, with every register 0. The ROM supplies `selftest_scratch`, 9,600 bytes that
-; the test may overwrite. docs/selftest.md has the whole contract.
+; the device page draws in. docs/selftest.md has the whole contract.
 ;
 ; The checks assume one fault, and each leans only on what has passed. That is why the
 ; early ones look odd: they do without `mov` (really an `or`), `call` and the stack.

@@ -110,7 +110,10 @@ st_sweep:
 
 ; ---- The operands ----
 
-; Irregular operands, for the faults that no regular pattern provokes.
+const ST_OPERAND_A = -1              ; in place of an opcode: just that operand
+const ST_OPERAND_B = -2
+
+; An op's results on irregular operands, for the faults that no regular pattern provokes.
 .macro st_irregular_results opcode
     st_result opcode, 0x9E3779B9, 0x7F4A7C15
     st_result opcode, 0x2545F491, 0xC2B2AE35
@@ -118,9 +121,9 @@ st_sweep:
 .endmacro
 
 .macro st_result opcode, a, b
-    .if opcode == ST_NOP
+    .if opcode == ST_OPERAND_A
         U32 a
-    .elif opcode == ST_IN
+    .elif opcode == ST_OPERAND_B
         U32 b
     .elif opcode == ST_ADD
         U32 (a + b) & 0xFFFFFFFF
@@ -154,9 +157,9 @@ st_high_bits:                       ; -1, -2, -4 ... 0
 st_six:
     U32 ST_BELOW + ST_LESS
 st_odd_a:
-    st_irregular_results ST_NOP
+    st_irregular_results ST_OPERAND_A
 st_odd_b:
-    st_irregular_results ST_IN
+    st_irregular_results ST_OPERAND_B
 st_odd_sums:
     st_irregular_results ST_ADD
 st_odd_differences:

@@ -151,6 +151,16 @@ st_check_lines:
     mov r11, ST_FAR
     li r12, SELFTEST_MEMORY - st_decoy - 3
     st_call st_try_lines, r1
+    mov r11, ST_FAR
+    li r12, SELFTEST_MEMORY - 4
+.next_line:
+    sub r2, r11, 1                  ; a wide port must carry into this line
+    st_call st_try_ports, sp
+    mov r2, r11
+    st_call st_try_ports, sp
+    add r11, r11, r11
+    cmp r11, r12
+    jbe .next_line
     li r2, 0xFF000000 + st_four_bytes   ; a stack that starts at 0 relies on the wrap
     li r5, ST_LOAD_32 * ST_OP + 4 * ST_D + 2 * ST_B
     st_call st_run
@@ -215,6 +225,45 @@ st_try_apart:
     st_expect r4, r3, st_wrong
     jmp sp
 
+; Fails unless every load and store reaches an address, as each may have a port of its own.
+; in:       r2 = the address
+; clobbers: r1, r3-r5, r7-r9, r13, flags; returns to sp. Memory is left as it was.
+st_try_ports:
+    const .saved = r7
+    const .form = r8
+    const .unused_bits = r9
+    load_32 .saved, [r2]
+    load_32 r1, [st_tens]
+    mov .form, st_load_forms
+.next_form:
+    load_32 r5, [.form]
+    and .unused_bits, r5, 0xFF
+    xor r5, r5, .unused_bits
+    store_32 [r2], r1
+    lsr flags, r5, 26               ; is it a store?
+    jne .run
+    store_32 [r2], zr
+.run:
+    lsr r3, r2, 16
+    lsr flags, r5, 28
+    jne .fits
+    st_expect r3, 0, .tried         ; too far for an immediate
+.fits:
+    st_call st_run
+    lsr flags, r5, 26
+    jne .judge
+    load_32 r4, [r2]
+    lsr r4, r4, .unused_bits
+.judge:
+    lsr r3, r1, .unused_bits
+    store_32 [r2], .saved
+    st_expect r4, r3, st_wrong
+.tried:
+    store_32 [r2], .saved
+    add .form, .form, 4
+    st_until .form, st_store_forms_end, .next_form
+    jmp sp
+
 ; Picks the operands of the next store to try.
 ; in:       r12 = a pair of st_pairs
 ; out:      r1 = a value, r2 = an offset from 0 to 105, r8 = a background; returns to r13
@@ -257,14 +306,18 @@ st_judge_store:
     st_expect r4, r3, st_wrong_at
     jmp r13
 
-; `store [r2], r1` and `store [immediate], r1`, plus 32 - the width in bits.
-.macro st_store_form opcode, bits
-    U32 opcode * ST_OP + ST_A + 2 * ST_B + 32 - bits
-    U32 (opcode + ST_IMMEDIATE) * ST_OP + ST_A + 32 - bits
+; An op's two forms, with r2 as the address, plus 32 - the width in bits.
+.macro st_forms opcode, register, bits
+    U32 opcode * ST_OP + register + 2 * ST_B + 32 - bits
+    U32 (opcode + ST_IMMEDIATE) * ST_OP + register + 32 - bits
 .endmacro
 
+st_load_forms:
+    st_forms ST_LOAD_8, 4 * ST_D, 8
+    st_forms ST_LOAD_16, 4 * ST_D, 16
+    st_forms ST_LOAD_32, 4 * ST_D, 32
 st_store_forms:
-    st_store_form ST_STORE_8, 8
-    st_store_form ST_STORE_16, 16
-    st_store_form ST_STORE_32, 32
+    st_forms ST_STORE_8, ST_A, 8
+    st_forms ST_STORE_16, ST_A, 16
+    st_forms ST_STORE_32, ST_A, 32
 st_store_forms_end:

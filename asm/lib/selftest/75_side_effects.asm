@@ -50,7 +50,6 @@ st_check_effects:
     store_32 [st_buffer], r1
     st_call st_watch, r1
     load_32 r12, [.row]
-    load_32 r11, [.op]
     load_32 r10, [.choice]
     add r9, r12, SelftestOps.kind
     load_16 r9, [r9]
@@ -63,30 +62,26 @@ st_check_effects:
     store_32 [ST_GUARD], r1
     load_32 r1, [.kept]
     pstore [ST_GUARD], r1
-    lsr flags, r9, 2                ; ST_WRITES_MAIN
-    je .main_judged
+    load_32 r11, [st_watch_result]  ; 0 if there is no result to compare
     load_32 r3, [st_odd_a]
     mov r4, r7
-    st_expect r4, r3, .main_written
-.main_judged:
-    lsr flags, r9, 3                ; ST_WRITES_PERSISTENT
-    je .guards_judged
+    st_judge_guard 2, .main_written
     load_32 r3, [st_buffer]
     mov r4, r8
-    st_expect r4, r3, .persistent_written
-.guards_judged:
-    load_32 r1, [st_watch_result]
+    st_judge_guard 3, .persistent_written
     cmp r10, st_field_choices
     jne .later_choice
     store_32 [.first_result], r2
 .later_choice:
     load_32 r3, [.first_result]
-    cmp r1, 0
+    cmp r11, 0
     je .judged
     lsr flags, r9, 1                ; ST_RESULT_VARIES
     je .judged
-    st_expect r2, r3, st_wrong_register
+    mov r4, r2
+    st_expect r4, r3, .wrong
 .judged:
+    load_32 r11, [.op]
     add r10, r10, 4
     st_until r10, st_field_choices_end, .next_choice
     lsr r2, r11, 24
@@ -114,9 +109,24 @@ st_check_effects:
 .memory_written:
     store_32 [st_current], r1
     store_32 [st_place], r6
+.wrong:
     load_32 r1, [st_a]
     mov r2, r6
     jmp st_wrong
+
+; Jumps to `wrong` unless a guard, r4, is still r3. For the store that may write it, the guard
+; is its result instead.
+; in:       r9 = the op's kind, in which `bit` says that it may
+.macro st_judge_guard bit, wrong
+    lsr flags, r9, bit
+    je .written
+    st_expect r4, r3, wrong
+    jmp .judged
+.written:
+    mov r2, r4
+    mov r11, 1
+.judged:
+.endmacro
 
 ; Gets an instruction and its operands ready for st_watch.
 ; in:       r12 = a SelftestOps, r11 = the op within it, r10 = an entry of st_field_choices

@@ -84,6 +84,7 @@ st_move_writer:
     jmp st_report
 
 ; Writes the report and goes to st_wait_for_key, or falls through if the CPU is not up to it.
+; Each step names the six registers for itself.
 .macro st_write_report t, u, v, w, x, y
     st_try_writer t, u, v, w, x, y, .unfit
     st_split_case t, u, v, w, x, y

@@ -126,7 +126,8 @@ impl<'a> Validation<'a> {
     /// The usual terms.
     pub fn new(program: &'a Program, config: Config) -> Self {
         let all = u64::from(config.memory.bytes());
-        let declared = program.value(MEMORY_CONSTANT).and_then(|it| u64::try_from(it).ok());
+        let declared = units::constants(program).filter(|it| it.0 == MEMORY_CONSTANT).last();
+        let declared = declared.and_then(|it| u64::try_from(it.1).ok());
         Validation {
             program,
             config,

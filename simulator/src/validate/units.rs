@@ -17,11 +17,10 @@ impl Units {
     /// What a program's constants say. One counts if its name has the word `CHECK` and then a
     /// unit, as `CHECK_ALU` and `MY_CHECK_ALU_CARRY` do; its value is the check's number.
     pub fn of(program: &Program) -> Units {
-        let constants = program.symbols().iter().filter(|it| it.kind == SymbolKind::Constant);
-        let checks = constants.filter_map(|constant| {
-            let mut words = constant.name.split('_');
+        let checks = constants(program).filter_map(|(name, value)| {
+            let mut words = name.split('_');
             words.find(|word| word.eq_ignore_ascii_case("check"))?;
-            Some((u16::try_from(constant.value).ok()?, Unit::from_name(words.next()?)?))
+            Some((u16::try_from(value).ok()?, Unit::from_name(words.next()?)?))
         });
         Units(checks.collect())
     }
@@ -41,6 +40,22 @@ impl Units {
         let numbers = checks.ranges.iter().cloned().flatten();
         self.0.extend(numbers.map(|check| (check, checks.unit)));
     }
+}
+
+/// A program's constants. Those that a built text keeps only as comments, `; NAME = 7`, come first.
+pub(super) fn constants(program: &Program) -> impl Iterator<Item = (&str, i64)> {
+    let lines = program.files().iter().flat_map(|file| file.text.lines());
+    let commented = lines.filter_map(|line| {
+        let (name, rest) = line.strip_prefix("; ")?.split_once(" = ")?;
+        let number = rest.split(':').next()?.trim();
+        let value = match number.strip_prefix("0x") {
+            Some(digits) => i64::from_str_radix(digits, 16),
+            None => number.parse(),
+        };
+        Some((name, value.ok()?))
+    });
+    let defined = program.symbols().iter().filter(|it| it.kind == SymbolKind::Constant);
+    commented.chain(defined.map(|it| (it.name.as_str(), it.value)))
 }
 
 /// A unit and the checks that name it, parsed from text such as `alu=3,10-19`.
