@@ -87,3 +87,23 @@ fn the_failure_screen_reads_the_clock_while_it_waits_and_does_not_flicker() {
     assert!(game.frames().iter().all(|frame| frame.flicker.is_none()));
     assert!(game.worst_frame() < 100);
 }
+
+#[test]
+fn a_failure_on_out_is_nearly_always_at_address_0_and_on_the_screen_too() {
+    let (mut failures, mut stored, mut shown) = (0, 0, 0);
+    for fault in symphony_machine::fault::Fault::all().step_by(7) {
+        let mut machine = faulty(&rom(), &fault.to_string());
+        let Some(Verdict::Failed(check)) = Verdict::wait_for(&mut machine, CYCLES) else {
+            continue;
+        };
+        run(&mut machine, 40_000);
+        let text = machine.screen().text(machine.memory()).unwrap_or_default();
+        failures += 1;
+        stored += u32::from(stored_verdict(&machine) == Some(Verdict::Failed(check)));
+        shown += u32::from(text.contains(&format!("FAIL {check:2} ")));
+    }
+    assert!(
+        failures > 500 && stored.min(shown) * 100 >= failures * 95,
+        "{stored} {shown} {failures}"
+    );
+}

@@ -23,15 +23,20 @@ fn it_passes_at_any_speed_and_date_on_both_engines() {
     let today = Config::default().start_time;
     let wrap = today | 0xFFFF_FFFF;
     for hz in [1, 10_000, 1_000_000, 11_000_000, 1_000_000_000] {
-        for start_time in [today, wrap, wrap + 1, wrap - 50_000_000, 0xFFFF_0000, u64::MAX / 2] {
+        for start_time in [today, wrap, wrap + 1, wrap - 50_000_000, u64::MAX / 2] {
             for engine in [Engine::Native, Engine::Interpreter] {
                 let config = Config { hz, start_time, engine, ..Config::default() };
-                let is_toy_date = start_time >> 48 == 0;
-                if !(is_toy_date && hz == 1) {
-                    assert!(passes(&mut Machine::new(&rom().bytes, config).unwrap()), "{config:?}");
-                }
+                assert!(passes(&mut Machine::new(&rom().bytes, config).unwrap()), "{config:?}");
             }
         }
+    }
+}
+
+#[test]
+fn it_passes_on_an_emulator_whose_clock_starts_at_0() {
+    for hz in [10_000, 1_000_000, 100_000_000] {
+        let config = Config { hz, start_time: 0, ..Config::default() };
+        assert!(passes(&mut Machine::new(&rom().bytes, config).unwrap()), "{hz}");
     }
 }
 

@@ -17,6 +17,7 @@
     const SELFTEST_SPENT_SIZE = 0           ; the bytes at selftest_spent that the ROM reuses
 .endif
 
+const ST_MEMORY = SELFTEST_MEMORY           ; so that `simulator validate` finds it in the text
 const SELFTEST_PASSED = 0xC0DE
 const SELFTEST_FAILED = 0xE000              ; plus the number of the check
 const SELFTEST_SCRATCH_SIZE = 9600
@@ -172,8 +173,7 @@ const ST_LESS = 4
 .endmacro
 
 ; Chooses the words that say, on the failure screen, where the result was found.
-; clobbers: flags
-.macro st_note text
-    st_set flags, text
-    store_16 [st_text_note], flags
+.macro st_note text, clobbered = flags
+    st_set clobbered, text
+    store_16 [st_text_note], clobbered
 .endmacro

@@ -73,15 +73,19 @@ const ST_HIGH_MARK = st_last_word
     st_expect r1, half >> 1, wrong
 .endmacro
 
-; Gives the verdict, and marks the check's row, with no help from the ALU or r1-r3.
 ; in:       r7-r10 = the letters of the mark
-.macro st_accuse check
-    out SELFTEST_FAILED + check
-    load_8 r13, [$ - 1]             ; the low byte of the instruction above
+.macro st_mark_row check
     store_8 [ST_CHECKLIST + check * ST_COLUMNS], r7
     store_8 [ST_CHECKLIST + check * ST_COLUMNS + 1], r8
     store_8 [ST_CHECKLIST + check * ST_COLUMNS + 2], r9
     store_8 [ST_CHECKLIST + check * ST_COLUMNS + 3], r10
+.endmacro
+
+; Gives the verdict, and marks the check's row, with no help from the ALU or r1-r3.
+.macro st_accuse check
+    out SELFTEST_FAILED + check
+    load_8 r13, [$ - 1]             ; the low byte of the instruction above
+    st_mark_row check
     jmp st_accused
 .endmacro
 
@@ -321,8 +325,11 @@ st_blame_memory:
     out SELFTEST_FAILED + SELFTEST_CHECK_MEMORY_FIRST
     st_set r13, SELFTEST_CHECK_MEMORY_FIRST
     store_8 [st_current + 3], r13
-    st_set r13, SELFTEST_FAILED + SELFTEST_CHECK_MEMORY_FIRST
-    store_32 [zr], r13
+    store_16 [zr], zr
+    store_8 [selftest_verdict + 3], r13
+    st_set r13, SELFTEST_FAILED >> 8
+    store_8 [selftest_verdict + 2], r13
+    st_mark_row SELFTEST_CHECK_MEMORY_FIRST
     st_set r12, ST_SCREEN_START
     screen r12, st_memory_banner
     st_set r12, ST_SCREEN_BACKGROUND
@@ -333,6 +340,7 @@ st_blame_memory:
 ; in:       r13 = the check
 st_accused:
     store_8 [st_current + 3], r13
+    store_32 [zr], zr               ; a wrong byte may have made st_expect_bytes write here
     store_8 [selftest_verdict + 3], r13
     load_8 r13, [st_failed_word + 2]
     store_8 [selftest_verdict + 2], r13

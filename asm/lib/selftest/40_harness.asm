@@ -19,7 +19,7 @@
 ; out:      r2 = the next check
 ; clobbers: r3, flags; returns to r1
 st_tick:
-    st_note st_say_nothing
+    st_note st_say_nothing, r3
     load_32 r2, [st_current_row]
     load_32 r3, [st_mark_ok]
     store_32 [r2], r3
@@ -251,5 +251,5 @@ st_wrong_register:
     store_32 [st_expected], r3
     add r1, r1, r1
     store_32 [st_place], r1
-    st_note st_say_register
+    st_note st_say_register, r3
     jmp st_fail

@@ -38,6 +38,7 @@ st_check_register_bits:
     load_32 r1, [.pattern]
     load_32 r3, [r1]
     load_32 r2, [st_actual]
+    store_32 [st_expected], r3
     st_expect r2, r3, .not_held
     load_32 flags, [st_buffer]
     jne .ports_differ
@@ -104,8 +105,6 @@ st_check_register_selection:
     add flags, zr, zr
 .load:
     load_32 zr, [0]
-    store_32 [st_actual], zr
-    store_32 [st_expected], zr
     st_next
 
 st_check_conditions:

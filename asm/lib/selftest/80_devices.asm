@@ -36,8 +36,8 @@ st_check_clock:
     load_32 r4, [st_first_clock]
     st_expect r4, r3, st_wrong
 
-    ; The high half changes every 4.29 s, so it cannot change three times in a row,
-    ; and not at all between two readings of the latch.
+    ; The latch must hold between two readings. Only by chance, and so not three times
+    ; in a row, can the high half equal the low, or move while the low stands still.
     st_note st_say_unsteady
     mov .tries, 3
 .steady:
@@ -45,10 +45,14 @@ st_check_clock:
     time_1 r3
     time_1 r4
     st_expect r4, r3, st_wrong
-    time_0 r1
+    time_0 r2
     time_1 r4
+    cmp r4, r2
+    je .odd
     cmp r4, r3
     je .dated
+    st_expect r1, r2, .dated
+.odd:
     sub .tries, .tries, 1
     st_until .tries, 0, .steady
     jmp st_wrong

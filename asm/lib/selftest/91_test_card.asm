@@ -139,24 +139,22 @@ st_write_line:
     je st_wait
     mov .glyph, r5
     cmp r5, '*'
-    ja .draw
+    ja .look_up
     cmp r5, ' '
-    je .draw
+    je .blank
     lsr .glyph, r2, 28
     lsl r2, r2, 4
     or .seen, .seen, .glyph
     st_expect r5, '*', .digit
     st_expect .seen, 0, .digit
-    jmp .draw_blank
+.blank:
+    mov .glyph, ST_BLANK_GLYPH
+    jmp .look_up
 .digit:
     cmp .glyph, 10
     add .glyph, .glyph, '0'
-    jb .draw
+    jb .look_up
     add .glyph, .glyph, 'A' - '0' - 10
-.draw:
-    st_expect .glyph, ' ', .look_up
-.draw_blank:
-    mov .glyph, ST_BLANK_GLYPH
 .look_up:
     add .glyph, .glyph, .glyph
     add .glyph, .glyph, st_font - 2 * ST_FIRST_GLYPH

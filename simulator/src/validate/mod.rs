@@ -14,8 +14,9 @@ use symphony_machine::{Config, Machine, ProgramTooLarge, Stop};
 pub use report::{Report, Tally};
 pub use units::{ParseUnitError, UnitChecks, Units};
 
-/// The constant in which a program says how many bytes of memory it needs.
-const MEMORY_CONSTANT: &str = "SELFTEST_MEMORY";
+/// The constant in which a program says how many bytes of memory it needs, and the copy of it
+/// that the library's self-test leaves in a built text.
+const MEMORY_CONSTANTS: [&str; 2] = ["SELFTEST_MEMORY", "ST_MEMORY"];
 
 /// What a self-test says on `out`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +127,8 @@ impl<'a> Validation<'a> {
     /// The usual terms.
     pub fn new(program: &'a Program, config: Config) -> Self {
         let all = u64::from(config.memory.bytes());
-        let declared = units::constants(program).filter(|it| it.0 == MEMORY_CONSTANT).last();
+        let declared =
+            units::constants(program).filter(|it| MEMORY_CONSTANTS.contains(&it.0)).last();
         let declared = declared.and_then(|it| u64::try_from(it.1).ok());
         Validation {
             program,

@@ -30,7 +30,7 @@ fn folder() -> Folder {
 #[test]
 fn each_outcome_is_told_apart() {
     let expected = [
-        ("jumps-relative", "hung"),
+        ("pc-stuck:2:low", "hung"),
         ("asr-as-lsr", "named"),
         ("signed-as-unsigned", "named"),
         ("register-stuck:r2:9:low", "misnamed"),
@@ -38,14 +38,7 @@ fn each_outcome_is_told_apart() {
         ("recording-off", "needs_a_person"),
     ];
     for (fault, outcome) in expected {
-        // A relative jump lands past the verdicts, but only when one is taken.
-        let source = if outcome == "hung" {
-            format!("nop\njmp a\na: jmp b\n@4000\nb:{TEST}")
-        } else {
-            TEST.into()
-        };
-        let result = Folder::with(&[("a.asm", &source)])
-            .run(&format!("validate a.asm --json --only {fault}"));
+        let result = folder().run(&format!("validate a.asm --json --only {fault}"));
         assert_eq!(result.code, Some(i32::from(outcome == "missed")), "{fault}");
         assert_eq!(result.json()["machines"][0]["outcome"], outcome, "{fault}");
     }
