@@ -57,7 +57,7 @@ impl Catalogue {
             "A bit of one register is stuck",
             [zero, each(|bus| stuck(bus, WORD))].concat(),
         );
-        self.add("register-narrow", "One register is 8 or 16 bits wide", each(|bus| narrow(bus)));
+        self.add("register-narrow", "One register is 8 or 16 bits wide", each(narrow));
         let dead = (1..16).map(|r| {
             (format!(":{}", register(r)), Defect::Wires(Bus::Register(r), Damage::Narrow(0)))
         });
