@@ -62,6 +62,12 @@ fn piece() -> impl Strategy<Value = Vec<u32>> {
         (any_register(), operand(), 0..16u32, code_address()).prop_map(|(a, b, op, to)| {
             vec![word(1, 10, FLAGS, a, b), word(2, op, 0, FLAGS, immediate(to))]
         });
+    // The engines remember what was compared, and must notice when it changes.
+    let compare_twice =
+        (any_register(), any_register(), 0..7u32, operand()).prop_map(|(a, b, op, by)| {
+            let compare = word(1, 10, FLAGS, a, register(b));
+            vec![compare, word(1, op, b, b, by), compare, word(1, 4, 3, 3, register(FLAGS))]
+        });
     let call = code_address()
         .prop_map(|to| vec![0x07F0_0000, 0x34FF_0014, 0x35EE_0004, 0x660F_0E00, 0x580F_0000 | to]);
     prop_oneof![
@@ -73,6 +79,7 @@ fn piece() -> impl Strategy<Value = Vec<u32>> {
         14 => one(3, 0..8u32, operand()),
         2 => one(3, 4..7u32, (0..WORDS * 4).prop_map(immediate)),
         8 => one(0, 0..8u32, operand()),
+        2 => compare_twice,
         2 => call,
         3 => any_register().prop_map(|a| vec![0x35EE_0004, 0x6600_0E00 | a << 16]), // push
         3 => any_register().prop_map(|d| vec![0x6200_0E00 | d << 20, 0x34EE_0004]), // pop
