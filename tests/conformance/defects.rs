@@ -4,7 +4,8 @@ use crate::{assemble_with, assert_says, isa};
 
 const ISA: &str =
     "[instructions]\nj %t(label)\ntttttttt\n\ntwo %a(label), %b(label)\naaaaaaaa bbbbbbbb\n";
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
+    ("nested", "include lib\ny:"),
     ("lib", "U8 0\npub f: U8 0\nx:"),
     ("padded", "@8\npub f:"),
     ("loop", "j next\nnext:"),
@@ -23,8 +24,9 @@ fn each_defect_is_explained() {
         ("j z\ninclude loop\ninclude loop\nz:", "cannot find", "two includes"),
         ("j x\ninclude lib\nU8 0\nx:", "wrong address", "label of that name"),
         ("j padded.f\ninclude padded", "wrong address", "estimate"),
-        ("j z\nj lib.f\ninclude lib\ninclude lib\nz:", "wrong address", "later include"),
-        ("include lib\ninclude user\nj z\nz:", "wrong address", "included label"),
+        ("j z\nj lib.f\ninclude lib\ninclude lib\nz:", "wrong address", "another include"),
+        ("include lib\ninclude user\nj z\nz:", "wrong address", "another include"),
+        ("j lib.f\ninclude lib\nj z\ninclude nested\nz:", "wrong address", "another include"),
     ];
     for (text, effect, cause) in cases {
         let errors = assemble_with(&isa(ISA), text, FILES).expect_err(text);

@@ -3,6 +3,7 @@
 mod render;
 mod sources;
 
+pub(crate) use render::MOST_SHOWN;
 pub use sources::{FileId, Place, Sources, Span};
 
 use std::fmt;

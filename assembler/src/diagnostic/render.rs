@@ -8,7 +8,7 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 /// More reports than this are only counted.
-const MOST_SHOWN: usize = 50;
+pub(crate) const MOST_SHOWN: usize = 50;
 /// A longer line is not quoted, since it would fill the screen.
 const LONGEST_QUOTED_LINE: usize = 400;
 /// A message that quotes a huge name is cut to this many characters.

@@ -31,13 +31,13 @@ pub(super) enum Defect {
     PastInclude,
     SecondCopy,
     Namesake,
-    LaterCopy,
+    OtherCopy,
     Unsettled,
 }
 
 impl Defect {
     fn gives_wrong_address(self) -> bool {
-        matches!(self, Self::Namesake | Self::LaterCopy | Self::Unsettled)
+        matches!(self, Self::Namesake | Self::OtherCopy | Self::Unsettled)
     }
 
     fn cause_and_fix(self) -> (&'static str, &'static str) {
@@ -69,7 +69,7 @@ impl Defect {
                 "it uses a label of that name in an include on the way",
                 "rename one of the two labels",
             ),
-            Self::LaterCopy => ("it uses the label of a later include with this alias", OWN_ALIAS),
+            Self::OtherCopy => ("it uses the label of another include with this alias", OWN_ALIAS),
             Self::Unsettled => {
                 ("it does not correct its estimate of an included label", MOVE_INCLUDE)
             }
@@ -77,12 +77,15 @@ impl Defect {
     }
 }
 
+/// The item that defines a name, and the file that then sees it.
+type Namesake = (usize, FileId);
+
 pub(super) struct Rules<'a, 'i> {
     pub isa: &'a Isa,
     pub items: &'a [Item<'i>],
     pub labels: &'a Labels,
-    /// For each name, the items that define it and the files that then see it, in order.
-    definitions: OnceCell<FxHashMap<&'a [u8], Vec<(usize, FileId)>>>,
+    /// For each name, its definitions in order.
+    definitions: OnceCell<FxHashMap<&'a [u8], Vec<Namesake>>>,
 }
 
 impl<'a, 'i> Rules<'a, 'i> {
@@ -158,7 +161,7 @@ impl<'a, 'i> Rules<'a, 'i> {
         })
     }
 
-    /// Whether another file, which has a label of the same name, settles a reference in its place.
+    /// Whether the game settles a reference at a point where its name means another label.
     pub fn is_captured(
         &self,
         reference: &Reference,
@@ -170,7 +173,7 @@ impl<'a, 'i> Rules<'a, 'i> {
     }
 
     /// The definitions of a name from the item `first` on. None matter without includes.
-    fn namesakes(&self, reference: &Reference, first: usize) -> &[(usize, FileId)] {
+    fn namesakes(&self, reference: &Reference, first: usize) -> &[Namesake] {
         if self.labels.file_ends.is_empty() {
             return &[];
         }

@@ -136,8 +136,8 @@ impl<'a, 'i> Layout<'a, 'i> {
             return;
         }
         for waiting in &self.waiting.settle(label, file, number) {
-            if self.rules.labels[waiting.last.label].replaced_at.is_some_and(|item| item < number) {
-                self.error(waiting.item, self.rules.defect(Defect::LaterCopy, &waiting.last));
+            if self.is_captured(waiting) {
+                self.error(waiting.item, self.rules.defect(Defect::OtherCopy, &waiting.last));
             } else if let Err(failure) = self.encode_again(waiting) {
                 let span = waiting.item.span;
                 let text = self.reporter.sources.bytes(span.file);
@@ -165,14 +165,20 @@ impl<'a, 'i> Layout<'a, 'i> {
         for waiting in self.waiting.take_rest() {
             let right = self.encode_again(&waiting).is_ok()
                 && self.bytes[waiting.address..].starts_with(self.emitter.bytes());
-            if right
-                && !self.rules.is_captured(&waiting.last, |file| self.waiting.last_settled(file))
-            {
+            if self.is_captured(&waiting) {
+                self.error(waiting.item, self.rules.defect(Defect::OtherCopy, &waiting.last));
+            } else if right {
                 self.warn(waiting.item, waiting.found, waiting.branch);
             } else {
                 self.error(waiting.item, self.rules.defect(Defect::Unsettled, &waiting.last));
             }
         }
+    }
+
+    fn is_captured(&self, waiting: &Waiting) -> bool {
+        let label = waiting.last.label;
+        self.addresses.target(label) != label
+            && self.rules.is_captured(&waiting.last, |file| self.waiting.last_settled(file))
     }
 
     fn error(&mut self, item: &Item, problem: Problem) {

@@ -4,7 +4,9 @@ use super::StatementKind;
 use super::matcher::Match;
 use super::operand::LabelId;
 use super::symbols::Labels;
-use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Label, Sources, Span};
+use crate::diagnostic::{
+    Diagnostic, Diagnostics, FileId, Label, MOST_SHOWN, Severity, Sources, Span,
+};
 use crate::files::Location;
 use crate::scan::Problem;
 use rustc_hash::FxHashMap;
@@ -78,7 +80,7 @@ impl Reporter {
         if self.warnings.len() < MOST_REPORTS {
             let span = Span::new(file, problem.range.clone());
             let mut warning = problem.into_diagnostic(span);
-            warning.severity = crate::diagnostic::Severity::Warning;
+            warning.severity = Severity::Warning;
             self.warnings.push(warning);
         }
     }
@@ -90,7 +92,10 @@ impl Reporter {
             return Ok(Diagnostics::new(self.sources, self.warnings));
         }
         if errors.len() >= MOST_REPORTS {
-            errors.insert(1, Diagnostic::error(format!("stopped after {MOST_REPORTS} errors")));
+            errors.truncate(MOST_SHOWN - 1);
+            errors.push(Diagnostic::error(format!(
+                "stopped after {MOST_REPORTS} errors; the first are above"
+            )));
         }
         Err(Diagnostics::new(self.sources, errors))
     }

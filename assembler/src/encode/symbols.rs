@@ -13,8 +13,6 @@ pub(super) struct Label {
     pub definition: Option<Definition>,
     /// When it was first used, an earlier `include` had this name as its alias.
     pub named_like_alias: bool,
-    /// From this item on, the name means a label of a later include with the same alias.
-    pub replaced_at: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -112,13 +110,7 @@ impl Scope {
         let id = LabelId(labels.all.len() as u32);
         let named_like_alias = self.aliases.contains(&*name);
         self.labels.insert(name.clone(), id);
-        labels.all.push(Label {
-            name,
-            file: self.file,
-            definition: None,
-            named_like_alias,
-            replaced_at: None,
-        });
+        labels.all.push(Label { name, file: self.file, definition: None, named_like_alias });
         id
     }
 
@@ -138,7 +130,6 @@ impl Scope {
                 let name = qualified(name);
                 let mut id = self.label(&name, labels);
                 if labels[id].definition.is_some() {
-                    labels[id].replaced_at = Some(definition.item);
                     id = self.new_label(name, labels);
                 }
                 labels[id].definition = Some(definition);
