@@ -43,7 +43,8 @@ fn it_passes_on_an_emulator_whose_clock_starts_at_0() {
 #[test]
 fn it_passes_on_a_clock_that_ticks_coarsely_or_leaps() {
     let today = Config::default().start_time;
-    let clocks: [(&str, fn(u64) -> i64); 3] = [
+    type Clock = fn(u64) -> i64;
+    let clocks: [(&str, Clock); 3] = [
         ("64 Hz at 11 MHz", |cycles| cycles as i64 / 171_875 * 15_625_000),
         ("leaps forwards", |cycles| cycles as i64 * 1000 + cycles as i64 / 97 * 5_000_000_000),
         ("leaps back", |cycles| cycles as i64 * 1000 - cycles as i64 / 97 * 5_000_000_000),
