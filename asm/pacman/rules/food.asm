@@ -66,12 +66,6 @@ food_each_of:
     jump_if_below .entry, this_cell, .next
     ret
 
-.macro for_each_food routine, cycles
-    mov r1, routine
-    mov r2, cycles
-    call food_each
-.endmacro
-
 ; Puts a cell's food back.
 ; in:       this_cell
 ; clobbers: r1, flags

@@ -80,10 +80,10 @@ maze_each:
     jump_if_below this_cell, .row_end, .row
     ret
 
-.macro for_each_cell routine, cycles
+; The arguments of maze_each and food_each.
+.macro job routine, cycles
     mov r1, routine
     mov r2, cycles
-    call maze_each
 .endmacro
 
 ; Builds the grid.
@@ -91,7 +91,8 @@ maze_each:
 maze_build:
     call maze_number_cells
     li r12, map
-    for_each_cell maze_read_tile, 60
+    job maze_read_tile, 60
+    call maze_each
     li this_cell, FIRST_CELL
     mov r8, map_height
 .row:
@@ -108,8 +109,8 @@ maze_build:
     call maze_dig_tunnel
     add this_cell, this_cell, Cell.size
     count_down r8, .column
-    for_each_cell maze_find_exits, 60
-    ret
+    job maze_find_exits, 60
+    jmp maze_each
 
 ; Tells every cell its column and row.
 ; clobbers: r1-r3, r13, flags

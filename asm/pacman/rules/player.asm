@@ -44,8 +44,8 @@ player_next_level:
     mov r1, player + Player.fruits_shown
     mov r2, Player.extra_life_given - Player.fruits_shown
     call words_clear
-    for_each_food food_refill, 10
-    ret
+    job food_refill, 10
+    jmp food_each
 
 ; Makes it the other player's turn, in that player's maze.
 ; clobbers: r1-r4, r8-r11, r13, flags
@@ -61,8 +61,8 @@ players_swap:
     add r1, r1, 4
     add r2, r2, 4
     jump_if_below r1, player + Player.size, .next
-    for_each_food food_swap, 12
-    ret
+    job food_swap, 12
+    jmp food_each
 
 ; Adds to the player's score, with all that may follow from it.
 ; in:       r1 = the points

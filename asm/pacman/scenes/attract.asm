@@ -23,8 +23,7 @@ attract:
     call hud_draw_scores
     mov r1, title_cues
     call cartoon_play
-    call demonstration
-    jmp attract
+    jmp demonstration
 
 ; clobbers: r1-r7, r13, flags
 logo_draw:
@@ -44,7 +43,7 @@ logo_draw:
     ret
 
 ; One life of level 1, in which Pac-Man steers himself. The last game's score stays.
-; clobbers: r1-r13, flags
+; It goes on to the title, and does not return.
 demonstration:
     scene_enter PHASE_NEW_GAME
     clear player + Player.level
@@ -58,11 +57,10 @@ demonstration:
     call stage_present
     call frame_next
     call game_play
-    jump_unless pacman_caught, .done
+    jump_unless pacman_caught, attract
     call death
-    jmp scene_finish
-.done:
-    ret
+    call scene_finish
+    jmp attract
 
 ; Says in the background that this is no game, and how to start one.
 ; clobbers: r1-r9, r13, flags

@@ -148,11 +148,15 @@ hud_update:
 ; clobbers: r1-r9, r13, flags
 panels_draw:
     .if HAS_PANELS
-        .repeat 4, page
-            mov r8, panel_captions
-            li r9, page < 3 ? background + page * PAGE_SPACING : blank_page
-            call captions_draw_on
-        .endrepeat
+        li r9, background
+    .page:
+        mov r8, panel_captions
+        call captions_draw_on
+        li r1, PAGE_SPACING
+        add r9, r9, r1
+        li r1, blank_page
+        jump_if_at_least r1, r9, .page
+        .assert blank_page == background + 3 * PAGE_SPACING, "blank_page must follow the other three"
     .endif
     ret
 

@@ -4,6 +4,7 @@
 const LIFE_SLOTS = START_LIVES      ; all but the life in play, and the extra one
 const FRUIT_SLOTS = 7
 const ICON_SPACING = 16
+const ICONS_WIDTH = 2 * FRUIT_SLOTS * ICON_SPACING
 const ICONS_Y = SCREEN_HEIGHT - HUD_BELOW / 2
 const PIP_SIZE = GLYPH_ROWS - 2
 
@@ -22,14 +23,12 @@ const LEVEL_Y = FULL_HUD ? ICONS_Y - GLYPH_HEIGHT / 2 : 0
 hud_draw_status:
     const .slot = r11
     .if FULL_HUD
-        .repeat 2, half
-            spend 8 * ICON_SPACING * ICON_SPACING
-            li r1, background + (ICONS_Y - ACTOR_SIZE / 2) * SCREEN_WIDTH + HUD_LEFT + half * 7 * ICON_SPACING
-            mov r2, 7 * ICON_SPACING
-            mov r3, ACTOR_SIZE
-            mov r4, BLACK
-            call rect_fill
-        .endrepeat
+        spend ACTOR_SIZE * (ICONS_WIDTH + 12)
+        li r1, background + (ICONS_Y - ACTOR_SIZE / 2) * SCREEN_WIDTH + HUD_LEFT
+        mov r2, ICONS_WIDTH
+        mov r3, ACTOR_SIZE
+        mov r4, BLACK
+        call rect_fill
         .if !SNACKMAN
             call hud_draw_fruits
         .endif

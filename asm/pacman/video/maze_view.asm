@@ -61,8 +61,8 @@ walls_draw:
 walls_draw_on:
     store_32 [walls_pixels], r1
     store_32 [walls_tint], r2
-    for_each_cell wall_draw, 10
-    ret
+    job wall_draw, 10
+    jmp maze_each
 
 ; Draws a cell if it is a wall or the door. A wall's shape follows from its neighbours.
 ; in:       this_cell
