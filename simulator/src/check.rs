@@ -14,6 +14,8 @@ use crate::{Ending, Event, Frame, FrameMeter, Hz, Limit, Script, Session, Warnin
 
 /// The frame rate that counts as smooth.
 pub const FRAMES_PER_SECOND: u64 = 60;
+/// A start-up may take a second at the usual speed, so on a slower clock it may take longer.
+const START_UP_CYCLES: u64 = 1_000_000;
 /// A prime, so that samples do not fall in step with a loop.
 const SAMPLE_EVERY: u64 = 13;
 const MAX_SAMPLES: usize = 1 << 16;
@@ -233,7 +235,9 @@ impl Check {
             self.flickering += 1;
             self.first_flicker.get_or_insert((frame, None));
         }
-        self.charge(frame.cycles_after(self.hz.get()), frame.start + frame.cycles);
+        let second = self.hz.get();
+        let exempt = if frame.start < second { second.max(START_UP_CYCLES) } else { second };
+        self.charge(frame.cycles_after(exempt), frame.start + frame.cycles);
     }
 
     fn charge(&mut self, cycles: u64, end: u64) {

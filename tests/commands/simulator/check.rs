@@ -46,14 +46,17 @@ fn the_manifests_budget_holds_to_the_cycle() {
 
 #[test]
 fn only_the_first_second_is_exempt() {
-    let start_up = |rounds: u32| {
+    let start_up = |rounds: u32, hz: &str| {
         let source = format!(
             "time_0 r1\nli r2, {rounds}\nbusy:\nsub r2, r2, 1\ncmp r2, 0\njne busy\nidle:\nwait\njmp idle"
         );
-        Folder::with_program(&source).run("check a.asm --seconds 3")
+        Folder::with_program(&source).run(&format!("check a.asm --seconds 3 --hz {hz}"))
     };
-    start_up(330_000).success();
-    start_up(350_000).failure(&["more than the budget", "at 1.05 s"]);
+    start_up(330_000, "1M").success();
+    start_up(350_000, "1M").failure(&["more than the budget", "at 1.05 s"]);
+    // On a slower clock the same start-up is allowed, and no longer one.
+    start_up(330_000, "500k").success();
+    start_up(350_000, "500k").failure(&["more than the budget", "at 2.10 s"]);
 }
 
 #[test]
