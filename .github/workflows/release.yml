@@ -46,7 +46,7 @@ jobs:
         run: |
           mkdir "$PACKAGE" dist
           cp "target/$TARGET/release/"{assembler,simulator}"$EXE" "$PACKAGE"
-          cp -R README.md LICENSE docs "$PACKAGE"
+          cp -R README.md LICENSE NOTICE docs "$PACKAGE"
       - name: Try the commands away from the checkout
         if: ${{ !matrix.cross }}
         working-directory: ${{ runner.temp }}
