@@ -1,8 +1,9 @@
 ; One frame of play, in the arcade's order. The steps that run on every frame are macros,
 ; to save a call each; each is in the file of its subject.
 
-; An ordinary frame of the rules, without the plans and meals that charge for themselves.
-const RULES_CYCLES = 100 + 225 * PASSES
+; An ordinary frame of the rules, without the plans, meals and crossings into a new cell,
+; which charge for themselves.
+const RULES_CYCLES = 100 + 235 * PASSES
 
 .ram
     passes_left: U32

@@ -1,6 +1,7 @@
 ; The ghosts: their state, and how they move along the corridors.
 
 const GHOSTS = 4
+const CROSSING_CYCLES = 50          ; into the next cell
 
 .enum
     GHOST_WAITING                   ; at home
@@ -128,6 +129,7 @@ ghost_step:
     jump_if_equal .travel, r3, .cross
     ret
 .cross:
+    charge CROSSING_CYCLES
     call actor_cross
     ; falls through
 

@@ -1,6 +1,7 @@
 ; What the keys do.
 
 const KEY_T_BY_PLACE = 0x25         ; T from a positional keyboard that is not yet known as one
+const KEY_CYCLES = 90
 
 .ram
     key_seen: U32                   ; 0 or 1
@@ -14,6 +15,7 @@ controls_poll:
     const .way = r2
     call key_press
     jump_if_equal .key, 0, .done
+    charge KEY_CYCLES
     set key_seen, 1
     call key_direction
     jump_if attracting, controls_attracting
