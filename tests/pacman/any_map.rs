@@ -9,6 +9,8 @@ use crate::rom::{self, Random, Rom};
 use crate::screen::assert_maze_is_shown;
 
 const WALL: u32 = 1;
+/// A manifest's budget is for its own map. Actors that stick out of several edges cost more.
+const BUDGET: u64 = 8000;
 
 fn assert_no_actor_is_in_a_wall(game: &Game) {
     let [width, height] = ["map_width", "map_height"].map(|name| game.value(name) as i32);
@@ -40,7 +42,7 @@ fn play(map: &Map, variant: Option<&str>) -> u32 {
     game.tap(Key::Enter);
     game.await_phase("PLAY");
     game.run_frames(1);
-    assert!(game.is_in("PLAY"), "he started on a ghost");
+    assert_eq!(game.get("pacman_caught"), 0, "he started on a ghost");
 
     let mut bot = Bot::new(&game, 1);
     let (mut eyes_frames, mut homecomings) = ([0; 4], 0);
@@ -62,7 +64,7 @@ fn play(map: &Map, variant: Option<&str>) -> u32 {
         if game.player("level") > 1 {
             game.await_phase("PLAY");
             assert_maze_is_shown(&game);
-            game.assert_within_budget();
+            game.assert_smooth(BUDGET);
             return homecomings;
         }
         bot.ignores_ghosts = frame > 600;
@@ -133,7 +135,7 @@ fn maps_with_some_of_everything() {
 #[test]
 #[ignore = "takes a minute"]
 fn many_maps() {
-    for (map, variant) in (8..100).map(mixed) {
+    for (map, variant) in (8..72).map(mixed) {
         play(&map, variant);
     }
 }

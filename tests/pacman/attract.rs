@@ -13,6 +13,8 @@ use crate::screen::{Bitmap, shows};
 fn the_title_and_a_demonstration_take_turns_in_silence() {
     for variant in VARIANTS {
         let mut game = rom::boot(variant);
+        // The self-test's beep.
+        game.take_tones();
         for _ in 0..2 {
             game.run_frames(90);
             assert!(shows(&game, "PRESS ENTER"), "{variant:?}");

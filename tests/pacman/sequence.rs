@@ -96,12 +96,14 @@ fn a_cleared_level_flashes_four_times() {
             screen if screen.count(WHITE) > walls / 2 => "white",
             _ => "blank",
         });
-        let flashes = [("white", 12), ("normal", 12)].repeat(4);
-        assert_eq!(
-            seen,
-            [&[("normal", 120)][..], &flashes, &[("blank", 18)]].concat(),
-            "{variant:?}"
-        );
+        let mut expected = vec![("normal", 120)];
+        expected.extend([("white", 12), ("normal", 12)].repeat(4));
+        match variant {
+            // It has no memory for a blank page.
+            Some("mini") => expected.last_mut().unwrap().1 += 18,
+            _ => expected.push(("blank", 18)),
+        }
+        assert_eq!(seen, expected, "{variant:?}");
         game.await_phase("PLAY");
         assert_eq!(game.player("level"), 2);
         assert!(game.player("dots_left") + 1 >= game.address("DOTS"));

@@ -52,14 +52,15 @@ fn the_siren_rises_at_four_counts_of_dots() {
 }
 
 #[test]
-fn after_the_self_tests_pass_there_are_only_audible_tones() {
+fn there_is_the_self_tests_pass_and_otherwise_only_audible_tones() {
     for variant in VARIANTS {
         let mut game = rom::playing(variant);
         game.play_until(&mut Bot::new(&game, 1), |game| game.player("level") == 2);
-        let outputs = game.outputs();
-        assert_eq!(outputs[0], 0xC0DE);
-        assert!(outputs.len() > 100);
-        for value in &outputs[1..] {
+        let (verdicts, tones): (Vec<u32>, Vec<u32>) =
+            game.outputs().iter().partition(|&&value| value >> 16 == 0);
+        assert_eq!(verdicts, [0xC0DE]);
+        assert!(tones.len() > 100);
+        for value in tones {
             let (hertz, milliseconds) = (value >> 16, value & 0xFFFF);
             assert!((50..=5000).contains(&hertz) && (10..=1000).contains(&milliseconds));
         }

@@ -13,6 +13,8 @@ const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 const UNREACHED: u32 = u32::MAX;
 /// The most frames between two looks at the maze.
 const REACTION_FRAMES: u32 = 5;
+const PATIENCE_FRAMES: u32 = 300;
+const SPELL_FRAMES: u32 = 45;
 /// A frightened ghost counts as dangerous once fewer passes than this remain.
 const SAFE_FRIGHT_PASSES: u32 = 50;
 
@@ -27,6 +29,10 @@ pub struct Bot {
     random: u64,
     last_cell: u32,
     frames_unseen: u32,
+    dots_left: u32,
+    /// Frames since `dots_left` changed.
+    hunger: u32,
+    is_reckless: bool,
 }
 
 impl Bot {
@@ -51,6 +57,9 @@ impl Bot {
             random: seed,
             last_cell: 0,
             frames_unseen: 0,
+            dots_left: 0,
+            hunger: 0,
+            is_reckless: false,
         }
     }
 
@@ -66,6 +75,7 @@ impl Bot {
     pub fn choose(&mut self, game: &Game) -> Option<usize> {
         let cell = game.get_field("pacman", 0, "Actor.cell");
         self.frames_unseen += 1;
+        self.feel_hunger(game);
         if cell == self.last_cell && self.frames_unseen < REACTION_FRAMES {
             return None;
         }
@@ -77,6 +87,23 @@ impl Bot {
         (way as u32 != game.get("steering")).then_some(way)
     }
 
+    /// The last dots may never be safe to go for, so a hungry bot has spells of taking its chance.
+    fn feel_hunger(&mut self, game: &Game) {
+        let dots_left = game.get_field("player", 0, "Player.dots_left");
+        if dots_left != self.dots_left {
+            (self.dots_left, self.hunger, self.is_reckless) = (dots_left, 0, false);
+        }
+        self.hunger += 1;
+        if self.hunger > PATIENCE_FRAMES && self.hunger.is_multiple_of(SPELL_FRAMES) {
+            self.is_reckless = self.draw_way() < 2;
+        }
+    }
+
+    fn draw_way(&mut self) -> usize {
+        self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.random >> 62) as usize
+    }
+
     fn best_way(&mut self, game: &Game, here: usize) -> Option<usize> {
         let mut worth = self.food(game);
         let mut hunters = Vec::new();
@@ -85,7 +112,7 @@ impl Bot {
         for ghost in 0..4 {
             let field = |name| game.get_field("ghosts", ghost, name);
             let Some(tile) = self.tile_near(field("Ghost.cell")) else { continue };
-            if self.ignores_ghosts || !bodies.contains(&field("Ghost.state")) {
+            if self.ignores_ghosts || self.is_reckless || !bodies.contains(&field("Ghost.state")) {
                 continue;
             }
             if is_fright_safe && field("Ghost.frightened") != 0 {
@@ -102,8 +129,7 @@ impl Bot {
         }
 
         let danger = self.flood(&hunters, 0, |_, _| true);
-        self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        let first = (self.random >> 62) as usize;
+        let first = self.draw_way();
         let is_safe = |tile: usize, distance: u32| distance + 1 < danger[tile];
         let judge = |way: usize| {
             let next = self.neighbours[here][way]?;

@@ -125,6 +125,10 @@ fn table(entries: &[Entry]) -> String {
 }
 
 fn side_by_side(entries: &[Entry]) -> anyhow::Result<RgbImage> {
+    // The self-test's variants all look the same.
+    let is_shown =
+        |entry: &&Entry| entry.program.name != "selftest" || entry.program.variant.is_none();
+    let entries: Vec<&Entry> = entries.iter().filter(is_shown).collect();
     let font = image::open(crate::root().join("assets/sprites/font.ppm"))?.into_rgb8();
     let (width, height) = (SCREEN_SIZE.0 + GAP, CAPTION_HEIGHT + SCREEN_SIZE.1 + GAP);
     let rows = (entries.len() as u32).div_ceil(COLUMNS);

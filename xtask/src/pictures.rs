@@ -16,7 +16,7 @@ const FRAMES_PER_SECOND: u64 = 60;
 /// The game is shown from late in its "ready", for this long.
 const SECONDS: u64 = 24;
 const SKIPPED_FRAMES: u64 = 200;
-const STILL_FRAME: u64 = 9 * FRAMES_PER_SECOND;
+const STILL_FRAME: u64 = 6 * FRAMES_PER_SECOND;
 /// The best of this many games is shown.
 const SEEDS: u64 = 16;
 const MAX_GIF_BYTES: usize = 1_500_000;
