@@ -17,7 +17,7 @@ fn the_text_is_one_that_the_game_loads() {
         let program = rom::program(variant);
         assert!(program.text.is_ascii() && program.text.len() <= 400_000, "{variant:?}");
         assert!(program.instruction_count() <= 7000, "{variant:?}");
-        let assembly = assemble(&Isa::io_level(), "main.asm", program.text.as_bytes()).unwrap();
+        let assembly = assemble(Isa::io_level(), "main.asm", program.text.as_bytes()).unwrap();
         assert!(assembly.bytes == program.bytes && assembly.warnings.is_empty(), "{variant:?}");
     }
 }

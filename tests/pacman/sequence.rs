@@ -6,8 +6,8 @@ use symphony_tests::{Game, Key};
 use crate::rom::{self, Rom, VARIANTS};
 use crate::screen::{Bitmap, assert_maze_is_shown, shows};
 
-const RED: u8 = 0b111_000_00;
-const WHITE: u8 = 0b111_111_11;
+const RED: u8 = 0xE0;
+const WHITE: u8 = 0xFF;
 
 /// How long each spell of the present phase lasts in which `look` gives the same.
 fn spells<T: PartialEq>(game: &mut Game, look: impl Fn(&Game) -> T) -> Vec<(T, u32)> {
@@ -67,7 +67,7 @@ fn a_death_freezes_then_folds_him_up() {
     let mut game = rom::playing(None);
     game.await_phase("DEATH");
     let poses: Vec<Bitmap> = (0..11).map(|pose| Bitmap::sprite(&game, "death", pose, 11)).collect();
-    let yellow = 0b111_110_00;
+    let yellow = 0xF8;
     // Only he is yellow, but for the two spare lives.
     let spare = 2 * Bitmap::sprite(&game, "pacman", 8, 12).count(yellow);
     let seen = spells(&mut game, |game| {
