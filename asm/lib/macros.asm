@@ -2,7 +2,7 @@
 ;
 ; `flags` is an ordinary register, and `call` overwrites it anyway, so these macros
 ; use it as their scratch register. None of them touches any other, but its result.
-; Variables and fields are 32 bits wide.
+; Variables and fields are 32 bits wide. A register in place of a variable holds its address.
 
 ; ---- Variables ----
 

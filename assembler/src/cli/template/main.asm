@@ -62,6 +62,8 @@ move_player:
 ; clobbers: r1-r6, flags
 draw:
     call screen_clear
-    draw_sprite sprite_player, sprite_player_width, player_x, player_y
+    load_32 r1, [player_x]
+    load_32 r2, [player_y]
+    draw_sprite sprite_player, sprite_player_width
     call screen_flip
     ret

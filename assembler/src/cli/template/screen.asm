@@ -32,19 +32,23 @@ screen_flip:
     ret
 
 ; Fills the hidden page with the background.
-; clobbers: r1-r6, flags
+; clobbers: r1-r3, flags
 screen_clear:
     load_32 r1, [hidden_page]
-    mov r2, SCREEN_WIDTH
+    li r2, BACKGROUND * FOUR_PIXELS
     mov r3, SCREEN_HEIGHT
-    li r4, BACKGROUND * FOUR_PIXELS
-    jmp rect_fill
+.row:
+    .repeat SCREEN_WIDTH / 4        ; twice as fast as a loop
+        store_32 [r1], r2
+        add r1, r1, 4
+    .endrepeat
+    count_down r3, .row
+    ret
 
-; Draws a picture with its top left corner at the variables x and y.
+; Draws a picture, all of which must be on the screen.
+; in:       r1 = x, r2 = y, of its top left corner
 ; clobbers: r1-r6, flags
-.macro draw_sprite picture, width, x, y
-    load_32 r1, [x]
-    load_32 r2, [y]
+.macro draw_sprite picture, width
     li r3, picture
     mov r4, width
     mov r5, sizeof(picture) / width
