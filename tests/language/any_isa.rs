@@ -94,7 +94,7 @@ fn an_extended_symphony_keeps_its_own_instructions() {
         ],
     );
     let stock = conformance_data().join("isa/symphony.isa");
-    assert!(build(&stock, "a: call a\npush r1").unwrap().text.contains("call a\n    push r1"));
+    assert!(build(&stock, "a: call a\npush r1").unwrap().text.contains("call a\n  push r1"));
 }
 
 #[test]

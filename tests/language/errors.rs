@@ -1,4 +1,4 @@
-use crate::{project, seeded, try_build};
+use crate::{assert_refuses, build, project, seeded, try_build};
 use proptest::prelude::*;
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::{Options, build_source, load};
@@ -33,6 +33,45 @@ fn an_error_inside_the_library_starts_from_the_users_call() {
     let errors = load(folder.path(), &Options::default()).unwrap_err();
     assert_eq!(places(&errors), ["2:3"]);
     assert!(errors.to_string().contains("lib:devices.asm"), "{errors}");
+}
+
+#[test]
+fn a_name_from_the_library_says_which_file_to_list() {
+    assert_refuses(&[
+        ("tone 440, 100", "add \"lib:sound.asm\""),
+        ("call random_below", "add \"lib:random.asm\""),
+        ("out YELLOW", "add \"lib:devices.asm\""),
+        ("out LEFT", "add \"lib:directions.asm\""),
+        ("include \"lib:random.asm\"", "listed under `sources`"),
+    ]);
+}
+
+#[test]
+fn habits_from_other_assemblers_get_our_spelling() {
+    assert_refuses(&[
+        ("X = 5", "`const X = VALUE`"),
+        ("X EQU 5", "`const X = VALUE`"),
+        ("inc r1", "add REGISTER, REGISTER, 1"),
+        ("mov r1, #5", "`0xFF`"),
+        ("mov r1, $FF", "`0xFF`"),
+        ("mov r1, 0FFh", "`0xFF`"),
+        ("mov r1, [8]", "load_32 REGISTER, [ADDRESS]"),
+        ("mov [8], r1", "store_32 [ADDRESS], REGISTER"),
+        ("cmp lives, 3\n.ram\nlives: U32\n.endram", "load the variable into a register"),
+    ]);
+}
+
+#[test]
+fn reaching_a_variable_in_another_width_is_a_warning() {
+    let warnings = |code: &str| {
+        let variables = ".ram\nbyte: U8\nword: S32\nrow: U8[4]\nlong: U64\n.endram";
+        let set = ".macro set variable\nstore_32 [variable], zr\n.endmacro";
+        build(&format!("{code}\n{variables}\n{set}")).warnings.to_string()
+    };
+    assert!(warnings("set byte").contains("moves 32 bits, but `byte` has 8"));
+    assert!(warnings("load_8 r1, [word]").contains("use `load_32`"));
+    let meant = "set word\nset row\nset long\nload_8 r1, [word + 0]\nload_8 r1, [byte]";
+    assert_eq!(warnings(meant), "");
 }
 
 #[test]

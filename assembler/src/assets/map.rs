@@ -45,16 +45,26 @@ pub(super) fn tiles(image: &RgbImage, file: &Location) -> Result<Vec<u8>, Vec<Di
             None => strangers.push((colour, x, y)),
         }
     }
-    let report = |&(colour, x, y): &(u32, u32, u32)| {
+    let report = |(index, &(colour, x, y)): (usize, &(u32, u32, u32))| {
         let allowed = TILES.map(|(colour, meaning)| format!("{colour:06X} {meaning}"));
         let distance = |&(known, _): &(u32, &str)| -> u32 {
             let channels = known.to_be_bytes().into_iter().zip(colour.to_be_bytes());
             channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
         };
         let (nearest, meaning) = TILES.into_iter().min_by_key(distance).unwrap_or(TILES[0]);
-        refusal(file, format!("pixel ({x}, {y}) is {colour:06X}, which is not a map's colour"))
-            .note(format!("the colours are {}", allowed.join(", ")))
-            .help(format!("the nearest is {nearest:06X} ({meaning}); paint with a hard pencil"))
+        let reason = format!("pixel ({x}, {y}) is {colour:06X}, which is not a map's colour");
+        let error = refusal(file, reason).help(format!(
+            "the nearest is {nearest:06X} ({meaning}); type the colour in, and use a hard pencil"
+        ));
+        if index == 0 {
+            error.note(format!("the colours are {}", allowed.join(", ")))
+        } else {
+            error
+        }
     };
-    if strangers.is_empty() { Ok(tiles) } else { Err(strangers.iter().map(report).collect()) }
+    if strangers.is_empty() {
+        Ok(tiles)
+    } else {
+        Err(strangers.iter().enumerate().map(report).collect())
+    }
 }

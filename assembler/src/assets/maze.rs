@@ -17,7 +17,7 @@ pub(crate) fn check_limit(map: &Picture, limit: [usize; 2], file: &Location) -> 
             "it is too large, {width} x {height} tiles where {columns} x {rows} fit: \
              the tile at ({x}, {y}) is the first outside"
         );
-        refusal(file, reason).note(COORDINATES)
+        refusal(file, reason).note(COORDINATES).help("a pixel is a tile: zoom in to paint it")
     })
 }
 

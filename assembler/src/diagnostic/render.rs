@@ -42,12 +42,14 @@ fn quoting(item: &Diagnostic, cache: &mut Cache, colour: bool) -> Option<String>
         labels.insert(0, Label { span, message: "here".into() });
     }
     let config = Config::new().with_color(colour).with_index_type(IndexType::Byte);
-    let mut report = Report::build(kind, cache.underline(span)?)
+    let excerpts = excerpts(&labels, cache.sources);
+    let main = labels.iter().position(|label| label.span == span)?;
+    let mut report = Report::build(kind, (excerpts[main], cache.underline(span)?))
         .with_config(config)
         .with_message(tidy(&item.message));
-    for (label, order) in labels.iter().zip(0..) {
+    for ((label, excerpt), order) in labels.iter().zip(excerpts).zip(0..) {
         report.add_label(
-            ariadne::Label::new(cache.underline(label.span)?)
+            ariadne::Label::new((excerpt, cache.underline(label.span)?))
                 .with_message(tidy(&label.message))
                 .with_order(order)
                 .with_color(if label.span == span { main_colour } else { Color::Blue }),
@@ -58,6 +60,22 @@ fn quoting(item: &Diagnostic, cache: &mut Cache, colour: bool) -> Option<String>
     let mut out = Vec::new();
     report.finish().write(cache, &mut out).ok()?;
     Some(String::from_utf8_lossy(&out).lines().flat_map(|line| [line.trim_end(), "\n"]).collect())
+}
+
+/// A file, and which of a report's quotations this is.
+type Excerpt = (FileId, usize);
+
+/// Ariadne starts a new quotation wherever the labels go back or to another file. It would head
+/// each one from the report's own file with the report's place, unless they are told apart.
+fn excerpts(labels: &[Label], sources: &Sources) -> Vec<Excerpt> {
+    let (mut count, mut last) = (0, None);
+    let excerpt = |label: &Label| {
+        let (file, line) = (label.span.file, sources.line_number(label.span));
+        let before = last.replace((file, line));
+        count += usize::from(before.is_some_and(|before| before.0 != file || before.1 > line));
+        (file, count)
+    };
+    labels.iter().map(excerpt).collect()
 }
 
 fn plain(item: &Diagnostic, sources: &Sources) -> String {
@@ -114,7 +132,7 @@ impl Cache<'_> {
     }
 
     /// The whole characters of a span's first line: at least one.
-    fn underline(&mut self, span: Span) -> Option<(FileId, Range<usize>)> {
+    fn underline(&mut self, span: Span) -> Option<Range<usize>> {
         let line = self.sources.line(span.file, self.sources.line_number(span))?.range();
         if line.len() > LONGEST_QUOTED_LINE {
             return None;
@@ -122,18 +140,18 @@ impl Cache<'_> {
         let text = self.text(span.file).text();
         let start = text.floor_char_boundary(line.end.min(span.start as usize));
         let end = text.ceil_char_boundary(line.end.min(span.end as usize).max(start + 1));
-        Some((span.file, start..end))
+        Some(start..end)
     }
 }
 
-impl ariadne::Cache<FileId> for Cache<'_> {
+impl ariadne::Cache<Excerpt> for Cache<'_> {
     type Storage = String;
 
-    fn fetch(&mut self, file: &FileId) -> Result<&Source<String>, impl fmt::Debug> {
+    fn fetch(&mut self, (file, _): &Excerpt) -> Result<&Source<String>, impl fmt::Debug> {
         Ok::<_, std::convert::Infallible>(self.text(*file))
     }
 
-    fn display<'a>(&self, file: &'a FileId) -> Option<impl fmt::Display + 'a> {
+    fn display<'a>(&self, (file, _): &'a Excerpt) -> Option<impl fmt::Display + 'a> {
         Some(self.sources.name(*file).to_owned())
     }
 }
@@ -160,6 +178,16 @@ mod tests {
             let report = rendered(text, range.clone());
             assert!(report.contains(place), "{report}");
         }
+    }
+
+    #[test]
+    fn each_quotation_is_headed_by_its_own_place() {
+        let mut sources = Sources::default();
+        let file = sources.add("a.asm", b"x:\nnop\nx:");
+        let error = Diagnostic::error("twice").label(Span::new(file, 7..8), "here");
+        let error = error.label(Span::new(file, 0..1), "and here");
+        let report = Diagnostics::new(sources, vec![error]).to_string();
+        assert!(report.contains("a.asm:3:1") && report.contains("a.asm:1:1"), "{report}");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::assets::{self, Asset, Picture};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
 use crate::files::Location;
 use crate::lower::{self, ADDRESS_SPACE};
-use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe};
+use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
 use crate::source::{Dialect, Reader};
 use crate::{Isa, Program};
 use rustc_hash::FxHashSet;
@@ -184,6 +184,9 @@ impl Gatherer<'_> {
 
 /// Adds a guess at the file that was meant, if the one named is missing.
 fn with_similar_file(error: Diagnostic, entry: &Entry) -> Diagnostic {
+    if let Some(advice) = path_advice(&entry.written) {
+        return error.help(advice);
+    }
     let name = |file: &Location| Some(file.path().file_name()?.to_str()?.to_owned());
     let siblings = entry.location.parent().list().unwrap_or_default();
     let names: Vec<_> = siblings.iter().filter_map(name).collect();

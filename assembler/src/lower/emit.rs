@@ -219,6 +219,9 @@ impl<'a> Emitter<'a, '_, '_> {
                 other => operands.extend(other.map(|register| register.to_string())),
             }
         }
+        if let Some(warning) = operand::wrong_width(stock, context, self.symbols) {
+            self.reporter.add_in(warning, context.frame, self.symbols);
+        }
         let by_name = operands.last().is_some_and(|it| self.layout.names.label(it).is_some());
         let lines = match (mnemonic.name, &*operands, last) {
             _ if operands.len() < mnemonic.slots.len() => return,

@@ -14,6 +14,7 @@ mod expand;
 mod functions;
 mod item;
 mod layout;
+mod library;
 mod names;
 mod operand;
 mod quirks;

@@ -2,10 +2,10 @@
 
 use super::evaluate::{Failure, Value};
 use super::quirks;
-use super::symbols::{Context, SymbolId, Symbols};
+use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
 use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::source::{Binary, Expr, ExprKind};
+use crate::diagnostic::{Diagnostic, Severity, Sources};
+use crate::source::{Binary, Element, Expr, ExprKind, Field};
 
 /// A longer expression is not quoted in a comment.
 const LONGEST_NOTE: usize = 48;
@@ -84,6 +84,13 @@ pub(super) fn checked<'a>(
     let blame = |message: &str, rule: &str| symbols.blame(value, context, message, rule);
     let found = format!("this is {}", evaluated.value.what());
     let error = match (slot, &evaluated.value) {
+        (Slot::Register, Value::Number(_))
+            if symbol(value, context, symbols)
+                .is_some_and(|id| symbols.all[id].kind == Kind::Variable) =>
+        {
+            blame("a register is needed here", "this is the address of a variable")
+                .help("load the variable into a register first, as in `load_32 r1, [NAME]`")
+        }
         (Slot::Register, Value::Number(_)) => blame("a register is needed here", &found)
             .help(format!("write `{}`; `li` puts a number in a register", stock.mnemonic.usage())),
         (_, Value::String(_)) => blame("a string cannot be an operand", &found)
@@ -127,6 +134,36 @@ pub(super) fn checked<'a>(
         _ => return Ok(evaluated.value),
     };
     Err(Failure::new(error, context))
+}
+
+/// The warning for a load or a store of a plain variable that has another width.
+pub(super) fn wrong_width(
+    stock: &Stock,
+    context: Context,
+    symbols: &Symbols,
+) -> Option<Diagnostic> {
+    let name = stock.mnemonic.name;
+    let index = stock.mnemonic.slots.iter().position(|&slot| slot == Slot::Address)?;
+    let (action, bits) = name.split_once('_')?;
+    let value = &stock.operands[index].value;
+    let variable = &symbols.all[symbol(value, context, symbols)?];
+    let Definition::ElementSize(Field {
+        element: Some(Element::Number(width)), count: None, ..
+    }) = symbols.all[variable.shape?.element].definition
+    else {
+        return None;
+    };
+    // Wider variables can only be reached in parts.
+    if variable.kind != Kind::Variable || width.bits > 32 || bits.parse() == Ok(width.bits) {
+        return None;
+    }
+    let (own, variable) = (width.bits, &variable.name);
+    let message = format!("`{name}` moves {bits} bits, but `{variable}` has {own}");
+    let mut warning = symbols.blame(value, context, &message, &format!("this has {own} bits"));
+    warning.severity = Severity::Warning;
+    Some(warning.help(format!(
+        "use `{action}_{own}`, or give it {bits} bits; if this is meant, write `{variable} + 0`"
+    )))
 }
 
 /// The error for `[r1 + 4]`.

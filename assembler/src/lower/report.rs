@@ -3,6 +3,7 @@
 use super::Input;
 use super::evaluate::Failure;
 use super::item::Unit;
+use super::library;
 use super::symbols::{Context, FrameId, Kind, Symbols};
 use super::writer::Text;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Severity, Sources, Span, closest};
@@ -162,11 +163,18 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
         }
     }
     let numbered = name.strip_prefix(['r', 'R']).is_some_and(|rest| rest.parse::<u8>().is_ok());
-    if numbered && ["zr", "r13", "flags"].iter().all(|it| symbols.entries.contains(it)) {
+    let is_symphony = ["zr", "r13", "flags"].iter().all(|it| symbols.entries.contains(it));
+    if numbered && is_symphony {
         return error.help("the registers are zr (always 0), r1 to r13, sp and flags");
     }
     let local = format!(".{name}");
     let dotted = symbols.lookup(&local, context).map(|_| &*local);
+    if is_symphony
+        && dotted.is_none()
+        && let Some(advice) = library::advice(name)
+    {
+        return error.help(advice);
+    }
     if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
         return error.help(format!("did you mean `{meant}`?"));
     }

@@ -4,6 +4,7 @@
 use super::Input;
 use super::custom::Custom;
 use super::item::{ItemKind, Unit};
+use super::library;
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
 use super::symphony::{self, MNEMONICS, Mnemonic, Slot, Stock};
@@ -63,7 +64,10 @@ impl<'a> Selector<'a, '_> {
         if let Some((mnemonic, native)) = exact {
             error = match &operation.operands {
                 Ok(operands) => mismatch(mnemonic, operands, span).map(Box::new),
-                Err(error) => Some(with_usage(Diagnostic::clone(error), mnemonic).into()),
+                Err(error) => {
+                    let error = with_number_advice(Diagnostic::clone(error), span, self.input);
+                    Some(with_usage(error, mnemonic).into())
+                }
             };
             if let (None, Ok(operands)) = (&error, &operation.operands) {
                 return Ok(ItemKind::Stock(Stock { mnemonic, operands: operands.into(), native }));
@@ -108,6 +112,20 @@ fn with_usage(error: Diagnostic, mnemonic: &Mnemonic) -> Diagnostic {
     if error.help.is_some() { error } else { error.help(format!("write `{}`", mnemonic.usage())) }
 }
 
+/// For a number in another assembler's spelling: `#5`, `$FF` or `0FFh`.
+fn with_number_advice(error: Diagnostic, line: Span, input: &Input) -> Diagnostic {
+    let is_foreign = |word: &[u8]| match word {
+        [b'#' | b'$', digits @ ..] => digits.first().is_some_and(u8::is_ascii_hexdigit),
+        [b'0'..=b'9', .., b'h' | b'H'] => true,
+        _ => false,
+    };
+    let mut words = input.sources.slice(line).split(|byte| b" \t,[]".contains(byte));
+    if error.help.is_some() || !words.any(is_foreign) {
+        return error;
+    }
+    error.help("a number is written `255`, `0xFF` or `0b11111111`")
+}
+
 /// What is wrong with the number of operands or their brackets, if anything.
 fn mismatch(mnemonic: &Mnemonic, operands: &[Operand], span: Span) -> Option<Diagnostic> {
     let (name, slots) = (mnemonic.name, mnemonic.slots);
@@ -126,9 +144,14 @@ fn mismatch(mnemonic: &Mnemonic, operands: &[Operand], span: Span) -> Option<Dia
         let (wrong, _) =
             pairs.find(|(operand, slot)| operand.indirect != (**slot == Slot::Address))?;
         if wrong.indirect {
-            Diagnostic::error(format!("`{name}` takes no address here"))
+            let error = Diagnostic::error(format!("`{name}` takes no address here"))
                 .label(wrong.value.span, "this is in `[ ]`")
-                .note("only loads and stores reach memory")
+                .note("only loads and stores reach memory");
+            match name {
+                "mov" if operands[0].indirect => error.help("write `store_32 [ADDRESS], REGISTER`"),
+                "mov" => error.help("write `load_32 REGISTER, [ADDRESS]`"),
+                _ => error,
+            }
         } else {
             Diagnostic::error(format!("`{name}` takes an address here"))
                 .label(wrong.value.span, "this needs `[ ]` around it")
@@ -167,6 +190,13 @@ fn unknown(
         .chain(["const", "include"]);
     let what = if word.starts_with('.') { "a directive" } else { "an instruction or a macro" };
     let error = Diagnostic::error(format!("`{word}` is not {what}")).label(head, "unknown");
+    let rest = input.sources.slice(Span { start: head.end, ..span }).trim_ascii_start();
+    if rest.starts_with(b"=") || rest.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"equ ")) {
+        return error.help(format!("a constant is written `const {word} = VALUE`")).into();
+    }
+    if let Some(advice) = library::advice(word).filter(|_| input.dialect.symphony) {
+        return error.help(advice).into();
+    }
     Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
         Some(meant) => error.help(format!("did you mean `{meant}`?")),
         None if head == span => error.help(format!("a label ends with a colon: `{word}:`")),
@@ -182,6 +212,8 @@ fn familiar(word: &str) -> Option<&'static str> {
         "shl" => "lsl",
         "shr" => "lsr",
         "sar" => "asr",
+        "inc" => "add REGISTER, REGISTER, 1",
+        "dec" => "sub REGISTER, REGISTER, 1",
         "load" => "load_32",
         "store" => "store_32",
         "halt" | "hlt" => "jmp $",

@@ -1,11 +1,13 @@
 //! `rom.toml`: what a program is made of, and how it is run.
 
+mod mistakes;
 mod schema;
 mod settings;
 
+pub(crate) use mistakes::path_advice;
 pub use settings::{Attachment, Check, Settings, Test};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use crate::files::Location;
 use crate::lower::ADDRESS_SPACE;
 use schema::Table;
@@ -17,6 +19,8 @@ use toml::Spanned;
 pub(crate) const FILE_NAME: &str = "rom.toml";
 /// Starts the path of a file in the bundled library.
 pub(crate) const LIBRARY_PREFIX: &str = "lib:";
+/// Where that library is in the bundle.
+pub(crate) const LIBRARY_FOLDER: &str = "asm/lib";
 /// The largest manifest, in bytes.
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -60,7 +64,7 @@ impl Manifest {
         let mut sources = Sources::default();
         let file = sources.add(&location.to_string(), bytes);
         let top = match str::from_utf8(bytes) {
-            Ok(text) => toml::from_str(text).map_err(|error| syntax_error(&error, text, file)),
+            Ok(text) => toml::from_str(text).map_err(|error| mistakes::explain(&error, text, file)),
             Err(_) if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") => {
                 Err(Diagnostic::error(format!("`{location}` is saved as UTF-16"))
                     .help("save it as UTF-8"))
@@ -149,7 +153,7 @@ impl Manifest {
 
     fn locate(&self, path: &str) -> Location {
         match path.strip_prefix(LIBRARY_PREFIX) {
-            Some(rest) => Location::Bundle("asm/lib".into()).join(rest),
+            Some(rest) => Location::Bundle(LIBRARY_FOLDER.into()).join(rest),
             None => self.folder.join(path),
         }
     }
@@ -171,25 +175,4 @@ impl Manifest {
 pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
-}
-
-fn syntax_error(error: &toml::de::Error, text: &str, file: FileId) -> Diagnostic {
-    let range = error.span().unwrap_or(0..0);
-    let message = error.message().trim();
-    let report = Diagnostic::error(message).at(Span::new(file, range.clone()));
-    // The message quotes the unknown key, and then those that are allowed.
-    let mut keys = message.split('`').skip(1).step_by(2);
-    if message.starts_with("unknown field")
-        && let Some(meant) = keys.next().and_then(|unknown| closest(unknown, keys))
-    {
-        return report.help(format!("did you mean `{meant}`?"));
-    }
-    let line = text.get(..range.start).and_then(|it| text.lines().nth(it.matches('\n').count()));
-    if line.is_some_and(|line| line.contains(['\u{A0}', '\u{201C}', '\u{201D}'])) {
-        return report.help("this line has a no-break space or a curly quote: type it again");
-    }
-    if line.is_some_and(|line| line.contains('\\')) {
-        return report.help("in double quotes `\\` starts an escape: write paths with `/`");
-    }
-    report
 }

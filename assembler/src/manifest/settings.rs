@@ -1,6 +1,6 @@
 //! What a manifest says about running its program.
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::{Location, MAX_TEXT_BYTES};
 use std::path::Path;
 
@@ -82,7 +82,18 @@ impl Attachment {
     /// Its contents.
     pub fn read(&self) -> Result<Vec<u8>, Diagnostics> {
         match &self.0 {
-            Content::File(location) => Ok(location.read(MAX_TEXT_BYTES)?),
+            Content::File(location) => location.read(MAX_TEXT_BYTES).map_err(|error| {
+                let name = location.path().file_name().unwrap_or_default().to_string_lossy();
+                let is_step =
+                    name.starts_with(|it: char| it.is_ascii_digit()) && name.contains(' ');
+                let error = Diagnostic::from(error);
+                if is_step {
+                    error.help("lines of keys go in a list: `keys = [\"...\"]`")
+                } else {
+                    error
+                }
+                .into()
+            }),
             Content::Inline { text, .. } => Ok(text.clone().into()),
         }
     }

@@ -192,9 +192,14 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
             || !path.is_sorted_by(|a, b| a.touches(b))
             || !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_./\\".contains(&byte))
         {
+            let help = if text.contains(crate::manifest::LIBRARY_PREFIX) {
+                "a file of the library is listed under `sources` in rom.toml"
+            } else {
+                "write `include folder/file` or `include folder/file as name`"
+            };
             return Err(Diagnostic::error("this is not a path that `include` can read")
                 .label(span_of(tokens), "letters, digits and `_ . / \\`, with no quotes or `.asm`")
-                .help("write `include folder/file` or `include folder/file as name`"));
+                .help(help));
         }
         let include =
             Include { alias: name.into(), module: self.reader.include(&text, span_of(path)) };
