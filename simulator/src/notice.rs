@@ -72,7 +72,9 @@ impl Ending {
             Ending::Script => return error.into(),
             Ending::Halted { address } => (error, address, "here"),
             Ending::InputUsedUp { address } | Ending::NoInput { address } => {
-                (error.help("`--input FILE` gives the values, one a line"), address, "this waits")
+                let help = "`--input FILE` gives the values, one a line, and `--input -` takes \
+                            them from stdin; key presses are read with `keyboard`";
+                (error.help(help), address, "this has no value to read")
             }
             Ending::UnknownOp { address, instruction } if is_code(program, address) => {
                 let help = match instruction.class() {

@@ -11,7 +11,7 @@ Examples:
   assembler build --variant mini -o main.asm
   assembler build --map my-maze.png -o main.asm   PacMan in a maze of your own
   assembler build my-game -o my-game.asm          The folder that holds a rom.toml
-  assembler build hello.asm --isa spec.isa --format bin -o hello.bin
+  assembler build hello.asm --isa spec.isa -o hello.bin
 
 In Windows PowerShell use `-o`: `>` there saves UTF-16, which the game cannot read.";
 
@@ -20,7 +20,8 @@ In Windows PowerShell use `-o`: `>` there saves UTF-16, which the game cannot re
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
-    #[arg(default_value = "pacman")]
+    /// [default: this folder's rom.toml, or else pacman]
+    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
     program: PathBuf,
 
     /// One of the manifest's variants
@@ -36,16 +37,16 @@ pub struct Args {
     map: Option<PathBuf>,
 
     /// Add a constant, or replace one of the manifest's [default value: 1]
-    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = constant)]
+    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
     define: Vec<(String, i64)>,
 
     /// Where the game silently cuts a value or drops a sign, do the same and warn
     #[arg(long)]
     quirks: bool,
 
-    /// The form of the output; all three are the same bytes
-    #[arg(long, value_enum, default_value_t = Format::Asm)]
-    format: Format,
+    /// The form of the output; all three are the same bytes [default: asm, or bin for a .bin]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Where to write it [default: stdout]
     #[arg(short, long, value_name = "FILE")]
@@ -74,17 +75,6 @@ enum Format {
     Bin,
 }
 
-fn constant(text: &str) -> Result<(String, i64), std::num::ParseIntError> {
-    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-    let value = value.trim().replace('_', "").to_ascii_lowercase();
-    let value = match (value.strip_prefix("0x"), value.strip_prefix("0b")) {
-        (Some(digits), _) => i64::from_str_radix(digits, 16),
-        (_, Some(digits)) => i64::from_str_radix(digits, 2),
-        _ => value.parse(),
-    };
-    Ok((name.trim().into(), value?))
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { variant, isa, map, define: constants, quirks, .. } = args;
     let options = Options { variant, isa, map, constants, quirks };
@@ -104,19 +94,29 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let name = files::printable_path(output);
         ensure!(!outputs[..index].contains(output), "`{name}` is named for two outputs");
     }
-    if args.format == Format::Bin {
+    let format = args.format.unwrap_or(if is_bin(args.output.as_deref()) {
+        Format::Bin
+    } else {
+        Format::Asm
+    });
+    if format == Format::Bin {
         refuse_bytes_on_terminal(args.output.as_deref())?;
     }
     // The program is written last, so that it stays as it was if anything else fails.
     for (path, report) in reports.iter().filter(|(path, _)| path.is_some()) {
         files::write_output(path.as_deref(), report(&program).as_bytes())?;
     }
-    let bytes = match args.format {
+    let bytes = match format {
         Format::Asm => program.text.into_bytes(),
         Format::Packed => program.packed().into_bytes(),
         Format::Bin => program.bytes,
     };
     Ok(files::write_output(args.output.as_deref(), &bytes)?)
+}
+
+/// Whether an output's name promises raw bytes.
+pub fn is_bin(output: Option<&Path>) -> bool {
+    output.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
 }
 
 pub fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! `assembler convert`
 
-use crate::build::{refuse_bytes_on_terminal, refuse_overwriting};
+use crate::build::{is_bin, refuse_bytes_on_terminal, refuse_overwriting};
 use std::path::PathBuf;
 use symphony_assembler::assets::{Picture, sprite_label};
 use symphony_assembler::files::{self, Location};
@@ -8,7 +8,7 @@ use symphony_assembler::files::{self, Location};
 const EXAMPLES: &str = "\
 Examples:
   assembler convert sprite ghost.ppm                  As data, to paste into a program
-  assembler convert map maze.png --format bin -o maze.bin";
+  assembler convert map maze.png -o maze.bin";
 
 /// Turn one picture into raw values: a byte a pixel, row by row
 #[derive(clap::Args)]
@@ -21,9 +21,9 @@ pub struct Args {
     /// A PPM (P3 or P6) or a PNG
     file: PathBuf,
 
-    /// The form of the output
-    #[arg(long, value_enum, default_value_t = Format::Asm)]
-    format: Format,
+    /// The form of the output [default: asm, or bin for a .bin]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Where to write it [default: stdout]
     #[arg(short, long, value_name = "FILE")]
@@ -55,7 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
         refuse_overwriting(output, &[args.file])?;
     }
-    let bytes = match args.format {
+    let implied = if is_bin(args.output.as_deref()) { Format::Bin } else { Format::Asm };
+    let bytes = match args.format.unwrap_or(implied) {
         Format::Asm => picture.text(&label).into_bytes(),
         Format::Bin => {
             refuse_bytes_on_terminal(args.output.as_deref())?;

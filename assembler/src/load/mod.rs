@@ -1,14 +1,18 @@
 //! From what a command line calls a program to a built [`Program`].
 
 mod gather;
+mod identify;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
+pub use identify::default_program;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
 use crate::files::{Location, printable_path};
 use crate::lower::ADDRESS_SPACE;
 use crate::manifest::{self, Entry, Manifest, Recipe};
 use crate::program::Tables;
 use crate::{Isa, Program};
 use gather::Gatherer;
+use identify::{Kind, blame_missing_parts, bundled_manifest, identify};
 use std::path::{Path, PathBuf};
 
 /// Room for the deepest expressions and macros that are allowed, whatever the caller's stack.
@@ -29,6 +33,21 @@ pub struct Options {
     pub quirks: bool,
 }
 
+impl Options {
+    /// Reads one of [`constants`](Self::constants) from `NAME=VALUE`, or from `NAME`, which is 1.
+    pub fn parse_constant(text: &str) -> Result<(String, i64), &'static str> {
+        let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+        let value = value.trim().replace('_', "").to_ascii_lowercase();
+        let value = match (value.strip_prefix("0x"), value.strip_prefix("0b")) {
+            (Some(digits), _) => i64::from_str_radix(digits, 16),
+            (_, Some(digits)) => i64::from_str_radix(digits, 2),
+            _ => value.parse(),
+        };
+        let value = value.map_err(|_| "write a name and a whole number, as in LIVES=5")?;
+        Ok((name.trim().into(), value))
+    }
+}
+
 /// Builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
 pub fn load(program: impl AsRef<Path>, options: &Options) -> Result<Program, Diagnostics> {
     load_tracked(program, options).0
@@ -43,18 +62,19 @@ pub fn load_tracked(
     let mut wanted = Vec::new();
     let result = identify(path).and_then(|(kind, location)| {
         wanted.push(location.clone());
-        let (recipe, sources) = match kind {
+        match kind {
             Kind::Manifest => {
                 let manifest = Manifest::read(&location)?;
-                (manifest.recipe(options.variant.as_deref())?, manifest.sources)
+                let recipe = manifest.recipe(options.variant.as_deref())?;
+                build(recipe, manifest.sources, None, options, &mut wanted)
             }
             Kind::Source => {
-                let sources = vec![entry(path)];
-                (Recipe { sources, ..bare(path, options)? }, Sources::default())
+                let recipe = Recipe { sources: vec![entry(path)], ..bare(path, options)? };
+                build(recipe, Sources::default(), None, options, &mut wanted)
+                    .map_err(|errors| blame_missing_parts(errors, path))
             }
-            Kind::Bytes => return from_bytes(path, options, &mut wanted),
-        };
-        build(recipe, sources, None, options, &mut wanted)
+            Kind::Bytes => from_bytes(path, options, &mut wanted),
+        }
     });
     let on_disk = |location| if let Location::Disk(path) = location { Some(path) } else { None };
     let mut paths: Vec<_> = wanted.into_iter().filter_map(on_disk).collect();
@@ -87,46 +107,6 @@ pub fn variants(program: impl AsRef<Path>) -> Result<Vec<String>, Diagnostics> {
         (Kind::Manifest, location) => Ok(Manifest::read(&location)?.variants()),
         _ => Ok(Vec::new()),
     }
-}
-
-enum Kind {
-    Manifest,
-    Source,
-    Bytes,
-}
-
-fn bundled_manifest(game: &str) -> Location {
-    Location::Bundle(Path::new("asm").join(game).join(manifest::FILE_NAME))
-}
-
-/// What is on disk comes before a bundled game of the same name.
-fn identify(path: &Path) -> Result<(Kind, Location), Diagnostics> {
-    let inside = path.join(manifest::FILE_NAME);
-    let games = bundled_games();
-    let game = games.iter().find(|game| path.as_os_str().eq_ignore_ascii_case(game));
-    let name = printable_path(path);
-    let kind = match path.extension() {
-        _ if inside.is_file() => return Ok((Kind::Manifest, Location::Disk(inside))),
-        _ if let Some(game) = game.filter(|_| !path.is_file()) => {
-            return Ok((Kind::Manifest, bundled_manifest(game)));
-        }
-        _ if path.is_dir() => {
-            let error = Diagnostic::error(format!("the folder `{name}` has no rom.toml"));
-            return Err(error.help("name a source file, or start with `assembler new`").into());
-        }
-        None if !path.exists() => {
-            let error = Diagnostic::error(format!("there is no file or built-in game `{name}`"));
-            let help = match closest(&name, games.iter().copied()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("the games are {}", games.join(", ")),
-            };
-            return Err(error.help(help).into());
-        }
-        Some(extension) if extension.eq_ignore_ascii_case("toml") => Kind::Manifest,
-        Some(extension) if extension.eq_ignore_ascii_case("bin") => Kind::Bytes,
-        _ => Kind::Source,
-    };
-    Ok((kind, path.into()))
 }
 
 /// A file named on the command line.

@@ -65,13 +65,7 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     // A game cannot be played again, so learn now that its files cannot be saved.
     let headless::Args { gif, wav, .. } = &args.headless;
-    for path in [&args.record, &args.screenshot, gif, wav].into_iter().flatten() {
-        let folder = std::path::absolute(path)?.parent().map(PathBuf::from);
-        anyhow::ensure!(
-            folder.is_some_and(|folder| folder.is_dir()) && !path.is_dir(),
-            "cannot write `{}`: it is not a file in an existing folder",
-            files::printable_path(path)
-        );
-    }
+    let old_store = args.persistent.clone().filter(|path| path.is_file());
+    args.program.check_outputs(&[&args.record, &args.screenshot, gif, wav, &old_store])?;
     if args.headless.is_chosen() { headless::run(&args) } else { live::run(&args) }
 }

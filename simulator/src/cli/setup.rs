@@ -1,12 +1,14 @@
 //! The options that say which program to run, and on what machine.
 
+use std::cell::LazyCell;
+use std::io::{Read, stdin};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
-use symphony_assembler::{Options, Program, files};
+use symphony_assembler::{Isa, Options, Program, assemble_file, files, load_tracked};
 use symphony_machine::fault::Fault;
 use symphony_machine::{Engine, KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
@@ -16,7 +18,8 @@ use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
 #[derive(Clone, clap::Args)]
 pub struct ProgramArgs {
     /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game
-    #[arg(default_value = "pacman")]
+    /// [default: this folder's rom.toml, or else pacman]
+    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
     pub program: PathBuf,
     /// One of the manifest's variants
     #[arg(long, value_name = "NAME")]
@@ -28,32 +31,57 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// Set a constant, as the manifest's [constants] does
-    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = constant)]
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
     constants: Vec<(String, i64)>,
+    /// Cut values and drop signs as the game does, and warn [default: if the game accepts the file]
+    #[arg(long)]
+    quirks: bool,
 }
 
 impl ProgramArgs {
     /// Builds the program and prints its warnings.
     pub fn load(&self) -> Result<Arc<Program>> {
-        let program = symphony_assembler::load(&self.program, &self.options())?;
+        let program = self.build().0?;
         program.warnings.print();
         Ok(Arc::new(program))
     }
 
-    pub fn options(&self) -> Options {
-        let ProgramArgs { variant, isa, map, constants, .. } = self.clone();
-        Options { variant, isa, map, constants, ..Options::default() }
+    /// Builds the program, and says which files that depends on.
+    pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
+        let ProgramArgs { program, variant, isa, map, constants, quirks } = self.clone();
+        let quirks = quirks || self.is_accepted_by_game();
+        load_tracked(program, &Options { variant, isa, map, constants, quirks })
     }
-}
 
-fn constant(text: &str) -> Result<(String, i64), &'static str> {
-    let rule = "write a name and a whole number, as in LIVES=5";
-    let (name, value) = text.split_once('=').ok_or(rule)?;
-    let value = match value.trim().strip_prefix("0x") {
-        Some(digits) => i64::from_str_radix(digits, 16),
-        None => value.trim().parse(),
-    };
-    Ok((name.trim().to_owned(), value.map_err(|_| rule)?))
+    /// Fails unless each of `outputs` is a place for a file that the program is not built from.
+    pub fn check_outputs(&self, outputs: &[&Option<PathBuf>]) -> Result<()> {
+        let inputs = LazyCell::new(|| self.build().1);
+        for path in outputs.iter().copied().flatten() {
+            let name = files::printable_path(path);
+            let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+            ensure!(
+                has_folder && !path.is_dir(),
+                "cannot write `{name}`: it is not a file in an existing folder"
+            );
+            ensure!(
+                !path.exists() || !inputs.iter().any(|input| files::same_file(input, path)),
+                "`{name}` is an input; give the output another name"
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether the program is a text that can be pasted into the game as it is. Such a text must
+    /// run as it does there, silent mistakes included.
+    fn is_accepted_by_game(&self) -> bool {
+        let accepts = |isa: &Isa| assemble_file(isa, &(&self.program).into()).is_ok();
+        // A pipe cannot be read twice.
+        self.isa.iter().chain([&self.program]).all(|path| path.is_file())
+            && match &self.isa {
+                Some(path) => Isa::load(&path.into()).is_ok_and(|isa| accepts(&isa)),
+                None => accepts(Isa::symphony()),
+            }
+    }
 }
 
 /// What `--hz` asks for.
@@ -91,7 +119,7 @@ pub struct MachineArgs {
     /// Play a key file, typed or recorded
     #[arg(long, value_name = "FILE")]
     pub keys: Option<PathBuf>,
-    /// The values for `in`, one a line
+    /// The values for `in`, one a line, or `-` for stdin
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The keyboard's mode [default: localized]
@@ -181,7 +209,13 @@ impl MachineArgs {
 }
 
 fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, Diagnostics>) -> Result<T> {
-    Ok(parse(&path.to_string_lossy(), &files::read(path, MAX_FILE_BYTES)?)?)
+    if path != Path::new("-") {
+        return Ok(parse(&path.to_string_lossy(), &files::read(path, MAX_FILE_BYTES)?)?);
+    }
+    let mut bytes = Vec::new();
+    stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "stdin has over {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(parse("stdin", &bytes)?)
 }
 
 /// How long to run.
@@ -209,7 +243,7 @@ impl LimitArgs {
 #[derive(Clone, clap::Args)]
 pub struct TrialArgs {
     #[command(flatten)]
-    program: ProgramArgs,
+    pub program: ProgramArgs,
     #[command(flatten)]
     limit: LimitArgs,
     /// Cycles that a frame may take, if fewer than a 60th of a second [default: the manifest's]

@@ -51,3 +51,34 @@ fn a_bundled_game_builds_anywhere_and_as_from_its_files() {
     folder.refuses("build snekorma", 1, "did you mean `snekorama`?");
     folder.refuses("build .", 1, "has no rom.toml");
 }
+
+#[test]
+fn in_a_project_the_default_program_is_that_project() {
+    let folder = Folder::with(&[("rom.toml", "sources = ['main.asm']"), ("main.asm", "U8 7")]);
+    assert_eq!(folder.output("build --format bin"), [7]);
+    folder.refuses("build -o main.asm", 1, "is an input");
+    assert_eq!(folder.read("main.asm"), "U8 7");
+}
+
+#[test]
+fn an_output_named_bin_gets_bytes_unless_a_format_is_given() {
+    let folder = Folder::with(&[("a.asm", "U8 'x'")]);
+    folder.output("build a.asm -o a.BIN");
+    folder.output("build a.asm -o text.bin --format asm");
+    assert_eq!(folder.read("a.BIN"), "x");
+    assert!(folder.read("text.bin").contains("U8"));
+}
+
+#[test]
+fn naming_the_wrong_thing_is_explained() {
+    let folder = Folder::with(&[
+        ("game/rom.toml", "sources = ['main.asm', 'lib:macros.asm']"),
+        ("game/main.asm", "count_down r1, 0"),
+        ("notepad/rom.toml.txt", ""),
+        ("maze.PPM", "P3 1 1 255 0 0 0"),
+    ]);
+    folder.refuses("build game/main.asm", 1, "without the rest of its project");
+    folder.refuses("build notepad", 1, "rom.toml.txt` to `rom.toml`");
+    folder.refuses("build maze.PPM", 1, "put `--map` before it");
+    folder.refuses("build mini", 1, "`pacman --variant mini`");
+}

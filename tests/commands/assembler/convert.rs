@@ -11,6 +11,8 @@ fn a_picture_becomes_colours_or_tiles_in_either_format() {
         assert_eq!(folder.output(&format!("convert {kind} my-art.ppm --format bin")), values);
         folder.output(&format!("convert {kind} my-art.ppm -o a.asm"));
         assert!(folder.read("a.asm").contains(label));
+        folder.output(&format!("convert {kind} my-art.ppm -o a.bin"));
+        assert_eq!(std::fs::read(folder.path("a.bin")).unwrap(), values);
         assert_eq!(folder.output("assemble a.asm -o -"), values);
     }
 }

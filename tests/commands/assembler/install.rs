@@ -270,3 +270,12 @@ fn a_text_that_would_stall_the_game_needs_a_choice() {
     player.folder.write("large.asm", &"nop\n".repeat(7_001));
     assert!(player.install(&["large.asm"]).1.contains("--format packed"));
 }
+
+#[test]
+fn constants_and_quirks_are_as_for_build() {
+    let player = Player::new();
+    player.folder.write("game.asm", "U8 N");
+    player.install(&["game.asm", "-D", "N=257", "--quirks"]);
+    let text = player.folder.read(&player.sandbox("game.asm"));
+    assert_eq!(assemble(Isa::symphony(), "", text.as_bytes()).unwrap().bytes, [1]);
+}

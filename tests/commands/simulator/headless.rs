@@ -204,3 +204,47 @@ fn a_trace_has_each_instruction_with_its_result_and_line() {
         ["1 000004 out r1 a.asm:2: out r1", "255", "2 000008 jmp 8 a.asm:3: end: jmp end"]
     );
 }
+
+#[test]
+fn a_text_that_the_game_accepts_runs_with_the_games_bytes() {
+    let text = "const A = 5\nload_8 r1, [16]\nout r1\nout -A\nend: jmp end\nU8 257\n";
+    let folder = Folder::with(&[("game.asm", text), ("ours.asm", &format!("{text}U8 1 + 1"))]);
+    let outcome = folder.run("run game.asm --headless").success();
+    assert_eq!(outcome.values(), [1, 5]);
+    assert_eq!(outcome.stderr.matches("Warning:").count(), 2, "{outcome:#?}");
+    folder.run("run ours.asm --headless").failure(&["--quirks"]);
+    assert_eq!(folder.run("run ours.asm --headless --quirks").success().values(), [1, 5]);
+}
+
+#[test]
+fn input_can_come_from_stdin() {
+    let folder = Folder::with(&[("a.asm", "top: in r1\nout r1\njmp top"), ("values", "4\r\n0x10")]);
+    folder.run("run a.asm --headless").failure(&["no value to read", "`--input -`"]);
+    let values = std::fs::File::open(folder.0.path().join("values")).unwrap();
+    let output = folder.command("run a.asm --headless --input -").stdin(values).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(0), &b"4\n16\n"[..]));
+}
+
+#[test]
+fn no_output_replaces_a_source_of_the_folders_project() {
+    let source = "out N\njmp $";
+    let folder = Folder::with(&[("rom.toml", "sources = ['a.asm']"), ("a.asm", source)]);
+    assert_eq!(folder.run("run --headless -D N").success().values(), [1]);
+    for command in ["run --screenshot", "run --record", "run --persistent", "profile --flame"] {
+        folder.run(&format!("{command} a.asm -D N")).failure(&["is an input"]);
+    }
+    assert_eq!(folder.read("a.asm"), source.as_bytes());
+}
+
+#[test]
+fn the_library_draws_a_number() {
+    let manifest = "sources = ['a.asm', 'lib:macros.asm', 'lib:decimal.asm', \
+                    'lib:number_text.asm', 'lib:digits.asm']";
+    let source = "const SCREEN_WIDTH = 12\n.ram\npage: U8[60]\n.endram
+        mov r1, page\nmov r2, 107\nmov r3, 9\ncall digits_draw
+        .repeat 60, i\nload_8 r1, [page + i]\nout r1\n.endrepeat\njmp $";
+    let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", source)]);
+    let rows = [" #  ### ### ", "##  # #   # ", " #  # #   # ", " #  # #  #  ", "### ###  #  "];
+    let pixels: Vec<_> = rows.concat().bytes().map(|it| if it == b'#' { 9 } else { 0 }).collect();
+    assert_eq!(folder.run("run --headless").success().values(), pixels);
+}

@@ -79,3 +79,10 @@ fn running_no_tests_is_not_a_pass() {
     project("").run("test a.asm").failure(&["has no tests"]);
     project("").run("test . --only second").failure(&["no test's name"]);
 }
+
+#[test]
+fn a_line_of_keys_outside_a_list_is_explained() {
+    let manifest = "sources = ['a.asm']\n[[test]]\nname = 'a'\nkeys = '0.1 tap up'";
+    let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", "jmp $")]);
+    folder.run("test").failure(&["go in a list"]);
+}

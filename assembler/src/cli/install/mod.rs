@@ -34,7 +34,8 @@ A file that is replaced is first copied to NAME.asm.1.bak, NAME.asm.2.bak and so
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
-    #[arg(default_value = "pacman")]
+    /// [default: this folder's rom.toml, or else pacman]
+    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
     program: PathBuf,
 
     /// One of the manifest's variants
@@ -44,6 +45,14 @@ pub struct Args {
     /// A picture to use as the map
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+
+    /// Add a constant, or replace one of the manifest's [default value: 1]
+    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
+    define: Vec<(String, i64)>,
+
+    /// Where the game silently cuts a value or drops a sign, do the same and warn
+    #[arg(long)]
+    quirks: bool,
 
     /// The game's folder, as shown under Options, General [default: look for it]
     #[arg(long, value_name = "FOLDER")]
@@ -99,7 +108,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let level = if args.scheme.is_some() { Level::Io } else { args.level };
     let wanted = args.architecture.as_ref().or(args.scheme.as_ref()).map(String::as_str);
-    let options = Options { variant: args.variant, map: args.map, ..Options::default() };
+    let Args { variant, map, define: constants, quirks, .. } = args;
+    let options = Options { variant, map, constants, quirks, isa: None };
     let (as_written, inputs) = load_tracked(&args.program, &options);
     let build = |machine: &Destination| {
         fit::build(&args.program, &options, &as_written, machine.isa.as_deref())

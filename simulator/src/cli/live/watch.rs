@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
+use symphony_assembler::Program;
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Program, load_tracked};
 
 use crate::say;
 use crate::setup::ProgramArgs;
@@ -66,7 +66,7 @@ impl Watch {
     }
 
     fn build(&mut self) -> Result<Program, Diagnostics> {
-        let (build, mut files) = load_tracked(&self.args.program, &self.args.options());
+        let (build, mut files) = self.args.build();
         // Known files keep their stamps from before the build, so a save during it is not missed.
         // They stay watched too, since a failed build may not have got as far as them.
         files.retain(|file| !self.files.contains(file));

@@ -46,6 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.trial.program.check_outputs(&[&args.flame, &args.flame_worst, &args.plot])?;
     let Trial { mut session, limit, budget } = args.trial.trial()?;
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
