@@ -130,7 +130,7 @@ fn is_code(program: &Program, address: u32) -> bool {
 }
 
 /// Finds where a program left its code, by playing the run again if that is quick.
-fn last_instruction(session: &Session) -> Option<u32> {
+pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
     const LONGEST_REPLAY: u64 = 2_000_000_000;
     const WATCHED_CYCLES: u64 = 1_000_000;
 

@@ -10,7 +10,8 @@ use symphony_assembler::{Attachment, Program, SymbolKind, Test};
 use symphony_machine::{Engine, Machine, Picture};
 
 use crate::check::Check;
-use crate::{Event, Limit, Script, Session};
+use crate::notice::last_instruction;
+use crate::{Ending, Event, Limit, Script, Session, locate};
 
 /// How long a test runs if it does not say, and the program does not end first.
 const DEFAULT_LENGTH: Duration = Duration::from_secs(10);
@@ -59,7 +60,13 @@ pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> 
             // With a budget, the check reports these.
             Event::Warning(warning) if check.is_none() => failures.push(warning.describe(program)),
             Event::Ended(ending) if ending.is_failure() && check.is_none() => {
-                break failures.push(ending.describe(program));
+                failures.push(ending.describe(program));
+                if let Ending::EmptyMemory { .. } = ending
+                    && let Some(last) = last_instruction(&session)
+                {
+                    failures.push(format!("its last instruction was at {}", locate(program, last)));
+                }
+                break;
             }
             Event::Limit if !is_finishing => {
                 failures.extend(check.take().into_iter().flat_map(|c| c.report(&session).problems));

@@ -5,7 +5,7 @@ mod identify;
 
 pub use identify::default_program;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
 use crate::files::{Location, printable_path};
 use crate::lower::ADDRESS_SPACE;
 use crate::manifest::{self, Entry, Manifest, Recipe};
@@ -176,8 +176,26 @@ fn build(
         let thread = thread.map_err(|cause| Diagnostic::error(format!("cannot build: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })?;
+    let warnings = program.warnings.items().iter().cloned().chain(idle_options(&program, options));
+    program.warnings = Diagnostics::new(program.warnings.sources().clone(), warnings.collect());
     program.name = recipe.name;
     program.variant = options.variant.clone();
     program.settings = recipe.settings;
     Ok(program)
+}
+
+/// Warnings for a map or a constant that was asked for, and that no source so much as mentions.
+fn idle_options(program: &Program, options: &Options) -> Vec<Diagnostic> {
+    let is_apart = |it: char| !it.is_ascii_alphanumeric() && !"_.".contains(it);
+    let words = || program.files().iter().flat_map(|file| file.text.split(is_apart));
+    let mut warnings = Vec::new();
+    if options.map.is_some() && !words().any(|word| word == "map" || word.starts_with("map_")) {
+        warnings.push(Diagnostic::warning("`--map` has no effect: this program uses no map"));
+    }
+    for (name, _) in options.constants.iter().filter(|it| !words().any(|word| word == it.0)) {
+        let warning = Diagnostic::warning(format!("`-D {name}` has no effect: no source uses it"));
+        let help = closest(name, words()).map(|meant| format!("did you mean `{meant}`?"));
+        warnings.push(help.into_iter().fold(warning, Diagnostic::help));
+    }
+    warnings
 }

@@ -82,3 +82,12 @@ fn naming_the_wrong_thing_is_explained() {
     folder.refuses("build maze.PPM", 1, "put `--map` before it");
     folder.refuses("build mini", 1, "`pacman --variant mini`");
 }
+
+#[test]
+fn an_option_that_no_source_uses_gets_a_warning() {
+    let folder = Folder::with(&[("a.asm", "U8 LIVES"), ("m.ppm", "P3 1 1 255 0 0 0")]);
+    folder.run("build a.asm -D LIVES".split(' ')).success().stderr("");
+    let outcome = folder.run("build a.asm -D LIVES -D lives --map m.ppm".split(' ')).success();
+    let said = String::from_utf8_lossy(&outcome.get_output().stderr);
+    assert!(said.contains("did you mean `LIVES`?") && said.contains("uses no map"), "{said}");
+}

@@ -86,3 +86,10 @@ fn a_line_of_keys_outside_a_list_is_explained() {
     let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", "jmp $")]);
     folder.run("test").failure(&["go in a list"]);
 }
+
+#[test]
+fn a_test_that_runs_away_says_from_where() {
+    let manifest = "sources = ['a.asm']\n[[test]]\nname = 'a'";
+    let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", "nop\njmp 4000\nnop")]);
+    folder.run("test").failure(&["empty memory", "last instruction was at a.asm:2"]);
+}
