@@ -30,9 +30,7 @@ main:
     call sprites_prepare
     call maze_build
     call landmarks_find
-    .if !MINIMAL
-        call walls_draw
-    .endif
+    call walls_draw
     call high_score_load
     set player + Player.level, 1
     jmp attract

@@ -98,11 +98,7 @@ fn a_cleared_level_flashes_four_times() {
         });
         let mut expected = vec![("normal", 120)];
         expected.extend([("white", 12), ("normal", 12)].repeat(4));
-        match variant {
-            // It has no memory for a blank page.
-            Some("mini") => expected.last_mut().unwrap().1 += 18,
-            _ => expected.push(("blank", 18)),
-        }
+        expected.push(("blank", 18));
         assert_eq!(seen, expected, "{variant:?}");
         game.await_phase("PLAY");
         assert_eq!(game.player("level"), 2);

@@ -37,7 +37,7 @@ level_clear:
     add r1, r1, 1
     jump_if_below r1, WALL_FLIPS, .flash
     wait_until FLASH_START + WALL_FLIPS * WALL_FLASH_FRAMES
-    screen_blank
+    screen_show blank_page
     li r1, ROWS_BEFORE_BLANK * SCREEN_WIDTH
     mov r2, SCREEN_HEIGHT - ROWS_BEFORE_BLANK
     call stage_copy_rows

@@ -7,6 +7,7 @@ const DIGIT_BITS = 4
 const DIGIT_MASK = 0xF
 const BLANK_DIGIT = 0xF
 const DIGIT_CYCLES = GLYPH_CYCLES + 240
+const COMPARE_CYCLES = 70           ; to find that no digit has changed
 
 const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
 const LABELS_Y = FULL_HUD ? 2 : 0
@@ -118,8 +119,8 @@ hud_draw_scores:
     counter_show score_counter, player + Player.score, WHITE
     ret
 
-; Makes one change to the HUD, if one is due and this frame has time for it.
-; clobbers: r1-r10, flags
+; Makes as many of the changes that are due to the HUD as this frame has time for.
+; clobbers: r1-r11, flags
 hud_update:
     jump_if attracting, .done
     jump_unless_time_for DIGIT_CYCLES, .done
@@ -137,12 +138,16 @@ hud_update:
 .done:
     ret
 .digit:
-    charge DIGIT_CYCLES
     call counter_advance
     mov r1, r6
-    jump_unless_equal r1, 0, glyph_touch
-    jump_if_equal r8, high_counter, high_score_save
-    ret
+    jump_if_equal r1, 0, .shown
+    charge DIGIT_CYCLES
+    call glyph_touch
+    jmp hud_update
+.shown:
+    charge COMPARE_CYCLES
+    jump_unless_equal r8, high_counter, hud_update
+    jmp high_score_save
 
 ; Draws the panels on every page, for good.
 ; clobbers: r1-r9, r13, flags

@@ -43,15 +43,10 @@ cell_place:
     add_signed r6, r6, GRID_TOP * SCREEN_WIDTH + GRID_LEFT
     ret
 
-; Draws the walls on walls_page. With no memory for that, they are drawn in the background
-; whenever they are needed.
+; Draws the walls on walls_page.
 ; clobbers: r1-r13, flags
 walls_draw:
-    .if MINIMAL
-        li r1, background
-    .else
-        li r1, walls_page
-    .endif
+    li r1, walls_page
     li r2, WALL_COLOUR * FOUR_PIXELS
     ; falls through
 

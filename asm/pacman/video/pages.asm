@@ -41,14 +41,15 @@ const PAGE_MEMORY_BYTES = PAGE_GUARD + 3 * PAGE_SPACING
 const SELFTEST_SPENT_SIZE = MINIMAL ? PAGE_MEMORY_BYTES : 0
 .if MINIMAL
     const page_memory = selftest_spent
-.else
-    .ram far
+.endif
+.ram far
+    .if !MINIMAL
         .align 128                  ; `li` then needs an instruction less for a page
         page_memory: U8[PAGE_MEMORY_BYTES]
-        blank_page: U8[PAGE_BYTES]
-        walls_page: U8[PAGE_BYTES]  ; the empty maze, drawn at power-on
-    .endram
-.endif
+    .endif
+    blank_page: U8[PAGE_BYTES]
+    walls_page: U8[PAGE_BYTES]      ; the empty maze, drawn at power-on
+.endram
 const background = page_memory + PAGE_GUARD
 
 ; The self-test needs room for a screen of text, which it leaves dirty. That does no harm
@@ -85,14 +86,6 @@ const background = page_memory + PAGE_GUARD
     screen_set SCREEN_START, r1
 .endmacro
 
-; Shows a black screen, if there is the memory for one.
-; clobbers: r1, flags
-.macro screen_blank
-    .if !MINIMAL
-        screen_show blank_page
-    .endif
-.endmacro
-
 ; Sets up the pages and the screen.
 ; clobbers: r1, flags
 pages_prepare:
@@ -100,7 +93,7 @@ pages_prepare:
     store_32 [back_pixels], flags
     set page_two + Page.pixels, background + 2 * PAGE_SPACING
     set back_page, page_one
-    screen_show MINIMAL ? background : blank_page
+    screen_show blank_page
     screen_pixel_8 SCREEN_WIDTH
     ret
 

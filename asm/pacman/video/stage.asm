@@ -4,13 +4,13 @@ const STAGE_CHUNK = 16              ; pixels in one round of the loops below
 .assert STAGE_WIDTH % STAGE_CHUNK == 0, "SCREEN_WIDTH must be a multiple of {STAGE_CHUNK}"
 
 ; Blanks the screen, clears the background and then shows it, so that the new scene can be
-; watched as it is drawn.
+; watched as it is drawn. That starts in a fresh frame, so no pixel changes twice in one.
 ; clobbers: r1-r7, r13, flags
 stage_clear:
     const .pixel = r5
     const .row_end = r6
     const .rows = r7
-    screen_blank
+    screen_show blank_page
     call frame_next
     li .pixel, background + STAGE_LEFT
     mov .rows, SCREEN_HEIGHT
@@ -25,24 +25,19 @@ stage_clear:
     jump_if_below .pixel, .row_end, .chunk
     add .pixel, .pixel, SCREEN_WIDTH - STAGE_WIDTH
     count_down .rows, .row
+stage_reveal:
     screen_show background
     jmp frame_next
 
 ; Starts a scene in the same way, but with the walls in the background.
-; clobbers: r1-r13, flags
+; clobbers: r1-r5, r13, flags
 stage_show_walls:
-    .if MINIMAL
-        call stage_clear
-        jmp walls_draw
-    .else
-        screen_blank
-        li r1, background + STAGE_LEFT
-        mov r2, SCREEN_HEIGHT
-        li r3, walls_page + STAGE_LEFT
-        call stage_transfer
-        screen_show background
-        jmp frame_next
-    .endif
+    screen_show blank_page
+    li r1, background + STAGE_LEFT
+    mov r2, SCREEN_HEIGHT
+    li r3, walls_page + STAGE_LEFT
+    call stage_transfer
+    jmp stage_reveal
 
 ; Copies the background's stage to the back page.
 ; clobbers: r1-r5, r13, flags
