@@ -17,7 +17,7 @@ pub use disassemble::{disassemble, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
 pub use isa::{ExtraAluOps, Isa};
 pub use load::{
-    Options, build_source, bundled_games, default_program, load, load_tracked, variants,
+    DEFAULT_PROGRAM, Options, build_source, bundled_games, load, load_tracked, variants,
 };
 pub use manifest::{Attachment, Check, Settings, Test};
 pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};

@@ -20,8 +20,7 @@ In Windows PowerShell use `-o`: `>` there saves UTF-16, which the game cannot re
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
-    /// [default: this folder's rom.toml, or else pacman]
-    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
+    #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     program: PathBuf,
 
     /// One of the manifest's variants

@@ -6,7 +6,8 @@ use crate::files::{Location, printable_path, same_file};
 use crate::manifest::{FILE_NAME, Manifest};
 use std::path::Path;
 
-const DEFAULT_GAME: &str = "pacman";
+/// The program of a command that names none.
+pub const DEFAULT_PROGRAM: &str = "pacman";
 /// One part of a project fails wherever it uses another, and the first few errors say enough.
 const ERRORS_OF_A_PART: usize = 3;
 
@@ -16,9 +17,13 @@ pub(super) enum Kind {
     Bytes,
 }
 
-/// The program of a command that names none: the current folder's manifest, or else PacMan.
-pub fn default_program() -> &'static str {
-    if Path::new(FILE_NAME).is_file() { FILE_NAME } else { DEFAULT_GAME }
+/// A warning if `program` is the default although the current folder has a project, which is
+/// more likely what was meant.
+pub(super) fn overlooked_project(program: &Path) -> Option<Diagnostic> {
+    (program == Path::new(DEFAULT_PROGRAM) && Path::new(FILE_NAME).is_file()).then(|| {
+        Diagnostic::warning(format!("the program is `{DEFAULT_PROGRAM}`, not this folder's"))
+            .help(format!("to use this folder's {FILE_NAME}, give `.` as the program"))
+    })
 }
 
 pub(super) fn bundled_manifest(game: &str) -> Location {

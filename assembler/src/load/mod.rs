@@ -3,7 +3,7 @@
 mod gather;
 mod identify;
 
-pub use identify::default_program;
+pub use identify::DEFAULT_PROGRAM;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
 use crate::files::{Location, printable_path};
@@ -12,7 +12,7 @@ use crate::manifest::{self, Entry, Manifest, Recipe};
 use crate::program::Tables;
 use crate::{Isa, Program};
 use gather::Gatherer;
-use identify::{Kind, blame_missing_parts, bundled_manifest, identify};
+use identify::{Kind, blame_missing_parts, bundled_manifest, identify, overlooked_project};
 use std::path::{Path, PathBuf};
 
 /// Room for the deepest expressions and macros that are allowed, whatever the caller's stack.
@@ -60,7 +60,7 @@ pub fn load_tracked(
 ) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
     let path = program.as_ref();
     let mut wanted = Vec::new();
-    let result = identify(path).and_then(|(kind, location)| {
+    let mut result = identify(path).and_then(|(kind, location)| {
         wanted.push(location.clone());
         match kind {
             Kind::Manifest => {
@@ -78,6 +78,12 @@ pub fn load_tracked(
     });
     let on_disk = |location| if let Location::Disk(path) = location { Some(path) } else { None };
     let mut paths: Vec<_> = wanted.into_iter().filter_map(on_disk).collect();
+    if let (Some(warning), Ok(program)) = (overlooked_project(path), &mut result) {
+        let items = program.warnings.items().iter().cloned().chain([warning]).collect();
+        program.warnings = Diagnostics::new(program.warnings.sources().clone(), items);
+        // So that no output replaces one of the project's files.
+        paths.extend(load_tracked(manifest::FILE_NAME, &Options::default()).1);
+    }
     paths.sort();
     paths.dedup();
     (result, paths)

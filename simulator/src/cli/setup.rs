@@ -18,8 +18,7 @@ use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
 #[derive(Clone, clap::Args)]
 pub struct ProgramArgs {
     /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game
-    /// [default: this folder's rom.toml, or else pacman]
-    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
+    #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     pub program: PathBuf,
     /// One of the manifest's variants
     #[arg(long, value_name = "NAME")]

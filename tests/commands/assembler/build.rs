@@ -53,9 +53,10 @@ fn a_bundled_game_builds_anywhere_and_as_from_its_files() {
 }
 
 #[test]
-fn in_a_project_the_default_program_is_that_project() {
+fn the_default_program_replaces_no_file_of_the_folders_project() {
     let folder = Folder::with(&[("rom.toml", "sources = ['main.asm']"), ("main.asm", "U8 7")]);
-    assert_eq!(folder.output("build --format bin"), [7]);
+    assert_eq!(folder.output("build . --format bin"), [7]);
+    folder.refuses("build -o main.asm", 1, "give `.` as the program");
     folder.refuses("build -o main.asm", 1, "is an input");
     assert_eq!(folder.read("main.asm"), "U8 7");
 }

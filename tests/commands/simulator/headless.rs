@@ -229,7 +229,7 @@ fn input_can_come_from_stdin() {
 fn no_output_replaces_a_source_of_the_folders_project() {
     let source = "out N\njmp $";
     let folder = Folder::with(&[("rom.toml", "sources = ['a.asm']"), ("a.asm", source)]);
-    assert_eq!(folder.run("run --headless -D N").success().values(), [1]);
+    assert_eq!(folder.run("run . --headless -D N").success().values(), [1]);
     for command in ["run --screenshot", "run --record", "run --persistent", "profile --flame"] {
         folder.run(&format!("{command} a.asm -D N")).failure(&["is an input"]);
     }
@@ -246,5 +246,5 @@ fn the_library_draws_a_number() {
     let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", source)]);
     let rows = [" #  ### ### ", "##  # #   # ", " #  # #   # ", " #  # #  #  ", "### ###  #  "];
     let pixels: Vec<_> = rows.concat().bytes().map(|it| if it == b'#' { 9 } else { 0 }).collect();
-    assert_eq!(folder.run("run --headless").success().values(), pixels);
+    assert_eq!(folder.run("run . --headless").success().values(), pixels);
 }

@@ -84,7 +84,7 @@ fn running_no_tests_is_not_a_pass() {
 fn a_line_of_keys_outside_a_list_is_explained() {
     let manifest = "sources = ['a.asm']\n[[test]]\nname = 'a'\nkeys = '0.1 tap up'";
     let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", "jmp $")]);
-    folder.run("test").failure(&["go in a list"]);
+    folder.run("test .").failure(&["go in a list"]);
 }
 
 #[test]

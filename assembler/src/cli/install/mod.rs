@@ -34,8 +34,7 @@ A file that is replaced is first copied to NAME.asm.1.bak, NAME.asm.2.bak and so
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
-    /// [default: this folder's rom.toml, or else pacman]
-    #[arg(default_value = symphony_assembler::default_program(), hide_default_value = true)]
+    #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     program: PathBuf,
 
     /// One of the manifest's variants
