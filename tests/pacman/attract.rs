@@ -96,3 +96,11 @@ fn a_key_starts_a_clean_game_at_any_moment() {
         game.assert_within_budget();
     }
 }
+
+#[test]
+fn a_demonstration_lasts_a_minute_at_most() {
+    let mut game = rom::boot(Some("mini"));
+    game.await_phase("PLAY");
+    game.set("scene_frames", 60 * 60 - 10);
+    assert!((9..=11).contains(&game.await_phase("TITLE")));
+}

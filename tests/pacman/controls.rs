@@ -17,7 +17,7 @@ fn any_arrow_or_enter_starts_a_game() {
     for (variant, mode) in
         VARIANTS.into_iter().flat_map(|variant| MODES.map(|mode| (variant, mode)))
     {
-        for key in ARROWS.into_iter().chain([Key::Enter, Key::Digit2]) {
+        for key in ARROWS.into_iter().chain([Key::Enter, Key::Space, Key::Digit1, Key::Digit2]) {
             let mut game = boot(variant, mode);
             game.tap(key);
             game.run_frames(1);
@@ -86,5 +86,26 @@ fn a_pause_changes_nothing_but_the_time() {
             unpaused.run_frames(20 + 1 + 30);
             assert_eq!(state(&game), state(&unpaused));
         }
+    }
+}
+
+#[test]
+fn t_opens_the_device_page_and_leaves_no_trace_on_the_game() {
+    for (variant, mode) in VARIANTS.into_iter().zip(MODES.into_iter().cycle()) {
+        let mut game = boot(variant, mode);
+        game.run_frames(100);
+        let title_width = game.picture().width;
+        game.tap(Key::L);
+        game.tap(Key::T);
+        game.run_to("selftest_device_page");
+        game.run_frames(60);
+        assert_ne!(game.picture().width, title_width, "{variant:?}");
+        game.tap(Key::Space);
+        game.run_to("attract");
+        game.run_frames(1);
+        assert_eq!(game.picture().width, title_width, "{variant:?}");
+        game.tap(Key::Enter);
+        game.await_phase("PLAY");
+        assert_maze_is_shown(&game);
     }
 }

@@ -4,6 +4,7 @@ use crate::lockstep::Lockstep;
 use crate::model::maze::Food;
 use crate::model::space::Way::{Left, Up};
 use crate::model::{BLINKY, Event, Ghost, GhostState, Outcome, PINKY, Rules};
+use crate::rom::{self, Rom};
 use crate::staging::{HIDEOUT, approaching, feed, flashes, level, pin, safe};
 
 #[test]
@@ -84,4 +85,24 @@ fn a_ghost_eaten_in_the_doorway_goes_straight_back() {
     assert_eq!(game.model.round.ghosts[PINKY].at, (111, 119));
     pin(&mut game, HIDEOUT, Left);
     game.frames_until(|model| model.events.contains(&Event::Revived(PINKY)));
+}
+
+#[test]
+fn a_dot_counts_for_pinky_while_all_three_wait() {
+    let mut game = rom::playing(None);
+    game.run_to("house_count_dot");
+    let waiting = game.address("GHOST_WAITING");
+    (1..4).for_each(|ghost| game.set_field("ghosts", ghost, "Ghost.state", waiting));
+    game.run_frames(1);
+    let counters = game.address("player") + game.address("Player.house_dots");
+    assert_eq!(game.machine().memory().read(counters, 12), [0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
+}
+
+#[test]
+fn the_level_shown_stops_at_99() {
+    let mut game = rom::playing(None);
+    game.set_player("level", 255);
+    game.set_player("dots_left", 0);
+    game.await_phase("READY");
+    assert_eq!((game.player("level"), game.bytes("level_text")), (256, b"99".to_vec()));
 }
