@@ -120,8 +120,10 @@ impl FromStr for Key {
     type Err = UnknownKey;
 
     fn from_str(name: &str) -> Result<Key, UnknownKey> {
-        let found = Key::ALL.iter().find(|key| key.name().eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| UnknownKey(name.to_owned()))
+        let keycaps = [("esc", Key::Escape), ("return", Key::Enter), ("del", Key::Delete)];
+        let mut names = Key::ALL.iter().map(|&key| (key.name(), key)).chain(keycaps);
+        let found = names.find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, key)| key).ok_or_else(|| UnknownKey(name.to_owned()))
     }
 }
 

@@ -255,3 +255,10 @@ fn an_observer_sees_a_store_before_it_happens_and_can_stop_the_run() {
     assert_eq!((machine.run_observed(10, &mut watcher), machine.cycles()), (Stop::Observer, 2));
     assert_eq!(watcher.0, [(4, Store { address: 2, width: Width::Byte, value: 0xAB }, 0x12)]);
 }
+
+#[test]
+fn keys_are_also_known_by_their_keycaps() {
+    for (name, key) in [("Esc", Key::Escape), ("RETURN", Key::Enter), ("del", Key::Delete)] {
+        assert_eq!(name.parse(), Ok(key));
+    }
+}

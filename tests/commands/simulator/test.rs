@@ -91,5 +91,5 @@ fn a_line_of_keys_outside_a_list_is_explained() {
 fn a_test_that_runs_away_says_from_where() {
     let manifest = "sources = ['a.asm']\n[[test]]\nname = 'a'";
     let folder = Folder::with(&[("rom.toml", manifest), ("a.asm", "nop\njmp 4000\nnop")]);
-    folder.run("test").failure(&["empty memory", "last instruction was at a.asm:2"]);
+    folder.run("test .").failure(&["empty memory", "last instruction was at a.asm:2"]);
 }
