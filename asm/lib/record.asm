@@ -4,8 +4,6 @@
 ; stored as a tag, its words and a checksum: 8 bytes more than the words themselves.
 ; The tag names the game and the record's version; change it when the layout changes.
 
-const RECORD_OVERHEAD = 8
-
 ; Mixes a word into the checksum. The rotation makes the words' order count.
 .macro record_mix sum, word
     lsr flags, sum, 27

@@ -12,7 +12,6 @@
 const SNAKE = 0x80                  ; give everything else on the board a value below this
 const SNAKE_ENTERED_SHIFT = 2
 const SNAKE_SHAPE_MASK = 0x0F
-const SNAKE_SHAPES = 16
 
 .ram
     snake_head: U32                 ; a cell
