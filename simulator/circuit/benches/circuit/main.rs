@@ -1,0 +1,3 @@
+//! Times the circuit engines.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Reads and runs the circuits that Turing Complete saves, free of I/O.
+
+pub mod engine;
