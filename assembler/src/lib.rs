@@ -15,7 +15,7 @@ mod source;
 
 pub use disassemble::{disassemble, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
-pub use isa::{ExtraAluOps, Isa};
+pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
 pub use load::{
     DEFAULT_PROGRAM, Options, build_source, bundled_games, load, load_tracked, variants,
 };

@@ -14,6 +14,7 @@ pub(crate) struct LineEncoder<'a> {
     matcher: Matcher<'a>,
     emitter: Emitter,
     forms: Vec<usize>,
+    last_form: usize,
 }
 
 struct Lookup<'a> {
@@ -35,7 +36,7 @@ impl Names for Lookup<'_> {
 impl<'a> LineEncoder<'a> {
     pub fn new(isa: &'a Isa) -> Self {
         let (matcher, emitter) = (Matcher::new(isa.spec()), Emitter::new(isa.is_big_endian()));
-        Self { isa, matcher, emitter, forms: Vec::new() }
+        Self { isa, matcher, emitter, forms: Vec::new(), last_form: 0 }
     }
 
     /// The bytes of the instruction `line` at `address`, with every label taken as already placed.
@@ -49,14 +50,29 @@ impl<'a> LineEncoder<'a> {
         self.attempt(line, address, lookup, |explain| explain())
     }
 
-    /// The length of those bytes. It is quick to fail, since it does not work out why.
+    /// The same, but quick to fail, since it does not work out why.
+    pub fn try_encode(
+        &mut self,
+        line: &str,
+        address: u64,
+        lookup: &dyn Fn(&str) -> Option<u64>,
+    ) -> Option<&[u8]> {
+        self.attempt(line, address, lookup, |_| ()).ok()
+    }
+
+    /// The number of the form that gave the last bytes.
+    pub fn last_form(&self) -> usize {
+        self.last_form
+    }
+
+    /// The length of those bytes.
     pub fn size(
         &mut self,
         line: &str,
         address: u64,
         lookup: &dyn Fn(&str) -> Option<u64>,
     ) -> Option<usize> {
-        self.attempt(line, address, lookup, |_| ()).ok().map(<[u8]>::len)
+        self.try_encode(line, address, lookup).map(<[u8]>::len)
     }
 
     /// `fail` makes the error, and may ask for the explanation.
@@ -94,7 +110,10 @@ impl<'a> LineEncoder<'a> {
                 }
                 let label = |label, _| address_of(label).unwrap_or(0);
                 match self.emitter.any_branch(&found, Addresses { start: address, label: &label }) {
-                    Ok(_) => return Ok(self.emitter.bytes()),
+                    Ok(_) => {
+                        self.last_form = form;
+                        return Ok(self.emitter.bytes());
+                    }
                     Err(failure) => failures.push((found.form, failure)),
                 }
             }

@@ -1,6 +1,7 @@
 //! Finds the ALU ops that a player has added to Symphony.
 
 use super::Isa;
+use super::symphony::EXTRAS;
 
 /// The first ALU op that stock Symphony leaves free.
 const FIRST_FREE_OP: u8 = 11;
@@ -21,11 +22,8 @@ impl Isa {
     /// Where this ISA has `mul`, `div` and `mod`, in any letter case. `rem` counts as `mod`, and a
     /// `u` may come before or after each.
     pub fn extra_alu_ops(&self) -> ExtraAluOps {
-        ExtraAluOps {
-            mul: self.alu_op(&["mul", "umul", "mulu"]),
-            div: self.alu_op(&["divu", "udiv", "div"]),
-            modulo: self.alu_op(&["modu", "umod", "remu", "urem", "mod", "rem"]),
-        }
+        let [mul, div, modulo] = EXTRAS.map(|(_, spellings)| self.alu_op(spellings));
+        ExtraAluOps { mul, div, modulo }
     }
 
     /// The op of the first of these mnemonics that is one word of Symphony's ALU class.

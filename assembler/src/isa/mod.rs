@@ -10,10 +10,12 @@ pub(crate) mod patterns;
 mod prefix_tree;
 mod read;
 mod settings;
+pub(crate) mod symphony;
 pub(crate) mod syntax;
 pub(crate) mod template;
 
 pub use alu::ExtraAluOps;
+pub use symphony::{Addition, Encoding, Field, NotASymphony, Symphony};
 
 use crate::diagnostic::{Diagnostics, Sources, Span};
 use crate::files::Location;
@@ -42,6 +44,7 @@ pub(crate) struct Spec {
     pub forms: Vec<Form>,
     pub index: Index,
     templates: OnceLock<Vec<Template>>,
+    symphony: OnceLock<Result<Symphony, NotASymphony>>,
 }
 
 impl Isa {

@@ -21,6 +21,7 @@ pub(super) fn spec(text: &[u8]) -> Result<Spec, Vec<Problem>> {
         patterns,
         forms,
         templates: Default::default(),
+        symphony: Default::default(),
     })
 }
 
