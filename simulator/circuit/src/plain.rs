@@ -1,0 +1,409 @@
+//! The plain evaluator, which goes part by part and defines what a tick does.
+//!
+//! It first works a tick out without changing anything, and then carries out its effects.
+
+use std::ops::Range;
+
+use crate::{Choice, Devices, Netlist, Op, Part, Pin, ShortCircuit, State, Stop, Terminal, mask};
+
+/// Runs a netlist slowly, and shows everything that happens in a tick.
+///
+/// It keeps nothing that a later tick depends on, and does not borrow the netlist, so one evaluator
+/// serves any netlists and states in turn.
+#[derive(Clone, Debug, Default)]
+pub struct Evaluator {
+    /// Each net's value, with Z as 0.
+    values: Vec<u64>,
+    driven: Vec<bool>,
+    effects: Effects,
+    /// The first reason why the tick cannot be done.
+    obstacle: Option<Obstacle>,
+    /// What each driver of a net with several drivers gave.
+    contested: Vec<(Terminal, u64)>,
+    /// The open choices that were met, each with the first part to meet it.
+    met: Vec<(Choice, usize)>,
+}
+
+/// Bytes that a tick stores in a RAM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Store {
+    /// The store port.
+    pub part: usize,
+    /// The RAM.
+    pub ram: usize,
+    /// The first byte's address, wrapped.
+    pub address: usize,
+    /// The port's width in bits.
+    pub width: u8,
+    /// The value on the port.
+    pub value: u64,
+    length: usize,
+    old: [u8; 8],
+    new: [u8; 8],
+}
+
+impl Store {
+    /// The bytes that were there. Those past the RAM's end are left out.
+    pub fn old_bytes(&self) -> &[u8] {
+        &self.old[..self.length]
+    }
+
+    /// The bytes that replace them.
+    pub fn new_bytes(&self) -> &[u8] {
+        &self.new[..self.length]
+    }
+}
+
+/// Everything that a tick does.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Effects {
+    words: Vec<u64>,
+    stores: Vec<Store>,
+    sent: Vec<Sent>,
+    takes_key: bool,
+    takes_input: bool,
+    halt: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sent {
+    Output(u64),
+    Setting { screen: usize, number: u8, value: u64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Obstacle {
+    NoInput,
+    Short { net: usize },
+}
+
+/// All that a tick reads.
+struct Given<'a, B, D: ?Sized> {
+    netlist: &'a Netlist,
+    state: &'a State,
+    rams: &'a [B],
+    devices: &'a D,
+}
+
+impl Evaluator {
+    /// An evaluator that has seen no tick.
+    pub fn new() -> Evaluator {
+        Evaluator::default()
+    }
+
+    /// Runs until `state.tick` reaches `limit`, or a stop.
+    ///
+    /// # Panics
+    /// If the state, or the number or sizes of the RAMs, are not this netlist's.
+    pub fn run(
+        &mut self,
+        netlist: &Netlist,
+        state: &mut State,
+        rams: &mut [impl AsRef<[u8]> + AsMut<[u8]>],
+        devices: &mut (impl Devices + ?Sized),
+        limit: u64,
+    ) -> Stop {
+        while state.tick < limit {
+            if let Some(stop) = self.step(netlist, state, rams, devices) {
+                return stop;
+            }
+        }
+        Stop::Limit
+    }
+
+    /// Does one tick, unless it stops before it.
+    pub fn step(
+        &mut self,
+        netlist: &Netlist,
+        state: &mut State,
+        rams: &mut [impl AsRef<[u8]> + AsMut<[u8]>],
+        devices: &mut (impl Devices + ?Sized),
+    ) -> Option<Stop> {
+        if let Some(stop) = self.preview(netlist, state, rams, devices) {
+            return Some(stop);
+        }
+        if let Some((choice, part)) = self.deciding_choice(&Given { netlist, state, rams, devices })
+        {
+            state.reported.push(choice);
+            return Some(Stop::Choice { choice, part });
+        }
+        let (effects, tick) = (&self.effects, state.tick);
+        state.tick += 1;
+        state.words.copy_from_slice(&effects.words);
+        for store in &effects.stores {
+            rams[store.ram].as_mut()[store.address..][..store.length]
+                .copy_from_slice(store.new_bytes());
+        }
+        if effects.takes_key {
+            devices.take_key(tick);
+        }
+        if effects.takes_input {
+            devices.take_input(tick);
+        }
+        let mut stop = None;
+        for &sent in &effects.sent {
+            match sent {
+                Sent::Output(value) => {
+                    devices.output(tick, value);
+                    stop = Some(Stop::Output);
+                }
+                Sent::Setting { screen, number, value } => {
+                    devices.screen(tick, screen, number, value)
+                }
+            }
+        }
+        let text = |part: usize| netlist.component(netlist.parts[part].origin).text.clone();
+        effects.halt.map(|part| Stop::Halt { part, text: text(part) }).or(stop)
+    }
+
+    /// Works out the coming tick's nets and stores, and changes nothing.
+    ///
+    /// Gives the lack of input or the short circuit that would stop it. The nets are worked out even
+    /// so: a missing input is 0, and a shorted net is the OR of its drivers.
+    pub fn preview(
+        &mut self,
+        netlist: &Netlist,
+        state: &State,
+        rams: &[impl AsRef<[u8]>],
+        devices: &(impl Devices + ?Sized),
+    ) -> Option<Stop> {
+        self.work_out(&Given { netlist, state, rams, devices }, None);
+        Some(match self.obstacle? {
+            Obstacle::NoInput => Stop::NeedsInput,
+            Obstacle::Short { net } => {
+                let mut drivers = self.contested.clone();
+                drivers.retain(|(driver, _)| {
+                    netlist.parts[driver.part].outputs[driver.pin].net == net
+                });
+                Stop::ShortCircuit(ShortCircuit { tick: state.tick, net, drivers })
+            }
+        })
+    }
+
+    /// A net's value in the tick last done or previewed, or `None` for Z.
+    pub fn net(&self, net: usize) -> Option<u64> {
+        self.driven.get(net)?.then(|| self.values[net])
+    }
+
+    /// What a pin saw in that tick: its net cut to its width, with Z as 0.
+    #[inline]
+    pub fn pin(&self, pin: Pin) -> u64 {
+        self.values.get(pin.net).map_or(0, |value| value & mask(pin.width))
+    }
+
+    /// The stores of that tick, in order.
+    pub fn stores(&self) -> &[Store] {
+        &self.effects.stores
+    }
+
+    /// The state's words after that tick.
+    pub fn next_words(&self) -> &[u64] {
+        &self.effects.words
+    }
+
+    /// The first choice met in this tick for which another result would change the tick's effects.
+    fn deciding_choice<B: AsRef<[u8]>, D: Devices + ?Sized>(
+        &self,
+        given: &Given<B, D>,
+    ) -> Option<(Choice, usize)> {
+        self.met.iter().copied().find(|&(choice, _)| {
+            let mut other = Evaluator::new();
+            other.work_out(given, Some(choice));
+            other.effects != self.effects || other.obstacle != self.obstacle
+        })
+    }
+
+    /// Every part that meets the `doubted` choice gives the complement of its result.
+    fn work_out<B: AsRef<[u8]>, D: Devices + ?Sized>(
+        &mut self,
+        given: &Given<B, D>,
+        doubted: Option<Choice>,
+    ) {
+        let netlist = given.netlist;
+        self.values.clear();
+        self.values.resize(netlist.nets.len(), 0);
+        self.driven.clear();
+        self.driven.resize(netlist.nets.len(), false);
+        self.contested.clear();
+        self.met.clear();
+        self.obstacle = None;
+        let effects = &mut self.effects;
+        effects.words.clone_from(&given.state.words);
+        effects.stores.clear();
+        effects.sent.clear();
+        (effects.takes_key, effects.takes_input, effects.halt) = (false, false, None);
+
+        for (index, part) in netlist.parts.iter().enumerate() {
+            self.evaluate(given, index, part, doubted);
+        }
+        for part in &netlist.parts {
+            let input = |n: usize| self.pin(part.inputs[n]);
+            let (word, value) = match part.op {
+                Op::Delay(word) => (word, input(0)),
+                Op::Register(word) | Op::Counter(word) if input(0) == 1 => (word, input(1)),
+                Op::Counter(word) => (word, given.state.words[word as usize].wrapping_add(1)),
+                _ => continue,
+            };
+            self.effects.words[word as usize] = value & mask(part.width);
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate<B: AsRef<[u8]>, D: Devices + ?Sized>(
+        &mut self,
+        given: &Given<B, D>,
+        index: usize,
+        part: &Part,
+        doubted: Option<Choice>,
+    ) {
+        let Given { netlist, state, devices, .. } = *given;
+        let input = |n: usize| part.inputs.get(n).map_or(0, |&pin| self.pin(pin));
+        let (a, b, c, width) = (input(0), input(1), input(2), part.width);
+        let mut doubt = 0;
+        if let Some(choice) = part.op.choice(width)
+            && choice.is_met(width, a, b)
+            && !state.reported.contains(&choice)
+        {
+            if self.met.iter().all(|&(known, _)| known != choice) {
+                self.met.push((choice, index));
+            }
+            doubt = if doubted == Some(choice) { u64::MAX } else { 0 };
+        }
+        let drive = |this: &mut Self, pin: usize, value: u64| {
+            this.drive(netlist, Terminal { part: index, pin }, part.outputs[pin], value);
+        };
+        match part.op {
+            Op::Constant(value) => drive(self, 0, value),
+            Op::Buffer => drive(self, 0, a),
+            Op::Unary(op) => drive(self, 0, op.apply(width, a) ^ doubt),
+            Op::Binary(op) if part.inputs.len() == 3 => {
+                drive(self, 0, op.apply(width, op.apply(width, a, b), c));
+            }
+            Op::Binary(op) => drive(self, 0, op.apply(width, a, b) ^ doubt),
+            Op::Add => {
+                let sum = u128::from(a) + u128::from(b) + u128::from(c);
+                drive(self, 0, sum as u64);
+                drive(self, 1, (sum >> width) as u64);
+            }
+            Op::Switch if a == 1 => drive(self, 0, b),
+            Op::Mux => drive(self, 0, if a == 1 { c } else { b }),
+            Op::Decode => {
+                for pin in 0..part.outputs.len() {
+                    drive(self, pin, u64::from(b == 0 && a == pin as u64));
+                }
+            }
+            Op::Split => {
+                let mut rest = a;
+                for (pin, field) in part.outputs.iter().enumerate() {
+                    drive(self, pin, rest);
+                    rest = rest.unbounded_shr(field.width.into());
+                }
+            }
+            Op::Join => {
+                let below =
+                    |high: u64, &pin: &Pin| high.unbounded_shl(pin.width.into()) | self.pin(pin);
+                let whole = part.inputs.iter().rev().fold(0, below);
+                drive(self, 0, whole);
+            }
+            Op::Index(shift) => drive(self, 0, if shift < 0 { a << -shift } else { a >> shift }),
+            Op::Delay(word) | Op::Register(word) | Op::Counter(word) => {
+                drive(self, 0, state.words[word as usize]);
+            }
+            Op::Load(ram) if a == 1 => drive(self, 0, self.load(given, ram as usize, b, width)),
+            Op::DelayedLoad { ram, word, depth } => {
+                let read = [a, if a == 1 { self.load(given, ram as usize, b, width) } else { 0 }];
+                let pipeline = &mut self.effects.words[word as usize..][..2 * depth as usize];
+                let (is_ready, value) = (pipeline[0] == 1, pipeline[1]);
+                pipeline[..2].copy_from_slice(&read);
+                pipeline.rotate_left(2);
+                if is_ready {
+                    drive(self, 0, value);
+                }
+            }
+            Op::Store(ram) if a == 1 => {
+                let ram = ram as usize;
+                let reach = netlist.rams[ram].reach(b, width);
+                let (address, length) = (reach.start, reach.len());
+                let (old, new) =
+                    (self.bytes(given, ram, reach), netlist.rams[ram].encode(c, width));
+                let store = Store { part: index, ram, address, width, value: c, length, old, new };
+                self.effects.stores.push(store);
+            }
+            Op::Input if a == 1 => {
+                self.effects.takes_input = true;
+                let value = devices.input(state.tick);
+                if value.is_none() {
+                    self.obstacle.get_or_insert(Obstacle::NoInput);
+                }
+                drive(self, 0, value.unwrap_or(0));
+            }
+            Op::Output if a == 1 => self.effects.sent.push(Sent::Output(b)),
+            Op::Screen(screen) if a == 1 => {
+                let (screen, number) = (screen as usize, b.min(7) as u8);
+                self.effects.sent.push(Sent::Setting { screen, number, value: c });
+            }
+            Op::Time => drive(self, 0, devices.time(state.tick)),
+            Op::Keyboard(mode) => {
+                let waiting = devices.key(state.tick, mode);
+                let read = waiting.filter(|_| a == 1);
+                self.effects.takes_key |= read.is_some();
+                let event = u64::from(read.unwrap_or(0));
+                drive(self, 0, waiting.is_some().into());
+                drive(self, 1, event >> 8);
+                drive(self, 2, event);
+            }
+            Op::Halt if a == 1 => _ = self.effects.halt.get_or_insert(index),
+            Op::LevelInput(first) => {
+                for pin in 0..part.outputs.len() {
+                    drive(self, pin, devices.level_input(state.tick, first as usize + pin));
+                }
+            }
+            // Not enabled.
+            Op::Switch | Op::Load(_) | Op::Store(_) | Op::Input | Op::Output | Op::Screen(_) => {}
+            Op::Halt | Op::Inert => {}
+        }
+    }
+
+    #[inline(always)]
+    fn drive(&mut self, netlist: &Netlist, driver: Terminal, Pin { net, width }: Pin, value: u64) {
+        let value = value & mask(width);
+        if netlist.nets[net].drivers.len() > 1 {
+            self.contested.push((driver, value));
+            if self.driven[net] && self.values[net] != value {
+                self.obstacle.get_or_insert(Obstacle::Short { net });
+            }
+        }
+        self.driven[net] = true;
+        self.values[net] |= value;
+    }
+
+    fn load<B: AsRef<[u8]>, D: ?Sized>(
+        &self,
+        given: &Given<B, D>,
+        ram: usize,
+        address: u64,
+        width: u8,
+    ) -> u64 {
+        let info = &given.netlist.rams[ram];
+        info.decode(&self.bytes(given, ram, info.reach(address, width)), width)
+    }
+
+    /// Up to 8 bytes of a RAM as this tick's stores so far have left them, then zeros.
+    fn bytes<B: AsRef<[u8]>, D: ?Sized>(
+        &self,
+        given: &Given<B, D>,
+        ram: usize,
+        reach: Range<usize>,
+    ) -> [u8; 8] {
+        let mut bytes = [0; 8];
+        bytes[..reach.len()].copy_from_slice(&given.rams[ram].as_ref()[reach.clone()]);
+        for store in self.effects.stores.iter().filter(|store| store.ram == ram) {
+            for (address, &byte) in (store.address..).zip(store.new_bytes()) {
+                if reach.contains(&address) {
+                    bytes[address - reach.start] = byte;
+                }
+            }
+        }
+        bytes
+    }
+}
