@@ -13,6 +13,10 @@ pub struct Point {
 }
 
 impl Point {
+    /// The steps that a wire can take, by the number that the game saves.
+    pub(crate) const DIRECTIONS: [(i16, i16); 8] =
+        [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
     /// The point (x, y).
     pub const fn new(x: i16, y: i16) -> Point {
         Point { x, y }
@@ -21,6 +25,12 @@ impl Point {
     /// This offset after so many quarter turns clockwise.
     pub fn turned(self, rotation: u8) -> Point {
         (0..rotation % 4).fold(self, |point, _| Point::new(point.y.wrapping_neg(), point.x))
+    }
+
+    /// The cell that a point inside a custom component falls in, as an offset from an instance.
+    pub fn cell(self) -> Point {
+        let cell = |inner: i16| ((i32::from(inner) + 7) >> 3) as i16;
+        Point::new(cell(self.x), cell(self.y))
     }
 
     /// This point moved by `offset`. The grid wraps at its edges.
@@ -75,6 +85,15 @@ pub struct Header {
     pub picture: Vec<u8>,
 }
 
+impl Circuit {
+    /// The inputs and outputs that give it pins as a custom component: each one's index among the
+    /// components, and the pin's offset.
+    pub fn outer_pins(&self) -> impl Iterator<Item = (usize, Point)> {
+        let components = self.components.iter().enumerate();
+        components.filter_map(|(index, component)| Some((index, component.outer_offset()?)))
+    }
+}
+
 /// A component as it lies on the board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Component {
@@ -117,6 +136,16 @@ pub struct Component {
 }
 
 impl Component {
+    /// A component of this kind and width, at (0, 0).
+    pub fn new(kind: Kind, width: u8) -> Component {
+        Component { kind, width: Some(width.into()), ..Component::default() }
+    }
+
+    /// This component with a label.
+    pub fn labelled(self, label: &str) -> Component {
+        Component { label: label.to_owned(), ..self }
+    }
+
     /// A setting; those that the file leaves out are 0.
     pub fn setting(&self, number: usize) -> u64 {
         self.settings.get(number).copied().unwrap_or(0)
@@ -128,10 +157,8 @@ impl Component {
     }
 
     /// For a custom component's input or output, the offset of the pin that it gives an instance.
-    pub fn outer_offset(&self) -> Option<Point> {
-        let cell = |inner: i16| ((i32::from(inner) + 7) >> 3) as i16;
-        matches!(self.kind, Kind::INPUT | Kind::OUTPUT)
-            .then(|| Point::new(cell(self.position.x), cell(self.position.y)))
+    pub(crate) fn outer_offset(&self) -> Option<Point> {
+        matches!(self.kind, Kind::INPUT | Kind::OUTPUT).then(|| self.position.cell())
     }
 }
 
@@ -151,6 +178,14 @@ pub enum InitialData {
     HexEditor,
     /// What it held when the last run ended.
     Persistent,
+}
+
+impl InitialData {
+    /// By the number that the game saves.
+    pub(crate) const ALL: [InitialData; 6] = {
+        use InitialData::*;
+        [Zeros, Assembler, PunchCard, File, HexEditor, Persistent]
+    };
 }
 
 /// A component's reference to another.

@@ -114,7 +114,7 @@ macro_rules! kinds {
                     $($number => const {
                         &Row { name: $name, op: $op, inputs: &$inputs, outputs: &$outputs }
                     })*
-                    _ => &Row { name: "Obsolete component", op: None, inputs: &[], outputs: &[] },
+                    _ => &Row { name: "unknown component", op: None, inputs: &[], outputs: &[] },
                 }
             }
         }

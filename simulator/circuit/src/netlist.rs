@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use symphony_machine::KeyboardMode;
 
-use crate::{Choice, Circuit, Component, Kind, Op, Place, Ram};
+use crate::{Choice, Circuit, Component, Error, Foundry, Kind, Op, Place, Problem, Ram};
+use crate::{check, flatten, order, widths};
 
 /// A circuit that is ready to run.
 #[derive(Clone, Debug, Default)]
@@ -110,7 +111,21 @@ pub struct Guess {
 }
 
 impl Netlist {
-    /// The parts, each after every driver of its inputs, and a RAM's ports from top to bottom.
+    /// Flattens and checks a circuit, in time and memory that grow with its flat size.
+    pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
+        let mut netlist = flatten::flatten(circuit, foundry)?;
+        order::order(&mut netlist)?;
+        widths::settle(&mut netlist);
+        check::list_guesses(&mut netlist);
+        Ok(netlist)
+    }
+
+    pub(crate) fn error(&self, problem: Problem, origin: Origin) -> Error {
+        Error::new(problem, self.place(origin))
+    }
+
+    /// The parts, each after every driver of its inputs, and a RAM's ports from top to bottom
+    /// (though loads with no store between them may change places).
     /// Only a memory ([`Op::is_memory`]) may come before its inputs' drivers, as it reads them
     /// at the end of the tick.
     pub fn parts(&self) -> &[Part] {

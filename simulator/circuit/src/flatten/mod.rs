@@ -1,0 +1,215 @@
+//! Copies a circuit and every use of a custom component into one list of parts and nets.
+//!
+//! It leaves the parts in the order of the files, an automatic width as 0, and pins 0 bits wide.
+
+mod plan;
+
+use rustc_hash::FxHashMap;
+use symphony_machine::KeyboardMode;
+
+use self::plan::Plan;
+use crate::sets::Sets;
+use crate::{
+    Choice, Circuit, Component, Error, Foundry, Guess, Instance, Kind, Net, Netlist, Op, Origin,
+    Part, Pin, Problem, Ram, Screen, Terminal, limits,
+};
+
+const DEFAULT_RAM_BYTES: u64 = 256;
+/// A RAM's setting 0 for a DRAM, whose setting 1 is then the depth of its pipeline.
+const DRAM: u64 = 1;
+
+pub(crate) fn flatten(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
+    let plan = Plan::new(circuit, foundry)?;
+    let mut flattener = Flattener::default();
+    flattener.netlist.parts.reserve(plan.size.components);
+    flattener.instance(&plan, None, &[])?;
+
+    let Flattener { mut netlist, nets, .. } = flattener;
+    let (numbers, count) = nets.numbered();
+    netlist.nets = vec![Net::default(); count];
+    let pins = netlist.parts.iter_mut().flat_map(|p| p.inputs.iter_mut().chain(&mut p.outputs));
+    let wires = netlist.instances.iter_mut().flat_map(|instance| &mut instance.wire_nets);
+    pins.map(|pin| &mut pin.net).chain(wires).for_each(|net| *net = numbers[*net]);
+    link_screens(&mut netlist);
+    Ok(netlist)
+}
+
+#[derive(Default)]
+struct Flattener {
+    netlist: Netlist,
+    nets: Sets,
+    ram_bytes: u64,
+    pipeline_stages: u64,
+}
+
+impl Flattener {
+    /// `outer` has the nets on the instance's pins.
+    fn instance(
+        &mut self,
+        plan: &Plan,
+        parent: Option<Origin>,
+        outer: &[usize],
+    ) -> Result<(), Error> {
+        let (instance, first_net) = (self.netlist.instances.len(), self.nets.add(plan.nets.count));
+        let origin = |component| Origin { instance, component };
+        let widths = parent.map(|parent| &self.netlist.component(parent).custom_widths);
+        let widths: FxHashMap<i64, i64> = widths.into_iter().flatten().copied().collect();
+        self.netlist.instances.push(Instance {
+            parent,
+            name: plan.name.clone(),
+            circuit: plan.circuit.clone(),
+            wire_nets: plan.nets.of_wires.iter().map(|net| first_net + net).collect(),
+        });
+        plan.guesses.iter().for_each(|&(choice, index)| self.guess(choice, origin(index)));
+
+        let mut outer = outer.iter();
+        let mut part_of = Vec::with_capacity(plan.circuit.components.len());
+        for (index, component) in plan.circuit.components.iter().enumerate() {
+            let (kind, origin) = (component.kind, origin(index));
+            part_of.push(self.netlist.parts.len());
+            let mut nets = plan.pins(index).iter().map(|net| first_net + net);
+            if let Some(inner) = plan.customs.get(&index) {
+                self.instance(inner, Some(origin), &nets.collect::<Vec<_>>())?;
+                continue;
+            }
+            let Some(op) = kind.op().filter(|_| kind != Kind::CUSTOM) else { continue };
+            let width = self.width(component, widths.get(&component.id).copied(), origin)?;
+            let pin = |net| Pin { net, width: 0 };
+            let inputs = nets.by_ref().take(kind.inputs().len()).map(pin).collect();
+            let mut part =
+                Part { kind, op, width, inputs, outputs: nets.map(pin).collect(), origin };
+            match component.outer_offset().and_then(|_| outer.next()) {
+                Some(&net) if kind == Kind::INPUT => {
+                    (part.op, part.inputs) = (Op::Buffer, vec![pin(net)])
+                }
+                Some(&net) => self.nets.merge(net, part.inputs[0].net),
+                None => part.op = self.op(component, &part),
+            }
+            self.netlist.parts.push(part);
+        }
+        for (ram, ports) in &plan.stacks {
+            let ports = ports.iter().map(|&port| part_of[port]).collect();
+            self.ram(&plan.circuit.components[*ram], part_of[*ram], ports)?;
+        }
+        Ok(())
+    }
+
+    fn guess(&mut self, choice: Choice, origin: Origin) {
+        self.netlist.guesses.push(Guess { choice, origin });
+    }
+
+    fn width(
+        &mut self,
+        component: &Component,
+        set: Option<i64>,
+        origin: Origin,
+    ) -> Result<u8, Error> {
+        if !component.kind.has_width() {
+            return Ok(1);
+        }
+        if set.is_some() && set != component.width {
+            self.guess(Choice::InstanceWidth, origin);
+        }
+        match set.or(component.width) {
+            Some(bits @ 1..=64) => Ok(bits as u8),
+            Some(bits) => Err(self.netlist.error(Problem::BadWidth(bits), origin)),
+            None if component.kind.op().is_some_and(Op::is_memory) => {
+                Err(self.netlist.error(Problem::AutomaticMemory, origin))
+            }
+            None => Ok(0),
+        }
+    }
+
+    fn words(&mut self, count: usize) -> u32 {
+        self.netlist.state_words += count;
+        (self.netlist.state_words - count) as u32
+    }
+
+    /// The op of the next part, with its numbers filled in.
+    fn op(&mut self, component: &Component, part: &Part) -> Op {
+        let (index, setting) = (self.netlist.parts.len(), component.setting(0));
+        match part.op {
+            Op::Constant(_) if part.kind == Kind::CONSTANT => Op::Constant(setting),
+            Op::Index(_) => match setting.cast_signed() {
+                shift @ -63..=63 => Op::Index(shift as i8),
+                _ => Op::Constant(0),
+            },
+            Op::Delay(_) => Op::Delay(self.words(1)),
+            Op::Register(_) => Op::Register(self.words(1)),
+            Op::Counter(_) => Op::Counter(self.words(1)),
+            // Until a RAM claims it.
+            Op::Load(_) | Op::Store(_) => Op::Inert,
+            Op::Keyboard(_) if setting != 0 => Op::Keyboard(KeyboardMode::Positional),
+            Op::Screen(_) => {
+                self.netlist.screens.push(Screen { part: index, ram: None });
+                Op::Screen(self.netlist.screens.len() as u32 - 1)
+            }
+            Op::LevelInput(_) => {
+                let first = self.netlist.level_inputs.len() as u32;
+                let pins = (0..part.outputs.len()).map(|pin| Terminal { part: index, pin });
+                self.netlist.level_inputs.extend(pins);
+                Op::LevelInput(first)
+            }
+            op => op,
+        }
+    }
+
+    fn ram(&mut self, component: &Component, part: usize, ports: Vec<usize>) -> Result<(), Error> {
+        let size = match component.memory_size.cast_unsigned() {
+            0 => DEFAULT_RAM_BYTES,
+            size => size,
+        };
+        let depth = if component.setting(0) == DRAM { component.setting(1) } else { 0 };
+        let is_store = |&port: &usize| self.netlist.parts[port].kind == Kind::STORE_PORT;
+        let loads = ports.iter().filter(|port| !is_store(port)).count() as u64;
+        self.ram_bytes = self.ram_bytes.saturating_add(size);
+        self.pipeline_stages = self.pipeline_stages.saturating_add(depth.saturating_mul(loads));
+        for (count, limit, of) in [
+            (self.ram_bytes, limits::RAM_BYTES, "bytes of RAM"),
+            (self.pipeline_stages, limits::PIPELINE_STAGES, "stages of pipelines"),
+            (ports.len() as u64, limits::PORTS as u64, "ports on one RAM"),
+        ] {
+            if count > limit {
+                let origin = self.netlist.parts[part].origin;
+                return Err(self.netlist.error(Problem::TooLarge { limit, of }, origin));
+            }
+        }
+        let (ram, depth) = (self.netlist.rams.len() as u32, depth as u32);
+        for &port in &ports {
+            self.netlist.parts[port].op = match self.netlist.parts[port].kind {
+                Kind::STORE_PORT => Op::Store(ram),
+                _ if depth == 0 => Op::Load(ram),
+                _ => Op::DelayedLoad { ram, word: self.words(2 * depth as usize), depth },
+            };
+        }
+        self.netlist.rams.push(Ram {
+            part,
+            size: size as usize,
+            little_endian: component.little_endian,
+            initial_data: component.initial_data,
+            programs: component.programs.clone(),
+            ports,
+        });
+        Ok(())
+    }
+}
+
+/// A screen's first link names a RAM beside it, or a custom component and a RAM inside that.
+fn link_screens(netlist: &mut Netlist) {
+    let mut rams = FxHashMap::default();
+    for (index, ram) in netlist.rams.iter().enumerate() {
+        let origin = netlist.parts[ram.part].origin;
+        let id = netlist.component(origin).id;
+        rams.entry((origin.instance, id, 0)).or_insert(index);
+        for custom in netlist.enclosing(origin) {
+            rams.entry((custom.instance, netlist.component(custom).id, id)).or_insert(index);
+        }
+    }
+    for screen in 0..netlist.screens.len() {
+        let origin = netlist.parts[netlist.screens[screen].part].origin;
+        let link = netlist.component(origin).links.first().filter(|link| link.target != 0);
+        let find = |target, inner| rams.get(&(origin.instance, target, inner)).copied();
+        netlist.screens[screen].ram =
+            link.and_then(|link| find(link.target, link.inner).or(find(link.target, 0)));
+    }
+}

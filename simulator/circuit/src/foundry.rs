@@ -1,0 +1,90 @@
+//! The custom components that a circuit can use.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use crate::{Circuit, Problem, ReadError};
+
+/// Custom components by their circuit id, each with its name. A clone shares their circuits.
+///
+/// A file is read in full only when a circuit uses it, so a bad one that is not used does no harm.
+/// Of several files with one id, the first by name is used; if they differ in components or wires,
+/// a netlist that uses the id lists [`Choice::DuplicateCustom`](crate::Choice).
+#[derive(Clone, Debug, Default)]
+pub struct Foundry {
+    /// The files of each id, by name.
+    files: BTreeMap<i64, Vec<Arc<File>>>,
+    unreadable: Vec<String>,
+}
+
+#[derive(Debug)]
+struct File {
+    name: Arc<str>,
+    bytes: Vec<u8>,
+    circuit: OnceLock<Result<Arc<Circuit>, ReadError>>,
+}
+
+impl File {
+    fn circuit(&self) -> &Result<Arc<Circuit>, ReadError> {
+        self.circuit.get_or_init(|| Circuit::from_bytes(&self.bytes).map(Arc::new))
+    }
+}
+
+impl Foundry {
+    /// A foundry with nothing in it.
+    pub fn new() -> Foundry {
+        Foundry::default()
+    }
+
+    /// Adds a `circuit.data`, under the name that messages are to give it.
+    pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) {
+        match Circuit::id_of(&bytes) {
+            Ok(id) => {
+                let files = self.files.entry(id).or_default();
+                let at = files.partition_point(|file| *file.name <= *name);
+                files
+                    .insert(at, File { name: name.into(), bytes, circuit: OnceLock::new() }.into());
+            }
+            Err(ReadError::OldGame(_)) => {}
+            Err(_) => self.unreadable.push(name.to_owned()),
+        }
+    }
+
+    /// Adds a circuit, in place of any with its id.
+    pub fn insert(&mut self, name: &str, circuit: Circuit) {
+        let id = circuit.header.id;
+        let file =
+            File { name: name.into(), bytes: Vec::new(), circuit: Ok(circuit.into()).into() };
+        self.files.insert(id, vec![file.into()]);
+    }
+
+    /// The name and the circuit that an id stands for, if it can be read.
+    pub fn get(&self, id: i64) -> Option<(&str, &Circuit)> {
+        let (name, circuit) = self.find(id).ok()?;
+        Some((name, circuit))
+    }
+
+    /// Every id, in rising order.
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        self.files.keys().copied()
+    }
+
+    pub(crate) fn find(&self, id: i64) -> Result<(&Arc<str>, &Arc<Circuit>), Problem> {
+        let Some(file) = self.files.get(&id).and_then(|files| files.first()) else {
+            return Err(Problem::MissingCustom { id, unreadable: self.unreadable.clone() });
+        };
+        match file.circuit() {
+            Ok(circuit) => Ok((&file.name, circuit)),
+            Err(error) => Err(Problem::UnreadableCustom(file.name.to_string(), error.clone())),
+        }
+    }
+
+    /// Whether files that differ share this id.
+    pub(crate) fn is_ambiguous(&self, id: i64) -> bool {
+        let differ = |pair: &[Arc<File>]| match (pair[0].circuit(), pair[1].circuit()) {
+            (Ok(a), Ok(b)) => a.components != b.components || a.wires != b.wires,
+            _ => true,
+        };
+        self.files.get(&id).is_some_and(|files| files.windows(2).any(differ))
+    }
+}

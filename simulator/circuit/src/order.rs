@@ -1,0 +1,125 @@
+//! Sorts the parts so that each follows what it depends on, or finds a loop.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Error, Netlist, Op, Problem, Terminal};
+
+/// Sorts the parts, and fills in each net's drivers and readers.
+pub(crate) fn order(netlist: &mut Netlist) -> Result<(), Error> {
+    for (part, outputs) in netlist.parts.iter().map(|part| &part.outputs).enumerate() {
+        for (pin, output) in outputs.iter().enumerate() {
+            let drivers = &mut netlist.nets[output.net].drivers;
+            // Nearly every net has one.
+            drivers.reserve_exact(usize::from(drivers.is_empty()));
+            drivers.push(Terminal { part, pin });
+        }
+    }
+    let ranks = Graph::new(netlist).ranks().map_err(|parts| Error {
+        problem: Problem::Loop,
+        places: parts.iter().map(|&part| netlist.place(netlist.parts[part].origin)).collect(),
+    })?;
+    renumber(netlist, ranks);
+    for (part, inputs) in netlist.parts.iter().map(|part| &part.inputs).enumerate() {
+        for (pin, input) in inputs.iter().enumerate() {
+            netlist.nets[input.net].readers.push(Terminal { part, pin });
+        }
+    }
+    Ok(())
+}
+
+/// Its nodes are the parts and then the nets, so that a bus costs its drivers plus its readers.
+struct Graph<'a> {
+    netlist: &'a Netlist,
+    /// The ports that each port waits for.
+    ports_above: FxHashMap<usize, &'a [usize]>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    New,
+    Open,
+    Done,
+}
+
+impl<'a> Graph<'a> {
+    fn new(netlist: &'a Netlist) -> Self {
+        let mut ports_above = FxHashMap::default();
+        for ports in netlist.rams.iter().map(|ram| &ram.ports) {
+            let mut last_store = None;
+            for (row, &port) in ports.iter().enumerate() {
+                if let Op::Store(_) = netlist.parts[port].op {
+                    ports_above.insert(port, &ports[last_store.unwrap_or(0)..row]);
+                    last_store = Some(row);
+                } else if let Some(store) = last_store {
+                    ports_above.insert(port, &ports[store..=store]);
+                }
+            }
+        }
+        Graph { netlist, ports_above }
+    }
+
+    /// The `n`th node that this one depends on.
+    fn dependency(&self, node: usize, n: usize) -> Option<usize> {
+        let Netlist { parts, nets, .. } = self.netlist;
+        match parts.get(node) {
+            None => nets[node - parts.len()].drivers.get(n).map(|driver| driver.part),
+            Some(part) if part.op.is_memory() => None,
+            Some(part) => match part.inputs.get(n) {
+                Some(input) => Some(parts.len() + input.net),
+                None => self.ports_above.get(&node)?.get(n - part.inputs.len()).copied(),
+            },
+        }
+    }
+
+    /// Each part's place in the order, or else the parts of a loop. Going depth first puts a part
+    /// soon after its drivers.
+    fn ranks(&self) -> Result<Vec<usize>, Vec<usize>> {
+        let parts = self.netlist.parts.len();
+        let mut marks = vec![Mark::New; parts + self.netlist.nets.len()];
+        let (mut ranks, mut next_rank) = (vec![0; parts], 0);
+        // The open nodes, each with how many of its dependencies have been seen.
+        let mut path = Vec::new();
+        for root in 0..parts {
+            if marks[root] == Mark::New {
+                marks[root] = Mark::Open;
+                path.push((root, 0));
+            }
+            while let Some((node, seen)) = path.pop() {
+                let Some(dependency) = self.dependency(node, seen) else {
+                    marks[node] = Mark::Done;
+                    if node < parts {
+                        (ranks[node], next_rank) = (next_rank, next_rank + 1);
+                    }
+                    continue;
+                };
+                path.push((node, seen + 1));
+                if marks[dependency] == Mark::Open {
+                    let nodes = path.iter().rev().map(|&(node, _)| node);
+                    let nodes = nodes.take_while(|&node| node != dependency).chain([dependency]);
+                    return Err(nodes.filter(|&node| node < parts).collect());
+                } else if marks[dependency] == Mark::New {
+                    marks[dependency] = Mark::Open;
+                    path.push((dependency, 0));
+                }
+            }
+        }
+        Ok(ranks)
+    }
+}
+
+fn renumber(netlist: &mut Netlist, mut ranks: Vec<usize>) {
+    let Netlist { parts, nets, rams, screens, level_inputs, .. } = netlist;
+    let drivers = nets.iter_mut().flat_map(|net| &mut net.drivers);
+    (drivers.chain(level_inputs).map(|terminal| &mut terminal.part))
+        .chain(rams.iter_mut().flat_map(|ram| ram.ports.iter_mut().chain([&mut ram.part])))
+        .chain(screens.iter_mut().map(|screen| &mut screen.part))
+        .for_each(|part| *part = ranks[*part]);
+    nets.iter_mut().for_each(|net| net.drivers.sort_by_key(|driver| driver.part));
+    for index in 0..parts.len() {
+        while ranks[index] != index {
+            let rank = ranks[index];
+            parts.swap(index, rank);
+            ranks.swap(index, rank);
+        }
+    }
+}
