@@ -13,8 +13,7 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
     let shared =
         [Kind::KEYBOARD, Kind::SWITCHED_INPUT].map(|kind| (count(kind) > 1).then_some(kind));
     for part in &netlist.parts {
-        let is_port =
-            matches!(part.kind, Kind::LOAD_PORT | Kind::PIPELINED_LOAD_PORT | Kind::STORE_PORT);
+        let is_port = part.kind.is_port();
         let is_maker = part.op == Op::Join && part.kind.has_width();
         let choices = [
             (Choice::UnevenMaker, is_maker && !part.width.is_multiple_of(part.inputs.len() as u8)),
@@ -70,17 +69,9 @@ impl Netlist {
             _ if part.kind == Kind::STORE_PORT => can_act(self, part),
             _ => part.kind.is_level_output() && part.origin.instance == 0,
         };
-        self.feeding((0..self.parts.len()).filter(|&part| has_effect(&self.parts[part])), |_| true)
-    }
-
-    /// For each part, whether it is one of `ends` or feeds one, through parts that `passes`.
-    pub(crate) fn feeding(
-        &self,
-        ends: impl Iterator<Item = usize>,
-        passes: impl Fn(&Part) -> bool,
-    ) -> Vec<bool> {
         let (mut found, mut seen) = (vec![false; self.parts.len()], vec![false; self.nets.len()]);
-        let mut waiting: Vec<usize> = ends.collect();
+        let mut waiting: Vec<usize> =
+            (0..self.parts.len()).filter(|&part| has_effect(&self.parts[part])).collect();
         waiting.iter().for_each(|&part| found[part] = true);
         while let Some(part) = waiting.pop() {
             for input in &self.parts[part].inputs {
@@ -88,9 +79,7 @@ impl Netlist {
                     continue;
                 }
                 for driver in &self.nets[input.net].drivers {
-                    if !std::mem::replace(&mut found[driver.part], true)
-                        && passes(&self.parts[driver.part])
-                    {
+                    if !std::mem::replace(&mut found[driver.part], true) {
                         waiting.push(driver.part);
                     }
                 }

@@ -279,6 +279,11 @@ impl Kind {
         self.row().op
     }
 
+    /// Whether it is stacked on a RAM.
+    pub fn is_port(self) -> bool {
+        matches!(self.op(), Some(Op::Load(_) | Op::Store(_)))
+    }
+
     /// Whether its inputs are a circuit's results.
     pub fn is_level_output(self) -> bool {
         matches!(self.0, 40 | 58 | 68 | 69 | 73..=75 | 77 | 81 | 96)

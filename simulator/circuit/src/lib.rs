@@ -1,11 +1,13 @@
 //! Reads and runs the circuits that Turing Complete saves, free of I/O.
 
+mod anatomy;
 pub mod build;
 mod check;
 mod choice;
 mod circuit;
 pub mod engine;
 mod error;
+pub mod example;
 mod flatten;
 mod foundry;
 mod geometry;
@@ -23,6 +25,7 @@ mod stack;
 mod widths;
 mod write;
 
+pub use anatomy::{Anatomy, UnclearProgram};
 pub use choice::Choice;
 pub use circuit::{ChosenProgram, Circuit, Component, Header, InitialData, Link, Point, Wire};
 pub use error::{Error, Place, Problem, Quoted, ReadError};

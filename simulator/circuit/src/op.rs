@@ -170,6 +170,11 @@ impl Op {
         }
     }
 
+    /// Whether it loads from a RAM.
+    pub fn is_load(self) -> bool {
+        matches!(self, Op::Load(_) | Op::DelayedLoad { .. })
+    }
+
     /// Whether it keeps a word of state, so that its output does not follow its inputs.
     pub fn is_memory(self) -> bool {
         matches!(self, Op::Delay(_) | Op::Register(_) | Op::Counter(_))

@@ -20,7 +20,7 @@ pub(crate) fn rows(is_store: bool, free: i16) -> (i16, i16) {
 pub(crate) fn stacks(components: &[Component]) -> Vec<(usize, Vec<usize>)> {
     let mut ports = FxHashMap::default();
     for (index, port) in components.iter().enumerate() {
-        if matches!(port.kind, Kind::LOAD_PORT | Kind::PIPELINED_LOAD_PORT | Kind::STORE_PORT) {
+        if port.kind.is_port() {
             ports.entry((port.position, port.kind == Kind::STORE_PORT)).or_insert(index);
         }
     }

@@ -1,0 +1,79 @@
+//! Two Symphonies of our own, as the game would save them.
+//!
+//! Both have the level's memories with their labels and ids, and every device. They differ from
+//! the ideal CPU only as the game's components do: a shift takes its count modulo 32, an access
+//! past the top of memory does not wrap, and `in zr` waits for an input.
+
+mod adders;
+mod board;
+mod gates;
+mod words;
+
+use crate::build::Builder;
+use crate::{Circuit, Foundry};
+
+/// The files of a CPU, as in a save folder.
+#[derive(Clone, Debug)]
+pub struct Save {
+    /// The CPU's `circuit.data`.
+    pub circuit: Vec<u8>,
+    /// Each custom component's name and `circuit.data`.
+    pub foundry: Vec<(&'static str, Vec<u8>)>,
+}
+
+impl Save {
+    /// A Symphony of word components, with switches onto a result bus.
+    pub fn symphony() -> Save {
+        Workshop::save(0x5359_4D00, words::cpu)
+    }
+
+    /// A Symphony that adds, subtracts and compares with NAND gates, and chooses with muxes.
+    pub fn gate_symphony() -> Save {
+        Workshop::save(0x4E41_4E00, gates::cpu)
+    }
+
+    fn read(self) -> (Circuit, Foundry) {
+        let mut foundry = Foundry::new();
+        self.foundry.into_iter().for_each(|(name, bytes)| foundry.add_file(name, bytes));
+        (Circuit::from_bytes(&self.circuit).expect("what was written can be read"), foundry)
+    }
+}
+
+/// [`Save::symphony`], read from its files.
+pub fn symphony() -> (Circuit, Foundry) {
+    Save::symphony().read()
+}
+
+/// [`Save::gate_symphony`], read from its files.
+pub fn gate_symphony() -> (Circuit, Foundry) {
+    Save::gate_symphony().read()
+}
+
+/// Collects a CPU's custom components.
+struct Workshop {
+    first_id: i64,
+    files: Vec<(&'static str, Vec<u8>)>,
+}
+
+impl Workshop {
+    fn save(first_id: i64, cpu: fn(&mut Workshop) -> Circuit) -> Save {
+        let mut workshop = Workshop { first_id, files: Vec::new() };
+        Save { circuit: cpu(&mut workshop).to_bytes(), foundry: workshop.files }
+    }
+
+    fn custom(&mut self, name: &'static str, build: impl FnOnce(&mut Builder)) -> Circuit {
+        let id = self.first_id + self.files.len() as i64;
+        let mut builder = Builder::custom(id);
+        build(&mut builder);
+        let mut circuit = builder.finish();
+        // Permanent ids are unique across a player's files, so that an id names one component.
+        circuit.components.iter_mut().for_each(|component| component.id += id << 16);
+        self.files.push((name, circuit.to_bytes()));
+        circuit
+    }
+}
+
+/// The outputs of a component that is known to have `N`.
+fn pins<T, const N: usize>(outputs: Vec<T>) -> [T; N] {
+    outputs.try_into().unwrap_or_else(|_| panic!("the component has {N} outputs"))
+}
