@@ -10,7 +10,7 @@ use symphony_assembler::Program;
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
-use crate::{Ending, Event, Frame, FrameMeter, Hz, Limit, Script, Session, Warning, locate};
+use crate::{Ending, Event, Frame, FrameMeter, Hz, Limit, Rider, Script, Session, Warning, locate};
 
 /// The frame rate that counts as smooth.
 pub const FRAMES_PER_SECOND: u64 = 60;
@@ -155,7 +155,7 @@ impl Check {
 
     /// Plays the session to `limit` or its end, and judges it.
     pub fn play(mut self, session: &mut Session, limit: Limit) -> Report {
-        while !matches!(self.run(session, limit), Event::Limit | Event::Ended(_)) {}
+        session.drive(limit, &mut self);
         self.report(session)
     }
 
@@ -248,6 +248,12 @@ impl Check {
             (self.worst.0, self.new_worst) = (cycles, Some(end));
             std::mem::swap(&mut self.samples, &mut self.worst_samples);
         }
+    }
+}
+
+impl Rider for Check {
+    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        self.run(session, limit)
     }
 }
 

@@ -1,4 +1,7 @@
 //! Finds a program's frames, their cost and their flicker, from its clock reads and stores.
+//!
+//! A frame is the stretch between two clock reads, unless it is short and leaves the screen alone.
+//! For a program that has not used the screen, all of memory stands in for it.
 
 use symphony_machine::{Machine, Screen, Store};
 
@@ -45,6 +48,9 @@ pub struct FrameMeter {
     /// Nothing is visible until the program first uses the screen.
     screen: Option<Screen>,
     first_visible: u32,
+    /// How many bytes are visible.
+    visible: usize,
+    is_blind_to_flicker: bool,
     /// For each visible byte, the `stamp` at its last change.
     stamps: Vec<u32>,
     /// Moves on after each frame, so that `stamps` never needs clearing.
@@ -56,6 +62,17 @@ pub struct FrameMeter {
 }
 
 impl FrameMeter {
+    /// A meter that does not look for flicker, and so is quick to clone.
+    pub(crate) fn blind_to_flicker() -> FrameMeter {
+        FrameMeter { is_blind_to_flicker: true, ..FrameMeter::default() }
+    }
+
+    /// The frame that a clock read now would end, unless the program is only waiting.
+    #[inline]
+    pub(crate) fn ending_frame(&self, machine: &Machine) -> Option<Frame> {
+        self.open_frame(machine).filter(|frame| self.has_drawn || frame.cycles >= WAITING_CYCLES)
+    }
+
     /// The frame so far, or `None` before the first clock read.
     #[inline]
     pub fn open_frame(&self, machine: &Machine) -> Option<Frame> {
@@ -66,13 +83,12 @@ impl FrameMeter {
     /// Returns the frame that this read ends, unless the program was only waiting.
     #[inline]
     pub fn clock_read(&mut self, machine: &Machine) -> Option<Frame> {
-        let frame = self.open_frame(machine);
+        let frame = self.ending_frame(machine);
         self.start = Some(machine.cycles());
-        if !self.has_drawn {
-            return frame.filter(|frame| frame.cycles >= WAITING_CYCLES);
+        if self.has_drawn {
+            self.stamp = self.stamp.wrapping_add(1);
+            (self.has_drawn, self.is_setting_up, self.flicker) = (false, false, None);
         }
-        self.stamp = self.stamp.wrapping_add(1);
-        (self.has_drawn, self.is_setting_up, self.flicker) = (false, false, None);
         frame
     }
 
@@ -82,8 +98,10 @@ impl FrameMeter {
         let memory = machine.memory();
         let offset = |address: u32| memory.wrap(address.wrapping_sub(self.first_visible)) as usize;
         let last = store.address + store.width.bytes() - 1;
-        if offset(store.address).min(offset(last)) < self.stamps.len() {
+        if offset(store.address).min(offset(last)) < self.visible {
             self.store_on_screen(machine, store);
+        } else if self.screen.is_none() && self.start.is_some() {
+            self.has_drawn |= memory.load(store.address, store.width) != store.value;
         }
     }
 
@@ -103,7 +121,10 @@ impl FrameMeter {
         let old = self.screen.replace(new);
         if old.map(shape) != Some(shape(new)) {
             self.is_setting_up = true;
-            self.stamps.resize(new.byte_count() as usize, self.stamp.wrapping_sub(1));
+            self.visible = new.byte_count() as usize;
+            if !self.is_blind_to_flicker {
+                self.stamps.resize(self.visible, self.stamp.wrapping_sub(1));
+            }
         }
         if self.is_setting_up {
             self.stamp = self.stamp.wrapping_add(1);
@@ -117,7 +138,7 @@ impl FrameMeter {
     /// A flip changes each byte in which the pages differ.
     fn flip(&mut self, machine: &Machine, from: u32, to: u32) {
         const BLOCK: usize = 128;
-        let [old, new] = [from, to].map(|start| machine.memory().read(start, self.stamps.len()));
+        let [old, new] = [from, to].map(|start| machine.memory().read(start, self.visible));
         let blocks = old.chunks(BLOCK).zip(new.chunks(BLOCK)).enumerate();
         for (block, (old, new)) in blocks.filter(|(_, (old, new))| old != new) {
             for index in (0..old.len()).filter(|&index| old[index] != new[index]) {
@@ -130,11 +151,11 @@ impl FrameMeter {
         const UNUSED_BYTE: u32 = 3;
         let screen = machine.screen();
         let cell_bytes = screen.mode().cell_bytes();
-        let Some(stamp) = self.stamps.get_mut(offset as usize) else { return };
-        if offset & (cell_bytes - 1) == UNUSED_BYTE {
+        if offset as usize >= self.visible || offset & (cell_bytes - 1) == UNUSED_BYTE {
             return;
         }
         self.has_drawn = true;
+        let Some(stamp) = self.stamps.get_mut(offset as usize) else { return };
         if std::mem::replace(stamp, self.stamp) == self.stamp && self.flicker.is_none() {
             let (cell, (columns, _)) = (offset / cell_bytes, screen.size());
             let instruction = machine.memory().wrap(machine.pc());

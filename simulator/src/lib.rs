@@ -1,12 +1,17 @@
 //! Runs Symphony programs: headless, checked for timing, or for a front end.
 //!
 //! A [`Session`] is a built program on a machine, driven by a [`Script`]. It knows only emulated
-//! time, so the same program and script always give the same run.
+//! time, so the same program and script always give the same run. A [`Rider`] has it
+//! [driven](Session::drive), and [`live`] keeps it in step with a clock that the caller reads.
 
+mod calls;
 pub mod capture;
 pub mod check;
 pub mod debug;
+mod drive;
 mod frames;
+mod hardware;
+pub mod live;
 mod notice;
 pub mod profile;
 mod rate;
@@ -16,7 +21,9 @@ pub mod sound;
 pub mod testing;
 pub mod validate;
 
+pub use drive::{Arrival, Rider};
 pub use frames::{Flicker, Frame, FrameMeter};
+pub use hardware::{Hardware, StartError, decoder};
 pub use notice::{Ending, Warning, locate, report_at};
 pub use rate::{Hz, ParseHzError};
 pub use script::Script;

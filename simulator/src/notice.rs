@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
-use symphony_assembler::{Line, PlaceKind, Program};
+use symphony_assembler::files::printable;
+use symphony_assembler::{Isa, Line, PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Stop, Undefined};
 
-use crate::{Event, Limit, Session};
+use crate::{Event, Limit, Rider, Session};
 
 /// Behaviour that the game leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,15 +60,15 @@ impl Ending {
     /// What happened and where, in one line.
     pub fn describe(self, program: &Program) -> String {
         match self.address() {
-            Some(address) => format!("{} at {}", self.summary(), locate(program, address)),
-            None => self.summary(),
+            Some(address) => format!("{} at {}", self.summary(program), locate(program, address)),
+            None => self.summary(program),
         }
     }
 
     /// What happened as an error on its source line, with advice. `session` has just ended so.
     pub fn report(self, session: &Session) -> Diagnostics {
         let program = session.program();
-        let error = Diagnostic::error(self.summary());
+        let error = Diagnostic::error(self.summary(program));
         let (error, address, remark) = match self {
             Ending::Script => return error.into(),
             Ending::Halted { address } => (error, address, "here"),
@@ -76,23 +77,23 @@ impl Ending {
                             them from stdin; key presses are read with `keyboard`";
                 (error.help(help), address, "this has no value to read")
             }
-            Ending::UnknownOp { address, instruction } if is_code(program, address) => {
-                let help = match instruction.class() {
-                    1 => "the ALU ops that `--isa FILE` can add are mul, div and mod",
-                    _ => "the simulator has only Symphony's devices and memory ops",
-                };
+            Ending::UnknownOp { address, .. } if is_code(program, address) => {
+                let help = "besides Symphony's own instructions the simulator knows mul, div and \
+                            mod; `--circuit NAME` runs the CPU that you built, whatever it has";
                 (error.help(help), address, "the run stopped here")
             }
             Ending::UnknownOp { address, .. } => {
-                let help = "if these bytes are data, jump round them; if they are a mul, div \
-                            or mod, give the CPU's spec.isa with `--isa FILE`";
+                let help = "if these bytes are data, jump round them; if they are an instruction \
+                            of your own CPU, give its spec.isa with `--isa FILE`, or run the CPU \
+                            itself with `--circuit NAME`";
                 (error.help(help), address, "this was run as an instruction")
             }
             Ending::EmptyMemory { address } => {
-                let error = Diagnostic::error(format!("{} at {address:#x}", self.summary())).help(
-                    "end a program with a jump to itself, as in `done: jmp done`, and pop all \
+                let error = Diagnostic::error(format!("{} at {address:#x}", self.summary(program)))
+                    .help(
+                        "end a program with a jump to itself, as in `done: jmp done`, and pop all \
                      that was pushed before a `ret`",
-                );
+                    );
                 let Some(last) = last_instruction(session) else { return error.into() };
                 (error, last, "this was the last of the program's instructions to run")
             }
@@ -100,16 +101,14 @@ impl Ending {
         report_at(program, address, error, remark)
     }
 
-    fn summary(self) -> String {
+    fn summary(self, program: &Program) -> String {
         match self {
             Ending::Script => "the key file ended the run".to_owned(),
             Ending::Halted { .. } => Stop::Halted.to_string(),
             Ending::InputUsedUp { .. } => "the program asked for more than its input".to_owned(),
             Ending::NoInput { .. } => "the program reads `in`, but it has no input".to_owned(),
             Ending::EmptyMemory { address } => Stop::EmptyMemory { address }.to_string(),
-            Ending::UnknownOp { address, instruction } => {
-                Stop::UnknownOp { address, instruction }.to_string()
-            }
+            Ending::UnknownOp { instruction, .. } => unknown_word(program.isa(), instruction.0),
         }
     }
 
@@ -122,6 +121,27 @@ impl Ending {
             | Ending::EmptyMemory { address }
             | Ending::UnknownOp { address, .. } => Some(address),
         }
+    }
+}
+
+/// Why a word cannot be executed.
+fn unknown_word(isa: &Isa, word: u32) -> String {
+    let symphony = match isa.as_symphony() {
+        Ok(symphony) => symphony,
+        Err(error) => return error.to_string(),
+    };
+    let instruction = Instruction(word);
+    match symphony.additions().iter().find(|it| word & it.mask == it.bits) {
+        Some(added) => format!(
+            "the simulator cannot know what `{}` does, which this instruction set adds to Symphony",
+            printable(&added.mnemonic)
+        ),
+        None if crate::decoder(isa).is_stock_layout() => {
+            let class = ["device", "ALU", "jump", "memory"][usize::from(instruction.class())];
+            let op = instruction.op();
+            format!("instruction {word:#010x} uses {class} op {op}, which this CPU lacks")
+        }
+        None => Stop::UnknownOp { address: 0, instruction }.to_string(),
     }
 }
 
@@ -146,16 +166,21 @@ pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
         }
     }
 
+    impl Rider for Last<'_> {
+        fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+            session.run_observed(limit, self)
+        }
+    }
+
     let (program, end) = (session.program(), session.cycles());
     if end > LONGEST_REPLAY {
         return None;
     }
     let engine = session.machine().engine();
     let mut replay = Session::new(Arc::clone(program), &session.recording(), engine).ok()?;
-    let is_over = |event| matches!(event, Event::Limit | Event::Ended(_));
-    while !is_over(replay.run(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)))) {}
+    replay.drive(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)), &mut ());
     let mut last = Last(program, None);
-    while !is_over(replay.run_observed(Limit::NONE.or_cycles(end), &mut last)) {}
+    replay.drive(Limit::NONE.or_cycles(end), &mut last);
     last.1
 }
 

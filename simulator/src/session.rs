@@ -15,7 +15,7 @@ use symphony_machine::{
 pub(crate) use self::rewind::Mark;
 use crate::rate::Pace;
 use crate::script::{Action, When, fingerprint};
-use crate::{Ending, Hz, Script, Warning};
+use crate::{Ending, Hardware, Hz, Script, StartError, Warning, hardware};
 
 /// No more warnings than this come from one session.
 const MAX_WARNINGS: usize = 100;
@@ -80,14 +80,33 @@ pub struct Session {
 }
 
 impl Session {
-    /// A machine at power-on, built for the program's ISA and manifest and set up by `script`.
+    /// An ideal machine at power-on, built for the program's ISA and manifest and set up by
+    /// `script`. If the ISA is no Symphony, the run ends at its first instruction.
     pub fn new(
         program: Arc<Program>,
         script: &Script,
         engine: Engine,
     ) -> Result<Session, ProgramTooLarge> {
         let config = Config { engine, ..Session::config(&program, script) };
-        let mut machine = Machine::new(&program.bytes, config)?;
+        let machine = hardware::ideal(&program, config)?;
+        Ok(Session::around(machine, program, script))
+    }
+
+    /// The same with any CPU. It refuses an ISA that the CPU cannot run.
+    pub fn start(
+        program: Arc<Program>,
+        script: &Script,
+        engine: Engine,
+        hardware: &Hardware,
+    ) -> Result<Session, StartError> {
+        let config = Config { engine, ..Session::config(&program, script) };
+        let machine = hardware.machine(&program, config)?;
+        Ok(Session::around(machine, program, script))
+    }
+
+    /// `machine` is at power-on, with `program` in its memory.
+    pub(crate) fn around(mut machine: Machine, program: Arc<Program>, script: &Script) -> Session {
+        let config = *machine.config();
         *machine.persistent_mut() = script.persistent.clone();
         let hz = Hz::clamped(config.hz);
         let recording = Script {
@@ -102,7 +121,7 @@ impl Session {
             steps: Vec::new(),
         };
         let steps = (0..).zip(script.schedule());
-        Ok(Session {
+        Session {
             program,
             machine,
             pending: steps.map(|(rank, (cycle, action))| ((cycle, rank), action)).collect(),
@@ -112,7 +131,7 @@ impl Session {
             cycles_before_reset: 0,
             pace: Pace::new(hz),
             warned: BTreeSet::new(),
-        })
+        }
     }
 
     /// The machine that a program and a script ask for.
@@ -201,24 +220,28 @@ impl Session {
 
     /// Runs until `limit` or an event.
     pub fn run(&mut self, limit: Limit) -> Event {
-        self.drive(limit, Machine::run)
+        self.play(limit, Machine::run)
     }
 
     /// Like [`run`](Self::run), with calls to `observer`.
     pub fn run_observed(&mut self, limit: Limit, observer: &mut impl Observer) -> Event {
-        self.drive(limit, |machine, cycles| machine.run_observed(cycles, observer))
+        self.play(limit, |machine, cycles| machine.run_observed(cycles, observer))
     }
 
     /// Like [`run`](Self::run), but also stops at the next clock read, where a program that is
     /// paced by the clock has finished drawing.
     pub fn finish_frame(&mut self, limit: Limit) -> Event {
-        self.machine.set_stop_at_clock_reads(true);
-        let event = self.run(limit);
-        self.machine.set_stop_at_clock_reads(false);
-        event
+        self.stopping_at_clock_reads(|session| session.run(limit))
     }
 
-    fn drive(&mut self, limit: Limit, mut run: impl FnMut(&mut Machine, u64) -> Stop) -> Event {
+    pub(crate) fn stopping_at_clock_reads<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.machine.set_stop_at_clock_reads(true);
+        let result = run(self);
+        self.machine.set_stop_at_clock_reads(false);
+        result
+    }
+
+    fn play(&mut self, limit: Limit, mut run: impl FnMut(&mut Machine, u64) -> Stop) -> Event {
         loop {
             let now = self.cycles();
             while let Some(step) = self.pending.first_entry().filter(|step| step.key().0 <= now) {
@@ -283,16 +306,9 @@ impl Session {
     }
 
     fn reset(&mut self) {
-        let old = &self.machine;
-        let config = Config { hz: old.hz(), start_time: old.time(), ..*old.config() };
-        let mut new = Machine::new(&self.program.bytes, config).expect("the program fitted before");
-        *new.persistent_mut() = old.persistent().clone();
-        if let Some(fault) = old.fault() {
-            new.set_fault(fault);
-        }
         self.cycles_before_reset = self.cycles();
         self.inputs_read = 0;
-        self.machine = new;
+        self.machine.reset();
     }
 
     fn cycle_of(&self, limit: Limit) -> u64 {

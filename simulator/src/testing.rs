@@ -1,6 +1,7 @@
 //! Runs the tests that a manifest declares.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use symphony_machine::{Engine, Machine, Picture};
 
 use crate::check::Check;
 use crate::notice::last_instruction;
-use crate::{Ending, Event, Limit, Script, Session, locate};
+use crate::{Arrival, Ending, Event, Hardware, Limit, Rider, Script, Session, Warning, locate};
 
 /// How long a test runs if it does not say, and the program does not end first.
 const DEFAULT_LENGTH: Duration = Duration::from_secs(10);
@@ -33,6 +34,16 @@ pub struct Outcome {
 
 /// Runs one of the program's tests at 1 MHz, unless its keys say otherwise.
 pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> {
+    run_on(program, test, Engine::default(), &Hardware::Ideal)
+}
+
+/// The same on any CPU.
+pub fn run_on(
+    program: &Arc<Program>,
+    test: &Test,
+    engine: Engine,
+    hardware: &Hardware,
+) -> Result<Outcome, Diagnostics> {
     let mut script = match &test.keys {
         Some(keys) => Script::parse(&keys.name(), &keys.read()?)?,
         None => Script::default(),
@@ -41,42 +52,27 @@ pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> 
     let unsaid = if script.has_end() { Duration::MAX } else { DEFAULT_LENGTH };
     let length = test.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let limit = Limit::NONE.or_time(length.unwrap_or(unsaid));
-    let mut session = Session::new(Arc::clone(program), &script, Engine::default())
+    let mut session = Session::start(Arc::clone(program), &script, engine, hardware)
         .map_err(|error| Diagnostic::error(error.to_string()))?;
 
-    let mut check = test.budget.map(|budget| Check::new(&session, Some(budget)));
-    let (mut failures, mut outputs, mut is_finishing) = (Vec::new(), Vec::new(), false);
-    let kept = test.out.as_ref().map_or(0, |expected| expected.len() + SHOWN_VALUES);
-    loop {
-        let event = match &mut check {
-            _ if is_finishing => {
-                session.finish_frame(Limit::NONE.or_time(limit.time.saturating_add(LAST_FRAME)))
-            }
-            Some(check) => check.run(&mut session, limit),
-            None => session.run(limit),
-        };
-        match event {
-            Event::Output(value) if outputs.len() < kept => outputs.push(value),
-            // With a budget, the check reports these.
-            Event::Warning(warning) if check.is_none() => failures.push(warning.describe(program)),
-            Event::Ended(ending) if ending.is_failure() && check.is_none() => {
-                failures.push(ending.describe(program));
-                if let Ending::EmptyMemory { .. } = ending
-                    && let Some(last) = last_instruction(&session)
-                {
-                    failures.push(format!("its last instruction was at {}", locate(program, last)));
-                }
-                break;
-            }
-            Event::Limit if !is_finishing => {
-                failures.extend(check.take().into_iter().flat_map(|c| c.report(&session).problems));
-                is_finishing = true;
-            }
-            Event::Limit | Event::Interrupted | Event::Ended(_) => break,
-            Event::Output(_) | Event::Warning(_) | Event::Reset => {}
-        }
+    let mut run = Run {
+        check: test.budget.map(|budget| Check::new(&session, Some(budget))),
+        kept: test.out.as_ref().map_or(0, |expected| expected.len() + SHOWN_VALUES),
+        outputs: Vec::new(),
+        failures: Vec::new(),
+    };
+    let arrival = session.drive(limit, &mut run);
+    // With a budget, the check reports the warnings and the ending.
+    match run.check.take() {
+        Some(check) => run.failures = check.report(&session).problems,
+        None => run.note_ending(&session, arrival),
     }
-    failures.extend(check.into_iter().flat_map(|check| check.report(&session).problems));
+    if arrival == Arrival::There {
+        let latest = Limit::NONE.or_time(limit.time.saturating_add(LAST_FRAME));
+        let arrival = session.drive_to_frame_end(latest, &mut run);
+        run.note_ending(&session, arrival);
+    }
+    let Run { outputs, mut failures, .. } = run;
     failures.extend(test.out.as_ref().and_then(|expected| differences("out", expected, &outputs)));
     for (name, expected) in &test.variables {
         failures.extend(variable(program, session.machine(), name, expected).err());
@@ -85,6 +81,48 @@ pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> 
     let screenshot_failure =
         test.screenshot.as_ref().and_then(|file| screenshot(file, &picture).err());
     Ok(Outcome { failures, screenshot_failure, picture })
+}
+
+/// What a test's run has given so far.
+struct Run {
+    check: Option<Check>,
+    /// How many outputs are worth keeping.
+    kept: usize,
+    outputs: Vec<u32>,
+    failures: Vec<String>,
+}
+
+impl Run {
+    fn note_ending(&mut self, session: &Session, arrival: Arrival) {
+        let Some(ending) = arrival.ending().filter(|ending| ending.is_failure()) else { return };
+        self.failures.push(ending.describe(session.program()));
+        if let Ending::EmptyMemory { .. } = ending
+            && let Some(last) = last_instruction(session)
+        {
+            let place = locate(session.program(), last);
+            self.failures.push(format!("its last instruction was at {place}"));
+        }
+    }
+}
+
+impl Rider for Run {
+    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        match &mut self.check {
+            Some(check) => check.run(session, limit),
+            None => session.run(limit),
+        }
+    }
+
+    fn output(&mut self, _: &Session, value: u32) -> ControlFlow<()> {
+        if self.outputs.len() < self.kept {
+            self.outputs.push(value);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn warning(&mut self, session: &Session, warning: Warning) {
+        self.failures.push(warning.describe(session.program()));
+    }
 }
 
 fn differences<T: PartialEq + std::fmt::Debug>(

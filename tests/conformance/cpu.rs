@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use symphony_assembler::{Isa, Options, assemble};
-use symphony_machine::{Config, Engine, Machine, Stop};
+use symphony_machine::{Config, Engine, Machine, Stop, Undefined};
 use symphony_simulator::{Event, Limit, Script, Session};
 
 fn data(path: &str) -> PathBuf {
@@ -27,14 +27,16 @@ fn load(case: &Path, engine: Engine) -> Machine {
 }
 
 fn check(case: &Path, machine: &mut Machine, run: impl Fn(&mut Machine, u64) -> Stop) {
-    let mut outputs = Vec::new();
+    let (mut outputs, mut has_straddled) = (Vec::new(), false);
     loop {
         match run(machine, 1_000_000_000) {
             Stop::Output(value) => outputs.push(value),
             Stop::Halted => break,
+            Stop::Undefined { what: Undefined::Straddle(_), .. } => has_straddled = true,
             stop => panic!("{}: {stop} at {:#x}", case.display(), machine.pc()),
         }
     }
+    assert_eq!(has_straddled, case.ends_with("address_straddle.asm"), "{}", case.display());
     assert_eq!(outputs, numbers(&case.with_extension("out")), "{}", case.display());
 }
 

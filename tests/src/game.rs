@@ -48,7 +48,9 @@ impl Game {
     /// A machine that has run nothing yet. [`Script::random_keys`] makes a script.
     pub fn power_on(program: Arc<Program>, script: &Script) -> Game {
         let session = Session::new(program, script, Engine::Interpreter).unwrap();
-        let watcher = Watcher { ran: coverage::blank(session.program()), ..Watcher::default() };
+        let beat_address = session.program().value("clock_beat").map(|address| address as u32);
+        let ran = coverage::blank(session.program());
+        let watcher = Watcher { beat_address, ran, ..Watcher::default() };
         let first_second = session.hz().get();
         Game { session, watcher, outputs: Vec::new(), skips_waiting: false, first_second }
     }
@@ -65,8 +67,8 @@ impl Game {
         self.skips_waiting = skip;
     }
 
-    /// Runs until the program has done `count` frames' work, and stops at the clock read after
-    /// it. Here any stretch between clock reads that stores something is a frame.
+    /// Runs for `count` frames, and stops at the clock read after the last. A wait of
+    /// `asm/lib/frame.asm` counts even if the program then has nothing to do.
     pub fn run_frames(&mut self, count: u64) {
         for _ in 0..count {
             let beat = self.watcher.beats + 1;

@@ -5,18 +5,20 @@ use std::ops::ControlFlow;
 use symphony_machine::{Instruction, Machine, Observer, Store};
 use symphony_simulator::{Frame, FrameMeter};
 
-/// Measures frames, and interrupts the run at a frame's end or at an address.
+/// Measures frames, and interrupts the run when a wait begins or at an address.
 #[derive(Default)]
 pub struct Watcher {
     pub meter: FrameMeter,
     pub frames: Vec<Frame>,
-    /// Stretches between clock reads in which the program stored something, however short.
+    /// The address of the library's `clock_beat`, which each of its waits ends by writing.
+    pub beat_address: Option<u32>,
+    /// The frames, and the library's waits after which there was too little to do for one.
     pub beats: u64,
     pub stop_at_beat: Option<u64>,
     /// An address to stop at, and the cycle from which it counts.
     pub stop_at_address: Option<(u32, u64)>,
     pub stop_when_waiting: bool,
-    pub has_stored: bool,
+    pub has_waited: bool,
     pub must_stop: bool,
     /// Whether an instruction ran at each address. It is empty unless coverage is wanted.
     pub ran: Vec<bool>,
@@ -43,16 +45,15 @@ impl Observer for Watcher {
 
     #[inline(always)]
     fn store(&mut self, machine: &Machine, store: Store) {
-        self.has_stored = true;
+        self.has_waited |= self.beat_address == Some(store.address);
         self.meter.store(machine, store);
     }
 
     #[inline(always)]
     fn clock_read(&mut self, machine: &Machine) {
-        if let Some(frame) = self.meter.clock_read(machine) {
-            self.frames.push(frame);
-        }
-        if std::mem::take(&mut self.has_stored) {
+        let frame = self.meter.clock_read(machine);
+        self.frames.extend(frame);
+        if std::mem::take(&mut self.has_waited) || frame.is_some() {
             self.beats += 1;
             self.must_stop = self.stop_at_beat == Some(self.beats);
         } else {

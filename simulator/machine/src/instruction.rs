@@ -9,6 +9,25 @@ const REGISTER_NAMES: [&str; 16] = [
     "flags",
 ];
 
+/// Set in a word whose B is an immediate.
+pub(crate) const IMMEDIATE_BIT: u32 = 1 << 28;
+
+/// The mnemonic of a word's top byte without the immediate bit, if it has one.
+pub(crate) fn mnemonic(opcode: u8) -> Option<&'static str> {
+    let class = [
+        "nop in out keyboard screen time_0 time_1 counter",
+        "nand or and nor add sub xor lsl lsr asr cmp",
+        "- je jb jbe jl jle - - jmp jne jae ja jge jg",
+        "load_8 load_16 load_32 pload store_8 store_16 store_32 pstore",
+    ][usize::from(opcode >> 5 & 3)];
+    class.split(' ').nth(usize::from(opcode & 0x1F)).filter(|&name| name != "-")
+}
+
+/// The reverse of [`mnemonic`].
+pub(crate) fn opcode(name: &str) -> Option<u8> {
+    (0..0x80).find(|&opcode| mnemonic(opcode) == Some(name))
+}
+
 /// One of the sixteen registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Register(Number);
@@ -119,7 +138,7 @@ impl AluOp {
         [Nand, Or, And, Nor, Add, Sub, Xor, Lsl, Lsr, Asr, Cmp]
     };
 
-    /// The result. A shift by 32 or more, which the game leaves open, shifts every bit out.
+    /// The result. A shift takes its distance modulo 32, as the game's own shifters do.
     #[inline(always)]
     pub fn apply(self, a: u32, b: u32) -> u32 {
         match self {
@@ -130,9 +149,9 @@ impl AluOp {
             AluOp::Add => a.wrapping_add(b),
             AluOp::Sub => a.wrapping_sub(b),
             AluOp::Xor => a ^ b,
-            AluOp::Lsl => a.unbounded_shl(b),
-            AluOp::Lsr => a.unbounded_shr(b),
-            AluOp::Asr => a.cast_signed().unbounded_shr(b).cast_unsigned(),
+            AluOp::Lsl => a.wrapping_shl(b),
+            AluOp::Lsr => a.wrapping_shr(b),
+            AluOp::Asr => a.cast_signed().wrapping_shr(b).cast_unsigned(),
             AluOp::Cmp => {
                 let less = a.cast_signed() < b.cast_signed();
                 // In this form it needs few host registers.
@@ -240,7 +259,7 @@ impl Operation {
     }
 }
 
-/// A 4-byte instruction word.
+/// A 4-byte instruction word of stock Symphony.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction(pub u32);
 
@@ -272,7 +291,7 @@ impl Instruction {
     /// The second operand.
     #[inline(always)]
     pub fn b(self) -> Operand {
-        if self.0 & 1 << 28 != 0 {
+        if self.0 & IMMEDIATE_BIT != 0 {
             Operand::Immediate(self.0 as u16)
         } else {
             Operand::Register(Register::new(self.0 >> 8))

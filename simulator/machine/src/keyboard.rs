@@ -98,10 +98,22 @@ keys! {
     B "b" b'b' 0x45,
     N "n" b'n' 0x46,
     M "m" b'm' 0x47,
+    Backquote "`" b'`' 0x10,
+    Minus "-" b'-' 0x1B,
+    Equal "=" b'=' 0x1C,
+    LeftBracket "[" b'[' 0x2B,
+    RightBracket "]" b']' 0x2C,
+    Backslash "\\" b'\\' 0x2D,
+    Semicolon ";" b';' 0x3A,
+    Quote "'" b'\'' 0x3B,
+    Comma "," b',' 0x48,
+    Period "." b'.' 0x49,
+    Slash "/" b'/' 0x4A,
 }
 
 impl Key {
-    /// The key that types a letter (in either case), a digit or a space.
+    /// The key that types a letter (in either case), a digit, a space or a punctuation mark that
+    /// needs no Shift on a US keyboard.
     pub fn from_char(character: char) -> Option<Key> {
         match character {
             ' ' => Some(Key::Space),
@@ -130,7 +142,7 @@ impl FromStr for Key {
 /// A name that no [`Key`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "no key is called {0:?}: the keys are a to z, 0 to 9, up, down, left, right, enter, space, \
+    "no key is called {0:?}: the keys are a to z, 0 to 9, ` - = [ ] \\ ; ' , . /, up, down, left, right, enter, space, \
      backspace, escape, tab, delete, shift, right-shift and ctrl"
 )]
 pub struct UnknownKey(String);

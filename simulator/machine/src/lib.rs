@@ -1,6 +1,7 @@
 //! The Symphony machine, free of I/O and of the host's clock.
 //!
-//! A [`Machine`] runs until a cycle limit or an event, and its caller decides what happens next.
+//! A [`Machine`] is a [`Board`] with a CPU on it: the ideal one, or any other [`Cpu`]. It runs
+//! until a cycle limit or an event, and its caller decides what happens next.
 //!
 //! ```
 //! use symphony_machine::{Config, Machine, Stop};
@@ -16,8 +17,11 @@
 //! # Ok::<(), symphony_machine::ProgramTooLarge>(())
 //! ```
 
+mod board;
 mod clock;
 mod config;
+mod cpu;
+mod decoder;
 mod engine;
 pub mod fault;
 mod instruction;
@@ -31,7 +35,10 @@ mod snapshot;
 mod step;
 mod stop;
 
+pub use board::Board;
 pub use config::{BadMemorySize, Config, Engine, ExtraOp, ExtraOps, MemorySize, Resolutions};
+pub use cpu::{Core, Cpu, Overwrite};
+pub use decoder::{Decoder, Form};
 pub use instruction::{AluOp, Condition, Instruction, Operand, Operation, Register, Width};
 pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownKey};
 pub use machine::{Machine, ProgramTooLarge};

@@ -1,44 +1,48 @@
-//! The machine's state, and what its owner can do with it.
+//! A board with a CPU on it, and what its owner can do with them.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
 use crate::clock::Clock;
+use crate::decoder::Memo;
 use crate::engine::Cache;
-use crate::fault::Miswiring;
-use crate::keyboard::QUEUE_LENGTH;
 use crate::{
-    Config, Engine, Instruction, Key, KeyEvent, Memory, Observer, Persistent, Picture, Register,
-    Screen, Stop, Width,
+    Board, Config, Core, Cpu, Decoder, Engine, Instruction, Key, KeyEvent, Memory, Observer,
+    Persistent, Picture, Register, Screen, Stop, Width,
 };
 
 /// A Symphony CPU with its memory and devices.
 pub struct Machine {
-    pub(crate) state: State,
-    pub(crate) memory: Memory,
+    pub(crate) board: Board,
+    pub(crate) core: Core,
+    pub(crate) processor: Processor,
+    /// `None` while the program's words are stock ones.
+    pub(crate) memo: Option<Memo>,
     pub(crate) config: Config,
-    pub(crate) program_length: u32,
+    pub(crate) program: Arc<[u8]>,
+    /// The addresses at which undefined behaviour has been reported.
+    pub(crate) reported: BTreeSet<u32>,
     pub(crate) stop_at_clock_reads: bool,
-    /// `None` only while it is running the machine.
-    cache: Option<Box<Cache>>,
-    pub(crate) miswiring: Option<Miswiring>,
 }
 
-/// Everything that a program can change, apart from main memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct State {
-    pub registers: [u32; 16],
-    /// All 32 bits are kept, as `counter` shows; only the fetch wraps.
-    pub pc: u32,
-    pub cycles: u64,
-    pub clock: Clock,
-    /// What `time_1` reads.
-    pub latch: u32,
-    pub screen: Screen,
-    pub keys: VecDeque<u16>,
-    pub input: VecDeque<u32>,
-    pub persistent: Persistent,
-    /// The addresses at which undefined behaviour has been reported.
-    pub reported: BTreeSet<u32>,
+/// What runs the core.
+pub(crate) enum Processor {
+    /// The stepper and its engine, which is `None` only while it is running the machine.
+    Ideal(Option<Box<Cache>>),
+    Fitted(Box<dyn Cpu>),
+}
+
+impl Processor {
+    fn ideal(engine: Engine) -> Processor {
+        Processor::Ideal(Some(Box::new(Cache::new(engine))))
+    }
+
+    pub fn fitted(&mut self) -> Option<&mut dyn Cpu> {
+        match self {
+            Processor::Ideal(_) => None,
+            Processor::Fitted(cpu) => Some(cpu.as_mut()),
+        }
+    }
 }
 
 /// A program that does not fit in main memory.
@@ -52,48 +56,93 @@ pub struct ProgramTooLarge {
 impl Machine {
     /// A machine at power-on, with `program` at address 0 and empty persistent memory.
     pub fn new(program: &[u8], config: Config) -> Result<Self, ProgramTooLarge> {
-        if program.len() > config.memory.bytes() as usize {
-            return Err(ProgramTooLarge { program: program.len(), memory: config.memory.bytes() });
+        Machine::build(program, config, Memory::new(config.memory), Processor::ideal(config.engine))
+    }
+
+    /// The same with another CPU, whose main memory has `memory` bytes whatever `config` says.
+    pub fn with_cpu(
+        program: &[u8],
+        config: Config,
+        memory: u32,
+        cpu: Box<dyn Cpu>,
+    ) -> Result<Self, ProgramTooLarge> {
+        if program.len() > memory as usize {
+            return Err(ProgramTooLarge { program: program.len(), memory });
         }
-        let mut memory = Memory::new(config.memory);
-        memory.write(0, program);
-        let state = State {
-            registers: [0; 16],
-            pc: 0,
-            cycles: 0,
-            clock: Clock::new(config.hz, 0, config.start_time),
-            latch: 0,
-            screen: Screen::new(config.resolutions),
-            keys: VecDeque::new(),
-            input: VecDeque::new(),
-            persistent: Persistent::default(),
-            reported: BTreeSet::new(),
-        };
-        Ok(Machine {
-            state,
-            memory,
+        Machine::build(program, config, Memory::with_room(memory), Processor::Fitted(cpu))
+    }
+
+    fn build(
+        program: &[u8],
+        config: Config,
+        memory: Memory,
+        processor: Processor,
+    ) -> Result<Self, ProgramTooLarge> {
+        if program.len() > memory.size() as usize {
+            return Err(ProgramTooLarge { program: program.len(), memory: memory.size() });
+        }
+        let mut machine = Machine {
+            board: Board::new(&config),
+            core: Core::new(memory, Persistent::default()),
+            processor,
+            memo: None,
             config,
-            program_length: program.len() as u32,
+            program: program.into(),
+            reported: BTreeSet::new(),
             stop_at_clock_reads: false,
-            cache: Some(Box::new(Cache::new(config.engine))),
-            miswiring: None,
-        })
+        };
+        machine.power_on();
+        Ok(machine)
+    }
+
+    fn power_on(&mut self) {
+        self.core.memory.write(0, &self.program);
+        match &mut self.processor {
+            Processor::Ideal(_) => self.processor = Processor::ideal(self.config.engine),
+            Processor::Fitted(cpu) => cpu.reset(&mut self.board, &mut self.core),
+        }
+    }
+
+    /// Starts the program again from cycle 0. Persistent memory stays, and the clock runs on.
+    pub fn reset(&mut self) {
+        self.config = Config { hz: self.hz(), start_time: self.time(), ..self.config };
+        self.board = Board::new(&self.config);
+        let memory = Memory::with_room(self.core.memory.size());
+        self.core = Core::new(memory, std::mem::take(&mut self.core.persistent));
+        self.reported.clear();
+        self.power_on();
+    }
+
+    /// Has the program's words decoded by a player's own encodings. Call it at power-on, before
+    /// [`set_fault`](Self::set_fault). It replaces the configuration's extra ops.
+    pub fn set_decoder(&mut self, decoder: Decoder) {
+        let stock = decoder.as_stock();
+        self.config.extra_ops = stock.unwrap_or_else(|| decoder.extra_ops());
+        self.memo = stock.is_none().then(|| Memo::new(decoder));
     }
 
     /// Runs until something happens or [`cycles`](Self::cycles) reaches `cycle_limit`, which
     /// counts from power-on.
     pub fn run(&mut self, cycle_limit: u64) -> Stop {
-        if self.miswiring.is_some() {
-            return self.run_observed(cycle_limit, &mut ());
+        // Only its instructions tell when a fitted CPU reads the clock.
+        let must_step = self.stop_at_clock_reads && self.knows_instructions();
+        match &mut self.processor {
+            Processor::Fitted(_) if must_step => self.observe_fitted(cycle_limit, &mut ()),
+            Processor::Fitted(cpu) => cpu.run(&mut self.board, &mut self.core, cycle_limit),
+            Processor::Ideal(cache) => {
+                let mut cache = cache.take().expect("a run does not start another");
+                let stop = cache.run(self, cycle_limit);
+                self.processor = Processor::Ideal(Some(cache));
+                stop
+            }
         }
-        self.with_cache(|cache, machine| cache.run(machine, cycle_limit))
     }
 
     /// Like [`run`](Self::run), but one instruction at a time, with calls to `observer`.
     pub fn run_observed(&mut self, cycle_limit: u64, observer: &mut impl Observer) -> Stop {
-        match self.miswiring.clone() {
-            Some(miswiring) => miswiring.run(self, cycle_limit, observer),
-            None => self.interpret(cycle_limit, observer),
+        match self.processor {
+            Processor::Ideal(_) => self.interpret(cycle_limit, observer),
+            Processor::Fitted(_) => self.observe_fitted(cycle_limit, observer),
         }
     }
 
@@ -105,15 +154,37 @@ impl Machine {
     /// Makes the engine translate code at first sight, so that short tests reach it.
     #[doc(hidden)]
     pub fn translate_eagerly(&mut self) {
-        self.with_cache(|cache, _| cache.eager = true);
+        if let Processor::Ideal(Some(cache)) = &mut self.processor {
+            cache.eager = true;
+        }
     }
 
-    #[inline]
-    fn with_cache<T>(&mut self, work: impl FnOnce(&mut Cache, &mut Machine) -> T) -> T {
-        let mut cache = self.cache.take().expect("a run does not start another");
-        let result = work(&mut cache, self);
-        self.cache = Some(cache);
-        result
+    /// The CPU, if it is a `T`.
+    pub fn cpu<T: Cpu>(&self) -> Option<&T> {
+        match &self.processor {
+            Processor::Ideal(_) => None,
+            Processor::Fitted(cpu) => (cpu.as_ref() as &dyn std::any::Any).downcast_ref(),
+        }
+    }
+
+    /// All that the CPU remembers.
+    pub fn core(&self) -> &Core {
+        &self.core
+    }
+
+    /// The devices.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Whether [`registers`](Self::registers) are really the CPU's. A circuit may not show any.
+    pub fn has_registers(&self) -> bool {
+        !matches!(&self.processor, Processor::Fitted(cpu) if !cpu.has_registers())
+    }
+
+    /// Whether it can tell what the program's words mean. A circuit runs them all the same.
+    pub fn knows_instructions(&self) -> bool {
+        self.memo.as_ref().is_none_or(|memo| !memo.decoder.knows_nothing())
     }
 
     /// What the machine was built from.
@@ -123,93 +194,137 @@ impl Machine {
 
     /// The engine that [`run`](Self::run) really uses.
     pub fn engine(&self) -> Engine {
-        self.cache.as_ref().map_or(self.config.engine, |cache| cache.engine())
+        match &self.processor {
+            Processor::Ideal(Some(cache)) => cache.engine(),
+            _ => self.config.engine,
+        }
     }
 
     /// The number of instructions executed since power-on.
     #[inline]
     pub fn cycles(&self) -> u64 {
-        self.state.cycles
+        self.board.cycles
     }
 
     /// The address of the next instruction.
     #[inline]
     pub fn pc(&self) -> u32 {
-        self.state.pc
+        self.core.pc
     }
 
     /// Makes the machine go on at `address`.
     pub fn set_pc(&mut self, address: u32) {
-        self.state.pc = address;
+        self.core.pc = address;
     }
 
-    /// The next instruction.
+    /// The next instruction, as a stock word.
     #[inline]
     pub fn next_instruction(&self) -> Instruction {
-        Instruction(self.memory.load(self.state.pc, Width::Word))
+        self.instruction_at(self.core.pc)
+    }
+
+    /// The instruction that memory now has at `address`, as a stock word.
+    #[inline]
+    pub fn instruction_at(&self, address: u32) -> Instruction {
+        let word = self.core.memory.load(address, Width::Word);
+        match &self.memo {
+            None => Instruction(word),
+            Some(_) if word == 0 && self.is_empty_memory(address) => Instruction(0),
+            Some(memo) => memo.recall(address, word).unwrap_or_else(|| memo.decoder.decode(word)),
+        }
+    }
+
+    /// The same for a word that has just been fetched from `address`.
+    #[inline(always)]
+    pub(crate) fn decode(&mut self, address: u32, word: u32) -> Instruction {
+        match &self.memo {
+            None => Instruction(word),
+            Some(memo) => memo.recall(address, word).unwrap_or_else(|| self.learn(address, word)),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, address: u32, word: u32) -> Instruction {
+        let is_empty = word == 0 && self.is_empty_memory(address);
+        let memo = self.memo.as_mut().filter(|_| !is_empty);
+        memo.map_or(Instruction(word), |memo| memo.decode(address, word))
     }
 
     /// All the registers, from `zr` to `flags`.
     #[inline]
     pub fn registers(&self) -> &[u32; 16] {
-        &self.state.registers
+        &self.core.registers
     }
 
     /// One register's value.
     #[inline(always)]
     pub fn register(&self, register: Register) -> u32 {
-        self.state.registers[register.index()]
+        self.core.registers[register.index()]
     }
 
     /// Writes a register. `zr` stays 0.
     #[inline(always)]
     pub fn set_register(&mut self, register: Register, value: u32) {
-        self.state.registers[register.index()] = value;
-        self.state.registers[0] = 0;
+        self.core.registers[register.index()] = value;
+        self.core.registers[0] = 0;
     }
 
     /// Main memory.
     #[inline]
     pub fn memory(&self) -> &Memory {
-        &self.memory
+        &self.core.memory
     }
 
     /// Main memory, for writing.
     pub fn memory_mut(&mut self) -> &mut Memory {
-        &mut self.memory
+        &mut self.core.memory
     }
 
     /// Persistent memory.
     pub fn persistent(&self) -> &Persistent {
-        &self.state.persistent
+        &self.core.persistent
     }
 
     /// Persistent memory, for writing or replacing.
     pub fn persistent_mut(&mut self) -> &mut Persistent {
-        &mut self.state.persistent
+        &mut self.core.persistent
     }
 
     /// The screen's settings.
     #[inline]
     pub fn screen(&self) -> &Screen {
-        &self.state.screen
+        &self.board.screens[0]
+    }
+
+    /// Every screen's settings. There is at least one, and only a circuit has more.
+    pub fn screens(&self) -> &[Screen] {
+        &self.board.screens
+    }
+
+    /// The memory that one of its screens shows: zeros, if the screen is not linked.
+    pub fn memory_shown(&self, screen: &Screen) -> &Memory {
+        static NOTHING: LazyLock<Memory> = LazyLock::new(|| Memory::with_room(4096));
+        screen.link().and_then(|number| self.core.memory_numbered(number)).unwrap_or(&NOTHING)
     }
 
     /// What the screen shows now.
     pub fn picture(&self) -> Picture {
-        self.state.screen.picture(&self.memory)
+        self.screen().picture(self.memory_shown(self.screen()))
     }
 
     /// Queues a value for `in`.
     pub fn push_input(&mut self, value: u32) {
-        self.state.input.push_back(value);
+        self.board.input.push_back(value);
     }
 
     /// Queues a key event, coded for the keyboard's mode. It is dropped if 512 are waiting.
     pub fn send_key(&mut self, event: KeyEvent) {
-        if self.state.keys.len() < QUEUE_LENGTH {
-            self.state.keys.push_back(event.value(self.config.keyboard));
-        }
+        self.send_key_code(event.key.code(self.config.keyboard), event.pressed);
+    }
+
+    /// Queues a key event as `keyboard` will read it: the code, plus 0x100 for a press.
+    pub fn send_key_code(&mut self, code: u8, pressed: bool) {
+        self.board.push_key(u16::from(pressed) << 8 | u16::from(code));
     }
 
     /// Queues a key press.
@@ -225,37 +340,37 @@ impl Machine {
     /// What the clock reads now, in nanoseconds.
     #[inline]
     pub fn time(&self) -> u64 {
-        self.state.clock.time_at(self.state.cycles)
+        self.board.time_at(self.board.cycles)
     }
 
     /// Makes the clock leap, either way, and run on from there.
     pub fn set_time(&mut self, nanoseconds: u64) {
-        self.state.clock = Clock::new(self.hz(), self.state.cycles, nanoseconds);
+        self.board.clock = Clock::new(self.hz(), self.board.cycles, nanoseconds);
     }
 
     /// Cycles in a second of emulated time.
     pub fn hz(&self) -> u64 {
-        self.state.clock.hz
+        self.board.clock.hz
     }
 
     /// Changes the CPU's speed from now on, with no leap of the clock. The least is 1.
     pub fn set_hz(&mut self, hz: u64) {
-        self.state.clock = Clock::new(hz, self.state.cycles, self.time());
+        self.board.clock = Clock::new(hz, self.board.cycles, self.time());
     }
 }
 
 impl Clone for Machine {
     fn clone(&self) -> Self {
-        let mut memory = Memory::new(self.config.memory);
-        for (page, bytes) in self.memory.used_pages() {
-            memory.write((page * crate::memory::PAGE) as u32, bytes);
-        }
-        let cache = Some(Box::new(Cache::new(self.config.engine)));
         Machine {
-            state: self.state.clone(),
-            memory,
-            cache,
-            miswiring: self.miswiring.clone(),
+            board: self.board.clone(),
+            core: self.core.clone(),
+            processor: match &self.processor {
+                Processor::Ideal(_) => Processor::ideal(self.config.engine),
+                Processor::Fitted(cpu) => Processor::Fitted(cpu.duplicate()),
+            },
+            memo: self.memo.as_ref().map(|memo| Memo::new(memo.decoder.clone())),
+            program: Arc::clone(&self.program),
+            reported: self.reported.clone(),
             ..*self
         }
     }
@@ -264,9 +379,9 @@ impl Clone for Machine {
 impl std::fmt::Debug for Machine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Machine")
-            .field("pc", &self.state.pc)
-            .field("cycles", &self.state.cycles)
-            .field("registers", &self.state.registers)
+            .field("pc", &self.core.pc)
+            .field("cycles", &self.board.cycles)
+            .field("registers", &self.core.registers)
             .finish_non_exhaustive()
     }
 }

@@ -1,31 +1,27 @@
-//! Main memory: big-endian, byte-addressed, wrapping at its size.
+//! A memory: big-endian, byte-addressed, wrapping at its size.
 
 use crate::{MemorySize, Width};
 
 pub(crate) const PAGE: usize = 4096;
-const FULL: usize = MemorySize::FULL.bytes() as usize;
-
-/// The first bytes are repeated after the last, so that a load never has to wrap.
-const MIRRORED: usize = 3;
-
-/// Every byte has a mark, this far on. The odd distance keeps the two in different cache sets.
-pub(crate) const MARKS: usize = FULL + PAGE + 2048;
-const ALLOCATION: usize = MARKS + FULL + PAGE;
 
 /// The mark of a byte that a store can simply overwrite. Any other mark sends the store the slow
-/// way: the byte's page is not yet in use, or it is mirrored, translated or past the end.
+/// way: the byte's page is not yet in use, or it is translated.
 pub(crate) const PLAIN: u8 = 1;
 /// The mark of a byte that an engine has translated.
 const CODE: u8 = 2;
 
-/// A machine's main memory. Every address is taken modulo the size.
+/// A machine's main memory, or another of a circuit's. Every address is taken modulo the size.
 pub struct Memory {
-    /// The bytes, then their marks. The host maps only the pages that get used, so creating a
-    /// machine costs microseconds.
-    cells: Box<[u8; ALLOCATION]>,
+    /// A power of two of them. The host maps only the pages that get used, so creating a machine
+    /// costs microseconds.
+    bytes: Box<[u8]>,
+    /// One for each byte.
+    marks: Box<[u8]>,
     mask: u32,
     /// The numbers of the pages that have been written to, in order.
     used_pages: Vec<usize>,
+    /// Whether the bytes have been lent out, so that any page may have been written to.
+    is_lent: bool,
     /// The bytes that are marked as code.
     code: Vec<u32>,
     /// The first of them to have changed since.
@@ -33,12 +29,22 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// The most bytes that [`with_room`](Self::with_room) gives.
+    pub const LARGEST: u32 = 1 << 31;
+
     pub(crate) fn new(size: MemorySize) -> Self {
-        let cells = vec![0; ALLOCATION].try_into().expect("the vector has the array's length");
+        Memory::with_room(size.bytes())
+    }
+
+    /// Zeros: the least power of two of them that is `bytes` or more, up to [`Self::LARGEST`].
+    pub fn with_room(bytes: u32) -> Self {
+        let size = bytes.clamp(4, Self::LARGEST).next_power_of_two();
         Memory {
-            cells,
-            mask: size.bytes() - 1,
+            bytes: vec![0; size as usize].into(),
+            marks: vec![0; size as usize].into(),
+            mask: size - 1,
             used_pages: Vec::new(),
+            is_lent: false,
             code: Vec::new(),
             rewritten_code: None,
         }
@@ -50,26 +56,30 @@ impl Memory {
     }
 
     /// All of it, from address 0.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
-        &self.cells[..self.size() as usize]
+        &self.bytes
+    }
+
+    /// All of it, for a [`Cpu`](crate::Cpu) that makes its own stores. From then on a snapshot
+    /// has to look at every page.
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.is_lent = true;
+        self.rewritten_code = self.rewritten_code.or(self.code.first().copied());
+        &mut self.bytes
     }
 
     /// The address within memory that `address` reaches.
     #[inline(always)]
     pub fn wrap(&self, address: u32) -> u32 {
-        // The second mask changes nothing, but shows the compiler that indexing is in bounds.
-        address & self.mask & (FULL as u32 - 1)
+        address & self.mask
     }
 
     /// The value that a load of this width reads.
     #[inline(always)]
     pub fn load(&self, address: u32, width: Width) -> u32 {
-        let at = self.wrap(address) as usize;
-        match width {
-            Width::Byte => self.cells[at].into(),
-            Width::Half => u16::from_be_bytes(self.array(at)).into(),
-            Width::Word => u32::from_be_bytes(self.array(at)),
-        }
+        self.load_if_within(address, width).unwrap_or_else(|| self.load_slowly(address, width))
     }
 
     /// Writes the low bytes of `value`, as a store of this width does.
@@ -83,10 +93,10 @@ impl Memory {
     /// `length` bytes from `address` on.
     pub fn read(&self, address: u32, length: usize) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(length);
-        let mut rest = &self.bytes()[self.wrap(address) as usize..];
+        let mut rest = &self.bytes[self.wrap(address) as usize..];
         while bytes.len() < length {
             bytes.extend_from_slice(&rest[..rest.len().min(length - bytes.len())]);
-            rest = self.bytes();
+            rest = &self.bytes;
         }
         bytes
     }
@@ -103,9 +113,31 @@ impl Memory {
         }
     }
 
-    /// The pages that may hold something other than zeros, by number, in order.
-    pub(crate) fn used_pages(&self) -> impl Iterator<Item = (usize, &[u8])> {
-        self.used_pages.iter().map(|&page| (page, &self.cells[self.page_range(page)]))
+    /// The pages that hold something other than zeros, by number, in order.
+    pub(crate) fn pages_with_data(&self) -> impl Iterator<Item = (usize, &[u8])> {
+        let (all, used) = match self.is_lent {
+            true => (0..self.bytes.len().div_ceil(PAGE), &[][..]),
+            false => (0..0, &self.used_pages[..]),
+        };
+        let pages = all.chain(used.iter().copied());
+        pages.map(|page| (page, &self.bytes[self.page_range(page)])).filter(|it| !is_empty(it.1))
+    }
+
+    /// Whether an access runs past the top.
+    #[inline]
+    pub(crate) fn straddles(&self, address: u32, width: Width) -> bool {
+        self.wrap(address) + (width.bytes() - 1) > self.mask
+    }
+
+    /// Does a load unless it runs past the top.
+    #[inline(always)]
+    pub(crate) fn load_if_within(&self, address: u32, width: Width) -> Option<u32> {
+        let at = self.wrap(address) as usize;
+        Some(match width {
+            Width::Byte => u32::from(*self.bytes.get(at)?),
+            Width::Half => u16::from_be_bytes(array(&self.bytes, at)?).into(),
+            Width::Word => u32::from_be_bytes(array(&self.bytes, at)?),
+        })
     }
 
     /// Does a store if it needs no bookkeeping, and says whether it did.
@@ -123,7 +155,7 @@ impl Memory {
         for offset in 0..4 {
             let at = self.wrap(address.wrapping_add(offset));
             self.use_page(at as usize / PAGE);
-            if std::mem::replace(&mut self.cells[MARKS + at as usize], CODE) != CODE {
+            if std::mem::replace(&mut self.marks[at as usize], CODE) != CODE {
                 self.code.push(at);
             }
         }
@@ -138,34 +170,36 @@ impl Memory {
     /// Stops watching any code.
     pub(crate) fn unmark_code(&mut self) {
         self.rewritten_code = None;
-        for at in self.code.drain(..).map(|at| at as usize) {
-            self.cells[MARKS + at] = if at < MIRRORED { 0 } else { PLAIN };
-        }
+        self.code.drain(..).for_each(|at| self.marks[at as usize] = PLAIN);
     }
 
-    /// The bytes and their marks, for native code to do what `load` and `store_if_plain` do.
+    /// The bytes and their marks, for native code to do what `load_if_within` and
+    /// `store_if_plain` do.
     #[cfg(all(feature = "native", target_arch = "x86_64"))]
-    pub(crate) fn cells_pointer(&mut self) -> *mut u8 {
-        self.cells.as_mut_ptr()
+    pub(crate) fn pointers(&mut self) -> (*mut u8, *const u8) {
+        (self.bytes.as_mut_ptr(), self.marks.as_ptr())
     }
 
     fn page_range(&self, page: usize) -> std::ops::Range<usize> {
-        page * PAGE..((page + 1) * PAGE).min(self.size() as usize)
-    }
-
-    #[inline(always)]
-    fn array<const N: usize>(&self, at: usize) -> [u8; N] {
-        self.cells[at..at + N].try_into().expect("the slice has N bytes")
+        page * PAGE..((page + 1) * PAGE).min(self.bytes.len())
     }
 
     #[inline(always)]
     fn store_array<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
         let at = self.wrap(address) as usize;
-        let is_plain = self.array(MARKS + at) == [PLAIN; N];
+        let Some(place) = self.bytes.get_mut(at..at + N) else { return false };
+        let is_plain = array(&self.marks, at) == Some([PLAIN; N]);
         if is_plain {
-            self.cells[at..at + N].copy_from_slice(&bytes);
+            place.copy_from_slice(&bytes);
         }
         is_plain
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn load_slowly(&self, address: u32, width: Width) -> u32 {
+        let bytes = self.read(address, width.bytes() as usize);
+        bytes.into_iter().fold(0, |value, byte| value << 8 | u32::from(byte))
     }
 
     #[cold]
@@ -176,27 +210,45 @@ impl Memory {
 
     fn write_within_page(&mut self, at: usize, bytes: &[u8]) {
         self.use_page(at / PAGE);
-        if self.cells[at..at + bytes.len()] == *bytes {
+        if self.bytes[at..at + bytes.len()] == *bytes {
             return;
         }
         if self.rewritten_code.is_none() && !self.code.is_empty() {
-            let changes_code = |&(at, &new): &(usize, &u8)| {
-                self.cells[MARKS + at] == CODE && self.cells[at] != new
-            };
+            let changes_code =
+                |&(at, &new): &(usize, &u8)| self.marks[at] == CODE && self.bytes[at] != new;
             self.rewritten_code = (at..).zip(bytes).find(changes_code).map(|(at, _)| at as u32);
         }
-        self.cells[at..at + bytes.len()].copy_from_slice(bytes);
-        if at < MIRRORED {
-            let end = self.size() as usize;
-            self.cells.copy_within(..MIRRORED, end);
-        }
+        self.bytes[at..at + bytes.len()].copy_from_slice(bytes);
     }
 
     fn use_page(&mut self, page: usize) {
         if let Err(place) = self.used_pages.binary_search(&page) {
             self.used_pages.insert(place, page);
             let range = self.page_range(page);
-            self.cells[MARKS + range.start.max(MIRRORED)..MARKS + range.end].fill(PLAIN);
+            self.marks[range].fill(PLAIN);
         }
     }
+}
+
+/// A clone has the same bytes, and no code that is watched.
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        let mut memory = Memory::with_room(self.size());
+        for (page, bytes) in self.pages_with_data() {
+            memory.write((page * PAGE) as u32, bytes);
+        }
+        memory
+    }
+}
+
+#[inline(always)]
+fn array<const N: usize>(bytes: &[u8], at: usize) -> Option<[u8; N]> {
+    bytes.get(at..at + N)?.try_into().ok()
+}
+
+pub(crate) static EMPTY_PAGE: [u8; PAGE] = [0; PAGE];
+
+/// Whether a page, or less, has only zeros.
+pub(crate) fn is_empty(page: &[u8]) -> bool {
+    *page == EMPTY_PAGE[..page.len()]
 }

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Instruction, Machine, Width};
+use crate::{Instruction, Machine, Memory, Width};
 
 /// Watches [`Machine::run_observed`]. A hook that is not overridden costs nothing.
 ///
 /// In every hook the machine's `pc` is the address of the instruction in question, and its cycle
-/// count does not include that instruction yet.
+/// count does not include that instruction yet. The instruction is given as a stock word, whatever
+/// the machine's [`Decoder`](crate::Decoder).
 #[allow(unused_variables)]
 pub trait Observer {
     /// Called before each instruction. `Break` ends the run with
@@ -47,9 +48,9 @@ pub struct Store {
 
 impl Store {
     #[inline(always)]
-    pub(crate) fn new(machine: &Machine, address: u32, width: Width, value: u32) -> Self {
+    pub(crate) fn new(memory: &Memory, address: u32, width: Width, value: u32) -> Self {
         let value = value & u32::MAX >> (32 - 8 * width.bytes());
-        Store { address: machine.memory.wrap(address), width, value }
+        Store { address: memory.wrap(address), width, value }
     }
 
     /// The wrapped address and the new value of each byte that it writes.
@@ -58,7 +59,7 @@ impl Store {
         let count = self.width.bytes();
         (0..count).map(move |index| {
             let byte = (self.value >> (8 * (count - 1 - index))) as u8;
-            (machine.memory.wrap(self.address + index), byte)
+            (machine.core.memory.wrap(self.address + index), byte)
         })
     }
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::memory::PAGE;
+use crate::memory::{EMPTY_PAGE, PAGE, is_empty};
 
 /// The contents of persistent memory. Only written pages take room, and clones share them.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Persistent {
     pages: BTreeMap<u32, Arc<[u8; PAGE]>>,
+    /// All the bytes, in place of the pages, once they have been lent out.
+    whole: Option<Box<[u8]>>,
 }
 
 impl Persistent {
@@ -25,9 +27,9 @@ impl Persistent {
     /// The contents from address 0 to the last byte that is not 0.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        for (&number, page) in self.pages_with_data() {
+        for (number, page) in self.pages_with_data() {
             bytes.resize(number as usize * PAGE, 0);
-            bytes.extend_from_slice(&page[..]);
+            bytes.extend_from_slice(page);
         }
         bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
         bytes
@@ -45,7 +47,13 @@ impl Persistent {
 
     /// `length` bytes from `address` on.
     pub fn read(&self, address: u32, length: usize) -> Vec<u8> {
-        (0..length).map(|offset| self.byte(address.wrapping_add(offset as u32))).collect()
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let (number, offset) = Self::locate(address.wrapping_add(bytes.len() as u32));
+            let rest = &self.page(number)[offset..];
+            bytes.extend_from_slice(&rest[..rest.len().min(length - bytes.len())]);
+        }
+        bytes
     }
 
     /// Writes `bytes` from `address` on.
@@ -53,7 +61,9 @@ impl Persistent {
         while !bytes.is_empty() {
             let (number, offset) = Self::locate(address);
             let (part, rest) = bytes.split_at(bytes.len().min(PAGE - offset));
-            if self.pages.contains_key(&number) || part.iter().any(|&byte| byte != 0) {
+            if let Some(whole) = &mut self.whole {
+                whole[number as usize * PAGE + offset..][..part.len()].copy_from_slice(part);
+            } else if self.pages.contains_key(&number) || part.iter().any(|&byte| byte != 0) {
                 let page = self.pages.entry(number).or_insert_with(|| Arc::new([0; PAGE]));
                 Arc::make_mut(page)[offset..offset + part.len()].copy_from_slice(part);
             }
@@ -62,13 +72,32 @@ impl Persistent {
         }
     }
 
+    /// All of it, for a [`Cpu`](crate::Cpu) that makes its own stores.
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.whole.get_or_insert_with(|| {
+            let mut whole = vec![0; Self::SIZE as usize];
+            for (number, page) in std::mem::take(&mut self.pages) {
+                whole[number as usize * PAGE..][..PAGE].copy_from_slice(&page[..]);
+            }
+            whole.into()
+        })
+    }
+
     pub(crate) fn page_count(&self) -> usize {
         self.pages.len()
     }
 
     fn byte(&self, address: u32) -> u8 {
         let (number, offset) = Self::locate(address);
-        self.pages.get(&number).map_or(0, |page| page[offset])
+        self.page(number)[offset]
+    }
+
+    fn page(&self, number: u32) -> &[u8] {
+        match &self.whole {
+            Some(whole) => &whole[number as usize * PAGE..][..PAGE],
+            None => self.pages.get(&number).map_or(&EMPTY_PAGE, |page| &page[..]),
+        }
     }
 
     fn locate(address: u32) -> (u32, usize) {
@@ -76,8 +105,26 @@ impl Persistent {
         (address / PAGE as u32, address as usize % PAGE)
     }
 
-    fn pages_with_data(&self) -> impl Iterator<Item = (&u32, &Arc<[u8; PAGE]>)> {
-        self.pages.iter().filter(|(_, page)| ***page != [0; PAGE])
+    fn pages_with_data(&self) -> impl Iterator<Item = (u32, &[u8])> {
+        let whole = (0..).zip(self.whole.iter().flat_map(|whole| whole.chunks(PAGE)));
+        let pages = self.pages.iter().map(|(&number, page)| (number, &page[..]));
+        whole.chain(pages).filter(|(_, page)| !is_empty(page))
+    }
+}
+
+impl Clone for Persistent {
+    fn clone(&self) -> Self {
+        let mut clone = Persistent { pages: self.pages.clone(), whole: None };
+        if self.whole.is_some() {
+            self.pages_with_data().for_each(|(at, page)| clone.write(at * PAGE as u32, page));
+        }
+        clone
+    }
+}
+
+impl std::fmt::Debug for Persistent {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map().entries(self.pages_with_data()).finish()
     }
 }
 

@@ -1,8 +1,8 @@
 //! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
 use crate::{
-    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Register, Stop, Store, Undefined,
-    Width,
+    ExtraOps, Instruction, Machine, Observer, Operand, Operation, Persistent, Register, Stop,
+    Store, Undefined, Width,
 };
 
 /// This many zero bytes beyond the program count as empty memory, rather than as `nop`s.
@@ -31,7 +31,7 @@ impl Machine {
 
     /// Executes one instruction.
     pub(crate) fn step(&mut self) -> Option<Stop> {
-        self.step_to_jump(self.state.cycles + 1)
+        self.step_to_jump(self.board.cycles + 1)
     }
 
     fn steps<const TO_JUMP: bool>(
@@ -40,23 +40,30 @@ impl Machine {
         observer: &mut impl Observer,
     ) -> Option<Stop> {
         // The state is kept up to date, but not read back: that would take longer than a step.
-        let (mut pc, mut cycles) = (self.state.pc, self.state.cycles);
+        let (mut pc, mut cycles) = (self.core.pc, self.board.cycles);
         while cycles < limit {
-            let instruction = Instruction(self.memory.load(pc, Width::Word));
+            let word = match self.core.memory.load_if_within(pc, Width::Word) {
+                Some(word) => word,
+                None => match self.report(pc, Undefined::Straddle(pc)) {
+                    None => self.core.memory.load(pc, Width::Word),
+                    stop => return stop,
+                },
+            };
+            let instruction = self.decode(pc, word);
             if observer.instruction(self, instruction).is_break() {
                 return Some(Stop::Observer);
             }
             let next = match self.dispatch(pc, instruction, observer) {
                 Flow::Next(next) => next,
                 Flow::StopAfter(next, stop) => {
-                    (self.state.pc, self.state.cycles) = (next, cycles + 1);
+                    (self.core.pc, self.board.cycles) = (next, cycles + 1);
                     return Some(stop);
                 }
                 Flow::StopBefore(stop) => return Some(stop),
             };
             let jumped = next != pc.wrapping_add(4);
             (pc, cycles) = (next, cycles + 1);
-            (self.state.pc, self.state.cycles) = (pc, cycles);
+            (self.core.pc, self.board.cycles) = (pc, cycles);
             if TO_JUMP && jumped {
                 break;
             }
@@ -109,18 +116,18 @@ impl Machine {
                     return Flow::StopAfter(next, Stop::EmptyMemory { address: pc });
                 }
             }
-            Operation::In => match self.state.input.pop_front() {
+            Operation::In => match self.board.take_input() {
                 Some(value) => self.set_register(d, value),
                 None if d == Register::ZR => {}
                 None => return Flow::StopBefore(Stop::NeedsInput),
             },
             Operation::Out => return Flow::StopAfter(next, Stop::Output(b)),
             Operation::Keyboard => {
-                let event = self.state.keys.pop_front().unwrap_or(0);
+                let event = self.board.take_key().unwrap_or(0);
                 self.set_register(d, event.into());
             }
             Operation::Screen => {
-                let undefined = self.state.screen.set(a, b);
+                let undefined = self.board.set_screen(0, a, b);
                 observer.screen_set(self);
                 if let Some(stop) = undefined.and_then(|what| self.report(pc, what)) {
                     return Flow::StopAfter(next, stop);
@@ -129,13 +136,13 @@ impl Machine {
             Operation::Time0 => {
                 observer.clock_read(self);
                 let time = self.time();
-                self.state.latch = (time >> 32) as u32;
+                self.core.latch = (time >> 32) as u32;
                 self.set_register(d, time as u32);
                 if self.stop_at_clock_reads {
                     return Flow::StopAfter(next, Stop::ClockRead);
                 }
             }
-            Operation::Time1 => self.set_register(d, self.state.latch),
+            Operation::Time1 => self.set_register(d, self.core.latch),
             Operation::Counter => self.set_register(d, pc),
             Operation::Alu(op) => {
                 self.set_register(d, op.apply(a, b));
@@ -151,31 +158,60 @@ impl Machine {
                     return if b == pc { Flow::StopAfter(b, Stop::Halted) } else { Flow::Next(b) };
                 }
             }
-            Operation::Load(width) => self.set_register(d, self.memory.load(b, width)),
-            Operation::PersistentLoad => self.set_register(d, self.state.persistent.load(b)),
+            Operation::Load(width) => match self.core.memory.load_if_within(b, width) {
+                Some(value) => self.set_register(d, value),
+                None => {
+                    self.set_register(d, self.core.memory.load(b, width));
+                    return self.after_straddle(pc, b);
+                }
+            },
             Operation::Store(width) => {
-                observer.store(self, Store::new(self, b, width, a));
-                self.memory.store(b, width, a);
+                observer.store(self, Store::new(&self.core.memory, b, width, a));
+                if !self.core.memory.store_if_plain(b, width, a) {
+                    self.core.memory.store(b, width, a);
+                    if self.core.memory.straddles(b, width) {
+                        return self.after_straddle(pc, b);
+                    }
+                }
             }
-            Operation::PersistentStore => self.state.persistent.store(b, a),
+            Operation::PersistentLoad | Operation::PersistentStore => {
+                match operation {
+                    Operation::PersistentLoad => self.set_register(d, self.core.persistent.load(b)),
+                    _ => self.core.persistent.store(b, a),
+                }
+                if b % Persistent::SIZE > Persistent::SIZE - 4 {
+                    return self.after_straddle(pc, b);
+                }
+            }
             Operation::Unknown => {
+                let instruction = Instruction(self.core.memory.load(pc, Width::Word));
                 return Flow::StopBefore(Stop::UnknownOp { address: pc, instruction });
             }
         }
         Flow::Next(next)
     }
 
+    #[inline(always)]
+    fn after_straddle(&mut self, pc: u32, address: u32) -> Flow {
+        let next = pc.wrapping_add(4);
+        match self.report(pc, Undefined::Straddle(address)) {
+            Some(stop) => Flow::StopAfter(next, stop),
+            None => Flow::Next(next),
+        }
+    }
+
     /// Whether a `nop` at `address` shows that the program has lost its way.
     pub(crate) fn is_empty_memory(&self, address: u32) -> bool {
-        let is_zero = |offset| self.memory.load(address.wrapping_add(offset), Width::Word) == 0;
-        self.memory.wrap(address) >= self.program_length
+        let is_zero =
+            |offset| self.core.memory.load(address.wrapping_add(offset), Width::Word) == 0;
+        self.core.memory.wrap(address) as usize >= self.program.len()
             && (0..EMPTY_RUN as u32).step_by(4).all(is_zero)
     }
 
     /// The stop for undefined behaviour at `address`, unless that place has had one.
     #[cold]
     pub(crate) fn report(&mut self, address: u32, what: Undefined) -> Option<Stop> {
-        let is_new = self.state.reported.insert(self.memory.wrap(address));
+        let is_new = self.reported.insert(self.core.memory.wrap(address));
         is_new.then_some(Stop::Undefined { address, what })
     }
 }

@@ -36,7 +36,7 @@ pub enum Stop {
     UnknownOp {
         /// Where the instruction is.
         address: u32,
-        /// The instruction.
+        /// The word, as memory has it.
         instruction: Instruction,
     },
     /// An [`Observer`](crate::Observer) asked to stop before the next instruction.
@@ -55,9 +55,7 @@ impl fmt::Display for Stop {
             Stop::EmptyMemory { .. } => write!(f, "the program ran into empty memory"),
             Stop::Undefined { what, .. } => what.fmt(f),
             Stop::UnknownOp { instruction, .. } => {
-                let class = ["device", "ALU", "jump", "memory"][usize::from(instruction.class())];
-                let (word, op) = (instruction.0, instruction.op());
-                write!(f, "instruction {word:#010x} uses {class} op {op}, which this CPU lacks")
+                write!(f, "the word {:#010x} is no instruction of this CPU", instruction.0)
             }
             Stop::Observer => write!(f, "the run was interrupted"),
         }
@@ -68,14 +66,21 @@ impl fmt::Display for Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Undefined {
-    /// A shift by this distance, 32 or more. Here it shifts every bit out.
+    /// A shift by this distance, 32 or more. Here it is taken modulo 32, as the game's
+    /// own shifters do.
     Shift(u32),
-    /// A screen setting with this number, above 4. Here it is ignored.
+    /// A screen setting with this number, above 7. It means 7, but the level's check cannot
+    /// follow that.
     ScreenSetting(u32),
     /// This screen mode, above 3. Here its low two bits count.
     ScreenMode(u32),
     /// This resolution, past the last one. Here the numbers wrap round.
     Resolution(u32),
+    /// An access from this address on that runs past the top of its memory. Here each byte wraps
+    /// round, as in the level's check; the game's RAM reads zeros there and drops what is written.
+    Straddle(u32),
+    /// Something about a circuit on which the game's rules are not known, by the CPU's own number.
+    Circuit(u32),
 }
 
 impl fmt::Display for Undefined {
@@ -85,7 +90,7 @@ impl fmt::Display for Undefined {
                 write!(f, "a shift by {distance}: only 0 to 31 are the same on every CPU")
             }
             Undefined::ScreenSetting(number) => {
-                write!(f, "screen setting {number}: the screen has settings 0 to 4")
+                write!(f, "screen setting {number}: the screen has settings 0 to 7")
             }
             Undefined::ScreenMode(mode) => {
                 write!(f, "screen mode {mode}: the screen has modes 0 to 3")
@@ -93,6 +98,13 @@ impl fmt::Display for Undefined {
             Undefined::Resolution(number) => {
                 write!(f, "resolution {number}: the screen has no resolution with that number")
             }
+            Undefined::Straddle(address) => {
+                write!(
+                    f,
+                    "an access at {address:#x} runs past the top of memory: CPUs differ there"
+                )
+            }
+            Undefined::Circuit(_) => write!(f, "the run depends on a guess at the game's rules"),
         }
     }
 }

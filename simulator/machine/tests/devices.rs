@@ -36,7 +36,7 @@ fn showing(settings: &[(u32, u32)], bytes: &[u8]) -> Machine {
 
 fn glyph(picture: &Picture, cell: u32) -> Vec<[bool; 8]> {
     let (left, top) = (cell % 96 * 8, cell / 96 * 16);
-    let row = |y| std::array::from_fn(|x| picture.pixel(left + x as u32, top + y) == WHITE);
+    let row = |y| std::array::from_fn(|x| picture.pixel(left + x as u32, top + y) != [0; 3]);
     (0..16).map(row).collect()
 }
 
@@ -142,7 +142,7 @@ fn box_drawing_joins_up() {
 #[test]
 fn what_the_game_leaves_open_is_named() {
     let cases: [(&[(u32, u32)], _); 3] = [
-        (&[(5, 0)], Undefined::ScreenSetting(5)),
+        (&[(8, 0)], Undefined::ScreenSetting(8)),
         (&[(0, 4)], Undefined::ScreenMode(4)),
         (&[(0, 2), (2, 256)], Undefined::Resolution(256)),
     ];
@@ -153,10 +153,18 @@ fn what_the_game_leaves_open_is_named() {
 }
 
 #[test]
+fn the_screen_has_eight_settings_and_larger_numbers_mean_the_last() {
+    let settings = |given| with_settings(given, Config::default()).0.screen().settings();
+    assert_eq!(settings(&[]), [0, 0, 0xFF_FFF0, 0, 0, 0, 0, 0]);
+    assert_eq!(settings(&[(5, 1), (6, 2), (200, 3)]), [0, 0, 0xFF_FFF0, 0, 0, 1, 2, 3]);
+    assert!(showing(&[], b"#").picture().pixels.contains(&[0xFF, 0xFF, 0xF0]));
+}
+
+#[test]
 fn an_unknown_op_is_named_and_not_executed() {
     let mut machine = machine(&[0x2B12_0300], Config::default());
     let stop = machine.run(10);
-    assert_eq!(stop.to_string(), "instruction 0x2b120300 uses ALU op 11, which this CPU lacks");
+    assert_eq!(stop.to_string(), "the word 0x2b120300 is no instruction of this CPU");
     assert_eq!((machine.pc(), machine.cycles()), (0, 0));
 }
 
@@ -197,6 +205,16 @@ fn keys_have_their_codes_in_both_modes() {
             });
             assert_eq!(events, [0x100 | code, code, 0], "{name} in {mode:?}");
         }
+    }
+}
+
+#[test]
+fn punctuation_has_codes_in_both_modes() {
+    let positional = [0x10, 0x1B, 0x1C, 0x2B, 0x2C, 0x2D, 0x3A, 0x3B, 0x48, 0x49, 0x4A];
+    for (character, code) in "`-=[]\\;',./".chars().zip(positional) {
+        let key = Key::from_char(character).unwrap();
+        let codes = [KeyboardMode::Localized, KeyboardMode::Positional].map(|it| key.code(it));
+        assert_eq!(codes, [character as u8, code], "{character}");
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let Trial { mut session, limit, budget } = args.trial.trial()?;
     let mut check = Check::new(&session, budget);
-    Progress::new(limit).play(&mut session, |session, slice| check.run(session, slice));
+    Progress::new(limit).play(&mut session, &mut check);
     let report = check.report(&session);
     let text = match args.json {
         true => serde_json::to_string_pretty(&report)? + "\n",

@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use symphony_assembler::files;
 use symphony_simulator::capture::Animation;
 use symphony_simulator::sound::{Soundtrack, Tone};
-use symphony_simulator::{Ending, Event, Limit, Session, locate};
+use symphony_simulator::{Arrival, Ending, Event, Limit, Rider, Session, Warning, locate};
 
 use crate::progress::Progress;
 use crate::store::Store;
@@ -55,9 +56,8 @@ pub fn run(args: &run::Args) -> Result<()> {
     let mut script = args.machine.script()?;
     let store = args.persistent.as_ref().map(|path| Store::open(path, &mut script)).transpose()?;
     let limit = args.limit.limit().or(script.has_end().then_some(Limit::NONE));
+    let mut session = args.machine.session(program, &script)?;
     let mut run = Run {
-        session: args.machine.session(program, &script)?,
-        limit: limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES)),
         progress: Progress::new(limit.unwrap_or(Limit::NONE)),
         may_be_endless: limit.is_none(),
         animation: gif.as_ref().map(|_| Animation::default()),
@@ -68,9 +68,10 @@ pub fn run(args: &run::Args) -> Result<()> {
             .any(|path| path.is_some()),
         unprinted: String::new(),
         is_read: true,
+        failure: None,
     };
-    let ending = run.play()?;
-    let Run { session, animation, soundtrack, mut progress, .. } = run;
+    let ending = run.play(&mut session, limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES)))?;
+    let Run { animation, soundtrack, mut progress, .. } = run;
     progress.clear();
 
     store.map_or(Ok(()), |mut store| store.save(session.machine().persistent()))?;
@@ -101,8 +102,6 @@ fn advice(session: &Session) -> String {
 }
 
 struct Run {
-    session: Session,
-    limit: Limit,
     progress: Progress,
     may_be_endless: bool,
     animation: Option<Animation>,
@@ -112,96 +111,103 @@ struct Run {
     unprinted: String,
     /// Whether anything still reads stdout.
     is_read: bool,
+    /// Why stdout cannot be written to, unless it was merely closed.
+    failure: Option<io::Error>,
 }
 
 impl Run {
-    fn play(&mut self) -> Result<Option<Ending>> {
-        let mut ending = None;
-        if self.animation.is_none() {
-            ending = self.run_to(self.limit, Session::run)?;
-        }
-        let mut time = Duration::ZERO;
-        while self.animation.is_some() && ending.is_none() && !self.session.has_reached(self.limit)
-        {
-            time += Animation::STEP;
-            ending = self.run_to(self.limit.or_time(time), Session::run)?;
-            if ending.is_none() {
-                let latest = self.limit.or_time(time + Animation::STEP);
-                ending = self.run_to(latest, Session::finish_frame)?;
+    fn play(&mut self, session: &mut Session, limit: Limit) -> Result<Option<Ending>> {
+        let arrival = match self.animation.take() {
+            None => session.drive(limit, self),
+            Some(mut animation) => {
+                let arrival = self.film(session, limit, &mut animation);
+                self.animation = Some(animation);
+                arrival?
             }
-            let machine = self.session.machine();
-            if let Some(animation) = self.animation.as_mut().filter(|_| machine.screen().is_used())
-            {
-                animation.push(machine.picture())?;
-            }
-        }
-        self.print()?;
-        Ok(ending)
+        };
+        self.print();
+        self.failure.take().map_or(Ok(()), Err).context("cannot write to stdout")?;
+        Ok(arrival.ending())
     }
 
-    fn run_to(
+    fn film(
         &mut self,
+        session: &mut Session,
         limit: Limit,
-        run: fn(&mut Session, Limit) -> Event,
-    ) -> Result<Option<Ending>> {
-        while self.is_read || self.has_files {
-            let slice =
-                self.progress.slice(&self.session).or_cycles(limit.cycles).or_time(limit.time);
-            let event = match self.is_tracing && self.is_read {
-                true => crate::trace::step(&mut self.session, slice, &mut self.unprinted),
-                false => run(&mut self.session, slice),
-            };
-            match event {
-                Event::Output(value) => self.output(value),
-                Event::Warning(warning) => {
-                    self.print()?;
-                    self.progress.clear();
-                    warning.report(self.session.program()).print();
-                }
-                Event::Ended(ending) => return Ok(Some(ending)),
-                Event::Interrupted => break,
-                Event::Limit if self.session.has_reached(slice) => {
-                    self.keep_user_informed()?;
-                    if self.session.has_reached(limit) {
-                        break;
-                    }
-                }
-                Event::Limit | Event::Reset => {}
+        film: &mut Animation,
+    ) -> Result<Arrival> {
+        let (mut arrival, mut time) = (Arrival::There, Duration::ZERO);
+        while arrival == Arrival::There && !session.has_reached(limit) {
+            time += Animation::STEP;
+            arrival = session.drive(limit.or_time(time), self);
+            if arrival == Arrival::There {
+                arrival = session.drive_to_frame_end(limit.or_time(time + Animation::STEP), self);
             }
-            if self.unprinted.len() >= PRINT_BUFFER_BYTES {
-                self.print()?;
+            if session.machine().screen().is_used() {
+                film.push(session.machine().picture())?;
+            }
+            if arrival == Arrival::There && self.pulse(session).is_break() {
+                arrival = Arrival::Early;
             }
         }
-        Ok(None)
+        Ok(arrival)
     }
 
-    fn output(&mut self, value: u32) {
-        let _ = writeln!(self.unprinted, "{value}");
-        if let (Some(soundtrack), Some(tone)) = (&mut self.soundtrack, Tone::from_out(value)) {
-            soundtrack.push(self.session.elapsed(), tone);
-        }
-    }
-
-    fn keep_user_informed(&mut self) -> Result<()> {
-        self.print()?;
-        if self.may_be_endless && self.progress.age() > ENDLESS_HINT_AFTER {
-            self.may_be_endless = false;
-            self.progress.clear();
-            say(format_args!("Note: the program is still running{}", advice(&self.session)));
-        }
-        self.progress.show(&self.session);
-        Ok(())
-    }
-
-    fn print(&mut self) -> Result<()> {
+    fn print(&mut self) {
         let text = std::mem::take(&mut self.unprinted);
         if self.is_read && !text.is_empty() {
             self.progress.clear();
-            match io::stdout().write_all(text.as_bytes()) {
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_read = false,
-                result => result.context("cannot write to stdout")?,
+            if let Err(error) = io::stdout().write_all(text.as_bytes()) {
+                self.is_read = false;
+                self.failure = Some(error).filter(|it| it.kind() != io::ErrorKind::BrokenPipe);
             }
         }
-        Ok(())
+    }
+
+    /// Whether there is still a reason to run.
+    fn flow(&self) -> ControlFlow<()> {
+        let is_wanted = (self.is_read || self.has_files) && self.failure.is_none();
+        if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    }
+}
+
+impl Rider for Run {
+    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        if self.unprinted.len() >= PRINT_BUFFER_BYTES {
+            self.print();
+        }
+        match self.is_tracing && self.is_read {
+            true => crate::trace::step(session, limit, &mut self.unprinted),
+            false => session.run(limit),
+        }
+    }
+
+    fn output(&mut self, session: &Session, value: u32) -> ControlFlow<()> {
+        let _ = writeln!(self.unprinted, "{value}");
+        if let (Some(soundtrack), Some(tone)) = (&mut self.soundtrack, Tone::from_out(value)) {
+            soundtrack.push(session.elapsed(), tone);
+        }
+        self.flow()
+    }
+
+    fn warning(&mut self, session: &Session, warning: Warning) {
+        self.print();
+        self.progress.clear();
+        warning.report(session.program()).print();
+    }
+
+    fn slice(&self) -> u64 {
+        self.progress.slice()
+    }
+
+    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+        self.print();
+        if self.may_be_endless && self.progress.age() > ENDLESS_HINT_AFTER {
+            self.may_be_endless = false;
+            self.progress.clear();
+            say(format_args!("Note: the program is still running{}", advice(session)));
+        }
+        self.progress.pulse(session)?;
+        self.flow()
     }
 }

@@ -1,12 +1,14 @@
 //! Shows how far a long run has got, on a terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use symphony_simulator::{Ending, Event, Hz, Limit, Session};
+use symphony_simulator::{Ending, Event, Hz, Limit, Rider, Session};
 
-/// Cycles between looks at the host's clock.
-const SLICE: u64 = 4_000_000;
+/// The cycles between looks at the host's clock start at the first, and grow while they are quick.
+const SLICES: (u64, u64) = (1 << 14, 1 << 22);
+const QUICK_SLICE: Duration = Duration::from_millis(50);
 const FIRST_SHOWN_AFTER: Duration = Duration::from_secs(1);
 const SHOWN_EVERY: Duration = Duration::from_millis(200);
 
@@ -14,6 +16,8 @@ const SHOWN_EVERY: Duration = Duration::from_millis(200);
 pub struct Progress {
     limit: Limit,
     started: Instant,
+    pulsed: Instant,
+    slice: u64,
     /// `None` if stderr is no terminal.
     due: Option<Instant>,
     width: usize,
@@ -23,12 +27,7 @@ impl Progress {
     pub fn new(limit: Limit) -> Progress {
         let started = Instant::now();
         let due = io::stderr().is_terminal().then(|| started + FIRST_SHOWN_AFTER);
-        Progress { limit, started, due, width: 0 }
-    }
-
-    /// The limit for the next stretch of the run.
-    pub fn slice(&self, session: &Session) -> Limit {
-        self.limit.or_cycles((session.cycles() / SLICE + 1) * SLICE)
+        Progress { limit, started, pulsed: started, slice: SLICES.0, due, width: 0 }
     }
 
     /// How long the run has taken on the host.
@@ -36,28 +35,26 @@ impl Progress {
         self.started.elapsed()
     }
 
-    /// Calls `run` slice by slice, up to the limit or the ending that it returns.
-    pub fn play(
-        mut self,
-        session: &mut Session,
-        mut run: impl FnMut(&mut Session, Limit) -> Event,
-    ) -> Option<Ending> {
-        loop {
-            let slice = self.slice(session);
-            match run(session, slice) {
-                Event::Ended(ending) => return Some(ending),
-                Event::Limit if session.has_reached(self.limit) => return None,
-                Event::Limit => self.show(session),
-                _ => {}
+    /// Drives `session` to the limit, with `watcher` to advance it.
+    pub fn play(self, session: &mut Session, watcher: &mut impl Rider) -> Option<Ending> {
+        struct Shown<'a, R>(Progress, &'a mut R);
+        impl<R: Rider> Rider for Shown<'_, R> {
+            fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+                self.1.advance(session, limit)
+            }
+
+            fn slice(&self) -> u64 {
+                self.0.slice()
+            }
+
+            fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+                self.0.pulse(session)
             }
         }
+        session.drive(self.limit, &mut Shown(self, watcher)).ending()
     }
 
-    pub fn show(&mut self, session: &Session) {
-        if self.due.is_none_or(|due| Instant::now() < due) {
-            return;
-        }
-        self.due = Some(Instant::now() + SHOWN_EVERY);
+    fn show(&mut self, session: &Session) {
         let (cycles, seconds) = (session.cycles(), session.elapsed().as_secs_f64());
         let speed = Hz::clamped((cycles as f64 / self.age().as_secs_f64()) as u64);
         let mut line = format!("{seconds:.0} s emulated, {cycles} cycles, at {speed}");
@@ -75,6 +72,24 @@ impl Progress {
         if self.width > 0 {
             let _ = write!(io::stderr(), "\r{:1$}\r", "", std::mem::take(&mut self.width));
         }
+    }
+}
+
+impl Rider for Progress {
+    fn slice(&self) -> u64 {
+        self.slice
+    }
+
+    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+        let now = Instant::now();
+        if now - std::mem::replace(&mut self.pulsed, now) < QUICK_SLICE {
+            self.slice = (2 * self.slice).min(SLICES.1);
+        }
+        if self.due.is_some_and(|due| now >= due) {
+            self.due = Some(now + SHOWN_EVERY);
+            self.show(session);
+        }
+        ControlFlow::Continue(())
     }
 }
 

@@ -12,7 +12,7 @@ use symphony_assembler::{Isa, Options, Program, assemble_file, files, load_track
 use symphony_machine::fault::Fault;
 use symphony_machine::{Engine, KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
-use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
+use symphony_simulator::{Hardware, Hz, Limit, ParseHzError, Script, Session};
 
 /// Which program to build, and how.
 #[derive(Clone, clap::Args)]
@@ -23,7 +23,7 @@ pub struct ProgramArgs {
     /// One of the manifest's variants
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
-    /// Your CPU's spec.isa; the machine gets its mul, div and mod
+    /// Your CPU's spec.isa; the program is built for it, and the machine decodes by it
     #[arg(long, value_name = "FILE")]
     isa: Option<PathBuf>,
     /// A picture to use in place of the manifest's map
@@ -186,10 +186,8 @@ impl MachineArgs {
             EngineName::Interpreter => Engine::Interpreter,
         };
         ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-        let mut session = Session::new(program, script, engine)?;
-        if let Some(fault) = self.fault {
-            session.machine_mut().set_fault(fault);
-        }
+        let hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
+        let session = Session::start(program, script, engine, &hardware)?;
         let (program, size) = (session.program(), session.machine().memory().size());
         let mut doubts = Vec::new();
         if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {

@@ -8,7 +8,7 @@ use symphony_assembler::files;
 use symphony_machine::MemorySize;
 use symphony_machine::fault::{Fault, Kind, Unit, UnknownFault};
 use symphony_simulator::validate::{UnitChecks, Validation};
-use symphony_simulator::{Script, Session, script};
+use symphony_simulator::{Script, Session, StartError, script};
 
 use crate::setup::ProgramArgs;
 
@@ -67,6 +67,7 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(files::write_stdout(text.as_bytes())?);
     }
     let program = args.program.load()?;
+    program.isa().as_symphony().map_err(StartError::from)?;
     let mut script = Script::default();
     script.memory = args.memory;
     let mut validation = Validation::new(&program, Session::config(&program, &script));

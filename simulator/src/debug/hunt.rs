@@ -192,7 +192,16 @@ impl Observer for Watcher<'_> {
         ControlFlow::Continue(())
     }
 
+    fn clock_read(&mut self, machine: &Machine) {
+        self.tracker.meter.clock_read(machine);
+    }
+
+    fn screen_set(&mut self, machine: &Machine) {
+        self.tracker.meter.screen_set(machine);
+    }
+
     fn store(&mut self, machine: &Machine, store: Store) {
+        self.tracker.store(machine, store);
         let (hunt, memory) = (&mut *self.hunt, machine.memory());
         let cycle = self.first_cycle + machine.cycles();
         if let Goal::Write(watched) = &hunt.goal

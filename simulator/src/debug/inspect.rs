@@ -41,7 +41,7 @@ impl Debugger {
         let is_plain = place.address == pc
             && self.level >= source.entry_level(pc)
             && source.is_code(pc)
-            && built == Some(&self.session.machine().next_instruction().0.to_be_bytes());
+            && built == Some(&self.session.machine().memory().read(pc, 4));
         let detail =
             if is_plain { String::new() } else { format!("  [{}]", self.instruction_at(pc)) };
         format!("cycle {cycle}, {label}, {}: {}{detail}", source.name(line), source.text(line))
@@ -56,7 +56,8 @@ impl Debugger {
     /// The macros and the calls that led here, innermost first: a name and a place each.
     pub fn backtrace(&self) -> Vec<(String, String)> {
         let (source, mut rows) = (&self.source, Vec::new());
-        let sites = self.tracker.calls.iter().rev().take(CALLS).map(|call| (call.site, usize::MAX));
+        let sites =
+            self.tracker.calls.innermost_first().take(CALLS).map(|call| (call.site, usize::MAX));
         for (address, level) in [(self.pc(), self.level)].into_iter().chain(sites) {
             let routine = source.program.symbol_at(address);
             let routine = routine.map_or_else(|| "?".to_owned(), |(symbol, _)| symbol.name.clone());
@@ -69,7 +70,8 @@ impl Debugger {
             let nested: Vec<_> = [routine].into_iter().chain(macros).zip(lines).collect();
             rows.extend(nested.into_iter().take(level.saturating_add(1)).rev());
         }
-        let hidden = self.tracker.depth() - self.tracker.calls.len().min(CALLS);
+        let hidden =
+            self.tracker.depth() - self.tracker.calls.innermost_first().take(CALLS).count();
         if hidden > 0 {
             rows.push(("...".to_owned(), format!("{hidden} more calls")));
         }

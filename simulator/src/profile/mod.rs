@@ -1,6 +1,6 @@
 //! The profiler: where every cycle of a run went.
 
-mod calls;
+mod chains;
 mod coverage;
 mod tally;
 
@@ -10,8 +10,9 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
-use crate::{Event, FrameMeter, Hz, Limit, Session};
-use calls::{Calls, Context};
+use crate::calls::CallStack;
+use crate::{Event, FrameMeter, Hz, Limit, Rider, Session};
+use chains::{Chains, Context, Link};
 
 pub use coverage::NeverRun;
 pub use tally::{LineCost, RoutineCost, Tally};
@@ -20,6 +21,9 @@ pub use tally::{LineCost, RoutineCost, Tally};
 const MAX_OPEN: usize = 1 << 14;
 /// Frames kept for the plot. Beyond this, each stands for the worst of several.
 const MAX_POINTS: usize = 1 << 16;
+
+/// Calls further out than this are forgotten.
+const KEPT_CALLS: usize = 1 << 18;
 
 /// Instructions executed one after another, with no jump between them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -51,13 +55,15 @@ pub struct Point {
 #[derive(Debug)]
 pub struct Profiler {
     meter: FrameMeter,
-    calls: Calls,
+    calls: CallStack<Context, KEPT_CALLS>,
+    chains: Chains,
+    /// The chain of calls that the next instruction is in.
+    context: Context,
     /// The cycles of the first second, whose frames cannot be the worst.
     exempt: u64,
     /// The time at a cycle of the machine, as of the start of the present run.
     origin: (u64, Duration),
     stretch: Stretch,
-    previous: Instruction,
     /// The machine's cycle count once the last instruction counted has run.
     next_cycle: u64,
     /// Since the last clock read, which may turn out to be work or waiting.
@@ -93,11 +99,12 @@ impl Profiler {
     pub fn new(session: &Session) -> Profiler {
         Profiler {
             meter: FrameMeter::default(),
-            calls: Calls::default(),
+            calls: CallStack::default(),
+            chains: Chains::default(),
+            context: Context::default(),
             exempt: session.hz().get(),
             origin: (0, Duration::ZERO),
             stretch: Stretch::default(),
-            previous: Instruction(0),
             next_cycle: 0,
             open: Vec::new(),
             open_counts: Counts::default(),
@@ -117,7 +124,7 @@ impl Profiler {
         if event == Event::Reset {
             self.close(false);
             self.meter = FrameMeter::default();
-            self.calls.unwind();
+            (self.calls, self.context) = Default::default();
             (self.stretch, self.next_cycle) = (Stretch::default(), 0);
         }
         event
@@ -134,7 +141,7 @@ impl Profiler {
         let is_waiting = was_reading_clock && self.meter.clock_read(machine).is_none();
         self.close(is_waiting);
         let ran = self.work.keys().chain(self.waiting.keys()).flat_map(|s| s.addresses());
-        let tally = |counts| Tally::new(program, &self.calls, counts);
+        let tally = |counts| Tally::new(program, &self.chains, counts);
         Profile {
             work: tally(&self.work),
             waiting_cycles: self.waiting.iter().map(|(s, n)| u64::from(s.length) * n).sum(),
@@ -192,6 +199,12 @@ impl Profiler {
     }
 }
 
+impl Rider for Profiler {
+    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        self.run(session, limit)
+    }
+}
+
 impl Observer for Profiler {
     #[inline(always)]
     fn instruction(&mut self, machine: &Machine, instruction: Instruction) -> ControlFlow<()> {
@@ -202,13 +215,22 @@ impl Observer for Profiler {
         }
         self.next_cycle = machine.cycles() + 1;
         let expected = self.stretch.address + 4 * self.stretch.length;
-        if address != expected || self.calls.is_calling(expected) {
+        if address != expected || self.context != self.stretch.context {
             self.end_stretch();
-            let context = self.calls.jump(self.previous, expected, address);
-            self.stretch = Stretch { context, address, length: 0 };
+            self.stretch = Stretch { context: self.context, address, length: 0 };
         }
         self.stretch.length += 1;
-        self.previous = instruction;
+        let enter = |caller: Option<&Context>, target| {
+            self.chains.enter(Link {
+                caller: caller.copied().unwrap_or_default(),
+                site: address,
+                target,
+            })
+        };
+        if self.calls.follow(machine, instruction, enter).is_some() {
+            self.context =
+                self.calls.innermost_first().next().map_or(Context::default(), |it| it.note);
+        }
         ControlFlow::Continue(())
     }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use symphony_assembler::Program;
 
 use super::Counts;
-use super::calls::{Calls, Context};
+use super::chains::{Chains, Context};
 
 /// The cycles of a run or a frame, divided up in three ways. Each way sums to `cycles`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -49,7 +49,7 @@ pub struct LineCost {
 }
 
 impl Tally {
-    pub(super) fn new(program: &Program, calls: &Calls, counts: &Counts) -> Tally {
+    pub(super) fn new(program: &Program, calls: &Chains, counts: &Counts) -> Tally {
         let mut by_address: FxHashMap<(Context, u32), u64> = FxHashMap::default();
         for (stretch, count) in counts {
             for address in stretch.addresses() {
@@ -91,7 +91,7 @@ fn line(program: &Program, address: u32) -> Option<(String, &str)> {
 }
 
 /// For each call, the routine that made it, which a tail jump may have led to, and its target.
-fn chain(program: &Program, calls: &Calls, context: Context) -> Vec<String> {
+fn chain(program: &Program, calls: &Chains, context: Context) -> Vec<String> {
     let mut names = Vec::new();
     for (_, call) in calls.chain(context) {
         let target = routine(program, call.target);

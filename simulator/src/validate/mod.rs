@@ -6,10 +6,15 @@
 mod report;
 mod units;
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use symphony_assembler::Program;
 use symphony_machine::fault::Fault;
 use symphony_machine::{Config, Machine, ProgramTooLarge, Stop};
+
+use crate::{Ending, Event, Limit, Rider, Script, Session, hardware};
 
 pub use report::{Report, Tally};
 pub use units::{ParseUnitError, UnitChecks, Units};
@@ -54,6 +59,33 @@ impl Verdict {
                 _ => return None,
             }
         }
+    }
+}
+
+/// Rides a session to its first verdict.
+struct Listener(Option<Verdict>);
+
+impl Listener {
+    fn verdict(session: &mut Session, cycles: u64) -> Option<Verdict> {
+        let mut listener = Listener(None);
+        session.drive(Limit::NONE.or_cycles(cycles), &mut listener);
+        listener.0
+    }
+}
+
+impl Rider for Listener {
+    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        loop {
+            match session.run(limit) {
+                Event::Ended(Ending::NoInput { .. }) => session.machine_mut().push_input(0),
+                event => return event,
+            }
+        }
+    }
+
+    fn output(&mut self, _: &Session, value: u32) -> ControlFlow<()> {
+        self.0 = Verdict::from_output(value);
+        if self.0.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -141,8 +173,10 @@ impl<'a> Validation<'a> {
 
     /// Runs the program on a healthy machine, and then on one for each fault, in parallel.
     pub fn run(&self, faults: impl IntoIterator<Item = Fault>) -> Result<Report, Ungradable> {
-        let mut healthy = Machine::new(&self.program.bytes, self.config)?;
-        match Verdict::wait_for(&mut healthy, self.patience.unwrap_or(Self::HEALTHY_PATIENCE)) {
+        let machine = hardware::ideal(self.program, self.config)?;
+        let power_on = Session::around(machine, Arc::new(self.program.clone()), &Script::default());
+        let mut healthy = power_on.clone();
+        match Listener::verdict(&mut healthy, self.patience.unwrap_or(Self::HEALTHY_PATIENCE)) {
             Some(Verdict::Passed) => {}
             Some(Verdict::Failed(check)) => return Err(Ungradable::FailsHealthy(check)),
             None => return Err(Ungradable::NoVerdict(healthy.cycles())),
@@ -150,19 +184,17 @@ impl<'a> Validation<'a> {
         let patience = self.patience.unwrap_or((5 * healthy.cycles()).max(Self::LEAST_PATIENCE));
         let (tried, unused): (Vec<_>, Vec<_>) =
             faults.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
-        let bytes = &self.program.bytes;
-        let (config, units) = (self.config, &self.units);
         let trials = tried.into_par_iter().map(|fault| {
-            let mut machine = Machine::new(bytes, config)?;
-            machine.set_fault(fault);
-            let verdict = Verdict::wait_for(&mut machine, patience);
-            Ok(Trial { fault, verdict, outcome: grade(fault, verdict, units) })
+            let mut session = power_on.clone();
+            session.machine_mut().set_fault(fault);
+            let verdict = Listener::verdict(&mut session, patience);
+            Trial { fault, verdict, outcome: grade(fault, verdict, &self.units) }
         });
         Ok(Report {
             healthy_cycles: healthy.cycles(),
             patience,
             memory_needed: self.memory_needed,
-            trials: trials.collect::<Result<_, ProgramTooLarge>>()?,
+            trials: trials.collect(),
             unused,
             units: self.units.clone(),
         })

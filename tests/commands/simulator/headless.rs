@@ -182,7 +182,7 @@ fn the_isa_says_where_mul_is() {
     }
     folder.write("spec.isa", with_op("rol", 12));
     folder.write("b.asm", "nop\nrol r1, r1, 1");
-    folder.run("run b.asm --headless --isa spec.isa").failure(&["ALU op 12", "b.asm:2"]);
+    folder.run("run b.asm --headless --isa spec.isa").failure(&["`rol`", "b.asm:2"]);
 }
 
 #[test]

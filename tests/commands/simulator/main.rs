@@ -3,6 +3,7 @@
 mod check;
 mod debug;
 mod headless;
+mod own_isa;
 mod profile;
 mod sound;
 #[cfg(unix)]

@@ -131,7 +131,7 @@ impl Cache {
     /// Forgets every translation.
     fn clear(&mut self, machine: &mut Machine) {
         self.places.clear();
-        machine.memory.unmark_code();
+        machine.core.memory.unmark_code();
         if let Some(backend) = &mut self.backend {
             backend.clear();
         }
@@ -140,7 +140,7 @@ impl Cache {
     /// Looks up the machine's `pc`, and translates from there if that is due.
     #[inline]
     fn visit(&mut self, machine: &mut Machine) -> Place {
-        if let Some(address) = machine.memory.rewritten_code() {
+        if let Some(address) = machine.core.memory.rewritten_code() {
             if self.volatile.len() >= MAX_VOLATILE_BYTES {
                 self.volatile.clear();
             }
@@ -162,7 +162,8 @@ impl Cache {
     #[cold]
     fn translate(&mut self, machine: &mut Machine) -> Place {
         let trace = Trace::at_pc(machine, |address| {
-            let mut bytes = (0..4).map(|offset| machine.memory.wrap(address.wrapping_add(offset)));
+            let mut bytes =
+                (0..4).map(|offset| machine.core.memory.wrap(address.wrapping_add(offset)));
             bytes.any(|byte| self.volatile.contains(&byte))
         });
         let place = if trace.steps.is_empty() {
@@ -170,7 +171,7 @@ impl Cache {
         } else {
             let entry = self.add(machine, &trace);
             for step in &trace.steps {
-                machine.memory.mark_code(step.address);
+                machine.core.memory.mark_code(step.address);
             }
             Place::Translated { entry, length: trace.steps.len() as u8 }
         };

@@ -1,6 +1,6 @@
 //! Traces: the paths through a program that both engines translate.
 
-use crate::{AluOp, Condition, Instruction, Machine, Operand, Operation, Register, Width};
+use crate::{AluOp, Condition, Machine, Operand, Operation, Register, Width};
 
 /// The most instructions in one trace.
 const MAX_LENGTH: usize = 128;
@@ -57,6 +57,7 @@ pub(super) enum Action {
         a: Register,
         b: Value,
     },
+    /// Declined if it runs past the top of memory.
     Load {
         width: Width,
         d: Register,
@@ -188,17 +189,21 @@ impl Known {
 
     /// The action at `address` and the address after it, or `None` if it needs the stepper.
     fn decode(&self, machine: &Machine, address: u32) -> Option<(Action, Option<u32>)> {
-        let instruction = Instruction(machine.memory.load(address, Width::Word));
+        let memory = &machine.core.memory;
+        let is_in_program = (memory.wrap(address) as usize) < machine.program.len();
+        // Zeros past the program may be empty memory, or become so.
+        memory.load_if_within(address, Width::Word).filter(|&word| word != 0 || is_in_program)?;
+        let instruction = machine.instruction_at(address);
         let (d, a) = (instruction.d(), instruction.a());
         let b = match instruction.b() {
             Operand::Immediate(value) => Value::Constant(value.into()),
             Operand::Register(b) => self.get(b).map_or(Value::Register(b), Value::Constant),
         };
         let action = match instruction.operation(&machine.config.extra_ops) {
-            Operation::Nop if machine.memory.wrap(address) < machine.program_length => {
-                Action::Nothing
-            }
-            Operation::Counter | Operation::Load(_) if d == Register::ZR => Action::Nothing,
+            Operation::Nop => Action::Nothing,
+            Operation::Counter if d == Register::ZR => Action::Nothing,
+            // It has no result, but may need a warning.
+            Operation::Load(_) if d == Register::ZR => return None,
             Operation::Counter => Action::Copy { d, b: Value::Constant(address) },
             Operation::Load(width) => Action::Load { width, d, b },
             Operation::Store(width) => Action::Store { width, a, b },

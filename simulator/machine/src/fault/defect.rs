@@ -5,6 +5,7 @@ pub(super) type Opcode = u8;
 
 pub(super) mod op {
     use super::Opcode;
+    pub(in crate::fault) use crate::instruction::mnemonic as name;
 
     pub const NOP: Opcode = 0x00;
     pub const IN: Opcode = 0x01;
@@ -21,6 +22,8 @@ pub(super) mod op {
     pub const LSR: Opcode = 0x28;
     pub const ASR: Opcode = 0x29;
     pub const CMP: Opcode = 0x2A;
+    pub const FIRST_EXTRA: Opcode = 0x2B;
+    pub const LAST_EXTRA: Opcode = 0x2F;
     pub const JUMP: Opcode = 0x40;
     pub const JMP: Opcode = 0x48;
     pub const LAST_JUMP: Opcode = 0x4F;
@@ -32,17 +35,6 @@ pub(super) mod op {
     pub const STORE_16: Opcode = 0x65;
     pub const STORE_32: Opcode = 0x66;
     pub const PSTORE: Opcode = 0x67;
-
-    /// The mnemonic, for the opcodes that have one.
-    pub fn name(opcode: Opcode) -> Option<&'static str> {
-        let class = [
-            "nop in out keyboard screen time_0 time_1 counter",
-            "nand or and nor add sub xor lsl lsr asr cmp",
-            "- je jb jbe jl jle - - jmp jne jae ja jge jg",
-            "load_8 load_16 load_32 pload store_8 store_16 store_32 pstore",
-        ][usize::from(opcode >> 5)];
-        class.split(' ').nth(usize::from(opcode & 0x1F)).filter(|&name| name != "-")
-    }
 }
 
 /// A bundle of wires.

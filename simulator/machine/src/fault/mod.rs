@@ -1,6 +1,6 @@
 //! Miswired machines: a catalogue of the mistakes that players make, for trying a self-test on.
 //!
-//! A faulty machine has a stepper of its own, so a healthy one pays nothing for any of this.
+//! A faulty machine has a [`Cpu`] of its own, so a healthy one pays nothing for any of this.
 //!
 //! ```
 //! use symphony_machine::{Config, Machine, Stop};
@@ -22,9 +22,10 @@ mod stepper;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Machine;
+use crate::machine::Processor;
+use crate::{Cpu, Machine};
 use catalogue::CATALOGUE;
-pub(crate) use stepper::Miswiring;
+use stepper::Miswired;
 
 /// The part of the CPU in which a player would look for a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -230,12 +231,14 @@ impl Machine {
     /// Like the circuit, a faulty machine does not stop for empty memory, unknown ops or undefined
     /// behaviour, and its `in` reads 0 when there is no input.
     pub fn set_fault(&mut self, fault: Fault) {
-        let program = self.memory.read(0, self.program_length as usize);
-        self.miswiring = Some(Miswiring::new(fault, program));
+        let decoder = self.memo.as_ref().map(|memo| memo.decoder.clone());
+        let mut cpu = Miswired::new(fault, decoder, self.config.extra_ops);
+        cpu.reset(&mut self.board, &mut self.core);
+        self.processor = Processor::Fitted(Box::new(cpu));
     }
 
     /// How it is miswired, if it is.
     pub fn fault(&self) -> Option<Fault> {
-        self.miswiring.as_ref().map(Miswiring::fault)
+        self.cpu().map(Miswired::fault)
     }
 }

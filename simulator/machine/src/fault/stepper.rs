@@ -1,44 +1,65 @@
-//! The stepper of a faulty machine. It follows the circuit bus by bus, and asks at each whether
-//! the defect is there.
-
-use std::sync::Arc;
+//! The miswired CPU. It follows the circuit bus by bus, and asks at each whether the defect is
+//! there.
 
 use super::Fault;
 use super::defect::{Bus, Damage, Defect, Opcode, op};
-use crate::{AluOp, Instruction, Machine, Observer, Stop, Store, Width};
+use crate::decoder::Memo;
+use crate::{
+    AluOp, Board, Core, Cpu, Decoder, ExtraOps, Instruction, Memory, Overwrite, Register, Stop,
+    Store, Width,
+};
 
 const FLAGS: u8 = 15;
 
-/// A fault, as fitted to one machine.
-#[derive(Clone)]
-pub(crate) struct Miswiring {
+/// A CPU with one fault.
+pub(super) struct Miswired {
     fault: Fault,
+    /// `None` for stock words.
+    memo: Option<Memo>,
+    extra_ops: ExtraOps,
+    /// For each register, the number that its select lines carry.
+    numbers: [u8; 16],
     /// Memory as it was at power-on, for [`Defect::SeparateProgram`].
-    program: Arc<[u8]>,
+    program: Option<Memory>,
+    /// What the clock read at power-on, for [`Defect::ClockStopped`].
+    start_time: u64,
 }
 
-impl Miswiring {
-    pub(super) fn new(fault: Fault, program: Vec<u8>) -> Self {
-        Miswiring { fault, program: program.into() }
+impl Miswired {
+    pub fn new(fault: Fault, decoder: Option<Decoder>, extra_ops: ExtraOps) -> Self {
+        let number = |index: usize| match &decoder {
+            Some(decoder) => decoder.wired_number(Register::new(index as u32)),
+            None => index as u8,
+        };
+        let numbers = std::array::from_fn(number);
+        Miswired {
+            fault,
+            memo: decoder.map(Memo::new),
+            extra_ops,
+            numbers,
+            program: None,
+            start_time: 0,
+        }
     }
 
-    pub(super) fn fault(&self) -> Fault {
+    pub fn fault(&self) -> Fault {
         self.fault
     }
 
-    pub(crate) fn run(
-        &self,
-        machine: &mut Machine,
+    fn run_noting(
+        &mut self,
+        board: &mut Board,
+        core: &mut Core,
         limit: u64,
-        observer: &mut impl Observer,
+        stores: Option<&mut Vec<Overwrite>>,
     ) -> Stop {
         let defect = self.fault.defect();
         let wires = match defect {
             Defect::Wires(bus, damage) => Some((bus, damage)),
             _ => None,
         };
-        let mut circuit = Circuit { machine, observer, defect, wires, program: &self.program };
-        while circuit.machine.state.cycles < limit {
+        let mut circuit = Circuit { cpu: self, board, core, stores, defect, wires };
+        while circuit.board.cycles() < limit {
             if let Some(stop) = circuit.step() {
                 return stop;
             }
@@ -47,12 +68,37 @@ impl Miswiring {
     }
 }
 
-struct Circuit<'a, O> {
-    machine: &'a mut Machine,
-    observer: &'a mut O,
+impl Cpu for Miswired {
+    fn reset(&mut self, board: &mut Board, core: &mut Core) {
+        self.start_time = board.time_at(0);
+        match self.fault.defect() {
+            Defect::SeparateProgram => self.program = Some(core.memory.clone()),
+            Defect::ScreenUnlinked => board.fit_screens([None]),
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, board: &mut Board, core: &mut Core, limit: u64) -> Stop {
+        self.run_noting(board, core, limit, None)
+    }
+
+    fn step(&mut self, board: &mut Board, core: &mut Core, stores: &mut Vec<Overwrite>) -> Stop {
+        self.run_noting(board, core, board.cycles() + 1, Some(stores))
+    }
+
+    fn duplicate(&self) -> Box<dyn Cpu> {
+        let memo = self.memo.as_ref().map(|memo| Memo::new(memo.decoder.clone()));
+        Box::new(Miswired { memo, program: self.program.clone(), ..*self })
+    }
+}
+
+struct Circuit<'a> {
+    cpu: &'a mut Miswired,
+    board: &'a mut Board,
+    core: &'a mut Core,
+    stores: Option<&'a mut Vec<Overwrite>>,
     defect: Defect,
     wires: Option<(Bus, Damage)>,
-    program: &'a [u8],
 }
 
 /// What an instruction leads to.
@@ -63,7 +109,7 @@ struct Outcome {
     stop: Option<Stop>,
 }
 
-impl<O: Observer> Circuit<'_, O> {
+impl Circuit<'_> {
     /// What comes out of a bus.
     #[inline(always)]
     fn through(&self, bus: Bus, value: u32) -> u32 {
@@ -74,19 +120,16 @@ impl<O: Observer> Circuit<'_, O> {
     }
 
     fn step(&mut self) -> Option<Stop> {
-        let pc = self.through(Bus::ProgramCounter, self.machine.state.pc);
-        let word = self.through(Bus::Instruction, self.fetch(pc));
-        if self.observer.instruction(self.machine, Instruction(word)).is_break() {
-            return Some(Stop::Observer);
-        }
+        let pc = self.through(Bus::ProgramCounter, self.core.pc);
+        let Instruction(word) = self.decode(pc, self.fetch(pc));
         let opcode = (word >> 24) as Opcode & 0x6F;
-        let d = self.through(Bus::FieldD, word >> 20 & 15) as u8;
-        let a_field = self.through(Bus::FieldA, word >> 16 & 15) as u8;
+        let d = self.select(Bus::FieldD, word >> 20);
+        let a_field = self.select(Bus::FieldA, word >> 16);
         let a = self.through(Bus::PortA, self.read(a_field));
         let b = if word & 1 << 28 != 0 && self.defect != Defect::ImmediateIgnored(opcode) {
             self.through(Bus::Immediate, word & 0xFFFF)
         } else {
-            let b_field = self.through(Bus::FieldB, word >> 8 & 15) as u8;
+            let b_field = self.select(Bus::FieldB, word >> 8);
             self.through(Bus::PortB, self.read(b_field))
         };
         let outcome = match (self.defect, opcode) {
@@ -94,39 +137,57 @@ impl<O: Observer> Circuit<'_, O> {
             (Defect::OpsSwapped(x, y), _) if opcode == x || opcode == y => {
                 self.execute(opcode ^ x ^ y, pc, a, b)
             }
-            (Defect::ScreenByField, op::SCREEN) => self.execute(opcode, pc, a_field.into(), b),
+            (Defect::ScreenByField, op::SCREEN) => {
+                self.execute(opcode, pc, self.cpu.numbers[usize::from(a_field)].into(), b)
+            }
             _ => self.execute(opcode, pc, a, b),
         };
         match self.defect {
             Defect::AlsoStores(it) if it == opcode => self.store(b, Width::Word, a),
-            Defect::AlsoPersists(it) if it == opcode => self.machine.state.persistent.store(b, a),
+            Defect::AlsoPersists(it) if it == opcode => self.core.persistent.store(b, a),
             Defect::WritesAnyway(it) if it == opcode => self.write(d, b),
             Defect::WritesFlags(it) if it == opcode => {
                 self.write(FLAGS, outcome.result.unwrap_or(b))
             }
-            Defect::ReadNextAlways => drop(self.machine.state.keys.pop_front()),
+            Defect::ReadNextAlways => drop(self.board.take_key()),
             _ => {}
         }
         if let Some(result) = outcome.result.filter(|_| self.defect != Defect::ResultLost(opcode)) {
             self.write(d, result);
         }
         let next = outcome.target.unwrap_or(self.through(Bus::NextAddress, pc.wrapping_add(4)));
-        self.machine.state.pc = next;
-        self.machine.state.cycles += 1;
+        self.core.pc = next;
+        self.board.advance(1);
         outcome.stop.or((outcome.target == Some(pc)).then_some(Stop::Halted))
     }
 
     fn fetch(&self, pc: u32) -> u32 {
         let address = self.through(Bus::Address, self.through(Bus::FetchAddress, pc));
-        let memory = &self.machine.memory;
-        match self.defect {
-            Defect::LittleEndian => memory.load(address, Width::Word).swap_bytes(),
-            Defect::SeparateProgram => u32::from_be_bytes(std::array::from_fn(|offset| {
-                let at = memory.wrap(address.wrapping_add(offset as u32));
-                self.program.get(at as usize).copied().unwrap_or(0)
-            })),
-            _ => memory.load(address, Width::Word),
+        let word =
+            self.cpu.program.as_ref().unwrap_or(&self.core.memory).load(address, Width::Word);
+        if self.defect == Defect::LittleEndian { word.swap_bytes() } else { word }
+    }
+
+    #[inline(always)]
+    fn decode(&mut self, pc: u32, word: u32) -> Instruction {
+        match (&mut self.cpu.memo, self.wires) {
+            (None, _) => Instruction(self.through(Bus::Instruction, word)),
+            (Some(memo), Some((Bus::Instruction, damage))) => {
+                memo.decoder.decode_damaged(word, |word| damage.apply(word))
+            }
+            (Some(memo), _) => memo.decode(pc, word),
         }
+    }
+
+    /// The register that a field of the stock word selects, by way of its select lines.
+    #[inline(always)]
+    fn select(&self, lines: Bus, field: u32) -> u8 {
+        let (register, numbers) = (field as u8 & 15, &self.cpu.numbers);
+        if self.wires.is_none_or(|(damaged, _)| damaged != lines) {
+            return register;
+        }
+        let number = self.through(lines, numbers[usize::from(register)].into());
+        numbers.iter().position(|&it| u32::from(it) == number).unwrap_or(0) as u8
     }
 
     fn slot(&self, register: u8) -> u8 {
@@ -138,12 +199,12 @@ impl<O: Observer> Circuit<'_, O> {
 
     fn read(&self, register: u8) -> u32 {
         let slot = self.slot(register);
-        self.through(Bus::Register(slot), self.machine.state.registers[usize::from(slot)])
+        self.through(Bus::Register(slot), self.core.registers[usize::from(slot)])
     }
 
     fn write(&mut self, register: u8, value: u32) {
         let (slot, value) = (self.slot(register), self.through(Bus::Write, value));
-        let registers = &mut self.machine.state.registers;
+        let registers = &mut self.core.registers;
         if slot != 0 || self.defect == Defect::ZeroWritable {
             registers[usize::from(slot)] = value;
         }
@@ -159,6 +220,10 @@ impl<O: Observer> Circuit<'_, O> {
         let mut outcome = Outcome::default();
         match opcode {
             op::NAND..=op::CMP => outcome.result = Some(self.alu(opcode, a, b)),
+            op::FIRST_EXTRA..=op::LAST_EXTRA => {
+                let extra = self.cpu.extra_ops.get(opcode - op::NAND);
+                outcome.result = extra.map(|op| AluOp::Extra(op).apply(a, b));
+            }
             op::JUMP..=op::LAST_JUMP => outcome.target = self.jump(opcode, pc, a, b),
             op::LOAD_8..=op::LOAD_32 => outcome.result = Some(self.load(opcode, b)),
             op::STORE_8..=op::STORE_32 => {
@@ -172,8 +237,6 @@ impl<O: Observer> Circuit<'_, O> {
             op::IN | op::KEYBOARD | op::TIME_0 | op::TIME_1 | op::COUNTER => {
                 let value = self.device(opcode, pc);
                 outcome.result = Some(self.through(Bus::Data(opcode), value));
-                let stops = opcode == op::TIME_0 && self.machine.stop_at_clock_reads;
-                outcome.stop = stops.then_some(Stop::ClockRead);
             }
             _ => {}
         }
@@ -246,15 +309,18 @@ impl<O: Observer> Circuit<'_, O> {
 
     fn load(&self, opcode: Opcode, address: u32) -> u32 {
         let address = self.data_address(Bus::LoadAddress, self.aligned(opcode, address));
-        let value = self.ordered(width(opcode), self.machine.memory.load(address, width(opcode)));
+        let value = self.ordered(width(opcode), self.core.memory.load(address, width(opcode)));
         self.through(Bus::LoadData, self.through(Bus::Data(opcode), value))
     }
 
     fn store(&mut self, address: u32, width: Width, value: u32) {
         let address = self.data_address(Bus::StoreAddress, address);
         let value = self.ordered(width, value);
-        self.observer.store(self.machine, Store::new(self.machine, address, width, value));
-        self.machine.memory.store(address, width, value);
+        if let Some(stores) = &mut self.stores {
+            let store = Store::new(&self.core.memory, address, width, value);
+            stores.push(Overwrite { store, old: self.core.memory.load(address, width) });
+        }
+        self.core.memory.store(address, width, value);
     }
 
     fn persistent_address(&self, address: u32) -> u32 {
@@ -265,9 +331,9 @@ impl<O: Observer> Circuit<'_, O> {
     }
 
     fn persistent_load(&self, address: u32) -> u32 {
-        let value = self.machine.state.persistent.load(self.persistent_address(address));
+        let value = self.core.persistent.load(self.persistent_address(address));
         match self.defect {
-            Defect::NoPersistent => self.machine.memory.load(address, Width::Word),
+            Defect::NoPersistent => self.core.memory.load(address, Width::Word),
             Defect::PersistentLittleEndian => value.swap_bytes(),
             _ => self.through(Bus::Data(op::PLOAD), value),
         }
@@ -277,51 +343,41 @@ impl<O: Observer> Circuit<'_, O> {
         let at = self.persistent_address(address);
         match self.defect {
             Defect::NoPersistent => self.store(address, Width::Word, value),
-            Defect::PersistentLittleEndian => {
-                self.machine.state.persistent.store(at, value.swap_bytes())
-            }
-            _ => self.machine.state.persistent.store(at, value),
+            Defect::PersistentLittleEndian => self.core.persistent.store(at, value.swap_bytes()),
+            _ => self.core.persistent.store(at, value),
         }
     }
 
     fn screen(&mut self, number: u32, value: u32) {
-        let screen = &mut self.machine.state.screen;
-        match self.defect {
-            // Whatever it is told, it has nothing to show: black text on black.
-            Defect::ScreenUnlinked => drop([0, 2, 3].map(|setting| screen.set(setting, 0))),
-            Defect::ScreenOperandsSwapped => drop(screen.set(value, number)),
-            _ => drop(screen.set(number, value)),
-        }
-        self.observer.screen_set(self.machine);
+        let is_swapped = self.defect == Defect::ScreenOperandsSwapped;
+        let (number, value) = if is_swapped { (value, number) } else { (number, value) };
+        self.board.set_screen(0, number, value);
     }
 
     /// What a device gives.
     fn device(&mut self, opcode: Opcode, pc: u32) -> u32 {
-        if opcode == op::TIME_0 {
-            self.observer.clock_read(self.machine);
-        }
+        let now = self.board.time_at(self.board.cycles());
         let time = match self.defect {
-            Defect::ClockStopped => self.machine.config.start_time,
-            Defect::ClockHalvesSwapped => self.machine.time().rotate_left(32),
-            _ => self.machine.time(),
+            Defect::ClockStopped => self.cpu.start_time,
+            Defect::ClockHalvesSwapped => now.rotate_left(32),
+            _ => now,
         };
         let (high, low) = ((time >> 32) as u32, time as u32);
-        let state = &mut self.machine.state;
         match (opcode, self.defect) {
-            (op::IN, _) => state.input.pop_front().unwrap_or(0),
+            (op::IN, _) => self.board.take_input().unwrap_or(0),
             (op::KEYBOARD, Defect::ReadNextUnwired) => {
-                state.keys.front().map_or(0, |&it| it.into())
+                self.board.waiting_key().map_or(0, u32::from)
             }
             (op::KEYBOARD, Defect::PressInverted) => {
-                state.keys.pop_front().map_or(0, |event| u32::from(event) ^ 0x100)
+                self.board.take_key().map_or(0, |event| u32::from(event) ^ 0x100)
             }
-            (op::KEYBOARD, _) => state.keys.pop_front().map_or(0, u32::from),
+            (op::KEYBOARD, _) => self.board.take_key().map_or(0, u32::from),
             (op::TIME_0, defect) => {
-                state.latch = if defect == Defect::ClockLatchesLow { low } else { high };
+                self.core.latch = if defect == Defect::ClockLatchesLow { low } else { high };
                 low
             }
             (op::TIME_1, Defect::ClockUnlatched) => high,
-            (op::TIME_1, _) => state.latch,
+            (op::TIME_1, _) => self.core.latch,
             _ => pc,
         }
     }

@@ -1,4 +1,4 @@
-//! The screen: five settings that say how to show a stretch of main memory.
+//! The screen: eight settings that say how to show a stretch of memory.
 
 mod font;
 
@@ -10,6 +10,9 @@ const START: usize = 1;
 const TEXT_COLOUR: usize = 2;
 const RESOLUTION: usize = 2;
 const BACKGROUND: usize = 3;
+
+/// What the settings hold at power-on.
+const FIRST_VALUES: [u32; 8] = [0, 0, 0xFF_FFF0, 0, 0, 0, 0, 0];
 
 const TEXT_SIZE: (u32, u32) = (96, 40);
 const OLDER_RESOLUTIONS: [(u32, u32); 8] =
@@ -91,25 +94,28 @@ impl Picture {
     }
 }
 
-/// The screen's settings. At power-on it shows address 0 as white text on black.
+/// The screen's settings. At power-on it shows address 0 as almost white text on black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Screen {
-    settings: [Option<u32>; 5],
+    settings: [Option<u32>; 8],
     resolutions: Resolutions,
+    link: Option<usize>,
 }
 
 impl Screen {
-    pub(crate) fn new(resolutions: Resolutions) -> Self {
-        Screen { settings: [None; 5], resolutions }
+    pub(crate) fn new(resolutions: Resolutions, link: Option<usize>) -> Self {
+        Screen { settings: [None; 8], resolutions, link }
+    }
+
+    pub(crate) fn resolutions(&self) -> Resolutions {
+        self.resolutions
     }
 
     /// Carries out a `screen` instruction, and says what the game leaves open about it.
     pub(crate) fn set(&mut self, number: u32, value: u32) -> Option<Undefined> {
-        let Some(setting) = self.settings.get_mut(number as usize) else {
-            return Some(Undefined::ScreenSetting(number));
-        };
-        *setting = Some(value);
+        self.settings[number.min(7) as usize] = Some(value);
         match number as usize {
+            8.. => Some(Undefined::ScreenSetting(number)),
             MODE if value > 3 => Some(Undefined::ScreenMode(value)),
             RESOLUTION if !self.mode().is_text() && value >= self.resolution_count() => {
                 Some(Undefined::Resolution(value))
@@ -128,20 +134,34 @@ impl Screen {
         *self.settings.get(number)?
     }
 
+    /// What its eight settings hold.
+    pub fn settings(&self) -> [u32; 8] {
+        std::array::from_fn(|number| self.value(number))
+    }
+
+    /// The number of the memory that it shows, 0 for main memory, or `None` if it is not linked.
+    pub fn link(&self) -> Option<usize> {
+        self.link
+    }
+
+    fn value(&self, number: usize) -> u32 {
+        self.settings[number].unwrap_or(FIRST_VALUES[number])
+    }
+
     /// The mode.
     pub fn mode(&self) -> ScreenMode {
         use ScreenMode::*;
-        [Ascii8, Ascii32, Pixel8, Pixel32][self.settings[MODE].unwrap_or(0) as usize % 4]
+        [Ascii8, Ascii32, Pixel8, Pixel32][self.value(MODE) as usize % 4]
     }
 
     /// The address of the top left cell, not yet wrapped to the size of memory.
     pub fn start(&self) -> u32 {
-        self.settings[START].unwrap_or(0)
+        self.value(START)
     }
 
     /// The columns and rows of cells.
     pub fn size(&self) -> (u32, u32) {
-        let number = self.settings[RESOLUTION].unwrap_or(0) % self.resolution_count();
+        let number = self.value(RESOLUTION) % self.resolution_count();
         match self.resolutions {
             _ if self.mode().is_text() => TEXT_SIZE,
             Resolutions::Current => (4 * (number + 1), 3 * (number + 1)),
@@ -157,14 +177,13 @@ impl Screen {
 
     /// The characters row by row, or `None` in a pixel mode.
     pub fn cells(&self, memory: &Memory) -> Option<Vec<Cell>> {
-        let colour = |setting: usize, default: u32| {
-            let [_, rgb @ ..] = self.settings[setting].unwrap_or(default).to_be_bytes();
+        let colour = |setting: usize| {
+            let [_, rgb @ ..] = self.value(setting).to_be_bytes();
             rgb
         };
         match self.mode() {
             ScreenMode::Ascii8 => {
-                let (foreground, background) =
-                    (colour(TEXT_COLOUR, 0xFF_FFFF), colour(BACKGROUND, 0));
+                let (foreground, background) = (colour(TEXT_COLOUR), colour(BACKGROUND));
                 Some(self.map_cells(memory, |[code]| Cell { code, foreground, background }))
             }
             ScreenMode::Ascii32 => Some(self.map_cells(memory, |[code, text, back, _]| Cell {

@@ -123,7 +123,7 @@ impl Lockstep {
         for (&address, &byte) in &self.model.persistent {
             assert_eq!(first.persistent().read(address, 1), [byte], "persistent {address:#x}");
         }
-        assert_eq!([0, 1, 2, 3, 4].map(|number| first.screen().setting(number)), self.model.screen);
+        assert_eq!(std::array::from_fn(|number| first.screen().setting(number)), self.model.screen);
         for (way, machine) in &self.machines[1..] {
             assert!(machine.snapshot() == first.snapshot(), "{way:?} has another state");
         }

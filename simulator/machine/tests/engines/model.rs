@@ -25,7 +25,7 @@ pub struct Model {
     pub program_length: u32,
     pub memory: HashMap<u32, u8>,
     pub persistent: HashMap<u32, u8>,
-    pub screen: [Option<u32>; 5],
+    pub screen: [Option<u32>; 8],
     pub keys: VecDeque<u32>,
     pub input: VecDeque<u32>,
     pub hz: u64,
@@ -62,6 +62,9 @@ impl Model {
 
     fn cycle(&mut self) -> Option<Event> {
         let pc = self.pc;
+        if pc % self.size + 4 > self.size && self.reported.insert(pc % self.size) {
+            return Some(Event::Undefined(pc));
+        }
         let word = read(&self.memory, self.size, pc, 4);
         let field = |lowest: u32| (word >> lowest & 15) as usize;
         let (class, op) = (word >> 29 & 3, word >> 24 & 15);
@@ -80,11 +83,10 @@ impl Model {
             (0, 1) => result = self.input.pop_front(),
             (0, 2) => event = Some(Event::Output(b)),
             (0, 3) => result = Some(self.keys.pop_front().unwrap_or(0)),
-            (0, 4) if a > 4 => is_open = true,
             (0, 4) => {
-                self.screen[a as usize] = Some(b);
+                self.screen[a.min(7) as usize] = Some(b);
                 let shows_pixels = self.screen[0].unwrap_or(0) & 2 != 0;
-                is_open = (a == 0 && b > 3) || (a == 2 && shows_pixels && b > 255);
+                is_open = a > 7 || (a == 0 && b > 3) || (a == 2 && shows_pixels && b > 255);
             }
             (0, 5) => {
                 let elapsed = u128::from(self.cycles - self.clock.0) * 1_000_000_000;
@@ -110,6 +112,10 @@ impl Model {
             (3, 7) => write(&mut self.persistent, 1 << 24, b, 4, a),
             _ => return Some(Event::UnknownOp(pc)),
         }
+        if class == 3 {
+            let (size, bytes) = if op % 4 == 3 { (1 << 24, 4) } else { (self.size, 1 << (op % 4)) };
+            is_open = b % size + bytes > size;
+        }
         if let (Some(value), d @ 1..) = (result, field(20)) {
             self.registers[d] = value;
         }
@@ -123,7 +129,7 @@ impl Model {
 }
 
 fn alu(op: u32, a: u32, b: u32) -> u32 {
-    let (wide_a, wide_b, distance) = (i64::from(a), i64::from(b), b.min(32));
+    let (wide_a, wide_b, distance) = (i64::from(a), i64::from(b), b % 32);
     let wide = match op {
         0 => !(wide_a & wide_b),
         1 => wide_a | wide_b,

@@ -1,6 +1,6 @@
-//! Playing in real time. A [`Player`] runs the session; a front end shows it and sends it keys.
+//! Playing in real time. A [`Player`] has the session and its files; a front end shows it and sends
+//! it keys.
 
-mod pacer;
 mod player;
 pub mod terminal;
 mod watch;

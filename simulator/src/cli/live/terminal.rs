@@ -19,8 +19,9 @@ use ratatui::{DefaultTerminal, Frame};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files;
 use symphony_machine::Key;
+use symphony_simulator::live::Notice;
 
-use super::player::{HOTKEYS, Notice, Player};
+use super::player::{HOTKEYS, Player};
 use crate::terminal::ScreenView;
 
 /// How long a key stays down where the terminal does not report releases. It is longer than the
@@ -90,7 +91,7 @@ impl Front {
         while !player.is_over() {
             match events.recv_timeout(player.due().saturating_duration_since(Instant::now())) {
                 Ok(Event::Key(event)) => self.key(player, event, has_releases),
-                Ok(Event::FocusLost) => player.release_keys(),
+                Ok(Event::FocusLost) => player.live.release_keys(),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -114,17 +115,17 @@ impl Front {
                 };
                 if !has_releases {
                     // A repeat cannot be told from a second press, so none is dropped.
-                    player.release_keys();
+                    player.live.release_keys();
                     self.release_at = Some(Instant::now() + HOLD);
                 }
-                keys.into_iter().for_each(|key| player.key(key, pressed));
+                keys.into_iter().for_each(|key| player.live.key(key, pressed));
             }
         }
     }
 
     fn tick(&mut self, player: &mut Player) -> io::Result<()> {
         if self.release_at.take_if(|time| Instant::now() >= *time).is_some() {
-            player.release_keys();
+            player.live.release_keys();
         }
         let mut rings = false;
         for notice in player.tick() {
@@ -155,7 +156,7 @@ impl Front {
         let mut status = vec![player.status()];
         if let Some(errors) = player.build_errors() {
             frame.render_widget(Paragraph::new(errors.to_string()), screen);
-        } else if !player.is_warming_up() {
+        } else if !player.live.is_warming_up() {
             let view = ScreenView::new(player.machine(), screen);
             frame.render_widget(&view, screen);
             let hint = |(columns, rows)| format!("the text needs {columns}x{}", rows + 1);

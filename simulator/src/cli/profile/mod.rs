@@ -50,8 +50,7 @@ pub fn run(args: Args) -> Result<()> {
     let Trial { mut session, limit, budget } = args.trial.trial()?;
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
-    let ending =
-        Progress::new(limit).play(&mut session, |session, slice| profiler.run(session, slice));
+    let ending = Progress::new(limit).play(&mut session, &mut profiler);
     let profile = profiler.finish(&session);
 
     let rows = if args.top == 0 { usize::MAX } else { args.top };

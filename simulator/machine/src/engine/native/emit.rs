@@ -1,9 +1,9 @@
-//! x86-64 code for traces. Only baseline instructions are used, so any such processor will do.
+//! x86-64 code for traces. Any such processor will do; `movbe` is used where there is one.
 //!
 //! | Host register | Holds |
 //! |---|---|
 //! | `r15` | the [`Frame`] |
-//! | `r14` | main memory's cells |
+//! | `r14` | main memory's bytes |
 //! | `r13` | the budget, less the whole of the current trace |
 //! | `rax`, `rcx` | scratch; between traces, `eax` is the program's `pc` |
 //! | the other ten | `r1`-`r8`, `sp` and `flags`; the rest stay in the frame |
@@ -17,7 +17,7 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
 use super::{Frame, Native, SETTLED, TABLE_SIZE, table_index};
 use crate::engine::trace::{Action, Step, Trace, Value};
-use crate::memory::{MARKS, PLAIN};
+use crate::memory::PLAIN;
 use crate::{AluOp, Condition, ExtraOp, Register, Width};
 
 type Assembler = VecAssembler<X64Relocation>;
@@ -49,6 +49,10 @@ fn host(register: Register) -> Option<u8> {
         15 => Some(R12),
         _ => None,
     }
+}
+
+fn has_movbe() -> bool {
+    std::arch::is_x86_feature_detected!("movbe")
 }
 
 fn slot(register: Register) -> i32 {
@@ -248,7 +252,10 @@ impl Emitter<'_> {
                 self.write(d, result);
             }
             Action::Alu { op, d, a, b } => self.alu(op, d, a, b),
-            Action::Load { width, d, b } => self.load(width, d, b),
+            Action::Load { width, d, b } => {
+                let declined = self.decline(address, left);
+                self.load(width, d, b, declined);
+            }
             Action::Store { width, a, b } => {
                 let declined = self.decline(address, left);
                 self.store(width, a, b, declined);
@@ -398,39 +405,34 @@ impl Emitter<'_> {
         }
     }
 
-    fn load(&mut self, width: Width, d: Register, b: Value) {
+    fn load(&mut self, width: Width, d: Register, b: Value, declined: DynamicLabel) {
         let result = host(d).unwrap_or(RAX);
-        self.address_to_eax(b);
+        self.address_to_eax(b, width, declined);
         match width {
             Width::Byte => x64!(self.code; movzx Rd(result), BYTE [r14 + rax]),
             Width::Half => x64!(self.code; movzx Rd(result), WORD [r14 + rax]; rol Rw(result), 8),
+            Width::Word if has_movbe() => x64!(self.code; movbe Rd(result), [r14 + rax]),
             Width::Word => x64!(self.code; mov Rd(result), [r14 + rax]; bswap Rd(result)),
         }
         self.write(d, result);
     }
 
     fn store(&mut self, width: Width, a: Register, b: Value, declined: DynamicLabel) {
-        let (marks, plain) = (MARKS as i32, i32::from_ne_bytes([PLAIN; 4]));
-        self.address_to_eax(b);
-        self.copy(RCX, Value::Register(a));
+        let plain = i32::from_ne_bytes([PLAIN; 4]);
+        self.address_to_eax(b, width, declined);
+        x64!(self.code; mov rcx, [r15 + field!(marks)]);
         match width {
-            Width::Byte => x64!(self.code
-                ; cmp BYTE [r14 + rax + marks], plain as i8
-                ; jne =>declined
-                ; mov [r14 + rax], cl
-            ),
-            Width::Half => x64!(self.code
-                ; cmp WORD [r14 + rax + marks], plain as i16
-                ; jne =>declined
-                ; rol cx, 8
-                ; mov [r14 + rax], cx
-            ),
-            Width::Word => x64!(self.code
-                ; cmp DWORD [r14 + rax + marks], plain
-                ; jne =>declined
-                ; bswap ecx
-                ; mov [r14 + rax], ecx
-            ),
+            Width::Byte => x64!(self.code; cmp BYTE [rcx + rax], plain as i8),
+            Width::Half => x64!(self.code; cmp WORD [rcx + rax], plain as i16),
+            Width::Word => x64!(self.code; cmp DWORD [rcx + rax], plain),
+        }
+        x64!(self.code; jne =>declined);
+        let value = self.value(Value::Register(a), RCX);
+        match width {
+            Width::Byte => x64!(self.code; mov [r14 + rax], Rb(value)),
+            Width::Half => x64!(self.code; mov ecx, Rd(value); rol cx, 8; mov [r14 + rax], cx),
+            Width::Word if has_movbe() => x64!(self.code; movbe [r14 + rax], Rd(value)),
+            Width::Word => x64!(self.code; mov ecx, Rd(value); bswap ecx; mov [r14 + rax], ecx),
         }
     }
 
@@ -454,14 +456,21 @@ impl Emitter<'_> {
         self.write(d, RAX);
     }
 
-    /// The mask is what keeps every access inside the machine's memory.
-    fn address_to_eax(&mut self, address: Value) {
-        let mask = self.native.memory.bytes() - 1;
+    /// The mask and the comparison are what keeps every access inside the machine's memory.
+    fn address_to_eax(&mut self, address: Value, width: Width, declined: DynamicLabel) {
+        let size = self.native.memory.bytes();
+        let (mask, last) = (size - 1, size - width.bytes());
         if let Value::Constant(address) = address {
             self.copy(RAX, Value::Constant(address & mask));
+            if address & mask > last {
+                x64!(self.code; jmp =>declined);
+            }
         } else {
             self.copy(RAX, address);
             x64!(self.code; and eax, mask as i32);
+            if last < mask {
+                x64!(self.code; cmp eax, last as i32; ja =>declined);
+            }
         }
     }
 

@@ -37,12 +37,14 @@ struct Frame {
     keys_waiting: u32,
     stop_at_clock_reads: u32,
     pc: u32,
+    /// The host address of main memory's marks.
+    marks: usize,
     /// For each [`table_index`], the host address of the trace last entered there, or of the
     /// routine that returns. A trace entered this way checks that it is the one meant.
     table: [usize; TABLE_SIZE],
 }
 
-/// The entry routine: it takes the frame, main memory's cells and the code to run, and returns
+/// The entry routine: it takes the frame, main memory's bytes and the code to run, and returns
 /// whether an instruction was declined.
 type Enter = unsafe extern "sysv64" fn(*mut Frame, *mut u8, *const u8) -> bool;
 
@@ -120,42 +122,45 @@ impl Backend for Native {
     }
 
     fn run(&mut self, machine: &mut Machine, entry: u32, limit: u64) -> Exit {
-        assert_eq!(machine.memory.size(), self.memory.bytes());
+        assert_eq!(machine.core.memory.size(), self.memory.bytes());
         let (enter, code) = (self.address(0), self.address(entry as usize));
-        let (state, frame) = (&mut machine.state, &mut *self.frame);
-        frame.table[table_index(state.pc)] = code as usize;
-        frame.registers = state.registers;
+        let (board, core, frame) = (&mut machine.board, &mut machine.core, &mut *self.frame);
+        let (bytes, marks) = core.memory.pointers();
+        frame.table[table_index(core.pc)] = code as usize;
+        frame.registers = core.registers;
         frame.compared = SETTLED;
-        frame.budget = limit - state.cycles;
-        frame.elapsed_at_limit = limit.wrapping_sub(state.clock.base_cycle);
-        frame.base_time = state.clock.base_time;
-        frame.whole = state.clock.whole;
-        frame.fraction = state.clock.fraction;
-        frame.latch = state.latch;
-        frame.keys_waiting = state.keys.len() as u32;
+        frame.budget = limit - board.cycles;
+        frame.elapsed_at_limit = limit.wrapping_sub(board.clock.base_cycle);
+        frame.base_time = board.clock.base_time;
+        frame.whole = board.clock.whole;
+        frame.fraction = board.clock.fraction;
+        frame.latch = core.latch;
+        frame.keys_waiting = board.keys.len() as u32;
         frame.stop_at_clock_reads = machine.stop_at_clock_reads.into();
-        frame.pc = state.pc;
+        frame.pc = core.pc;
+        frame.marks = marks.expose_provenance();
 
         #[allow(unsafe_code)]
         // SAFETY: offset 0 of the buffer is the entry routine, which has the signature `Enter` and
         // keeps the registers that its convention requires. `entry` came from `add` since the last
         // `clear`, and so did every trace that the table or another trace leads to. Generated code
-        // touches the frame at fixed offsets or a masked table index, and the cells at an address
-        // masked to the size of memory, plus at most `MARKS` + 3, which is inside them. Both are
+        // touches the frame at fixed offsets or a masked table index, and the bytes and their marks
+        // at an address masked to the size of memory, after checking that the access ends within
+        // that size, which both have. All are
         // borrowed exclusively for the call. Each trace pays from the budget, so the call returns.
         let declined = unsafe {
             let enter = std::mem::transmute::<*const u8, Enter>(enter);
-            enter(frame, machine.memory.cells_pointer(), code)
+            enter(frame, bytes, code)
         };
 
-        state.registers = frame.registers;
+        core.registers = frame.registers;
         if frame.compared != SETTLED {
-            let flags = &mut state.registers[Register::FLAGS.index()];
+            let flags = &mut core.registers[Register::FLAGS.index()];
             *flags = AluOp::Cmp.apply(*flags, frame.compared as u32);
         }
-        state.cycles = limit - frame.budget;
-        state.latch = frame.latch;
-        state.pc = frame.pc;
+        board.cycles = limit - frame.budget;
+        core.latch = frame.latch;
+        core.pc = frame.pc;
         if declined { Exit::Declined } else { Exit::Jumped }
     }
 

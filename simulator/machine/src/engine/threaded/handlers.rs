@@ -34,7 +34,7 @@ impl Live {
     #[inline(always)]
     fn move_stack(&mut self, machine: &mut Machine, by: i64) {
         self.0 = self.0.wrapping_add_signed(by << 32);
-        machine.state.registers[Register::SP.index()] = self.sp();
+        machine.core.registers[Register::SP.index()] = self.sp();
     }
 
     #[inline(always)]
@@ -174,6 +174,14 @@ fn execute<const KIND: usize>(
         0 => Flow::Next,
         _ => Flow::Jump { link: op.link, charge: op.charge },
     };
+    macro_rules! load {
+        ($address:expr, $width:ident) => {
+            match machine.core.memory.load_if_within($address, Width::$width) {
+                Some(value) => value,
+                None => return Flow::Return,
+            }
+        };
+    }
     let stored = |done| if done { Flow::Next } else { Flow::Return };
     *last = match const { KINDS[KIND] } {
         Kind::Copy => b,
@@ -193,30 +201,30 @@ fn execute<const KIND: usize>(
         Kind::LastAnd => *last & b,
         Kind::LastAdd => last.wrapping_add(b),
         Kind::LastXor => *last ^ b,
-        Kind::Load8 => machine.memory.load(b, Width::Byte),
-        Kind::Load16 => machine.memory.load(b, Width::Half),
-        Kind::Load32 => machine.memory.load(b, Width::Word),
-        Kind::Load8AtLast => machine.memory.load(*last, Width::Byte),
-        Kind::Load32AtLast => machine.memory.load(*last, Width::Word),
-        Kind::Store8 => return stored(machine.memory.store_if_plain(b, Width::Byte, a)),
-        Kind::Store16 => return stored(machine.memory.store_if_plain(b, Width::Half, a)),
-        Kind::Store32 => return stored(machine.memory.store_if_plain(b, Width::Word, a)),
+        Kind::Load8 => load!(b, Byte),
+        Kind::Load16 => load!(b, Half),
+        Kind::Load32 => load!(b, Word),
+        Kind::Load8AtLast => load!(*last, Byte),
+        Kind::Load32AtLast => load!(*last, Word),
+        Kind::Store8 => return stored(machine.core.memory.store_if_plain(b, Width::Byte, a)),
+        Kind::Store16 => return stored(machine.core.memory.store_if_plain(b, Width::Half, a)),
+        Kind::Store32 => return stored(machine.core.memory.store_if_plain(b, Width::Word, a)),
         Kind::Push => {
-            if !machine.memory.store_if_plain(live.sp().wrapping_sub(4), Width::Word, a) {
+            if !machine.core.memory.store_if_plain(live.sp().wrapping_sub(4), Width::Word, a) {
                 return Flow::Return;
             }
             live.move_stack(machine, -4);
             return Flow::Next;
         }
         Kind::Pop => {
-            let value = machine.memory.load(live.sp(), Width::Word);
+            let value = load!(live.sp(), Word);
             live.move_stack(machine, 4);
             value
         }
         Kind::Branch => return branch(a),
         Kind::CmpBranch => {
             *last = AluOp::Cmp.apply(a, b);
-            machine.state.registers[op.d.index()] = *last;
+            machine.core.registers[op.d.index()] = *last;
             return branch(*last);
         }
         Kind::Jump => return Flow::Jump { link: op.link, charge: op.charge },
@@ -230,8 +238,8 @@ fn execute<const KIND: usize>(
         Kind::Time0 if machine.stop_at_clock_reads => return Flow::Return,
         Kind::Time0 => {
             let ahead = (live.budget() + i32::from(op.charge)) as u64;
-            let time = machine.state.clock.time_at(machine.state.cycles - ahead);
-            machine.state.latch = (time >> 32) as u32;
+            let time = machine.board.clock.time_at(machine.board.cycles - ahead);
+            machine.core.latch = (time >> 32) as u32;
             time as u32
         }
         Kind::Rare => match op.detail {
@@ -242,15 +250,15 @@ fn execute<const KIND: usize>(
             Rare::MUL => AluOp::Extra(ExtraOp::Mul).apply(a, b),
             Rare::DIV => AluOp::Extra(ExtraOp::Div).apply(a, b),
             Rare::MOD => AluOp::Extra(ExtraOp::Mod).apply(a, b),
-            Rare::TIME_1 => machine.state.latch,
-            Rare::KEYBOARD if machine.state.keys.is_empty() => 0,
+            Rare::TIME_1 => machine.core.latch,
+            Rare::KEYBOARD if machine.board.keys.is_empty() => 0,
             _ => return Flow::Return,
         },
     };
-    machine.state.registers[op.d.index()] = *last;
+    machine.core.registers[op.d.index()] = *last;
     if const { matches!(KINDS[KIND], Kind::Time0 | Kind::Rare) } {
         // Only these can have `zr` as their result.
-        machine.state.registers[Register::ZR.index()] = 0;
+        machine.core.registers[Register::ZR.index()] = 0;
     }
     if const { matches!(KINDS[KIND], Kind::Rare) } {
         *live = Live::new(machine, live.budget());

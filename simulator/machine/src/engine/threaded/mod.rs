@@ -102,7 +102,7 @@ impl Backend for Threaded {
 
         // While a slice runs, the machine's cycle count is that of the slice's end.
         let slice = (limit - machine.cycles()).min(SLICE);
-        machine.state.cycles += slice;
+        machine.board.cycles += slice;
         let budget = slice as i32 - i32::from(length);
         let stopped = handlers::enter(machine, &self.code, target.link, budget);
 
@@ -122,8 +122,8 @@ impl Backend for Threaded {
                 (Exit::Jumped, pc, refund)
             }
         };
-        machine.state.pc = pc;
-        machine.state.cycles -= stopped.budget() + u64::from(refund);
+        machine.core.pc = pc;
+        machine.board.cycles -= stopped.budget() + u64::from(refund);
         exit
     }
 

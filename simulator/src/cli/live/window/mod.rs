@@ -13,6 +13,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use symphony_assembler::files;
 use symphony_machine::{Key, Picture};
+use symphony_simulator::live::Notice;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -20,7 +21,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
-use super::player::{HOTKEYS, Notice, Player};
+use super::player::{HOTKEYS, Player};
 use speaker::Speaker;
 
 type Surface = softbuffer::Surface<Rc<Window>, Rc<Window>>;
@@ -84,13 +85,13 @@ impl App<'_, '_> {
         }
         if !event.state.is_pressed() {
             for key in self.pressed.remove(&event.physical_key).into_iter().flatten().rev() {
-                self.player.key(key, false);
+                self.player.live.key(key, false);
             }
         } else if let Some(number) = keys::function_key(event) {
             self.player.function_key(number);
         } else {
             let keys = keys::game_keys(event, self.player.machine().config().keyboard);
-            keys.iter().for_each(|&key| self.player.key(key, true));
+            keys.iter().for_each(|&key| self.player.live.key(key, true));
             self.pressed.insert(event.physical_key, keys);
         }
     }
@@ -112,10 +113,10 @@ impl App<'_, '_> {
         if !self.player.is_audible() {
             self.speaker.hush();
         }
-        self.speaker.advance(self.player.elapsed());
+        self.speaker.advance(self.player.live.session().elapsed());
 
         let Some(window) = self.surface.as_ref().map(Surface::window) else { return };
-        let picture = (!self.player.is_warming_up()).then(|| self.player.machine().picture());
+        let picture = (!self.player.live.is_warming_up()).then(|| self.player.machine().picture());
         if picture != self.picture {
             self.picture = picture;
             window.request_redraw();
@@ -140,7 +141,7 @@ impl ApplicationHandler for App<'_, '_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.player.quit(),
             WindowEvent::RedrawRequested if self.outcome.is_ok() => self.outcome = self.draw(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
-            WindowEvent::Focused(false) => self.player.release_keys(),
+            WindowEvent::Focused(false) => self.player.live.release_keys(),
             _ => {}
         }
     }

@@ -4,9 +4,9 @@
 //! pacer keeps that clock true by two means, both recorded: it slows the CPU to what the host can
 //! manage, and it makes the clock leap over time that was lost.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use symphony_simulator::Hz;
+use crate::Hz;
 
 /// How often the machine runs and the screen is drawn.
 pub const TICK: Duration = Duration::from_nanos(16_666_667);
@@ -19,7 +19,7 @@ const HOST_SHARE: f64 = 0.85;
 pub struct Pacer {
     wanted: Hz,
     /// When the next tick is due, and how far the session should have got by then.
-    due: Instant,
+    due: Duration,
     target: Duration,
     window: Window,
     achieved: Option<Hz>,
@@ -27,7 +27,7 @@ pub struct Pacer {
 
 /// Measurements since `start`.
 struct Window {
-    start: Instant,
+    start: Duration,
     cycles: u64,
     busy: Duration,
     ticks: u32,
@@ -35,7 +35,7 @@ struct Window {
 }
 
 impl Window {
-    fn new(start: Instant) -> Window {
+    fn new(start: Duration) -> Window {
         Window { start, cycles: 0, busy: Duration::ZERO, ticks: 0, unfinished_ticks: 0 }
     }
 }
@@ -50,7 +50,7 @@ pub struct Tick {
 }
 
 impl Pacer {
-    pub fn new(wanted: Hz, now: Instant) -> Pacer {
+    pub fn new(wanted: Hz, now: Duration) -> Pacer {
         Pacer { wanted, due: now, target: Duration::ZERO, window: Window::new(now), achieved: None }
     }
 
@@ -62,11 +62,11 @@ impl Pacer {
     /// Takes a new speed from the user.
     pub fn choose(&mut self, wanted: Hz) {
         (self.wanted, self.achieved) = (wanted, None);
-        self.window = Window::new(self.due - TICK);
+        self.window = Window::new(self.due.saturating_sub(TICK));
     }
 
     /// When the next tick is due.
-    pub fn due(&self) -> Instant {
+    pub fn due(&self) -> Duration {
         self.due
     }
 
@@ -77,8 +77,8 @@ impl Pacer {
 
     /// Begins a tick that is due. Targets are whole ticks apart, however late the host wakes,
     /// so that a game of 60 frames a second shows each frame once.
-    pub fn begin(&mut self, now: Instant, elapsed: Duration) -> Tick {
-        let missed = (now.duration_since(self.due).as_nanos() / TICK.as_nanos()) as u32;
+    pub fn begin(&mut self, now: Duration, elapsed: Duration) -> Tick {
+        let missed = (now.saturating_sub(self.due).as_nanos() / TICK.as_nanos()) as u32;
         self.due += TICK * (missed + 1);
         self.target += TICK * (missed + 1);
         let lag = self.target.saturating_sub(elapsed + TICK);
@@ -88,7 +88,7 @@ impl Pacer {
     }
 
     /// Spends a tick in which the machine stands still, and returns the time that it misses.
-    pub fn rest(&mut self, now: Instant, elapsed: Duration) -> Duration {
+    pub fn rest(&mut self, now: Duration, elapsed: Duration) -> Duration {
         let tick = self.begin(now, elapsed);
         self.target = elapsed;
         self.window = Window::new(now);
@@ -98,8 +98,8 @@ impl Pacer {
     /// Notes a tick's work. Returns a better speed than `hz`, if there is one.
     pub fn end(
         &mut self,
-        began: Instant,
-        now: Instant,
+        began: Duration,
+        now: Duration,
         cycles: u64,
         finished: bool,
         hz: Hz,
@@ -109,12 +109,12 @@ impl Pacer {
         window.busy += now - began;
         window.ticks += 1;
         window.unfinished_ticks += u32::from(!finished);
-        if began - window.start < MEASURE_EVERY {
+        if began.saturating_sub(window.start) < MEASURE_EVERY {
             return None;
         }
         let window = std::mem::replace(window, Window::new(began));
         let rate = |time: Duration| window.cycles as f64 / time.as_secs_f64();
-        let achieved = rate(began - window.start);
+        let achieved = rate(began.saturating_sub(window.start));
         // Cycles come in ticks, so a speed that is being held would still seem to wobble.
         let is_held = window.unfinished_ticks == 0 && achieved > 0.9 * hz.get() as f64;
         self.achieved = Some(if is_held { hz } else { Hz::clamped(achieved as u64) });
@@ -141,7 +141,7 @@ mod tests {
 
     /// The speed after five seconds on a host that can run `host` cycles a second.
     fn settled_speed(wanted: Hz, mut hz: Hz, host: Hz) -> u64 {
-        let start = Instant::now();
+        let start = Duration::from_secs(7);
         let (mut pacer, mut now, mut elapsed) = (Pacer::new(wanted, start), start, Duration::ZERO);
         while now - start < Duration::from_secs(5) {
             let began = now.max(pacer.due());
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_short_delay_is_made_up_and_a_long_one_is_given_up() {
-        let start = Instant::now();
+        let start = Duration::from_secs(7);
         let tick = |late| Pacer::new(Hz::DEFAULT, start).begin(start + late, Duration::ZERO);
         assert_eq!(tick(TICK * 3), Tick { target: TICK * 4, lost: None });
         assert_eq!(tick(TICK * 60), Tick { target: TICK, lost: Some(TICK * 60) });

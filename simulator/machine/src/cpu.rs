@@ -1,0 +1,131 @@
+//! The seam between the board and a CPU other than the ideal one: a miswired one, or a circuit.
+
+use std::any::Any;
+
+use crate::{Board, Machine, Memory, Observer, Operation, Persistent, Stop, Store};
+
+/// All that a CPU remembers. The machine keeps it, and so can show, change and snapshot any CPU.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Core {
+    /// The registers, from `zr` to `flags`.
+    pub registers: [u32; 16],
+    /// The address of the next instruction. All 32 bits are kept, as `counter` shows.
+    pub pc: u32,
+    /// What `time_1` reads.
+    pub latch: u32,
+    /// The memory that holds the program.
+    pub memory: Memory,
+    /// Persistent memory.
+    pub persistent: Persistent,
+    /// A circuit's other memories.
+    pub other_memories: Vec<Memory>,
+    /// A circuit's registers, counters and delay lines.
+    pub words: Vec<u64>,
+}
+
+impl Core {
+    pub(crate) fn new(memory: Memory, persistent: Persistent) -> Core {
+        Core {
+            registers: [0; 16],
+            pc: 0,
+            latch: 0,
+            memory,
+            persistent,
+            other_memories: Vec::new(),
+            words: Vec::new(),
+        }
+    }
+
+    /// Main memory for 0, and the others from 1.
+    pub fn memory_numbered(&self, number: usize) -> Option<&Memory> {
+        number.checked_sub(1).map_or(Some(&self.memory), |other| self.other_memories.get(other))
+    }
+
+    pub(crate) fn memories(&self) -> impl Iterator<Item = &Memory> {
+        std::iter::once(&self.memory).chain(&self.other_memories)
+    }
+
+    pub(crate) fn memories_mut(&mut self) -> impl Iterator<Item = &mut Memory> {
+        std::iter::once(&mut self.memory).chain(&mut self.other_memories)
+    }
+}
+
+/// A store that has been made in main memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overwrite {
+    /// The store.
+    pub store: Store,
+    /// What a load of its width read there before.
+    pub old: u32,
+}
+
+/// What turns a [`Core`] into the next, cycle by cycle. It keeps no state of its own that a
+/// program could see, and reaches the devices only through the [`Board`].
+pub trait Cpu: Any + Send + Sync {
+    /// Prepares a board and a core at power-on. Main memory holds the program already.
+    fn reset(&mut self, board: &mut Board, core: &mut Core);
+
+    /// Runs until something happens or the board's cycle count reaches `limit`.
+    fn run(&mut self, board: &mut Board, core: &mut Core, limit: u64) -> Stop;
+
+    /// Runs one cycle, and adds its stores into main memory to `stores`.
+    fn step(&mut self, board: &mut Board, core: &mut Core, stores: &mut Vec<Overwrite>) -> Stop;
+
+    /// The same CPU, for a clone of the machine.
+    fn duplicate(&self) -> Box<dyn Cpu>;
+
+    /// Whether [`Core::registers`] are really its registers.
+    fn has_registers(&self) -> bool {
+        true
+    }
+}
+
+impl Machine {
+    /// Steps a fitted CPU until the limit or a stop, and tells `observer` what each cycle did.
+    pub(crate) fn observe_fitted(&mut self, limit: u64, observer: &mut impl Observer) -> Stop {
+        let mut stores = Vec::new();
+        while self.board.cycles < limit {
+            let (pc, cycles, writes) = (self.core.pc, self.board.cycles, self.board.screen_writes);
+            let instruction = self.decode(pc, self.core.memory.load(pc, crate::Width::Word));
+            if observer.instruction(self, instruction).is_break() {
+                return Stop::Observer;
+            }
+            let Machine { board, core, processor, .. } = self;
+            let cpu = processor.fitted().expect("the caller has looked");
+            let stop = cpu.step(board, core, &mut stores);
+            let reads_clock = board.cycles != cycles
+                && instruction.operation(&self.config.extra_ops) == Operation::Time0;
+            let sets_screen = board.screen_writes != writes;
+            if reads_clock || sets_screen || !stores.is_empty() {
+                // The hooks are promised the moment of the instruction, before its stores.
+                let after = (core.pc, board.cycles);
+                (core.pc, board.cycles) = (pc, cycles);
+                self.replay_stores(&mut stores, observer);
+                if reads_clock {
+                    observer.clock_read(self);
+                }
+                if sets_screen {
+                    observer.screen_set(self);
+                }
+                (self.core.pc, self.board.cycles) = after;
+            }
+            match stop {
+                Stop::Limit if reads_clock && self.stop_at_clock_reads => return Stop::ClockRead,
+                Stop::Limit => {}
+                stop => return stop,
+            }
+        }
+        Stop::Limit
+    }
+
+    fn replay_stores(&mut self, stores: &mut Vec<Overwrite>, observer: &mut impl Observer) {
+        for &Overwrite { store, old } in stores.iter().rev() {
+            self.core.memory.store(store.address, store.width, old);
+        }
+        for Overwrite { store, .. } in stores.drain(..) {
+            observer.store(self, store);
+            self.core.memory.store(store.address, store.width, store.value);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Builds the machine that runs a program: the CPU that was asked for, with the program's ISA.
+
+use symphony_assembler::{Encoding, Field, Isa, NotASymphony, Program};
+use symphony_machine::fault::Fault;
+use symphony_machine::{Config, Decoder, Form, Machine, ProgramTooLarge};
+
+/// Which CPU is on the board.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Hardware {
+    /// A right one, for the program's ISA.
+    #[default]
+    Ideal,
+    /// The same with one fault.
+    Miswired(Fault),
+}
+
+/// Why a program cannot be run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// It does not fit in memory.
+    #[error(transparent)]
+    TooLarge(#[from] ProgramTooLarge),
+    /// Only a circuit can say what its instructions mean.
+    #[error("{0}. To run it on the CPU that you built for it, use `--circuit`")]
+    NotASymphony(#[from] NotASymphony),
+}
+
+impl Hardware {
+    /// The machine at power-on, with `program` in its memory.
+    pub fn machine(&self, program: &Program, config: Config) -> Result<Machine, StartError> {
+        program.isa().as_symphony()?;
+        let mut machine = ideal(program, config)?;
+        if let Hardware::Miswired(fault) = self {
+            machine.set_fault(*fault);
+        }
+        Ok(machine)
+    }
+}
+
+/// A right CPU. If the program's ISA is no Symphony, it stops at the first instruction.
+pub(crate) fn ideal(program: &Program, config: Config) -> Result<Machine, ProgramTooLarge> {
+    let mut machine = Machine::new(&program.bytes, config)?;
+    machine.set_decoder(decoder(program.isa()));
+    Ok(machine)
+}
+
+/// What the words of an ISA mean: nothing, unless it is a Symphony.
+pub fn decoder(isa: &Isa) -> Decoder {
+    let Ok(symphony) = isa.as_symphony() else { return Decoder::unknown() };
+    let form = |it: &Encoding| {
+        let fields = [&it.d, &it.a, &it.b, &it.immediate];
+        Form::new(it.mnemonic, it.fixed, fields.map(|it| it.as_ref().map_or(&[][..], Field::bits)))
+    };
+    Decoder::new(
+        symphony.forms().iter().filter_map(form).collect(),
+        symphony.registers(),
+        symphony.additions().iter().map(|it| (it.mask, it.bits)).collect(),
+    )
+}

@@ -1,0 +1,66 @@
+//! `--isa`: a player's own encodings.
+
+use crate::Folder;
+
+const STOCK: &str = include_str!("../../../asm/isa/symphony.isa");
+const SUM: &str = "add r1, zr, 6\nadd r2, r1, 7\nout r2\ndone:\njmp done\n";
+
+/// Stock Symphony in which `add` and `xor` have changed places, and so have r1 and r2.
+fn exchanged() -> String {
+    let swap = |text: String, (a, b): (&str, &str)| {
+        assert!(text.contains(a) && text.contains(b));
+        text.replace(a, "\0").replace(b, a).replace('\0', b)
+    };
+    let pairs =
+        [("\n00100100 ", "\n00100110 "), ("\n00110100 ", "\n00110110 "), ("\nr1 ", "\nr2 ")];
+    pairs.into_iter().fold(STOCK.to_owned(), swap)
+}
+
+#[test]
+fn a_program_runs_by_its_own_encodings_on_every_cpu() {
+    let folder = Folder::with(&[("spec.isa", &exchanged()), ("a.asm", SUM)]);
+    for options in ["", "--engine interpreter", "--fault asr-as-lsr"] {
+        let outcome = folder.run(&format!("run a.asm --isa spec.isa --headless {options}"));
+        assert_eq!(outcome.success().values(), [13], "{options}");
+    }
+    // The fault is in the ALU's adder, whichever number that has.
+    let faulty = folder.run("run a.asm --isa spec.isa --headless --fault ops-swapped:add:xor");
+    assert_eq!(faulty.success().values(), [6 ^ 7]);
+}
+
+#[test]
+fn the_trace_and_the_debugger_name_the_players_instructions() {
+    let script = "stepi 2\nassert r1 == 6\nassert r2 == 13\n";
+    let folder = Folder::with(&[("spec.isa", &exchanged()), ("a.asm", SUM), ("steps", script)]);
+    let trace = folder.run("run a.asm --isa spec.isa --trace").success().stdout;
+    let second: Vec<_> = trace.lines().nth(1).unwrap().split_whitespace().take(9).collect();
+    assert_eq!(second.join(" "), "1 000004 add r2, r1, 7 r2 = 0xd");
+    folder.run("debug a.asm --isa spec.isa -x steps").success();
+}
+
+#[test]
+fn an_added_instruction_stops_the_run_by_name() {
+    // A free ALU op, the bit that the stock circuit ignores, and a field that a load leaves 0.
+    let additions = [
+        "00101110 aaaabbbb 00000000 00000000",
+        "10100100 aaaabbbb 00000000 00000000",
+        "01100010 aaaabbbb 00000000 00000000",
+    ];
+    for bits in additions {
+        let isa = format!("{STOCK}\nfrob %a(register), %b(register)\n{bits}\n");
+        let source = "out 1\nfrob r1, r2\nout 2\n";
+        let folder = Folder::with(&[("spec.isa", &isa), ("a.asm", source)]);
+        let outcome = folder.run("run a.asm --isa spec.isa --headless");
+        assert_eq!(outcome.failure(&["what `frob` does", "--circuit"]).values(), [1], "{bits}");
+    }
+}
+
+#[test]
+fn an_isa_that_is_no_symphony_is_refused_before_anything_runs() {
+    let overture = include_str!("../../conformance/data/cases/isa/overture.isa");
+    let folder = Folder::with(&[("spec.isa", overture), ("a.asm", "U32 0x1200002A\n")]);
+    for command in ["run --headless", "check", "profile", "validate"] {
+        let outcome = folder.run(&format!("{command} a.asm --isa spec.isa"));
+        assert_eq!(outcome.failure(&["no Symphony", "--circuit"]).stdout, "", "{command}");
+    }
+}
