@@ -11,6 +11,7 @@ pub mod debug;
 mod drive;
 mod frames;
 mod hardware;
+pub mod level;
 pub mod live;
 mod notice;
 pub mod profile;

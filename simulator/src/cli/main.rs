@@ -2,7 +2,9 @@
 
 mod check;
 mod debug;
+mod diagnose;
 mod headless;
+mod level;
 mod live;
 mod profile;
 mod progress;
@@ -43,6 +45,8 @@ enum Command {
     Test(test::Args),
     Debug(debug::Args),
     Profile(profile::Args),
+    Level(level::Args),
+    Diagnose(diagnose::Args),
     Validate(validate::Args),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  simulator completions bash >> ~/.bashrc")]
@@ -59,6 +63,8 @@ fn main() -> ExitCode {
         Command::Test(args) => test::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Level(args) => level::run(args),
+        Command::Diagnose(args) => diagnose::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Completions { shell } => completions(shell),
     };

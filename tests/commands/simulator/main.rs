@@ -2,7 +2,9 @@
 
 mod check;
 mod debug;
+mod diagnose;
 mod headless;
+mod level;
 mod own_isa;
 mod profile;
 mod sound;

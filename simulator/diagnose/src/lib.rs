@@ -1,0 +1,1 @@
+//! Finds the wrong component in a saved Symphony, free of I/O.

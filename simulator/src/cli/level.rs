@@ -1,0 +1,8 @@
+//! `simulator level`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("not written yet")
+}

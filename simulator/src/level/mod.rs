@@ -1,0 +1,1 @@
+//! The game's check of the level "IO Devices".

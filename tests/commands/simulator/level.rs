@@ -1,0 +1,1 @@
+//! `simulator level`.
