@@ -1,0 +1,421 @@
+//! The portable back end: blocks as lists of simple instructions on numbered registers.
+
+use rustc_hash::FxHashMap;
+
+use super::block::{BETWEEN_BLOCKS, Block, TABLE_BITS, table_index};
+use super::node::{Access, Act, Cell, Id, Node, Operator, Sense};
+use super::world::World;
+use crate::Netlist;
+
+/// An index into [`Interpreter::registers`].
+type Register = u32;
+
+/// A result and two operands.
+#[derive(Clone, Copy)]
+struct Three(Register, Register, Register);
+
+/// The register that holds an address, its RAM, and the bits of it that matter.
+#[derive(Clone, Copy)]
+struct Place {
+    address: Register,
+    ram: u32,
+    wrap: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Instruction {
+    Field {
+        to: Register,
+        of: Register,
+        rotation: u8,
+        mask: u64,
+    },
+    And(Three),
+    Or(Three),
+    Xor(Three),
+    Add(Three, u8),
+    Subtract(Three, u8),
+    ShiftLeft(Three, u8),
+    ShiftRight(Three),
+    Equal(Three),
+    Less(Three),
+    LessSigned(Three, u8),
+    Other(Three, u8, Operator),
+    Select {
+        to: Register,
+        condition: Register,
+        yes: Register,
+        no: Register,
+    },
+    Word {
+        to: Register,
+        word: u32,
+    },
+    SetWord {
+        word: u32,
+        value: Register,
+    },
+    Load8 {
+        to: Register,
+        place: Place,
+    },
+    Load16 {
+        to: Register,
+        place: Place,
+        little_endian: bool,
+    },
+    Load32 {
+        to: Register,
+        place: Place,
+        little_endian: bool,
+    },
+    Load {
+        to: Register,
+        address: Register,
+        access: Access,
+    },
+    Store8 {
+        value: Register,
+        place: Place,
+        part: u32,
+    },
+    Store16 {
+        value: Register,
+        place: Place,
+        part: u32,
+        little_endian: bool,
+    },
+    Store32 {
+        value: Register,
+        place: Place,
+        part: u32,
+        little_endian: bool,
+    },
+    Store {
+        value: Register,
+        place: Place,
+        part: u32,
+    },
+    /// `left` is the ticks from this one's start to the block's end.
+    Sense {
+        to: Register,
+        enable: Register,
+        sense: Sense,
+        left: u8,
+    },
+    Act {
+        act: Act,
+        a: Register,
+        b: Register,
+        left: u8,
+    },
+    SkipUnless(Register),
+    Leave {
+        condition: Register,
+        exit: u32,
+    },
+    ExpectWord {
+        word: u32,
+        value: u64,
+        exit: u32,
+    },
+    Expect32 {
+        ram: u32,
+        address: u32,
+        value: u32,
+        exit: u32,
+    },
+    Expect64 {
+        ram: u32,
+        address: u32,
+        value: u64,
+        exit: u32,
+    },
+    Expect {
+        ram: u32,
+        address: u32,
+        bytes: u8,
+        value: u64,
+        exit: u32,
+    },
+    Chain(Register),
+}
+
+/// Where a block starts, and its ticks.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    start: u32,
+    ticks: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Interpreter {
+    instructions: Vec<Instruction>,
+    /// Constants, and the temporaries that all blocks share.
+    registers: Vec<u64>,
+    constants: FxHashMap<u64, Register>,
+    temporaries: Vec<Register>,
+    /// Empty until a block is linked. An entry with no ticks is not linked.
+    table: Vec<Entry>,
+}
+
+impl Interpreter {
+    pub fn len(&self) -> usize {
+        self.instructions.len()
+    }
+
+    fn new_register(&mut self, value: u64) -> Register {
+        self.registers.push(value);
+        self.registers.len() as Register - 1
+    }
+
+    fn constant(&mut self, value: u64) -> Register {
+        let next = self.registers.len() as Register;
+        let register = *self.constants.entry(value).or_insert(next);
+        if register == next { self.new_register(value) } else { register }
+    }
+
+    pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Entry {
+        let entry = Entry { start: self.instructions.len() as u32, ticks: block.ticks.into() };
+        let mut homes: Vec<Register> = vec![0; block.graph.nodes().len()];
+        let (mut free, mut taken) = (Vec::new(), 0);
+        for &id in &block.order {
+            let node = block.graph.node(id);
+            let operands = node.operands().map(|operand| match block.graph.as_constant(operand) {
+                Some(value) => self.constant(value),
+                None => homes[operand.index()],
+            });
+            free.extend(block.ending_at(id).map(|ended| homes[ended.index()]));
+            if !node.is_effect() {
+                homes[id.index()] = free.pop().unwrap_or_else(|| {
+                    if taken == self.temporaries.len() {
+                        let register = self.new_register(0);
+                        self.temporaries.push(register);
+                    }
+                    taken += 1;
+                    self.temporaries[taken - 1]
+                });
+            }
+            if let Node::Store { enable, .. } | Node::Act { enable, .. } = node
+                && enable != Id::ONE
+            {
+                self.instructions.push(Instruction::SkipUnless(operands[0]));
+            }
+            self.instructions.push(translate(netlist, block, node, homes[id.index()], operands));
+        }
+        entry
+    }
+
+    pub fn link(&mut self, hash: u64, entry: Entry) {
+        self.table.resize(1 << TABLE_BITS, Entry::default());
+        self.table[table_index(hash)] = entry;
+    }
+
+    /// Runs from a block that fits in the limit, and gives the exit. The state's tick then counts
+    /// all of the last block.
+    pub fn run(&mut self, entry: Entry, world: &mut World, limit: u64) -> u32 {
+        use Instruction::*;
+        let (all, registers) = (&self.instructions[..], &mut self.registers[..]);
+        let mut code = all[entry.start as usize..].iter();
+        world.state.tick += u64::from(entry.ticks);
+
+        macro_rules! r {
+            ($register:expr) => {
+                registers[$register as usize]
+            };
+        }
+        macro_rules! apply {
+            ($operator:expr, $three:expr, $width:expr) => {
+                r!($three.0) = $operator.apply($width, r!($three.1), r!($three.2))
+            };
+        }
+        macro_rules! bytes {
+            ($place:expr, $count:expr) => {{
+                let start = (r!($place.address) as u32 & $place.wrap) as usize;
+                let rest = world.rams[$place.ram as usize].get_mut(start..);
+                rest.and_then(|rest| rest.first_chunk_mut::<$count>())
+            }};
+        }
+        macro_rules! load {
+            ($to:expr, $place:expr, $little_endian:expr, $number:ty) => {
+                r!($to) = match bytes!($place, { size_of::<$number>() }) {
+                    Some(bytes) if $little_endian => <$number>::from_le_bytes(*bytes).into(),
+                    Some(bytes) => <$number>::from_be_bytes(*bytes).into(),
+                    None => {
+                        let bytes = size_of::<$number>() as u8;
+                        let access =
+                            Access { ram: $place.ram, bytes, little_endian: $little_endian };
+                        world.load(access, r!($place.address))
+                    }
+                }
+            };
+        }
+        macro_rules! store {
+            ($value:expr, $place:expr, $part:expr, $little_endian:expr, $number:ty) => {
+                match bytes!($place, { size_of::<$number>() }) {
+                    Some(bytes) if world.log.is_none() => {
+                        let value = r!($value) as $number;
+                        *bytes =
+                            if $little_endian { value.to_le_bytes() } else { value.to_be_bytes() };
+                    }
+                    _ => world.store($place.ram, $part, r!($place.address), r!($value)),
+                }
+            };
+        }
+        macro_rules! expect {
+            ($ram:expr, $address:expr, $bytes:expr, $exit:expr) => {
+                if !world.rams[$ram as usize][$address as usize..].starts_with(&$bytes) {
+                    return $exit;
+                }
+            };
+        }
+
+        loop {
+            match *code.next().expect("a block ends in a jump") {
+                Field { to, of, rotation, mask } => {
+                    r!(to) = r!(of).rotate_left(rotation.into()) & mask;
+                }
+                And(three) => apply!(Operator::And, three, 64),
+                Or(three) => apply!(Operator::Or, three, 64),
+                Xor(three) => apply!(Operator::Xor, three, 64),
+                Add(three, width) => apply!(Operator::Add, three, width),
+                Subtract(three, width) => apply!(Operator::Subtract, three, width),
+                ShiftLeft(three, width) => apply!(Operator::ShiftLeft, three, width),
+                ShiftRight(three) => apply!(Operator::ShiftRight, three, 64),
+                Equal(three) => apply!(Operator::Equal, three, 64),
+                Less(three) => apply!(Operator::Less, three, 64),
+                LessSigned(three, width) => apply!(Operator::LessSigned, three, width),
+                Other(three, width, operator) => apply!(operator, three, width),
+                Select { to, condition, yes, no } => {
+                    r!(to) = std::hint::select_unpredictable(r!(condition) != 0, r!(yes), r!(no));
+                }
+                Word { to, word } => r!(to) = world.state.words[word as usize],
+                SetWord { word, value } => world.state.words[word as usize] = r!(value),
+                Load8 { to, place } => load!(to, place, true, u8),
+                Load16 { to, place, little_endian } => load!(to, place, little_endian, u16),
+                Load32 { to, place, little_endian } => load!(to, place, little_endian, u32),
+                Load { to, address, access } => r!(to) = world.load(access, r!(address)),
+                Store8 { value, place, part } => store!(value, place, part, true, u8),
+                Store16 { value, place, part, little_endian } => {
+                    store!(value, place, part, little_endian, u16);
+                }
+                Store32 { value, place, part, little_endian } => {
+                    store!(value, place, part, little_endian, u32);
+                }
+                Store { value, place, part } => {
+                    world.store(place.ram, part, r!(place.address), r!(value));
+                }
+                Sense { to, enable, sense, left } => {
+                    let tick = world.state.tick - u64::from(left);
+                    r!(to) = if r!(enable) == 0 { 0 } else { world.sense(sense, tick) };
+                }
+                Act { act, a, b, left } => {
+                    world.act(act, world.state.tick - u64::from(left), r!(a), r!(b));
+                }
+                SkipUnless(enable) => {
+                    if r!(enable) == 0 {
+                        code.next();
+                    }
+                }
+                Leave { condition, exit } => {
+                    if r!(condition) != 0 {
+                        return exit;
+                    }
+                }
+                ExpectWord { word, value, exit } => {
+                    if world.state.words[word as usize] != value {
+                        return exit;
+                    }
+                }
+                Expect32 { ram, address, value, exit } => {
+                    expect!(ram, address, value.to_le_bytes(), exit);
+                }
+                Expect64 { ram, address, value, exit } => {
+                    expect!(ram, address, value.to_le_bytes(), exit);
+                }
+                Expect { ram, address, bytes, value, exit } => {
+                    let access = Access { ram, bytes, little_endian: true };
+                    if world.read(Cell::Bytes(access, address)) != value {
+                        return exit;
+                    }
+                }
+                Chain(hash) => {
+                    let next = self.table[table_index(r!(hash))];
+                    if next.ticks == 0 || u64::from(next.ticks) > limit - world.state.tick {
+                        return BETWEEN_BLOCKS;
+                    }
+                    world.state.tick += u64::from(next.ticks);
+                    code = all[next.start as usize..].iter();
+                }
+            }
+        }
+    }
+}
+
+fn translate(
+    netlist: &Netlist,
+    block: &Block,
+    node: Node,
+    to: Register,
+    [first, second, third]: [Register; 3],
+) -> Instruction {
+    use Instruction::*;
+    let place = |Access { ram, .. }, address| Place {
+        address,
+        ram,
+        wrap: netlist.rams[ram as usize].address_mask() as u32,
+    };
+    let three = Three(to, first, second);
+    match node {
+        Node::Field { rotation, mask, .. } => Field { to, of: first, rotation, mask },
+        Node::Binary { operator, width, .. } => match operator {
+            Operator::And => And(three),
+            Operator::Or => Or(three),
+            Operator::Xor => Xor(three),
+            Operator::Add => Add(three, width),
+            Operator::Subtract => Subtract(three, width),
+            Operator::ShiftLeft => ShiftLeft(three, width),
+            Operator::ShiftRight => ShiftRight(three),
+            Operator::Equal => Equal(three),
+            Operator::Less => Less(three),
+            Operator::LessSigned => LessSigned(three, width),
+            _ => Other(three, width, operator),
+        },
+        Node::Select { .. } => Select { to, condition: first, yes: second, no: third },
+        Node::Word(word) => Word { to, word },
+        Node::SetWord { word, .. } => SetWord { word, value: first },
+        Node::Load { access: access @ Access { little_endian, .. }, .. } => {
+            let place = place(access, first);
+            match access.bytes {
+                1 => Load8 { to, place },
+                2 => Load16 { to, place, little_endian },
+                4 => Load32 { to, place, little_endian },
+                _ => Load { to, address: first, access },
+            }
+        }
+        Node::Store { access: access @ Access { little_endian, .. }, part, .. } => {
+            let (place, value) = (place(access, second), third);
+            match access.bytes {
+                1 => Store8 { value, place, part },
+                2 => Store16 { value, place, part, little_endian },
+                4 => Store32 { value, place, part, little_endian },
+                _ => Store { value, place, part },
+            }
+        }
+        Node::Sense { sense, tick, .. } => {
+            Sense { to, enable: first, sense, left: block.ticks - tick }
+        }
+        Node::Act { act, tick, .. } => Act { act, a: second, b: third, left: block.ticks - tick },
+        Node::Leave { exit, .. } => Leave { condition: first, exit },
+        Node::Expect { cell: Cell::Word(word), value, exit } => ExpectWord { word, value, exit },
+        Node::Expect { cell: Cell::Bytes(Access { ram, bytes, .. }, address), value, exit } => {
+            match bytes {
+                4 => Expect32 { ram, address, value: value as u32, exit },
+                8 => Expect64 { ram, address, value, exit },
+                _ => Expect { ram, address, bytes, value, exit },
+            }
+        }
+        Node::Chain { .. } => Chain(first),
+        Node::Constant(_) | Node::Opaque(_) => unreachable!("{node:?} is not in a block's order"),
+    }
+}

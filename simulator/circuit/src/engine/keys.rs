@@ -1,0 +1,193 @@
+//! Chooses what code is folded for: the program counter, and whatever else steers the CPU.
+//!
+//! A poor choice costs speed and nothing else, since folded code checks all that it assumes.
+
+use super::node::{Access, Cell, Id, Node, Operator, bit_length};
+use super::tick::Tick;
+use super::world::World;
+use crate::{Netlist, Op};
+
+const MOST_KEYS: usize = 24;
+/// A register this narrow is taken for a flag or a phase, whatever it is computed from.
+const NARROW_BITS: u8 = 4;
+/// How many load ports are weighed when none is known to fetch.
+const MOST_CANDIDATES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    pub cell: Cell,
+    /// The node that reads it.
+    pub id: Id,
+    /// Its weight in the hash.
+    pub factor: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Keys {
+    /// The program counter first.
+    pub list: Vec<Key>,
+    /// The address of the next instruction. A block lasts as long as it is constant.
+    pub address: Option<Id>,
+    /// For each node, whether it loads instructions, or bytes that the circuit cannot change.
+    pub is_code: Vec<bool>,
+}
+
+impl Keys {
+    pub fn new(netlist: &Netlist, tick: &Tick) -> Keys {
+        let graph = &tick.graph;
+        let mut keys = Keys { is_code: vec![false; graph.nodes().len()], ..Keys::default() };
+        let Some((address, fetch)) = tick.fetch.or_else(|| likeliest_fetch(netlist, tick)) else {
+            return keys;
+        };
+        let Node::Load { access: Access { ram: program, .. }, .. } = graph.node(fetch) else {
+            unreachable!("a fetch is a load");
+        };
+        let addressing = graph.cone([address]);
+        let is_rom = |ram: &crate::Ram| {
+            !ram.ports.iter().any(|&port| matches!(netlist.parts[port].op, Op::Store(_)))
+        };
+        let roms: Vec<bool> = netlist.rams.iter().map(is_rom).collect();
+        let counted = follow_only(netlist, tick, &addressing);
+        for &load in tick.loads.iter().filter(|load| !addressing[load.index()]) {
+            if let Node::Load { access, address } = graph.node(load) {
+                let is_fetch = load == fetch || access.ram == program && counted[address.index()];
+                keys.is_code[load.index()] = is_fetch || roms[access.ram as usize];
+            }
+        }
+
+        let mut chosen: Vec<Id> = graph.ids().filter(|id| addressing[id.index()]).collect();
+        chosen.retain(|&id| cell(netlist, tick, id).is_some());
+        if chosen.len() > MOST_KEYS {
+            return keys;
+        }
+        chosen.sort_by_cached_key(|&id| !counts(tick, id));
+        let is_data = data(tick, &chosen, &keys.is_code);
+        let mut steering: Vec<Id> = tick.updates.iter().map(|update| update.current).collect();
+        steering.retain(|id| !is_data[id.index()] && !addressing[id.index()]);
+        steering.sort_by_key(|&id| graph.ones(id).leading_zeros());
+        chosen.extend(steering);
+
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        let key = |(power, id)| {
+            let factor = GOLDEN_RATIO.wrapping_pow(power);
+            Some(Key { cell: cell(netlist, tick, id)?, id, factor })
+        };
+        keys.list = (1..).zip(chosen).filter_map(key).take(MOST_KEYS).collect();
+        keys.address = Some(address);
+        keys
+    }
+
+    #[inline]
+    pub fn hash(&self, world: &World) -> u64 {
+        let weighed = self.list.iter().map(|key| world.read(key.cell).wrapping_mul(key.factor));
+        weighed.fold(0, u64::wrapping_add)
+    }
+}
+
+/// The cell that a node reads, if it always reads the same.
+fn cell(netlist: &Netlist, tick: &Tick, id: Id) -> Option<Cell> {
+    match tick.graph.node(id) {
+        Node::Word(word) => Some(Cell::Word(word)),
+        Node::Load { access, address } => {
+            cell_at(netlist, access, tick.graph.as_constant(address)?)
+        }
+        _ => None,
+    }
+}
+
+/// The cell at an address, unless it reaches past the RAM's end.
+pub(super) fn cell_at(netlist: &Netlist, access: Access, address: u64) -> Option<Cell> {
+    let reach = netlist.rams[access.ram as usize].reach(address, access.width());
+    (reach.len() == access.bytes.into()).then_some(Cell::Bytes(access, reach.start as u32))
+}
+
+/// Whether a register's next value is made from its own.
+fn counts(tick: &Tick, id: Id) -> bool {
+    let update = tick.updates.iter().find(|update| update.current == id);
+    update.is_some_and(|update| {
+        tick.graph.ones(id) > 3 && tick.graph.cone([update.value])[id.index()]
+    })
+}
+
+/// Marks the nodes that vary, but only with the allowed cells.
+fn follow_only(netlist: &Netlist, tick: &Tick, allowed: &[bool]) -> Vec<bool> {
+    let graph = &tick.graph;
+    let mut follows = vec![false; allowed.len()];
+    for id in graph.ids() {
+        let is_fine = |id: &Id| follows[id.index()] || graph.as_constant(*id).is_some();
+        follows[id.index()] = match graph.node(id) {
+            _ if cell(netlist, tick, id).is_some() => allowed[id.index()],
+            Node::Constant(_) | Node::Load { .. } | Node::Sense { .. } => false,
+            node => node.operands().iter().all(is_fine),
+        };
+    }
+    follows
+}
+
+/// Of the loads whose address comes from registers, the one that most single bits depend on.
+fn likeliest_fetch(netlist: &Netlist, tick: &Tick) -> Option<(Id, Id)> {
+    let graph = &tick.graph;
+    let counted = follow_only(netlist, tick, &vec![true; graph.nodes().len()]);
+    let users = users(tick);
+    let influence = |&(_, load): &(Id, Id)| {
+        let reached =
+            spread(&users, vec![load], |_, user| !matches!(graph.node(user), Node::Load { .. }));
+        graph.ids().filter(|&id| reached[id.index()] && graph.ones(id) == 1).count()
+    };
+    let loads = tick.loads.iter().map(|&load| (graph.node(load).operands()[0], load));
+    let candidates: Vec<_> =
+        loads.filter(|(address, _)| counted[address.index()]).take(MOST_CANDIDATES).collect();
+    candidates.into_iter().rev().max_by_key(influence)
+}
+
+/// Marks the nodes that carry data, as opposed to pieces of instructions and of their addresses.
+fn data(tick: &Tick, counters: &[Id], is_code: &[bool]) -> Vec<bool> {
+    let graph = &tick.graph;
+    let is_wide = |id: Id| bit_length(graph.ones(id)) > NARROW_BITS && !counters.contains(&id);
+    let is_source = |&id: &Id| match graph.node(id) {
+        Node::Load { .. } => !is_code[id.index()],
+        Node::Sense { .. } => true,
+        Node::Binary { operator, .. } => {
+            !matches!(operator, Operator::And | Operator::Or | Operator::Xor)
+        }
+        _ => false,
+    };
+    let sources = graph.ids().filter(|&id| is_wide(id)).filter(is_source).collect();
+    spread(&users(tick), sources, |used, user| match graph.node(user) {
+        Node::Word(_) => is_wide(user),
+        Node::Load { .. } | Node::Sense { .. } => false,
+        Node::Select { yes, no, .. } => used == yes || used == no,
+        Node::Binary { operator, .. } => {
+            !matches!(operator, Operator::Equal | Operator::Less | Operator::LessSigned)
+        }
+        _ => true,
+    })
+}
+
+/// Pairs of a node and one that uses it, in this tick or through a register in the next; sorted.
+struct Users {
+    nodes: usize,
+    pairs: Vec<(Id, Id)>,
+}
+
+fn users(tick: &Tick) -> Users {
+    let graph = &tick.graph;
+    let direct = graph.ids().flat_map(|id| graph.node(id).operands().map(|used| (used, id)));
+    let stored = tick.updates.iter().map(|update| (update.value, update.current));
+    let mut pairs: Vec<_> = direct.chain(stored).filter(|&(used, _)| used > Id::ONE).collect();
+    pairs.sort_unstable();
+    Users { nodes: graph.nodes().len(), pairs }
+}
+
+/// Marks the sources, and all that they reach by the uses that pass.
+fn spread(users: &Users, mut waiting: Vec<Id>, passes: impl Fn(Id, Id) -> bool) -> Vec<bool> {
+    let mut reached = vec![false; users.nodes];
+    while let Some(id) = waiting.pop() {
+        if !std::mem::replace(&mut reached[id.index()], true) {
+            let from = &users.pairs[users.pairs.partition_point(|&(used, _)| used < id)..];
+            let uses = from.iter().take_while(|&&(used, _)| used == id);
+            waiting.extend(uses.map(|&(_, user)| user).filter(|&user| passes(id, user)));
+        }
+    }
+    reached
+}

@@ -1,0 +1,318 @@
+//! x86-64 code for blocks. Only baseline instructions are used, so any such processor will do.
+//!
+//! | Host register | Holds |
+//! |---|---|
+//! | `r15` | the frame |
+//! | `r14` | the state's words |
+//! | `r13` | the budget, less the whole of the current block |
+//! | `rax`, `rcx`, `rdx` | scratch |
+//! | the other nine | values |
+
+#![allow(clippy::useless_conversion, reason = "`dynasm!` converts each register number")]
+
+use dynasmrt::x64::X64Relocation;
+use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
+
+use super::registers::{Home, RAX, RCX, Registers};
+use super::{Call, call_back, frame};
+use crate::Netlist;
+use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS};
+use crate::engine::node::{Cell, Id, Node};
+
+type Assembler = VecAssembler<X64Relocation>;
+
+macro_rules! x64 {
+    ($code:expr; $($line:tt)*) => { dynasmrt::dynasm!($code; .arch x64; $($line)*) };
+}
+pub(super) use x64;
+
+/// Blocks start at multiples of this.
+const ALIGNMENT: usize = 32;
+
+/// The offset of a word of the frame or of the state.
+pub(super) fn offset(word: usize) -> i32 {
+    i32::try_from(8 * word).expect("a netlist is far smaller than this")
+}
+
+/// The offsets of the shared routines. The exit between blocks is at 0.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Routines {
+    pub enter: usize,
+    /// Returns to Rust with the exit in `eax`.
+    leave: usize,
+    /// Does call `edx` with `rax` and `rcx`, gives its value in `rax`, and keeps the values.
+    call: usize,
+    pub end: usize,
+}
+
+pub(super) fn routines() -> (Vec<u8>, Routines) {
+    let mut code = Assembler::new(0);
+    x64!(code; mov eax, BETWEEN_BLOCKS as i32);
+    let leave = code.offset().0;
+    x64!(code
+        ; ->leave:
+        ; mov [r15 + offset(frame::BUDGET)], r13
+        ; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
+        ; ret
+    );
+    let enter = code.offset().0;
+    x64!(code
+        ; push rbx; push rbp; push r12; push r13; push r14; push r15
+        ; mov r15, rdi
+        ; mov r14, rsi
+        ; mov r13, [r15 + offset(frame::BUDGET)]
+        ; jmp rdx
+    );
+    // With two return addresses and twelve registers on it, the stack is aligned to 16 bytes.
+    let call = code.offset().0;
+    x64!(code
+        ; push rsi; push rdi; push r8; push r9; push r10; push r11
+        ; mov rdi, [r15 + offset(frame::CALLER)]
+        ; mov rsi, rax
+        ; mov r8, r13
+        ; mov rax, QWORD call_back as *const () as i64
+        ; call rax
+        ; pop r11; pop r10; pop r9; pop r8; pop rdi; pop rsi
+        ; test edx, edx
+        ; jnz >give_up
+        ; ret
+        ; give_up:
+        ; pop rax
+        ; jmp ->leave
+    );
+    let code = finish(code);
+    let end = code.len();
+    (code, Routines { enter, leave, call, end })
+}
+
+/// The code for a block that will lie at `origin`, and the length that it needs of the frame.
+pub(super) fn block(
+    netlist: &Netlist,
+    block: &Block,
+    origin: usize,
+    routines: Routines,
+    calls: &mut Vec<Call>,
+) -> (Vec<u8>, usize) {
+    let mut emitter = Emitter {
+        code: Assembler::new(0),
+        netlist,
+        block,
+        registers: Registers::new(block, frame::RAMS + netlist.rams.len()),
+        origin,
+        routines,
+        calls,
+        exits: Vec::new(),
+        detours: Vec::new(),
+    };
+    emitter.block();
+    (finish(emitter.code), emitter.registers.frame_words)
+}
+
+fn finish(mut code: Assembler) -> Vec<u8> {
+    const INT3: u8 = 0xCC;
+    code.align(ALIGNMENT, INT3);
+    code.finalize().expect("every label is defined")
+}
+
+/// A call back that is seldom made. Its code comes after the block's own.
+pub(super) struct Detour {
+    pub start: DynamicLabel,
+    pub back: DynamicLabel,
+    pub call: Call,
+    pub values: [Home; 2],
+    pub result: Option<u8>,
+}
+
+pub(super) struct Emitter<'a> {
+    pub code: Assembler,
+    pub netlist: &'a Netlist,
+    pub block: &'a Block,
+    pub registers: Registers<'a>,
+    origin: usize,
+    routines: Routines,
+    calls: &'a mut Vec<Call>,
+    exits: Vec<(DynamicLabel, u32)>,
+    pub detours: Vec<Detour>,
+}
+
+impl Emitter<'_> {
+    fn block(&mut self) {
+        let (ticks, unaffordable) = (i32::from(self.block.ticks), self.code.new_dynamic_label());
+        x64!(self.code; sub r13, ticks; jb =>unaffordable);
+        for &id in &self.block.order {
+            self.node(id);
+            self.registers.finish(id);
+        }
+        for Detour { start, back, call, values, result } in std::mem::take(&mut self.detours) {
+            x64!(self.code; =>start);
+            self.call(call, values, result);
+            x64!(self.code; jmp =>back);
+        }
+        x64!(self.code; =>unaffordable; add r13, ticks);
+        self.leave(BETWEEN_BLOCKS);
+        for (label, exit) in std::mem::take(&mut self.exits) {
+            x64!(self.code; =>label);
+            self.leave(exit);
+        }
+    }
+
+    fn node(&mut self, id: Id) {
+        let left = |tick: u8| self.block.ticks - tick;
+        match self.block.graph.node(id) {
+            Node::Field { of, rotation, mask } => self.field(id, of, rotation, mask),
+            Node::Binary { operator, width, a, b } => self.binary(id, operator, width, a, b),
+            Node::Select { condition, yes, no } => self.select(id, condition, yes, no),
+            Node::Word(word) => {
+                let to = self.result(id, Id::ZERO);
+                x64!(self.code; mov Rq(to), [r14 + offset(word as usize)]);
+            }
+            Node::SetWord { word, value } => {
+                let value = self.in_register(value, RAX);
+                x64!(self.code; mov [r14 + offset(word as usize)], Rq(value));
+            }
+            Node::Load { access, address } => self.load(id, access, address),
+            Node::Store { access, part, enable, address, value } => {
+                self.if_enabled(enable, |this| this.store(access, part, address, value));
+            }
+            Node::Sense { sense, tick, enable } => {
+                let call = Call::Sense { sense, left: left(tick) };
+                let to = self.result(id, Id::ZERO);
+                self.copy(to, Home::Constant(0));
+                self.call_if(enable, call, [Id::ZERO; 2], Some(to));
+            }
+            Node::Act { act, tick, enable, a, b } => {
+                self.call_if(enable, Call::Act { act, left: left(tick) }, [a, b], None);
+            }
+            Node::Leave { condition: Id::ONE, exit } => self.leave(exit),
+            Node::Leave { condition, exit } => {
+                let exit = self.exit(exit);
+                self.test(condition);
+                x64!(self.code; jnz =>exit);
+            }
+            Node::Expect { cell: Cell::Word(word), value, exit } => {
+                let exit = self.exit(exit);
+                self.copy(RAX, Home::Constant(value));
+                x64!(self.code; cmp [r14 + offset(word as usize)], rax; jne =>exit);
+            }
+            Node::Expect { cell: Cell::Bytes(access, address), value, exit } => {
+                let exit = self.exit(exit);
+                self.expect(access, address, value, exit);
+            }
+            Node::Chain { hash } => {
+                self.copy(RAX, self.registers.home(hash));
+                x64!(self.code
+                    ; shr rax, 64 - TABLE_BITS as i8
+                    ; mov rdx, [r15 + offset(frame::TABLE)]
+                    ; mov eax, [rdx + 4 * rax]
+                    ; add rax, [r15 + offset(frame::CODE)]
+                    ; jmp rax
+                );
+            }
+            node @ (Node::Constant(_) | Node::Opaque(_)) => {
+                unreachable!("{node:?} is not in a block's order")
+            }
+        }
+    }
+
+    /// The register for a node's result, which may be that of the operand.
+    pub fn result(&mut self, id: Id, operand: Id) -> u8 {
+        let (register, offset) = self.registers.take(id, operand);
+        if let Some(offset) = offset {
+            x64!(self.code; mov [r15 + offset], Rq(register));
+        }
+        register
+    }
+
+    /// The register for a node's result, holding the operand to begin with.
+    pub fn result_from(&mut self, id: Id, operand: Id) -> u8 {
+        let to = self.result(id, operand);
+        self.copy(to, self.registers.home(operand));
+        to
+    }
+
+    /// Leaves the host's flags alone.
+    pub fn copy(&mut self, to: u8, from: Home) {
+        match from {
+            Home::Register(from) if from == to => {}
+            Home::Register(from) => x64!(self.code; mov Rq(to), Rq(from)),
+            Home::Frame(offset) => x64!(self.code; mov Rq(to), [r15 + offset]),
+            Home::Constant(value) if value >> 32 == 0 => x64!(self.code; mov Rd(to), value as i32),
+            Home::Constant(value) => x64!(self.code; mov Rq(to), QWORD value as i64),
+        }
+    }
+
+    /// The value's own register, or else the scratch one, filled with it.
+    pub fn in_register(&mut self, value: Id, scratch: u8) -> u8 {
+        match self.registers.home(value) {
+            Home::Register(register) => register,
+            home => {
+                self.copy(scratch, home);
+                scratch
+            }
+        }
+    }
+
+    /// Sets the host's zero flag from a bit.
+    pub fn test(&mut self, bit: Id) {
+        if let Home::Frame(offset) = self.registers.home(bit) {
+            x64!(self.code; cmp BYTE [r15 + offset], 0);
+        } else {
+            let bit = self.in_register(bit, RCX);
+            x64!(self.code; test Rd(bit), Rd(bit));
+        }
+    }
+
+    /// What `body` emits must take no register.
+    fn if_enabled(&mut self, enable: Id, body: impl FnOnce(&mut Self)) {
+        if enable == Id::ONE {
+            return body(self);
+        }
+        let after = self.code.new_dynamic_label();
+        self.test(enable);
+        x64!(self.code; jz =>after);
+        body(self);
+        x64!(self.code; =>after);
+    }
+
+    fn call_if(&mut self, enable: Id, call: Call, values: [Id; 2], result: Option<u8>) {
+        let values = values.map(|value| self.registers.home(value));
+        if enable == Id::ONE {
+            return self.call(call, values, result);
+        }
+        let [start, back] = [(); 2].map(|()| self.code.new_dynamic_label());
+        self.test(enable);
+        x64!(self.code; jnz =>start; =>back);
+        self.detours.push(Detour { start, back, call, values, result });
+    }
+
+    pub fn call(&mut self, call: Call, [a, b]: [Home; 2], result: Option<u8>) {
+        const CALL: u8 = 0xE8;
+        self.copy(RAX, a);
+        self.copy(RCX, b);
+        x64!(self.code; mov edx, self.calls.len() as i32);
+        self.calls.push(call);
+        self.reach(CALL, self.routines.call);
+        if let Some(to) = result {
+            self.copy(to, Home::Register(RAX));
+        }
+    }
+
+    fn exit(&mut self, exit: u32) -> DynamicLabel {
+        let label = self.code.new_dynamic_label();
+        self.exits.push((label, exit));
+        label
+    }
+
+    fn leave(&mut self, exit: u32) {
+        const JMP: u8 = 0xE9;
+        x64!(self.code; mov eax, exit as i32);
+        self.reach(JMP, self.routines.leave);
+    }
+
+    /// A jump or a call to an offset in the buffer.
+    fn reach(&mut self, opcode: u8, target: usize) {
+        self.code.push(opcode);
+        let after = self.origin + self.code.offset().0 + 4;
+        self.code.push_i32(target.wrapping_sub(after) as i32);
+    }
+}

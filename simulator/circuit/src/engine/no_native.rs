@@ -1,0 +1,41 @@
+//! Stands in for the native back end in builds that have none.
+
+use super::block::Block;
+use super::tick::Tick;
+use super::world::World;
+use crate::Netlist;
+
+pub(super) fn is_allowed() -> bool {
+    false
+}
+
+#[allow(dead_code, reason = "the real back end gives both")]
+pub(super) enum Refusal {
+    Full,
+    Forbidden,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Entry {}
+
+pub(super) struct Native;
+
+impl Native {
+    pub fn new(_: &Netlist, _: &Tick) -> Native {
+        Native
+    }
+
+    pub fn add(&mut self, _: &Netlist, _: &Block) -> Result<Entry, Refusal> {
+        Err(Refusal::Forbidden)
+    }
+
+    pub fn link(&mut self, _: u64, entry: Entry) {
+        match entry {}
+    }
+
+    pub fn run(&mut self, entry: Entry, _: &mut World, _: u64) -> u32 {
+        match entry {}
+    }
+
+    pub fn clear(&mut self) {}
+}

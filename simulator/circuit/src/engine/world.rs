@@ -1,0 +1,72 @@
+//! All that a run is lent, and the slow and general way to do each thing to it.
+
+use symphony_machine::KeyboardMode;
+
+use super::node::{Access, Act, Cell, KEY_WAITING, Sense};
+use crate::{Devices, Netlist, Ram, State, Store};
+
+pub(super) struct World<'a, 'ram> {
+    pub netlist: &'a Netlist,
+    pub state: &'a mut State,
+    pub rams: &'a mut [&'ram mut [u8]],
+    pub devices: &'a mut dyn Devices,
+    pub log: Option<&'a mut Vec<Store>>,
+}
+
+impl World<'_, '_> {
+    #[inline]
+    pub fn read(&self, cell: Cell) -> u64 {
+        match cell {
+            Cell::Word(word) => self.state.words[word as usize],
+            Cell::Bytes(access, address) => {
+                read(&self.rams[access.ram as usize][address as usize..], access)
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn load(&self, access: Access, address: u64) -> u64 {
+        let ram = access.ram as usize;
+        self.netlist.rams[ram].load(self.rams[ram], address, access.width())
+    }
+
+    #[inline(never)]
+    pub fn store(&mut self, ram: u32, part: u32, address: u64, value: u64) {
+        let (ram, part) = (ram as usize, part as usize);
+        let (info, width): (&Ram, u8) = (&self.netlist.rams[ram], self.netlist.parts[part].width);
+        info.store(self.rams[ram], address, width, value);
+    }
+
+    #[inline(never)]
+    pub fn sense(&self, sense: Sense, tick: u64) -> u64 {
+        match sense {
+            Sense::Time => self.devices.time(tick),
+            Sense::Key { positional } => {
+                let mode =
+                    if positional { KeyboardMode::Positional } else { KeyboardMode::Localized };
+                self.devices.key(tick, mode).map_or(0, |event| 1 << KEY_WAITING | u64::from(event))
+            }
+            Sense::HasInput => self.devices.input(tick).is_some().into(),
+            Sense::Input => self.devices.input(tick).unwrap_or(0),
+            Sense::LevelInput(index) => self.devices.level_input(tick, index as usize),
+        }
+    }
+
+    #[inline(never)]
+    pub fn act(&mut self, act: Act, tick: u64, a: u64, b: u64) {
+        match act {
+            Act::TakeKey => self.devices.take_key(tick),
+            Act::TakeInput => self.devices.take_input(tick),
+            Act::Output => self.devices.output(tick, a),
+            Act::Screen(screen) => self.devices.screen(tick, screen as usize, a.min(7) as u8, b),
+        }
+    }
+}
+
+/// The number that the first bytes make.
+#[inline]
+fn read(bytes: &[u8], access: Access) -> u64 {
+    let bytes = bytes[..access.bytes.into()].iter();
+    let append = |high: u64, &byte: &u8| high << 8 | u64::from(byte);
+    if access.little_endian { bytes.rev().fold(0, append) } else { bytes.fold(0, append) }
+}

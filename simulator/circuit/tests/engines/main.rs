@@ -1,0 +1,9 @@
+//! The fast engines against the plain evaluator. Native code takes part with the feature `native`.
+
+mod cpus;
+mod ends;
+mod lockstep;
+mod pipeline;
+mod programs;
+mod random;
+mod soup;

@@ -1,0 +1,96 @@
+//! A pipelined CPU for a Symphony's arithmetic, jumps, bytes and words: fetch, read, execute.
+//!
+//! A jump that is taken turns the two instructions behind it into `nop`s. The register file's store
+//! port lies above its loads, which forwards each result to the next instruction.
+
+use symphony_circuit::build::{Builder, Signal};
+use symphony_circuit::{Circuit, Component, InitialData, Kind};
+
+pub fn cpu() -> Circuit {
+    let mut b = Builder::new();
+    let [next, fetched, taken, read_a, operand, result] = [(); 6].map(|()| b.signal());
+    let (on, nop) = (b.gate(Kind::ON, 1, &[]), b.constant(32, 0));
+    let pc = b.gate(Kind::DELAY, 32, &[next]);
+    let mut stage = |word: Signal| {
+        let flushed = b.gate(Kind::MUX, 32, &[taken, word, nop]);
+        b.gate(Kind::DELAY, 32, &[flushed])
+    };
+    let reading = stage(fetched);
+    let executing = stage(reading);
+    let [x, y] = [read_a, operand].map(|value| b.gate(Kind::DELAY, 32, &[value]));
+
+    let class = b.field(executing, 29, 2);
+    let classes = b.add(Component::new(Kind::DECODER_2, 1), &[class]);
+    let (low_op, high_op) = (b.field(executing, 24, 3), b.field(executing, 27, 1));
+    let mut ops = |class: Signal, half: Kind| {
+        let in_half = b.gate(half, 1, &[high_op, high_op]);
+        let disable = b.gate(Kind::NAND, 1, &[class, in_half]);
+        b.add(Component::new(Kind::DECODER_3, 1), &[low_op, disable])
+    };
+    let alu_ops = [ops(classes[1], Kind::NOR), ops(classes[1], Kind::OR)].concat();
+    let memory_ops = ops(classes[3], Kind::NOR);
+
+    let kinds = [Kind::WORD_NAND, Kind::WORD_OR, Kind::WORD_AND, Kind::WORD_NOR, Kind::ADD];
+    let mut values = kinds.map(|kind| b.gate(kind, 32, &[x, y])).to_vec();
+    let negative = b.gate(Kind::NEGATE, 32, &[y]);
+    values.push(b.gate(Kind::ADD, 32, &[x, negative]));
+    let kinds = [Kind::WORD_XOR, Kind::SHIFT_LEFT, Kind::SHIFT_RIGHT, Kind::SHIFT_RIGHT_SIGNED];
+    values.extend(kinds.map(|kind| b.gate(kind, 32, &[x, y])));
+    let kinds = [Kind::EQUAL, Kind::LESS_UNSIGNED, Kind::LESS_SIGNED];
+    let flags = kinds.map(|kind| b.gate(kind, 32, &[x, y]));
+    values.push(b.gate(Kind::BIT_MAKER_4, 4, &flags));
+    for (op, value) in alu_ops.into_iter().zip(values) {
+        let switched = b.gate(Kind::SWITCH, 32, &[op, value]);
+        b.join(result, switched);
+    }
+
+    let load = |width, inputs: [Signal; 2]| (Component::new(Kind::LOAD_PORT, width), inputs.into());
+    let store =
+        |width, inputs: [Signal; 3]| (Component::new(Kind::STORE_PORT, width), inputs.into());
+    let ram = |memory_size, initial_data| Component {
+        memory_size,
+        initial_data,
+        ..Component::new(Kind::RAM, 8)
+    };
+    let loaded = b.ram(
+        ram(1 << 16, InitialData::Assembler),
+        &[
+            load(32, [on, pc]),
+            load(8, [memory_ops[0], y]),
+            load(32, [memory_ops[2], y]),
+            store(8, [memory_ops[4], y, x]),
+            store(32, [memory_ops[6], y, x]),
+        ],
+    );
+    [fetched, result, result].into_iter().zip(loaded).for_each(|(net, port)| b.join(net, port));
+
+    let writes = b.gate(Kind::OR_3, 1, &[classes[1], memory_ops[0], memory_ops[2]]);
+    let [a_address, b_address, d_address] =
+        [(reading, 16), (reading, 8), (executing, 20)].map(|(word, lowest)| {
+            let number = b.field(word, lowest, 4);
+            b.field(number, -2, 6)
+        });
+    let read = b.ram(
+        ram(64, InitialData::Zeros),
+        &[
+            store(32, [writes, d_address, result]),
+            load(32, [on, a_address]),
+            load(32, [on, b_address]),
+        ],
+    );
+    let (is_immediate, immediate) = (b.field(reading, 28, 1), b.field(reading, 0, 16));
+    let chosen = b.gate(Kind::MUX, 32, &[is_immediate, read[1], immediate]);
+    b.join(read_a, read[0]);
+    b.join(operand, chosen);
+
+    let tested = b.gate(Kind::WORD_AND, 3, &[low_op, x]);
+    let none = b.gate(Kind::EQUAL, 3, &[tested, nop]);
+    let holds = b.gate(Kind::XNOR, 1, &[none, high_op]);
+    let jumps = b.gate(Kind::AND, 1, &[classes[2], holds]);
+    b.join(taken, jumps);
+    let four = b.constant(32, 4);
+    let following = b.gate(Kind::ADD, 32, &[pc, four]);
+    let target = b.gate(Kind::MUX, 32, &[taken, following, y]);
+    b.join(next, target);
+    b.finish()
+}

@@ -1,0 +1,258 @@
+//! Random circuits of every kind of component, most of them around a program counter and a RAM.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use symphony_circuit::build::{Builder, Signal};
+use symphony_circuit::engine::End;
+use symphony_circuit::{Component, Foundry, Kind, Netlist, Op, Stop, mask};
+
+use crate::lockstep::Lockstep;
+use crate::random::Random;
+
+const FETCH: &str = "Fetch";
+
+struct Soup<'a> {
+    builder: Builder,
+    random: &'a mut Random,
+    signals: Vec<Signal>,
+    /// Inputs of memories, to be wired last, and so to anything.
+    loose: Vec<Signal>,
+    usual_width: u8,
+}
+
+/// The kinds that are added one by one.
+fn loose_kinds() -> impl Iterator<Item = Kind> {
+    let is_loose = |kind: &Kind| !kind.is_port() && ![Kind::RAM, Kind::CUSTOM].contains(kind);
+    Kind::ALL.iter().copied().filter(|kind| kind.op().is_some()).filter(is_loose)
+}
+
+impl Soup<'_> {
+    fn width(&mut self) -> u8 {
+        match self.random.below(5) {
+            0 => 1 + self.random.below(64) as u8,
+            1 => self.random.pick(&[1, 2, 8, 16, 31, 32, 33, 63, 64]),
+            _ => self.usual_width,
+        }
+    }
+
+    fn signal(&mut self) -> Signal {
+        let count = self.signals.len();
+        match self.random.below(24) {
+            0 => self.builder.signal(),
+            1 | 2 => self.constant(),
+            3..14 => self.signals[count - 1 - self.random.below(count.min(4))],
+            _ => self.random.pick(&self.signals),
+        }
+    }
+
+    fn constant(&mut self) -> Signal {
+        let (width, any) = (self.width(), self.random.word());
+        let value = self.random.pick(&[0, 1, any % 70, 1 << (any % 64), u64::MAX, any]);
+        self.builder.constant(width, value & mask(width))
+    }
+
+    /// A bit that is seldom 1.
+    fn seldom(&mut self) -> Signal {
+        let (value, number) = (self.signal(), self.random.word() % 31 + 1);
+        let number = self.builder.constant(5, number);
+        self.builder.gate(Kind::EQUAL, 5, &[value, number])
+    }
+
+    fn later(&mut self) -> Signal {
+        let signal = self.builder.signal();
+        self.loose.push(signal);
+        signal
+    }
+
+    fn component(&mut self, kind: Kind) {
+        let op = kind.op().expect("it can be run");
+        let mut inputs: Vec<Signal> = (kind.inputs().iter())
+            .map(|_| if op.is_memory() { self.later() } else { self.signal() })
+            .collect();
+        if matches!(op, Op::Halt | Op::Output) {
+            inputs[0] = self.seldom();
+        }
+        let mut component = Component::new(kind, self.width());
+        component.settings = vec![match op {
+            Op::Index(_) => (self.random.below(80) as i64 - 30).cast_unsigned(),
+            Op::Keyboard(_) => self.random.word() % 2,
+            _ => self.random.word(),
+        }];
+        if kind.has_width() && !op.is_memory() && self.random.one_in(12) {
+            component.width = None;
+        }
+        self.signals.extend(self.builder.add(component, &inputs));
+    }
+
+    /// Switches onto one net, of which now and then two are on together.
+    fn bus(&mut self) {
+        let (bus, number) = (self.builder.signal(), self.signal());
+        let mut enables = self.builder.add(Component::new(Kind::DECODER_2, 1), &[number]);
+        if self.random.one_in(4) {
+            enables[0] = self.seldom();
+        }
+        for &enable in &enables[..2 + self.random.below(3)] {
+            let (width, value) = (self.width(), self.signal());
+            let switched = self.builder.gate(Kind::SWITCH, width, &[enable, value]);
+            self.builder.join(bus, switched);
+        }
+        self.signals.push(bus);
+    }
+
+    /// A word split up and put together again, with a few of its pieces swapped for others.
+    fn shuffle(&mut self) {
+        let (splitter, maker, width) = self.random.pick(&[
+            (Kind::BIT_SPLITTER_8, Kind::BIT_MAKER_8, 1),
+            (Kind::SPLITTER_8, Kind::MAKER_8, 4),
+            (Kind::SPLITTER_8, Kind::CONCATENATOR_8, 8),
+        ]);
+        let whole = self.signal();
+        let mut pieces = self.builder.add(Component::new(splitter, width), &[whole]);
+        for _ in 0..self.random.below(3) {
+            pieces[self.random.below(8)] = self.signal();
+        }
+        self.signals.push(self.builder.gate(maker, 8 * width, &pieces));
+    }
+
+    /// Ports come in any order. The inputs of those at the bottom can follow from the loads.
+    fn ram(&mut self, fetch: Option<Signal>) {
+        let mut ram = Component::new(Kind::RAM, 8);
+        ram.memory_size = self.random.pick(&[1, 3, 8, 16, 32, 50, 64, 64, 256]);
+        ram.little_endian = self.random.one_in(2);
+        if self.random.one_in(6) {
+            ram.settings = vec![1, self.random.word() % 4];
+        }
+        let usual = self.random.pick(&[8, 16, 32, 32, 64]);
+        let mut ports = Vec::new();
+        if let Some(address) = fetch {
+            let on = self.builder.gate(Kind::ON, 1, &[]);
+            ports.push((Component::new(Kind::LOAD_PORT, usual).labelled(FETCH), vec![on, address]));
+        }
+        let most = if self.random.one_in(16) { 24 } else { 4 };
+        for _ in 0..self.random.below(most) {
+            let width = if self.random.one_in(3) { self.width() } else { usual };
+            let kind = self.random.pick(&[Kind::LOAD_PORT, Kind::STORE_PORT]);
+            let mut inputs: Vec<Signal> = kind.inputs().iter().map(|_| self.signal()).collect();
+            if self.random.one_in(2) {
+                inputs[1] = self.builder.field(inputs[1], -2, 8);
+            }
+            if kind == Kind::STORE_PORT && fetch.is_some() {
+                inputs[0] = self.seldom();
+            }
+            ports.insert(self.random.below(ports.len() + 1), (Component::new(kind, width), inputs));
+        }
+        self.signals.extend(self.builder.ram(ram, &ports));
+    }
+
+    /// A counter that jumps now and then, or for a change any value at all.
+    fn program_counter(&mut self) -> Signal {
+        let (width, target) = (2 + self.random.below(4) as u8, self.later());
+        let reasons = [self.later(), self.later()];
+        let jumps = self.builder.gate(Kind::AND, 1, &reasons);
+        let counter = self.builder.gate(Kind::COUNTER, width, &[jumps, target]);
+        self.signals.push(counter);
+        match self.random.below(8) {
+            0 => self.signal(),
+            1 => {
+                self.ram(None);
+                self.signal()
+            }
+            2..5 => self.builder.field(counter, -2, 16),
+            _ => counter,
+        }
+    }
+}
+
+fn netlist(random: &mut Random) -> Netlist {
+    let kinds: Vec<Kind> = loose_kinds().collect();
+    let memories: Vec<Kind> =
+        loose_kinds().filter(|kind| kind.op().is_some_and(Op::is_memory)).collect();
+    let mut builder = Builder::new();
+    let signals = vec![builder.gate(Kind::ON, 1, &[])];
+    let usual_width = random.pick(&[4, 8, 16, 32, 32, 64]);
+    let mut soup = Soup { builder, random, signals, loose: Vec::new(), usual_width };
+    for _ in 0..soup.random.below(6) {
+        let kind = soup.random.pick(&memories);
+        soup.component(kind);
+    }
+    if !soup.random.one_in(6) {
+        let address = soup.program_counter();
+        soup.ram(Some(address));
+    }
+    let most = soup.random.pick(&[6, 30, 90]);
+    for _ in 0..soup.random.below(most) {
+        let kind = soup.random.pick(&kinds);
+        match soup.random.below(24) {
+            0 | 1 => soup.bus(),
+            2 => soup.shuffle(),
+            3 => soup.ram(None),
+            4 => soup.component(Kind::MUX),
+            // So that more of the values are seen.
+            5..9 => {
+                let value = soup.signal();
+                soup.builder.gate(Kind::DELAY, 64, &[value]);
+            }
+            _ => soup.component(kind),
+        }
+    }
+    for input in std::mem::take(&mut soup.loose) {
+        let signal = soup.signal();
+        soup.builder.join(input, signal);
+    }
+    Netlist::new(&soup.builder.finish(), &Foundry::new()).expect("it has no loop")
+}
+
+/// Changes a few bytes and registers, as a debugger might.
+fn disturb(lockstep: &mut Lockstep, random: &mut Random, odds: usize) {
+    let (netlist, machine) = (lockstep.netlist(), &mut lockstep.machine);
+    for byte in machine.rams.iter_mut().flatten() {
+        if random.one_in(8 * odds) {
+            *byte = random.word() as u8;
+        }
+    }
+    for part in netlist.parts() {
+        if let Op::Delay(word) | Op::Register(word) | Op::Counter(word) = part.op
+            && random.one_in(odds)
+        {
+            machine.state.words[word as usize] = random.word() & mask(part.width);
+        }
+    }
+}
+
+/// `SYMPHONY_CIRCUITS` asks for more circuits than usual.
+#[test]
+fn engines_agree_on_random_circuits() {
+    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(250, |count| count.parse().unwrap());
+    let (mut kinds, mut ends, mut ticks) = (BTreeSet::new(), BTreeMap::new(), [[0; 3]; 2]);
+    for seed in 0..count {
+        let random = &mut Random(seed);
+        let netlist = netlist(random);
+        kinds.extend(netlist.parts().iter().map(|part| part.kind.name()));
+        let is_fetch =
+            |part: &symphony_circuit::Part| netlist.component(part.origin).label == FETCH;
+        let fetch_port = netlist.parts().iter().position(is_fetch).filter(|_| !random.one_in(5));
+        let mut lockstep = Lockstep::new(format!("circuit {seed}"), netlist, fetch_port);
+        lockstep.machine.rams.iter_mut().flatten().for_each(|byte| *byte = random.word() as u8);
+        for slice in 0..90 {
+            if slice % 45 == 0 {
+                lockstep.end_at_self_jumps(random.one_in(3));
+            }
+            let end = lockstep.run_some(random);
+            if matches!(end, End::Idle | End::Stop(Stop::ShortCircuit(_))) {
+                disturb(&mut lockstep, random, 2);
+            } else if random.one_in(6) {
+                disturb(&mut lockstep, random, 8);
+            }
+            let name = format!("{end:?}").replace("Stop(", "");
+            *ends.entry(name.split([' ', '(', ')']).next().map(str::to_owned)).or_insert(0) += 1;
+        }
+        for (total, work) in ticks.iter_mut().zip(lockstep.work()) {
+            *total = [total[0] + work.plain, total[1] + work.general, total[2] + work.folded];
+        }
+    }
+    assert!(loose_kinds().all(|kind| kinds.contains(kind.name())), "{kinds:?}");
+    assert!(ends.len() == 8 && ends.values().all(|&count| count >= 5), "{ends:?}");
+    for [plain, general, folded] in ticks {
+        assert!(general > plain && folded > plain, "plain, general and folded ticks: {ticks:?}");
+    }
+}
