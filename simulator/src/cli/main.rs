@@ -24,7 +24,7 @@ use symphony_assembler::files;
 
 const EXAMPLES: &str = "\
 Examples:
-  simulator run                       Play PacMan
+  simulator run                       Play PacMan, as `simulator` alone does
   simulator run snake2 --hz 5M        Play another bundled game, on a faster CPU
   simulator run my-game --watch       Restart whenever a source is saved
   simulator run sum.asm --headless    Print what the program sends to `out`
@@ -57,7 +57,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match command() {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
@@ -75,6 +75,15 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// What was asked for. A double-click gives no arguments, and plays.
+fn command() -> Command {
+    if std::env::args_os().len() > 1 {
+        return Cli::parse().command;
+    }
+    say("Playing PacMan. `simulator --help` lists the other commands.");
+    Cli::parse_from(["simulator", "run"]).command
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

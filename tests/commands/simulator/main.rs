@@ -4,6 +4,7 @@ mod check;
 mod debug;
 mod diagnose;
 mod headless;
+mod host;
 mod level;
 mod own_isa;
 mod profile;
