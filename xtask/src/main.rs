@@ -1,39 +1,26 @@
-//! `cargo xtask`: the chores of this repository.
+//! `cargo xtask`: builds as little of `chores/` as a task needs, and starts it.
+//!
+//! Cargo gives dependencies only the features that the selected packages ask for, so whatever
+//! `cargo run --package` compiles, playing and testing would compile again. From the top folder,
+//! with no package named, all three agree. An alias cannot name that folder, but this can.
 
-mod build;
-mod compare;
-mod pictures;
-
-use clap::Parser;
-use std::io::Write;
 use std::path::Path;
-use std::process::ExitCode;
-use symphony_assembler::diagnostic::Diagnostics;
+use std::process::{Command, ExitCode};
 
-/// The chores of this repository
-#[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
-enum Task {
-    Build(build::Args),
-    Compare(compare::Args),
-    Pictures(pictures::Args),
-}
+/// The tasks that play games, and so need the simulator.
+const MANUAL_TASKS: [&str; 2] = ["compare", "pictures"];
 
-fn main() -> ExitCode {
-    let result = match Task::parse() {
-        Task::Build(args) => build::run(args),
-        Task::Compare(args) => compare::run(args),
-        Task::Pictures(args) => pictures::run(args),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
-    match error.downcast_ref::<Diagnostics>() {
-        Some(diagnostics) => diagnostics.print(),
-        None => _ = writeln!(std::io::stderr(), "Error: {error:#}"),
+fn main() -> std::io::Result<ExitCode> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml");
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(["run", "--quiet", "--bin", "chores", "--manifest-path"]).arg(manifest);
+    if arguments.first().is_some_and(|task| MANUAL_TASKS.iter().any(|name| task == name)) {
+        cargo.args(["--features", "chores/manual"]);
+    } else {
+        // Optimising the assembler takes most of a minute, and would save a second or two.
+        cargo.args(["--config", "profile.dev.package.symphony-assembler.opt-level=0"]);
     }
-    ExitCode::FAILURE
-}
-
-/// The top folder of the checkout.
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask/ is inside the checkout")
+    let code = cargo.arg("--").args(arguments).status()?.code();
+    Ok(code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }

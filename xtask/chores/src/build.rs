@@ -15,6 +15,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
 
+    /// Your CPU's spec.isa [default: the 60 forms of the level "IO Devices"]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+
     /// A picture to use as the map
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -35,7 +39,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         files::printable(&args.game),
         symphony_assembler::bundled_games().join(", ")
     );
-    let options = Options { variant: args.variant, map: args.map, ..Options::default() };
+    let options =
+        Options { variant: args.variant, isa: args.isa, map: args.map, ..Options::default() };
     let (program, inputs) = load_tracked(manifest, &options);
     let program = program?;
     program.warnings.print();

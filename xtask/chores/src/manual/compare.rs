@@ -10,7 +10,7 @@ use symphony_simulator::Session;
 use symphony_simulator::check::{self, Check, Report};
 use symphony_tests::{Game, Key};
 
-use crate::pictures;
+use super::pictures;
 
 const HEADINGS: [&str; 9] = [
     "Game",
@@ -31,14 +31,6 @@ const CAPTION_SCALE: u32 = 3;
 const CAPTION_HEIGHT: u32 = 40;
 const BACKDROP: image::Rgb<u8> = image::Rgb([40, 40, 48]);
 
-/// Build and play every game and variant; print a table and save their screens side by side
-#[derive(clap::Args)]
-pub struct Args {
-    /// Where to write the picture [default: docs/images/compare.png]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
 /// A game or a variant that has been played.
 struct Entry {
     name: String,
@@ -49,7 +41,7 @@ struct Entry {
     screenshot: Picture,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(output: Option<PathBuf>) -> anyhow::Result<()> {
     let mut entries = Vec::new();
     for game in bundled_games() {
         for variant in [None].into_iter().chain(variants(folder(game))?.into_iter().map(Some)) {
@@ -57,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     }
     files::write_stdout(table(&entries).as_bytes())?;
-    let output = args.output.unwrap_or_else(|| pictures::folder().join("compare.png"));
+    let output = output.unwrap_or_else(|| pictures::folder().join("compare.png"));
     pictures::save(&output, &pictures::png(&side_by_side(&entries)?)?)?;
     for Entry { report, .. } in &entries {
         ensure!(report.smooth, "{report}");

@@ -21,16 +21,8 @@ const STILL_FRAME: u64 = 6 * FRAMES_PER_SECOND;
 const SEEDS: u64 = 16;
 const MAX_GIF_BYTES: usize = 1_500_000;
 
-/// Make the README's animation of PacMan, and a still
-#[derive(clap::Args)]
-pub struct Args {
-    /// Where to write pacman.gif and pacman.png [default: docs/images]
-    #[arg(short, long, value_name = "FOLDER")]
-    output: Option<PathBuf>,
-}
-
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let folder = args.output.unwrap_or_else(folder);
+pub fn run(output: Option<PathBuf>) -> anyhow::Result<()> {
+    let folder = output.unwrap_or_else(folder);
     let program = Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?);
     let seed = (0..SEEDS).max_by_key(|&seed| rehearse(program.clone(), seed)).unwrap_or(0);
     let (mut game, mut bot) = start(program, seed);

@@ -1,0 +1,53 @@
+//! The chores of this repository, which `cargo xtask` starts.
+
+mod build;
+#[cfg(feature = "manual")]
+mod manual;
+
+use clap::Parser;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use symphony_assembler::diagnostic::Diagnostics;
+
+/// The chores of this repository
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Build(build::Args),
+    /// Build and play every game and variant; print a table and save their screens side by side
+    Compare {
+        /// Where to write the picture [default: docs/images/compare.png]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Make the README's animation of PacMan, and a still
+    Pictures {
+        /// Where to write pacman.gif and pacman.png [default: docs/images]
+        #[arg(short, long, value_name = "FOLDER")]
+        output: Option<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Build(args) => build::run(args),
+        #[cfg(feature = "manual")]
+        Task::Compare { output } => manual::compare::run(output),
+        #[cfg(feature = "manual")]
+        Task::Pictures { output } => manual::pictures::run(output),
+        #[cfg(not(feature = "manual"))]
+        _ => Err(anyhow::anyhow!("this task needs the feature `manual`; `cargo xtask` adds it")),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    match error.downcast_ref::<Diagnostics>() {
+        Some(diagnostics) => diagnostics.print(),
+        None => _ = writeln!(std::io::stderr(), "Error: {error:#}"),
+    }
+    ExitCode::FAILURE
+}
+
+/// The top folder of the checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is in xtask/chores/")
+}

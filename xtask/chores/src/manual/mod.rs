@@ -1,0 +1,4 @@
+//! The tasks that make the manual's figures and pictures, by playing the games.
+
+pub mod compare;
+pub mod pictures;
