@@ -10,10 +10,12 @@ mod load;
 mod lower;
 mod manifest;
 mod program;
+#[doc(hidden)]
+pub mod saves;
 mod scan;
 mod source;
 
-pub use disassemble::{disassemble, disassemble_word};
+pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
 pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
 pub use load::{

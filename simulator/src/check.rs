@@ -162,7 +162,7 @@ impl Check {
     /// Judges the session so far.
     pub fn report(&self, session: &Session) -> Report {
         let program = session.program();
-        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe(program)).collect();
+        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe_in(session)).collect();
         let problems: Vec<String> = [self.slowness(), self.flicker(program), self.stall(session)]
             .into_iter()
             .flatten()
@@ -210,7 +210,7 @@ impl Check {
         let (program, machine) = (session.program(), session.machine());
         if let Some(ending) = self.ending.filter(|&ending| ending != Ending::Script) {
             let seconds = session.elapsed().as_secs_f64();
-            return Some(format!("after {seconds:.2} s {}", ending.describe(program)));
+            return Some(format!("after {seconds:.2} s {}", ending.describe_in(session)));
         }
         let place = locate(program, machine.memory().wrap(machine.pc()));
         match self.meter.open_frame(machine) {

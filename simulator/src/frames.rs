@@ -1,9 +1,9 @@
 //! Finds a program's frames, their cost and their flicker, from its clock reads and stores.
 //!
 //! A frame is the stretch between two clock reads, unless it is short and leaves the screen alone.
-//! For a program that has not used the screen, all of memory stands in for it.
+//! For a program that has not used the screen, any store but a push counts as drawing.
 
-use symphony_machine::{Machine, Screen, Store};
+use symphony_machine::{Machine, Register, Screen, Store};
 
 /// Clock reads fewer cycles apart than this, with no change on the screen, are a waiting loop.
 const WAITING_CYCLES: u64 = 100;
@@ -101,7 +101,7 @@ impl FrameMeter {
         if offset(store.address).min(offset(last)) < self.visible {
             self.store_on_screen(machine, store);
         } else if self.screen.is_none() && self.start.is_some() {
-            self.has_drawn |= memory.load(store.address, store.width) != store.value;
+            self.has_drawn |= store.address != memory.wrap(machine.register(Register::SP));
         }
     }
 
@@ -121,7 +121,8 @@ impl FrameMeter {
         let old = self.screen.replace(new);
         if old.map(shape) != Some(shape(new)) {
             self.is_setting_up = true;
-            self.visible = new.byte_count() as usize;
+            // Stores are seen only in main memory.
+            self.visible = if new.link() == Some(0) { new.byte_count() as usize } else { 0 };
             if !self.is_blind_to_flicker {
                 self.stamps.resize(self.visible, self.stamp.wrapping_sub(1));
             }

@@ -1,8 +1,12 @@
 //! Builds the machine that runs a program: the CPU that was asked for, with the program's ISA.
 
+use std::sync::Arc;
+
 use symphony_assembler::{Encoding, Field, Isa, NotASymphony, Program};
 use symphony_machine::fault::Fault;
 use symphony_machine::{Config, Decoder, Form, Machine, ProgramTooLarge};
+
+use crate::circuit::Wiring;
 
 /// Which CPU is on the board.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +17,8 @@ pub enum Hardware {
     Ideal,
     /// The same with one fault.
     Miswired(Fault),
+    /// A player's own, which says itself what each instruction does.
+    Circuit(Arc<Wiring>),
 }
 
 /// Why a program cannot be run.
@@ -30,6 +36,9 @@ pub enum StartError {
 impl Hardware {
     /// The machine at power-on, with `program` in its memory.
     pub fn machine(&self, program: &Program, config: Config) -> Result<Machine, StartError> {
+        if let Hardware::Circuit(wiring) = self {
+            return Ok(wiring.machine(program, config)?);
+        }
         program.isa().as_symphony()?;
         let mut machine = ideal(program, config)?;
         if let Hardware::Miswired(fault) = self {

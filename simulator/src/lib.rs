@@ -7,6 +7,7 @@
 mod calls;
 pub mod capture;
 pub mod check;
+pub mod circuit;
 pub mod debug;
 mod drive;
 mod frames;
@@ -21,6 +22,7 @@ mod session;
 pub mod sound;
 pub mod testing;
 pub mod validate;
+pub mod waves;
 
 pub use drive::{Arrival, Rider};
 pub use frames::{Flicker, Frame, FrameMeter};

@@ -8,7 +8,8 @@ use symphony_assembler::files::printable;
 use symphony_assembler::{Isa, Line, PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Stop, Undefined};
 
-use crate::{Event, Limit, Rider, Session};
+use crate::circuit::{self, Trouble, Wired};
+use crate::{Event, Hardware, Limit, Rider, Session};
 
 /// Behaviour that the game leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,24 @@ impl Warning {
         let warning = Diagnostic::warning(format!("undefined behaviour: {}", self.what));
         report_at(program, self.address, warning, "this may work differently in the game")
     }
+
+    /// Like [`describe`](Self::describe), but it can name a circuit's component.
+    pub fn describe_in(&self, session: &Session) -> String {
+        let guess = self.guess(session).map(|guess| format!("{guess}; the game may differ"));
+        guess.unwrap_or_else(|| self.describe(session.program()))
+    }
+
+    /// Like [`report`](Self::report), but it can name a circuit's component.
+    pub fn report_in(&self, session: &Session) -> Diagnostics {
+        let Some(guess) = self.guess(session) else { return self.report(session.program()) };
+        let remark = "this may work differently in the game";
+        report_at(session.program(), self.address, Diagnostic::warning(guess), remark)
+    }
+
+    fn guess(&self, session: &Session) -> Option<String> {
+        let Undefined::Circuit(part) = self.what else { return None };
+        session.machine().cpu::<Wired>()?.guess(part)
+    }
 }
 
 /// How a run ended. Each `address` is that of the instruction in question.
@@ -49,12 +68,22 @@ pub enum Ending {
     EmptyMemory { address: u32 },
     /// The program needs an op that the machine lacks.
     UnknownOp { address: u32, instruction: Instruction },
+    /// Nothing in the circuit can change any more.
+    Idle { address: u32 },
+    /// One of the circuit's halt components was set off.
+    HaltComponent { address: u32 },
+    /// Two of the circuit's outputs drive different values onto one net.
+    ShortCircuit { address: u32 },
 }
 
 impl Ending {
     /// Whether something went wrong.
     pub fn is_failure(self) -> bool {
-        !matches!(self, Ending::Script | Ending::Halted { .. } | Ending::InputUsedUp { .. })
+        use Ending::*;
+        !matches!(
+            self,
+            Script | Halted { .. } | InputUsedUp { .. } | Idle { .. } | HaltComponent { .. }
+        )
     }
 
     /// What happened and where, in one line.
@@ -65,13 +94,32 @@ impl Ending {
         }
     }
 
+    /// The same, with the tick and the components if it is a circuit that has just ended so.
+    pub fn describe_in(self, session: &Session) -> String {
+        self.circuit_message(session).unwrap_or_else(|| self.describe(session.program()))
+    }
+
+    fn circuit_message(self, session: &Session) -> Option<String> {
+        match (self, circuit::trouble(session.machine())?) {
+            (Ending::HaltComponent { .. }, Trouble::Halt(message))
+            | (Ending::ShortCircuit { .. }, Trouble::ShortCircuit(message)) => {
+                Some(message.clone())
+            }
+            _ => None,
+        }
+    }
+
     /// What happened as an error on its source line, with advice. `session` has just ended so.
     pub fn report(self, session: &Session) -> Diagnostics {
         let program = session.program();
-        let error = Diagnostic::error(self.summary(program));
+        let summary = self.circuit_message(session).unwrap_or_else(|| self.summary(program));
+        let error = Diagnostic::error(summary);
         let (error, address, remark) = match self {
             Ending::Script => return error.into(),
-            Ending::Halted { address } => (error, address, "here"),
+            Ending::Halted { address }
+            | Ending::Idle { address }
+            | Ending::HaltComponent { address } => (error, address, "here"),
+            Ending::ShortCircuit { address } => (error, address, "the CPU was fetching this"),
             Ending::InputUsedUp { address } | Ending::NoInput { address } => {
                 let help = "`--input FILE` gives the values, one a line, and `--input -` takes \
                             them from stdin; key presses are read with `keyboard`";
@@ -107,6 +155,9 @@ impl Ending {
             Ending::Halted { .. } => Stop::Halted.to_string(),
             Ending::InputUsedUp { .. } => "the program asked for more than its input".to_owned(),
             Ending::NoInput { .. } => "the program reads `in`, but it has no input".to_owned(),
+            Ending::Idle { .. } => "nothing in the circuit can change any more".to_owned(),
+            Ending::HaltComponent { .. } => "a halt component stopped the run".to_owned(),
+            Ending::ShortCircuit { .. } => "a short circuit stopped the run".to_owned(),
             Ending::EmptyMemory { address } => Stop::EmptyMemory { address }.to_string(),
             Ending::UnknownOp { instruction, .. } => unknown_word(program.isa(), instruction.0),
         }
@@ -119,6 +170,9 @@ impl Ending {
             | Ending::InputUsedUp { address }
             | Ending::NoInput { address }
             | Ending::EmptyMemory { address }
+            | Ending::Idle { address }
+            | Ending::HaltComponent { address }
+            | Ending::ShortCircuit { address }
             | Ending::UnknownOp { address, .. } => Some(address),
         }
     }
@@ -176,8 +230,12 @@ pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
     if end > LONGEST_REPLAY {
         return None;
     }
-    let engine = session.machine().engine();
-    let mut replay = Session::new(Arc::clone(program), &session.recording(), engine).ok()?;
+    let hardware = match circuit::wiring(session.machine()) {
+        Some(wiring) => Hardware::Circuit(Arc::new(wiring.clone())),
+        None => Hardware::Ideal,
+    };
+    let (script, engine) = (session.recording(), session.machine().engine());
+    let mut replay = Session::start(Arc::clone(program), &script, engine, &hardware).ok()?;
     replay.drive(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)), &mut ());
     let mut last = Last(program, None);
     replay.drive(Limit::NONE.or_cycles(end), &mut last);

@@ -6,13 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::Program;
+use symphony_assembler::{Program, disassemble_first, disassemble_word};
 use symphony_machine::{
     Config, Engine, ExtraOp, ExtraOps, KeyEvent, Machine, MemorySize, Observer, ProgramTooLarge,
-    Stop,
+    Stop, Width,
 };
 
 pub(crate) use self::rewind::Mark;
+use crate::circuit::{self, Trouble, Wired};
 use crate::rate::Pace;
 use crate::script::{Action, When, fingerprint};
 use crate::{Ending, Hardware, Hz, Script, StartError, Warning, hardware};
@@ -99,7 +100,10 @@ impl Session {
         engine: Engine,
         hardware: &Hardware,
     ) -> Result<Session, StartError> {
-        let config = Config { engine, ..Session::config(&program, script) };
+        let mut config = Config { engine, ..Session::config(&program, script) };
+        if let Hardware::Circuit(wiring) = hardware {
+            config.keyboard = script.keyboard.or(wiring.keyboard()).unwrap_or_default();
+        }
         let machine = hardware.machine(&program, config)?;
         Ok(Session::around(machine, program, script))
     }
@@ -165,6 +169,19 @@ impl Session {
         &mut self.machine
     }
 
+    /// What memory now has at `address`, as assembly.
+    pub fn disassemble(&self, address: u32) -> String {
+        const LONGEST: usize = 16;
+        let (isa, memory) = (self.program.isa(), self.machine.memory());
+        if self.machine.knows_instructions() {
+            return disassemble_word(isa, memory.load(address, Width::Word));
+        }
+        let bytes = memory.read(address, LONGEST);
+        let has_isa = circuit::wiring(&self.machine).is_none_or(|wiring| wiring.has_isa);
+        let text = has_isa.then(|| disassemble_first(isa, &bytes)).flatten();
+        text.unwrap_or_else(|| format!("bytes {:08x}", memory.load(address, Width::Word)))
+    }
+
     /// The cycles run, across resets.
     pub fn cycles(&self) -> u64 {
         self.cycles_before_reset + self.machine.cycles()
@@ -216,6 +233,21 @@ impl Session {
             Action::End => return self.plan(Duration::ZERO, action),
         }
         self.recording.steps.push((When::Cycle(self.cycles()), action));
+    }
+
+    /// If the CPU is a circuit that is about to take the script's next value for `in`, hands that
+    /// over now, so that its nets show it.
+    pub fn offer_input(&mut self) {
+        let (board, core) = (self.machine.board(), self.machine.core());
+        let has_more = self.inputs_read < self.recording.input.len();
+        if has_more && self.machine.cpu::<Wired>().is_some_and(|cpu| cpu.wants_input(board, core)) {
+            self.feed();
+        }
+    }
+
+    fn feed(&mut self) {
+        self.machine.push_input(self.recording.input[self.inputs_read]);
+        self.inputs_read += 1;
     }
 
     /// Runs until `limit` or an event.
@@ -278,16 +310,18 @@ impl Session {
                 let is_new = self.warned.len() < MAX_WARNINGS && self.warned.insert(key);
                 return is_new.then_some(Event::Warning(Warning { address, what }));
             }
-            Stop::NeedsInput => match self.recording.input.get(self.inputs_read) {
-                Some(&value) => {
-                    self.inputs_read += 1;
-                    self.machine.push_input(value);
-                    return None;
-                }
-                None if self.inputs_read == 0 => Ending::NoInput { address },
-                None => Ending::InputUsedUp { address },
+            Stop::NeedsInput if self.inputs_read < self.recording.input.len() => {
+                self.feed();
+                return None;
+            }
+            Stop::NeedsInput if self.inputs_read == 0 => Ending::NoInput { address },
+            Stop::NeedsInput => Ending::InputUsedUp { address },
+            Stop::Halted => match circuit::trouble(&self.machine) {
+                None => Ending::Halted { address },
+                Some(Trouble::Idle) => Ending::Idle { address },
+                Some(Trouble::Halt(_)) => Ending::HaltComponent { address },
+                Some(Trouble::ShortCircuit(_)) => Ending::ShortCircuit { address },
             },
-            Stop::Halted => Ending::Halted { address },
             Stop::EmptyMemory { address } => Ending::EmptyMemory { address },
             Stop::UnknownOp { address, instruction } => Ending::UnknownOp { address, instruction },
         };

@@ -95,7 +95,7 @@ struct Run {
 impl Run {
     fn note_ending(&mut self, session: &Session, arrival: Arrival) {
         let Some(ending) = arrival.ending().filter(|ending| ending.is_failure()) else { return };
-        self.failures.push(ending.describe(session.program()));
+        self.failures.push(ending.describe_in(session));
         if let Ending::EmptyMemory { .. } = ending
             && let Some(last) = last_instruction(session)
         {
@@ -121,7 +121,7 @@ impl Rider for Run {
     }
 
     fn warning(&mut self, session: &Session, warning: Warning) {
-        self.failures.push(warning.describe(session.program()));
+        self.failures.push(warning.describe_in(session));
     }
 }
 

@@ -27,6 +27,11 @@ pub fn disassemble_word(isa: &Isa, word: u32) -> String {
     instruction.and_then(|found| found.text(None)).unwrap_or_else(|| format!("U32 {word:#010X}"))
 }
 
+/// The instruction with which `bytes` start, whatever its length, if a form of the ISA gives it.
+pub fn disassemble_first(isa: &Isa, bytes: &[u8]) -> Option<String> {
+    Decoder::new(isa).decode(bytes, 0)?.text(None)
+}
+
 /// A text that assembles back to `bytes`, with labels at the targets of jumps and calls.
 /// Whatever no form of the ISA gives is written as data.
 pub fn disassemble(isa: &Isa, bytes: &[u8]) -> String {

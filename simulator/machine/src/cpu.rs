@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::{Board, Machine, Memory, Observer, Operation, Persistent, Stop, Store};
+use crate::{Board, Engine, Machine, Memory, Observer, Operation, Persistent, Stop, Store};
 
 /// All that a CPU remembers. The machine keeps it, and so can show, change and snapshot any CPU.
 #[derive(Clone)]
@@ -78,6 +78,11 @@ pub trait Cpu: Any + Send + Sync {
     /// Whether [`Core::registers`] are really its registers.
     fn has_registers(&self) -> bool {
         true
+    }
+
+    /// The engine that really runs it.
+    fn engine(&self) -> Engine {
+        Engine::Interpreter
     }
 }
 

@@ -196,7 +196,8 @@ impl Machine {
     pub fn engine(&self) -> Engine {
         match &self.processor {
             Processor::Ideal(Some(cache)) => cache.engine(),
-            _ => self.config.engine,
+            Processor::Ideal(None) => self.config.engine,
+            Processor::Fitted(cpu) => cpu.engine(),
         }
     }
 
@@ -307,9 +308,16 @@ impl Machine {
         screen.link().and_then(|number| self.core.memory_numbered(number)).unwrap_or(&NOTHING)
     }
 
-    /// What the screen shows now.
+    /// The screens that the program has used, or else the first.
+    pub fn screens_in_use(&self) -> Vec<&Screen> {
+        let used: Vec<_> = self.screens().iter().filter(|screen| screen.is_used()).collect();
+        if used.is_empty() { vec![self.screen()] } else { used }
+    }
+
+    /// What the screen shows now. Several screens are side by side.
     pub fn picture(&self) -> Picture {
-        self.screen().picture(self.memory_shown(self.screen()))
+        let screens = self.screens_in_use().into_iter();
+        Picture::side_by_side(screens.map(|it| it.picture(self.memory_shown(it))).collect())
     }
 
     /// Queues a value for `in`.

@@ -113,6 +113,13 @@ impl Memory {
         }
     }
 
+    /// Whether the KiB from `address` on is all zeros, which counts as empty rather than as `nop`s.
+    pub fn is_blank_from(&self, address: u32) -> bool {
+        const LONG_WAY: u32 = 1024;
+        let is_zero = |offset| self.load(address.wrapping_add(offset), Width::Word) == 0;
+        (0..LONG_WAY).step_by(4).all(is_zero)
+    }
+
     /// The pages that hold something other than zeros, by number, in order.
     pub(crate) fn pages_with_data(&self) -> impl Iterator<Item = (usize, &[u8])> {
         let (all, used) = match self.is_lent {

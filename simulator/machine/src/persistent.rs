@@ -1,7 +1,7 @@
 //! Persistent memory: a separate 16 MiB that survives a restart.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::memory::{EMPTY_PAGE, PAGE, is_empty};
 
@@ -9,8 +9,8 @@ use crate::memory::{EMPTY_PAGE, PAGE, is_empty};
 #[derive(Default)]
 pub struct Persistent {
     pages: BTreeMap<u32, Arc<[u8; PAGE]>>,
-    /// All the bytes, in place of the pages, once they have been lent out.
-    whole: Option<Box<[u8]>>,
+    /// All the bytes, once they have been asked for. From then on the pages do not count.
+    whole: OnceLock<Box<[u8]>>,
 }
 
 impl Persistent {
@@ -61,7 +61,7 @@ impl Persistent {
         while !bytes.is_empty() {
             let (number, offset) = Self::locate(address);
             let (part, rest) = bytes.split_at(bytes.len().min(PAGE - offset));
-            if let Some(whole) = &mut self.whole {
+            if let Some(whole) = self.whole.get_mut() {
                 whole[number as usize * PAGE + offset..][..part.len()].copy_from_slice(part);
             } else if self.pages.contains_key(&number) || part.iter().any(|&byte| byte != 0) {
                 let page = self.pages.entry(number).or_insert_with(|| Arc::new([0; PAGE]));
@@ -72,16 +72,23 @@ impl Persistent {
         }
     }
 
-    /// All of it, for a [`Cpu`](crate::Cpu) that makes its own stores.
+    /// All of it, for a [`Cpu`](crate::Cpu) that makes its own loads.
     #[inline]
-    pub fn bytes_mut(&mut self) -> &mut [u8] {
-        self.whole.get_or_insert_with(|| {
+    pub fn bytes(&self) -> &[u8] {
+        self.whole.get_or_init(|| {
             let mut whole = vec![0; Self::SIZE as usize];
-            for (number, page) in std::mem::take(&mut self.pages) {
+            for (&number, page) in &self.pages {
                 whole[number as usize * PAGE..][..PAGE].copy_from_slice(&page[..]);
             }
             whole.into()
         })
+    }
+
+    /// The same, for one that makes its own stores.
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.bytes();
+        self.whole.get_mut().expect("the bytes have been asked for")
     }
 
     pub(crate) fn page_count(&self) -> usize {
@@ -94,7 +101,7 @@ impl Persistent {
     }
 
     fn page(&self, number: u32) -> &[u8] {
-        match &self.whole {
+        match self.whole.get() {
             Some(whole) => &whole[number as usize * PAGE..][..PAGE],
             None => self.pages.get(&number).map_or(&EMPTY_PAGE, |page| &page[..]),
         }
@@ -106,18 +113,20 @@ impl Persistent {
     }
 
     fn pages_with_data(&self) -> impl Iterator<Item = (u32, &[u8])> {
-        let whole = (0..).zip(self.whole.iter().flat_map(|whole| whole.chunks(PAGE)));
-        let pages = self.pages.iter().map(|(&number, page)| (number, &page[..]));
+        let whole = (0..).zip(self.whole.get().into_iter().flat_map(|whole| whole.chunks(PAGE)));
+        let pages = self.pages.iter().filter(|_| self.whole.get().is_none());
+        let pages = pages.map(|(&number, page)| (number, &page[..]));
         whole.chain(pages).filter(|(_, page)| !is_empty(page))
     }
 }
 
 impl Clone for Persistent {
     fn clone(&self) -> Self {
-        let mut clone = Persistent { pages: self.pages.clone(), whole: None };
-        if self.whole.is_some() {
-            self.pages_with_data().for_each(|(at, page)| clone.write(at * PAGE as u32, page));
+        if self.whole.get().is_none() {
+            return Persistent { pages: self.pages.clone(), whole: OnceLock::new() };
         }
+        let mut clone = Persistent::default();
+        self.pages_with_data().for_each(|(number, page)| clone.write(number * PAGE as u32, page));
         clone
     }
 }

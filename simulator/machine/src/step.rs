@@ -5,9 +5,6 @@ use crate::{
     Store, Undefined, Width,
 };
 
-/// This many zero bytes beyond the program count as empty memory, rather than as `nop`s.
-const EMPTY_RUN: usize = 1024;
-
 /// What follows an instruction.
 enum Flow {
     /// It is done; go on at this address.
@@ -202,10 +199,8 @@ impl Machine {
 
     /// Whether a `nop` at `address` shows that the program has lost its way.
     pub(crate) fn is_empty_memory(&self, address: u32) -> bool {
-        let is_zero =
-            |offset| self.core.memory.load(address.wrapping_add(offset), Width::Word) == 0;
-        self.core.memory.wrap(address) as usize >= self.program.len()
-            && (0..EMPTY_RUN as u32).step_by(4).all(is_zero)
+        let memory = &self.core.memory;
+        memory.wrap(address) as usize >= self.program.len() && memory.is_blank_from(address)
     }
 
     /// The stop for undefined behaviour at `address`, unless that place has had one.

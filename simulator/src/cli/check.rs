@@ -27,8 +27,12 @@ pub struct Args {
     trial: TrialArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     let Trial { mut session, limit, budget } = args.trial.trial()?;
+    ensure!(
+        session.machine().knows_instructions(),
+        "frames are measured between `time_0` instructions, which only a Symphony's spec.isa shows"
+    );
     let mut check = Check::new(&session, budget);
     Progress::new(limit).play(&mut session, &mut check);
     let report = check.report(&session);

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use symphony_assembler::files;
 use symphony_simulator::capture::Animation;
 use symphony_simulator::sound::{Soundtrack, Tone};
+use symphony_simulator::waves::Waves;
 use symphony_simulator::{Arrival, Ending, Event, Limit, Rider, Session, Warning, locate};
 
 use crate::progress::Progress;
@@ -35,6 +36,9 @@ pub struct Args {
     /// Save the tones as a WAV
     #[arg(long, value_name = "FILE")]
     pub wav: Option<PathBuf>,
+    /// Save waveforms of the registers and a circuit's labelled components, for GTKWave or Surfer
+    #[arg(long, value_name = "FILE")]
+    pub vcd: Option<PathBuf>,
     /// Print each instruction executed, with its result and source line
     #[arg(long)]
     trace: bool,
@@ -43,13 +47,15 @@ pub struct Args {
 impl Args {
     /// Each of these options implies `--headless`.
     pub fn is_chosen(&self) -> bool {
-        self.headless || self.trace || self.gif.is_some() || self.wav.is_some()
+        self.headless
+            || self.trace
+            || [&self.gif, &self.wav, &self.vcd].iter().any(|it| it.is_some())
     }
 }
 
 pub fn run(args: &run::Args) -> Result<()> {
     let program = args.program.load()?;
-    let Args { gif, wav, trace, .. } = &args.headless;
+    let Args { gif, wav, vcd, trace, .. } = &args.headless;
     if wav.is_some() && !(args.tones || program.settings.tones) {
         bail!("this program's `out` is not tones: add --tones, or `tones = true` to its manifest");
     }
@@ -62,8 +68,9 @@ pub fn run(args: &run::Args) -> Result<()> {
         may_be_endless: limit.is_none(),
         animation: gif.as_ref().map(|_| Animation::default()),
         soundtrack: wav.as_ref().map(|_| Soundtrack::default()),
+        waves: vcd.as_ref().map(|_| Waves::new(session.machine())),
         is_tracing: *trace,
-        has_files: [gif, wav, &args.screenshot, &args.record, &args.persistent]
+        has_files: [gif, wav, vcd, &args.screenshot, &args.record, &args.persistent]
             .iter()
             .any(|path| path.is_some()),
         unprinted: String::new(),
@@ -71,7 +78,7 @@ pub fn run(args: &run::Args) -> Result<()> {
         failure: None,
     };
     let ending = run.play(&mut session, limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES)))?;
-    let Run { animation, soundtrack, mut progress, .. } = run;
+    let Run { animation, soundtrack, waves, mut progress, .. } = run;
     progress.clear();
 
     store.map_or(Ok(()), |mut store| store.save(session.machine().persistent()))?;
@@ -82,10 +89,23 @@ pub fn run(args: &run::Args) -> Result<()> {
     if let (Some(path), Some(soundtrack)) = (wav, soundtrack) {
         files::write_atomically(path, &soundtrack.to_wav(session.elapsed())?)?;
     }
+    if let (Some(path), Some(waves)) = (vcd, waves) {
+        if let Some(cycle) = waves.cut_at() {
+            say(format_args!(
+                "Note: the waveforms end at cycle {cycle}, at {} MiB",
+                Waves::MAX_BYTES >> 20
+            ));
+        }
+        files::write_atomically(path, &waves.finish())?;
+    }
     match ending {
         Some(ending) if ending.is_failure() => return Err(ending.report(&session).into()),
-        Some(ending @ Ending::InputUsedUp { .. }) => {
-            say(format_args!("Note: {}", ending.describe(session.program())));
+        Some(
+            ending @ (Ending::InputUsedUp { .. }
+            | Ending::HaltComponent { .. }
+            | Ending::Idle { .. }),
+        ) => {
+            say(format_args!("Note: {}", ending.describe_in(&session)));
         }
         None if limit.is_none() && session.cycles() >= ENDLESS_CYCLES => {
             bail!("the program has not ended after {ENDLESS_CYCLES} cycles{}", advice(&session));
@@ -106,6 +126,7 @@ struct Run {
     may_be_endless: bool,
     animation: Option<Animation>,
     soundtrack: Option<Soundtrack>,
+    waves: Option<Waves>,
     is_tracing: bool,
     has_files: bool,
     unprinted: String,
@@ -143,7 +164,7 @@ impl Run {
             if arrival == Arrival::There {
                 arrival = session.drive_to_frame_end(limit.or_time(time + Animation::STEP), self);
             }
-            if session.machine().screen().is_used() {
+            if session.machine().screens_in_use()[0].is_used() {
                 film.push(session.machine().picture())?;
             }
             if arrival == Arrival::There && self.pulse(session).is_break() {
@@ -172,9 +193,18 @@ impl Run {
 }
 
 impl Rider for Run {
-    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+    fn advance(&mut self, session: &mut Session, mut limit: Limit) -> Event {
         if self.unprinted.len() >= PRINT_BUFFER_BYTES {
             self.print();
+        }
+        if let Some(waves) = self.waves.as_mut().filter(|waves| waves.cut_at().is_none()) {
+            // The keys and the input of this cycle come first.
+            match session.run(limit.or_cycles(session.cycles())) {
+                Event::Limit => session.offer_input(),
+                event => return event,
+            }
+            waves.sample(session.machine(), session.cycles());
+            limit = limit.or_cycles(session.cycles() + 1);
         }
         match self.is_tracing && self.is_read {
             true => crate::trace::step(session, limit, &mut self.unprinted),
@@ -193,7 +223,7 @@ impl Rider for Run {
     fn warning(&mut self, session: &Session, warning: Warning) {
         self.print();
         self.progress.clear();
-        warning.report(session.program()).print();
+        warning.report_in(session).print();
     }
 
     fn slice(&self) -> u64 {

@@ -1,6 +1,8 @@
 //! The `simulator` command.
 
 mod check;
+mod circuit;
+mod cpu;
 mod debug;
 mod diagnose;
 mod headless;
@@ -28,6 +30,7 @@ Examples:
   simulator run snake2 --hz 5M        Play another bundled game, on a faster CPU
   simulator run my-game --watch       Restart whenever a source is saved
   simulator run sum.asm --headless    Print what the program sends to `out`
+  simulator run --circuit \"My CPU\"    Play PacMan on the CPU that you built
   simulator check my-game             Is it smooth at 1 MHz?";
 
 /// Runs programs for Turing Complete's Symphony CPU.

@@ -15,7 +15,8 @@ While playing:
 
 Examples:
   simulator run                                     Play PacMan
-  simulator run main.asm --isa spec.isa --hz max    Your program on your CPU
+  simulator run --isa spec.isa                      PacMan with your instruction set...
+  simulator run --circuit \"My CPU\"                  ...and on the gates that you wired
   simulator run snake2 --record game.keys           Record a game...
   simulator run snake2 --keys game.keys             ...and watch it again
   simulator run sum.asm --headless --input in.txt
@@ -62,10 +63,11 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    args.machine.cpu.connect(&mut args.program)?;
     // A game cannot be played again, so learn now that its files cannot be saved.
-    let headless::Args { gif, wav, .. } = &args.headless;
+    let headless::Args { gif, wav, vcd, .. } = &args.headless;
     let old_store = args.persistent.clone().filter(|path| path.is_file());
-    args.program.check_outputs(&[&args.record, &args.screenshot, gif, wav, &old_store])?;
+    args.program.check_outputs(&[&args.record, &args.screenshot, gif, wav, vcd, &old_store])?;
     if args.headless.is_chosen() { headless::run(&args) } else { live::run(&args) }
 }

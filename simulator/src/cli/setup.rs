@@ -9,10 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Isa, Options, Program, assemble_file, files, load_tracked};
-use symphony_machine::fault::Fault;
-use symphony_machine::{Engine, KeyboardMode, MemorySize, Resolutions};
+use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
-use symphony_simulator::{Hardware, Hz, Limit, ParseHzError, Script, Session};
+use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
+
+use crate::cpu::CpuArgs;
 
 /// Which program to build, and how.
 #[derive(Clone, clap::Args)]
@@ -25,7 +26,7 @@ pub struct ProgramArgs {
     variant: Option<String>,
     /// Your CPU's spec.isa; the program is built for it, and the machine decodes by it
     #[arg(long, value_name = "FILE")]
-    isa: Option<PathBuf>,
+    pub isa: Option<PathBuf>,
     /// A picture to use in place of the manifest's map
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -43,6 +44,11 @@ impl ProgramArgs {
         let program = self.build().0?;
         program.warnings.print();
         Ok(Arc::new(program))
+    }
+
+    /// Whether the program is a `.bin`, which is built already.
+    pub fn is_bytes(&self) -> bool {
+        self.program.extension().is_some_and(|it| it.eq_ignore_ascii_case("bin"))
     }
 
     /// Builds the program, and says which files that depends on.
@@ -100,14 +106,6 @@ enum KeyboardName {
     Positional,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum EngineName {
-    /// Native code on x86-64, and the interpreter elsewhere
-    Native,
-    /// The portable interpreter
-    Interpreter,
-}
-
 /// The machine, and what is fed to it. An option overrides the key file's setting.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Machine")]
@@ -125,17 +123,13 @@ pub struct MachineArgs {
     #[arg(long, value_name = "MODE", ignore_case = true)]
     keyboard: Option<KeyboardName>,
     /// The size of main memory, a power of two such as 64K [default: the manifest's, or 16M]
-    #[arg(long, value_name = "SIZE", value_parser = script::parse_memory_size)]
+    #[arg(long, value_name = "SIZE", value_parser = script::parse_memory_size, conflicts_with = "circuit")]
     memory: Option<MemorySize>,
     /// Number the screen's resolutions 0 to 7, as the game did before 2.1
     #[arg(long)]
     older_resolutions: bool,
-    /// What executes the instructions; only the speed differs
-    #[arg(long, default_value = "native", ignore_case = true)]
-    engine: EngineName,
-    /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
-    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault)]
-    fault: Option<Fault>,
+    #[command(flatten)]
+    pub cpu: CpuArgs,
 }
 
 impl MachineArgs {
@@ -181,13 +175,8 @@ impl MachineArgs {
         program: Arc<Program>,
         script: &Script,
     ) -> Result<(Session, Diagnostics)> {
-        let engine = match self.engine {
-            EngineName::Native => Engine::Native,
-            EngineName::Interpreter => Engine::Interpreter,
-        };
         ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-        let hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
-        let session = Session::start(program, script, engine, &hardware)?;
+        let session = Session::start(program, script, self.cpu.engine(), &self.cpu.hardware)?;
         let (program, size) = (session.program(), session.machine().memory().size());
         let mut doubts = Vec::new();
         if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {
@@ -262,10 +251,11 @@ pub struct Trial {
 
 impl TrialArgs {
     /// The options, then the manifest's `[check]`, then a minute of random keys.
-    pub fn trial(&self) -> Result<Trial> {
+    pub fn trial(&mut self) -> Result<Trial> {
         if self.machine.hz == Some(Speed::Max) {
             crate::refuse_usage("frames are judged at one speed: give --hz a number, such as 1M");
         }
+        self.machine.cpu.connect(&mut self.program)?;
         let program = self.program.load()?;
         let limit = self.limit.limit();
         let script = self.machine.script_or(|| {

@@ -10,6 +10,7 @@ use symphony_assembler::files::{self, printable, printable_path};
 use symphony_simulator::capture;
 use symphony_simulator::testing::{self, Outcome};
 
+use crate::cpu::CpuArgs;
 use crate::setup::ProgramArgs;
 
 const EXAMPLES: &str = "\
@@ -36,9 +37,12 @@ pub struct Args {
     /// Make the expected screenshots show what the screen does
     #[arg(long)]
     update: bool,
+    #[command(flatten, next_help_heading = "Machine")]
+    cpu: CpuArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    args.cpu.connect(&mut args.program)?;
     let program = args.program.load()?;
     let (name, all) = (printable(&program.name), &program.settings.tests);
     ensure!(
@@ -49,7 +53,10 @@ pub fn run(args: Args) -> Result<()> {
     let tests: Vec<&Test> = all.iter().filter(|test| test.name.contains(&only)).collect();
     ensure!(!tests.is_empty(), "no test's name contains `{}`", printable(&only));
 
-    let outcomes: Vec<_> = tests.par_iter().map(|test| testing::run(&program, test)).collect();
+    let outcomes: Vec<_> = tests
+        .par_iter()
+        .map(|test| testing::run_on(&program, test, args.cpu.engine(), &args.cpu.hardware))
+        .collect();
     let mut failed = 0;
     for (test, outcome) in tests.iter().zip(outcomes) {
         let (passed, remarks) = match outcome {

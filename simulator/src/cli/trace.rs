@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
+use symphony_assembler::Program;
 use symphony_assembler::files::printable;
-use symphony_assembler::{Program, disassemble_word};
-use symphony_machine::{Register, Width};
+use symphony_machine::Register;
 use symphony_simulator::{Event, Limit, Session};
 
 /// Runs at most one instruction, and adds its line to `text`: the cycle, the address, the
@@ -18,7 +18,7 @@ pub fn step(session: &mut Session, limit: Limit, text: &mut String) -> Event {
     }
     let before = session.machine();
     let (address, instruction) = (before.memory().wrap(before.pc()), before.next_instruction());
-    let word = before.memory().load(address, Width::Word);
+    let assembly = session.disassemble(address);
     let event = session.run(limit.or_cycles(cycle + 1));
     if session.cycles() == cycle {
         return event;
@@ -26,11 +26,11 @@ pub fn step(session: &mut Session, limit: Limit, text: &mut String) -> Event {
     let (program, after) = (session.program(), session.machine());
     let operation = instruction.operation(&after.config().extra_ops);
     let target = instruction.d();
-    let result = match operation.has_result() && target != Register::ZR && event != Event::Reset {
+    let is_written = operation.has_result() && after.has_registers();
+    let result = match is_written && target != Register::ZR && event != Event::Reset {
         true => format!("{} = {:#x}", target.name(), after.register(target)),
         false => String::new(),
     };
-    let assembly = disassemble_word(program.isa(), word);
     let source = source(program, address);
     let line = format!("{cycle:>8}  {address:06x}  {assembly:<26} {result:<18} {source}");
     let _ = writeln!(text, "{}", line.trim_end());

@@ -2,6 +2,8 @@
 
 use symphony_machine::{Machine, Register, Width};
 
+use crate::circuit::{self, Signal};
+
 /// What an expression is evaluated in.
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
@@ -15,6 +17,8 @@ pub(super) enum Expression {
     Register(Register),
     Pc,
     Cycle,
+    /// One of a circuit's components. Z counts as 0, as it does for every reader.
+    Signal(Signal),
     /// Its value if it is one number, and otherwise its address.
     Memory(Box<Expression>, Shape),
     Unary(fn(i64) -> i64, Box<Expression>),
@@ -65,6 +69,9 @@ impl Expression {
             Expression::Register(register) => context.machine.register(*register).into(),
             Expression::Pc => context.machine.pc().into(),
             Expression::Cycle => context.cycle as i64,
+            Expression::Signal(signal) => {
+                circuit::values(context.machine, [signal])[0].unwrap_or(0) as i64
+            }
             Expression::Memory(address, shape) if shape.is_number() => {
                 shape.read(context.machine, address.value(context) as u32)
             }

@@ -10,6 +10,7 @@ use super::expression::{Context, Expression};
 use super::source::{Source, Spot, shared_levels};
 use super::tracker::Tracker;
 use super::traps::{Accident, Traps};
+use crate::circuit::{self, Signal};
 use crate::{Event, Limit, Session};
 
 /// A breakpoint or a watchpoint.
@@ -26,6 +27,8 @@ pub(super) struct Point {
 pub(super) enum Trigger {
     Arrival(Spot),
     Change(Watched),
+    /// A change in one of a circuit's components.
+    Signal(Signal),
 }
 
 /// Bytes of memory that hold one value, or an array of them.
@@ -80,6 +83,12 @@ pub(super) enum Hit {
         pc: u32,
         old: u32,
     },
+    /// A watchpoint on a component, and its values before and now.
+    Signal {
+        number: u32,
+        old: Option<u64>,
+        new: Option<u64>,
+    },
     Trap(Accident),
 }
 
@@ -96,6 +105,8 @@ pub(super) struct Hunt {
     pub found: Option<(u64, Hit)>,
     /// Changes to watched memory, whose conditions can be tested once the store is done.
     pub changes: Vec<Hit>,
+    /// Each watched component's watchpoint, and its value in the cycle before.
+    pub seen: Vec<(u32, Option<u64>)>,
 }
 
 impl Hunt {
@@ -110,6 +121,26 @@ impl Hunt {
         event
     }
 
+    /// Notes the watched components' values, and their changes if those `count`.
+    #[inline(always)]
+    fn watch_signals(&mut self, machine: &Machine, counts: bool) {
+        for Point { number, trigger, .. } in &self.points {
+            let Trigger::Signal(signal) = trigger else { continue };
+            let (number, new) = (*number, circuit::values(machine, [signal])[0]);
+            match self.seen.iter_mut().find(|(seen, _)| *seen == number) {
+                Some((_, last)) => {
+                    let old = std::mem::replace(last, new);
+                    self.changes.extend((counts && old != new).then_some(Hit::Signal {
+                        number,
+                        old,
+                        new,
+                    }));
+                }
+                None => self.seen.push((number, new)),
+            }
+        }
+    }
+
     #[inline(always)]
     fn point_hit(&mut self, context: Context, pc: u32) -> Option<Hit> {
         let mut hit = None;
@@ -118,10 +149,8 @@ impl Hunt {
                 Trigger::Arrival(spot) => {
                     spot.addresses.binary_search(&pc).ok().map(|_| Hit::Breakpoint(point.number))
                 }
-                Trigger::Change(_) => (self.changes.iter())
-                    .find(
-                        |hit| matches!(hit, Hit::Change { number, .. } if *number == point.number),
-                    )
+                Trigger::Change(_) | Trigger::Signal(_) => (self.changes.iter())
+                    .find(|hit| matches!(hit, Hit::Change { number, .. } | Hit::Signal { number, .. } if *number == point.number))
                     .cloned(),
             };
             if candidate.is_some()
@@ -177,7 +206,9 @@ impl Observer for Watcher<'_> {
         let Watcher { hunt, tracker, first_cycle } = self;
         let context = Context { machine, cycle: *first_cycle + machine.cycles() };
         let operation = instruction.operation(&machine.config().extra_ops);
-        if hunt.cycles.contains(&context.cycle) {
+        let counts = hunt.cycles.contains(&context.cycle);
+        hunt.watch_signals(machine, counts);
+        if counts {
             let pc = machine.memory().wrap(machine.pc());
             let trap = hunt.traps.check(&hunt.source, tracker, machine, instruction, operation);
             let hit = hunt.point_hit(context, pc).or(trap.map(Hit::Trap));

@@ -1,11 +1,12 @@
 //! The machine's state as text.
 
-use symphony_assembler::{Program, Symbol, SymbolKind, disassemble_word};
-use symphony_machine::{Register, Store, Width};
+use symphony_assembler::{Program, Symbol, SymbolKind};
+use symphony_machine::{Register, Store};
 
 use super::Debugger;
 use super::expression::{Context, Expression, Shape};
-use super::parse::{fields, shape};
+use super::parse::{NO_REGISTERS, fields, shape};
+use crate::circuit;
 
 /// How many elements of an array are shown.
 const ELEMENTS: u32 = 16;
@@ -25,6 +26,14 @@ fn number(value: i64) -> String {
         ..10 => value.to_string(),
         0x8000_0000..=0xFFFF_FFFF => format!("{value} ({value:#x}, {})", value as i32),
         _ => format!("{value} ({value:#x})"),
+    }
+}
+
+/// A component's value.
+pub(super) fn level(value: Option<u64>) -> String {
+    match value {
+        None => "Z".to_owned(),
+        Some(value) => i64::try_from(value).map_or_else(|_| format!("{value:#x}"), number),
     }
 }
 
@@ -49,8 +58,7 @@ impl Debugger {
 
     /// The word that memory now has at `address`, as assembly.
     pub fn instruction_at(&self, address: u32) -> String {
-        let word = self.session.machine().memory().load(address, Width::Word);
-        disassemble_word(self.source.program.isa(), word)
+        self.session.disassemble(address)
     }
 
     /// The macros and the calls that led here, innermost first: a name and a place each.
@@ -78,13 +86,27 @@ impl Debugger {
         rows
     }
 
-    /// The expressions given to `show`, then every variable: a name and a value each.
+    /// The expressions given to `show`, then every variable and labelled component: a name and a value each.
     pub fn variables(&self) -> Vec<(String, String)> {
         let shown = self.shown.iter().map(|(text, it)| (text.clone(), self.describe(it)));
         let all = variables(&self.source.program).into_iter().filter_map(|symbol| {
             Some((symbol.name.clone(), self.contents(symbol.value as u32, shape(symbol)?)))
         });
-        shown.chain(all).collect()
+        shown.chain(all).chain(self.components()).collect()
+    }
+
+    /// A circuit's labelled components: each as an expression, with its value in this cycle.
+    pub(super) fn components(&self) -> Vec<(String, String)> {
+        let values = circuit::values(self.session.machine(), &self.signals);
+        let typed = |name: String| match name.chars().all(|it| it.is_alphanumeric() || it == '_') {
+            true => format!("@{name}"),
+            false => format!("@\"{name}\""),
+        };
+        self.signals
+            .iter()
+            .zip(values)
+            .map(|(it, value)| (typed(it.name()), level(value)))
+            .collect()
     }
 
     /// `count` bytes from `address`, in hexadecimal and as text, in one line.
@@ -100,6 +122,9 @@ impl Debugger {
 
     pub(super) fn register_rows(&self) -> Vec<String> {
         let machine = self.session.machine();
+        if !machine.has_registers() {
+            return vec![format!("   pc {:08x}", machine.pc()), format!("Note: {NO_REGISTERS}")];
+        }
         let values = Register::all().skip(1).map(|it| (it.name(), machine.register(it)));
         let cells: Vec<_> = (values.chain([("pc", machine.pc())]))
             .map(|(name, value)| format!("{name:>5} {value:08x}"))
@@ -116,6 +141,9 @@ impl Debugger {
         match expression {
             Expression::Memory(_, shape) => {
                 self.contents(expression.address(self.context()), *shape)
+            }
+            Expression::Signal(signal) => {
+                level(circuit::values(self.session.machine(), [signal])[0])
             }
             _ => number(expression.value(self.context())),
         }

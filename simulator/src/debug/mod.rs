@@ -26,6 +26,7 @@ use self::hunt::{Point, Trigger};
 use self::source::Source;
 use self::tracker::Tracker;
 use self::traps::Traps;
+use crate::circuit::{self, Signal};
 use crate::script::Action;
 use crate::{Limit, Session};
 
@@ -86,6 +87,8 @@ pub struct Debugger {
     points: Vec<Point>,
     points_made: u32,
     traps: Traps,
+    /// A circuit's labelled components.
+    signals: Vec<Signal>,
     shown: Vec<(String, Expression)>,
     memory_address: u32,
     /// Each with the cycle count after its `out`.
@@ -101,6 +104,7 @@ impl Debugger {
         Debugger {
             power_on: session.clone(),
             source: Arc::new(Source::new(Arc::clone(session.program()))),
+            signals: circuit::signals(session.machine()),
             history: History::new(&session, &tracker),
             session,
             tracker,
@@ -140,7 +144,7 @@ impl Debugger {
     pub fn breakpoints(&self) -> impl Iterator<Item = (u32, Line)> {
         self.points.iter().filter_map(|point| match &point.trigger {
             Trigger::Arrival(spot) => Some((point.number, spot.line?)),
-            Trigger::Change(_) => None,
+            Trigger::Change(_) | Trigger::Signal(_) => None,
         })
     }
 

@@ -53,11 +53,11 @@ impl Debugger {
                     host.output(value);
                 }
                 Event::Warning(warning) => {
-                    host.say(&format!("Warning: {}", warning.describe(&self.source.program)));
+                    host.say(&format!("Warning: {}", warning.describe_in(&self.session)));
                 }
                 Event::Reset => host.say("The key file reset the machine"),
                 Event::Ended(ending) => {
-                    break format!("Stopped: {}", ending.describe(&self.source.program));
+                    break format!("Stopped: {}", ending.describe_in(&self.session));
                 }
             }
         };
@@ -79,6 +79,7 @@ impl Debugger {
             let checkpoint = self.history.checkpoints()[index].clone();
             self.return_to(&checkpoint);
             hunt.changes.clear();
+            hunt.seen.clear();
             while self.now() < end {
                 if host.pulse(self, Activity::Searching).is_break() {
                     self.return_to(&present);
@@ -145,6 +146,7 @@ impl Debugger {
             is_backward: false,
             found: None,
             changes: Vec::new(),
+            seen: Vec::new(),
         }
     }
 
@@ -189,6 +191,10 @@ impl Debugger {
                 let (change, place) =
                     (self.change(store, old, signed), locate(&self.source.program, pc));
                 host.say(&format!("Watchpoint {number}: {change}, at {place}"));
+            }
+            Hit::Signal { number, old, new } => {
+                let [old, new] = [old, new].map(super::inspect::level);
+                host.say(&format!("Watchpoint {number}: {old} -> {new}"));
             }
             Hit::Trap(accident) => host.say(&format!("Trap: {}", accident.describe(&self.source))),
         }

@@ -5,10 +5,12 @@ use symphony_machine::Register;
 
 use super::expression::{Expression, Shape};
 use super::source::hint;
-use super::{Outcome, refuse};
+use super::{Debugger, Outcome, refuse};
 
 /// Bounds the nesting too.
 const MAX_LENGTH: usize = 500;
+
+pub(super) const NO_REGISTERS: &str = "only a Symphony's RAM labelled \"Register File\" has registers by name; `components` lists what this circuit shows";
 
 /// How it is written, how tightly it binds, and what it does. Longer ones come first.
 type Operator = (&'static str, u8, fn(i64, i64) -> i64);
@@ -40,11 +42,11 @@ fn is_same(a: i64, b: i64) -> bool {
 }
 
 /// Reads `text`. A name with a leading dot is local to the routine at `pc`.
-pub(super) fn expression(text: &str, program: &Program, pc: u32) -> Outcome<Expression> {
+pub(super) fn expression(text: &str, debugger: &Debugger, pc: u32) -> Outcome<Expression> {
     if text.len() > MAX_LENGTH {
         return refuse(format!("an expression is at most {MAX_LENGTH} characters long"));
     }
-    let mut parser = Parser { rest: text.trim(), program, pc };
+    let mut parser = Parser { rest: text.trim(), debugger, program: &debugger.source.program, pc };
     let expression = parser.binary(0)?;
     match parser.rest {
         "" => Ok(expression),
@@ -71,6 +73,7 @@ pub(super) fn fields(program: &Program, size: u32) -> impl Iterator<Item = (&str
 
 struct Parser<'a> {
     rest: &'a str,
+    debugger: &'a Debugger,
     program: &'a Program,
     pc: u32,
 }
@@ -135,6 +138,8 @@ impl<'a> Parser<'a> {
             return self.closed_by(")");
         } else if self.eat("[") {
             return Ok(Expression::memory(self.closed_by("]")?, Shape::single(4, false)));
+        } else if self.eat("@") {
+            return self.signal();
         } else if let [b'\'', character, b'\'', ..] = *self.rest.as_bytes() {
             self.rest = self.rest[3..].trim_start();
             return Ok(Expression::Number(character.into()));
@@ -162,6 +167,9 @@ impl<'a> Parser<'a> {
         let routine = self.program.symbol_at(self.pc).filter(|_| word.starts_with('.'));
         let name = format!("{}{word}", routine.map_or("", |(symbol, _)| &symbol.name));
         if let Some(register) = Register::from_name(word) {
+            if !self.debugger.session.machine().has_registers() {
+                return refuse(NO_REGISTERS);
+            }
             return Ok(Expression::Register(register));
         } else if let Some(symbol) = self.program.symbol(&name) {
             let value = Expression::Number(symbol.value);
@@ -181,6 +189,35 @@ impl<'a> Parser<'a> {
                 let names = self.program.symbols().iter().map(|symbol| symbol.name.as_str());
                 refuse(format!("nothing is called `{name}`{}", hint(&name, names)))
             }
+        }
+    }
+
+    /// A component by the end of its path, which is in quotes unless it is a plain word.
+    fn signal(&mut self) -> Outcome<Expression> {
+        let name = match self.rest.strip_prefix('"').map(|quoted| quoted.split_once('"')) {
+            Some(Some((name, rest))) => {
+                self.rest = rest.trim_start();
+                name
+            }
+            Some(None) => return refuse("the closing `\"` is missing"),
+            None => self.word(),
+        };
+        let (signals, wanted) = (&self.debugger.signals, name.to_lowercase());
+        let named = |is_meant: &dyn Fn(&str) -> bool| -> Vec<_> {
+            signals.iter().filter(|signal| is_meant(&signal.name().to_lowercase())).collect()
+        };
+        let mut found = named(&|path| path == wanted);
+        if found.is_empty() {
+            found = named(&|path| path.ends_with(&format!("/{wanted}")));
+        }
+        match found[..] {
+            [signal] => Ok(Expression::Signal(signal.clone())),
+            [] => refuse(format!("no component is labelled `{name}`; `components` lists them")),
+            [first, ..] => refuse(format!(
+                "{} components are labelled `{name}`: write one's path, as in @\"{}\"",
+                found.len(),
+                first.name()
+            )),
         }
     }
 

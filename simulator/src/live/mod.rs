@@ -225,7 +225,7 @@ impl<F: Fn() -> bool> Rider for Listener<F> {
     }
 
     fn warning(&mut self, session: &Session, warning: Warning) {
-        self.notices.push(Notice::Report(warning.report(session.program())));
+        self.notices.push(Notice::Report(warning.report_in(session)));
     }
 
     fn slice(&self) -> u64 {

@@ -3,11 +3,7 @@
 use anyhow::bail;
 use std::path::{Path, PathBuf};
 use symphony_assembler::files::{Location, printable};
-
-const ARCHITECTURES: &str = "architecture";
-const IO_LEVEL: &str = "symphony_8_io_devices";
-/// How deep in the player's own folders an architecture is looked for.
-const DEEPEST: usize = 4;
+use symphony_assembler::saves::{self, ARCHITECTURES, IO_LEVEL};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Level {
@@ -41,33 +37,27 @@ pub struct Destination {
 impl Destination {
     /// Every machine of a level, sorted by name.
     fn all(saves: &Path, level: Level) -> Vec<Self> {
-        let root = saves.join("schematics").join(match level {
-            Level::Sandbox => ARCHITECTURES,
-            Level::Io => IO_LEVEL,
-        });
-        let mut found = Vec::new();
-        Self::search(&root, "", level, DEEPEST, &mut found);
-        found
-    }
-
-    fn search(parent: &Path, prefix: &str, level: Level, depth: usize, found: &mut Vec<Self>) {
-        let entries = Location::from(parent).list().unwrap_or_default();
-        for folder in entries.iter().map(Location::path).filter(|path| path.is_dir()) {
-            let name = format!(
-                "{prefix}{}",
-                printable(&folder.file_name().unwrap_or_default().to_string_lossy())
-            );
-            let isa = Some(folder.join("spec.isa")).filter(|isa| isa.is_file());
-            match level {
-                Level::Io => found.push(Self { level, name, folder: folder.to_owned(), isa }),
-                Level::Sandbox if isa.is_some() => {
-                    found.push(Self { level, name, folder: folder.join("sandbox"), isa })
-                }
-                Level::Sandbox if depth > 1 => {
-                    Self::search(folder, &(name + "/"), level, depth - 1, found)
-                }
-                Level::Sandbox => {}
-            }
+        let schematics = saves.join("schematics");
+        let own_isa = |folder: &Path| Some(folder.join("spec.isa")).filter(|isa| isa.is_file());
+        match level {
+            Level::Sandbox => (saves::folders_with(&schematics.join(ARCHITECTURES), "spec.isa"))
+                .into_iter()
+                .map(|(name, at)| Self {
+                    level,
+                    name,
+                    folder: at.join("sandbox"),
+                    isa: own_isa(&at),
+                })
+                .collect(),
+            Level::Io => (Location::Disk(schematics.join(IO_LEVEL)).list().unwrap_or_default())
+                .iter()
+                .map(Location::path)
+                .filter(|folder| folder.is_dir())
+                .map(|at| {
+                    let name = printable(&at.file_name().unwrap_or_default().to_string_lossy());
+                    Self { level, name, folder: at.to_owned(), isa: own_isa(at) }
+                })
+                .collect(),
         }
     }
 
@@ -80,21 +70,17 @@ impl Destination {
     ) -> anyhow::Result<Self> {
         let mut all = Self::all(saves, level);
         let noun = level.noun();
-        let wanted = wanted.map(|name| printable(name).replace('\\', "/"));
-        let chosen = match &wanted {
+        let names: Vec<&str> = all.iter().map(|it| it.name.as_str()).collect();
+        let chosen = match wanted {
             None => (all.len() == 1).then_some(0),
-            Some(wanted) => all.iter().position(|it| it.name == *wanted).or_else(|| {
-                let mut alike = (0..all.len())
-                    .filter(|&it| all[it].name.to_lowercase() == wanted.to_lowercase());
-                alike.next().filter(|_| alike.next().is_none())
-            }),
+            Some(wanted) => saves::pick(&names, wanted),
         };
         if let Some(chosen) = chosen {
             return Ok(all.swap_remove(chosen));
         }
         let list: String =
             all.iter().map(|it| format!("\n  --{noun} \"{}\"{}", it.name, remark(it))).collect();
-        match (level, wanted) {
+        match (level, wanted.map(printable)) {
             (Level::Sandbox, _) if all.is_empty() => bail!(
                 "these saves have no architecture with a spec.isa.\n\
                  Make one in the sandbox, or install into the level \"IO Devices\" with `--level io`."

@@ -3,7 +3,6 @@
 mod destination;
 mod fit;
 mod replace;
-mod saves;
 
 use anyhow::{bail, ensure};
 use destination::{Destination, Level};
@@ -11,6 +10,7 @@ use replace::Change;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{self, printable, printable_path};
+use symphony_assembler::saves;
 use symphony_assembler::{Options, Program, load_tracked};
 
 /// Above either, the game takes more than a few seconds to load a text.
@@ -103,7 +103,8 @@ impl Size {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let saves = args.save_folder.as_deref().map_or_else(saves::find, saves::given)?;
+    let saves =
+        args.save_folder.as_deref().map_or_else(|| saves::find(crate::tell), saves::given)?;
 
     let level = if args.scheme.is_some() { Level::Io } else { args.level };
     let wanted = args.architecture.as_ref().or(args.scheme.as_ref()).map(String::as_str);

@@ -92,6 +92,36 @@ impl Picture {
         assert!(x < self.width && y < self.height, "({x}, {y}) is outside the picture");
         self.pixels[(y * self.width + x) as usize]
     }
+
+    /// One picture of them all, in rows of up to four. Each is enlarged by a whole factor towards
+    /// the tallest.
+    pub(crate) fn side_by_side(mut pictures: Vec<Picture>) -> Picture {
+        const GAP: u32 = 8;
+        const FRAME: Rgb = [48; 3];
+        if pictures.len() == 1 {
+            return pictures.remove(0);
+        }
+        let tallest = pictures.iter().map(|picture| picture.height).max().unwrap_or(0);
+        let (mut places, mut width, mut height) = (Vec::new(), 0, 0);
+        for (row, top) in pictures.chunks(4).zip((0..).step_by((tallest + GAP) as usize)) {
+            let mut left = 0;
+            for picture in row {
+                let scale = tallest / picture.height;
+                places.push((picture, scale, left, top + (tallest - picture.height * scale) / 2));
+                left += picture.width * scale + GAP;
+            }
+            (width, height) = (width.max(left - GAP), top + tallest);
+        }
+        let mut pixels = vec![FRAME; (width * height) as usize];
+        for (picture, scale, left, top) in places {
+            for y in 0..picture.height * scale {
+                let row = &mut pixels[((top + y) * width + left) as usize..];
+                let row = (0..picture.width * scale).zip(row);
+                row.for_each(|(x, pixel)| *pixel = picture.pixel(x / scale, y / scale));
+            }
+        }
+        Picture { width, height, pixels }
+    }
 }
 
 /// The screen's settings. At power-on it shows address 0 as almost white text on black.

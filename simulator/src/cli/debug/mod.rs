@@ -44,7 +44,8 @@ pub struct Args {
     machine: MachineArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    args.machine.cpu.connect(&mut args.program)?;
     let session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
     let mut debugger = Debugger::new(session);
     let mut batch = batch::Batch::new(args.max_cycles);

@@ -45,7 +45,7 @@ pub struct Args {
     trial: TrialArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     args.trial.program.check_outputs(&[&args.flame, &args.flame_worst, &args.plot])?;
     let Trial { mut session, limit, budget } = args.trial.trial()?;
     let budget = check::budget(session.hz(), budget);

@@ -20,9 +20,9 @@ pub struct ScreenView {
 impl ScreenView {
     pub fn new(machine: &Machine, area: Rect) -> ScreenView {
         let (columns, rows) = (usize::from(area.width).max(1), usize::from(area.height).max(1));
-        let screen = machine.screen();
-        match screen.cells(machine.memory()) {
-            Some(cells) => text(&cells, screen.size().0 as usize, (columns, rows)),
+        let screens = machine.screens_in_use();
+        match screens[0].cells(machine.memory_shown(screens[0])).filter(|_| screens.len() == 1) {
+            Some(cells) => text(&cells, screens[0].size().0 as usize, (columns, rows)),
             None => {
                 ScreenView { drawing: shrink::draw(&machine.picture(), columns, rows), needs: None }
             }

@@ -64,6 +64,12 @@ pub fn variables(debugger: &mut Debugger, part: &str, host: &mut dyn Host) -> Ou
     say_all(host, found.map(|(name, value)| format!("{name} = {value}")), "No variables")
 }
 
+pub fn components(debugger: &mut Debugger, part: &str, host: &mut dyn Host) -> Outcome {
+    let part = part.to_lowercase();
+    let found = debugger.components().into_iter().filter(|it| it.0.to_lowercase().contains(&part));
+    say_all(host, found.map(|(name, value)| format!("{name} = {value}")), "No labelled components")
+}
+
 pub fn backtrace(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcome {
     debugger.backtrace().iter().for_each(|(name, place)| host.say(&format!("{name}, {place}")));
     Ok(())
@@ -113,14 +119,16 @@ pub fn screen(debugger: &mut Debugger, path: &str, host: &mut dyn Host) -> Outco
     if !path.is_empty() {
         return host.save(path.trim_matches('"'), &machine.picture()).map_err(CommandError);
     }
-    let (screen, (width, height)) = (machine.screen(), machine.screen().size());
-    match screen.text(machine.memory()) {
-        _ if !screen.is_used() => host.say("The program has not used the screen"),
-        Some(text) => text.trim_end().lines().for_each(|line| host.say(line)),
-        None => host.say(&format!(
-            "{width}x{height} pixels from {}; `screen FILE.png` saves them",
-            debugger.source.label(machine.memory().wrap(screen.start()))
-        )),
+    for screen in machine.screens_in_use() {
+        let (width, height) = screen.size();
+        match screen.text(machine.memory_shown(screen)) {
+            _ if !screen.is_used() => host.say("The program has not used the screen"),
+            Some(text) => text.trim_end().lines().for_each(|line| host.say(line)),
+            None => host.say(&format!(
+                "{width}x{height} pixels from {}; `screen FILE.png` saves them",
+                debugger.source.label(machine.memory().wrap(screen.start()))
+            )),
+        }
     }
     Ok(())
 }

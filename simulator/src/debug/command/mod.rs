@@ -49,7 +49,7 @@ const MOVES: &[Command] = commands! {
 
 const OTHERS: &[Command] = commands! {
     ["break", "b"] "PLACE [if CONDITION]" setting::breakpoint: "stop there";
-    ["watch", "w"] "MEMORY [if CONDITION]" setting::watchpoint: "stop when it changes";
+    ["watch", "w"] "MEMORY|@LABEL [if CONDITION]" setting::watchpoint: "stop when it changes";
     ["delete", "d"] "N|all" setting::delete: "remove breakpoints and watchpoints";
     ["breakpoints"] "" looking::points: "list them";
     ["trap"] "[data|stack|flags|all [off]]" setting::trap: "stop before the usual accidents";
@@ -59,6 +59,7 @@ const OTHERS: &[Command] = commands! {
     ["memory", "x"] "ADDRESS [, BYTES]" looking::memory: "show memory";
     ["registers"] "" looking::registers: "show the registers";
     ["variables"] "[TEXT]" looking::variables: "show the variables whose names have TEXT";
+    ["components"] "[TEXT]" looking::components: "show a circuit's labelled components; @LABEL is one's value";
     ["where", "bt"] "" looking::backtrace: "show the calls and macros that led here";
     ["list", "l"] "[PLACE]" looking::list: "show the source";
     ["outputs"] "" looking::outputs: "show the latest `out` values";
@@ -153,7 +154,7 @@ impl Debugger {
     }
 
     fn expression(&self, text: &str) -> Outcome<Expression> {
-        parse::expression(text, &self.source.program, self.pc())
+        parse::expression(text, self, self.pc())
     }
 
     fn evaluate(&self, text: &str) -> Outcome<i64> {
@@ -193,7 +194,10 @@ impl Debugger {
         let expression = self.expression(text)?;
         let shape = match expression {
             Expression::Memory(_, shape) => shape,
-            Expression::Register(_) | Expression::Pc | Expression::Cycle => {
+            Expression::Register(_)
+            | Expression::Pc
+            | Expression::Cycle
+            | Expression::Signal(_) => {
                 return refuse(format!(
                     "`{text}` is not in memory; `[{text}]` is the word it points to"
                 ));

@@ -34,11 +34,11 @@ fn add_point(
     // Local names in a breakpoint's condition are those of the routine it is in.
     let pc = match &trigger {
         Trigger::Arrival(spot) => spot.addresses[0],
-        Trigger::Change(_) => debugger.pc(),
+        Trigger::Change(_) | Trigger::Signal(_) => debugger.pc(),
     };
     let text =
         printable(&condition.map_or(text.clone(), |condition| format!("{text} if {condition}")));
-    let parse = |text| crate::debug::parse::expression(text, &debugger.source.program, pc);
+    let parse = |text| crate::debug::parse::expression(text, debugger, pc);
     let condition = condition.map(parse).transpose()?;
     debugger.points_made += 1;
     let number = debugger.points_made;
@@ -60,7 +60,10 @@ pub fn breakpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> O
 
 pub fn watchpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> Outcome {
     let (memory, condition) = split_condition(text);
-    let trigger = Trigger::Change(debugger.watched(memory)?);
+    let trigger = match debugger.expression(memory)? {
+        Expression::Signal(signal) => Trigger::Signal(signal),
+        _ => Trigger::Change(debugger.watched(memory)?),
+    };
     host.say(&add_point(debugger, trigger, condition, format!("watch {memory}"))?);
     Ok(())
 }
@@ -132,6 +135,9 @@ pub fn set(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
     match target {
         Expression::Register(Register::ZR) => return refuse("`zr` is always 0"),
         Expression::Register(register) => machine.set_register(register, fitted(value, 4)? as u32),
+        Expression::Pc if crate::circuit::wiring(machine).is_some() => {
+            return refuse("a circuit works out its own program counter");
+        }
         Expression::Pc => {
             machine.set_pc(fitted(value, 4)? as u32);
             debugger.level = debugger.source.entry_level(debugger.pc());

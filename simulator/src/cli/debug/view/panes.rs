@@ -51,7 +51,9 @@ impl View {
             Layout::vertical([Fill(1), Length((area.height / 4).clamp(7, 12))]).areas(area);
         let [source, side, right] =
             Layout::horizontal([Fill(1), Length(SIDE_WIDTH), wide(area.width / 3)]).areas(upper);
-        let [registers, variables] = Layout::vertical([Length(10), Fill(1)]).areas(side);
+        let register_rows = if debugger.session().machine().has_registers() { 8 } else { 1 };
+        let [registers, variables] =
+            Layout::vertical([Length(register_rows + 2), Fill(1)]).areas(side);
         let [picture, calls] = Layout::vertical([Fill(3), Fill(1)]).areas(right);
         let [log, outputs, memory] =
             Layout::horizontal([Fill(1), Length(12), wide(37)]).areas(lower);
@@ -129,7 +131,10 @@ impl View {
             let style = if is_new && !self.is_running { CHANGED } else { Style::new() };
             [format!("{name:>5} ").dim(), Span::styled(format!("{value:08x} "), style)]
         };
-        let rows = (1..=8).map(|number| Row::from([cell(number), cell(number + 8)].concat()));
+        let rows = (1..=8).map(|number| match machine.has_registers() {
+            true => Row::from([cell(number), cell(number + 8)].concat()),
+            false => Row::from(cell(16).to_vec()),
+        });
         let title = format!("Cycle {}, {:.3} s", session.cycles(), session.elapsed().as_secs_f64());
         pane(frame, area, block(&title, false), rows);
     }
@@ -175,7 +180,7 @@ impl View {
 
 fn screen(debugger: &Debugger, frame: &mut Frame, area: Rect) {
     let (machine, block) = (debugger.session().machine(), block("Screen", false));
-    if machine.screen().is_used() {
+    if machine.screens_in_use()[0].is_used() {
         let inner = block.inner(area);
         frame.render_widget(block, area);
         frame.render_widget(&ScreenView::new(machine, inner), inner);

@@ -1,12 +1,19 @@
-//! Finds the game's save folder.
+//! Finds the game's save folder, and the circuits in it, for both commands.
 //!
 //! Every system's places are tried on every system, as those of another simply do not exist.
 //! Nothing here opens `settings.txt`, which holds the player's account token.
 
+use crate::files::{self, printable, printable_path};
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-use symphony_assembler::files::{self, printable_path};
+
+/// The folder of the player's own machines, in `schematics`.
+pub const ARCHITECTURES: &str = "architecture";
+/// The folder of the level "IO Devices".
+pub const IO_LEVEL: &str = "symphony_8_io_devices";
+/// How deep in the player's own folders a circuit is looked for.
+const DEEPEST: usize = 32;
 
 const GAME: &str = "Turing Complete";
 /// Where versions before 2.1 kept it, in the same places.
@@ -33,8 +40,8 @@ pub fn given(path: &Path) -> anyhow::Result<PathBuf> {
     })
 }
 
-/// The one save folder of this user.
-pub fn find() -> anyhow::Result<PathBuf> {
+/// The one save folder of this user. `warn` is told if it may be out of date.
+pub fn find(warn: impl FnOnce(&str)) -> anyhow::Result<PathBuf> {
     let places = data_folders();
     let mut found = existing(places.iter().map(|place| place.join(GAME)));
     if found.is_empty() {
@@ -42,7 +49,7 @@ pub fn find() -> anyhow::Result<PathBuf> {
             places.iter().flat_map(|place| OLD_PARENTS.map(|old| place.join(old).join(GAME))),
         );
         if !found.is_empty() {
-            crate::tell(&format!(
+            warn(&format!(
                 "Warning: there are only saves from before version 2.1, which the game may no \
                  longer use.\n{WHERE_TO_LOOK}"
             ));
@@ -61,6 +68,29 @@ pub fn find() -> anyhow::Result<PathBuf> {
             )
         }
     }
+}
+
+/// The folders below `root` that hold a file of this name, in order, each with a name that is safe
+/// to print: its path from `root`, with `/` between the parts.
+pub fn folders_with(root: &Path, file: &str) -> Vec<(String, PathBuf)> {
+    let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(DEEPEST).follow_links(true);
+    let folders = walk.sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
+    let named = |folder: PathBuf| {
+        let parts = folder.strip_prefix(root).unwrap_or(&folder).iter();
+        (printable(&parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")), folder)
+    };
+    folders.filter(|folder| folder.join(file).is_file()).map(named).collect()
+}
+
+/// Which of `names` a player means: the one that is typed exactly, or else the only one that
+/// differs in letter case alone.
+pub fn pick(names: &[&str], typed: &str) -> Option<usize> {
+    let typed = printable(typed).replace('\\', "/");
+    names.iter().position(|&name| name == typed).or_else(|| {
+        let typed = typed.to_lowercase();
+        let mut alike = (0..names.len()).filter(|&index| names[index].to_lowercase() == typed);
+        alike.next().filter(|_| alike.next().is_none())
+    })
 }
 
 fn is_save_folder(folder: &Path) -> bool {

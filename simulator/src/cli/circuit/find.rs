@@ -1,0 +1,65 @@
+//! From what a command line calls a circuit to its file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use symphony_assembler::files::printable_path;
+use symphony_assembler::saves::{self, ARCHITECTURES, IO_LEVEL};
+
+use super::CIRCUIT_FILE;
+
+/// What is on disk comes before a name in the save folder.
+pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
+    let Some(path) = wanted.filter(|path| path.is_file() || path.join(CIRCUIT_FILE).is_file())
+    else {
+        return by_name(wanted, save_folder);
+    };
+    if path.is_dir() {
+        return Ok(path.join(CIRCUIT_FILE));
+    }
+    // This also keeps `settings.txt`, with the player's account token, from being opened.
+    let is_data = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("data"));
+    ensure!(
+        is_data,
+        "`{}` is not a circuit: give a {CIRCUIT_FILE} or its folder",
+        printable_path(path)
+    );
+    Ok(path.to_owned())
+}
+
+fn by_name(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
+    // A whole save folder may stand where a circuit is expected.
+    let whole = wanted.filter(|path| path.join("schematics").is_dir());
+    let name = wanted.filter(|_| whole.is_none()).map(printable_path);
+    let save = whole.or(save_folder).map_or_else(|| saves::find(|it| crate::say(it)), saves::given);
+    let save = match &name {
+        Some(name) => save.with_context(|| {
+            format!("there is no {CIRCUIT_FILE} at `{name}`, so it is taken for a name in the game")
+        })?,
+        None => save?,
+    };
+    let mut all = circuits(&save);
+    let names: Vec<&str> = all.iter().map(|(name, _)| name.as_str()).collect();
+    let chosen = match &name {
+        Some(name) => saves::pick(&names, name),
+        None => (names.len() == 1).then_some(0),
+    };
+    let list: String = names.iter().map(|name| format!("\n  \"{name}\"")).collect();
+    match (chosen, name) {
+        (Some(index), _) => Ok(all.swap_remove(index).1.join(CIRCUIT_FILE)),
+        _ if all.is_empty() => bail!(
+            "`{}` has no architecture, and no circuit for the level \"IO Devices\"; `example` is \
+             a circuit that is built in",
+            printable_path(&save)
+        ),
+        (_, Some(name)) => bail!("you have no circuit `{name}`; choose one of:{list}"),
+        (_, None) => bail!("you have several circuits; choose one:{list}"),
+    }
+}
+
+/// A save folder's architectures by their names, and its schemes of the IO level as `io/NAME`.
+fn circuits(save: &Path) -> Vec<(String, PathBuf)> {
+    let below = |folder| saves::folders_with(&save.join("schematics").join(folder), CIRCUIT_FILE);
+    let schemes = below(IO_LEVEL).into_iter().map(|(name, folder)| (format!("io/{name}"), folder));
+    below(ARCHITECTURES).into_iter().chain(schemes).collect()
+}

@@ -1,0 +1,117 @@
+//! Waveforms of a run, as a Value Change Dump for GTKWave or Surfer.
+
+use std::io;
+
+use symphony_machine::{Machine, Register};
+use vcd::{IdCode, TimescaleUnit, Value, Writer};
+
+use crate::circuit::{self, Signal};
+
+/// The program counter, the registers and a circuit's labelled components, cycle by cycle. The
+/// file's unit of time is one cycle.
+pub struct Waves {
+    file: Writer<Vec<u8>>,
+    signals: Vec<Signal>,
+    /// For the program counter, each register and each signal.
+    traces: Vec<Trace>,
+    last_cycle: Option<u64>,
+    is_full: bool,
+}
+
+struct Trace {
+    id: IdCode,
+    width: u8,
+    /// `None` before the first sample, and `Some(None)` for Z.
+    last: Option<Option<u64>>,
+}
+
+impl Waves {
+    /// Once the file is this large, later cycles are left out.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    /// A file with the names of all that `machine` shows, and no samples yet.
+    pub fn new(machine: &Machine) -> Waves {
+        let (file, signals) = (Writer::new(Vec::new()), circuit::signals(machine));
+        let mut waves =
+            Waves { file, signals, traces: Vec::new(), last_cycle: None, is_full: false };
+        waves.declare(machine).expect("a vector takes every write");
+        waves
+    }
+
+    /// Adds what `machine` shows at the start of `cycle`, unless that has been added.
+    pub fn sample(&mut self, machine: &Machine, cycle: u64) {
+        if self.last_cycle.is_none_or(|last| last < cycle) && !self.is_full {
+            self.last_cycle = Some(cycle);
+            self.write_changes(machine, cycle).expect("a vector takes every write");
+            self.is_full = self.file.writer().len() >= Self::MAX_BYTES;
+        }
+    }
+
+    /// The last cycle in the file, if it has no room for more.
+    pub fn cut_at(&self) -> Option<u64> {
+        self.last_cycle.filter(|_| self.is_full)
+    }
+
+    /// The file.
+    pub fn finish(mut self) -> Vec<u8> {
+        let end = self.last_cycle.map_or(0, |last| last + 1);
+        self.file.timestamp(end).expect("a vector takes every write");
+        std::mem::take(self.file.writer())
+    }
+
+    fn declare(&mut self, machine: &Machine) -> io::Result<()> {
+        let Waves { file, signals, traces, .. } = self;
+        let mut add = |file: &mut Writer<_>, name: &str, width: u8| {
+            let id = file.add_wire(width.into(), &identifier(name))?;
+            traces.push(Trace { id, width, last: None });
+            io::Result::Ok(())
+        };
+        file.timescale(1, TimescaleUnit::US)?;
+        file.add_module("cpu")?;
+        add(file, "pc", 32)?;
+        registers(machine).try_for_each(|register| add(file, register.name(), 32))?;
+        file.upscope()?;
+        let (root, mut open) = (["circuit".to_owned()], Vec::new());
+        for signal in signals.iter() {
+            let Some((label, scopes)) = signal.path.split_last() else { continue };
+            let scopes: Vec<&String> = root.iter().chain(scopes).collect();
+            let shared = open.iter().zip(&scopes).take_while(|(a, b)| a == b).count();
+            (shared..open.len()).try_for_each(|_| file.upscope())?;
+            scopes[shared..].iter().try_for_each(|name| file.add_module(&identifier(name)))?;
+            add(file, label, signal.width)?;
+            open = scopes;
+        }
+        open.iter().try_for_each(|_| file.upscope())?;
+        file.enddefinitions()
+    }
+
+    fn write_changes(&mut self, machine: &Machine, cycle: u64) -> io::Result<()> {
+        let own =
+            [machine.pc()].into_iter().chain(registers(machine).map(|it| machine.register(it)));
+        let values = own.map(|it| Some(it.into())).chain(circuit::values(machine, &self.signals));
+        let mut stamp = Some(cycle);
+        for (trace, value) in self.traces.iter_mut().zip(values) {
+            if trace.last.replace(value) == Some(value) {
+                continue;
+            }
+            stamp.take().map_or(Ok(()), |cycle| self.file.timestamp(cycle))?;
+            let bit = |at| value.map_or(Value::Z, |value| Value::from(value >> at & 1 == 1));
+            // A reader fills in the leading bits.
+            let length = value.map_or(1, |value| value.checked_ilog2().unwrap_or(0) + 1);
+            match trace.width {
+                1 => self.file.change_scalar(trace.id, bit(0))?,
+                _ => self.file.change_vector(trace.id, (0..length).rev().map(bit))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn registers(machine: &Machine) -> impl Iterator<Item = Register> {
+    Register::all().skip(1).filter(|_| machine.has_registers())
+}
+
+/// A name as one word that is no keyword of the format and has no range of bits.
+fn identifier(name: &str) -> String {
+    name.replace(|it: char| it.is_whitespace() || "$[].".contains(it), "_")
+}
