@@ -1,4 +1,31 @@
 //! Reads and runs the circuits that Turing Complete saves, free of I/O.
+//!
+//! A [`Circuit`] is one file, and a [`Foundry`] holds the custom components. [`Netlist::new`]
+//! flattens them, orders the parts, settles their widths and lists what had to be guessed. The
+//! [`Evaluator`] or an [`engine`] then runs it, on a [`State`], RAMs and [`Devices`] that the caller
+//! owns.
+//!
+//! ```
+//! use symphony_circuit::{Anatomy, Devices, Evaluator, Netlist, State, Stop, example};
+//!
+//! struct Printer(Vec<u64>);
+//!
+//! impl Devices for Printer {
+//!     fn output(&mut self, _tick: u64, value: u64) {
+//!         self.0.push(value);
+//!     }
+//! }
+//!
+//! let (circuit, foundry) = example::symphony();
+//! let netlist = Netlist::new(&circuit, &foundry)?;
+//! let (mut state, mut rams) = (State::new(&netlist), netlist.empty_rams());
+//! rams[Anatomy::find(&netlist)?.program][..4].copy_from_slice(&[0x12, 0, 0, 42]); // out 42
+//!
+//! let mut printer = Printer(Vec::new());
+//! let stop = Evaluator::new().run(&netlist, &mut state, &mut rams, &mut printer, 1_000);
+//! assert_eq!((stop, printer.0), (Stop::Output, vec![42]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod anatomy;
 pub mod build;

@@ -1,0 +1,69 @@
+//! RAMs and their ports.
+
+use symphony_circuit::{Choice, Component, Kind};
+
+use crate::{Computer, bench, choices};
+
+/// A load above a store above a load. The pins are load, store, address and value.
+fn stack(width: u8, ram: Component) -> Computer {
+    bench(&[], |b, [load, store, address, value]| {
+        let load = (Component::new(Kind::LOAD_PORT, width), vec![load, address]);
+        let store = (Component::new(Kind::STORE_PORT, width), vec![store, address, value]);
+        b.ram(Component { kind: Kind::RAM, ..ram }, &[load.clone(), store, load])
+    })
+}
+
+#[test]
+fn ports_act_from_top_to_bottom_in_the_rams_byte_order() {
+    for (little_endian, bytes) in [(false, [1, 2, 3, 4]), (true, [4, 3, 2, 1])] {
+        let mut ram = stack(32, Component { little_endian, ..Component::default() });
+        assert_eq!(ram.tick(&[1, 1, 0x105, 0x0102_0304]), [0, 0x0102_0304]);
+        assert_eq!(ram.rams[0][5..9], bytes);
+        ram.tick(&[0, 1, 5, 0]);
+        let [store] = ram.evaluator.stores() else { panic!("one store") };
+        assert_eq!(
+            (store.address, store.old_bytes(), store.new_bytes()),
+            (5, &bytes[..], &[0; 4][..])
+        );
+        assert!(ram.is_z(0) && ram.netlist.guesses().is_empty());
+    }
+}
+
+#[test]
+fn bytes_past_the_end_are_lost() {
+    let mut ram = stack(32, Component { memory_size: 8, ..Component::default() });
+    assert_eq!(ram.tick(&[1, 1, 14, 0x0102_0304]), [0, 0x0102_0000]);
+    assert_eq!(ram.rams[0], [0, 0, 0, 0, 0, 0, 1, 2]);
+}
+
+#[test]
+fn odd_sizes_and_widths_are_listed_as_choices() {
+    let mut ram = stack(12, Component { memory_size: 6, ..Component::default() });
+    assert_eq!(ram.tick(&[1, 1, 8 + 2, 0xABCD]), [0, 0xBCD]);
+    assert_eq!(ram.tick(&[1, 1, 7, 0xABCD]), [0, 0]);
+    assert_eq!(ram.rams[0], [0, 0, 0x0B, 0xCD, 0, 0]);
+    assert_eq!(choices(&ram.netlist)[..2], [Choice::OddRamSize, Choice::OddPortWidth]);
+}
+
+#[test]
+fn a_dram_answers_after_its_pipeline() {
+    let mut ram = stack(8, Component { settings: vec![1, 2], ..Component::default() });
+    ram.rams[0][..3].copy_from_slice(&[10, 11, 12]);
+    let seen = [[1, 0, 1], [0, 0, 0], [1, 0, 2], [0; 3], [0; 3]]
+        .map(|pins| (ram.tick(&pins)[0], ram.is_z(0)));
+    assert_eq!(seen, [(0, true), (0, true), (11, false), (0, true), (12, false)]);
+    let mut fast = stack(8, Component { settings: vec![256, 2], ..Component::default() });
+    assert_eq!(fast.tick(&[1, 1, 0, 9]), [0, 9]);
+}
+
+#[test]
+fn a_port_with_no_ram_does_nothing_and_is_listed_unless_it_is_spare() {
+    let mut computer = bench(&[], |b, [enable]| {
+        b.add(Component::new(Kind::STORE_PORT, 8), &[]);
+        b.add(Component::new(Kind::LOAD_PORT, 8), &[enable]);
+        b.add(Component::new(Kind::LOAD_PORT, 8), &[enable])
+    });
+    computer.tick(&[1]);
+    assert!(computer.is_z(0));
+    assert_eq!(choices(&computer.netlist), [Choice::PortWithoutRam]);
+}
