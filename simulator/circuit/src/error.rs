@@ -135,7 +135,7 @@ pub struct Place {
     pub kind: Kind,
     /// Its permanent id.
     pub id: i64,
-    /// Its label, as saved.
+    /// Its label as saved, up to 256 characters.
     pub label: String,
     /// Where it lies in its circuit.
     pub position: Point,
@@ -148,7 +148,7 @@ impl Place {
         Place {
             kind: component.kind,
             id: component.id,
-            label: component.label.clone(),
+            label: component.label.chars().take(256).collect(),
             position: component.position,
             circuit: circuit.map(str::to_owned),
         }

@@ -64,6 +64,8 @@ fn a_players_symphony_passes_the_cpu_cases() {
 fn a_players_symphony_plays_pacman_as_the_ideal_cpu_does() {
     let program = symphony_assembler::load("pacman", &Options::default()).unwrap();
     let ideal = Computer::new(&saved(STOCK)).follow(&program.bytes, |ideal, computer| {
+        // It has an `in zr`, for which a circuit waits.
+        computer.desk.inputs.resize(1, 0);
         if ideal.cycles() % 500_000 == 0 {
             for event in [true, false].map(|pressed| KeyEvent { key: Key::Left, pressed }) {
                 ideal.send_key(event);

@@ -82,6 +82,10 @@ impl Planner<'_> {
             points.extend(component.kind.pins().map(|pin| component.pin_position(pin.offset)));
             first_pins.push(points.len());
             size.components += 1;
+            // These lists are copied for each use too.
+            let programs =
+                component.programs.iter().map(|it| 1 + (it.level.len() + it.path.len()) / 8);
+            size.wires += component.custom_widths.len() + programs.sum::<usize>();
             size.check().map_err(error)?;
         }
         let nets = geometry::connect(&points, &circuit.wires);

@@ -22,8 +22,7 @@ fn error(foundry: &Foundry) -> Error {
 
 #[test]
 fn a_message_names_the_component_its_circuit_and_its_position() {
-    let ram =
-        |memory_size| Component { memory_size, ..Component::new(Kind::RAM, 8) };
+    let ram = |memory_size| Component { memory_size, ..Component::new(Kind::RAM, 8) };
     let cases = [
         (uses(5), "Custom component", "is missing: no circuit in the foundry has its id, 5"),
         (Component::new(Kind::STATIC_VALUE, 8), "Static value", "has size pins"),
