@@ -13,6 +13,7 @@
     not sum, sum
 .endmacro
 
+.if has_instruction("pload", "saved scores and settings") & has_instruction("pstore", "saved scores and settings")
 ; Writes a record.
 ; in:       r1 = its persistent address, r2 = its words in RAM, r3 = how many (1 or more),
 ;           r4 = its tag
@@ -59,3 +60,10 @@ record_load:
 .none:
     mov r1, 0
     ret
+.else
+; With no persistent memory there is never a record.
+record_load:
+    mov r1, 0
+record_save:
+    ret
+.endif

@@ -7,8 +7,10 @@
 ; Plays a tone.
 ; clobbers: flags
 .macro tone hertz, milliseconds
-    li flags, hertz << 16 | milliseconds
-    out flags
+    .if has_instruction("out", "the tones")
+        li flags, hertz << 16 | milliseconds
+        out flags
+    .endif
 .endmacro
 
 ; A tune is a list of notes, then `tune_end`.
@@ -53,7 +55,9 @@ tune_advance:
     jg .keep_waiting
     load_field r1, .note, Note.tone
     jump_if_equal r1, 0, .finished
-    out r1
+    .if has_instruction("out", "the tones")
+        out r1
+    .endif
     load_field r1, .note, Note.gap_ms
     add .wait, .wait, r1
     increase tune_next, Note.size

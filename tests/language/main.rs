@@ -9,6 +9,7 @@ mod limits;
 mod manifests;
 mod mazes;
 mod memory;
+mod own_symphony;
 mod pictures;
 mod structure;
 mod symphony;

@@ -78,52 +78,62 @@ const ST_CHECKLIST = st_page + (ST_REPORT_ROWS - 1) * ST_COLUMNS    ; "check 0"
 const ST_TITLE_COLUMN = 5
 const ST_HINT_COLUMN = 34
 
-; ---- Instruction words, for the checks that write their own code ----
+; ---- The instruction set ----
 
-const ST_IMMEDIATE = 0x10                   ; added to an opcode
-.enum
-    ST_NOP
-    ST_IN
-    ST_OUT
-    ST_KEYBOARD
-    ST_SCREEN
-    ST_TIME_0
-    ST_TIME_1
-    ST_COUNTER
-.endenum
-.enum 0x20
-    ST_NAND
-    ST_OR
-    ST_AND
-    ST_NOR
-    ST_ADD
-    ST_SUB
-    ST_XOR
-    ST_LSL
-    ST_LSR
-    ST_ASR
-    ST_CMP
-.endenum
-const ST_JUMP = 0x40                        ; plus the bits of `flags` that it tests
-const ST_INVERTED = 8
-const ST_JMP = ST_JUMP + ST_INVERTED
-.enum 0x60
-    ST_LOAD_8
-    ST_LOAD_16
-    ST_LOAD_32
-    ST_PLOAD
-    ST_STORE_8
-    ST_STORE_16
-    ST_STORE_32
-    ST_PSTORE
-.endenum
+const ST_STOCK = changed_bits() == 0
+const ST_SAME_FIELDS = changed_bits() % ST_OP == 0      ; at most the opcodes differ
+const ST_SAME_IMMEDIATES = changed_bits() % 0x10000 == 0
+const ST_HAS_IN = SELFTEST_READS_INPUT && has_instruction("in", "the self-test's check of `in`")
+const ST_HAS_OUT = has_instruction("out", "the self-test's check of `out`; its verdict is at address 0")
+const ST_UNTRIED = "the self-test's checks of persistent memory"
+const ST_HAS_PERSISTENT = has_instruction("pload", ST_UNTRIED) & has_instruction("pstore", ST_UNTRIED)
 
-; A word is the sum of its fields, each times one of these.
+; The most cycles that a right CPU takes. Translating its own code makes the test longer.
+const ST_CYCLES = ST_SAME_FIELDS ? 200_000 : ST_CYCLES_TRANSLATED
+
+; ---- Drafts, for the checks that write their own code ----
+
+; A draft is an instruction's stock word: the sum of its fields, each times one of these.
 const ST_OP = 1 << 24
-const ST_D = 1 << 20
-const ST_A = 1 << 16
-const ST_B = 1 << 8
+const ST_D = stock_encoding("in", r1) - stock_encoding("in", zr)
+const ST_A = stock_encoding("cmp", r1, zr) - stock_encoding("cmp", zr, zr)
+const ST_B = stock_encoding("out", r1) - stock_encoding("out", zr)
+const ST_SPARE_D = ST_STOCK * ST_D          ; only the stock circuit is known to ignore a field
+
+const ST_NOP = stock_encoding("nop") / ST_OP
+const ST_IN = stock_encoding("in", zr) / ST_OP
+const ST_OUT = stock_encoding("out", zr) / ST_OP
+const ST_KEYBOARD = stock_encoding("keyboard", zr) / ST_OP
+const ST_SCREEN = stock_encoding("screen", zr, zr) / ST_OP
+const ST_TIME_0 = stock_encoding("time_0", zr) / ST_OP
+const ST_TIME_1 = stock_encoding("time_1", zr) / ST_OP
+const ST_COUNTER = stock_encoding("counter", zr) / ST_OP
+const ST_NAND = stock_encoding("nand", zr, zr, zr) / ST_OP
+const ST_OR = stock_encoding("or", zr, zr, zr) / ST_OP
+const ST_AND = stock_encoding("and", zr, zr, zr) / ST_OP
+const ST_NOR = stock_encoding("nor", zr, zr, zr) / ST_OP
+const ST_ADD = stock_encoding("add", zr, zr, zr) / ST_OP
+const ST_SUB = stock_encoding("sub", zr, zr, zr) / ST_OP
+const ST_XOR = stock_encoding("xor", zr, zr, zr) / ST_OP
+const ST_LSL = stock_encoding("lsl", zr, zr, zr) / ST_OP
+const ST_LSR = stock_encoding("lsr", zr, zr, zr) / ST_OP
+const ST_ASR = stock_encoding("asr", zr, zr, zr) / ST_OP
+const ST_CMP = stock_encoding("cmp", zr, zr) / ST_OP
+const ST_JMP = stock_encoding("jmp", zr) / ST_OP
+const ST_LOAD_8 = stock_encoding("load_8", zr, zr) / ST_OP
+const ST_LOAD_16 = stock_encoding("load_16", zr, zr) / ST_OP
+const ST_LOAD_32 = stock_encoding("load_32", zr, zr) / ST_OP
+const ST_PLOAD = stock_encoding("pload", zr, zr) / ST_OP
+const ST_STORE_8 = stock_encoding("store_8", zr, zr) / ST_OP
+const ST_STORE_16 = stock_encoding("store_16", zr, zr) / ST_OP
+const ST_STORE_32 = stock_encoding("store_32", zr, zr) / ST_OP
+const ST_PSTORE = stock_encoding("pstore", zr, zr) / ST_OP
+const ST_IMMEDIATE = stock_encoding("out", 0) / ST_OP - ST_OUT      ; added to an opcode
+const ST_INVERTED = (stock_encoding("jne", 0) - stock_encoding("je", 0)) / ST_OP
+const ST_JUMP = ST_JMP - ST_INVERTED        ; plus the bits of `flags` that it tests
 const ST_FLAGS = 15                         ; the register's number
+const ST_TO_FLAGS = ST_FLAGS * ST_D         ; what `cmp` always has
+const ST_ON_FLAGS = ST_FLAGS * ST_A         ; and what a jump has
 
 ; What `cmp` gives.
 const ST_EQUAL = 1
@@ -170,6 +180,25 @@ const ST_LESS = 4
 ; clobbers: r1-r3, flags
 .macro st_next
     st_call st_tick, r1
+.endmacro
+
+; Passes over a check that this instruction set has no use for, and marks it so.
+; clobbers: r1-r3, flags
+.macro st_skip
+    li r3, ' ' << 24 | ' ' << 16 | '-' << 8 | '-'
+    store_32 [st_mark_ok], r3
+    st_next
+    li r3, ' ' << 24 | ' ' << 16 | 'o' << 8 | 'k'
+    store_32 [st_mark_ok], r3
+.endmacro
+
+; Sends a verdict to `out`, if there is one. It takes one word either way.
+.macro st_out value
+    .if ST_HAS_OUT
+        out value
+    .else
+        nop
+    .endif
 .endmacro
 
 ; Chooses the words that say, on the failure screen, where the result was found.

@@ -14,14 +14,15 @@ const ST_TERM_3 = 0x6B23
 const ST_TERM_4 = 0x57E7
 const ST_SUM = 32 * (ST_TERM_0 - 1) - 16 * ST_TERM_1 - 8 * ST_TERM_2 + 4 * ST_TERM_3 - 2 * ST_TERM_4
 
-; r2 = the immediate of the instruction that lies two after the last one read.
-; in:       r5 = 8
+; r2 = the immediate of the instruction that lies two after the last one read or, where
+; immediates are no halves of words, the next of st_terms.
+; in:       r4 = 2 or r5 = 8
 .macro st_read_immediate
-    add r3, r3, r5
+    add r3, r3, ST_SAME_IMMEDIATES ? r5 : r4
     load_16 r2, [r3]
 .endmacro
 
-; Address 0 holds the verdict: 0 until there is one. As an instruction, each is a `nop`.
+; Address 0 holds the verdict: 0 until there is one. In stock Symphony, each is a `nop`.
 selftest_verdict:
     nop
     screen zr, zr                   ; ASCII 8: from here on, even a hang shows the checklist
@@ -52,10 +53,17 @@ st_sum_immediates:
 st_sum_loads:
     add r6, flags, zr               ; what the first sum's `cmp` said
     nor r1, zr, zr
-    add r2, r1, r1
-    add r3, r3, r2                  ; an immediate is the second half of its word
-    sub r2, zr, r2
-    lsl r5, r2, r2
+    .if ST_SAME_IMMEDIATES
+        add r2, r1, r1
+        add r3, r3, r2              ; an immediate is the second half of its word
+        sub r2, zr, r2
+        lsl r5, r2, r2
+    .else
+        sub r3, zr, r1
+        add r4, r3, r3
+        lsl r5, r4, r4
+        lsl r3, r3, r5              ; st_terms
+    .endif
     st_read_immediate
     add r1, r1, r2
     add r1, r1, r1
@@ -81,7 +89,7 @@ st_sum_loads:
 ; A CPU gets here if it cannot jump, or if it drops the high byte of st_first_checks.
 ; It could not run a game, so this ends in every kind of jump to itself.
 st_blame_jumps:
-    out SELFTEST_FAILED + SELFTEST_CHECK_JUMP_FIRST
+    st_out SELFTEST_FAILED + SELFTEST_CHECK_JUMP_FIRST
     st_set r12, SELFTEST_FAILED + SELFTEST_CHECK_JUMP_FIRST
     store_32 [zr], r12
     load_32 r12, [st_mark_failed]
@@ -90,6 +98,12 @@ st_blame_jumps:
     je $
     jne $
 .assert $ <= 256, "st_blame_jumps must lie in the first 256 bytes"
+
+.if !ST_SAME_IMMEDIATES
+st_terms:
+    .assert $ == 1 << 8, "st_sum_loads works out the address of st_terms"
+    U16 0, ST_TERM_0, ST_TERM_1, ST_TERM_2, ST_TERM_3, ST_TERM_4, ST_SUM, st_blame_immediates
+.endif
 
 ; What st_blame_immediates needs, read from the last word to the first.
 st_mark_failed:
@@ -130,7 +144,7 @@ st_blame_immediates:
     add r1, .table, .choice
     load_32 r3, [r1]
     store_32 [zr], r3
-    out r3
+    st_out r3
     sub .table, .table, r5
     add r1, .table, .choice
     load_32 r1, [r1]

@@ -83,10 +83,15 @@ const ST_HIGH_MARK = st_last_word
 
 ; Gives the verdict, and marks the check's row, with no help from the ALU or r1-r3.
 .macro st_accuse check
-    out SELFTEST_FAILED + check
-    load_8 r13, [$ - 1]             ; the low byte of the instruction above
+    const .is_above = ST_HAS_OUT && ST_SAME_IMMEDIATES  ; the check, as the low byte of `out`
+    st_out SELFTEST_FAILED + check
+    load_8 r13, [.is_above ? $ - 1 : .number]
     st_mark_row check
     jmp st_accused
+    .if !.is_above
+    .number:
+        U8 check, 0, 0, 0
+    .endif
 .endmacro
 
 ; The low byte of this address is that of st_blame_jumps.
@@ -146,6 +151,10 @@ st_check_equality:
     st_expect r1, 'I' << 8 | 'L', st_equality_failed
     load_16 r1, [ST_HIGH_MARK + 2]
     st_expect r1, ST_LAST_VALUE, st_equality_failed
+    .if !ST_STOCK                   ; a longer self-test has moved that mark off some lines
+        load_16 r1, [st_six + 2]
+        st_expect r1, ST_BELOW + ST_LESS, st_equality_failed
+    .endif
     load_32 r1, [st_small_word]
     st_expect r1, 0x1234, st_equality_failed
     load_32 r1, [st_four_bytes]
@@ -213,7 +222,7 @@ st_check_adder:
 ; Bit 15 of an immediate is a bit like any other, not a sign.
 st_check_bit_15:
     load_16 r2, [st_tens]
-    load_32 r1, [.tried]
+    load_32 r1, [ST_STOCK ? .tried : st_draft_bit_15]
     store_32 [st_word], r1
     store_32 [st_b], r2
     store_32 [st_expected], r2
@@ -243,6 +252,13 @@ st_check_fetch:
 ; A CPU that has lost its way runs through empty memory, and comes round to here again.
 ; So does a program that restarts itself by a jump to 0, and it is not tested twice.
 st_first_checks_passed:
+    .if encoding("nop") != 0        ; the first instruction has run, and makes way for the verdict
+        load_32 r1, [selftest_verdict]
+        load_32 r2, [st_nop_word]
+        st_expect r1, r2, .cleared
+        store_32 [selftest_verdict], zr
+    .cleared:
+    .endif
     load_32 r1, [selftest_verdict]
     cmp r1, SELFTEST_PASSED
     je st_leave
@@ -298,9 +314,16 @@ st_ports_failed:
     lsr r3, r1, 16
     store_32 [st_buffer], r3
     load_16 r3, [st_buffer + 2]
-    store_16 [.half + 2], r2
-.half:
-    st_expect r3, 0, st_blame_alu   ; the ALU's input A has lost a bit
+    .if ST_SAME_IMMEDIATES
+        store_16 [.half + 2], r2
+    .half:
+        st_expect r3, 0, st_blame_alu   ; the ALU's input A has lost a bit
+    .else
+        cmp r3, 0x5555
+        je .whole
+        st_expect r3, 0xAAAA, st_blame_alu
+    .whole:
+    .endif
     xor r1, r1, r1
     st_expect r1, 0, st_blame_registers
     ; falls through
@@ -322,7 +345,7 @@ st_blame_bit_15:                    ; the verdict itself has that bit
 
 ; Like st_accuse, but with no help from loads.
 st_blame_memory:
-    out SELFTEST_FAILED + SELFTEST_CHECK_MEMORY_FIRST
+    st_out SELFTEST_FAILED + SELFTEST_CHECK_MEMORY_FIRST
     st_set r13, SELFTEST_CHECK_MEMORY_FIRST
     store_8 [st_current + 3], r13
     store_16 [zr], zr
@@ -349,6 +372,6 @@ st_accused:
 
 st_failed_word:
     U32 SELFTEST_FAILED
-st_register_fields:                 ; the second byte of a load into r2, and into r3
-    U8 2 << 4, 3 << 4
+st_register_fields:                 ; the second byte of a draft that loads r2, and r3
+    U8 2 * ST_D >> 16, 3 * ST_D >> 16
     .align 4

@@ -41,20 +41,24 @@ st_run:
 st_run_immediate:                   ; in: st_word, instead of r5
     store_16 [st_word + 2], r2
 st_run_word:
-    load_32 flags, [st_word]
-    store_32 [st_run_slot], flags
+    st_install st_word, st_run_slot
     add flags, r1, 0
 st_run_slot:
     nop
     jmp r13
 
+; The drafts of the two instructions in st_try.
+const ST_BY_REGISTER = ST_STOCK ? st_try.by_register : st_draft_by_register
+const ST_BY_IMMEDIATE = ST_STOCK ? st_try.by_immediate : st_draft_by_immediate
+
 ; Chooses the instruction that st_try runs, as `op flags, r1, r2` or `op flags, [r2]`.
 ; in:       r5 = the high half of its word, in the register form
-; clobbers: r5; returns to r13
+; clobbers: r5, flags; returns to r13
 st_aim:
-    store_16 [st_try.by_register], r5
+    store_16 [ST_BY_REGISTER], r5
+    st_reinstall ST_BY_REGISTER, st_try.by_register
     add r5, r5, ST_IMMEDIATE << 8
-    store_16 [st_try.by_immediate], r5
+    store_16 [ST_BY_IMMEDIATE], r5
     jmp r13
 
 ; Runs that instruction, and then its immediate form too if B fits. Fails on a wrong result.
@@ -66,12 +70,13 @@ st_try:
     add flags, r1, r2
     store_32 [st_actual], flags
     st_expect flags, r3, .register_wrong
-    store_16 [.by_immediate + 2], r2
-    load_16 flags, [.by_immediate + 2]
+    store_16 [ST_BY_IMMEDIATE + 2], r2
+    load_16 flags, [ST_BY_IMMEDIATE + 2]
     st_expect flags, r2, .done
     store_32 [st_b], r2             ; ask twice, as `cmp` may be blind to a bit
     load_16 flags, [st_b]
     st_expect flags, 0, .done
+    st_reinstall ST_BY_IMMEDIATE, .by_immediate
 .by_immediate:
     add flags, r1, 0
     store_32 [st_actual], flags
@@ -82,10 +87,10 @@ st_try:
 .immediate_wrong:
     st_set r4, SELFTEST_CHECK_IMMEDIATE_FORMS
     store_32 [st_current], r4
-    load_32 r5, [.by_immediate]
+    load_32 r5, [ST_BY_IMMEDIATE]
     jmp .wrong
 .register_wrong:
-    load_32 r5, [.by_register]
+    load_32 r5, [ST_BY_REGISTER]
 .wrong:
     store_32 [st_word], r5
     load_32 r4, [st_actual]
@@ -116,7 +121,7 @@ st_fail_as:
     load_32 r2, [st_failed_word]
     add r2, r2, r1
     store_32 [selftest_verdict], r2
-    out r2
+    st_out r2
     st_set r2, ST_CHECKLIST
     st_set r3, 0
 .find_row:
@@ -183,8 +188,7 @@ st_watch_result:                    ; the offset in st_pairs of register D, or 0
 ; clobbers: every register; returns to r1
 st_watch:
     store_32 [st_watch_link], r1
-    load_32 r1, [st_word]
-    store_32 [.slot], r1
+    st_install st_word, .slot, r1
     st_fill 1, r1
     st_fill 2, r2
     st_fill 3, r3

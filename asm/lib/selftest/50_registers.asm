@@ -12,22 +12,28 @@ st_later_checks:
 st_check_register_bits:
     const .offset = st_loop         ; the register's, in st_pairs
     const .pattern = st_loop + 4
+    const .load_draft = ST_STOCK ? .load : st_draft_load
+    const .store_draft = ST_STOCK ? .store : st_draft_store
+    const .compare_draft = ST_STOCK ? .compare : st_draft_compare
     st_set r1, 0
 .register:
     add r1, r1, SelftestPair.size
     store_32 [.offset], r1
     add r1, r1, r1
-    store_8 [.load + 1], r1
-    load_8 r2, [.store + 1]
+    store_8 [.load_draft + 1], r1
+    load_8 r2, [.store_draft + 1]
     add r2, r2, 1
-    store_8 [.store + 1], r2
-    store_8 [.compare + 2], r2
+    store_8 [.store_draft + 1], r2
+    store_8 [.compare_draft + 2], r2
     add r2, r2, ST_FLAGS << 4
-    store_8 [.compare + 1], r2
+    store_8 [.compare_draft + 1], r2
+    st_reinstall .store_draft, .store
+    st_reinstall .compare_draft, .compare
     st_set r1, st_patterns
 .next_pattern:
     store_32 [.pattern], r1
-    store_16 [.load + 2], r1
+    store_16 [.load_draft + 2], r1
+    st_reinstall .load_draft, .load
 .load:
     load_32 zr, [0]
 .store:
@@ -49,14 +55,14 @@ st_check_register_bits:
     jmp st_check_register_selection
 .not_held:
     store_32 [st_b], r1
-    load_32 r1, [.load]
+    load_32 r1, [.load_draft]
     store_32 [st_word], r1
     load_32 r1, [.offset]
     jmp st_wrong_register
 .ports_differ:
     store_32 [st_a], r3
     store_32 [st_b], r3
-    load_32 r1, [.compare]
+    load_32 r1, [.compare_draft]
     store_32 [st_word], r1
     load_32 r2, [st_buffer]
     store_32 [st_actual], r2
@@ -72,7 +78,7 @@ st_check_register_selection:
 .next_pattern:
     store_32 [.pattern], r1
     store_32 [st_b], r1
-    load_32 r2, [.load]
+    load_32 r2, [ST_STOCK ? .load : st_draft_load]
     store_32 [st_word], r2
     store_16 [st_word + 2], r1
     st_set r1, 0
@@ -93,7 +99,7 @@ st_check_register_selection:
     load_32 r1, [.pattern]
     add r1, r1, 4
     st_until r1, st_tens + 4, .next_pattern
-    load_32 r1, [.add_zeros]
+    load_32 r1, [ST_STOCK ? .add_zeros : st_draft_zeros]
     store_32 [st_word], r1
     store_32 [st_a], zr
     store_32 [st_b], zr
@@ -101,7 +107,7 @@ st_check_register_selection:
     st_set r3, 0
     load_32 r1, [st_watch_result]
     st_expect r2, r3, st_wrong_register
-.add_zeros:                         ; these two are here to be copied into st_word
+.add_zeros:                         ; in stock Symphony, these two are their own drafts
     add flags, zr, zr
 .load:
     load_32 zr, [0]

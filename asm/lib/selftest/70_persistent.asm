@@ -1,6 +1,13 @@
 ; Checks 21 to 23: persistent memory. Only the 128 bytes at SELFTEST_PERSISTENT are
 ; written, and each is put back before the result is judged.
 
+.if !ST_HAS_PERSISTENT
+st_check_persistent:
+    .repeat 3
+        st_skip
+    .endrepeat
+    jmp st_check_effects
+.else
 const ST_PSTORE_WORD = ST_PSTORE * ST_OP + ST_A + 2 * ST_B
 
 ; Neither memory may see the other's stores.
@@ -73,3 +80,4 @@ st_wrong_in_persistent:
     store_32 [st_place], r6
     st_note st_say_persistent
     jmp st_wrong
+.endif

@@ -1,8 +1,8 @@
 ; Checks 24 and 25: an instruction must do nothing but its job, in whichever registers.
 ;
 ; Each op runs once for each of st_field_choices, under st_watch. It must give the same
-; result every time, and leave a guard word in each memory alone. An op with no result
-; is given a D field all the same, which the circuit must ignore.
+; result every time, and leave a guard word in each memory alone. In stock Symphony, an op
+; with no result is given a D field all the same, which the circuit must ignore.
 
 const ST_GUARD = SELFTEST_PERSISTENT
 
@@ -29,8 +29,10 @@ st_check_effects:
     const .kept = st_loop + 20
     load_32 r1, [ST_GUARD]
     store_32 [.main], r1
-    pload r1, [ST_GUARD]
-    store_32 [.kept], r1
+    .if ST_HAS_PERSISTENT
+        pload r1, [ST_GUARD]
+        store_32 [.kept], r1
+    .endif
     mov r12, st_ops
 .next_row:
     store_32 [.row], r12
@@ -43,11 +45,13 @@ st_check_effects:
     st_call st_compose
     load_32 r1, [st_odd_a]
     store_32 [ST_GUARD], r1
-    load_32 r1, [st_odd_b]
-    pstore [ST_GUARD], r1
-    load_32 r1, [st_b]
-    pload r1, [r1]
-    store_32 [st_buffer], r1
+    .if ST_HAS_PERSISTENT
+        load_32 r1, [st_odd_b]
+        pstore [ST_GUARD], r1
+        load_32 r1, [st_b]
+        pload r1, [r1]
+        store_32 [st_buffer], r1
+    .endif
     st_call st_watch, r1
     load_32 r12, [.row]
     load_32 r10, [.choice]
@@ -57,18 +61,24 @@ st_check_effects:
     ; What the guards replaced goes back before they are judged.
     load_32 r7, [ST_GUARD]
     load_32 r6, [st_b]
-    pload r8, [r6]
+    .if ST_HAS_PERSISTENT
+        pload r8, [r6]
+    .endif
     load_32 r1, [.main]
     store_32 [ST_GUARD], r1
-    load_32 r1, [.kept]
-    pstore [ST_GUARD], r1
+    .if ST_HAS_PERSISTENT
+        load_32 r1, [.kept]
+        pstore [ST_GUARD], r1
+    .endif
     load_32 r11, [st_watch_result]  ; 0 if there is no result to compare
     load_32 r3, [st_odd_a]
     mov r4, r7
     st_judge_guard 2, .main_written
-    load_32 r3, [st_buffer]
-    mov r4, r8
-    st_judge_guard 3, .persistent_written
+    .if ST_HAS_PERSISTENT
+        load_32 r3, [st_buffer]
+        mov r4, r8
+        st_judge_guard 3, .persistent_written
+    .endif
     cmp r10, st_field_choices
     jne .later_choice
     store_32 [.first_result], r2
@@ -190,7 +200,8 @@ const ST_WITH_D = 15 * ST_D
 const ST_WITH_A = 15 * ST_A
 const ST_WITH_B = 15 * ST_B + ST_IMMEDIATE * ST_OP
 const ST_WITH_ALL = ST_WITH_D + ST_WITH_A + ST_WITH_B
-const ST_ON_FLAGS = ST_FLAGS * ST_A
+const ST_WITH_SPARE_D = 15 * ST_SPARE_D
+const ST_WITH_A_AND_B = ST_WITH_SPARE_D + ST_WITH_A + ST_WITH_B
 const ST_BRANCH = (ST_JUMP + ST_IMMEDIATE) * ST_OP + ST_ON_FLAGS
 
 .macro st_ops_row word, count, fields, kind, b = ST_GUARD, a = 0xC3A5
@@ -199,17 +210,19 @@ const ST_BRANCH = (ST_JUMP + ST_IMMEDIATE) * ST_OP + ST_ON_FLAGS
 .endmacro
 
 st_ops:
-    st_ops_row ST_NOP * ST_OP, 1, ST_WITH_D + ST_WITH_A + 15 * ST_B, 0
-    st_ops_row ST_SCREEN * ST_OP, 1, ST_WITH_ALL, 0, st_page, ST_SCREEN_START
+    st_ops_row ST_NOP * ST_OP, 1, ST_STOCK * (ST_WITH_D + ST_WITH_A + 15 * ST_B), 0
+    st_ops_row ST_SCREEN * ST_OP, 1, ST_WITH_A_AND_B, 0, st_page, ST_SCREEN_START
     st_ops_row ST_TIME_0 * ST_OP, 2, ST_WITH_D, ST_HAS_RESULT + ST_RESULT_VARIES
     st_ops_row ST_COUNTER * ST_OP, 1, ST_WITH_D, ST_HAS_RESULT
     st_ops_row ST_NAND * ST_OP, 7, ST_WITH_ALL, ST_HAS_RESULT
     st_ops_row ST_LSL * ST_OP, 3, ST_WITH_ALL, ST_HAS_RESULT, 1
-    st_ops_row ST_CMP * ST_OP + ST_FLAGS * ST_D, 1, ST_WITH_A + ST_WITH_B, ST_HAS_RESULT
-    st_ops_row ST_JMP * ST_OP + ST_ON_FLAGS, 1, ST_WITH_D + ST_WITH_B, 0, st_watch.after_slot
-    st_ops_row ST_BRANCH + ST_OP, 5, ST_WITH_D, 0, st_watch.after_slot
-    st_ops_row ST_BRANCH + (ST_INVERTED + 1) * ST_OP, 5, ST_WITH_D, 0, st_watch.after_slot
-    st_ops_row ST_LOAD_8 * ST_OP, 4, ST_WITH_D + ST_WITH_B, ST_HAS_RESULT
-    st_ops_row ST_STORE_8 * ST_OP, 3, ST_WITH_ALL, ST_WRITES_MAIN
-    st_ops_row ST_PSTORE * ST_OP, 1, ST_WITH_ALL, ST_WRITES_PERSISTENT
+    st_ops_row ST_CMP * ST_OP + ST_TO_FLAGS, 1, ST_WITH_A + ST_WITH_B, ST_HAS_RESULT
+    st_ops_row ST_JMP * ST_OP + ST_ON_FLAGS, 1, ST_WITH_SPARE_D + ST_WITH_B, 0, st_watch.after_slot
+    st_ops_row ST_BRANCH + ST_OP, 5, ST_WITH_SPARE_D, 0, st_watch.after_slot
+    st_ops_row ST_BRANCH + (ST_INVERTED + 1) * ST_OP, 5, ST_WITH_SPARE_D, 0, st_watch.after_slot
+    st_ops_row ST_LOAD_8 * ST_OP, 3 + ST_HAS_PERSISTENT, ST_WITH_D + ST_WITH_B, ST_HAS_RESULT
+    st_ops_row ST_STORE_8 * ST_OP, 3, ST_WITH_A_AND_B, ST_WRITES_MAIN
+    .if ST_HAS_PERSISTENT
+        st_ops_row ST_PSTORE * ST_OP, 1, ST_WITH_A_AND_B, ST_WRITES_PERSISTENT
+    .endif
 st_ops_end:

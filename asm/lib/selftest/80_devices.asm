@@ -93,7 +93,7 @@ st_check_clock:
 
 ; Any value is a right input, so it goes to zr, and only the side effects are judged.
 st_check_input:
-    .if SELFTEST_READS_INPUT
+    .if ST_HAS_IN
         st_watch_device ST_IN * ST_OP, 0
     .endif
 
@@ -104,15 +104,21 @@ st_pass:
     st_expect r1, ST_CHECKS, st_fail
     add r2, r1, SELFTEST_PASSED - ST_CHECKS
     store_32 [selftest_verdict], r2
-    store_32 [st_b], r2
-    li r1, (ST_OUT + ST_IMMEDIATE) * ST_OP + 5 * ST_D
-    add r1, r1, r2
-    store_32 [st_word], r1
-    store_32 [st_watch_result], zr
-    st_call st_watch, r1
-    li r1, ST_BEEP
-    store_32 [st_b], r1
-    store_32 [st_pairs + 12 * SelftestPair.size], r1
-    st_watch_device ST_OUT * ST_OP + 10 * ST_D + 12 * ST_B, 0
-    st_next
+    .if ST_HAS_OUT
+        store_32 [st_b], r2
+        li r1, (ST_OUT + ST_IMMEDIATE) * ST_OP + 5 * ST_SPARE_D
+        add r1, r1, r2
+        store_32 [st_word], r1
+        store_32 [st_watch_result], zr
+        st_call st_watch, r1
+        li r1, ST_BEEP
+        store_32 [st_b], r1
+        store_32 [st_pairs + 12 * SelftestPair.size], r1
+        st_watch_device ST_OUT * ST_OP + 10 * ST_SPARE_D + 12 * ST_B, 0
+    .endif
+    .if ST_HAS_IN || ST_HAS_OUT
+        st_next
+    .else
+        st_skip
+    .endif
     jmp st_leave

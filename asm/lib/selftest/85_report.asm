@@ -33,9 +33,13 @@ st_report:
 ; The writer is unfit. If that is a fault in one of its registers, it can use r1-r6 instead.
     load_8 r1, [st_current + 3]
     st_expect r1, SELFTEST_CHECK_REGISTERS_ALL, st_wait_for_key
-    load_32 r1, [st_writer_moved]
-    st_expect r1, 0, st_wait_for_key
-    jmp st_move_writer
+    .if ST_STOCK
+        load_32 r1, [st_writer_moved]
+        st_expect r1, 0, st_wait_for_key
+        jmp st_move_writer
+    .else
+        st_write_report r1, r2, r3, r4, r5, r6
+    .endif
 
 ; Waits for a key press. It takes one jump that is not taken and one that is to leave, so
 ; that a faulty comparison is more likely to keep the report on the screen than to lose it.
@@ -53,6 +57,7 @@ st_wait_for_key:
     jmp .wait
 st_writer_end:
 
+.if ST_STOCK
 st_writer_moved:
     U32 0
 st_top_bits:                        ; of the register fields, in the two forms
@@ -82,6 +87,7 @@ st_move_writer:
     add r1, r1, 4
     st_until r1, st_writer_end, .next
     jmp st_report
+.endif
 
 ; Writes the report and goes to st_wait_for_key, or falls through if the CPU is not up to it.
 ; Each step names the six registers for itself.

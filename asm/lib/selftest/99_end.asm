@@ -5,4 +5,4 @@ st_last_word:
     U32 ST_LAST_VALUE
 selftest_end:
 .assert selftest_verdict == 0, "the self-test must come first in the manifest's sources"
-.assert st_checks_end <= ST_FAR - 8, "the checks have grown into the addresses that they probe"
+.assert st_report <= ST_FAR - 8, "the checks have grown into the addresses that they probe"

@@ -63,7 +63,9 @@ sound_drone:
 .sound:
     lsl r1, .hertz, 16
     or r1, r1, DRONE_MS
-    out r1
+    .if has_instruction("out", "the tones")
+        out r1
+    .endif
 .silent:
     ret
 

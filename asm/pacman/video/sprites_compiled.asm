@@ -14,6 +14,7 @@
 const SPRITE_CYCLES = ACTOR_SIZE * ACTOR_SIZE * 3 / 4
 
 const INSTRUCTION_BYTES = 4
+const IMMEDIATE_BITS = 16
 const RET_BYTES = 3 * INSTRUCTION_BYTES
 const STROKES_MAX = ACTOR_SIZE * (SPRITE_WIDTH_MAX + 1) / 2
 
@@ -37,11 +38,33 @@ const STROKES_MAX = ACTOR_SIZE * (SPRITE_WIDTH_MAX + 1) / 2
 const compile_to = r7               ; where the next instruction goes
 const compile_row = r6              ; the row's place, less the address of its pixels
 
-; Appends an instruction, with an immediate in its low half.
-.macro compile instruction, immediate = zr
-    .if immediate != zr
-        or instruction, instruction, immediate
+; Gives the word of an `add` whose immediate is 0 the register `value` as its immediate. Bits
+; that lie side by side in the word go in together: `count` of them so far, from bit `low`.
+; clobbers: flags
+.macro set_add_immediate word, value, low = 0, count = 1
+    const .add = stock_encoding("add", zr, zr, 0)
+    const .shift = operand_bit(.add, "I", low) - low
+    const .next = low + count
+    .if operand_bit(.add, "I", .next) == .next + .shift
+        set_add_immediate word, value, low, count + 1
+    .elif count == IMMEDIATE_BITS && .shift == 0
+        or word, word, value
+    .else
+        and flags, value, (1 << .next) - (1 << low)
+        .if .shift > 0
+            lsl flags, flags, .shift
+        .elif .shift < 0
+            lsr flags, flags, -.shift
+        .endif
+        or word, word, flags
+        .if .next < IMMEDIATE_BITS
+            set_add_immediate word, value, .next
+        .endif
     .endif
+.endmacro
+
+; Appends an instruction.
+.macro compile instruction
     store_32 [compile_to], instruction
     add compile_to, compile_to, INSTRUCTION_BYTES
 .endmacro
@@ -137,13 +160,16 @@ compile_run:
 ; in:       r3 = the Stroke, r4 = its first pixel, compile_to, compile_row
 ; clobbers: r1, r2, r13, flags
 compile_stroke:
-    spend 66
+    spend 64 + 2 * (.moved - .move) / INSTRUCTION_BYTES
     add r1, r4, compile_row
     load_32 r2, [stroke_place]
     store_32 [stroke_place], r1
     sub r1, r1, r2
     load_32 r2, [template_move]
-    compile r2, r1
+.move:
+    set_add_immediate r2, r1
+.moved:
+    compile r2
     load_32 r1, [r4]
     load_field r2, r3, Stroke.shift
     lsr r1, r1, r2
@@ -155,7 +181,8 @@ compile_stroke:
     load_32 r1, [compiled_picture]
     sub r1, r4, r1
     load_32 r2, [template_find]
-    compile r2, r1
+    set_add_immediate r2, r1
+    compile r2
     load_field r2, r3, Stroke.load
     compile r2
 .loaded:

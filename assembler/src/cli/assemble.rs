@@ -28,6 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let isa = crate::isa_or_symphony(args.isa.as_deref())?;
+    isa.warnings().print();
     let assembly = assemble_file(&isa, &(&args.file).into())?;
     assembly.warnings.print();
     let Some(output) = args.output else {

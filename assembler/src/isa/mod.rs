@@ -6,6 +6,7 @@ pub(crate) mod expression;
 pub(crate) mod fields;
 pub(crate) mod form;
 mod index;
+mod old_syntax;
 pub(crate) mod patterns;
 mod prefix_tree;
 mod read;
@@ -37,6 +38,9 @@ pub struct Isa(Arc<Spec>);
 
 /// What a `spec.isa` says.
 pub(crate) struct Spec {
+    /// For messages.
+    file_name: String,
+    text: Box<[u8]>,
     pub settings: Settings,
     pub fields: Fields,
     pub patterns: Patterns,
@@ -50,7 +54,7 @@ pub(crate) struct Spec {
 impl Isa {
     /// Reads the text of a `spec.isa`. `name` is for messages.
     pub fn parse(name: &str, text: &[u8]) -> Result<Self, Diagnostics> {
-        read::spec(text).map(|spec| Self(Arc::new(spec))).map_err(|problems| {
+        read::spec(name, text).map(|spec| Self(Arc::new(spec))).map_err(|problems| {
             let mut sources = Sources::default();
             let file = sources.add(name, text);
             let errors = problems.into_iter().map(|problem| {

@@ -1,7 +1,7 @@
 //! The sections of a `spec.isa`.
 
 use super::form::{Context, Form};
-use super::{Fields, Index, Patterns, Settings, Spec};
+use super::{Fields, Index, Patterns, Settings, Spec, old_syntax};
 use crate::diagnostic::closest;
 use crate::scan::{Comments, Problem, Scanner, encoding_problem, is_space, show};
 
@@ -9,12 +9,16 @@ const SECTIONS: [&str; 4] = ["settings", "fields", "patterns", "instructions"];
 /// Reading stops after this many faulty forms.
 const MOST_PROBLEMS: usize = 50;
 
-pub(super) fn spec(text: &[u8]) -> Result<Spec, Vec<Problem>> {
+pub(super) fn spec(name: &str, text: &[u8]) -> Result<Spec, Vec<Problem>> {
     let mut scanner = Scanner::new(text, Comments::standard());
     let (settings, fields, patterns) = preamble(&mut scanner).map_err(|problem| vec![problem])?;
     let context = Context { fields: &fields, patterns: &patterns, inside_pattern: None };
-    let forms = instructions(&mut scanner, &context)?;
+    let forms = instructions(&mut scanner, &context).map_err(|problems| {
+        old_syntax::explain(text, &problems).map_or(problems, |problem| vec![problem])
+    })?;
     Ok(Spec {
+        file_name: name.into(),
+        text: text.into(),
         index: Index::new(&forms),
         settings,
         fields,

@@ -4,12 +4,14 @@ use super::form::{Context, Names};
 use super::patterns::Use;
 use crate::diagnostic::closest;
 use crate::scan::{Comments, Problem, Scanner, is_space, show};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 pub(crate) struct Syntax {
     /// The line as written.
     pub text: String,
+    /// Where it is in the text that it was read from.
+    pub range: Range<usize>,
     pub pieces: Vec<Piece>,
     pub operands: Vec<Operand>,
 }
@@ -114,8 +116,8 @@ impl Syntax {
                 _ => pieces.push(Piece::Literal(vec![byte])),
             }
         }
-        let text = show(scanner.text[start..scanner.at].trim_ascii_end()).into();
-        Ok(Self { text, pieces, operands })
+        let range = start..start + scanner.text[start..scanner.at].trim_ascii_end().len();
+        Ok(Self { text: show(&scanner.text[range.clone()]).into(), range, pieces, operands })
     }
 
     pub fn literals(&self) -> impl Iterator<Item = &[u8]> {
@@ -193,7 +195,7 @@ fn operand_type(
     match scanner.name().ok_or_else(|| scanner.expected("a type"))? {
         b"label" => Ok(Type::Label),
         b"immediate" => size.map(Type::Immediate).ok_or_else(|| {
-            Problem::new(range, "an `immediate` operand needs a size")
+            Problem::new(range, super::old_syntax::NO_SIZE)
                 .help("give it after the name, as in `%a:U16(immediate)`")
         }),
         name => context.fields.find_type(name).map(Type::Field).ok_or_else(|| {

@@ -6,7 +6,7 @@ use crate::files::Location;
 use crate::lower::{self, ADDRESS_SPACE};
 use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
 use crate::source::{Dialect, Reader};
-use crate::{Isa, Program};
+use crate::{Isa, NotASymphony, Program};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ pub(super) struct Gatherer<'a> {
 impl Gatherer<'_> {
     /// `sources` holds the manifest. `text` is a source that is not in a file, with its name.
     pub fn build(
-        mut self,
+        self,
         title: &str,
         sources: Sources,
         text: Option<(&str, &[u8])>,
@@ -33,7 +33,31 @@ impl Gatherer<'_> {
             }
             None => Isa::io_level().clone(),
         };
-        let dialect = Dialect { isa: &isa, symphony: lower::is_symphony(&isa) };
+        let uses_library = recipe.sources.iter().any(|it| it.written.starts_with(LIBRARY_PREFIX));
+        let refusal = isa.as_symphony().err().map(|cause| needs_symphony(title, recipe, &cause));
+        // A program may use a part of the library with less than a Symphony, if it builds.
+        let refusal = match refusal {
+            Some(error) if recipe.portable || (uses_library && !isa.is_big_endian()) => {
+                return Err(error.into());
+            }
+            other => other.filter(|_| uses_library),
+        };
+        let mut program = self
+            .build_for(&isa, title, sources, text)
+            .map_err(|errors| refusal.map_or(errors, Diagnostics::from))?;
+        program.warn_of(&isa);
+        Ok(program)
+    }
+
+    fn build_for(
+        mut self,
+        isa: &Isa,
+        title: &str,
+        sources: Sources,
+        text: Option<(&str, &[u8])>,
+    ) -> Result<Program, Diagnostics> {
+        let recipe = self.recipe;
+        let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
         let mut reader = Reader::new(dialect, sources);
         let (mut modules, mut library) = (Vec::new(), Vec::new());
         if let Some((name, text)) = text {
@@ -68,6 +92,7 @@ impl Gatherer<'_> {
             tokens: reader.tokens,
             titles: &reader.titles,
             library: &library,
+            portable: recipe.portable,
             constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),
             assets: &assets,
             quirks: recipe.quirks,
@@ -180,6 +205,16 @@ impl Gatherer<'_> {
         }
         None
     }
+}
+
+fn needs_symphony(title: &str, recipe: &Recipe, cause: &NotASymphony) -> Diagnostic {
+    let file = recipe.isa.as_ref().map(|entry| entry.location.to_string()).unwrap_or_default();
+    let file = crate::files::printable(&file);
+    Diagnostic::error(format!("{title} needs a Symphony, and `{file}` is not one: {}", cause.reason))
+        .note(
+            "a Symphony has the 16 registers and the instructions of the level \"IO Devices\", \
+             each as one 32-bit word in any encoding; only `in`, `out`, `pload` and `pstore` may be missing",
+        )
 }
 
 /// Adds a guess at the file that was meant, if the one named is missing.

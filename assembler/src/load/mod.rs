@@ -154,6 +154,7 @@ fn from_bytes(
         Program::new(isa, String::new(), bytes, Diagnostics::default(), Tables::default());
     program.name = name;
     program.text = program.packed();
+    program.warn_of(&program.isa().clone());
     Ok(program)
 }
 

@@ -214,6 +214,9 @@ impl<'a> Emitter<'a, '_, '_> {
                 Some(Value::Number(number)) => {
                     let value = &stock.operands[index].value;
                     last = Some(number);
+                    let is_numeric = matches!(slot, Slot::Any | Slot::Target | Slot::Wide)
+                        && self.takes_label(mnemonic.name) == Some(false);
+                    let slot = if is_numeric { Slot::Number } else { slot };
                     operands.push(self.spelling(number, value, slot, context, &mut notes));
                 }
                 other => operands.extend(other.map(|register| register.to_string())),
@@ -245,6 +248,12 @@ impl<'a> Emitter<'a, '_, '_> {
         // An `li` that has had to keep more room than it needs.
         let spare = std::iter::repeat("nop".to_string());
         self.lines(lines.into_iter().chain(spare).take((size / WORD) as usize).collect(), &notes);
+    }
+
+    /// Whether a Symphony lets a label stand for the immediate that `mnemonic` ends in.
+    fn takes_label(&self, mnemonic: &str) -> Option<bool> {
+        let last = symphony::last_instruction(mnemonic);
+        Some(self.input.dialect.isa.as_symphony().ok()?.form(last, true)?.takes_label)
     }
 
     fn operand(&mut self, stock: &Stock, index: usize, at: Context) -> Result<Value<'a>, Failure> {

@@ -1,6 +1,7 @@
 //! The functions that expressions can call.
 
 use super::evaluate::{Attempt, Stop, Value};
+use crate::Isa;
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, closest};
 use crate::source::{Expr, ExprKind, Name};
@@ -16,6 +17,13 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("char", "char(STRING, INDEX)"),
     ("pixel", "pixel(ASSET, X, Y)"),
     ("count", "count(ASSET, VALUE)"),
+    ("has_instruction", "has_instruction(\"MNEMONIC\")"),
+    ("encoding", "encoding(\"MNEMONIC\", OPERAND, ...)"),
+    ("stock_encoding", "stock_encoding(\"MNEMONIC\", OPERAND, ...)"),
+    ("recode", "recode(STOCK_WORD)"),
+    ("operand_bit", "operand_bit(STOCK_WORD, \"OPERAND\", BIT)"),
+    ("operand_mask", "operand_mask(STOCK_WORD, \"OPERAND\")"),
+    ("changed_bits", "changed_bits()"),
 ];
 
 impl<'a> Attempt<'_, 'a> {
@@ -58,11 +66,29 @@ impl<'a> Attempt<'_, 'a> {
                 let counts = &self.asset(asset)?.counts;
                 Ok(counts[self.index(value, counts.len())?].into())
             }
+            ("has_instruction", [name]) => self.has_instruction(name, None),
+            ("has_instruction", [name, part]) => self.has_instruction(name, Some(part)),
+            ("encoding", [name, operands @ ..]) => {
+                self.encoding(self.symbols.target.isa, name, operands)
+            }
+            ("stock_encoding", [name, operands @ ..]) => {
+                self.encoding(Isa::io_level(), name, operands)
+            }
+            ("recode", [word]) => self.recode(function, word),
+            ("operand_bit", [word, operand, bit]) => {
+                let (field, bit) = (self.field(function, word, operand)?, self.number(bit)?);
+                let place = field.and_then(|it| it.bits().get(usize::try_from(bit).ok()?));
+                Ok(place.map_or(-1, |&place| place.into()))
+            }
+            ("operand_mask", [word, operand]) => {
+                Ok(self.field(function, word, operand)?.map_or(0, |it| it.place(u32::MAX).into()))
+            }
+            ("changed_bits", []) => self.changed_bits(function),
             _ => self.fail(misuse(function, &name)),
         }
     }
 
-    fn string(&mut self, value: &Expr) -> Result<Rc<[u8]>, Stop> {
+    pub(super) fn string(&mut self, value: &Expr) -> Result<Rc<[u8]>, Stop> {
         if let ExprKind::Character(byte) = self.symbols.origin(value, self.context).0.kind {
             return Ok([byte].into());
         }

@@ -9,6 +9,7 @@ mod custom;
 mod declare;
 mod describe;
 mod emit;
+mod encodings;
 mod evaluate;
 mod expand;
 mod functions;
@@ -55,6 +56,8 @@ pub(crate) struct Input<'a> {
     pub titles: &'a FxHashMap<FileId, String>,
     /// The files that are ours rather than the user's.
     pub library: &'a [FileId],
+    /// Whether all the sources are written for stock Symphony, whatever the ISA adds to it.
+    pub portable: bool,
     pub constants: &'a [(String, i64)],
     pub assets: &'a [Asset],
     /// The bytes of memory that the program must fit in.
@@ -67,10 +70,14 @@ pub(crate) struct Input<'a> {
 pub(crate) fn lower(input: &Input, problems: Vec<Diagnostic>) -> Result<Program, Diagnostics> {
     let mut reporter = Reporter::new(input, problems);
     let mut unit = expand::expand(input, &mut reporter);
-    select::select(input, &mut unit, &mut reporter);
+    let redefines_stock = select::select(input, &mut unit, &mut reporter);
     match assemble(input, &mut unit, &mut reporter) {
         Some((text, bytes, tables)) => {
-            Ok(Program::new(input.dialect.isa.clone(), text, bytes, reporter.finish(), tables))
+            unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
+            let mut program =
+                Program::new(input.dialect.isa.clone(), text, bytes, reporter.finish(), tables);
+            program.redefines_stock = redefines_stock;
+            Ok(program)
         }
         None => Err(reporter.finish()),
     }

@@ -7,31 +7,32 @@ use super::item::{ItemKind, Unit};
 use super::library;
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
-use super::symphony::{self, MNEMONICS, Mnemonic, Slot, Stock};
+use super::symphony::{self, MNEMONICS, Mnemonic, Presence, Slot, Stock};
 use crate::diagnostic::{Diagnostic, Span, closest};
 use crate::source::{DIRECTIVES, ExprKind, Grammar, Operand, Operation, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Selector<'a, 'r> {
     input: &'r Input<'a>,
-    /// The mnemonics that the ISA has left as they are (`true`) or lacks (`false`).
-    stock: FxHashMap<&'static str, bool>,
+    /// How the ISA has each stock mnemonic, if it is Symphony.
+    stock: FxHashMap<&'static str, Presence>,
     /// Whether the ISA has nothing else, so that an unknown word is certainly a mistake.
     only_stock: bool,
 }
 
-pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut Reporter) {
+/// Says whether a stock mnemonic was left for the ISA to judge.
+pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut Reporter) -> bool {
     if unit.abandoned {
-        return;
+        return false;
     }
     let isa = input.dialect.isa;
     let stock: FxHashMap<_, _> = (MNEMONICS.iter().filter(|_| input.dialect.symphony))
-        .filter(|mnemonic| !isa.has_mnemonic(mnemonic.name) || mnemonic.is_unchanged_in(isa))
-        .map(|mnemonic| (mnemonic.name, isa.has_mnemonic(mnemonic.name)))
+        .map(|mnemonic| (mnemonic.name, mnemonic.presence_in(isa)))
         .collect();
-    let only_stock = !stock.is_empty() && isa.mnemonics().all(|word| stock.contains_key(word));
+    let is_stock = |word| stock.get(word).is_some_and(|&it| it != Presence::Own);
+    let only_stock = !stock.is_empty() && isa.mnemonics().all(is_stock);
     let selector = Selector { input, stock, only_stock };
-    let mut refused = FxHashSet::default();
+    let (mut refused, mut redefines) = (FxHashSet::default(), false);
     for index in 0..unit.items.len() {
         let item = &unit.items[index];
         let (&ItemKind::Operation(operation, word), Some(span)) = (&item.kind, item.span) else {
@@ -39,6 +40,7 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         };
         let context = item.context;
         let selected = selector.select(operation, word, span, context, &mut unit.symbols);
+        redefines |= matches!(selected, Ok(ItemKind::Custom(_))) && symphony::find(word).is_some();
         unit.items[index].kind = selected.unwrap_or_else(|error| {
             if !reporter.is_full() && !reporter.is_doubtful(word) && refused.insert((span, word)) {
                 let error = error.unwrap_or_else(|| unknown(operation, word, span, input, unit));
@@ -47,6 +49,7 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
             ItemKind::Mark
         });
     }
+    redefines
 }
 
 impl<'a> Selector<'a, '_> {
@@ -59,7 +62,7 @@ impl<'a> Selector<'a, '_> {
         context: Context,
         symbols: &mut Symbols<'a>,
     ) -> Result<ItemKind<'a>, Option<Box<Diagnostic>>> {
-        let exact = symphony::find(word).and_then(|it| Some((it, *self.stock.get(it.name)?)));
+        let exact = symphony::find(word).and_then(|it| Some((it, self.is_native(it, span)?)));
         let mut error = None;
         if let Some((mnemonic, native)) = exact {
             error = match &operation.operands {
@@ -87,6 +90,21 @@ impl<'a> Selector<'a, '_> {
         Ok(ItemKind::Custom(custom.into()))
     }
 
+    /// Whether the ISA has a mnemonic that has its stock meaning at `span`. `None` if the line is
+    /// for the ISA to judge.
+    fn is_native(&self, mnemonic: &Mnemonic, span: Span) -> Option<bool> {
+        let Input { portable, library, dialect, .. } = self.input;
+        // The library's routines must be called and left in the way that they were written for.
+        let keeps_meaning = *portable
+            || library.contains(&span.file)
+            || (mnemonic.is_shorthand() && !library.is_empty());
+        match self.stock.get(mnemonic.name)? {
+            Presence::Stock => Some(true),
+            Presence::Lacking => Some(false),
+            Presence::Own => (keeps_meaning && dialect.isa.as_symphony().is_ok()).then_some(false),
+        }
+    }
+
     /// The game needs no blank after a mnemonic: `movr1,r2`, `out5`.
     fn unspaced(&self, span: Span, context: Context, symbols: &Symbols) -> Option<Stock<'a>> {
         let (sources, isa) = (self.input.sources, self.input.dialect.isa);
@@ -98,7 +116,7 @@ impl<'a> Selector<'a, '_> {
         };
         MNEMONICS.iter().find_map(|mnemonic| {
             sources.slice(span).strip_prefix(mnemonic.name.as_bytes())?;
-            let native = *self.stock.get(mnemonic.name)?;
+            let native = self.is_native(mnemonic, span)?;
             let rest = Span { start: span.start + mnemonic.name.len() as u32, ..span };
             let tokens = tokens(sources, rest, isa);
             let operands = Grammar::new().operands(&tokens)?;

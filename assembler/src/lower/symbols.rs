@@ -1,5 +1,6 @@
 //! Every name of a program, and the scopes that decide what a name means where.
 
+use super::encodings::Target;
 use super::evaluate::{Memo, Value};
 use crate::Isa;
 use crate::assets::Asset;
@@ -111,6 +112,7 @@ pub(super) struct Symbols<'a> {
     pub routines: Vec<&'a str>,
     /// The ISA's field entries: registers, in Symphony.
     pub entries: FxHashSet<&'a str>,
+    pub target: Target<'a>,
     pub assets: FxHashMap<SymbolId, &'a Asset>,
     /// The address of each item, once there is a layout.
     pub addresses: Vec<u64>,
@@ -149,6 +151,7 @@ impl<'a> Symbols<'a> {
             frames: Vec::new(),
             routines: vec![""],
             entries: isa.field_entries().collect(),
+            target: Target::new(isa),
             assets: FxHashMap::default(),
             addresses: Vec::new(),
             generation: 0,

@@ -1,9 +1,9 @@
 //! What the source language knows of Symphony: which operands each instruction takes, and how its
 //! shorthands are spelt in the 60 forms of the level "IO Devices". Encodings stay in the ISA.
 
-use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::source::{Dialect, Operand};
+use crate::{Isa, Symphony};
 use std::borrow::Cow;
 
 /// The largest immediate.
@@ -101,17 +101,28 @@ pub(super) struct Stock<'a> {
     pub native: bool,
 }
 
-/// Whether an ISA is Symphony, however far its player has got and whatever they have added.
+/// Whether an ISA is a Symphony, or stock Symphony as far as its player has got.
 pub(crate) fn is_symphony(isa: &Isa) -> bool {
-    ["add r1, r2, r3", "xor sp, flags, 7", "jmp 4"].iter().all(|line| encodes_as_stock(isa, line))
+    let is_stock = |line: &&str| encode(isa, line) == encode(Isa::symphony(), line);
+    isa.as_symphony().is_ok()
+        || ["add r1, r2, r3", "xor sp, flags, 7", "jmp 4"].iter().all(is_stock)
 }
 
-fn encodes_as_stock(isa: &Isa, line: &str) -> bool {
-    let encode = |isa| {
-        let label = |name: &str| (name == "x").then_some(0x1234);
-        LineEncoder::new(isa).encode(line, 0, &label).ok().map(Vec::from)
-    };
-    encode(isa) == encode(Isa::symphony())
+/// The bytes of a line, in which `x` is a label.
+fn encode(isa: &Isa, line: &str) -> Option<Vec<u8>> {
+    let label = |name: &str| (name == "x").then_some(0x1234);
+    LineEncoder::new(isa).try_encode(line, 0, &label).map(Vec::from)
+}
+
+/// How an ISA has a stock instruction.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    /// In all its forms, and no others.
+    Stock,
+    /// In some of its forms or none, so a shorthand must be spelt out.
+    Lacking,
+    /// With other forms, or another meaning.
+    Own,
 }
 
 pub(super) fn is_mnemonic(word: &str, dialect: Dialect) -> bool {
@@ -144,19 +155,47 @@ impl Mnemonic {
         self.line(&self.slots.iter().map(describe).collect::<Vec<_>>())
     }
 
-    /// Whether a Symphony ISA has this instruction just as stock Symphony does.
-    pub fn is_unchanged_in(&self, isa: &Isa) -> bool {
-        let sample = |registers: bool| {
-            let operand = |(slot, register): (&Slot, &'static str)| match slot {
-                Slot::Register => register,
-                _ if registers => register,
-                Slot::Any | Slot::Target => "x",
-                _ => "4660",
-            };
-            self.line(&self.slots.iter().zip(["r1", "r2", "r3"]).map(operand).collect::<Vec<_>>())
+    /// Whether it stands for other instructions.
+    pub fn is_shorthand(&self) -> bool {
+        Symphony::stock().forms().iter().all(|form| form.mnemonic != self.name)
+    }
+
+    /// How an ISA for which [`is_symphony`] holds has it.
+    pub fn presence_in(&self, isa: &Isa) -> Presence {
+        let count = isa.syntaxes(self.name).count();
+        if count == 0 {
+            return Presence::Lacking;
+        }
+        // What the operations mean is told by a Symphony's own words, and else by the stock ones.
+        let reference = if isa.as_symphony().is_ok() { isa } else { Isa::symphony() };
+        let mut samples = vec![self.sample(true), self.sample(false)];
+        samples.dedup();
+        samples.retain(|operands| encode(Isa::symphony(), &self.line(operands)).is_some());
+        let mut found = 0;
+        for operands in &samples {
+            let Some(bytes) = encode(isa, &self.line(operands)) else { continue };
+            let parts = self.spelt_out(operands).into_iter().map(|line| encode(reference, &line));
+            if parts.collect::<Option<Vec<_>>>().map(|it| it.concat()) != Some(bytes) {
+                return Presence::Own;
+            }
+            found += 1;
+        }
+        match count <= found {
+            true if found == samples.len() => Presence::Stock,
+            true if self.is_shorthand() => Presence::Lacking,
+            _ => Presence::Own,
+        }
+    }
+
+    /// Operands for it, with registers wherever they can stand or with as few as can be.
+    fn sample(&self, registers: bool) -> Vec<String> {
+        let operand = |(slot, register): (&Slot, &str)| match slot {
+            Slot::Register => register.into(),
+            _ if registers => register.into(),
+            Slot::Any | Slot::Target => "x".into(),
+            _ => "4660".into(),
         };
-        isa.syntaxes(self.name).count() == Isa::symphony().syntaxes(self.name).count()
-            && [true, false].iter().all(|&registers| encodes_as_stock(isa, &sample(registers)))
+        self.slots.iter().zip(["r1", "r2", "r3"]).map(operand).collect()
     }
 
     /// The bytes that it takes; for `li`, the fewest.
@@ -186,6 +225,17 @@ impl Mnemonic {
             ("ret", []) => pop("flags").into_iter().chain(["jmp flags".into()]).collect(),
             _ => vec![self.line(operands)],
         }
+    }
+}
+
+/// The instruction that takes a shorthand's last operand, or else `mnemonic` itself.
+pub(super) fn last_instruction(mnemonic: &str) -> &str {
+    match mnemonic {
+        "mov" | "li" => "or",
+        "neg" => "sub",
+        "not" => "nor",
+        "call" => "jmp",
+        other => other,
     }
 }
 

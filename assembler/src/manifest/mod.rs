@@ -34,6 +34,8 @@ pub(crate) struct Recipe {
     pub map: Option<Entry>,
     pub sprites: Vec<Entry>,
     pub quirks: bool,
+    /// Whether the sources are written for any Symphony, and for nothing else.
+    pub portable: bool,
     pub maze: bool,
     pub map_limit: Option<[usize; 2]>,
     pub settings: Settings,
@@ -124,6 +126,7 @@ impl Manifest {
         set(&mut recipe.map, entry(&table.assets.map));
         set(&mut recipe.sprites, entries(&table.assets.sprites));
         set(&mut recipe.quirks, table.quirks);
+        set(&mut recipe.portable, table.portable);
         set(&mut recipe.maze, table.assets.maze);
         set(&mut recipe.map_limit, table.assets.map_limit.map(Some));
         for (name, value) in &table.constants {

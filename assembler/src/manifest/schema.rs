@@ -14,6 +14,7 @@ pub(super) struct Table {
     pub sources: Option<Vec<Spanned<String>>>,
     pub isa: Option<Spanned<String>>,
     pub quirks: Option<bool>,
+    pub portable: Option<bool>,
     pub tones: Option<bool>,
     pub memory: Option<Spanned<u32>>,
     pub constants: BTreeMap<Spanned<String>, Constant>,

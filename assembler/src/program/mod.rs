@@ -27,6 +27,7 @@ pub struct Program {
     /// How the manifest wants it run.
     pub settings: Settings,
     isa: Isa,
+    pub(crate) redefines_stock: bool,
     tables: Tables,
     /// The symbols that name addresses, as indices sorted by address.
     landmarks: Vec<usize>,
@@ -166,6 +167,7 @@ impl Program {
             warnings,
             settings: Settings::default(),
             isa,
+            redefines_stock: false,
             tables,
             landmarks,
             line_starts: OnceLock::new(),
@@ -248,6 +250,20 @@ impl Program {
     /// A text with the same bytes that is all data words, which the game loads at once.
     pub fn packed(&self) -> String {
         crate::lower::packed(&self.name, &self.bytes, &self.isa)
+    }
+
+    /// Whether a line names a stock instruction, such as `li` or `call`, and was built with other
+    /// forms or another meaning that its ISA gives that name.
+    pub fn redefines_stock_instructions(&self) -> bool {
+        self.redefines_stock
+    }
+
+    /// Puts an ISA's [warnings](Isa::warnings) before the program's own.
+    pub fn warn_of(&mut self, isa: &Isa) {
+        let mut sources = self.warnings.sources().clone();
+        let mut items = isa.warnings_in(&mut sources);
+        items.extend_from_slice(self.warnings.items());
+        self.warnings = Diagnostics::new(sources, items);
     }
 }
 

@@ -193,6 +193,41 @@ fn the_packed_form_has_the_players_opcodes() {
 }
 
 #[test]
+fn it_installs_what_build_gives_for_the_players_symphony() {
+    let isa = IO_LEVEL_ISA.replace("\n0011", "\n1011").replace("r1 0001", "r1 0010");
+    let isa = isa.replace("r2 0010", "r2 0001");
+    let player = Player::new();
+    player.add_architecture(ARCHITECTURE, &isa);
+    player.folder.write("spec.isa", &isa);
+    player.folder.output("new mine");
+    for game in ["pacman", "mine"] {
+        player.install(&[game]);
+        let text = player.folder.read(&player.sandbox(&format!("{game}.asm")));
+        assert!(text.as_bytes() == player.folder.output(&format!("build {game} --isa spec.isa")));
+    }
+    player.add_architecture(ARCHITECTURE, "[instructions]\nnop\n00000000\n");
+    player.folder.refuses("install pacman", 1, "pacman needs a Symphony");
+    player.folder.refuses("install mine", 1, "mine needs a Symphony");
+}
+
+#[test]
+fn bytes_need_no_isa() {
+    let player = Player::new();
+    let bytes = format!("abcdefghij{}k", "\0".repeat(200));
+    player.folder.write("rom.bin", &bytes);
+    player.add_architecture(ARCHITECTURE, &SYMPHONY_ISA.replace(":U16", ""));
+    player.folder.refuses("install game.asm", 1, "2.1.269");
+    for format in ["asm", "packed"] {
+        player.install(&["rom.bin", "--format", format]);
+        for order in ["big", "little"] {
+            let isa =
+                format!("[settings]\nendianness = {order}\n\n[instructions]\nnop\n00000000\n");
+            assert_eq!(player.loaded(&player.sandbox("rom.asm"), &isa), bytes.as_bytes());
+        }
+    }
+}
+
+#[test]
 fn it_installs_into_the_io_level_in_any_language() {
     let player = Player::new();
     player.folder.refuses("install game.asm --level io", 1, "enter it once");
@@ -267,7 +302,7 @@ fn a_text_that_would_stall_the_game_needs_a_choice() {
     assert_eq!(player.loaded(&player.sandbox("huge.asm"), SYMPHONY_ISA), [0; 80_004]);
     assert!(player.install(&["huge.asm", "--format", "asm"]).1.contains("may stall"));
 
-    player.folder.write("large.asm", &"nop\n".repeat(7_001));
+    player.folder.write("large.asm", &"nop\n".repeat(8_001));
     assert!(player.install(&["large.asm"]).1.contains("--format packed"));
 }
 

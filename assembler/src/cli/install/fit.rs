@@ -1,48 +1,61 @@
 //! Builds a program for one player's machine.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Isa, Options, Program, assemble, build_source, load};
+use symphony_assembler::{Isa, Options, Program, assemble, load, load_tracked};
 
-/// A program whose text and packed form both suit the ISA at `isa_path`, or else the IO level's.
-/// `as_written` is the result of building it with `options` alone.
+/// Bytes to a line of [`bytes_as_text`].
+const BYTES_PER_LINE: usize = 32;
+
+/// A program for the ISA at `isa`, or else for the IO level's, and the files that it is made from.
 pub fn build(
     path: &Path,
     options: &Options,
-    as_written: &Result<Program, Diagnostics>,
-    isa_path: Option<&Path>,
-) -> Result<Program, Diagnostics> {
-    let Some(isa_path) = isa_path else {
-        let program = as_written.clone()?;
+    isa: Option<&Path>,
+) -> Result<(Program, Vec<PathBuf>), Diagnostics> {
+    let Some(isa) = isa else {
+        let (program, inputs) = load_tracked(path, options);
+        let program = program?;
         assemble(Isa::io_level(), &program.name, program.text.as_bytes())?;
-        return Ok(program);
+        return Ok((program, inputs));
     };
-    let isa = Isa::load(&isa_path.into())?;
-    // The very bytes that the simulator runs are best, whatever else the player has added.
-    if let Ok(program) = as_written
-        && [&program.text, &program.packed()].iter().all(|text| gives(&isa, text, &program.bytes))
-    {
-        return Ok(program.clone());
+    let (own, inputs) = load_tracked(path, &Options { isa: Some(isa.into()), ..options.clone() });
+    let program = match own {
+        // Bytes need no ISA. One that can be read only makes their text shorter.
+        Err(_) if crate::build::is_bin(Some(path)) => {
+            let mut program = load(path, options)?;
+            program.text = bytes_as_text(&program.bytes);
+            program
+        }
+        Ok(program) if !program.redefines_stock_instructions() => program,
+        own => as_written(path, options, isa).map_or(own, Ok)?,
+    };
+    Ok((program, inputs))
+}
+
+/// The program as it is without the player's ISA, if that gives its text the same bytes. So a
+/// program that means our `li` or `call` keeps them when the player has made their own.
+fn as_written(path: &Path, options: &Options, isa: &Path) -> Option<Program> {
+    let (mut program, isa) = (load(path, options).ok()?, Isa::load(&isa.into()).ok()?);
+    let gives_bytes = |text: &String| {
+        assemble(&isa, "", text.as_bytes()).is_ok_and(|assembly| assembly.bytes == program.bytes)
+    };
+    [&program.text, &program.packed()].into_iter().all(gives_bytes).then_some(())?;
+    program.warn_of(&isa);
+    Some(program)
+}
+
+/// A text that gives these bytes whatever the ISA's byte order and comment markers.
+fn bytes_as_text(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    let lines: Vec<_> = bytes.chunks(BYTES_PER_LINE).collect();
+    let is_zero = |line: &[u8]| line.iter().all(|&byte| byte == 0);
+    for run in lines.chunk_by(|a, b| is_zero(a) && is_zero(b)) {
+        text += &match is_zero(run[0]) {
+            true => format!("U{} 0", 8 * run.iter().map(|line| line.len()).sum::<usize>()),
+            false => run[0].iter().map(|byte| format!("U8 {byte}")).collect::<Vec<_>>().join(" "),
+        };
+        text.push('\n');
     }
-    let own = Options { isa: Some(isa_path.into()), ..Options::default() };
-    load(path, &Options { isa: own.isa.clone(), ..options.clone() }).or_else(|errors| {
-        as_written.as_ref().ok().and_then(|program| with_other_opcodes(program, &own)).ok_or(errors)
-    })
-}
-
-fn gives(isa: &Isa, text: &str, bytes: &[u8]) -> bool {
-    assemble(isa, "", text.as_bytes()).is_ok_and(|assembly| assembly.bytes == bytes)
-}
-
-/// For a machine that has the same instructions in an encoding of its own. The same text does for
-/// it, if every statement keeps its address.
-fn with_other_opcodes(original: &Program, own: &Options) -> Option<Program> {
-    let mut program = build_source(&original.name, &original.text, own).ok()?;
-    let [before, after] =
-        [original, &program].map(|it| assemble(it.isa(), "", original.text.as_bytes()).ok());
-    let (before, after) = (before?, after?);
-    program.name.clone_from(&original.name);
-    program.variant.clone_from(&original.variant);
-    program.text.clone_from(&original.text);
-    (before.statements == after.statements && after.bytes == program.bytes).then_some(program)
+    text
 }

@@ -4,17 +4,18 @@ mod destination;
 mod fit;
 mod replace;
 
-use anyhow::{bail, ensure};
+use crate::build::is_bin;
+use anyhow::{anyhow, ensure};
 use destination::{Destination, Level};
 use replace::Change;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{self, printable, printable_path};
 use symphony_assembler::saves;
-use symphony_assembler::{Options, Program, load_tracked};
+use symphony_assembler::{Options, Program};
 
 /// Above either, the game takes more than a few seconds to load a text.
-const SLOW: Size = Size { instructions: 7_000, bytes: 400_000 };
+const SLOW: Size = Size { instructions: 8_000, bytes: 450_000 };
 /// Above either, it may seem to hang at every entry to the level.
 const STALLS: Size = Size { instructions: 20_000, bytes: 2_000_000 };
 /// A program for another CPU fails on every line, and the first few say enough.
@@ -110,14 +111,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let wanted = args.architecture.as_ref().or(args.scheme.as_ref()).map(String::as_str);
     let Args { variant, map, define: constants, quirks, .. } = args;
     let options = Options { variant, map, constants, quirks, isa: None };
-    let (as_written, inputs) = load_tracked(&args.program, &options);
-    let build = |machine: &Destination| {
-        fit::build(&args.program, &options, &as_written, machine.isa.as_deref())
-    };
+    let build = |machine: &Destination| fit::build(&args.program, &options, machine.isa.as_deref());
     let destination = Destination::choose(&saves, level, wanted, |machine| {
         if build(machine).is_ok() { "" } else { "  (the program does not build for it)" }
     })?;
-    let program = build(&destination).or_else(|errors| refuse(&errors, &destination))?;
+    let (program, inputs) = build(&destination).map_err(|errors| refusal(&errors, &destination))?;
     program.warnings.print();
 
     let name = args.name.clone().unwrap_or_else(|| default_name(&program));
@@ -127,7 +125,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "`{}` is the program's own source; give the result another `--name`",
         printable_path(&path)
     );
-    let text = text(program, args.format)?;
+    // The text of a .bin is packed already.
+    let format = args.format.map(|it| if is_bin(Some(&args.program)) { Format::Asm } else { it });
+    let text = text(program, format)?;
     let change = Change::plan(&path, text.as_bytes())?;
     if !args.dry_run {
         change.apply(&path, text.as_bytes())?;
@@ -139,11 +139,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(files::write_stdout(report.as_bytes())?)
 }
 
-fn refuse(errors: &Diagnostics, machine: &Destination) -> anyhow::Result<Program> {
+fn refusal(errors: &Diagnostics, machine: &Destination) -> anyhow::Error {
     let first = errors.errors().take(ERRORS_SHOWN).cloned().collect();
     Diagnostics::new(errors.sources().clone(), first).print();
     let (noun, name) = (machine.level.noun(), &machine.name);
-    bail!("the program does not build for the {noun} `{name}`, so nothing was installed")
+    anyhow!("the program does not build for the {noun} `{name}`, so nothing was installed")
 }
 
 /// The text to write, unless it would stall the game and no format was asked for.

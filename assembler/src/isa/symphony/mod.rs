@@ -1,12 +1,15 @@
 //! An ISA seen as a Symphony: the stock instructions, in whatever encoding its player chose.
 //!
 //! `probe` finds each encoding by assembling lines, so it does not matter how the `spec.isa` is
-//! written. `additions` describes the forms that are left over.
+//! written. `additions` describes the forms that are left over, and `clashes` finds mistakes.
 
 mod additions;
+mod clashes;
 mod probe;
+mod recode;
 mod stock;
 
+pub(crate) use probe::list;
 pub(super) use stock::EXTRAS;
 
 use super::Isa;
@@ -121,9 +124,20 @@ impl Symphony {
 }
 
 impl Encoding {
+    fn fields(&self) -> [&Option<Field>; 4] {
+        [&self.d, &self.a, &self.b, &self.immediate]
+    }
+
+    /// The word with these codes for D, A and B, and this immediate, as far as it has them.
+    fn word(&self, operands: [u32; 4]) -> u32 {
+        self.fields().into_iter().zip(operands).fold(self.fixed, |word, (field, value)| {
+            word | field.as_ref().map_or(0, |field| field.place(value))
+        })
+    }
+
     /// The bits that belong to no operand.
     pub fn mask(&self) -> u32 {
-        let fields = [&self.d, &self.a, &self.b, &self.immediate].into_iter().flatten();
+        let fields = self.fields().into_iter().flatten();
         !fields.fold(0, |all, field| all | field.place(u32::MAX))
     }
 }

@@ -78,7 +78,7 @@ fn example(line: &str) -> String {
 }
 
 /// As in "`a`, `b` and `c`".
-fn list(names: &[&str]) -> String {
+pub(crate) fn list(names: &[&str]) -> String {
     let mut items: Vec<_> = names.iter().map(|name| format!("`{}`", printable(name))).collect();
     if items.len() > MOST_NAMED + 1 {
         let more = format!("{} more", items.len() - MOST_NAMED);
@@ -201,11 +201,7 @@ impl Prober<'_> {
         ];
         for ((registers, immediate), address) in samples {
             let [d, a, b] = registers.map(|register| self.code(register));
-            let fields = [&encoding.d, &encoding.a, &encoding.b, &encoding.immediate];
-            let parts = fields.into_iter().zip([d, a, b, immediate]);
-            let expected = parts.fold(encoding.fixed, |word, (field, value)| {
-                word | field.as_ref().map_or(0, |field| field.place(value))
-            });
+            let expected = encoding.word([d, a, b, immediate]);
             if self.word(line, (registers, immediate), as_label, address).ok() != Some(expected) {
                 return Err(Failure::Unfit(match address {
                     0 => "does not keep each operand in bits of its own".into(),

@@ -1,0 +1,146 @@
+//! The functions that ask about the instruction set, for code that makes code.
+
+use super::evaluate::{Attempt, Stop, Value};
+use super::symphony::{self, IMMEDIATE_MAX};
+use crate::Isa;
+use crate::diagnostic::Diagnostic;
+use crate::encode::LineEncoder;
+use crate::files::printable;
+use crate::isa::symphony::{Field, Symphony, list};
+use crate::scan::show;
+use crate::source::{Expr, Name};
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+
+/// The ISA of a build, and what the program has asked of it.
+pub(super) struct Target<'a> {
+    pub isa: &'a Isa,
+    changed_bits: OnceCell<u32>,
+    /// Each missing instruction, with a part that the program leaves out for want of it.
+    left_out: RefCell<BTreeSet<(String, String)>>,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(isa: &'a Isa) -> Self {
+        Self { isa, changed_bits: OnceCell::new(), left_out: RefCell::default() }
+    }
+
+    /// The one warning about all that is left out.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let left_out = self.left_out.borrow();
+        let missing: BTreeSet<_> = left_out.iter().map(|it| it.0.as_str()).collect();
+        let parts: BTreeSet<_> = left_out.iter().map(|it| printable(&it.1)).collect();
+        let missing = list(&Vec::from_iter(missing));
+        let message = format!("this instruction set lacks {missing}, so parts are left out");
+        let warning = (!parts.is_empty()).then(|| Diagnostic::warning(message))?;
+        Some(parts.iter().fold(warning, |it, part| it.note(format!("left out: {part}"))))
+    }
+
+    /// Whether it has a mnemonic: in a Symphony, a stock one in all its forms.
+    fn has(&self, mnemonic: &str) -> bool {
+        let forms = |it: &Symphony| it.forms().iter().filter(|it| it.mnemonic == mnemonic).count();
+        match (self.isa.as_symphony().map(forms), forms(Symphony::stock())) {
+            (Ok(own), stock @ 1..) => own == stock,
+            (own, _) => own.is_ok_and(|own| own > 0) || self.isa.has_mnemonic(mnemonic),
+        }
+    }
+}
+
+impl<'a> Attempt<'_, 'a> {
+    /// `has_instruction(MNEMONIC)` or `has_instruction(MNEMONIC, PART)`
+    pub(super) fn has_instruction(
+        &mut self,
+        name: &Expr,
+        part: Option<&Expr>,
+    ) -> Result<i64, Stop> {
+        let name = show(&self.string(name)?).into_owned();
+        let part = part.map(|part| self.string(part)).transpose()?;
+        let target = &self.symbols.target;
+        let is_there = target.has(&name);
+        if let Some(part) = part.filter(|_| !is_there) {
+            target.left_out.borrow_mut().insert((name, show(&part).into()));
+        }
+        Ok(is_there.into())
+    }
+
+    /// `encoding(MNEMONIC, OPERANDS)` or `encoding(LINE)`, in `isa`.
+    pub(super) fn encoding(
+        &mut self,
+        isa: &Isa,
+        name: &Expr,
+        operands: &[Expr],
+    ) -> Result<i64, Stop> {
+        let text = show(&self.string(name)?).into_owned();
+        let mut values = Vec::new();
+        for operand in operands {
+            values.push(match self.value(operand)? {
+                Value::Number(number) if !(0..=IMMEDIATE_MAX).contains(&number) => {
+                    let message = format!("immediate {number} is out of range");
+                    return self.reject(operand, &message, "immediates are unsigned: 0 to 65535");
+                }
+                value => value.to_string(),
+            });
+        }
+        let stock = symphony::find(&text).filter(|it| it.slots.len() == values.len());
+        let lines = match stock.filter(|_| isa.as_symphony().is_ok()) {
+            Some(mnemonic) => mnemonic.spelt_out(&values),
+            None => vec![format!("{text} {}", values.join(", ")).trim_end().into()],
+        };
+        let mut encoder = LineEncoder::new(isa);
+        let bytes = match &lines[..] {
+            [line] => encoder.try_encode(line, 0, &|_| None).filter(|bytes| bytes.len() <= 4),
+            _ => None,
+        };
+        let Some(bytes) = bytes else {
+            let line = printable(format!("{text} {}", values.join(", ")).trim_end());
+            let message = format!("`{line}` is not one word of this instruction set");
+            return self.reject(name, &message, "`has_instruction` says whether it is there");
+        };
+        let append = |word: i64, byte: &u8| word << 8 | i64::from(*byte);
+        Ok(match isa.is_big_endian() {
+            true => bytes.iter().fold(0, append),
+            false => bytes.iter().rev().fold(0, append),
+        })
+    }
+
+    /// `recode(STOCK_WORD)`
+    pub(super) fn recode(&mut self, function: &Name, word: &Expr) -> Result<i64, Stop> {
+        let (symphony, word) = (self.symphony(function)?, self.number(word)?);
+        Ok(word.try_into().ok().and_then(|word| symphony.recode(word)).map_or(-1, i64::from))
+    }
+
+    /// Where this ISA has an operand of the instruction whose stock word is `word`, if it has one.
+    pub(super) fn field(
+        &mut self,
+        function: &Name,
+        word: &Expr,
+        operand: &Expr,
+    ) -> Result<Option<&'a Field>, Stop> {
+        let (symphony, number) = (self.symphony(function)?, self.number(word)?);
+        let Some(form) = number.try_into().ok().and_then(|word| symphony.form_like(word)) else {
+            let message =
+                format!("{number:#X} is the stock word of no instruction that this ISA has");
+            return self.reject(word, &message, "`recode` gives -1 for it");
+        };
+        Ok(match &*self.string(operand)?.to_ascii_uppercase() {
+            b"D" => form.d.as_ref(),
+            b"A" => form.a.as_ref(),
+            b"B" => form.b.as_ref(),
+            b"I" => form.immediate.as_ref(),
+            _ => return self.reject(operand, "there is no such operand", "expected D, A, B or I"),
+        })
+    }
+
+    /// `changed_bits()`
+    pub(super) fn changed_bits(&self, function: &Name) -> Result<i64, Stop> {
+        let symphony = self.symphony(function)?;
+        Ok(i64::from(*self.symbols.target.changed_bits.get_or_init(|| symphony.changed_bits())))
+    }
+
+    fn symphony(&self, function: &Name) -> Result<&'a Symphony, Stop> {
+        self.symbols.target.isa.as_symphony().or_else(|cause| {
+            let label = format!("`{}` needs one", function.text);
+            self.fail(Diagnostic::error(cause.to_string()).label(function.span, label))
+        })
+    }
+}
