@@ -27,7 +27,7 @@ enum EngineName {
 #[derive(Clone, clap::Args)]
 pub struct CpuArgs {
     #[command(flatten)]
-    circuit: circuit::Args,
+    circuit: circuit::CircuitArgs,
     /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
     #[arg(long, value_name = "NAME", value_parser = crate::validate::fault, conflicts_with = "circuit")]
     fault: Option<Fault>,

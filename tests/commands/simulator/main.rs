@@ -1,6 +1,7 @@
 //! The `simulator` command, run as a user runs it.
 
 mod check;
+mod circuit;
 mod debug;
 mod diagnose;
 mod headless;

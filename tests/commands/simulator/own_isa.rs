@@ -2,7 +2,7 @@
 
 use crate::Folder;
 
-const STOCK: &str = include_str!("../../../asm/isa/symphony.isa");
+pub const STOCK: &str = include_str!("../../../asm/isa/symphony.isa");
 const SUM: &str = "add r1, zr, 6\nadd r2, r1, 7\nout r2\ndone:\njmp done\n";
 
 /// Stock Symphony in which `add` and `xor` have changed places, and so have r1 and r2.

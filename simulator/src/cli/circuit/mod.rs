@@ -118,7 +118,7 @@ impl Saved {
 
 /// The options that run a program on a circuit.
 #[derive(Clone, clap::Args)]
-pub struct Args {
+pub struct CircuitArgs {
     /// Run on your own CPU: its name in the game, its circuit.data or its folder, or `example`
     #[arg(long, value_name = "CIRCUIT")]
     pub circuit: Option<PathBuf>,
@@ -132,7 +132,7 @@ pub struct Args {
     screen: Option<usize>,
 }
 
-impl Args {
+impl CircuitArgs {
     /// Puts `saved` on the board. Other RAMs' programs are assembled with `isa`, and the files of
     /// their contents are added to those of `saved`.
     pub fn wire(&self, saved: &mut Saved, isa: Option<&Path>) -> Result<Wiring> {

@@ -1,0 +1,273 @@
+//! `--circuit`: a player's own gates behind every command.
+
+use std::path::PathBuf;
+
+use symphony_circuit::build::Builder;
+use symphony_circuit::example::Save;
+use symphony_circuit::{Component, InitialData, Kind, Link};
+
+use crate::Folder;
+
+const COUNT: &str = "
+    mov r1, 0
+again:
+    add r1, r1, 1
+    store_32 [0x100], r1
+    out r1
+    cmp r1, 3
+    jne again
+done:
+    jmp done
+";
+
+impl Folder {
+    fn write_below(&self, path: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.0.path().join(path).parent().unwrap()).unwrap();
+        self.write(path, contents);
+    }
+
+    /// A save folder `save` with the bundled Symphony as the architecture `name`.
+    fn with_save(name: &str) -> Folder {
+        let (folder, save) = (Folder::with(&[("a.asm", COUNT)]), Save::symphony());
+        folder.write_below(
+            &format!("save/schematics/architecture/{name}/circuit.data"),
+            save.circuit,
+        );
+        for (name, bytes) in save.foundry {
+            folder.write_below(&format!("save/schematics/foundry/cpu/{name}/circuit.data"), bytes);
+        }
+        folder
+    }
+
+    /// `c/circuit.data`: a counter `n` that fetches from a RAM, with whatever `more` adds, which is
+    /// given a wire that is on and the count. `a.bin` is its program.
+    fn with_counter(more: impl FnOnce(&mut Builder, Wire, Wire)) -> Folder {
+        let mut b = Builder::new();
+        let on = b.gate(Kind::ON, 1, &[]);
+        let count = b.add(Component::new(Kind::COUNTER, 8).labelled("n"), &[])[0];
+        let byte = rom(&mut b, "Program", 100, InitialData::Assembler, [on, count]);
+        b.gate(Kind::WORD_NOT, 8, &[byte]);
+        more(&mut b, on, count);
+        let folder = Folder::with(&[("a.bin", "ABC")]);
+        folder.write_below("c/circuit.data", b.finish().to_bytes());
+        folder
+    }
+}
+
+type Wire = symphony_circuit::build::Signal;
+
+fn rom(b: &mut Builder, label: &str, id: i64, initial_data: InitialData, port: [Wire; 2]) -> Wire {
+    let ram = Component { id, memory_size: 256, initial_data, ..Component::new(Kind::RAM, 8) };
+    b.ram(ram.labelled(label), &[(Component::new(Kind::LOAD_PORT, 8), port.into())])[0]
+}
+
+fn is(b: &mut Builder, count: Wire, value: u64) -> Wire {
+    let value = b.constant(8, value);
+    b.gate(Kind::EQUAL, 8, &[count, value])
+}
+
+#[test]
+fn every_engine_ends_at_the_jump_to_itself_in_the_ideal_cpus_cycle() {
+    let folder = Folder::with(&[("a.asm", COUNT)]);
+    for engine in ["native", "interpreter", "plain"] {
+        let command =
+            format!("run a.asm --circuit example --engine {engine} --headless --record k");
+        assert_eq!(folder.run(&command).success().values(), [1, 2, 3], "{engine}");
+        // One `mov`, three rounds of five, and the last jump.
+        assert!(String::from_utf8(folder.read("k")).unwrap().contains("@17 end"), "{engine}");
+    }
+}
+
+#[test]
+fn pacman_gives_the_ideal_cpus_picture_and_tones() {
+    let folder = Folder::with(&[("k", "1 tap enter\n5.5 hold left 1\n")]);
+    let play = |cpu: &str| {
+        let command = format!("run {cpu} --headless --keys k --seconds 7 --screenshot s.png");
+        (folder.run(&command).success().stdout, folder.read("s.png"))
+    };
+    let ideal = play("");
+    assert!(ideal.0.starts_with(&format!("{}\n", 0xC0DE)));
+    assert!(play("--circuit example") == ideal);
+}
+
+#[test]
+fn check_profile_and_test_judge_a_circuit_as_they_do_the_ideal_cpu() {
+    let folder = Folder::with(&[("a.asm", COUNT)]);
+    folder.write(
+        "rom.toml",
+        "name = 'a'\nsources = ['a.asm']\n[[test]]\nname = 't'\nout = [1, 2, 3]",
+    );
+    folder.run("test . --circuit example").success();
+    for command in ["check psnake --seconds 1.5 --json", "profile . --json"] {
+        let ideal = folder.run(command).success().json();
+        assert_eq!(folder.run(&format!("{command} --circuit example")).success().json(), ideal);
+    }
+}
+
+#[test]
+fn a_circuit_is_found_by_its_name_its_folder_or_its_file() {
+    let folder = Folder::with_save("Mine");
+    let inside = "save/schematics/architecture/Mine";
+    for name in ["mine --save-folder save", "save", inside, &format!("{inside}/circuit.data")] {
+        let outcome = folder.run(&format!("run a.asm --headless --circuit {name}"));
+        assert_eq!(outcome.success().values(), [1, 2, 3], "{name}");
+    }
+    folder
+        .run("run --circuit Other --save-folder save")
+        .failure(&["no circuit `Other`", "\"Mine\""]);
+    folder.write("save/settings.txt", "token");
+    folder.run("run --circuit save/settings.txt").failure(&["is not a circuit"]);
+
+    folder.write_below("alone/circuit.data", Save::symphony().circuit);
+    folder.run("run a.asm --headless --circuit alone").failure(&["is missing", "--foundry"]);
+    folder.run("run a.asm --headless --circuit alone --foundry save/schematics/foundry").success();
+}
+
+#[test]
+fn the_spec_isa_beside_a_circuit_is_the_programs_and_a_bin_needs_none() {
+    let folder = Folder::with_save("Mine");
+    let (isa, stock) = ("save/schematics/architecture/Mine/spec.isa", crate::own_isa::STOCK);
+    folder.write(isa, stock.replace("\nout ", "\nsend "));
+    folder.write("b.asm", "send 7\ndone:\njmp done");
+    assert_eq!(folder.run("run b.asm --headless --circuit save").success().values(), [7]);
+    folder.write(isa, "not an ISA");
+    folder.write("b.bin", [0x12, 0, 0, 9, 0x58, 0x0F, 0, 4]);
+    assert_eq!(folder.run("run b.bin --headless --circuit save").success().values(), [9]);
+}
+
+#[test]
+fn a_halt_and_a_short_circuit_name_the_tick_and_the_components() {
+    let halting = Folder::with_counter(|b, _, count| {
+        let third = is(b, count, 2);
+        b.add(Component { text: "done\x1b".into(), ..Component::new(Kind::HALT, 1) }, &[third]);
+    });
+    let said = halting.run("run a.bin --headless --circuit c").success().stderr;
+    assert!(said.contains("the Halt at") && said.contains(r#"in tick 2: "done\u{1b}""#), "{said}");
+
+    let shorting = Folder::with_counter(|b, on, count| {
+        let (sixth, nine) = (is(b, count, 5), b.constant(8, 9));
+        let drivers = [[on, count], [sixth, nine]].map(|pins| b.gate(Kind::SWITCH, 8, &pins));
+        b.join(drivers[0], drivers[1]);
+    });
+    let outcome = shorting.run("run a.bin --headless --circuit c");
+    outcome.failure(&["short circuit in tick 5", "drives 0x5", "drives 0x9"]);
+}
+
+#[test]
+fn other_rams_get_their_own_data_and_an_option_chooses_the_programs() {
+    let folder = Folder::with_counter(|b, on, count| {
+        let byte = rom(b, "Table", 200, InitialData::File, [on, count]);
+        b.add(Component::new(Kind::SWITCHED_OUTPUT, 8), &[on, byte]);
+    });
+    let run =
+        |more: &str| folder.run(&format!("run a.bin --headless --circuit c --cycles 3 {more}"));
+    assert!(run("").success().stderr.contains("\"Table\" at"));
+    folder.write_below("c/sandbox/200.bin", [4, 5, 6]);
+    assert_eq!(run("").success().values(), [4, 5, 6]);
+    assert_eq!(run("--program-ram table").success().values(), [65, 66, 67]);
+    run("--program-ram 1,1").failure(&["no RAM is `1,1`", "\"Program\""]);
+}
+
+#[test]
+fn several_screens_are_side_by_side_or_shown_alone() {
+    // Each is put in the mode with pixels, and keeps its first resolution: 964x723.
+    let folder = Folder::with_counter(|b, on, _| {
+        let (mode, pixels) = (b.constant(8, 0), b.constant(8, 2));
+        for target in [100, 0] {
+            let links = vec![Link { target, ..Link::default() }];
+            b.add(Component { links, ..Component::new(Kind::SCREEN, 8) }, &[on, mode, pixels]);
+        }
+    });
+    let picture = |more: &str| {
+        let command =
+            format!("run a.bin --headless --circuit c --cycles 9 --screenshot s.png {more}");
+        folder.run(&command).success();
+        image::load_from_memory(&folder.read("s.png")).unwrap().into_rgb8()
+    };
+    let [both, linked, unlinked] = ["", "--screen 1", "--screen 2"].map(picture);
+    assert_eq!((both.dimensions(), linked.dimensions()), ((2 * 964 + 8, 723), (964, 723)));
+    // "A" is 010_000_01.
+    assert_eq!(
+        [&both, &linked, &unlinked].map(|it| it[(0, 0)].0),
+        [[73, 0, 85], [73, 0, 85], [0; 3]]
+    );
+    folder.run("run a.bin --circuit c --screen 3").failure(&["the circuit has 2"]);
+}
+
+#[test]
+fn the_debugger_steps_a_circuit_both_ways_and_watches_its_components() {
+    let folder = Folder::with(&[("a.asm", COUNT)]);
+    let commands = "watch [0x100] if r1 == 2\nrun\nassert cycle == 8\nassert @Instruction == [pc]\n\
+                    delete all\nbacki 6\nassert r1 == 1 && [0x100] == 0\nset r1 = 2\nrun\n\
+                    assert cycle == 12\ncomponents store_32\n";
+    folder.write("commands", commands);
+    let said = folder.run("debug a.asm --circuit example -x commands").success().stdout;
+    assert!(said.contains("jump to itself") && said.contains("@store_32 = "), "{said}");
+
+    let counter = Folder::with_counter(|_, _, _| {});
+    counter
+        .write("commands", "watch @N if @n % 4 == 0\nrun\nrun\nback-run\nassert cycle == 4\np r1");
+    let outcome = counter.run("debug a.bin --circuit c -x commands");
+    outcome.failure(&["Watchpoint 1: 7 -> 8", "commands:6", "Register File"]);
+}
+
+#[test]
+fn waveforms_have_each_labelled_components_changes() {
+    let folder = Folder::with_counter(|b, _, count| {
+        let second = is(b, count, 1);
+        b.add(Component::new(Kind::SWITCH, 8).labelled("$end of it"), &[second, count]);
+    });
+    folder.run("run a.bin --circuit c --cycles 3 --vcd w.vcd").success();
+    let bytes = folder.read("w.vcd");
+    let mut parser = vcd::Parser::new(&bytes[..]);
+    let header = parser.parse_header().unwrap();
+    let commands: Vec<_> = parser.map(Result::unwrap).collect();
+    let changes = |name: &str| -> Vec<String> {
+        let code = header.find_var(&["circuit", name]).unwrap().code;
+        let change = |command: &vcd::Command| match command {
+            vcd::Command::ChangeVector(id, bits) if *id == code => Some(bits.to_string()),
+            _ => None,
+        };
+        commands.iter().filter_map(change).collect()
+    };
+    assert_eq!(changes("n"), ["0", "1", "10"]);
+    assert_eq!(changes("_end_of_it"), ["z", "1", "z"]);
+}
+
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("SYMPHONY_SHARED").expect("SYMPHONY_SHARED is set")).join(path)
+}
+
+/// The last picture of a short game of PacMan.
+fn pacman(folder: &Folder, options: &[&str]) -> Vec<u8> {
+    folder.write("k", "1 tap enter\n5.5 hold left 1\n7 hold up 1\n");
+    let mut command = folder.command("run --headless --keys k --seconds 12 --screenshot s.png");
+    let output = command.args(options).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    folder.read("s.png")
+}
+
+#[test]
+#[ignore = "needs SYMPHONY_SHARED"]
+fn a_players_stock_symphony_gives_the_ideal_cpus_picture_of_pacman() {
+    let (folder, save) = (Folder::with(&[]), shared("circuits/asymphony-stock"));
+    assert!(pacman(&folder, &["--circuit", save.to_str().unwrap()]) == pacman(&folder, &[]));
+}
+
+#[test]
+#[ignore = "needs SYMPHONY_SHARED"]
+fn pacman_plays_on_a_players_renumbered_symphony_once_its_cmp_is_mended() {
+    let (folder, save) = (Folder::with(&[]), shared("circuits/asymphony"));
+    let isa = std::fs::read_to_string(save.join("schematics/architecture/ASymphony/spec.isa"));
+    let isa = isa.unwrap();
+    // Op 10 with `flags` as D is the `cmp` with an immediate, which the circuit has on op 13.
+    assert_eq!(isa.matches("00111010 1111").count(), 1);
+    folder.write("spec.isa", isa.replace("00111010 1111", "00111101 1111"));
+    let on_circuit = pacman(&folder, &["--isa", "spec.isa", "--circuit", save.to_str().unwrap()]);
+    assert!(on_circuit == pacman(&folder, &["--isa", "spec.isa"]));
+    let picture = image::load_from_memory(&on_circuit).unwrap().into_rgb8();
+    assert_eq!(
+        picture.dimensions(),
+        image::load_from_memory(&pacman(&folder, &[])).unwrap().into_rgb8().dimensions()
+    );
+}
