@@ -19,7 +19,9 @@ fn main() -> std::io::Result<ExitCode> {
         cargo.args(["--features", "chores/manual"]);
     } else {
         // Optimising the assembler takes most of a minute, and would save a second or two.
-        cargo.args(["--config", "profile.dev.package.symphony-assembler.opt-level=0"]);
+        for package in ["chores", "symphony-assembler"] {
+            cargo.arg(format!("--config=profile.dev.package.{package}.opt-level=0"));
+        }
     }
     let code = cargo.arg("--").args(arguments).status()?.code();
     Ok(code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
