@@ -21,12 +21,25 @@ jobs:
   check:
     uses: ./.github/workflows/check.yml
 
+  licences:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: mkdir licences && bash .ci/licences licences
+      - uses: actions/upload-artifact@v7
+        with:
+          name: licences
+          path: licences/*
+          if-no-files-found: error
+
   build:
+    needs: licences
     strategy:
       matrix:
         include:
-          # An older image, so that the commands run on an older glibc.
-          - { name: linux-x86_64, os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # The oldest supported image, so that the commands run on an older glibc.
+          - { name: linux-x86_64, os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { name: macos-arm64, os: macos-latest, target: aarch64-apple-darwin }
           - { name: macos-x86_64, os: macos-latest, target: x86_64-apple-darwin, cross: true }
           - { name: windows-x86_64, os: windows-latest, target: x86_64-pc-windows-msvc, exe: .exe }
@@ -39,14 +52,18 @@ jobs:
       # Players need not install the Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-      - run: cargo build --release --locked --target "$TARGET"
+      - run: cargo build --release --locked --target "$TARGET" --bin assembler --bin simulator
+      - uses: actions/download-artifact@v8
+        with:
+          name: licences
+          path: ${{ env.PACKAGE }}
       - name: Gather the files
         run: |
-          mkdir "$PACKAGE" dist
+          mkdir dist
           cp "target/$TARGET/release/"{assembler,simulator}"$EXE" "$PACKAGE"
-          cp -R README.md LICENSE NOTICE docs "$PACKAGE"
+          cp -R README.md docs "$PACKAGE"
       - name: Try the commands away from the checkout
         if: ${{ !matrix.cross }}
         working-directory: ${{ runner.temp }}
@@ -60,7 +77,7 @@ jobs:
           else
             tar czf "dist/$PACKAGE.tar.gz" "$PACKAGE"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.PACKAGE }}
           path: dist/*
@@ -76,8 +93,9 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
+          pattern: symphony-*
           merge-multiple: true
       - run: sha256sum symphony-* > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes symphony-* SHA256SUMS
