@@ -119,7 +119,7 @@ fn the_self_test_misses_no_fault_of_a_sample() {
 }
 
 #[test]
-#[ignore = "takes most of a minute"]
+#[ignore = "takes about a minute for each seed"]
 fn the_self_test_misses_no_fault_of_the_catalogue() {
     let seeds = std::env::var("SYMPHONY_SEEDS").unwrap_or("2".into());
     seeds.split(',').for_each(|seed| assert_sharp(seed.parse().unwrap(), Fault::all(), 90));

@@ -113,7 +113,10 @@ fn comment(text: &[u8], isa: &Isa) -> Option<(std::ops::Range<usize>, usize)> {
             None => (open.len()..text.len(), text.len()),
         });
     }
-    let marker = isa.line_comments().iter().find(|marker| text.starts_with(marker.as_bytes()))?;
+    let own = isa.line_comments().iter().find(|marker| text.starts_with(marker.as_bytes()));
+    // The games and the library must read the same for any Symphony, whatever its markers.
+    let stock = || (text.starts_with(b";") && isa.as_symphony().is_ok()).then_some(";");
+    let marker = own.map(String::as_str).or_else(stock)?;
     let end = find(marker.len(), b"\n").unwrap_or(text.len());
     Some((marker.len()..end, end))
 }
