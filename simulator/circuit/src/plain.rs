@@ -43,6 +43,21 @@ pub struct Store {
 }
 
 impl Store {
+    /// `old` gives the bytes in a range of the RAM, then zeros.
+    #[inline]
+    pub(crate) fn new(
+        netlist: &Netlist,
+        (part, ram): (usize, usize),
+        (address, value): (u64, u64),
+        old: impl FnOnce(Range<usize>) -> [u8; 8],
+    ) -> Store {
+        let (info, width) = (&netlist.rams[ram], netlist.parts[part].width);
+        let reach = info.reach(address, width);
+        let (address, length) = (reach.start, reach.len());
+        let (old, new) = (old(reach), info.encode(value, width));
+        Store { part, ram, address, width, value, length, old, new }
+    }
+
     /// The bytes that were there. Those past the RAM's end are left out.
     pub fn old_bytes(&self) -> &[u8] {
         &self.old[..self.length]
@@ -322,12 +337,8 @@ impl Evaluator {
             }
             Op::Store(ram) if a == 1 => {
                 let ram = ram as usize;
-                let reach = netlist.rams[ram].reach(b, width);
-                let (address, length) = (reach.start, reach.len());
-                let (old, new) =
-                    (self.bytes(given, ram, reach), netlist.rams[ram].encode(c, width));
-                let store = Store { part: index, ram, address, width, value: c, length, old, new };
-                self.effects.stores.push(store);
+                let old = |reach| self.bytes(given, ram, reach);
+                self.effects.stores.push(Store::new(netlist, (index, ram), (b, c), old));
             }
             Op::Input if a == 1 => {
                 self.effects.takes_input = true;

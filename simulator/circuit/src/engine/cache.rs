@@ -15,7 +15,7 @@ use crate::{Choice, Netlist};
 
 /// How often the general code has to stand in before a block is made. By then it has taken about
 /// as long as making the block will.
-const PATIENCE: u32 = 12;
+const PATIENCE: u32 = 4;
 const NATIVE_PATIENCE: u32 = 40;
 /// With fewer ticks left than this, single ticks are folded instead of whole blocks.
 const FEW_TICKS: u64 = 8;
@@ -93,7 +93,7 @@ impl Cache {
             watched: None,
             reported: Vec::new(),
             interpreter: Interpreter::default(),
-            native: (engine == Engine::Native).then(|| Native::new(netlist, tick)),
+            native: (engine == Engine::Native).then(|| Native::new(netlist)),
             exits: vec![Exit::default()],
             general: Anywhere::default(),
             waiting: Anywhere::default(),
@@ -127,7 +127,7 @@ impl Cache {
         self.values.clear();
     }
 
-    /// Does at least one tick, unless the next is rare.
+    /// Does at least one tick, unless the next is rare or it makes code for it instead.
     #[inline]
     pub fn advance(&mut self, tick: &Tick, world: &mut World, limit: u64) -> Reason {
         let (hash, start) = (self.keys.hash(world), world.state.tick);
@@ -154,7 +154,10 @@ impl Cache {
                 return reason;
             }
         }
-        self.miss(tick, hash, purpose, world);
+        // New code is run at once, or else the places inside it would go on to get their own.
+        if self.miss(tick, hash, purpose, world) {
+            return Reason::Onward;
+        }
         self.any_tick(tick, Purpose::General, world)
     }
 
@@ -209,11 +212,12 @@ impl Cache {
         if purpose == Purpose::Run { &mut place.run } else { &mut place.step }
     }
 
-    fn miss(&mut self, tick: &Tick, hash: u64, purpose: Purpose, world: &World) {
+    /// Tells whether it has made the code.
+    fn miss(&mut self, tick: &Tick, hash: u64, purpose: Purpose, world: &World) -> bool {
         let is_native = self.native.is_some() && purpose == Purpose::Run;
         let patience = if is_native { NATIVE_PATIENCE } else { PATIENCE } << self.overflows.min(8);
         if !self.slot(hash, purpose).is_due(patience) {
-            return;
+            return false;
         }
         if self.interpreter.len() > MOST_INSTRUCTIONS + 4 * tick.graph.nodes().len() {
             self.overflows += 1;
@@ -221,7 +225,9 @@ impl Cache {
         } else if let Some((code, ticks)) = self.make(tick, purpose, is_native, world) {
             let slot = self.slot(hash, purpose);
             *slot = Slot { code: Some(code), ticks, made: slot.made.saturating_add(1), misses: 0 };
+            return true;
         }
+        false
     }
 
     /// The code and its ticks. If there is no room for it, all code is dropped instead.

@@ -2,6 +2,8 @@
 //!
 //! A poor choice costs speed and nothing else, since folded code checks all that it assumes.
 
+use rustc_hash::FxHashSet;
+
 use super::node::{Access, Cell, Id, Node, Operator, bit_length};
 use super::tick::Tick;
 use super::world::World;
@@ -10,6 +12,8 @@ use crate::{Netlist, Op};
 const MOST_KEYS: usize = 24;
 /// A register this narrow is taken for a flag or a phase, whatever it is computed from.
 const NARROW_BITS: u8 = 4;
+/// A register is taken to hold an instruction if this many choices follow from it alone.
+const DECODED_CHOICES: u32 = 6;
 /// How many load ports are weighed when none is known to fetch.
 const MOST_CANDIDATES: usize = 16;
 
@@ -20,6 +24,8 @@ pub(super) struct Key {
     pub id: Id,
     /// Its weight in the hash.
     pub factor: u64,
+    /// Whether it holds an instruction. A block lasts only as long as those are constant.
+    pub is_decoded: bool,
 }
 
 #[derive(Default)]
@@ -34,43 +40,44 @@ pub(super) struct Keys {
 
 impl Keys {
     pub fn new(netlist: &Netlist, tick: &Tick) -> Keys {
-        let graph = &tick.graph;
+        let (graph, decoded, counters) = (&tick.graph, decoded(tick), counters(tick));
         let mut keys = Keys { is_code: vec![false; graph.nodes().len()], ..Keys::default() };
-        let Some((address, fetch)) = tick.fetch.or_else(|| likeliest_fetch(netlist, tick)) else {
-            return keys;
-        };
-        let Node::Load { access: Access { ram: program, .. }, .. } = graph.node(fetch) else {
-            unreachable!("a fetch is a load");
-        };
-        let addressing = graph.cone([address]);
-        let is_rom = |ram: &crate::Ram| {
-            !ram.ports.iter().any(|&port| matches!(netlist.parts[port].op, Op::Store(_)))
-        };
-        let roms: Vec<bool> = netlist.rams.iter().map(is_rom).collect();
-        let counted = follow_only(netlist, tick, &addressing);
-        for &load in tick.loads.iter().filter(|load| !addressing[load.index()]) {
-            if let Node::Load { access, address } = graph.node(load) {
-                let is_fetch = load == fetch || access.ram == program && counted[address.index()];
-                keys.is_code[load.index()] = is_fetch || roms[access.ram as usize];
+        let fetch = tick.fetch.or_else(|| likeliest_fetch(netlist, tick));
+        let mut address = fetch.map(|(address, _)| address);
+        if tick.fetch.is_none() {
+            // A program made of constants and muxes has no fetch, and its counter is decoded.
+            let addressing = graph.cone(address);
+            if !counters.iter().any(|id| addressing[id.index()]) {
+                address = decoded.iter().copied().find(|id| counters.contains(id)).or(address);
             }
         }
+        let Some(address) = address else { return keys };
+        let fetch = fetch.filter(|&(fetched_at, _)| fetched_at == address).map(|(_, load)| load);
+        let addressing = graph.cone([address]);
+        keys.is_code = code(netlist, tick, fetch, &addressing);
 
         let mut chosen: Vec<Id> = graph.ids().filter(|id| addressing[id.index()]).collect();
         chosen.retain(|&id| cell(netlist, tick, id).is_some());
         if chosen.len() > MOST_KEYS {
             return keys;
         }
-        chosen.sort_by_cached_key(|&id| !counts(tick, id));
+        chosen.sort_by_key(|id| !counters.contains(id));
+        chosen.extend(decoded.iter().filter(|id| !addressing[id.index()]));
         let is_data = data(tick, &chosen, &keys.is_code);
         let mut steering: Vec<Id> = tick.updates.iter().map(|update| update.current).collect();
-        steering.retain(|id| !is_data[id.index()] && !addressing[id.index()]);
+        steering.retain(|id| !is_data[id.index()] && !chosen.contains(id));
         steering.sort_by_key(|&id| graph.ones(id).leading_zeros());
         chosen.extend(steering);
 
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
         let key = |(power, id)| {
             let factor = GOLDEN_RATIO.wrapping_pow(power);
-            Some(Key { cell: cell(netlist, tick, id)?, id, factor })
+            Some(Key {
+                cell: cell(netlist, tick, id)?,
+                id,
+                factor,
+                is_decoded: decoded.contains(&id),
+            })
         };
         keys.list = (1..).zip(chosen).filter_map(key).take(MOST_KEYS).collect();
         keys.address = Some(address);
@@ -82,6 +89,26 @@ impl Keys {
         let weighed = self.list.iter().map(|key| world.read(key.cell).wrapping_mul(key.factor));
         weighed.fold(0, u64::wrapping_add)
     }
+}
+
+/// Marks the loads of instructions: the fetch, others that follow the program counter in its RAM,
+/// and those from a RAM that has no store port.
+fn code(netlist: &Netlist, tick: &Tick, fetch: Option<Id>, addressing: &[bool]) -> Vec<bool> {
+    let stores = |&port: &usize| matches!(netlist.parts[port].op, Op::Store(_));
+    let roms: Vec<bool> = netlist.rams.iter().map(|ram| !ram.ports.iter().any(stores)).collect();
+    let port = |load: Id| match tick.graph.node(load) {
+        Node::Load { access, address } => (access.ram as usize, address),
+        node => unreachable!("{node:?} is no load"),
+    };
+    let program = fetch.map(|load| port(load).0);
+    let counted = follow_only(netlist, tick, addressing);
+    let mut is_code = vec![false; addressing.len()];
+    for &load in tick.loads.iter().filter(|load| !addressing[load.index()]) {
+        let (ram, address) = port(load);
+        let is_fetch = Some(load) == fetch || Some(ram) == program && counted[address.index()];
+        is_code[load.index()] = is_fetch || roms[ram];
+    }
+    is_code
 }
 
 /// The cell that a node reads, if it always reads the same.
@@ -101,12 +128,42 @@ pub(super) fn cell_at(netlist: &Netlist, access: Access, address: u64) -> Option
     (reach.len() == access.bytes.into()).then_some(Cell::Bytes(access, reach.start as u32))
 }
 
-/// Whether a register's next value is made from its own.
-fn counts(tick: &Tick, id: Id) -> bool {
-    let update = tick.updates.iter().find(|update| update.current == id);
-    update.is_some_and(|update| {
-        tick.graph.ones(id) > 3 && tick.graph.cone([update.value])[id.index()]
-    })
+/// The values, wider than a phase, to which a constant is added.
+fn counters(tick: &Tick) -> FxHashSet<Id> {
+    let graph = &tick.graph;
+    let counter = |node: &Node| match *node {
+        Node::Binary { operator: Operator::Add, a, b, .. } => graph.as_constant(b).map(|_| a),
+        _ => None,
+    };
+    let is_wide = |&id: &Id| bit_length(graph.ones(id)) > NARROW_BITS;
+    graph.nodes().iter().filter_map(counter).filter(is_wide).collect()
+}
+
+/// The registers that are decoded as instructions are, as in a pipeline.
+fn decoded(tick: &Tick) -> Vec<Id> {
+    const SEVERAL: Id = Id::ONE;
+    let graph = &tick.graph;
+    // For each node the one register that it follows from, if any, and for each register how many
+    // choices do.
+    let mut sources = Vec::with_capacity(graph.nodes().len());
+    let mut choices = vec![0; graph.nodes().len()];
+    for id in graph.ids() {
+        let merge = |a: Id, b: Id| if a == b || a.min(b) == Id::ZERO { a.max(b) } else { SEVERAL };
+        let source = match graph.node(id) {
+            Node::Constant(_) => Id::ZERO,
+            Node::Word(_) => id,
+            Node::Load { .. } | Node::Sense { .. } => SEVERAL,
+            node => node.operands().map(|it| sources[it.index()]).into_iter().fold(Id::ZERO, merge),
+        };
+        sources.push(source);
+        if let Node::Select { condition, .. } = graph.node(id) {
+            choices[sources[condition.index()].index()] += 1;
+        }
+    }
+    let is_decoded = |id: &Id| {
+        choices[id.index()] >= DECODED_CHOICES && bit_length(graph.ones(*id)) > NARROW_BITS
+    };
+    tick.updates.iter().map(|update| update.current).filter(is_decoded).take(MOST_KEYS).collect()
 }
 
 /// Marks the nodes that vary, but only with the allowed cells.

@@ -4,6 +4,8 @@
 //! `keys` that come up often, and a back end runs them. Whatever is rare in a tick is found before
 //! the tick has any effect, and left to the plain [`Evaluator`].
 
+mod adders;
+mod arithmetic;
 mod block;
 mod cache;
 mod fold;
@@ -214,7 +216,6 @@ impl Runner {
                 self.start_if_due();
             }
             let reason = match (&mut self.cache, self.lowered.get()) {
-                (Some(_), _) if log.is_some() => Reason::Rare,
                 (Some(cache), Some(Lowered { tick, probe }))
                     if probe.is_some() || !self.ends_at_self_jumps =>
                 {

@@ -1,7 +1,7 @@
 //! Stands in for the native back end in builds that have none.
 
 use super::block::Block;
-use super::tick::Tick;
+
 use super::world::World;
 use crate::Netlist;
 
@@ -21,7 +21,7 @@ pub(super) enum Entry {}
 pub(super) struct Native;
 
 impl Native {
-    pub fn new(_: &Netlist, _: &Tick) -> Native {
+    pub fn new(_: &Netlist) -> Native {
         Native
     }
 

@@ -3,7 +3,7 @@
 use symphony_machine::KeyboardMode;
 
 use super::node::{Access, Act, Cell, KEY_WAITING, Sense};
-use crate::{Devices, Netlist, Ram, State, Store};
+use crate::{Devices, Netlist, State, Store};
 
 pub(super) struct World<'a, 'ram> {
     pub netlist: &'a Netlist,
@@ -33,8 +33,16 @@ impl World<'_, '_> {
     #[inline(never)]
     pub fn store(&mut self, ram: u32, part: u32, address: u64, value: u64) {
         let (ram, part) = (ram as usize, part as usize);
-        let (info, width): (&Ram, u8) = (&self.netlist.rams[ram], self.netlist.parts[part].width);
-        info.store(self.rams[ram], address, width, value);
+        let bytes = &mut *self.rams[ram];
+        let store = Store::new(self.netlist, (part, ram), (address, value), |reach| {
+            let mut old = [0; 8];
+            old[..reach.len()].copy_from_slice(&bytes[reach]);
+            old
+        });
+        bytes[store.address..][..store.new_bytes().len()].copy_from_slice(store.new_bytes());
+        if let Some(log) = &mut self.log {
+            log.push(store);
+        }
     }
 
     #[inline(never)]

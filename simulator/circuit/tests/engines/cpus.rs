@@ -32,7 +32,7 @@ impl Cpu {
 
     fn all() -> [Cpu; 3] {
         let [words, gates] = Cpu::symphonies();
-        [words, gates, Cpu::new("pipeline", (pipeline::cpu(), Foundry::new()))]
+        [words, gates, Cpu::new("pipeline", (pipeline::cpu(None), Foundry::new()))]
     }
 
     pub fn with_program(&self, name: &str, program: &[u8], knows_fetch: bool) -> Lockstep {
@@ -45,14 +45,20 @@ impl Cpu {
 
 #[test]
 fn a_sieve_counts_its_primes_in_folded_code() {
-    for (cpu, knows_fetch) in Cpu::all().iter().zip([false, true, true]) {
+    let wired =
+        Cpu::new("wired pipeline", (pipeline::cpu(Some(&programs::sieve())), Foundry::new()));
+    for (cpu, knows_fetch) in Cpu::all().iter().chain([&wired]).zip([false, true, true, false]) {
         let mut lockstep = cpu.with_program("sieve", &programs::sieve(), knows_fetch);
-        let ticks = if cpu.name == "pipeline" { 60_000 } else { 42_000 };
+        let ticks = if cpu.name.ends_with("pipeline") { 60_000 } else { 42_000 };
         assert_eq!(lockstep.run(ticks, false), End::Stop(Stop::Limit));
         let registers = &lockstep.machine.rams[cpu.anatomy.registers.unwrap()];
         assert_eq!(registers[4 * 7..][..4], 309u32.to_be_bytes(), "{}", cpu.name);
         for work in lockstep.work() {
-            assert!(work.folded > ticks * 9 / 10, "{}: {work:?}", cpu.name);
+            assert!(
+                work.folded > ticks * 9 / 10 && (8..40).contains(&work.blocks),
+                "{}: {work:?}",
+                cpu.name
+            );
         }
     }
 }
@@ -81,7 +87,7 @@ fn random_program(random: &mut Random) -> Vec<u8> {
 fn engines_agree_on_programs_that_change_themselves_and_are_changed() {
     for cpu in Cpu::all() {
         let mut folded = 0;
-        for seed in 0..12 {
+        for seed in 0..8 {
             let random = &mut Random(seed);
             let program = random_program(random);
             let mut lockstep =

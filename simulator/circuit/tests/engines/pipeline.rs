@@ -6,7 +6,8 @@
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::{Circuit, Component, InitialData, Kind};
 
-pub fn cpu() -> Circuit {
+/// A program that is given is wired in as constants and muxes, and nothing is fetched from a RAM.
+pub fn cpu(wired: Option<&[u8]>) -> Circuit {
     let mut b = Builder::new();
     let [next, fetched, taken, read_a, operand, result] = [(); 6].map(|()| b.signal());
     let (on, nop) = (b.gate(Kind::ON, 1, &[]), b.constant(32, 0));
@@ -52,16 +53,20 @@ pub fn cpu() -> Circuit {
         initial_data,
         ..Component::new(Kind::RAM, 8)
     };
-    let loaded = b.ram(
+    let fetches = if wired.is_some() { nop } else { on };
+    let mut loaded = b.ram(
         ram(1 << 16, InitialData::Assembler),
         &[
-            load(32, [on, pc]),
+            load(32, [fetches, pc]),
             load(8, [memory_ops[0], y]),
             load(32, [memory_ops[2], y]),
             store(8, [memory_ops[4], y, x]),
             store(32, [memory_ops[6], y, x]),
         ],
     );
+    if let Some(program) = wired {
+        loaded[0] = rom(&mut b, program, pc);
+    }
     [fetched, result, result].into_iter().zip(loaded).for_each(|(net, port)| b.join(net, port));
 
     let writes = b.gate(Kind::OR_3, 1, &[classes[1], memory_ops[0], memory_ops[2]]);
@@ -93,4 +98,15 @@ pub fn cpu() -> Circuit {
     let target = b.gate(Kind::MUX, 32, &[taken, following, y]);
     b.join(next, target);
     b.finish()
+}
+
+fn rom(b: &mut Builder, program: &[u8], address: Signal) -> Signal {
+    let words = program.as_chunks().0.iter().map(|&word| u32::from_be_bytes(word));
+    let mut values: Vec<Signal> = words.map(|word| b.constant(32, word.into())).collect();
+    for place in 2..2 + values.len().next_power_of_two().ilog2() as i8 {
+        let bit = b.field(address, place, 1);
+        let choose = |pair: &[Signal]| b.gate(Kind::MUX, 32, &[&[bit], pair].concat());
+        values = values.chunks(2).map(choose).collect();
+    }
+    values[0]
 }

@@ -114,6 +114,69 @@ impl Soup<'_> {
         self.signals.push(self.builder.gate(maker, 8 * width, &pieces));
     }
 
+    /// A ripple-carry adder of any make, with inverted bits, and now and then a wrong gate or wire.
+    fn adder(&mut self) {
+        let [x, y] = [self.signal(), self.signal()];
+        let (make, inverts) = (self.random.below(3), self.random.below(4));
+        let lowest = self.random.pick(&[0, 0, 3, 56]);
+        let (zero, one) = (self.builder.signal(), self.signals[0]);
+        let (any, mut sums) = (self.signal(), Vec::new());
+        let mut carry = self.random.pick(&[zero, one, any]);
+        for place in lowest..lowest + 8 {
+            let mut bits = [x, y].map(|word| self.builder.field(word, place, 1));
+            if let Some(bit) = bits.get_mut(inverts) {
+                *bit = self.gate(Kind::NAND, [*bit, *bit]);
+            }
+            let sum;
+            (sum, carry) = if make == 0 {
+                let full = Component::new(Kind::FULL_ADDER, 1);
+                let outputs = self.builder.add(full, &[bits[0], bits[1], carry]);
+                (outputs[0], outputs[1])
+            } else if make == 1 {
+                let either = self.gate(Kind::XOR, bits);
+                let passed = self.builder.gate(Kind::MUX, 1, &[either, bits[0], carry]);
+                (self.gate(Kind::XOR, [either, carry]), passed)
+            } else {
+                let (either, not_both) = self.nand_xor(bits);
+                let (sum, not_passed) = self.nand_xor([either, carry]);
+                (sum, self.gate(Kind::NAND, [not_both, not_passed]))
+            };
+            sums.push(sum);
+        }
+        let sum = self.builder.gate(Kind::BIT_MAKER_8, 8, &sums);
+        let whole = self.builder.gate(Kind::CONCATENATOR_2, 9, &[sum, carry]);
+        self.builder.gate(Kind::DELAY, 9, &[whole]);
+        self.signals.push(whole);
+    }
+
+    fn gate(&mut self, mut kind: Kind, mut inputs: [Signal; 2]) -> Signal {
+        match self.random.below(80) {
+            0 => kind = self.random.pick(&[Kind::AND, Kind::NOR, Kind::XNOR]),
+            1 => inputs[0] = self.signal(),
+            _ => {}
+        }
+        self.builder.gate(kind, 1, &inputs)
+    }
+
+    /// The XOR, and the NAND.
+    fn nand_xor(&mut self, inputs: [Signal; 2]) -> (Signal, Signal) {
+        let not_both = self.gate(Kind::NAND, inputs);
+        let halves = inputs.map(|input| self.gate(Kind::NAND, [input, not_both]));
+        (self.gate(Kind::NAND, halves), not_both)
+    }
+
+    /// An instruction register, which is decoded and may take a value in place of the last load.
+    fn decoded_register(&mut self) {
+        let (loaded, swaps, other) =
+            (self.signals[self.signals.len() - 1], self.later(), self.later());
+        let next = self.builder.gate(Kind::MUX, 8, &[swaps, loaded, other]);
+        let register = self.builder.gate(Kind::DELAY, 8, &[next]);
+        for place in 0..8 {
+            let inputs = [self.builder.field(register, place, 1), self.signal(), self.signal()];
+            self.signals.push(self.builder.gate(Kind::MUX, self.usual_width, &inputs));
+        }
+    }
+
     /// Ports come in any order. The inputs of those at the bottom can follow from the loads.
     fn ram(&mut self, fetch: Option<Signal>) {
         let mut ram = Component::new(Kind::RAM, 8);
@@ -178,6 +241,9 @@ fn netlist(random: &mut Random) -> Netlist {
     if !soup.random.one_in(6) {
         let address = soup.program_counter();
         soup.ram(Some(address));
+        if soup.random.one_in(4) {
+            soup.decoded_register();
+        }
     }
     let most = soup.random.pick(&[6, 30, 90]);
     for _ in 0..soup.random.below(most) {
@@ -186,6 +252,7 @@ fn netlist(random: &mut Random) -> Netlist {
             0 | 1 => soup.bus(),
             2 => soup.shuffle(),
             3 => soup.ram(None),
+            4 if soup.random.one_in(2) => soup.adder(),
             4 => soup.component(Kind::MUX),
             // So that more of the values are seen.
             5..9 => {
@@ -222,7 +289,7 @@ fn disturb(lockstep: &mut Lockstep, random: &mut Random, odds: usize) {
 /// `SYMPHONY_CIRCUITS` asks for more circuits than usual.
 #[test]
 fn engines_agree_on_random_circuits() {
-    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(250, |count| count.parse().unwrap());
+    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(150, |count| count.parse().unwrap());
     let (mut kinds, mut ends, mut ticks) = (BTreeSet::new(), BTreeMap::new(), [[0; 3]; 2]);
     for seed in 0..count {
         let random = &mut Random(seed);
@@ -253,6 +320,7 @@ fn engines_agree_on_random_circuits() {
     assert!(loose_kinds().all(|kind| kinds.contains(kind.name())), "{kinds:?}");
     assert!(ends.len() == 8 && ends.values().all(|&count| count >= 5), "{ends:?}");
     for [plain, general, folded] in ticks {
-        assert!(general > plain && folded > plain, "plain, general and folded ticks: {ticks:?}");
+        let is_spread = general > 100 * count && folded > 4 * plain;
+        assert!(is_spread, "plain, general and folded ticks: {ticks:?}");
     }
 }

@@ -42,7 +42,6 @@ pub(super) struct Routines {
     leave: usize,
     /// Does call `edx` with `rax` and `rcx`, gives its value in `rax`, and keeps the values.
     call: usize,
-    pub end: usize,
 }
 
 pub(super) fn routines() -> (Vec<u8>, Routines) {
@@ -80,9 +79,7 @@ pub(super) fn routines() -> (Vec<u8>, Routines) {
         ; pop rax
         ; jmp ->leave
     );
-    let code = finish(code);
-    let end = code.len();
-    (code, Routines { enter, leave, call, end })
+    (finish(code), Routines { enter, leave, call })
 }
 
 /// The code for a block that will lie at `origin`, and the length that it needs of the frame.
@@ -203,7 +200,7 @@ impl Emitter<'_> {
                 x64!(self.code
                     ; shr rax, 64 - TABLE_BITS as i8
                     ; mov rdx, [r15 + offset(frame::TABLE)]
-                    ; mov eax, [rdx + 4 * rax]
+                    ; mov rax, [rdx + 8 * rax]
                     ; add rax, [r15 + offset(frame::CODE)]
                     ; jmp rax
                 );

@@ -8,22 +8,24 @@ mod memory;
 mod registers;
 
 use std::any::Any;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 
-use dynasmrt::AssemblyOffset;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
 use self::emit::Routines;
 use super::block::{Block, TABLE_BITS, table_index};
 use super::node::{Access, Act, Sense};
-use super::tick::Tick;
+
 use super::world::World;
 use crate::Netlist;
 
-/// The buffer has this much room, and this much more for each node of the tick.
-const BUFFER_BYTES: usize = 16 << 20;
-const BYTES_PER_NODE: usize = 256;
+/// Code lies in buffers of at least this size. They are small, since adding to one changes the
+/// protection of all its pages twice.
+const BUFFER_BYTES: usize = 128 << 10;
+/// With this many, all code is dropped.
+const MOST_BUFFERS: usize = 512;
 
 /// The words of the frame. The RAMs' addresses follow, and then the values that found no register.
 mod frame {
@@ -49,9 +51,9 @@ pub(super) enum Refusal {
     Forbidden,
 }
 
-/// A block's offset in the buffer.
+/// A block's distance from the start of the first buffer, wrapping.
 #[derive(Clone, Copy)]
-pub(super) struct Entry(u32);
+pub(super) struct Entry(usize);
 
 /// Something that generated code asks Rust to do, with up to two values.
 #[derive(Clone, Copy)]
@@ -73,15 +75,15 @@ enum Call {
 }
 
 pub(super) struct Native {
-    /// Executable and read-only, except inside [`Native::append`]. `None` before the first block.
-    buffer: Option<ExecutableBuffer>,
-    capacity: usize,
-    used: usize,
+    /// Executable and read-only, except inside [`Native::append`]. Each starts with the routines.
+    buffers: Vec<ExecutableBuffer>,
+    /// The bytes that are free in the last.
+    room: usize,
     routines: Routines,
     frame: Vec<u64>,
-    /// For each [`table_index`], the offset of the block last linked there, or 0, where the code
-    /// for the exit between blocks is. A block checks that it is the one meant.
-    table: Vec<u32>,
+    /// For each [`table_index`], the [`Entry`] last linked there, or 0, where the code for the exit
+    /// between blocks is. A block checks that it is the one meant.
+    table: Vec<usize>,
     calls: Vec<Call>,
     /// What the code was made for.
     state_words: usize,
@@ -89,12 +91,10 @@ pub(super) struct Native {
 }
 
 impl Native {
-    pub fn new(netlist: &Netlist, tick: &Tick) -> Native {
-        let capacity = BUFFER_BYTES + BYTES_PER_NODE * tick.graph.nodes().len();
+    pub fn new(netlist: &Netlist) -> Native {
         Native {
-            buffer: None,
-            capacity: capacity.min(i32::MAX as usize),
-            used: 0,
+            buffers: Vec::new(),
+            room: 0,
             routines: Routines::default(),
             frame: Vec::new(),
             table: Vec::new(),
@@ -104,36 +104,44 @@ impl Native {
         }
     }
 
-    /// Adds code to the buffer, which is not executable meanwhile.
-    fn append(&mut self, code: &[u8]) -> Result<(), Refusal> {
-        let (start, end) = (self.used, self.used + code.len());
-        if end > self.capacity {
-            return Err(Refusal::Full);
-        }
-        let writable = match self.buffer.take() {
-            Some(buffer) => buffer.make_mut(),
-            None => MutableBuffer::new(self.capacity),
-        };
-        let mut buffer = writable.map_err(|_| Refusal::Forbidden)?;
-        buffer.set_len(end);
+    /// Adds code to a buffer, which then becomes the last, and gives its address.
+    fn append(&mut self, buffer: io::Result<MutableBuffer>, code: &[u8]) -> Result<usize, Refusal> {
+        let mut buffer = buffer.map_err(|_| Refusal::Forbidden)?;
+        let start = buffer.len();
+        buffer.set_len(start + code.len());
         buffer[start..].copy_from_slice(code);
-        self.buffer = Some(buffer.make_exec().map_err(|_| Refusal::Forbidden)?);
-        self.used = end;
-        Ok(())
+        self.room = buffer.size() - buffer.len();
+        let buffer = buffer.make_exec().map_err(|_| Refusal::Forbidden)?;
+        let address = buffer[start..].as_ptr() as usize;
+        self.buffers.push(buffer);
+        Ok(address)
     }
 
-    /// After [`Refusal::Forbidden`] the back end must not be used again.
+    /// After a refusal the back end must be cleared or dropped.
     pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Result<Entry, Refusal> {
-        if self.buffer.is_none() {
+        loop {
+            // Code for a block ends in a jump to the routines, so it depends on where it lies.
+            let origin = self.buffers.last().map_or(0, |buffer| buffer.len());
+            let mut wanted = BUFFER_BYTES;
+            if origin > 0 {
+                let (code, words) =
+                    emit::block(netlist, block, origin, self.routines, &mut self.calls);
+                if code.len() <= self.room {
+                    self.frame.resize(self.frame.len().max(words), 0);
+                    let last = self.buffers.pop().expect("it has an origin");
+                    let address = self.append(last.make_mut(), &code)?;
+                    return Ok(Entry(address.wrapping_sub(self.buffers[0].as_ptr() as usize)));
+                }
+                wanted += code.len();
+            }
+            if self.buffers.len() == MOST_BUFFERS {
+                return Err(Refusal::Full);
+            }
             let (code, routines) = emit::routines();
-            self.append(&code)?;
-            (self.routines, self.table) = (routines, vec![0; 1 << TABLE_BITS]);
+            self.append(MutableBuffer::new(wanted), &code)?;
+            self.routines = routines;
+            self.table.resize(1 << TABLE_BITS, 0);
         }
-        let entry = Entry(self.used as u32);
-        let (code, words) = emit::block(netlist, block, self.used, self.routines, &mut self.calls);
-        self.frame.resize(self.frame.len().max(words), 0);
-        self.append(&code)?;
-        Ok(entry)
     }
 
     pub fn link(&mut self, hash: u64, entry: Entry) {
@@ -145,8 +153,7 @@ impl Native {
         let sizes = world.rams.iter().map(|ram| ram.len());
         assert!(sizes.eq(self.ram_sizes.iter().copied()), "the RAMs are not this netlist's");
         assert_eq!(world.state.words.len(), self.state_words, "the state is not this netlist's");
-        let buffer = self.buffer.as_ref().expect("an entry is in the buffer");
-        let address = |offset: usize| buffer.ptr(AssemblyOffset(offset));
+        let address = |distance: usize| self.buffers[0].as_ptr().wrapping_add(distance);
         let frame = &mut self.frame[..];
         for (word, ram) in frame[frame::RAMS..].iter_mut().zip(world.rams.iter_mut()) {
             *word = ram.as_mut_ptr() as u64;
@@ -169,7 +176,7 @@ impl Native {
         // from the budget, so the call returns.
         let exit = unsafe {
             let enter = std::mem::transmute::<*const u8, Enter>(address(self.routines.enter));
-            enter(frame.as_mut_ptr(), words, address(entry.0 as usize))
+            enter(frame.as_mut_ptr(), words, address(entry.0))
         };
         if let Some(panic) = caller.panic {
             resume_unwind(panic);
@@ -179,9 +186,9 @@ impl Native {
     }
 
     pub fn clear(&mut self) {
-        self.table.fill(0);
+        self.buffers.clear();
+        self.table.clear();
         self.calls.clear();
-        self.used = self.routines.end;
     }
 }
 

@@ -1,0 +1,247 @@
+//! Folds the tick for what is known now, and for as many ticks on as the fetch address is known.
+
+mod cells;
+mod copy;
+mod rest;
+
+use super::block::{BETWEEN_BLOCKS, Block, Exit, Reason};
+use super::graph::Graph;
+use super::keys::Keys;
+use super::node::{Access, Act, Cell, Id, Node, Operator};
+use super::tick::{Action, Tick, Write};
+use super::world::World;
+
+const MOST_TICKS: u8 = 48;
+/// A block with this many nodes takes no further tick.
+const MANY_NODES: usize = 3000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Any one tick.
+    General,
+    /// Any one tick that changes nothing, while the circuit waits for a device.
+    Waiting,
+    /// One tick from the keys as they are.
+    Step,
+    /// Ticks from the keys as they are, and then the next block.
+    Run,
+}
+
+pub(super) struct Request<'a> {
+    pub tick: &'a Tick,
+    pub keys: &'a Keys,
+    pub purpose: Purpose,
+    /// The fetch address, if a tick that leaves it alone is to take an exit.
+    pub watched: Option<Id>,
+}
+
+/// Makes a block, and adds its exits to the list.
+pub(super) fn fold(request: &Request, world: &World, exits: &mut Vec<Exit>) -> Block {
+    let first_exit = exits.len();
+    let mut folder = Folder {
+        request,
+        world,
+        exits,
+        graph: Graph::with_capacity(256),
+        ticks: 0,
+        copies: vec![(0, Id::ZERO); request.tick.graph.nodes().len()],
+        pending: Vec::new(),
+        words: vec![None; world.state.words.len()],
+        unwritten: Vec::new(),
+        cells: Vec::new(),
+        last_check: None,
+    };
+    folder.block();
+    let Folder { graph, ticks, .. } = folder;
+    for exit in &mut exits[first_exit..] {
+        exit.unspent = ticks - exit.unspent;
+    }
+    Block::new(graph, ticks)
+}
+
+struct Folder<'a, 'world, 'ram> {
+    request: &'a Request<'a>,
+    world: &'a World<'world, 'ram>,
+    exits: &'a mut Vec<Exit>,
+    graph: Graph,
+    /// The ticks done so far.
+    ticks: u8,
+    /// For each node of the tick, the last tick to copy it, counted from 1, and the copy.
+    copies: Vec<(u8, Id)>,
+    /// The nodes that are being copied, each waiting for the next.
+    pending: Vec<Id>,
+    /// The words of the state that have been read or set.
+    words: Vec<Option<Id>>,
+    /// Keys whose new, constant values are left to the exits to write.
+    unwritten: Vec<(u32, u64)>,
+    /// Bytes of the RAMs whose value is at hand.
+    cells: Vec<(Access, u32, Id)>,
+    /// The last check of an instruction's bytes, unless a store may have changed those after it.
+    last_check: Option<Id>,
+}
+
+/// The effects of one tick that may be enabled.
+struct Effects {
+    /// Each word that may change, its value and its next value.
+    words: Vec<(u32, Id, Id)>,
+    stores: Vec<Write>,
+    acts: Vec<Action>,
+}
+
+impl Folder<'_, '_, '_> {
+    fn is_keyed(&self) -> bool {
+        matches!(self.request.purpose, Purpose::Step | Purpose::Run)
+    }
+
+    fn block(&mut self) {
+        let Request { keys, purpose, .. } = *self.request;
+        if self.is_keyed() {
+            keys.list.iter().for_each(|key| _ = self.assume(key.cell));
+        }
+        loop {
+            if self.tick().is_none() {
+                return;
+            }
+            let has_room = self.ticks < MOST_TICKS && self.graph.nodes().len() < MANY_NODES;
+            let decoded = keys.list.iter().filter(|key| key.is_decoded).map(|key| key.id);
+            let goes_on = purpose == Purpose::Run && has_room && keys.address.is_some();
+            if !goes_on || !decoded.chain(keys.address).all(|id| self.is_constant(id)) {
+                break;
+            }
+        }
+        for (word, value) in std::mem::take(&mut self.unwritten) {
+            let value = self.graph.constant(value);
+            self.graph.push(Node::SetWord { word, value }, 0);
+        }
+        let mut last = Node::Leave { condition: Id::ONE, exit: BETWEEN_BLOCKS };
+        if purpose == Purpose::Run {
+            let mut hash = Id::ZERO;
+            for key in &keys.list {
+                let value = self.copy(key.id);
+                let weighed = self.graph.with_constant(Operator::Multiply, 64, value, key.factor);
+                hash = self.graph.binary(Operator::Add, 64, hash, weighed);
+            }
+            last = Node::Chain { hash };
+        }
+        self.graph.push(last, 0);
+    }
+
+    fn is_constant(&mut self, id: Id) -> bool {
+        let copy = self.copy(id);
+        self.graph.as_constant(copy).is_some()
+    }
+
+    /// A pipeline may take its next instruction from a store that hits it. Such a tick is left to
+    /// the general code, so that a store need not end the block.
+    fn expect_instruction(&mut self, word: u32, next: Id) -> Id {
+        let mut decoded = self.request.keys.list.iter().filter(|key| key.is_decoded);
+        let Node::Select { condition, yes, no } = self.graph.node(next) else { return next };
+        if self.request.purpose != Purpose::Run
+            || self.graph.as_constant(yes).is_some()
+            || self.graph.as_constant(no).is_none_or(|instruction| instruction == 0)
+            || !decoded.any(|key| key.cell == Cell::Word(word))
+        {
+            return next;
+        }
+        self.leave(condition, Reason::Onward);
+        no
+    }
+
+    /// Adds a tick. Gives `None` if the block always leaves in it.
+    fn tick(&mut self) -> Option<()> {
+        let Request { tick, purpose, watched, .. } = *self.request;
+        let before = watched.map(|address| self.copy(address));
+        let mut rare = self.copy(tick.rare);
+        let effects = self.effects();
+        for doubt in &tick.doubts {
+            if self.copied(doubt.result).is_ok()
+                && !self.world.state.reported.contains(&doubt.choice)
+            {
+                let met = self.copy(doubt.met);
+                rare = self.graph.or(rare, met);
+            }
+        }
+        let unexpected = match purpose {
+            Purpose::Waiting => self.may_change(&effects),
+            _ => self.may_rest(&effects),
+        };
+        let rare = self.graph.or(rare, unexpected);
+        self.leave(rare, Reason::Rare)?;
+
+        let mut output = Id::ZERO;
+        effects.words.into_iter().for_each(|(word, _, next)| self.set_word(word, next));
+        effects.stores.into_iter().for_each(|store| self.store(store));
+        for Action { act, enable, a, b } in effects.acts {
+            self.graph.push(Node::Act { act, tick: self.ticks, enable, a, b }, 0);
+            if act == Act::Output {
+                output = self.graph.or(output, enable);
+            }
+        }
+        self.ticks += 1;
+        self.leave(output, Reason::Output)?;
+        if let Some((address, before)) = watched.zip(before) {
+            let after = self.copy(address);
+            let same = self.graph.equal(before, after);
+            self.leave(same, Reason::SelfJump)?;
+        }
+        Some(())
+    }
+
+    fn effects(&mut self) -> Effects {
+        let tick = self.request.tick;
+        let mut effects = Effects { words: Vec::new(), stores: Vec::new(), acts: Vec::new() };
+        for store in &tick.stores {
+            if let Some([enable, address, value]) =
+                self.if_enabled([store.enable, store.address, store.value])
+            {
+                effects.stores.push(Write { enable, address, value, ..*store });
+            }
+        }
+        for action in &tick.acts {
+            if let Some([enable, a, b]) = self.if_enabled([action.enable, action.a, action.b]) {
+                effects.acts.push(Action { enable, a, b, ..*action });
+            }
+        }
+        for update in &tick.updates {
+            if let Some([enable, value, current]) =
+                self.if_enabled([update.enable, update.value, update.current])
+            {
+                let next = self.graph.select(enable, value, current);
+                let next = self.expect_instruction(update.word, next);
+                if next != current {
+                    effects.words.push((update.word, current, next));
+                }
+            }
+        }
+        effects
+    }
+
+    fn if_enabled(&mut self, enable_first: [Id; 3]) -> Option<[Id; 3]> {
+        (self.copy(enable_first[0]) != Id::ZERO).then(|| enable_first.map(|id| self.copy(id)))
+    }
+
+    fn exit(&mut self, reason: Reason) -> u32 {
+        // Until the block's length is known, `unspent` counts the ticks that were done.
+        self.exits.push(Exit { reason, unspent: self.ticks, words: self.unwritten[..].into() });
+        self.exits.len() as u32 - 1
+    }
+
+    /// Gives `None` if the condition always holds.
+    fn leave(&mut self, condition: Id, reason: Reason) -> Option<()> {
+        if condition != Id::ZERO {
+            let exit = self.exit(reason);
+            self.graph.push(Node::Leave { condition, exit }, 0);
+        }
+        (condition != Id::ONE).then_some(())
+    }
+
+    fn set_word(&mut self, word: u32, value: Id) {
+        self.words[word as usize] = Some(value);
+        self.unwritten.retain(|&(other, _)| other != word);
+        let is_key = || self.request.keys.list.iter().any(|key| key.cell == Cell::Word(word));
+        match self.graph.as_constant(value) {
+            Some(constant) if is_key() => self.unwritten.push((word, constant)),
+            _ => _ = self.graph.push(Node::SetWord { word, value }, 0),
+        }
+    }
+}
