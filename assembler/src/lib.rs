@@ -9,6 +9,7 @@ mod isa;
 mod load;
 mod lower;
 mod manifest;
+mod number;
 mod program;
 #[doc(hidden)]
 pub mod saves;
@@ -22,4 +23,5 @@ pub use load::{
     DEFAULT_PROGRAM, Options, build_source, bundled_games, load, load_tracked, variants,
 };
 pub use manifest::{Attachment, Check, Settings, Test};
+pub use number::parse_number;
 pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};

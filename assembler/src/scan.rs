@@ -202,23 +202,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn unsigned(&mut self) -> Result<u64, NumberError> {
-        let (radix, prefix) = match self.rest() {
-            [b'0' | b'#', b'x', ..] => (16, 2),
-            [b'0' | b'#', b'o', ..] => (8, 2),
-            [b'0' | b'#', b'b', ..] => (2, 2),
-            [b'0'..=b'9', ..] => (10, 0),
-            _ => return Err(NumberError::Absent),
-        };
+        let (radix, prefix) = crate::number::base(self.rest()).ok_or(NumberError::Absent)?;
         let mut after = self.moved_to(self.at + prefix);
         let digits = after.take_while(|byte| byte == b'_' || char::from(byte).is_digit(radix));
-        let value = digits
-            .iter()
-            .filter_map(|&byte| char::from(byte).to_digit(radix))
-            .try_fold(0u64, |value, digit| {
-                value.checked_mul(radix.into())?.checked_add(digit.into())
-            })
-            .filter(|_| !digits.is_empty())
-            .ok_or(NumberError::Malformed)?;
+        let value = crate::number::value(digits, radix).ok_or(NumberError::Malformed)?;
         *self = after;
         Ok(value)
     }
@@ -358,6 +345,16 @@ impl<'a> Scanner<'a> {
             _ => problem.help("retype it in plain ASCII"),
         })
     }
+}
+
+/// A carriage return with more text after it, in a line comment that starts at the offset `at`.
+pub(crate) fn hidden_line(comment: &[u8], at: usize) -> Option<Problem> {
+    let lone = at + memchr::memchr(b'\r', comment.trim_ascii_end())?;
+    Some(
+        Problem::new(lone..lone + 1, "a carriage return alone does not end a line")
+            .label("the comment goes on after it")
+            .help("save the file with LF or CRLF line ends"),
+    )
 }
 
 pub(crate) fn is_space(byte: u8) -> bool {

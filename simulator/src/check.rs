@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde::Serialize;
-use symphony_assembler::Program;
 use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::{PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
 use crate::{Ending, Event, Frame, FrameMeter, Hz, Limit, Rider, Script, Session, Warning, locate};
@@ -18,6 +18,8 @@ pub const FRAMES_PER_SECOND: u64 = 60;
 const START_UP_CYCLES: u64 = 1_000_000;
 /// A prime, so that samples do not fall in step with a loop.
 const SAMPLE_EVERY: u64 = 13;
+/// A check that runs less of the code than this has probably not started the game.
+const LITTLE_CODE: f64 = 0.5;
 const MAX_SAMPLES: usize = 1 << 16;
 
 /// The cycles that a frame may take: a 60th of a second, or less if `asked` for.
@@ -87,6 +89,12 @@ pub struct Report {
     pub undefined: Vec<String>,
     /// Why the program is not smooth.
     pub problems: Vec<String>,
+    /// The frames that took more than a 60th of a second, whatever the budget.
+    pub frames_too_slow: u64,
+    /// The share of the source's instructions that ran, from 0 to 1. `None` without a source.
+    pub code_run: Option<f64>,
+    /// Why the verdict may not mean much.
+    pub warnings: Vec<String>,
 }
 
 /// Watches a session and judges it.
@@ -100,6 +108,9 @@ pub struct Check {
     frames: u64,
     total_cycles: u64,
     over_budget: u64,
+    too_slow: u64,
+    /// For each byte of the program, whether an instruction was fetched from it.
+    ran: Vec<bool>,
     worst: (u64, Duration),
     flickering: u64,
     first_flicker: Option<(Frame, Option<Duration>)>,
@@ -122,6 +133,8 @@ impl Check {
             frames: 0,
             total_cycles: 0,
             over_budget: 0,
+            too_slow: 0,
+            ran: vec![false; session.program().bytes.len()],
             worst: (0, Duration::ZERO),
             flickering: 0,
             first_flicker: None,
@@ -163,11 +176,16 @@ impl Check {
     pub fn report(&self, session: &Session) -> Report {
         let program = session.program();
         let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe_in(session)).collect();
-        let problems: Vec<String> = [self.slowness(), self.flicker(program), self.stall(session)]
-            .into_iter()
-            .flatten()
-            .chain(undefined.iter().cloned())
-            .collect();
+        let problems: Vec<String> =
+            [self.slowness(program), self.flicker(program), self.stall(session)]
+                .into_iter()
+                .flatten()
+                .chain(undefined.iter().cloned())
+                .collect();
+        let code_run = self.code_run(program);
+        let warning = code_run.filter(|&share| share < LITTLE_CODE).map(|share| {
+ format!("only {:.0}% of the code ran, so the game may never have started; `--keys FILE` or the manifest's [check] gives keys that play it", 100.0 * share)
+ });
         Report {
             program: program.name.clone(),
             variant: program.variant.clone(),
@@ -185,13 +203,32 @@ impl Check {
             flickering_frames: self.flickering,
             undefined,
             problems,
+            frames_too_slow: self.too_slow,
+            code_run,
+            warnings: warning.into_iter().collect(),
         }
     }
 
-    fn slowness(&self) -> Option<String> {
-        let Check { over_budget, frames, budget, .. } = *self;
+    fn code_run(&self, program: &Program) -> Option<f64> {
+        let code = program.places().iter().filter(|place| place.kind == PlaceKind::Instruction);
+        let ran = code.clone().filter(|place| self.ran.get(place.address as usize) == Some(&true));
+        Some(ran.count() as f64 / code.count() as f64).filter(|share| share.is_finite())
+    }
+
+    fn slowness(&self, program: &Program) -> Option<String> {
+        let Check { over_budget, too_slow, frames, budget, hz, .. } = *self;
+        let sixtieth = format!("a 60th of a second at {hz}");
+        let which = match too_slow {
+            _ if budget == self::budget(hz, None) => format!("which is {sixtieth}"),
+            count => {
+                let is_own = program.settings.check.budget == Some(budget);
+                let source = if is_own { "the manifest sets" } else { "was asked for" };
+                let count = if count == 0 { "none".to_owned() } else { count.to_string() };
+                format!("which {source}; {count} took more than {sixtieth}")
+            }
+        };
         (over_budget > 0).then(|| {
-            format!("{over_budget} of {frames} frames took more than the budget of {budget} cycles")
+            format!("{over_budget} of {frames} frames took more than the budget of {budget} cycles, {which}")
         })
     }
 
@@ -244,6 +281,7 @@ impl Check {
         self.frames += u64::from(cycles > 0);
         self.total_cycles += cycles;
         self.over_budget += u64::from(cycles > self.budget);
+        self.too_slow += u64::from(cycles > budget(self.hz, None));
         if cycles > self.worst.0 {
             (self.worst.0, self.new_worst) = (cycles, Some(end));
             std::mem::swap(&mut self.samples, &mut self.worst_samples);
@@ -260,6 +298,9 @@ impl Rider for Check {
 impl Observer for Check {
     #[inline(always)]
     fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
+        if let Some(ran) = self.ran.get_mut(machine.memory().wrap(machine.pc()) as usize) {
+            *ran = true;
+        }
         if machine.cycles() >= self.next_sample {
             self.samples.push(machine.memory().wrap(machine.pc()));
             let is_full = self.samples.len() == MAX_SAMPLES;
@@ -308,7 +349,13 @@ impl fmt::Display for Report {
         let printable = symphony_assembler::files::printable;
         let variant = self.variant.as_ref().map_or(String::new(), |name| format!(" ({name})"));
         let name = printable(&format!("{}{variant}", self.program));
-        let verdict = if self.smooth { "smooth" } else { "NOT smooth" };
+        let is_only_over_budget =
+            self.problems.len() == 1 && self.frames_over_budget > 0 && self.frames_too_slow == 0;
+        let verdict = match (self.smooth, is_only_over_budget) {
+            (true, _) => "smooth",
+            (_, true) => "OVER ITS BUDGET, though smooth",
+            _ => "NOT smooth",
+        };
         let hz = Hz::clamped(self.hz);
         writeln!(f, "{name} is {verdict} at {hz}, over {:.1} s", self.seconds)?;
         writeln!(f, "  budget                {} cycles a frame", self.budget)?;
@@ -324,6 +371,10 @@ impl fmt::Display for Report {
         }
         writeln!(f, "  flickering frames     {}", self.flickering_frames)?;
         writeln!(f, "  undefined behaviour   {}", self.undefined.len())?;
+        if let Some(share) = self.code_run {
+            writeln!(f, "  code that ran         {:.0}%", 100.0 * share)?;
+        }
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
         self.problems.iter().try_for_each(|problem| writeln!(f, "problem: {problem}"))
     }
 }

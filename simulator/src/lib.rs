@@ -27,7 +27,7 @@ pub mod waves;
 pub use drive::{Arrival, Rider};
 pub use frames::{Flicker, Frame, FrameMeter};
 pub use hardware::{Hardware, StartError, decoder};
-pub use notice::{Ending, Warning, locate, report_at};
+pub use notice::{Ending, Warning, locate, report_at, resolution_hint};
 pub use rate::{Hz, ParseHzError};
 pub use script::Script;
 pub use session::{Event, Limit, Session};

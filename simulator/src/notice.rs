@@ -6,7 +6,7 @@ use std::sync::Arc;
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use symphony_assembler::files::printable;
 use symphony_assembler::{Isa, Line, PlaceKind, Program};
-use symphony_machine::{Instruction, Machine, Observer, Stop, Undefined};
+use symphony_machine::{Instruction, Machine, Observer, Resolutions, Stop, Undefined};
 
 use crate::circuit::{self, Trouble, Wired};
 use crate::{Event, Hardware, Limit, Rider, Session};
@@ -197,6 +197,20 @@ fn unknown_word(isa: &Isa, word: u32) -> String {
         }
         None => Stop::UnknownOp { address: 0, instruction }.to_string(),
     }
+}
+
+/// A warning if the screen is so small that the program was probably written for a game before
+/// 2.1, in which the resolutions were numbered 0 to 7.
+pub fn resolution_hint(session: &Session) -> Option<Diagnostics> {
+    const OLDER_NUMBERS: u32 = 8;
+    let machine = session.machine();
+    let (screen, (width, height)) = (machine.screen(), machine.screen().size());
+    let number = screen.setting(2).filter(|&it| it < OLDER_NUMBERS && !screen.mode().is_text())?;
+    (machine.config().resolutions == Resolutions::Current).then(|| {
+        let message = format!("resolution {number} makes the screen only {width}x{height} pixels");
+        let help = "if the program was written for the game before 2.1, add `--older-resolutions`";
+        Diagnostic::warning(message).help(help).into()
+    })
 }
 
 fn is_code(program: &Program, address: u32) -> bool {

@@ -222,6 +222,11 @@ impl Session {
                 self.plan(time, Action::Key(KeyEvent { key, pressed: false }));
                 return self.apply(Action::Key(KeyEvent { key, pressed: true }));
             }
+            Action::Code(code, pressed) => self.machine.send_key_code(code, pressed),
+            Action::HoldCode(code, time) => {
+                self.plan(time, Action::Code(code, false));
+                return self.apply(Action::Code(code, true));
+            }
             Action::Leap(nanos) => {
                 self.machine.set_time(self.machine.time().wrapping_add_signed(nanos));
             }

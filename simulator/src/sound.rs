@@ -1,5 +1,6 @@
 //! Tones sent on `out`, and the one voice that plays them.
 
+use std::io::{Seek, Write};
 use std::time::Duration;
 
 /// A note. On `out` it is hertz in the high half and milliseconds in the low.
@@ -72,11 +73,10 @@ pub struct Soundtrack {
 impl Soundtrack {
     /// The longest soundtrack that [`Soundtrack::to_wav`] writes.
     pub const MAX_LENGTH: Duration = Duration::from_secs(3600);
-    const SAMPLE_RATE: u32 = 44_100;
 
     /// Adds a tone, which must not begin before the last one.
     pub fn push(&mut self, start: Duration, tone: Tone) {
-        let same_sample = |&mut (last, _): &mut _| Self::index(last) == Self::index(start);
+        let same_sample = |&mut (last, _): &mut _| sample_at(last) == sample_at(start);
         self.tones.pop_if(same_sample);
         if start < Self::MAX_LENGTH {
             self.tones.push((start, tone));
@@ -85,31 +85,67 @@ impl Soundtrack {
 
     /// A 16-bit mono WAV file that lasts `length`, or until the last tone has ended.
     pub fn to_wav(&self, length: Duration) -> Result<Vec<u8>, hound::Error> {
-        let tail = self.tones.last().map_or(Duration::ZERO, |&(start, tone)| {
-            start + Duration::from_millis(tone.milliseconds.into())
-        });
+        let mut file = std::io::Cursor::new(Vec::new());
+        let mut recorder = Recorder { longest: Self::MAX_LENGTH, ..Recorder::new(&mut file)? };
+        self.tones.iter().try_for_each(|&(start, tone)| recorder.play(start, tone))?;
+        recorder.finish(length)?;
+        Ok(file.into_inner())
+    }
+}
+
+const SAMPLE_RATE: u32 = 44_100;
+
+fn sample_at(time: Duration) -> u128 {
+    time.as_nanos() * u128::from(SAMPLE_RATE) / 1_000_000_000
+}
+
+/// Writes tones to a 16-bit mono WAV file as they come, and so keeps nothing in memory.
+pub struct Recorder<W: Write + Seek> {
+    file: hound::WavWriter<W>,
+    voice: Voice,
+    /// When the last tone ends.
+    quiet_from: Duration,
+    longest: Duration,
+}
+
+impl<W: Write + Seek> Recorder<W> {
+    /// Begins a file.
+    pub fn new(file: W) -> Result<Self, hound::Error> {
         let spec = hound::WavSpec {
             channels: 1,
-            sample_rate: Self::SAMPLE_RATE,
+            sample_rate: SAMPLE_RATE,
             bits_per_sample: 16,
             sample_format: hound::SampleFormat::Int,
         };
-        let mut file = std::io::Cursor::new(Vec::new());
-        let mut writer = hound::WavWriter::new(&mut file, spec)?;
-        let mut voice = Voice::new(Self::SAMPLE_RATE);
-        let mut tones = self.tones.iter().peekable();
-        for index in 0..Self::index(length.max(tail).min(Self::MAX_LENGTH)) {
-            if let Some(&(_, tone)) = tones.next_if(|&&(start, _)| Self::index(start) <= index) {
-                voice.play(tone);
-            }
-            writer.write_sample(voice.sample())?;
-        }
-        writer.finalize()?;
-        Ok(file.into_inner())
+        Ok(Recorder {
+            file: hound::WavWriter::new(file, spec)?,
+            voice: Voice::new(SAMPLE_RATE),
+            quiet_from: Duration::ZERO,
+            // A WAV file cannot pass 4 GiB.
+            longest: Duration::from_secs(13 * 3600),
+        })
     }
 
-    fn index(time: Duration) -> u128 {
-        time.as_nanos() * u128::from(Self::SAMPLE_RATE) / 1_000_000_000
+    /// Adds a tone, which must not begin before the last one.
+    pub fn play(&mut self, start: Duration, tone: Tone) -> Result<(), hound::Error> {
+        self.write_to(start)?;
+        self.voice.play(tone);
+        self.quiet_from = start + Duration::from_millis(tone.milliseconds.into());
+        Ok(())
+    }
+
+    /// Ends the file after `length`, or when the last tone has ended. If it cannot be that long,
+    /// returns how long it is.
+    pub fn finish(mut self, length: Duration) -> Result<Option<Duration>, hound::Error> {
+        let length = length.max(self.quiet_from);
+        self.write_to(length)?;
+        self.file.finalize()?;
+        Ok((length > self.longest).then_some(self.longest))
+    }
+
+    fn write_to(&mut self, time: Duration) -> Result<(), hound::Error> {
+        let mut samples = u128::from(self.file.len())..sample_at(time.min(self.longest));
+        samples.try_for_each(|_| self.file.write_sample(self.voice.sample()))
     }
 }
 
@@ -135,6 +171,14 @@ mod tests {
         assert_eq!(periods(&mut voice, 48_000), 440);
         voice.play(Tone { hertz: 1000, milliseconds: 100 });
         assert_eq!(periods(&mut voice, 48_000), 100);
+    }
+
+    #[test]
+    fn a_file_that_is_cut_says_so() {
+        let (mut file, second) = (std::io::Cursor::new(Vec::new()), Duration::from_secs(1));
+        let recorder = Recorder { longest: second, ..Recorder::new(&mut file).unwrap() };
+        assert_eq!(recorder.finish(2 * second).unwrap(), Some(second));
+        assert_eq!(file.into_inner().len(), 44 + 2 * 44_100);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 //! game's own spelling of the same program, from the references, or from a model in the test.
 
 mod any_isa;
+mod as_saved;
 mod errors;
 mod expressions;
 mod game_programs;

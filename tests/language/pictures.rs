@@ -141,3 +141,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn every_blank_and_comment_that_netpbm_allows_is_read() {
+    let files: [&[u8]; 5] = [
+        b"P3\x0B1\x0C1\x0B255\x0C255\x0B0 0\x0C",
+        b"P3 1 1 255# red\n255 0 0",
+        b"P6\x0C1\x0B1 255\x0B\xFF\0\0",
+        b"P6 1 1 255# red\n\xFF\0\0",
+        b"P6 1 1 255# red\n\n\xFF\0\0",
+    ];
+    for file in files {
+        assert_eq!(read(Picture::sprite, file), Ok(vec![0xE0]), "{}", file.escape_ascii());
+    }
+}

@@ -4,7 +4,6 @@ use super::{ppm, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
 use image::{ImageFormat, ImageReader, Limits, Rgb, RgbImage};
-use std::borrow::Cow;
 use std::io::Cursor;
 
 /// The most pixels across or down. A picture of this size both ways fills Symphony's memory.
@@ -19,18 +18,21 @@ pub(super) fn read(file: &Location) -> Result<RgbImage, Diagnostic> {
 /// The format is told from the contents, whatever the file is called.
 fn decode(bytes: &[u8]) -> Result<RgbImage, String> {
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    let (bytes, format) = match (bytes, image::guess_format(bytes)) {
-        ([b'P', b'3' | b'6', ..], _) => (Cow::from(ppm::checked(bytes)?), ImageFormat::Pnm),
-        (_, Ok(ImageFormat::Png)) => (bytes.into(), ImageFormat::Png),
-        ([], _) => return Err("it is empty".into()),
+    match (bytes, image::guess_format(bytes)) {
+        ([b'P', b'3' | b'6', ..], _) => ppm::decode(bytes),
+        (_, Ok(ImageFormat::Png)) => decode_png(bytes),
+        ([], _) => Err("it is empty".into()),
         ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..], _) => {
-            return Err("it is saved as UTF-16; save it as ASCII or UTF-8".into());
+            Err("it is saved as UTF-16; save it as ASCII or UTF-8".into())
         }
-        _ => return Err("it is not a PNG or a colour PPM (P3 or P6); export it as one".into()),
-    };
+        _ => Err("it is not a PNG or a colour PPM (P3 or P6); export it as one".into()),
+    }
+}
+
+fn decode_png(bytes: &[u8]) -> Result<RgbImage, String> {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-    let mut reader = ImageReader::with_format(Cursor::new(&*bytes), format);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     reader.limits(limits);
     let image = reader.decode().map_err(|error| match error {
         image::ImageError::Limits(_) => too_large(),

@@ -1,10 +1,11 @@
-//! Checks a PPM before the `image` crate decodes it. That crate reads a P6 whose header ends in
-//! CRLF a byte out of step, and takes no notice of surplus data, which is how a wrong size shows.
+//! Reads a PPM. The `image` crate reads a P6 whose header ends in CRLF a byte out of step, and
+//! takes no notice of surplus data, which is how a wrong size shows.
 
 use super::picture::{LONGEST_SIDE, too_large};
+use image::RgbImage;
 
-/// The same picture with a plain header and no comments, or what is wrong with it.
-pub(super) fn checked(file: &[u8]) -> Result<Vec<u8>, String> {
+/// The picture in a P3 or a P6, or what is wrong with it.
+pub(super) fn decode(file: &[u8]) -> Result<RgbImage, String> {
     let mut rest = &file[2..];
     let mut field = |what| number(&mut rest)?.ok_or(format!("its header has no {what}"));
     let (width, height, top) = (field("width")?, field("height")?, field("largest value")?);
@@ -27,27 +28,42 @@ pub(super) fn checked(file: &[u8]) -> Result<Vec<u8>, String> {
         let found = samples.len();
         return Err(format!("{width} x {height} pixels are {expected} values, but it has {found}"));
     }
-    let mut plain = format!("P6 {width} {height} {top}\n").into_bytes();
+    let mut channels = Vec::with_capacity(expected);
     for (index, sample) in samples.into_iter().enumerate() {
         if sample > top {
             let (x, y) = (index / 3 % width as usize, index / 3 / width as usize);
             return Err(format!("pixel ({x}, {y}) has {sample}, above the largest value, {top}"));
         }
-        plain.extend(&sample.to_be_bytes()[4 - sample_bytes..]);
+        channels.push(((sample * 255 + top / 2) / top) as u8);
     }
-    Ok(plain)
+    Ok(RgbImage::from_raw(width, height, channels).expect("the samples have been counted"))
+}
+
+/// As C's `isspace`, which counts a vertical tab.
+fn is_blank(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn length(text: &[u8], ends: fn(&u8) -> bool) -> usize {
+    text.iter().position(ends).unwrap_or(text.len())
+}
+
+/// If a comment starts `text`, the rest from its line end on.
+fn after_comment(text: &[u8]) -> Option<&[u8]> {
+    text.starts_with(b"#").then(|| &text[length(text, |byte| matches!(byte, b'\n' | b'\r'))..])
 }
 
 /// The next number, past blanks and comments, or `None` at the end.
 fn number(rest: &mut &[u8]) -> Result<Option<u32>, String> {
-    let length =
-        |text: &[u8], ends: fn(&u8) -> bool| text.iter().position(ends).unwrap_or(text.len());
-    *rest = rest.trim_ascii_start();
-    while rest.starts_with(b"#") {
-        *rest = rest[length(rest, |byte| matches!(byte, b'\n' | b'\r'))..].trim_ascii_start();
+    loop {
+        *rest = &rest[length(rest, |byte| !is_blank(byte))..];
+        match after_comment(rest) {
+            Some(after) => *rest = after,
+            None => break,
+        }
     }
     let word;
-    (word, *rest) = rest.split_at(length(rest, |byte| byte.is_ascii_whitespace() || *byte == b'#'));
+    (word, *rest) = rest.split_at(length(rest, |byte| is_blank(byte) || *byte == b'#'));
     let digit = |sum: u32, &byte: &u8| {
         Some(sum.saturating_mul(10).saturating_add(char::from(byte).to_digit(10)?))
     };
@@ -61,12 +77,17 @@ fn written_samples(mut rest: &[u8]) -> Result<Vec<u32>, String> {
     std::iter::from_fn(|| number(&mut rest).transpose()).collect()
 }
 
-/// `rest` starts with the blank that ends the header.
+/// `rest` starts with the blank that ends the header, or with a comment before it.
 fn raw_samples(rest: &[u8], length: usize, sample_bytes: usize) -> Result<Vec<u32>, String> {
+    let rest = match after_comment(rest) {
+        // By the specification a blank follows the comment's line end; Netpbm itself wants none.
+        Some([_, blank @ ..]) if blank.len() == length + 1 && is_blank(&blank[0]) => blank,
+        after => after.unwrap_or(rest),
+    };
     let data = match rest {
         [b'\r', b'\n', data @ ..] => data,
         // An editor may have added a final line end.
-        [blank, data @ ..] if blank.is_ascii_whitespace() => {
+        [blank, data @ ..] if is_blank(blank) => {
             data.strip_suffix(b"\n").filter(|data| data.len() == length).unwrap_or(data)
         }
         _ => return Err("its header does not end with a line end".into()),

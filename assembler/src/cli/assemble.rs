@@ -37,7 +37,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Ok(());
     };
     let includes = assembly.includes.iter().map(|file| file.path().to_owned());
-    let inputs: Vec<_> = includes.chain(args.isa).chain([args.file]).collect();
-    crate::build::refuse_overwriting(&output, &inputs)?;
+    files::Guard::new(includes.chain(args.isa).chain([args.file])).permit([&output])?;
     Ok(files::write_output(Some(&output), &assembly.bytes)?)
 }

@@ -87,12 +87,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (&args.symbols, Program::symbol_table),
         (&args.memory_map, Program::memory_map),
     ];
-    let outputs: Vec<_> = reports.iter().flat_map(|it| it.0).chain(&args.output).collect();
-    for (index, output) in outputs.iter().enumerate().filter(|it| *it.1 != Path::new("-")) {
-        refuse_overwriting(output, &inputs)?;
-        let name = files::printable_path(output);
-        ensure!(!outputs[..index].contains(output), "`{name}` is named for two outputs");
-    }
+    let outputs = reports.iter().flat_map(|it| it.0).chain(&args.output);
+    program.guard(&inputs).permit(outputs)?;
     let format = args.format.unwrap_or(if is_bin(args.output.as_deref()) {
         Format::Bin
     } else {
@@ -116,15 +112,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Whether an output's name promises raw bytes.
 pub fn is_bin(output: Option<&Path>) -> bool {
     output.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
-}
-
-pub fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    ensure!(
-        !inputs.iter().any(|input| files::same_file(input, output)),
-        "`{}` is an input; give the output another name",
-        files::printable_path(output)
-    );
-    Ok(())
 }
 
 pub fn refuse_bytes_on_terminal(output: Option<&Path>) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! `assembler convert`
 
-use crate::build::{is_bin, refuse_bytes_on_terminal, refuse_overwriting};
+use crate::build::{is_bin, refuse_bytes_on_terminal};
 use std::path::PathBuf;
 use symphony_assembler::assets::{Picture, sprite_label};
 use symphony_assembler::files::{self, Location};
@@ -52,9 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Kind::Sprite => (Picture::sprite(&file)?, sprite_label(&file)),
         Kind::Map => (Picture::map(&file)?, "map".into()),
     };
-    if let Some(output) = &args.output {
-        refuse_overwriting(output, &[args.file])?;
-    }
+    files::Guard::new([&args.file]).permit(&args.output)?;
     let implied = if is_bin(args.output.as_deref()) { Format::Bin } else { Format::Asm };
     let bytes = match args.format.unwrap_or(implied) {
         Format::Asm => picture.text(&label).into_bytes(),

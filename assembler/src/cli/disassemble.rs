@@ -31,9 +31,6 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let isa = crate::isa_or_symphony(args.isa.as_deref())?;
     let bytes = files::read(&args.file, MAX_INPUT_BYTES)?;
-    if let Some(output) = &args.output {
-        let inputs: Vec<_> = args.isa.into_iter().chain([args.file]).collect();
-        crate::build::refuse_overwriting(output, &inputs)?;
-    }
+    files::Guard::new(args.isa.into_iter().chain([args.file])).permit(&args.output)?;
     Ok(files::write_output(args.output.as_deref(), disassemble(&isa, &bytes).as_bytes())?)
 }

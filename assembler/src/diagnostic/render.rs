@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, Diagnostics, FileId, Label, Severity, Sources, Span};
 use crate::files::printable;
-use ariadne::{Color, Config, IndexType, Report, ReportKind, Source};
+use ariadne::{Color, Config, Report, ReportKind, Source};
 use rustc_hash::FxHashMap;
 use std::fmt::{self, Write};
 use std::ops::Range;
@@ -41,7 +41,7 @@ fn quoting(item: &Diagnostic, cache: &mut Cache, colour: bool) -> Option<String>
     if labels.iter().all(|label| label.span != span) {
         labels.insert(0, Label { span, message: "here".into() });
     }
-    let config = Config::new().with_color(colour).with_index_type(IndexType::Byte);
+    let config = Config::new().with_color(colour);
     let excerpts = excerpts(&labels, cache.sources);
     let main = labels.iter().position(|label| label.span == span)?;
     let mut report = Report::build(kind, (excerpts[main], cache.underline(span)?))
@@ -131,16 +131,20 @@ impl Cache<'_> {
         self.texts.entry(file).or_insert_with(|| displayable(self.sources.bytes(file)).into())
     }
 
-    /// The whole characters of a span's first line: at least one.
+    /// The whole characters of a span's first line, at least one, counted in characters. Given
+    /// bytes, ariadne heads later quotations with the wrong place.
     fn underline(&mut self, span: Span) -> Option<Range<usize>> {
         let line = self.sources.line(span.file, self.sources.line_number(span))?.range();
         if line.len() > LONGEST_QUOTED_LINE {
             return None;
         }
-        let text = self.text(span.file).text();
+        let source = self.text(span.file);
+        let text = source.text();
         let start = text.floor_char_boundary(line.end.min(span.start as usize));
         let end = text.ceil_char_boundary(line.end.min(span.end as usize).max(start + 1));
-        Some(start..end)
+        let (line, _, column) = source.get_byte_line(start)?;
+        let first = line.offset() + text[start - column..start].chars().count();
+        Some(first..first + text[start..end].chars().count())
     }
 }
 
@@ -188,6 +192,18 @@ mod tests {
         let error = error.label(Span::new(file, 0..1), "and here");
         let report = Diagnostics::new(sources, vec![error]).to_string();
         assert!(report.contains("a.asm:3:1") && report.contains("a.asm:1:1"), "{report}");
+    }
+
+    #[test]
+    fn a_later_quotation_has_its_place_after_text_of_many_bytes() {
+        let (mut sources, text) =
+            (Sources::default(), "; 这是一个很长的注释\n\n\n\nx:\nnop\n; 好\n x:");
+        let file = sources.add("a.asm", text);
+        let [first, second] = [text.find('x'), text.rfind('x')]
+            .map(|at| Span::new(file, at.unwrap()..at.unwrap() + 1));
+        let error = Diagnostic::error("twice").label(second, "here").label(first, "and here");
+        let report = Diagnostics::new(sources, vec![error]).to_string();
+        assert!(report.contains("a.asm:8:2") && report.contains("a.asm:5:1"), "{report}");
     }
 
     #[test]

@@ -77,10 +77,7 @@ impl Nest {
                 "`include` works only in a program that is read from a file".into(),
             ));
         };
-        // A leading slash does not leave the includer's folder.
-        let path = show(include.path);
-        let file = includer.parent().join(&format!("{}.asm", path.trim_start_matches(['/', '\\'])));
-        let file = file.without_dots();
+        let file = includer.included(&show(include.path));
         let name = file.to_string();
         if self.open.iter().any(|open| open.to_string() == name) {
             return Err(problem(format!("`{name}` includes itself")));

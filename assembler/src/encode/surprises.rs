@@ -4,7 +4,7 @@ use super::emit::Emitter;
 use super::matcher::{Match, Value};
 use crate::isa::expression::low_bits;
 use crate::isa::syntax::{Size, Type};
-use crate::scan::{Comments, Problem, Scanner, show};
+use crate::scan::{Comments, Problem, Scanner, hidden_line, show};
 use std::ops::Range;
 
 /// For the instruction that `emitter` has just encoded.
@@ -76,12 +76,7 @@ pub(super) fn in_comment(comment: &[u8], at: usize, comments: &Comments) -> Opti
                 .label(format!("no `{close}` follows"))
         });
     }
-    let lone = at + memchr::memchr(b'\r', comment.trim_ascii_end())?;
-    Some(
-        Problem::new(lone..lone + 1, "a carriage return alone does not end a line")
-            .label("the comment goes on after it")
-            .help("save the file with LF or CRLF line ends"),
-    )
+    hidden_line(comment, at)
 }
 
 /// An 8 or a 9 in an octal escape.

@@ -37,13 +37,8 @@ impl Options {
     /// Reads one of [`constants`](Self::constants) from `NAME=VALUE`, or from `NAME`, which is 1.
     pub fn parse_constant(text: &str) -> Result<(String, i64), &'static str> {
         let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-        let value = value.trim().replace('_', "").to_ascii_lowercase();
-        let value = match (value.strip_prefix("0x"), value.strip_prefix("0b")) {
-            (Some(digits), _) => i64::from_str_radix(digits, 16),
-            (_, Some(digits)) => i64::from_str_radix(digits, 2),
-            _ => value.parse(),
-        };
-        let value = value.map_err(|_| "write a name and a whole number, as in LIVES=5")?;
+        let value = crate::parse_number(value).and_then(|value| value.try_into().ok());
+        let value = value.ok_or("write a name and a whole number, as in LIVES=5")?;
         Ok((name.trim().into(), value))
     }
 }

@@ -8,7 +8,7 @@ pub(crate) use mistakes::path_advice;
 pub use settings::{Attachment, Check, Settings, Test};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use crate::files::Location;
+use crate::files::{self, Location};
 use crate::lower::ADDRESS_SPACE;
 use schema::Table;
 use std::collections::BTreeMap;
@@ -62,17 +62,17 @@ pub(crate) struct Manifest {
 impl Manifest {
     pub fn read(location: &Location) -> Result<Self, Diagnostics> {
         let bytes = location.read(LARGEST_FILE)?;
-        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
+        let text = files::text(&bytes);
         let mut sources = Sources::default();
-        let file = sources.add(&location.to_string(), bytes);
-        let top = match str::from_utf8(bytes) {
-            Ok(text) => toml::from_str(text).map_err(|error| mistakes::explain(&error, text, file)),
-            Err(_) if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") => {
-                Err(Diagnostic::error(format!("`{location}` is saved as UTF-16"))
-                    .help("save it as UTF-8"))
-            }
-            Err(error) => Err(Diagnostic::error("this is not UTF-8")
-                .at(Span::new(file, error.valid_up_to()..error.valid_up_to() + 1))
+        let file = sources.add(&location.to_string(), text.as_bytes());
+        // A name with a character lost would be another file's.
+        let top = match text
+            .find(char::REPLACEMENT_CHARACTER)
+            .filter(|_| str::from_utf8(&bytes).is_err())
+        {
+            None => toml::from_str(&text).map_err(|error| mistakes::explain(&error, &text, file)),
+            Some(at) => Err(Diagnostic::error("this is not UTF-8")
+                .at(Span::new(file, at..at + 1))
                 .help("save the manifest as UTF-8")),
         };
         match top {

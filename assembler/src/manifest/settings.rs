@@ -18,6 +18,14 @@ pub struct Settings {
     pub tests: Vec<Test>,
 }
 
+impl Settings {
+    /// The files on disk that its check and its tests read: keys and expected screenshots.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let of_tests = self.tests.iter().flat_map(|test| [&test.keys, &test.screenshot]);
+        of_tests.chain([&self.check.keys]).flatten().filter_map(Attachment::path)
+    }
+}
+
 /// The `[check]` table.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

@@ -4,8 +4,10 @@ mod reports;
 
 use crate::Isa;
 use crate::diagnostic::Diagnostics;
+use crate::files::Guard;
 use crate::manifest::Settings;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// What [`load`](crate::load) makes.
@@ -240,6 +242,12 @@ impl Program {
         let at = |line: Line| format!("{}:{}", self.files()[line.file].name, line.number);
         let call = |call: &MacroCall| format!(", in `{}` called at {}", call.name, at(call.line));
         Some(at(place.line) + &place.calls.last().map(call).unwrap_or_default())
+    }
+
+    /// A guard for a command that has built it from `inputs`. It covers the files that the
+    /// manifest's check and tests name too.
+    pub fn guard(&self, inputs: &[PathBuf]) -> Guard {
+        Guard::new(inputs.iter().map(PathBuf::as_path).chain(self.settings.files()))
     }
 
     /// How many lines of the text are instructions.

@@ -28,16 +28,11 @@ pub(super) fn value(token: &Token) -> Option<Result<ExprKind, Diagnostic>> {
 
 /// `None` if it is malformed or above 2^64 - 1.
 fn number(text: &str) -> Option<u64> {
-    let (radix, digits) = match text.as_bytes() {
-        [b'0' | b'#', b'x' | b'X', _, ..] => (16, &text[2..]),
-        [b'0' | b'#', b'o' | b'O', _, ..] => (8, &text[2..]),
-        [b'0' | b'#', b'b' | b'B', _, ..] => (2, &text[2..]),
-        [b'0'..=b'9', ..] => (10, text),
-        _ => return None,
-    };
-    digits.chars().filter(|&digit| digit != '_').try_fold(0u64, |value, digit| {
-        value.checked_mul(radix.into())?.checked_add(digit.to_digit(radix)?.into())
-    })
+    // Without `parse_number`'s copy of the text, since a source has many numbers.
+    let start: [u8; 2] =
+        std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase));
+    let (radix, prefix) = crate::number::base(&start)?;
+    crate::number::value(&text.as_bytes()[prefix..], radix)
 }
 
 /// Reads `U16`, `S8` and so on, in either letter case.

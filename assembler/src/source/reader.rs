@@ -2,8 +2,9 @@
 
 use super::line::Parser;
 use super::{Dialect, Kind, Module, lexer};
-use crate::diagnostic::{Diagnostic, FileId, Sources, Span};
+use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use crate::files::{FileError, Location};
+use crate::scan::hidden_line;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -96,6 +97,15 @@ impl<'a> Reader<'a> {
                     .at(whole)
                     .help("save it with LF or CRLF line ends"),
             );
+        } else if bytes.contains(&b'\r') {
+            // A block comment is followed by its closing marker.
+            let ends_line =
+                |span: &&Span| matches!(bytes.get(span.end as usize), None | Some(b'\n'));
+            let hidden = |span: &Span| hidden_line(&bytes[span.range()], span.start as usize);
+            self.problems.extend(comments.iter().filter(ends_line).filter_map(hidden).map(|it| {
+                let span = Span::new(file, it.range.clone());
+                Diagnostic { severity: Severity::Warning, ..it.into_diagnostic(span) }
+            }));
         }
 
         let mut parser = Parser::new(self, whole);
@@ -119,7 +129,7 @@ impl<'a> Reader<'a> {
         let Some(includer) = self.reading.last() else {
             return refusal("only a source that is a file can include another".into());
         };
-        let location = includer.parent().join(&format!("{path}.asm"));
+        let location = includer.included(path);
         let name = location.to_string();
         if let Some(module) = self.included.get(&name) {
             return Ok(module.clone());

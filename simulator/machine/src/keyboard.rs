@@ -120,6 +120,18 @@ impl Key {
             _ => character.encode_utf8(&mut [0; 4]).parse().ok(),
         }
     }
+
+    /// The key that types a character on a US keyboard, and whether it needs Shift.
+    pub fn typing(character: char) -> Option<(Key, bool)> {
+        const SHIFTED: &str = "~!@#$%^&*()_+{}|:\"<>?";
+        const PLAIN: &[u8] = b"`1234567890-=[]\\;',./";
+        match (character, SHIFTED.find(character)) {
+            ('\n', _) => Some((Key::Enter, false)),
+            ('\t', _) => Some((Key::Tab, false)),
+            (_, Some(at)) => Some((Key::from_char(PLAIN[at].into())?, true)),
+            _ => Some((Key::from_char(character)?, character.is_ascii_uppercase())),
+        }
+    }
 }
 
 impl fmt::Display for Key {

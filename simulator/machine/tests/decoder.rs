@@ -70,7 +70,7 @@ impl Layout {
         let fields = self.fields(operands, immediate);
         let code = |register: u32| self.registers[register as usize % 16];
         let own = [code(d), code(a), code(b), b].into_iter().zip(fields);
-        let stock = [d << 20, a << 16, b % 16 << 8, b | 1 << 28].into_iter().zip(fields);
+        let stock = [d << 20, a << 16, (b % 16) << 8, b | 1 << 28].into_iter().zip(fields);
         let flags = match opcode {
             0x2A => 15 << 20,
             0x40..=0x4F => 15 << 16,

@@ -37,9 +37,6 @@ pub struct CpuArgs {
     /// The CPU, once [`connect`](Self::connect) has been called.
     #[arg(skip)]
     pub hardware: Hardware,
-    /// The files that the circuit was read from.
-    #[arg(skip)]
-    pub files: Vec<PathBuf>,
 }
 
 impl CpuArgs {
@@ -64,7 +61,8 @@ impl CpuArgs {
         wiring.is_plain = is_plain;
         let doubts = wiring.doubts().into_iter().map(Diagnostic::warning).collect();
         Diagnostics::new(Default::default(), doubts).print();
-        (self.hardware, self.files) = (Hardware::Circuit(Arc::new(wiring)), saved.files);
+        self.hardware = Hardware::Circuit(Arc::new(wiring));
+        program.other_inputs.extend(saved.files.into_iter().chain(saved.isa));
         Ok(())
     }
 

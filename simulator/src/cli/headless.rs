@@ -1,21 +1,24 @@
 //! `simulator run --headless`.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::fs::File;
+use std::io::{self, BufWriter, Write as _};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use symphony_assembler::files;
+use anyhow::{Result, anyhow, bail};
+use symphony_assembler::files::{self, Draft};
 use symphony_simulator::capture::Animation;
-use symphony_simulator::sound::{Soundtrack, Tone};
+use symphony_simulator::sound::{Recorder, Tone};
 use symphony_simulator::waves::Waves;
-use symphony_simulator::{Arrival, Ending, Event, Limit, Rider, Session, Warning, locate};
+use symphony_simulator::{
+    Arrival, Ending, Event, Limit, Rider, Session, Warning, locate, resolution_hint,
+};
 
 use crate::progress::Progress;
 use crate::store::Store;
-use crate::{run, say};
+use crate::{interrupt, run, say};
 
 /// Where a run that was given no limit is taken to be endless.
 const ENDLESS_CYCLES: u64 = 5_000_000_000;
@@ -66,8 +69,7 @@ pub fn run(args: &run::Args) -> Result<()> {
     let mut run = Run {
         progress: Progress::new(limit.unwrap_or(Limit::NONE)),
         may_be_endless: limit.is_none(),
-        animation: gif.as_ref().map(|_| Animation::default()),
-        soundtrack: wav.as_ref().map(|_| Soundtrack::default()),
+        sound: wav.as_deref().map(Sound::new).transpose()?,
         waves: vcd.as_ref().map(|_| Waves::new(session.machine())),
         is_tracing: *trace,
         has_files: [gif, wav, vcd, &args.screenshot, &args.record, &args.persistent]
@@ -77,28 +79,38 @@ pub fn run(args: &run::Args) -> Result<()> {
         is_read: true,
         failure: None,
     };
-    let ending = run.play(&mut session, limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES)))?;
-    let Run { animation, soundtrack, waves, mut progress, .. } = run;
+    if run.has_files {
+        interrupt::catch()?;
+    }
+    let mut animation = gif.as_ref().map(|_| Animation::default());
+    let bound = limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES));
+    let arrival = match &mut animation {
+        Some(animation) => run.film(&mut session, bound, animation),
+        None => session.drive(bound, &mut run),
+    };
+    run.print();
+    let Run { sound, waves, mut progress, failure, .. } = run;
     progress.clear();
 
-    store.map_or(Ok(()), |mut store| store.save(session.machine().persistent()))?;
-    args.save(&session)?;
-    if let (Some(path), Some(animation)) = (gif, animation) {
-        files::write_atomically(path, &animation.finish()?)?;
+    // Whatever has gone wrong, every file is saved that can be.
+    let results = [
+        failure.map_or(Ok(()), Err),
+        store.map_or(Ok(()), |mut store| store.finish(session.machine().persistent())),
+        args.save(&session),
+        gif.as_deref().zip(animation).map_or(Ok(()), |(path, it)| save_animation(path, it)),
+        sound.map_or(Ok(()), |sound| sound.save(session.elapsed())),
+        vcd.as_deref().zip(waves).map_or(Ok(()), |(path, it)| save_waves(path, it)),
+    ];
+    results.into_iter().collect::<Result<()>>()?;
+    if let Some(hint) =
+        resolution_hint(&session).filter(|_| gif.is_some() || args.screenshot.is_some())
+    {
+        hint.print();
     }
-    if let (Some(path), Some(soundtrack)) = (wav, soundtrack) {
-        files::write_atomically(path, &soundtrack.to_wav(session.elapsed())?)?;
+    if arrival == Arrival::Early && interrupt::is_requested() {
+        bail!("interrupted at cycle {}; the files hold the run up to there", session.cycles());
     }
-    if let (Some(path), Some(waves)) = (vcd, waves) {
-        if let Some(cycle) = waves.cut_at() {
-            say(format_args!(
-                "Note: the waveforms end at cycle {cycle}, at {} MiB",
-                Waves::MAX_BYTES >> 20
-            ));
-        }
-        files::write_atomically(path, &waves.finish())?;
-    }
-    match ending {
+    match arrival.ending() {
         Some(ending) if ending.is_failure() => return Err(ending.report(&session).into()),
         Some(
             ending @ (Ending::InputUsedUp { .. }
@@ -115,6 +127,49 @@ pub fn run(args: &run::Args) -> Result<()> {
     Ok(())
 }
 
+fn save_animation(path: &Path, animation: Animation) -> Result<()> {
+    Ok(files::write_atomically(path, &animation.finish()?)?)
+}
+
+fn save_waves(path: &Path, waves: Waves) -> Result<()> {
+    if let Some(cycle) = waves.cut_at() {
+        let size = Waves::MAX_BYTES >> 20;
+        say(format_args!("Note: the waveforms end at cycle {cycle}, at the limit of {size} MiB"));
+    }
+    Ok(files::write_atomically(path, &waves.finish())?)
+}
+
+/// A WAV file that is written while the program runs.
+struct Sound {
+    draft: Draft,
+    recorder: Recorder<BufWriter<File>>,
+}
+
+impl Sound {
+    fn new(path: &Path) -> Result<Sound> {
+        let draft = Draft::new(path)?;
+        Ok(Sound { recorder: Recorder::new(BufWriter::new(draft.writer()?))?, draft })
+    }
+
+    fn play(&mut self, start: Duration, tone: Tone) -> Result<()> {
+        Ok(self
+            .recorder
+            .play(start, tone)
+            .map_err(|cause| self.draft.error(io::Error::other(cause)))?)
+    }
+
+    fn save(self, length: Duration) -> Result<()> {
+        let cut = self.recorder.finish(length);
+        if let Some(length) = cut.map_err(|cause| self.draft.error(io::Error::other(cause)))? {
+            say(format_args!(
+                "Note: the sound ends after {} hours, which fill a WAV",
+                length.as_secs() / 3600
+            ));
+        }
+        Ok(self.draft.commit()?)
+    }
+}
+
 fn advice(session: &Session) -> String {
     let machine = session.machine();
     let place = locate(session.program(), machine.memory().wrap(machine.pc()));
@@ -124,39 +179,19 @@ fn advice(session: &Session) -> String {
 struct Run {
     progress: Progress,
     may_be_endless: bool,
-    animation: Option<Animation>,
-    soundtrack: Option<Soundtrack>,
+    sound: Option<Sound>,
     waves: Option<Waves>,
     is_tracing: bool,
     has_files: bool,
     unprinted: String,
     /// Whether anything still reads stdout.
     is_read: bool,
-    /// Why stdout cannot be written to, unless it was merely closed.
-    failure: Option<io::Error>,
+    /// What has broken the run off.
+    failure: Option<anyhow::Error>,
 }
 
 impl Run {
-    fn play(&mut self, session: &mut Session, limit: Limit) -> Result<Option<Ending>> {
-        let arrival = match self.animation.take() {
-            None => session.drive(limit, self),
-            Some(mut animation) => {
-                let arrival = self.film(session, limit, &mut animation);
-                self.animation = Some(animation);
-                arrival?
-            }
-        };
-        self.print();
-        self.failure.take().map_or(Ok(()), Err).context("cannot write to stdout")?;
-        Ok(arrival.ending())
-    }
-
-    fn film(
-        &mut self,
-        session: &mut Session,
-        limit: Limit,
-        film: &mut Animation,
-    ) -> Result<Arrival> {
+    fn film(&mut self, session: &mut Session, limit: Limit, film: &mut Animation) -> Arrival {
         let (mut arrival, mut time) = (Arrival::There, Duration::ZERO);
         while arrival == Arrival::There && !session.has_reached(limit) {
             time += Animation::STEP;
@@ -164,14 +199,17 @@ impl Run {
             if arrival == Arrival::There {
                 arrival = session.drive_to_frame_end(limit.or_time(time + Animation::STEP), self);
             }
-            if session.machine().screens_in_use()[0].is_used() {
-                film.push(session.machine().picture())?;
+            if session.machine().screens_in_use()[0].is_used()
+                && let Err(error) = film.push(session.machine().picture())
+            {
+                let seconds = session.elapsed().as_secs_f64();
+                self.failure = Some(anyhow!("{error}. The files hold its first {seconds:.1} s"));
             }
             if arrival == Arrival::There && self.pulse(session).is_break() {
                 arrival = Arrival::Early;
             }
         }
-        Ok(arrival)
+        arrival
     }
 
     fn print(&mut self) {
@@ -180,14 +218,18 @@ impl Run {
             self.progress.clear();
             if let Err(error) = io::stdout().write_all(text.as_bytes()) {
                 self.is_read = false;
-                self.failure = Some(error).filter(|it| it.kind() != io::ErrorKind::BrokenPipe);
+                if error.kind() != io::ErrorKind::BrokenPipe {
+                    self.failure = Some(anyhow!("cannot write to stdout: {error}"));
+                }
             }
         }
     }
 
     /// Whether there is still a reason to run.
     fn flow(&self) -> ControlFlow<()> {
-        let is_wanted = (self.is_read || self.has_files) && self.failure.is_none();
+        let is_wanted = (self.is_read || self.has_files)
+            && self.failure.is_none()
+            && !interrupt::is_requested();
         if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
@@ -214,8 +256,10 @@ impl Rider for Run {
 
     fn output(&mut self, session: &Session, value: u32) -> ControlFlow<()> {
         let _ = writeln!(self.unprinted, "{value}");
-        if let (Some(soundtrack), Some(tone)) = (&mut self.soundtrack, Tone::from_out(value)) {
-            soundtrack.push(session.elapsed(), tone);
+        if let (Some(sound), Some(tone)) = (&mut self.sound, Tone::from_out(value))
+            && let Err(error) = sound.play(session.elapsed(), tone)
+        {
+            self.failure = Some(error);
         }
         self.flow()
     }

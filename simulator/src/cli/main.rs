@@ -6,6 +6,7 @@ mod cpu;
 mod debug;
 mod diagnose;
 mod headless;
+mod interrupt;
 mod level;
 mod live;
 mod profile;

@@ -1,13 +1,15 @@
 //! `simulator run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use symphony_assembler::files;
-use symphony_simulator::{Session, capture};
+use symphony_machine::Picture;
+use symphony_simulator::Session;
+use symphony_simulator::capture::{Format, UnknownFormat};
 
 use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
-use crate::{headless, live};
+use crate::{headless, live, store};
 
 const EXAMPLES: &str = "\
 While playing:
@@ -30,8 +32,8 @@ pub struct Args {
     pub program: ProgramArgs,
     #[command(flatten)]
     pub limit: LimitArgs,
-    /// Save the last picture as a PNG
-    #[arg(long, value_name = "FILE")]
+    /// Save the last picture: as a PNG, or as the name says (.jpg, .bmp, .gif, .ppm)
+    #[arg(long, value_name = "FILE", value_parser = picture_file)]
     pub screenshot: Option<PathBuf>,
     /// Save a key file with which --keys repeats this run exactly
     #[arg(long, value_name = "FILE")]
@@ -51,23 +53,47 @@ pub struct Args {
 }
 
 impl Args {
-    /// Writes the recording and the screenshot, if they were asked for.
+    /// Writes the recording and the screenshot, if they were asked for. One failure does not cost
+    /// the other file.
     pub fn save(&self, session: &Session) -> Result<()> {
-        if let Some(path) = &self.record {
-            files::write_atomically(path, session.recording().to_string().as_bytes())?;
-        }
-        if let Some(path) = &self.screenshot {
-            files::write_atomically(path, &capture::png(&session.machine().picture())?)?;
-        }
-        Ok(())
+        let record =
+            |path| files::write_atomically(path, session.recording().to_string().as_bytes());
+        let recorded = self.record.as_deref().map_or(Ok(()), record);
+        let picture = |path| save_picture(path, &session.machine().picture());
+        let pictured = self.screenshot.as_deref().map_or(Ok(()), picture);
+        recorded?;
+        pictured
     }
+
+    /// The file of persistent memory. A run with keys is the same played as headless, so only a
+    /// fresh game gets the user's own.
+    pub fn store_path(&self) -> Option<PathBuf> {
+        let is_fresh = !self.headless.is_chosen() && self.machine.keys.is_none();
+        let default = store::default_path().filter(|_| is_fresh && !self.live.no_persistent);
+        self.persistent.clone().or(default)
+    }
+}
+
+/// Reads the name of a picture to be saved.
+pub fn picture_file(name: &str) -> Result<PathBuf, UnknownFormat> {
+    Format::of(name.as_ref()).map(|_| name.into())
+}
+
+/// Saves a picture as the kind of file that its name promises.
+pub fn save_picture(path: &Path, picture: &Picture) -> Result<()> {
+    Ok(files::write_atomically(path, &Format::of(path)?.encode(picture)?)?)
 }
 
 pub fn run(mut args: Args) -> Result<()> {
     args.machine.cpu.connect(&mut args.program)?;
+    args.program.other_inputs.extend(args.machine.files());
     // A game cannot be played again, so learn now that its files cannot be saved.
     let headless::Args { gif, wav, vcd, .. } = &args.headless;
-    let old_store = args.persistent.clone().filter(|path| path.is_file());
-    args.program.check_outputs(&[&args.record, &args.screenshot, gif, wav, vcd, &old_store])?;
+    let outputs = [&args.record, &args.screenshot, gif, wav, vcd];
+    if outputs.into_iter().chain([&args.persistent]).any(Option::is_some) {
+        let mut guard = args.program.guard();
+        guard.permit(outputs.into_iter().flatten())?;
+        args.store_path().map_or(Ok(()), |path| guard.permit_new(&path))?;
+    }
     if args.headless.is_chosen() { headless::run(&args) } else { live::run(&args) }
 }

@@ -1,6 +1,5 @@
 //! The options that say which program to run, and on what machine.
 
-use std::cell::LazyCell;
 use std::io::{Read, stdin};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::files::Guard;
 use symphony_assembler::{Isa, Options, Program, assemble_file, files, load_tracked};
 use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
@@ -36,6 +36,9 @@ pub struct ProgramArgs {
     /// Cut values and drop signs as the game does, and warn [default: if the game accepts the file]
     #[arg(long)]
     quirks: bool,
+    /// The files that the command reads besides the program's own.
+    #[arg(skip)]
+    pub other_inputs: Vec<PathBuf>,
 }
 
 impl ProgramArgs {
@@ -53,25 +56,23 @@ impl ProgramArgs {
 
     /// Builds the program, and says which files that depends on.
     pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
-        let ProgramArgs { program, variant, isa, map, constants, quirks } = self.clone();
+        let ProgramArgs { program, variant, isa, map, constants, quirks, .. } = self.clone();
         let quirks = quirks || self.is_accepted_by_game();
         load_tracked(program, &Options { variant, isa, map, constants, quirks })
     }
 
-    /// Fails unless each of `outputs` is a place for a file that the program is not built from.
+    /// A guard of every file that the command reads.
+    pub fn guard(&self) -> Guard {
+        let (program, mut inputs) = self.build();
+        inputs.extend_from_slice(&self.other_inputs);
+        program.map_or_else(|_| Guard::new(&inputs), |program| program.guard(&inputs))
+    }
+
+    /// Fails unless each of `outputs` is a place of its own for a file, and none is an input.
     pub fn check_outputs(&self, outputs: &[&Option<PathBuf>]) -> Result<()> {
-        let inputs = LazyCell::new(|| self.build().1);
-        for path in outputs.iter().copied().flatten() {
-            let name = files::printable_path(path);
-            let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
-            ensure!(
-                has_folder && !path.is_dir(),
-                "cannot write `{name}`: it is not a file in an existing folder"
-            );
-            ensure!(
-                !path.exists() || !inputs.iter().any(|input| files::same_file(input, path)),
-                "`{name}` is an input; give the output another name"
-            );
+        let mut outputs = outputs.iter().copied().flatten().peekable();
+        if outputs.peek().is_some() {
+            self.guard().permit(outputs)?;
         }
         Ok(())
     }
@@ -133,6 +134,11 @@ pub struct MachineArgs {
 }
 
 impl MachineArgs {
+    /// The key file and the input file.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.keys.iter().chain(&self.input).cloned()
+    }
+
     /// The script of `--keys`, or an empty one, with the other options applied.
     pub fn script(&self) -> Result<Script> {
         self.script_or(|| Ok(Script::default()))
@@ -232,7 +238,7 @@ pub struct TrialArgs {
     pub program: ProgramArgs,
     #[command(flatten)]
     limit: LimitArgs,
-    /// Cycles that a frame may take, if fewer than a 60th of a second [default: the manifest's]
+    /// Cycles that a frame may take, if fewer than a 60th of a second [default: the manifest's, for its map]
     #[arg(long, value_name = "CYCLES")]
     budget: Option<u64>,
     /// Play random arrows and Enter from this seed, in place of the manifest's keys
@@ -251,11 +257,14 @@ pub struct Trial {
 
 impl TrialArgs {
     /// The options, then the manifest's `[check]`, then a minute of random keys.
-    pub fn trial(&mut self) -> Result<Trial> {
+    /// Fails at once if one of `outputs` cannot be written.
+    pub fn trial(&mut self, outputs: &[&Option<PathBuf>]) -> Result<Trial> {
         if self.machine.hz == Some(Speed::Max) {
             crate::refuse_usage("frames are judged at one speed: give --hz a number, such as 1M");
         }
         self.machine.cpu.connect(&mut self.program)?;
+        self.program.other_inputs.extend(self.machine.files());
+        self.program.check_outputs(outputs)?;
         let program = self.program.load()?;
         let limit = self.limit.limit();
         let script = self.machine.script_or(|| {
@@ -267,7 +276,9 @@ impl TrialArgs {
             Ok(symphony_simulator::check::script(&program, self.seed, length)?)
         })?;
         let limit = limit.unwrap_or_else(|| symphony_simulator::check::limit(&program, &script));
-        let budget = self.budget.or(program.settings.check.budget);
+        // The manifest's budget was measured on its own map.
+        let own_budget = program.settings.check.budget.filter(|_| self.program.map.is_none());
+        let budget = self.budget.or(own_budget);
         Ok(Trial { session: self.machine.session(program, &script)?, limit, budget })
     }
 }

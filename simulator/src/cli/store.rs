@@ -1,10 +1,11 @@
 //! Persistent memory in a file: its bytes from address 0, without the zeros at the end.
 
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use symphony_assembler::files::{self, FileError};
+use anyhow::{Context, Result, ensure};
+use symphony_assembler::files::{self, FileError, printable_path};
 use symphony_machine::Persistent;
 use symphony_simulator::Script;
 
@@ -18,6 +19,8 @@ pub fn default_path() -> Option<PathBuf> {
 pub struct Store {
     path: PathBuf,
     saved: Persistent,
+    /// Where this run saves instead, once another has changed the same part of the file.
+    aside: Option<PathBuf>,
 }
 
 impl Store {
@@ -28,30 +31,73 @@ impl Store {
             "the key file has its own persistent memory, so leave out --persistent"
         );
         script.persistent = Persistent::from_bytes(&read(path)?);
-        Ok(Store { path: path.to_owned(), saved: script.persistent.clone() })
+        Ok(Store { path: path.to_owned(), saved: script.persistent.clone(), aside: None })
     }
 
-    /// Writes the bytes that have changed, and keeps what other runs have saved meanwhile.
+    /// Writes what has changed, and keeps what other runs have saved meanwhile. If they have
+    /// changed the same stretch, theirs stays whole, and this run's memory goes to another file.
     pub fn save(&mut self, memory: &Persistent) -> Result<()> {
         if *memory == self.saved {
             return Ok(());
         }
-        let (old, new) = (self.saved.to_bytes(), memory.to_bytes());
-        let mut merged = read(&self.path)?;
-        merged.resize(merged.len().max(new.len()), 0);
-        for (address, byte) in merged.iter_mut().enumerate() {
-            let at = |bytes: &[u8]| bytes.get(address).copied().unwrap_or(0);
-            if at(&old) != at(&new) {
-                *byte = at(&new);
-            }
-        }
         if let Some(folder) = self.path.parent() {
             std::fs::create_dir_all(folder).map_err(|e| FileError::new("create", folder, e))?;
         }
-        files::write_atomically(&self.path, &Persistent::from_bytes(&merged).to_bytes())?;
+        let _lock = self.lock()?;
+        let theirs = Persistent::from_bytes(&read(&self.path)?);
+        match (merged(&self.saved, memory, theirs), &self.aside) {
+            (Some(merged), None) => files::write_atomically(&self.path, &merged.to_bytes())?,
+            (_, aside) => {
+                let mut names =
+                    (1..u32::MAX).map(|it| self.path.with_added_extension(it.to_string()));
+                let aside = aside.clone().or_else(|| names.find(|path| !path.exists()));
+                let aside = self.aside.insert(aside.context("there is no free name for a copy")?);
+                files::write_atomically(aside, &memory.to_bytes())?;
+            }
+        }
         self.saved = memory.clone();
         Ok(())
     }
+
+    /// Saves for the last time, and tells the user if that went to another file.
+    pub fn finish(&mut self, memory: &Persistent) -> Result<()> {
+        self.save(memory)?;
+        if let Some(aside) = &self.aside {
+            crate::say(format_args!(
+                "Warning: another run saved its own record in `{}` meanwhile, and that stays. \
+                 This run's persistent memory is in `{}`; rename it to use it instead.",
+                printable_path(&self.path),
+                printable_path(aside)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Waits until no other run is saving. The lock is on a file of its own, since saving replaces
+    /// the real one.
+    fn lock(&self) -> Result<Option<File>, FileError> {
+        let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        if real.exists() && !real.is_file() {
+            return Ok(None);
+        }
+        let path = real.with_added_extension("lock");
+        let file = File::options().create(true).write(true).truncate(false).open(&path);
+        let locked = file.and_then(|file| file.lock().map(|()| Some(file)));
+        locked.map_err(|cause| FileError::new("lock", &path, cause))
+    }
+}
+
+/// `theirs` with the words from the first to the last in which `ours` differs from `base`, unless
+/// they have changed one of those too.
+fn merged(base: &Persistent, ours: &Persistent, mut theirs: Persistent) -> Option<Persistent> {
+    let length = base.to_bytes().len().max(ours.to_bytes().len());
+    let [old, new] = [base, ours].map(|memory| memory.read(0, length));
+    let mut changed = (0..length).filter(|&at| old[at] != new[at]);
+    let first = changed.clone().next().unwrap_or(0) / 4 * 4;
+    let count = (changed.next_back().unwrap_or(0) + 1).next_multiple_of(4) - first;
+    let [old, new, other] = [base, ours, &theirs].map(|memory| memory.read(first as u32, count));
+    theirs.write(first as u32, &new);
+    (other == old || other == new).then_some(theirs)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -65,16 +111,45 @@ fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn two_runs_at_once_keep_each_others_records() {
+    /// The file and the first one beside it, after runs that start together have each written a
+    /// record at an address and saved.
+    fn after(records: &[(u32, &[u8])]) -> (Vec<u8>, Option<Vec<u8>>) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new").join("persistent.bin");
-        let mut scripts = [Script::default(), Script::default()];
-        let mut stores = scripts.each_mut().map(|script| Store::open(&path, script).unwrap());
-        for (index, (store, script)) in stores.iter_mut().zip(&mut scripts).enumerate() {
-            script.persistent.write(2 * index as u32, &[7]);
-            store.save(&script.persistent).unwrap();
+        let open = |_| Store::open(&path, &mut Script::default()).unwrap();
+        let stores: Vec<_> = records.iter().map(open).collect();
+        for (mut store, &(address, record)) in stores.into_iter().zip(records) {
+            let mut memory = Persistent::default();
+            memory.write(address, record);
+            store.save(&memory).unwrap();
         }
-        assert_eq!(std::fs::read(&path).unwrap(), [7, 0, 7]);
+        (std::fs::read(&path).unwrap(), std::fs::read(path.with_added_extension("1")).ok())
+    }
+
+    #[test]
+    fn two_runs_at_once_keep_each_others_records() {
+        assert_eq!(after(&[(4, &[7]), (0, &[8])]), (vec![8, 0, 0, 0, 7], None));
+    }
+
+    #[test]
+    fn two_runs_with_one_record_leave_no_mixture_and_lose_neither() {
+        // Scores of 690 and 30, each with a checksum.
+        let (first, second): (&[u8], &[u8]) = (&[0, 0, 2, 178, 9], &[0, 0, 0, 30, 5]);
+        assert_eq!(after(&[(0, first), (0, second)]), (first.to_vec(), Some(second.to_vec())));
+    }
+
+    #[test]
+    fn runs_that_save_at_the_same_moment_take_turns() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("persistent.bin");
+        std::thread::scope(|scope| {
+            for run in 0..8 {
+                let mut store = Store::open(path, &mut Script::default()).unwrap();
+                let mut memory = store.saved.clone();
+                memory.store(4 * run, u32::MAX);
+                scope.spawn(move || store.save(&memory).unwrap());
+            }
+        });
+        assert_eq!(std::fs::read(path).unwrap(), [0xFF; 32]);
     }
 }

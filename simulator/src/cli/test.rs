@@ -1,12 +1,12 @@
 //! `simulator test`.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use symphony_assembler::Test;
-use symphony_assembler::files::{self, printable, printable_path};
+use symphony_assembler::files::{self, Guard, printable, printable_path};
 use symphony_simulator::capture;
 use symphony_simulator::testing::{self, Outcome};
 
@@ -49,23 +49,24 @@ pub fn run(mut args: Args) -> Result<()> {
         !all.is_empty(),
         "`{name}` has no tests: add a [[test]] to its manifest, as --help shows"
     );
-    let only = args.only.unwrap_or_default();
+    let only = args.only.clone().unwrap_or_default();
     let tests: Vec<&Test> = all.iter().filter(|test| test.name.contains(&only)).collect();
     ensure!(!tests.is_empty(), "no test's name contains `{}`", printable(&only));
 
-    let outcomes: Vec<_> = tests
-        .par_iter()
-        .map(|test| testing::run_on(&program, test, args.cpu.engine(), &args.cpu.hardware))
-        .collect();
+    guard_pictures(&args, &tests)?;
+
+    // Each picture is saved or dropped as its test ends.
+    let verdict = |test: &&Test| {
+        let outcome = testing::run_on(&program, test, args.cpu.engine(), &args.cpu.hardware);
+        outcome.map(|outcome| judge(test, outcome, args.update))
+    };
+    let verdicts: Vec<_> = tests.par_iter().map(verdict).collect();
     let mut failed = 0;
-    for (test, outcome) in tests.iter().zip(outcomes) {
-        let (passed, remarks) = match outcome {
-            Ok(outcome) => judge(test, outcome, args.update)?,
-            Err(errors) => {
-                errors.print();
-                (false, vec!["it could not be run".to_owned()])
-            }
-        };
+    for (test, verdict) in tests.iter().zip(verdicts) {
+        let (passed, remarks) = verdict.unwrap_or_else(|errors| {
+            errors.print();
+            Ok((false, vec!["it could not be run".to_owned()]))
+        })?;
         failed += usize::from(!passed);
         let mut text =
             format!("{} {}\n", if passed { "ok    " } else { "FAILED" }, printable(&test.name));
@@ -75,6 +76,25 @@ pub fn run(mut args: Args) -> Result<()> {
     files::write_stdout(format!("{} passed, {failed} failed\n", tests.len() - failed).as_bytes())?;
     ensure!(failed == 0, "the tests failed");
     Ok(())
+}
+
+/// Fails if a picture that a test may save would replace an input. With `--update` the expected
+/// screenshots are the outputs; tests may share one otherwise.
+fn guard_pictures(args: &Args, tests: &[&Test]) -> Result<()> {
+    let expected = tests.iter().filter_map(|test| test.screenshot.as_ref()?.path());
+    if args.update {
+        let keys = tests.iter().filter_map(|test| Some(test.keys.as_ref()?.path()?.to_owned()));
+        let inputs = args.program.build().1.into_iter().chain(args.program.other_inputs.clone());
+        let mut guard = Guard::new(inputs.chain(keys));
+        return Ok(expected.into_iter().try_for_each(|path| guard.permit_new(path))?);
+    }
+    let guard = std::cell::LazyCell::new(|| args.program.guard());
+    Ok(expected.into_iter().try_for_each(|path| Guard::clone(&guard).permit_new(&actual(path)))?)
+}
+
+/// Where a picture goes that differs from the one at `expected`.
+fn actual(expected: &Path) -> PathBuf {
+    expected.with_extension("actual.png")
 }
 
 /// Whether the test passed, and what to say. A picture that differs is saved, to be looked at.
@@ -94,7 +114,7 @@ fn judge(test: &Test, outcome: Outcome, update: bool) -> Result<(bool, Vec<Strin
     }
     remarks.push(failure);
     if let Some(path) = expected.filter(|path| path.exists()) {
-        remarks.push(save(path.with_extension("actual.png"))?);
+        remarks.push(save(actual(path))?);
     }
     Ok((false, remarks))
 }

@@ -268,14 +268,8 @@ impl<'a> Parser<'a> {
 }
 
 fn number(word: &str) -> Outcome<Expression> {
-    let digits = word.replace('_', "");
-    let parsed = match digits.split_at_checked(2) {
-        Some(("0x", digits)) => u64::from_str_radix(digits, 16),
-        Some(("0b", digits)) => u64::from_str_radix(digits, 2),
-        _ => digits.parse(),
-    };
-    parsed.map_or_else(
-        |_| refuse(format!("`{word}` is not a number such as 42, 0x2A or 0b101010")),
-        |number| Ok(Expression::Number(number as i64)),
-    )
+    match symphony_assembler::parse_number(word) {
+        Some(number) => Ok(Expression::Number(number as i64)),
+        None => refuse(format!("`{word}` is not a number such as 42, 0x2A or 0b101010")),
+    }
 }

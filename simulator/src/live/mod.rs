@@ -14,7 +14,7 @@ use symphony_machine::{Key, KeyEvent};
 use self::pacer::{Pacer, TICK};
 use crate::script::Action;
 use crate::sound::Tone;
-use crate::{Arrival, Ending, Hz, Limit, Rider, Session, Warning};
+use crate::{Arrival, Ending, Hz, Limit, Rider, Session, Warning, resolution_hint};
 
 /// The most cycles between two looks at the host's clock.
 const LONGEST_SLICE: u64 = 250_000;
@@ -53,6 +53,7 @@ pub struct Live {
     /// Real time that the machine's clock has missed while it stood still.
     missed: Duration,
     is_paused: bool,
+    has_hinted: bool,
 }
 
 impl Live {
@@ -66,6 +67,7 @@ impl Live {
             ending: None,
             missed: Duration::ZERO,
             is_paused: false,
+            has_hinted: false,
         }
     }
 
@@ -131,11 +133,6 @@ impl Live {
         }
     }
 
-    /// Releases every key, as when their releases will go to another window.
-    pub fn release_keys(&mut self) {
-        self.held.clone().into_iter().for_each(|key| self.key(key, false));
-    }
-
     /// Starts the program again.
     pub fn reset(&mut self) {
         self.session.apply(Action::Reset);
@@ -186,6 +183,12 @@ impl Live {
         let better = self.pacer.end(began, clock(), cycles, arrival != Arrival::Early, hz);
         if let Some(hz) = better.filter(|_| is_free) {
             self.session.apply(Action::Hz(hz));
+        }
+        if !self.has_hinted
+            && let Some(hint) = resolution_hint(&self.session)
+        {
+            self.has_hinted = true;
+            listener.notices.push(Notice::Report(hint));
         }
         listener.notices
     }

@@ -66,6 +66,10 @@ pub enum Action {
     Key(KeyEvent),
     /// A key goes down, and comes up after this long.
     Hold(Key, Duration),
+    /// The key with this code, in whatever mode the keyboard is, goes down or comes up.
+    Code(u8, bool),
+    /// The key with this code goes down, and comes up after this long.
+    HoldCode(u8, Duration),
     /// The clock leaps by this many nanoseconds.
     Leap(i64),
     /// The speed changes.

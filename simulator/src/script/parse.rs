@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Sources, Span, closest};
-use symphony_assembler::files::printable;
+use symphony_assembler::files::{self, printable};
+use symphony_assembler::parse_number;
 use symphony_machine::{Key, KeyEvent, KeyboardMode, MemorySize, Persistent, Resolutions};
 
 use super::write::{keyboard_name, resolutions_name};
@@ -12,7 +13,10 @@ use super::{Action, FORMAT, Script, TAP, VERSION, When};
 
 const SETTINGS: [&str; 9] =
     [FORMAT, "program", "keyboard", "hz", "clock", "memory", "resolutions", "persistent", "input"];
-const ACTIONS: [&str; 8] = ["tap", "press", "release", "hold", "leap", "hz", "reset", "end"];
+const ACTIONS: [&str; 9] =
+    ["tap", "press", "release", "hold", "type", "leap", "hz", "reset", "end"];
+/// How long after `type` has released a key it presses the next.
+const TYPING_GAP: Duration = Duration::from_millis(50);
 const MAX_ERRORS: usize = 20;
 
 impl Script {
@@ -23,11 +27,31 @@ impl Script {
             if line.rest().starts_with(char::is_alphabetic) {
                 script.read_setting(line)
             } else {
-                script.steps.push((line.take("a time", when)?, action(line)?));
-                Ok(())
+                script.read_step(line)
             }
         })?;
         Ok(script)
+    }
+
+    fn read_step(&mut self, line: &mut Line) -> Result<(), Fault> {
+        let mut when = line.take("a time", when)?;
+        let name = line.take("an action", |word| one_of(word, &ACTIONS))?;
+        if name != "type" {
+            self.steps.push((when, action(name, line)?));
+            return Ok(());
+        }
+        let key = |key, pressed| Action::Key(KeyEvent { key, pressed });
+        for (typed, is_shifted) in line.take_text(None, "text in quotes", keystrokes)? {
+            let shift = |pressed| is_shifted.then(|| key(Key::LeftShift, pressed));
+            for action in shift(true).into_iter().chain([key(typed, true)]) {
+                self.steps
+                    .push((std::mem::replace(&mut when, When::After(Duration::ZERO)), action));
+            }
+            self.steps.push((When::After(TAP), key(typed, false)));
+            self.steps.extend(shift(false).map(|action| (when, action)));
+            when = When::After(TYPING_GAP);
+        }
+        Ok(())
     }
 
     fn read_setting(&mut self, line: &mut Line) -> Result<(), Fault> {
@@ -115,13 +139,56 @@ fn when(word: &str) -> Result<When, String> {
     }
 }
 
-fn action(line: &mut Line) -> Result<Action, Fault> {
-    let key = |line: &mut Line| line.take("a key", parsed::<Key>);
-    Ok(match line.take("an action", |word| one_of(word, &ACTIONS))? {
-        "tap" => Action::Hold(key(line)?, TAP),
-        "press" => Action::Key(KeyEvent { key: key(line)?, pressed: true }),
-        "release" => Action::Key(KeyEvent { key: key(line)?, pressed: false }),
-        "hold" => Action::Hold(key(line)?, line.take_with_unit("a time", parse_duration)?),
+/// A key by its name, or by its code.
+enum Named {
+    Key(Key),
+    Code(u8),
+}
+
+fn key(word: &str) -> Result<Named, String> {
+    match (word.parse::<Key>(), parse_number(word)) {
+        (Ok(key), _) => Ok(Named::Key(key)),
+        (_, Some(code)) => {
+            code.try_into().map(Named::Code).map_err(|_| "a key's code is 0x00 to 0xFF".to_owned())
+        }
+        (Err(error), _) => Err(format!("{error}. Or write its code, as in 0x2E")),
+    }
+}
+
+/// The keys that type a text in quotes, and for each whether it needs Shift.
+fn keystrokes(quoted: &str) -> Result<Vec<(Key, bool)>, String> {
+    let text =
+        quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"')).filter(|it| !it.is_empty());
+    let mut characters = text.ok_or(r#"write it as in type "PRINT 1+1\n""#)?.chars();
+    let mut keys = Vec::new();
+    while let Some(character) = characters.next() {
+        let character = match (character, (character == '\\').then(|| characters.next()).flatten())
+        {
+            ('\\', Some('n')) => '\n',
+            ('\\', Some('t')) => '\t',
+            ('\\', Some(escaped @ ('\\' | '"'))) => escaped,
+            ('\\' | '"', _) => {
+                return Err(r#"the escapes are \n for Enter, \t, \" and \\"#.to_owned());
+            }
+            _ => character,
+        };
+        keys.push(Key::typing(character).ok_or_else(|| format!("no key types {character:?}"))?);
+    }
+    Ok(keys)
+}
+
+fn action(name: &str, line: &mut Line) -> Result<Action, Fault> {
+    let hold = |key, time| match key {
+        Named::Key(key) => Action::Hold(key, time),
+        Named::Code(code) => Action::HoldCode(code, time),
+    };
+    Ok(match name {
+        "tap" => hold(line.take("a key", key)?, TAP),
+        "hold" => hold(line.take("a key", key)?, line.take_with_unit("a time", parse_duration)?),
+        "press" | "release" => match line.take("a key", key)? {
+            Named::Key(key) => Action::Key(KeyEvent { key, pressed: name == "press" }),
+            Named::Code(code) => Action::Code(code, name == "press"),
+        },
         "leap" => Action::Leap(line.take_with_unit("a time", |word| {
             let sign = if word.starts_with('-') { -1 } else { 1 };
             let size = parse_duration(word.strip_prefix(['-', '+']).unwrap_or(word))?;
@@ -148,22 +215,18 @@ fn one_of(word: &str, names: &[&'static str]) -> Result<&'static str, String> {
 }
 
 fn number(word: &str) -> Result<u64, String> {
-    let word = word.to_ascii_lowercase().replace('_', "");
-    let (digits, radix) = match word.split_at_checked(2) {
-        Some(("0x", digits)) => (digits, 16),
-        Some(("0b", digits)) => (digits, 2),
-        _ => (word.as_str(), 10),
-    };
-    u64::from_str_radix(digits, radix)
-        .map_err(|_| "write a whole number without commas, such as 1000 or 0x3E8".to_owned())
+    whole(word)?.try_into().map_err(|_| "it cannot be negative".to_owned())
+}
+
+fn whole(word: &str) -> Result<i128, String> {
+    parse_number(word)
+        .ok_or_else(|| "write a whole number without commas, such as 1000 or 0x3E8".to_owned())
 }
 
 /// A register's worth, unsigned or negative.
 fn value(word: &str) -> Result<u32, String> {
-    let value = match word.strip_prefix('-') {
-        Some(size) => i32::try_from(-i128::from(number(size)?)).map(i32::cast_unsigned),
-        None => u32::try_from(number(word)?),
-    };
+    let value = whole(word)?;
+    let value = u32::try_from(value).or(i32::try_from(value).map(i32::cast_unsigned));
     value.map_err(|_| "a value has 32 bits: -2147483648 to 4294967295".to_owned())
 }
 
@@ -247,18 +310,28 @@ impl Line<'_> {
     }
 }
 
+/// A line up to its first `#` that is not in quotes.
+fn without_comment(line: &str) -> &str {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let starts_comment = |character| {
+        is_quoted ^= character == '"' && !is_escaped;
+        is_escaped = is_quoted && character == '\\' && !is_escaped;
+        character == '#' && !is_quoted
+    };
+    &line[..line.find(starts_comment).unwrap_or(line.len())]
+}
+
 /// Gives `read` each line that has more than a comment, and gathers the faults.
 fn for_each_line(
     name: &str,
     bytes: &[u8],
     mut read: impl FnMut(&mut Line) -> Result<(), Fault>,
 ) -> Result<(), Diagnostics> {
-    // Follows a byte order mark, so the UTF-16 that PowerShell's `>` writes is read too.
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = files::text(bytes);
     let mut faults = Vec::new();
     let mut start = 0;
     for whole in text.split_inclusive(['\n', '\r']) {
-        let content = whole.split('#').next().unwrap_or_default().trim_end();
+        let content = without_comment(whole).trim_end();
         let mut line = Line { text: &text, unread: start..start + content.len() };
         start += whole.len();
         if line.rest().is_empty() {

@@ -41,6 +41,9 @@ impl fmt::Display for Script {
                 Action::Key(event) if event.pressed => writeln!(f, "press {}", event.key)?,
                 Action::Key(event) => writeln!(f, "release {}", event.key)?,
                 Action::Hold(key, time) => writeln!(f, "hold {key} {}", seconds(time))?,
+                Action::Code(code, true) => writeln!(f, "press {code:#04x}")?,
+                Action::Code(code, false) => writeln!(f, "release {code:#04x}")?,
+                Action::HoldCode(code, time) => writeln!(f, "hold {code:#04x} {}", seconds(time))?,
                 Action::Leap(nanos) => {
                     let sign = if nanos < 0 { "-" } else { "" };
                     let size = Duration::from_nanos(nanos.unsigned_abs());

@@ -48,11 +48,7 @@ pub(super) fn constants(program: &Program) -> impl Iterator<Item = (&str, i64)> 
     let commented = lines.filter_map(|line| {
         let (name, rest) = line.strip_prefix("; ")?.split_once(" = ")?;
         let number = rest.split(':').next()?.trim();
-        let value = match number.strip_prefix("0x") {
-            Some(digits) => i64::from_str_radix(digits, 16),
-            None => number.parse(),
-        };
-        Some((name, value.ok()?))
+        Some((name, symphony_assembler::parse_number(number)?.try_into().ok()?))
     });
     let defined = program.symbols().iter().filter(|it| it.kind == SymbolKind::Constant);
     commented.chain(defined.map(|it| (it.name.as_str(), it.value)))

@@ -31,6 +31,7 @@ fn a_failure_leaves_every_file_as_it_was() {
     folder.refuses("build a.asm -o out.asm", 1, "a.asm:1:14");
     folder.refuses("build a.asm -D N -o out.asm --listing no/such/folder", 1, "cannot write");
     folder.refuses("build a.asm -D N -o out.asm --listing out.asm", 1, "two outputs");
+    folder.refuses("build a.asm -D N -o out.asm --listing ./out.asm", 1, "two outputs");
     folder.refuses("build a.asm -D N -o ./a.asm", 1, "is an input");
     folder.refuses("build a.asm -D N=x -o out.asm", 2, "invalid value");
     assert_eq!([folder.read("out.asm"), folder.read("a.asm")], ["old", SOURCE]);

@@ -314,3 +314,32 @@ fn constants_and_quirks_are_as_for_build() {
     let text = player.folder.read(&player.sandbox("game.asm"));
     assert_eq!(assemble(Isa::symphony(), "", text.as_bytes()).unwrap().bytes, [1]);
 }
+
+#[test]
+fn an_install_that_fails_leaves_no_copy() {
+    let player = Player::new();
+    let path = player.folder.path(&player.sandbox("game.asm"));
+    player.folder.write(&player.sandbox("game.asm"), "mine");
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    player.folder.refuses("install game.asm", 1, "read-only");
+    assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    assert_eq!(player.folder.read(&player.sandbox("game.asm")), "mine");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_the_game_holds_open_is_named_as_such() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let player = Player::new();
+    let path = player.folder.path(&player.sandbox("game.asm"));
+    player.folder.write(&player.sandbox("game.asm"), "mine");
+    // Shared with nobody, and with readers.
+    for sharing in [0, 1] {
+        let _held = fs::File::options().read(true).share_mode(sharing).open(&path).unwrap();
+        player.folder.refuses("install game.asm", 1, "another program has it open");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+}

@@ -45,6 +45,35 @@ fn the_manifests_budget_holds_to_the_cycle() {
 }
 
 #[test]
+fn the_report_says_which_limit_was_passed_and_another_map_is_judged_by_the_clock() {
+    let folder = rom(1000, "");
+    folder.write("m.ppm", "P3 1 1 255 0 0 0");
+    folder
+        .write("rom.toml", "name = 'a'\nsources = ['a.asm']\n[check]\nseconds = 2\nbudget = 3000");
+    let outcome =
+        folder.run("check .").failure(&["OVER ITS BUDGET", "the manifest sets; none took"]);
+    assert!(!outcome.stdout.contains("NOT smooth"), "{outcome:?}");
+    folder.run("check . --map m.ppm").success();
+    folder.run("check . --map m.ppm --budget 2000").failure(&["2000 cycles, which was asked for"]);
+    folder
+        .run("check . --hz 100k --seconds 12")
+        .failure(&["NOT smooth", "is a 60th of a second at 100"]);
+}
+
+#[test]
+fn a_game_that_the_keys_never_start_gets_a_warning() {
+    let folder =
+        rom(1, "keyboard r3\ncmp r3, 0x120\njne go\n.repeat 82\nadd r4, r4, 1\n.endrepeat\ngo:");
+    let report = folder.run("check a.asm --seconds 2 --json").success().json();
+    // 5 for the screen, 3 for the key, 4 for the loop, 6 for the wait and the jump back.
+    assert_eq!(report["code_run"], 19.0 / (19.0 + 82.0));
+    assert!(report["warnings"][0].as_str().unwrap().contains("only 19% of the code ran"));
+    folder.write("k", "1 tap space");
+    let report = folder.run("check a.asm --seconds 2 --keys k --json").success().json();
+    assert_eq!((&report["code_run"], &report["warnings"]), (&1.0.into(), &serde_json::json!([])));
+}
+
+#[test]
 fn only_the_first_second_is_exempt() {
     let start_up = |rounds: u32, hz: &str| {
         let source = format!(

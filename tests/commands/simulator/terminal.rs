@@ -123,6 +123,24 @@ impl Drop for Terminal {
 }
 
 #[test]
+fn capitals_and_symbols_come_with_shift_and_0x08_is_backspace() {
+    let folder = Folder::with_program(ECHO);
+    let mut terminal = Terminal::run(&folder, "a.asm --record r");
+    terminal.expect("∞");
+    // The letters count pairs of events.
+    for (keys, letter) in [("A", "ß"), ("!", "π"), (".", "Σ"), ("\x08", "σ")] {
+        terminal.send(keys);
+        terminal.expect(letter);
+    }
+    terminal.send(F10);
+    terminal.finish(0);
+    let recording = String::from_utf8(folder.read("r")).unwrap();
+    let steps = recording.lines().filter_map(|line| line.strip_prefix('@')?.split_once(' '));
+    let presses: Vec<_> = steps.filter_map(|(_, step)| step.strip_prefix("press ")).collect();
+    assert_eq!(presses, ["shift", "a", "shift", "1", ".", "backspace"]);
+}
+
+#[test]
 fn a_played_game_replays_exactly() {
     let folder = Folder::with_program(ECHO);
     let mut terminal = Terminal::run(&folder, "a.asm --record r");

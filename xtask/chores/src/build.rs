@@ -44,7 +44,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (program, inputs) = load_tracked(manifest, &options);
     let program = program?;
     program.warnings.print();
-    let is_input = |output: &PathBuf| inputs.iter().any(|input| files::same_file(input, output));
-    ensure!(!args.output.iter().any(is_input), "that is an input; give `-o` another name");
+    program.guard(&inputs).permit(&args.output)?;
     Ok(files::write_output(args.output.as_deref(), program.text.as_bytes())?)
 }

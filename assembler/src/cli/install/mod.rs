@@ -120,11 +120,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let name = args.name.clone().unwrap_or_else(|| default_name(&program));
     let path = destination.folder.join(format!("{name}.asm"));
-    ensure!(
-        !inputs.iter().any(|input| files::same_file(input, &path)),
-        "`{}` is the program's own source; give the result another `--name`",
-        printable_path(&path)
-    );
+    let permission = program.guard(&inputs).permit_new(&path);
+    permission.map_err(|error| anyhow!("{error}, with `--name`"))?;
     // The text of a .bin is packed already.
     let format = args.format.map(|it| if is_bin(Some(&args.program)) { Format::Asm } else { it });
     let text = text(program, format)?;

@@ -4,7 +4,7 @@ use anyhow::Context;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use symphony_assembler::files::{self, FileError};
+use symphony_assembler::files::{self, Draft, FileError};
 
 /// What writing a file takes.
 pub enum Change {
@@ -41,17 +41,20 @@ impl Change {
                     .map_err(|cause| FileError::new("create", folder, cause))?;
             }
             (Self::Replace { copy }, _) => {
-                keep(path, copy).map_err(|cause| FileError::new("keep a copy of", path, cause))?;
+                keep(path, copy)?;
+                // A copy of a file that stays as it was is only litter.
+                return files::write_atomically(path, contents)
+                    .inspect_err(|_| _ = fs::remove_file(copy));
             }
         }
         files::write_atomically(path, contents)
     }
 }
 
-/// Unlike `fs::copy`, this never overwrites, and the copy is on the disk when it returns.
-fn keep(path: &Path, copy: &Path) -> io::Result<()> {
-    let mut old = File::open(path)?;
-    let mut new = File::create_new(copy)?;
-    io::copy(&mut old, &mut new)?;
-    new.sync_all()
+/// Unlike `fs::copy`, this leaves a whole copy on the disk, or none.
+fn keep(path: &Path, copy: &Path) -> Result<(), FileError> {
+    let (draft, failed) =
+        (Draft::new(copy)?, |cause| FileError::new("keep a copy of", path, cause));
+    io::copy(&mut File::open(path).map_err(failed)?, &mut draft.writer()?).map_err(failed)?;
+    draft.commit()
 }

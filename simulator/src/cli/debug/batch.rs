@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use symphony_assembler::files::{self, FileError};
+use symphony_assembler::files::{self, FileError, Guard};
 use symphony_machine::Picture;
 use symphony_simulator::debug::{Activity, Debugger, Host};
 
@@ -15,6 +15,7 @@ use super::console::KEPT_LINES;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub struct Batch {
+    guard: Guard,
     max_cycles: u64,
     /// The cycle at which the current command began.
     start: u64,
@@ -26,8 +27,9 @@ pub struct Batch {
 
 impl Batch {
     /// Keeps what is said, for the terminal to show.
-    pub fn new(max_cycles: u64) -> Batch {
+    pub fn new(guard: Guard, max_cycles: u64) -> Batch {
         Batch {
+            guard,
             max_cycles,
             start: 0,
             has_overrun: false,
@@ -51,8 +53,9 @@ impl Batch {
             Some(path) => (files::printable_path(path), files::read(path, MAX_FILE_BYTES)?),
             None => ("<stdin>".to_owned(), read_stdin()?),
         };
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        for (number, line) in (1..).zip(text.lines()) {
+        // A carriage return alone ends a line too, as it does in a key file.
+        let text = files::text(&bytes).replace("\r\n", "\n");
+        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             self.start = debugger.session().cycles();
             let flow = debugger.execute(line, self).with_context(|| format!("{name}:{number}"))?;
             if let Some(failure) = self.failure.take() {
@@ -101,7 +104,7 @@ impl Host for Batch {
     }
 
     fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String> {
-        super::save_picture(path, picture)
+        super::save_picture(&self.guard, path, picture)
     }
 
     fn pulse(&mut self, debugger: &mut Debugger, _: Activity) -> ControlFlow<()> {

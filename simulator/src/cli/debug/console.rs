@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::DefaultTerminal;
 use symphony_assembler::Line;
+use symphony_assembler::files::Guard;
 use symphony_machine::{Key, Picture};
 use symphony_simulator::debug::{Activity, Debugger, Host};
 use symphony_simulator::script::Action;
 
 use super::view::{Focus, View};
-use crate::live::terminal::named_key;
+use crate::live::terminal::stroke;
 
 /// How many lines of the log can be scrolled back to.
 pub const KEPT_LINES: usize = 5000;
@@ -33,7 +34,12 @@ const KEY_HELP: [&str; 6] = [
     "",
 ];
 
-pub fn run(debugger: &mut Debugger, log: VecDeque<String>, is_paced: bool) -> io::Result<()> {
+pub fn run(
+    debugger: &mut Debugger,
+    guard: Guard,
+    log: VecDeque<String>,
+    is_paced: bool,
+) -> io::Result<()> {
     let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore())?;
     // Ctrl-C is a key here, so this is for being told to terminate. Without it all else works.
     _ = ctrlc::set_handler(|| {
@@ -43,6 +49,7 @@ pub fn run(debugger: &mut Debugger, log: VecDeque<String>, is_paced: bool) -> io
     });
     let mut console = Console {
         terminal,
+        guard,
         view: View::new(log),
         last_move: None,
         is_paced,
@@ -57,6 +64,7 @@ pub fn run(debugger: &mut Debugger, log: VecDeque<String>, is_paced: bool) -> io
 
 struct Console {
     terminal: DefaultTerminal,
+    guard: Guard,
     view: View,
     last_move: Option<String>,
     is_paced: bool,
@@ -204,12 +212,14 @@ impl Console {
         }
         while event::poll(if is_paced { self.lead(debugger) } else { Duration::ZERO })? {
             let Some(key) = read_key()? else { continue };
-            match (key.code, key.code.as_char().map_or(named_key(key.code), Key::from_char)) {
+            match (key.code, stroke(key)) {
                 (KeyCode::Esc | KeyCode::F(5), _) => return Ok(ControlFlow::Break(())),
                 _ if is_control(key, 'c') => return Ok(ControlFlow::Break(())),
                 (KeyCode::F(2), _) => _ = self.key(debugger, key),
-                (_, Some(key)) if activity == Activity::Playing => {
-                    debugger.apply(Action::Hold(key, HOLD))
+                (_, Some(stroke)) if activity == Activity::Playing => {
+                    let shift = stroke.shift.filter(|&is_down| is_down).map(|_| Key::LeftShift);
+                    let keys = shift.into_iter().chain([stroke.key]);
+                    keys.for_each(|key| debugger.apply(Action::Hold(key, HOLD)));
                 }
                 _ if activity != Activity::Playing => self.typed_ahead.push_back(key),
                 _ => {}
@@ -233,7 +243,7 @@ impl Host for Console {
     }
 
     fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String> {
-        super::save_picture(path, picture)
+        super::save_picture(&self.guard, path, picture)
     }
 
     fn pulse(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()> {

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use symphony_assembler::files;
+use symphony_assembler::files::{self, Guard};
 use symphony_machine::Picture;
 use symphony_simulator::capture;
 use symphony_simulator::debug::Debugger;
@@ -46,9 +46,11 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<()> {
     args.machine.cpu.connect(&mut args.program)?;
+    args.program.other_inputs.extend(args.machine.files().chain(args.commands.clone()));
+    let guard = args.program.guard();
     let session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
     let mut debugger = Debugger::new(session);
-    let mut batch = batch::Batch::new(args.max_cycles);
+    let mut batch = batch::Batch::new(guard.clone(), args.max_cycles);
     if args.traps {
         _ = debugger.execute("trap all", &mut batch)?;
     }
@@ -63,14 +65,15 @@ pub fn run(mut args: Args) -> Result<()> {
     if let Some(path) = &args.commands {
         batch.run(&mut debugger, Some(path))?;
     }
-    Ok(console::run(&mut debugger, batch.into_lines(), args.machine.hz != Some(Speed::Max))?)
+    Ok(console::run(&mut debugger, guard, batch.into_lines(), args.machine.hz != Some(Speed::Max))?)
 }
 
-fn save_picture(path: &str, picture: &Picture) -> Result<(), String> {
+fn save_picture(guard: &Guard, path: &str, picture: &Picture) -> Result<(), String> {
     // A slip such as `screen main.asm` must not replace a source with a picture.
     if !path.to_ascii_lowercase().ends_with(".png") {
         return Err("the picture is a PNG, so give a name that ends in .png".to_owned());
     }
+    guard.clone().permit([path]).map_err(|error| error.to_string())?;
     let bytes = capture::png(picture).map_err(|error| error.to_string())?;
     files::write_atomically(path.as_ref(), &bytes).map_err(|error| error.to_string())
 }

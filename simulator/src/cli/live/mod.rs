@@ -2,22 +2,19 @@
 //! it keys.
 
 mod player;
+mod repeats;
 pub mod terminal;
+mod typist;
 mod watch;
 #[cfg(feature = "window")]
 mod window;
 
 use std::io::{self, IsTerminal};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
-use symphony_machine::Key;
 
 use crate::run;
 use player::Player;
-
-/// Set by Ctrl+C or a request to terminate, so that the run ends in good order.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// The options that only playing has.
 #[derive(clap::Args)]
@@ -35,25 +32,15 @@ pub struct Args {
     mute: bool,
     /// Start with empty persistent memory, and do not save it
     #[arg(long, conflicts_with = "persistent")]
-    no_persistent: bool,
+    pub no_persistent: bool,
 }
 
 pub fn run(args: &run::Args) -> Result<()> {
     let mut player = Player::new(args)?;
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    crate::interrupt::catch()?;
     let played = play(&mut player, args.live.terminal);
     let finished = player.finish();
     played.and(finished)
-}
-
-/// The keys that type a character. `*` and `#` have no known codes, so wherever the host's
-/// keyboard has them, they are Shift and a digit, as on a US one.
-fn keys_typing(character: char) -> Vec<Key> {
-    match character {
-        '*' => vec![Key::LeftShift, Key::Digit8],
-        '#' => vec![Key::LeftShift, Key::Digit3],
-        _ => Key::from_char(character).into_iter().collect(),
-    }
 }
 
 fn play(player: &mut Player, in_terminal: bool) -> Result<()> {

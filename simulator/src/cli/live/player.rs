@@ -1,21 +1,19 @@
 //! A live session on this host: its clock, its files and the simulator's own keys.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Program, files};
-use symphony_machine::Machine;
+use symphony_machine::{KeyEvent, Machine};
 use symphony_simulator::live::{Live, Notice, Terms};
 use symphony_simulator::{Ending, Hz, Limit, Script};
 
-use super::INTERRUPTED;
 use super::watch::Watch;
 use crate::run;
 use crate::setup::Speed;
-use crate::store::{self, Store};
+use crate::store::Store;
 
 /// The simulator's own keys, which no game uses.
 pub const HOTKEYS: &str = "F5 reset  F6 pause  F7 slower  F8 faster  F9 mute  F10 quit";
@@ -34,6 +32,8 @@ pub struct Player<'a> {
     build_errors: Option<Diagnostics>,
     is_muted: bool,
     has_quit: bool,
+    /// How saving went, once it has been done.
+    saved: Option<Result<()>>,
 }
 
 impl<'a> Player<'a> {
@@ -43,12 +43,9 @@ impl<'a> Player<'a> {
             true => Watch::start(&args.program).map(|(program, watch)| (program, Some(watch)))?,
             false => (args.program.load()?, None),
         };
+        let store = args.store_path().map(|path| Store::open(&path, &mut script)).transpose()?;
         // A key file gives the same run here as headless, so it gets nothing from the host.
-        let is_fresh = args.machine.keys.is_none();
-        let default = store::default_path().filter(|_| is_fresh && !args.live.no_persistent);
-        let path = args.persistent.clone().or(default);
-        let store = path.map(|path| Store::open(&path, &mut script)).transpose()?;
-        if is_fresh {
+        if args.machine.keys.is_none() {
             script.clock = Some(SystemTime::UNIX_EPOCH.elapsed()?.as_nanos() as u64);
         }
         let session = args.machine.session(program, &script)?;
@@ -67,15 +64,26 @@ impl<'a> Player<'a> {
             build_errors: None,
             is_muted: args.live.mute,
             has_quit: false,
+            saved: None,
         })
     }
 
-    /// Saves all that is to be saved, and fails if the program did.
+    /// Saves all that is to be saved, unless that has been done. The game is over.
+    pub fn save(&mut self) -> &Result<()> {
+        self.has_quit = true;
+        self.saved.get_or_insert_with(|| {
+            let session = self.live.session();
+            let persistent = session.machine().persistent();
+            let stored =
+                self.store.take().map_or(Ok(()), |(mut store, _)| store.finish(persistent));
+            self.args.save(session).and(stored)
+        })
+    }
+
+    /// Saves, and fails if that or the program did.
     pub fn finish(mut self) -> Result<()> {
-        let session = self.live.session();
-        let persistent = session.machine().persistent();
-        let stored = self.store.as_mut().map_or(Ok(()), |(store, _)| store.save(persistent));
-        self.args.save(session).and(stored)?;
+        self.save();
+        self.saved.transpose()?;
         anyhow::ensure!(!self.live.ending().is_some_and(Ending::is_failure), "the program failed");
         Ok(())
     }
@@ -94,7 +102,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.has_quit || self.live.is_over() || INTERRUPTED.load(Ordering::Relaxed)
+        self.has_quit || self.live.is_over() || crate::interrupt::is_requested()
     }
 
     /// When [`tick`](Self::tick) next has work.
@@ -113,6 +121,11 @@ impl<'a> Player<'a> {
         };
         let muted = if self.is_muted { ", muted" } else { "" };
         files::printable(&format!("{}: {state}{muted}", program.name))
+    }
+
+    /// Sends keys to the program.
+    pub fn send(&mut self, events: Vec<KeyEvent>) {
+        events.into_iter().for_each(|event| self.live.key(event.key, event.pressed));
     }
 
     /// Carries out one of the [`HOTKEYS`].

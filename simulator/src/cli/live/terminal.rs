@@ -22,6 +22,8 @@ use symphony_machine::Key;
 use symphony_simulator::live::Notice;
 
 use super::player::{HOTKEYS, Player};
+use super::repeats::Repeats;
+use super::typist::{Stroke, Typist};
 use crate::terminal::ScreenView;
 
 /// How long a key stays down where the terminal does not report releases. It is longer than the
@@ -76,6 +78,10 @@ impl Drop for Modes {
 
 #[derive(Default)]
 struct Front {
+    typist: Typist<Key>,
+    /// The function key that is down, if the terminal reports releases.
+    function_down: Option<u8>,
+    repeats: Repeats,
     /// When to release the key that is down, if the terminal will not.
     release_at: Option<Instant>,
     /// The emulated time at which the last tone ends.
@@ -91,7 +97,7 @@ impl Front {
         while !player.is_over() {
             match events.recv_timeout(player.due().saturating_duration_since(Instant::now())) {
                 Ok(Event::Key(event)) => self.key(player, event, has_releases),
-                Ok(Event::FocusLost) => player.live.release_keys(),
+                Ok(Event::FocusLost) => self.release_all(player),
                 Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -105,27 +111,48 @@ impl Front {
 
     fn key(&mut self, player: &mut Player, event: KeyEvent, has_releases: bool) {
         let pressed = event.kind != KeyEventKind::Release;
-        match event.code {
-            KeyCode::Char('c') if event.modifiers == KeyModifiers::CONTROL => player.quit(),
-            KeyCode::F(number) if event.kind == KeyEventKind::Press => player.function_key(number),
-            code => {
-                let keys = match code {
-                    KeyCode::Char(character) => super::keys_typing(character),
-                    _ => named_key(code).into_iter().collect(),
+        match (event.code, stroke(event)) {
+            (KeyCode::Char('c'), _) if event.modifiers == KeyModifiers::CONTROL => player.quit(),
+            (KeyCode::F(_), _) if !pressed => self.function_down = None,
+            (KeyCode::F(number), _) => {
+                let acts = match has_releases {
+                    true => self.function_down.replace(number) != Some(number),
+                    false => self.repeats.came(number, Instant::now()),
                 };
+                if acts {
+                    player.function_key(number);
+                }
+            }
+            (_, Some(stroke)) if pressed => {
                 if !has_releases {
                     // A repeat cannot be told from a second press, so none is dropped.
-                    player.live.release_keys();
+                    self.release_all(player);
                     self.release_at = Some(Instant::now() + HOLD);
                 }
-                keys.into_iter().for_each(|key| player.live.key(key, pressed));
+                player.send(self.typist.press(stroke.key, stroke));
             }
+            (_, Some(stroke)) if self.typist.is_down(&stroke.key) => {
+                player.send(self.typist.release(|&key, _| key == stroke.key));
+            }
+            // Shift came up first, and on this layout the key now has another character.
+            (KeyCode::Char(_), _) if !pressed => {
+                player.send(self.typist.release(|_, stroke| stroke.shift.is_some()));
+            }
+            _ => {}
         }
+    }
+
+    fn release_all(&mut self, player: &mut Player) {
+        self.function_down = None;
+        player.send(self.typist.release(|_, _| true));
     }
 
     fn tick(&mut self, player: &mut Player) -> io::Result<()> {
         if self.release_at.take_if(|time| Instant::now() >= *time).is_some() {
-            player.live.release_keys();
+            self.release_all(player);
+        }
+        if let Some(number) = self.repeats.settled(Instant::now()) {
+            player.function_key(number);
         }
         let mut rings = false;
         for notice in player.tick() {
@@ -180,8 +207,12 @@ fn read_events() -> Receiver<Event> {
     receiver
 }
 
-pub fn named_key(code: KeyCode) -> Option<Key> {
-    Some(match code {
+/// The machine's key for one of the terminal's.
+pub fn stroke(event: KeyEvent) -> Option<Stroke> {
+    Some(Stroke::plain(match event.code {
+        // Some terminals send 0x08 for Backspace, which is also Ctrl+H.
+        KeyCode::Char('h') if event.modifiers == KeyModifiers::CONTROL => Key::Backspace,
+        KeyCode::Char(character) => return Stroke::typing(character),
         KeyCode::Up => Key::Up,
         KeyCode::Right => Key::Right,
         KeyCode::Down => Key::Down,
@@ -197,5 +228,5 @@ pub fn named_key(code: KeyCode) -> Option<Key> {
             Key::Ctrl
         }
         _ => return None,
-    })
+    }))
 }

@@ -46,8 +46,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    args.trial.program.check_outputs(&[&args.flame, &args.flame_worst, &args.plot])?;
-    let Trial { mut session, limit, budget } = args.trial.trial()?;
+    let outputs = [&args.flame, &args.flame_worst, &args.plot];
+    let Trial { mut session, limit, budget } = args.trial.trial(&outputs)?;
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
     let ending = Progress::new(limit).play(&mut session, &mut profiler);

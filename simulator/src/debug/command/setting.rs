@@ -164,6 +164,8 @@ pub fn input(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
 }
 
 fn key(name: &str) -> Outcome<Key> {
+    // `;` starts a comment, so that key is written `';'`.
+    let name = name.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(name);
     name.parse().map_err(|error: UnknownKey| CommandError(error.to_string()))
 }
 

@@ -4,7 +4,7 @@ use symphony_machine::{Key, KeyboardMode};
 use winit::event::KeyEvent;
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
 
-use crate::live::keys_typing;
+use crate::live::typist::Stroke;
 
 /// The number of one of the simulator's own keys.
 pub fn function_key(event: &KeyEvent) -> Option<u8> {
@@ -15,26 +15,26 @@ pub fn function_key(event: &KeyEvent) -> Option<u8> {
 }
 
 /// A localized keyboard goes by what is printed on the key, and a positional one by its place.
-pub fn game_keys(event: &KeyEvent, mode: KeyboardMode) -> Vec<Key> {
+pub fn stroke(event: &KeyEvent, mode: KeyboardMode) -> Option<Stroke> {
     let labelled = by_label(&event.logical_key);
-    match event.physical_key {
-        PhysicalKey::Code(code) if mode == KeyboardMode::Positional || labelled.is_empty() => {
-            by_place(code).into_iter().collect()
-        }
-        _ => labelled,
-    }
+    let PhysicalKey::Code(code) = event.physical_key else { return labelled };
+    let placed = by_place(code).map(Stroke::plain);
+    if mode == KeyboardMode::Positional { placed } else { labelled.or(placed) }
 }
 
-fn by_label(key: &keyboard::Key) -> Vec<Key> {
-    vec![match key {
-        keyboard::Key::Character(text) => return text.chars().flat_map(keys_typing).collect(),
+fn by_label(key: &keyboard::Key) -> Option<Stroke> {
+    Some(Stroke::plain(match key {
+        // The window is told of Shift itself, and Caps Lock is no key of the machine's.
+        keyboard::Key::Character(text) => {
+            return Stroke::typing(text.chars().next()?.to_ascii_lowercase());
+        }
         keyboard::Key::Named(NamedKey::ArrowUp) => Key::Up,
         keyboard::Key::Named(NamedKey::ArrowRight) => Key::Right,
         keyboard::Key::Named(NamedKey::ArrowDown) => Key::Down,
         keyboard::Key::Named(NamedKey::ArrowLeft) => Key::Left,
         keyboard::Key::Named(NamedKey::Escape) => Key::Escape,
-        _ => return Vec::new(),
-    }]
+        _ => return None,
+    }))
 }
 
 fn by_place(code: KeyCode) -> Option<Key> {
@@ -47,6 +47,17 @@ fn by_place(code: KeyCode) -> Option<Key> {
         KeyCode::ShiftLeft => Key::LeftShift,
         KeyCode::ShiftRight => Key::RightShift,
         KeyCode::ControlLeft | KeyCode::ControlRight => Key::Ctrl,
+        KeyCode::Backquote => Key::Backquote,
+        KeyCode::Minus => Key::Minus,
+        KeyCode::Equal => Key::Equal,
+        KeyCode::BracketLeft => Key::LeftBracket,
+        KeyCode::BracketRight => Key::RightBracket,
+        KeyCode::Backslash => Key::Backslash,
+        KeyCode::Semicolon => Key::Semicolon,
+        KeyCode::Quote => Key::Quote,
+        KeyCode::Comma => Key::Comma,
+        KeyCode::Period => Key::Period,
+        KeyCode::Slash => Key::Slash,
         // The rest have the web's standard names, such as `KeyQ`, `Digit1` and `Space`.
         _ => {
             return format!("{code:?}")
@@ -70,6 +81,7 @@ mod tests {
             (KeyCode::Space, Some(Key::Space)),
             (KeyCode::Backspace, Some(Key::Backspace)),
             (KeyCode::Escape, Some(Key::Escape)),
+            (KeyCode::BracketLeft, Some(Key::LeftBracket)),
             (KeyCode::F1, None),
         ];
         for (code, expected) in cases {

@@ -4,7 +4,6 @@ mod keys;
 mod scale;
 mod speaker;
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::num::NonZeroU32;
 use std::rc::Rc;
@@ -12,7 +11,7 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use symphony_assembler::files;
-use symphony_machine::{Key, Picture};
+use symphony_machine::Picture;
 use symphony_simulator::live::Notice;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -22,6 +21,7 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
 use super::player::{HOTKEYS, Player};
+use super::typist::Typist;
 use speaker::Speaker;
 
 type Surface = softbuffer::Surface<Rc<Window>, Rc<Window>>;
@@ -33,7 +33,7 @@ pub fn play(player: &mut Player, event_loop: EventLoop<()>) -> Result<()> {
         speaker: Speaker::default(),
         picture: None,
         title: String::new(),
-        pressed: HashMap::new(),
+        typist: Typist::default(),
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app)?;
@@ -46,8 +46,7 @@ struct App<'a, 'b> {
     speaker: Speaker,
     picture: Option<Picture>,
     title: String,
-    /// What each key stood for when it went down, since Shift may change that before it comes up.
-    pressed: HashMap<PhysicalKey, Vec<Key>>,
+    typist: Typist<PhysicalKey>,
     outcome: Result<(), Box<dyn std::error::Error>>,
 }
 
@@ -84,15 +83,11 @@ impl App<'_, '_> {
             return;
         }
         if !event.state.is_pressed() {
-            for key in self.pressed.remove(&event.physical_key).into_iter().flatten().rev() {
-                self.player.live.key(key, false);
-            }
+            self.player.send(self.typist.release(|&key, _| key == event.physical_key));
         } else if let Some(number) = keys::function_key(event) {
             self.player.function_key(number);
-        } else {
-            let keys = keys::game_keys(event, self.player.machine().config().keyboard);
-            keys.iter().for_each(|&key| self.player.live.key(key, true));
-            self.pressed.insert(event.physical_key, keys);
+        } else if let Some(stroke) = keys::stroke(event, self.player.machine().config().keyboard) {
+            self.player.send(self.typist.press(event.physical_key, stroke));
         }
     }
 
@@ -141,8 +136,17 @@ impl ApplicationHandler for App<'_, '_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.player.quit(),
             WindowEvent::RedrawRequested if self.outcome.is_ok() => self.outcome = self.draw(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
-            WindowEvent::Focused(false) => self.player.live.release_keys(),
+            WindowEvent::Focused(false) => self.player.send(self.typist.release(|_, _| true)),
             _ => {}
+        }
+    }
+
+    /// After Cmd+Q on macOS, the process ends as soon as this returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Err(error) = self.player.save()
+            && cfg!(target_os = "macos")
+        {
+            crate::print_error(error);
         }
     }
 

@@ -3,32 +3,42 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::JoinHandle;
 
 /// Each reads 16-bit mono samples at 48 kHz from stdin.
-const PLAYERS: [&str; 3] = [
+const PLAYERS: [&str; 4] = [
     "pacat --raw --format=s16le --rate=48000 --channels=1 --latency-msec=60",
     "aplay -q -t raw -f S16_LE -r 48000 -c 1 --buffer-time=80000",
     "pw-cat --playback --raw --format=s16 --rate=48000 --channels=1 -",
+    // Before PipeWire 1.4 there is no `--raw`, and stdin is always raw.
+    "pw-cat --playback --format=s16 --rate=48000 --channels=1 -",
 ];
 /// Sound that a stuck player has not taken is dropped, rather than holding up the game.
 const QUEUED_TICKS: usize = 8;
 
-pub struct Output(SyncSender<Vec<i16>>);
+pub struct Output {
+    sound: SyncSender<Vec<i16>>,
+    feeder: JoinHandle<bool>,
+}
 
 impl Output {
     pub fn open() -> Option<Output> {
         let (sender, receiver) = mpsc::sync_channel(QUEUED_TICKS);
         let play = move || PLAYERS.iter().any(|player| feed(player, &receiver).is_ok());
-        std::thread::Builder::new().spawn(play).ok()?;
-        Some(Output(sender))
+        Some(Output { sound: sender, feeder: std::thread::Builder::new().spawn(play).ok()? })
     }
 
     pub fn sample_rate(&self) -> u32 {
         48_000
     }
 
+    /// Whether it will play no more, since every player has given up.
+    pub fn is_broken(&self) -> bool {
+        self.feeder.is_finished()
+    }
+
     pub fn send(&mut self, samples: Vec<i16>) {
-        let _ = self.0.try_send(samples);
+        let _ = self.sound.try_send(samples);
     }
 }
 

@@ -1,6 +1,13 @@
 //! Reading users' files and the bundled ones within a size limit, and writing without loss.
 
+mod draft;
+mod guard;
+
+pub use draft::Draft;
+pub use guard::{Guard, OutputError};
+
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -21,13 +28,25 @@ pub struct FileError {
 impl FileError {
     /// `action` completes "cannot ...", as "read" does.
     pub fn new(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        Self { action, name: printable_path(path), cause }
+        // Windows's sharing violation, lock violation and mapped file.
+        let is_held = cfg!(windows) && matches!(cause.raw_os_error(), Some(32 | 33 | 1224));
+        Self {
+            action,
+            name: printable_path(path),
+            cause: if is_held { held_open() } else { cause },
+        }
     }
 
     /// What the system said went wrong.
     pub fn kind(&self) -> io::ErrorKind {
         self.cause.kind()
     }
+}
+
+fn held_open() -> io::Error {
+    let advice = "another program has it open. If that is Turing Complete, leave the level or close \
+                  the game, and try again";
+    io::Error::new(io::ErrorKind::ResourceBusy, advice)
 }
 
 impl From<FileError> for Diagnostic {
@@ -76,8 +95,13 @@ impl Location {
         }
     }
 
+    /// The file that `include PATH` means in this one. A leading slash does not leave its folder.
+    pub(crate) fn included(&self, path: &str) -> Self {
+        self.parent().join(&format!("{}.asm", path.trim_start_matches(['/', '\\']))).without_dots()
+    }
+
     /// The same place, with `.` and `name/..` taken out as text.
-    pub(crate) fn without_dots(self) -> Self {
+    fn without_dots(self) -> Self {
         match self {
             Self::Disk(path) => Self::Disk(without_dots(&path)),
             bundled @ Self::Bundle(_) => bundled,
@@ -193,29 +217,15 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 
 /// Writes a file so that it holds either its old contents or all of `bytes`, whatever happens.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let write = || {
-        // Write through a link, rather than replacing it.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = fs::metadata(&target).ok();
-        match &old {
-            // A device or a pipe, such as /dev/null, cannot be replaced.
-            Some(old) if !old.is_file() => return fs::write(&target, bytes),
-            Some(old) if old.permissions().readonly() => {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-            }
-            _ => {}
-        }
-        let folder = or_current(target.parent().unwrap_or(&target));
-        let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        new.write_all(bytes)?;
-        if let Some(old) = old {
-            new.as_file().set_permissions(old.permissions())?;
-        }
-        new.as_file().sync_all()?;
-        new.persist(&target)?;
-        Ok(())
-    };
-    write().map_err(|cause| FileError::new("write", path, cause))
+    let draft = Draft::new(path)?;
+    draft.writer()?.write_all(bytes).map_err(|cause| draft.error(cause))?;
+    draft.commit()
+}
+
+/// A text file's contents: UTF-8, or what its byte order mark says. PowerShell's `>` writes UTF-16.
+/// Whatever cannot be decoded becomes U+FFFD.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Whether two paths lead to one existing file, so that writing one would destroy the other.

@@ -1,0 +1,76 @@
+//! Keeps a command's outputs off its inputs, and off each other.
+
+use super::{or_current, printable_path};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// An output that would destroy something, or that has nowhere to go.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutputError {
+    /// The command reads this file.
+    #[error("`{0}` is an input; give the output another name")]
+    Input(String),
+    /// The command writes something else there.
+    #[error("`{0}` is named for two outputs")]
+    Twice(String),
+    /// It is a folder, or its folder does not exist.
+    #[error("cannot write `{0}`: it is not a file in an existing folder")]
+    Nowhere(String),
+}
+
+/// The files that a command reads, and those that it has been permitted to write.
+#[derive(Clone, Debug, Default)]
+pub struct Guard {
+    inputs: Vec<PathBuf>,
+    outputs: Vec<PathBuf>,
+}
+
+impl Guard {
+    /// For a command that reads these files.
+    pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Guard {
+        let inputs = inputs.into_iter().map(|path| identity(path.as_ref())).collect();
+        Guard { inputs, outputs: Vec::new() }
+    }
+
+    /// Permits each of `outputs`, or says why not. `-` is stdout, and needs no permission.
+    pub fn permit(
+        &mut self,
+        outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<(), OutputError> {
+        let mut files = outputs.into_iter().filter(|path| path.as_ref() != Path::new("-"));
+        files.try_for_each(|path| match path.as_ref() {
+            path if path.parent().map(or_current).is_some_and(Path::is_dir) => {
+                self.permit_new(path)
+            }
+            path => Err(OutputError::Nowhere(printable_path(path))),
+        })
+    }
+
+    /// Permits an output whose folder the command will create if need be.
+    pub fn permit_new(&mut self, output: &Path) -> Result<(), OutputError> {
+        let (file, name) = (identity(output), printable_path(output));
+        if output.is_dir() {
+            return Err(OutputError::Nowhere(name));
+        } else if output.exists() && !output.is_file() {
+            // A device, such as /dev/null, has nothing to lose.
+            return Ok(());
+        } else if self.inputs.contains(&file) {
+            return Err(OutputError::Input(name));
+        } else if self.outputs.contains(&file) {
+            return Err(OutputError::Twice(name));
+        }
+        self.outputs.push(file);
+        Ok(())
+    }
+}
+
+/// The same for every path that leads to one file, whether or not that exists yet.
+fn identity(path: &Path) -> PathBuf {
+    let real = fs::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => identity(or_current(folder)).join(name),
+        _ => path.to_owned(),
+    });
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real }
+}

@@ -1,0 +1,114 @@
+//! From the keys of the host's keyboard, which may have any layout, to those of a US one.
+
+use symphony_machine::{Key, KeyEvent};
+
+const SHIFTS: [Key; 2] = [Key::LeftShift, Key::RightShift];
+
+/// One of the machine's keys, as the host's keyboard asked for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    pub key: Key,
+    /// Whether Shift must be down or up for it. With `None`, Shift stays as it is.
+    pub shift: Option<bool>,
+}
+
+impl Stroke {
+    pub fn plain(key: Key) -> Stroke {
+        Stroke { key, shift: None }
+    }
+
+    /// What types `character` on a US keyboard.
+    pub fn typing(character: char) -> Option<Stroke> {
+        let (key, shift) = Key::typing(character)?;
+        let is_symbol = character.is_ascii_punctuation() || character.is_ascii_digit();
+        Some(Stroke { key, shift: (shift || is_symbol).then_some(shift) })
+    }
+}
+
+/// The host's keys that are down, each known by an `Id`, and what they stand for.
+pub struct Typist<Id> {
+    down: Vec<(Id, Stroke)>,
+    /// The machine's keys that are down.
+    sent: Vec<Key>,
+}
+
+impl<Id> Default for Typist<Id> {
+    fn default() -> Self {
+        Typist { down: Vec::new(), sent: Vec::new() }
+    }
+}
+
+impl<Id: PartialEq> Typist<Id> {
+    pub fn is_down(&self, id: &Id) -> bool {
+        self.down.iter().any(|(down, _)| down == id)
+    }
+
+    /// The events for a key that goes down.
+    pub fn press(&mut self, id: Id, stroke: Stroke) -> Vec<KeyEvent> {
+        if !self.is_down(&id) {
+            self.down.push((id, stroke));
+        }
+        self.changes()
+    }
+
+    /// The events for the keys that come up.
+    pub fn release(&mut self, comes_up: impl Fn(&Id, Stroke) -> bool) -> Vec<KeyEvent> {
+        self.down.retain(|(id, stroke)| !comes_up(id, *stroke));
+        self.changes()
+    }
+
+    fn changes(&mut self) -> Vec<KeyEvent> {
+        let keys = self.down.iter().map(|(_, stroke)| stroke.key);
+        let (mut wanted, others): (Vec<Key>, Vec<Key>) = keys.partition(|key| SHIFTS.contains(key));
+        let last = self.down.iter().rfind(|(_, stroke)| !SHIFTS.contains(&stroke.key));
+        match last.and_then(|(_, stroke)| stroke.shift) {
+            Some(true) if wanted.is_empty() => wanted.push(Key::LeftShift),
+            Some(false) => wanted.clear(),
+            _ => {}
+        }
+        wanted.extend(others);
+        // Shift goes down before the key that it is for, and comes up after it.
+        let released = self.sent.iter().rev().filter(|key| !wanted.contains(key));
+        let pressed = wanted.iter().filter(|key| !self.sent.contains(key));
+        let events = released.map(|&key| KeyEvent { key, pressed: false });
+        let events = events.chain(pressed.map(|&key| KeyEvent { key, pressed: true })).collect();
+        self.sent = wanted;
+        events
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What the machine gets for `+X` (a press of the host's key 0, which gives X), `-` (its
+    /// release), `S` and `s` (Shift going down and coming up).
+    fn sent(steps: &str) -> String {
+        let mut typist = Typist::default();
+        let events = steps.split(' ').flat_map(|step| match step.chars().collect::<Vec<_>>()[..] {
+            ['+', character] => typist.press(0, Stroke::typing(character).unwrap()),
+            ['S'] => typist.press(1, Stroke::plain(Key::LeftShift)),
+            ['s'] => typist.release(|&id, _| id == 1),
+            _ => typist.release(|&id, _| id == 0),
+        });
+        let shown =
+            |event: KeyEvent| format!("{}{}", if event.pressed { '+' } else { '-' }, event.key);
+        events.map(shown).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn shift_comes_with_the_characters_that_need_it_and_never_sticks() {
+        let cases = [
+            ("+. -", "+. -."),
+            ("+A -", "+shift +a -a -shift"),
+            ("+! -", "+shift +1 -1 -shift"),
+            ("S +! - s", "+shift +1 -1 -shift"),
+            ("S +! s -", "+shift +1 -1 -shift"),
+            // A German keyboard has `/` above 7.
+            ("S +/ - s", "+shift -shift +/ -/ +shift -shift"),
+        ];
+        for (steps, expected) in cases {
+            assert_eq!(sent(steps), expected, "{steps}");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! No run destroys an input or loses what it should have saved.
+
+use std::io::Cursor;
+
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+
+use crate::Folder;
+
+const MANIFEST: &str = "name = 'a'\nsources = ['a.asm']\n[check]\nkeys = 'own.keys'\n\
+                        [[test]]\nname = 't'\nscreenshot = 'want.png'\n";
+
+#[test]
+fn no_output_replaces_any_input_or_another_output() {
+    let files = [
+        ("a.asm", "done:\njmp done"),
+        ("rom.toml", MANIFEST),
+        ("k.keys", "1 tap up"),
+        ("own.keys", "1 tap up"),
+        ("in.txt", "1"),
+        ("want.png", "a picture"),
+        ("script", "screen want.png"),
+    ];
+    let folder = Folder::with(&files);
+    let inputs = [
+        "run . --headless --keys k.keys --record k.keys",
+        "run . --headless --keys k.keys --persistent ./k.keys",
+        "run . --input in.txt --vcd in.txt",
+        "run . --headless --screenshot want.png",
+        "run . --gif own.keys",
+        "profile . --keys k.keys --flame k.keys",
+        "debug . -x script",
+    ];
+    for command in inputs {
+        folder.run(command).failure(&["is an input"]);
+    }
+    for command in ["run . --gif x --record ./x", "run . --headless --record x --persistent x"] {
+        folder.run(command).failure(&["two outputs"]);
+    }
+    folder.run("profile . --flame x --plot x").failure(&["two outputs"]);
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), text.as_bytes()));
+
+    folder.write("rom.toml", format!("{MANIFEST}[[test]]\nname = 'u'\nscreenshot = 'want.png'"));
+    folder.run("test . --update").failure(&["two outputs"]);
+    folder.write("rom.toml", MANIFEST.replace("want.png", "a.asm"));
+    folder.run("test . --update").failure(&["is an input"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_headless_run_saves_its_files() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let folder =
+        Folder::with(&[("a.asm", "mov r1, 7\npstore [zr], r1\nout r1\nspin:\nnop\njmp spin")]);
+    let mut command =
+        folder.command("run a.asm --headless --seconds 9999999 --record r --persistent p");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let signal = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(folder.read("p"), [0, 0, 0, 7]);
+    assert_eq!(folder.run("run a.asm --headless --keys r").success().values(), [7]);
+}
+
+#[test]
+fn a_gif_that_cannot_be_made_costs_no_other_file() {
+    let folder = Folder::with(&[(
+        "a.asm",
+        "mov r1, 7\npstore [zr], r1\nli r1, 0x1B80010\nout r1\nx:\njmp x",
+    )]);
+    let command = "run a.asm --gif g.gif --tones --wav w.wav --record r --persistent p";
+    folder.run(command).failure(&["never used the screen"]);
+    assert_eq!(folder.read("p"), [0, 0, 0, 7]);
+    assert!(
+        folder.read("r").starts_with(b"symphony-keys") && folder.read("w.wav").starts_with(b"RIFF")
+    );
+}
+
+/// A moment of text, then 80x60 pixels of which the first is red.
+const TWO_SIZES: &str = "
+    mov r1, 1
+    screen r1, 0x8000
+    mov r2, 0xE0
+    store_8 [0x8000], r2
+    .repeat 4
+        wait
+    .endrepeat
+    screen zr, 2
+    mov r1, 2
+    screen r1, SIZE
+idle:
+    wait
+    jmp idle";
+
+#[test]
+fn a_gif_has_the_size_that_the_screen_had_for_longest() {
+    let folder = Folder::with_program(TWO_SIZES);
+    folder.run("run a.asm -D SIZE=19 --seconds 1 --gif a.gif").success();
+    let frames = GifDecoder::new(Cursor::new(folder.read("a.gif"))).unwrap().into_frames();
+    let frames = frames.collect_frames().unwrap();
+    let last = frames.last().unwrap().buffer();
+    assert_eq!((last.dimensions(), last[(0, 0)].0), ((80, 60), [255, 0, 0, 255]));
+    let milliseconds = frames.iter().map(|frame| frame.delay().numer_denom_ms().0).sum::<u32>();
+    assert_eq!(milliseconds, 1000);
+}
+
+#[test]
+fn a_screenshot_is_what_its_name_says() {
+    let folder = Folder::with_program(TWO_SIZES);
+    let save = |name: &str| {
+        folder.run(&format!("run a.asm -D SIZE=19 --headless --seconds 1 --screenshot {name}"))
+    };
+    let kinds: [(_, &[u8]); 5] = [
+        ("x.JPG", b"\xFF\xD8\xFF"),
+        ("x.bmp", b"BM"),
+        ("x.gif", b"GIF"),
+        ("x.ppm", b"P6"),
+        ("x", b"\x89PNG"),
+    ];
+    for (name, start) in kinds {
+        save(name).success();
+        assert!(folder.read(name).starts_with(start), "{name}");
+    }
+    assert_eq!(save("x.webp").code, Some(2));
+}
+
+#[test]
+fn a_tiny_screen_gets_a_hint_of_the_older_resolutions() {
+    let folder = Folder::with_program(TWO_SIZES);
+    let said = |options: &str| {
+        folder
+            .run(&format!("run a.asm --headless --seconds 1 --screenshot s.png {options}"))
+            .success()
+            .stderr
+    };
+    assert!(
+        said("-D SIZE=2").contains("only 12x9 pixels") && said("-D SIZE=2").contains("--older-res")
+    );
+    assert_eq!(said("-D SIZE=2 --older-resolutions") + &said("-D SIZE=19"), "");
+}
