@@ -40,11 +40,13 @@ fn the_trace_and_the_debugger_name_the_players_instructions() {
 
 #[test]
 fn an_added_instruction_stops_the_run_by_name() {
-    // A free ALU op, the bit that the stock circuit ignores, and a field that a load leaves 0.
+    // A free ALU op, the bit that the stock circuit ignores, a field that a load leaves 0, and
+    // two words.
     let additions = [
         "00101110 aaaabbbb 00000000 00000000",
         "10100100 aaaabbbb 00000000 00000000",
         "01100010 aaaabbbb 00000000 00000000",
+        "10100100 aaaa0000 00000000 00000000 0000bbbb 00000000 00000000 00000000",
     ];
     for bits in additions {
         let isa = format!("{STOCK}\nfrob %a(register), %b(register)\n{bits}\n");

@@ -1,4 +1,4 @@
-//! The one-word forms that a player has added, seen from their bits.
+//! The forms that a player has added, seen from their bits.
 
 use super::{Addition, Encoding};
 use crate::isa::bits::Run;
@@ -20,7 +20,22 @@ pub(super) fn all(isa: &Isa, known: &[Encoding]) -> Vec<Addition> {
     let words = isa.templates().iter().filter(|template| template.bytes.len() == 4);
     let mut additions: Vec<_> = words.flat_map(|it| instructions(isa.spec(), it)).collect();
     additions.retain(|addition| !is_alias(addition));
+    let others = isa.templates().iter().filter(|template| template.bytes.len() != 4);
+    // One that may start with a known word is taken for a sequence of such, as `call` is.
+    let is_new =
+        |it: &Addition| known.iter().all(|&(mask, bits)| (it.bits ^ bits) & it.mask & mask != 0);
+    additions.extend(others.map(|it| first_word(isa.spec(), it)).filter(is_new));
     additions
+}
+
+/// A form that is longer or shorter than a word, by the word that it starts.
+fn first_word(spec: &Spec, template: &Template) -> Addition {
+    let bytes: [_; 4] =
+        std::array::from_fn(|at| template.bytes.get(at).copied().unwrap_or_default());
+    let [mask, bits] = [bytes.map(|it| it.0), bytes.map(|it| it.1)].map(u32::from_be_bytes);
+    let syntax = &spec.forms[template.form].syntax;
+    let mnemonic = syntax.mnemonic().unwrap_or(&syntax.text).into();
+    Addition { mnemonic, mask, bits, form: template.form }
 }
 
 /// A form is one instruction, or one for each entry of a type such as `operation` or `condition`.

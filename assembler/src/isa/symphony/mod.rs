@@ -58,7 +58,7 @@ pub struct Field {
     bits: Vec<u8>,
 }
 
-/// A one-word form whose meaning is unknown. It may cover known words too, so try those first.
+/// A form whose meaning is unknown, by its first word. It may cover known words too, so try those first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Addition {
@@ -111,7 +111,7 @@ impl Symphony {
         self.forms.iter().find(|it| it.mnemonic == mnemonic && it.immediate.is_some() == immediate)
     }
 
-    /// The one-word forms of unknown meaning, but for those that only give known words.
+    /// The forms of unknown meaning, but for those that only give known words.
     pub fn additions(&self) -> &[Addition] {
         &self.additions
     }
