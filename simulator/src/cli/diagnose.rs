@@ -1,8 +1,164 @@
 //! `simulator diagnose`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+use symphony_assembler::Isa;
+use symphony_assembler::files::{self, printable_path};
+use symphony_circuit::Place;
+use symphony_diagnose::{Diagnosis, Finding, Progress, Suspect, Unjudged, diagnose};
+
+use crate::circuit::{Places, Saved};
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator diagnose                          The CPU in the game's save folder
+  simulator diagnose \"My CPU\" -o report.html  Also draw it, with the suspect marked
+  simulator diagnose example                  A right CPU that is built in";
+
+const SHOWN_EVERY: Duration = Duration::from_millis(200);
+
+/// Find the wrong component in your own CPU, and how to mend it
+///
+/// Compares the saved circuit with an ideal CPU for its spec.isa, and tries small repairs in
+/// memory. The save is never changed. Exits with 1 unless the circuit is right.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Its name in the game, its circuit.data or its folder [default: the save folder's only one]
+    circuit: Option<PathBuf>,
+    #[command(flatten)]
+    places: Places,
+    /// The CPU's spec.isa [default: the one beside the circuit, or else stock Symphony]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page that draws the circuit, with the suspect and the wrong value's path
+    #[arg(short, long, value_name = "REPORT.html")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let saved = args.places.open(args.circuit.as_deref())?;
+    let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
+    if let Some(output) = &args.output {
+        let mut inputs = saved.files.iter().chain(isa_file);
+        ensure!(
+            !is_of_a_save(output) && !inputs.any(|input| files::same_file(input, output)),
+            "the report cannot go to `{}`, which is a file of a save; name one such as report.html",
+            printable_path(output)
+        );
+    }
+    let own = isa_file.map(|file| Isa::load(&file.into())).transpose()?;
+    if own.is_none() && saved.folder.is_some() {
+        crate::say("There is no spec.isa beside the circuit, so it is taken for a stock Symphony.");
+    }
+    let diagnosis = examine(&saved, own.as_ref().unwrap_or(Isa::symphony()))?;
+
+    let text =
+        if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };
+    files::write_stdout(text.as_bytes())?;
+    if let Some(output) = &args.output {
+        files::write_atomically(output, diagnosis.html(&saved.name).as_bytes())?;
+        crate::say(format_args!("Wrote the report to {}", printable_path(output)));
+    }
+    ensure!(diagnosis.passes(), "`{}` fails the checks", saved.name);
+    Ok(())
+}
+
+fn is_of_a_save(path: &Path) -> bool {
+    let is = |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    ["data", "isa", "asm", "bin"].into_iter().any(is)
+}
+
+fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
+    let cannot = || format!("cannot judge `{}`", saved.name);
+    isa.as_symphony().with_context(cannot)?;
+    let (decoder, mut line) = (symphony_simulator::decoder(isa), StatusLine::new());
+    match diagnose(&saved.circuit, &saved.foundry, &decoder, &mut |progress| line.show(progress)) {
+        Err(Unjudged::Circuit(error)) => {
+            // Its message says what to do about a missing component.
+            saved.netlist()?;
+            bail!(error)
+        }
+        outcome => outcome.with_context(cannot),
+    }
+}
+
+/// A line on a terminal's stderr that rewrites itself, and is gone at the end.
+struct StatusLine {
+    /// `None` if stderr is no terminal.
+    due: Option<Instant>,
+    width: usize,
+}
+
+impl StatusLine {
+    fn new() -> StatusLine {
+        StatusLine { due: io::stderr().is_terminal().then(Instant::now), width: 0 }
+    }
+
+    fn show(&mut self, progress: Progress) {
+        let now = Instant::now();
+        if self.due.is_none_or(|due| now < due) {
+            return;
+        }
+        let line = match progress {
+            Progress::Checking { done, of } => format!("Checking: program {} of {of}", done + 1),
+            Progress::Repairing { tried } => format!("Looking for a repair: {tried} tried"),
+            _ => return,
+        };
+        let _ = write!(io::stderr(), "\r{line:0$}", self.width);
+        (self.due, self.width) = (Some(now + SHOWN_EVERY), self.width.max(line.len()));
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "\r{:1$}\r", "", self.width);
+        }
+    }
+}
+
+fn to_json(diagnosis: &Diagnosis) -> Value {
+    // An id has 64 bits, which is more than a JSON number keeps.
+    let id = |place: &Place| place.id.to_string();
+    let suspect = |Suspect { place, reason, .. }: &Suspect| {
+        json!({
+            "id": id(place),
+            "kind": place.kind.name(),
+            "label": place.label,
+            "position": [place.position.x, place.position.y],
+            "component": place.circuit,
+            "reason": reason,
+        })
+    };
+    let finding = |it: &Finding| {
+        let program = it.program.iter().map(|line| {
+            json!({ "address": line.address, "text": line.text, "comment": line.comment, "wrong": line.is_wrong })
+        });
+        let repairs = it.repairs.iter().map(|it| json!({ "cause": it.cause, "remedy": it.remedy }));
+        json!({
+            "symptom": it.symptom,
+            "program": Value::from_iter(program),
+            "repairs": Value::from_iter(repairs),
+            "suspects": Value::from_iter(it.suspects.iter().map(suspect)),
+        })
+    };
+    let notes = diagnosis
+        .remarks
+        .iter()
+        .map(|it| json!({ "text": it.text, "id": it.place.as_ref().map(id) }));
+    json!({
+        "verdict": if diagnosis.passes() { "pass" } else { "fail" },
+        "suspects": Value::from_iter(diagnosis.suspects().into_iter().map(suspect)),
+        "mended": !diagnosis.passes() && diagnosis.is_mended,
+        "findings": Value::from_iter(diagnosis.findings.iter().map(finding)),
+        "notes": Value::from_iter(notes),
+    })
 }

@@ -1,0 +1,7 @@
+//! Diagnoses of right CPUs, of CPUs with known mistakes, and of seeded ones.
+
+mod editing;
+mod mistaken;
+mod right;
+mod sample;
+mod seeded;

@@ -1,0 +1,182 @@
+//! Decides whether a mistake changes a CPU's behaviour, with nothing of the diagnosis in it: one
+//! long random program runs on the right circuit and on the changed one.
+
+use fastrand::Rng;
+use symphony_circuit::{Anatomy, Choice, Devices, Evaluator, Netlist, Origin, State, Stop};
+use symphony_machine::KeyboardMode;
+
+use super::save::{B, D, IMMEDIATE, Save, stock_forms};
+
+const MEMORY: usize = 1 << 24;
+
+/// What a tick showed to the world.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Shown {
+    fetched: usize,
+    is_shorted: bool,
+    outputs: Vec<u64>,
+    settings: Vec<(u8, u64)>,
+    stored: Vec<(usize, u8)>,
+}
+
+#[derive(Default)]
+struct World {
+    keys: u64,
+    inputs: u64,
+    shown: Shown,
+}
+
+fn noise(seed: u64) -> Rng {
+    Rng::with_seed(seed)
+}
+
+impl Devices for World {
+    fn time(&self, tick: u64) -> u64 {
+        noise(tick).u64(..)
+    }
+    fn key(&self, tick: u64, _: KeyboardMode) -> Option<u16> {
+        (tick % 512 < 384).then(|| noise(self.keys).u16(..512))
+    }
+    fn take_key(&mut self, _: u64) {
+        self.keys += 1;
+    }
+    /// Runs of values that are alike, so that carries go far and comparisons are close.
+    fn input(&self, _: u64) -> Option<u64> {
+        let (theme, mut random) = (noise(self.inputs / 24).u32(..), noise(!self.inputs));
+        let (bit, ones) = (1 << random.u32(..32), u32::MAX >> random.u32(..32));
+        let values = [theme, theme ^ bit, !theme ^ bit, theme ^ ones, bit, ones, !ones, theme & 7];
+        Some(values[random.usize(..8)].into())
+    }
+    fn take_input(&mut self, _: u64) {
+        self.inputs += 1;
+    }
+    fn output(&mut self, _: u64, value: u64) {
+        self.shown.outputs.push(value);
+    }
+    fn screen(&mut self, _: u64, _: usize, number: u8, value: u64) {
+        self.shown.settings.push((number, value));
+    }
+}
+
+#[derive(Clone)]
+pub struct Oracle {
+    anatomy: Anatomy,
+    fetch: Origin,
+    /// The word that is put under the program counter before each tick, and what the tick showed.
+    script: Vec<(u32, Shown)>,
+    /// All zeros between runs.
+    rams: Vec<Vec<u8>>,
+}
+
+struct Run<'a> {
+    netlist: &'a Netlist,
+    rams: &'a mut [Vec<u8>],
+    program: usize,
+    fetch: usize,
+    state: State,
+    world: World,
+    evaluator: Evaluator,
+    written: Vec<(usize, usize)>,
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        netlist: &'a Netlist,
+        rams: &'a mut [Vec<u8>],
+        program: usize,
+        fetch: Origin,
+    ) -> Option<Self> {
+        let fetch = netlist.parts().iter().position(|it| it.origin == fetch && it.op.is_load())?;
+        let reported =
+            vec![Choice::TrailingZerosOfZero, Choice::LongSignedShift, Choice::LongRotation];
+        let state = State { reported, ..State::new(netlist) };
+        let (world, evaluator, written) = Default::default();
+        Some(Run { netlist, rams, program, fetch, state, world, evaluator, written })
+    }
+
+    fn fetched(&self) -> usize {
+        self.evaluator.pin(self.netlist.parts()[self.fetch].inputs[1]) as usize % MEMORY
+    }
+
+    fn tick(&mut self, address: usize, word: u32) -> Shown {
+        for (at, byte) in (address..MEMORY).zip(word.to_be_bytes()) {
+            self.rams[self.program][at] = byte;
+            self.written.push((self.program, at));
+        }
+        let stop = self.evaluator.step(self.netlist, &mut self.state, self.rams, &mut self.world);
+        let mut shown = std::mem::take(&mut self.world.shown);
+        (shown.fetched, shown.is_shorted) =
+            (self.fetched(), matches!(stop, Some(Stop::ShortCircuit(_))));
+        for store in self.evaluator.stores() {
+            for (at, (&new, &old)) in
+                (store.address..).zip(store.new_bytes().iter().zip(store.old_bytes()))
+            {
+                self.written.push((store.ram, at));
+                shown.stored.extend((store.ram == self.program && new != old).then_some((at, new)));
+            }
+        }
+        shown
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        self.written.iter().for_each(|&(ram, at)| self.rams[ram][at] = 0);
+    }
+}
+
+impl Oracle {
+    /// The right CPU must keep register n at address 4n of its register file.
+    pub fn new(right: &Save, ticks: usize) -> Oracle {
+        let netlist = Netlist::new(right.main(), &right.foundry()).unwrap();
+        let anatomy = Anatomy::find(&netlist).unwrap();
+        let fetch = netlist.parts()[anatomy.fetch.unwrap()].origin;
+        let mut rams = vec![vec![0; MEMORY]; netlist.rams().len()];
+        let mut run = Run::new(&netlist, &mut rams, anatomy.program, fetch).unwrap();
+        let (mut random, forms, mut script) = (noise(7), stock_forms(), Vec::new());
+        let mut last_result = 0;
+        while script.len() < ticks {
+            // Results are often shown at once, and fresh values often read.
+            let (name, fixed, operands) = match random.u8(..8) {
+                0 | 1 => ("out", 0x0200_0000 | last_result << 8, 0),
+                2 => ("in", 0x0100_0000, D),
+                _ => forms[random.usize(..forms.len())],
+            };
+            let narrow = [u32::MAX, !IMMEDIATE | 0x1F][random.usize(..2)];
+            let bits = random.u32(..) & if operands & IMMEDIATE == B { u32::MAX } else { narrow };
+            let word = fixed | bits & operands;
+            let register = |number: u32| {
+                let at = 4 * (number as usize & 15);
+                u32::from_be_bytes(
+                    run.rams[anatomy.registers.unwrap()][at..at + 4].try_into().unwrap(),
+                )
+            };
+            let b = if word >> 28 & 1 == 1 { word & IMMEDIATE } else { register(word >> 8) };
+            let is_open = match name {
+                "lsl" | "lsr" | "asr" => b >= 32,
+                "screen" => register(word >> 16) >= 8,
+                // Memory and jumps keep away from the top.
+                _ => word >> 30 == 1 && b as usize % MEMORY >= MEMORY - 0x1000,
+            };
+            if !is_open {
+                run.evaluator.preview(&netlist, &run.state, run.rams, &run.world);
+                script.push((word, run.tick(run.fetched(), word)));
+                last_result = word >> 20 & 15;
+            }
+        }
+        drop(run);
+        Oracle { anatomy, fetch, script, rams }
+    }
+
+    pub fn sees_change(&mut self, save: &Save) -> bool {
+        let Ok(netlist) = Netlist::new(save.main(), &save.foundry()) else { return true };
+        let program = self.anatomy.program;
+        if netlist.screens().iter().all(|screen| screen.ram != Some(program)) {
+            return true;
+        }
+        let Some(mut run) = Run::new(&netlist, &mut self.rams, program, self.fetch) else {
+            return true;
+        };
+        self.script.iter().any(|(word, shown)| run.tick(shown.fetched, *word) != *shown)
+    }
+}
