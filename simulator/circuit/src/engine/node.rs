@@ -196,9 +196,11 @@ pub(super) enum Node {
         value: u64,
         exit: u32,
     },
-    /// Goes on with the block that is linked for this hash of the keys.
+    /// Goes on with the block that is linked for this hash of the keys. `own` is this block's hash,
+    /// if it is likely to follow itself.
     Chain {
         hash: Id,
+        own: Option<u64>,
     },
 }
 
@@ -215,7 +217,7 @@ impl Node {
             | Node::Sense { enable: only, .. }
             | Node::SetWord { value: only, .. }
             | Node::Leave { condition: only, .. }
-            | Node::Chain { hash: only } => [only, NONE, NONE],
+            | Node::Chain { hash: only, .. } => [only, NONE, NONE],
             Node::Binary { a, b, .. } => [a, b, NONE],
             Node::Select { condition, yes, no } => [condition, yes, no],
             Node::Store { enable, address, value, .. } => [enable, address, value],

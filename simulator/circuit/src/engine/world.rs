@@ -35,11 +35,14 @@ impl World<'_, '_> {
         let (ram, part) = (ram as usize, part as usize);
         let bytes = &mut *self.rams[ram];
         let store = Store::new(self.netlist, (part, ram), (address, value), |reach| {
-            let mut old = [0; 8];
-            old[..reach.len()].copy_from_slice(&bytes[reach]);
-            old
+            let old = bytes[reach].iter().rev();
+            old.fold(0, |high, &byte| high << 8 | u64::from(byte)).to_le_bytes()
         });
-        bytes[store.address..][..store.new_bytes().len()].copy_from_slice(store.new_bytes());
+        match (&mut bytes[store.address..], store.new_bytes()) {
+            // The usual length, which is worth saving a call for.
+            (place, new @ [_, _, _, _]) => place[..4].copy_from_slice(new),
+            (place, new) => place[..new.len()].copy_from_slice(new),
+        }
         if let Some(log) = &mut self.log {
             log.push(store);
         }

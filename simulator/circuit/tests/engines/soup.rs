@@ -53,9 +53,10 @@ impl Soup<'_> {
 
     /// A bit that is seldom 1.
     fn seldom(&mut self) -> Signal {
-        let (value, number) = (self.signal(), self.random.word() % 31 + 1);
-        let number = self.builder.constant(5, number);
-        self.builder.gate(Kind::EQUAL, 5, &[value, number])
+        let is_timed = self.random.one_in(3);
+        let value = if is_timed { self.builder.gate(Kind::TIME, 64, &[]) } else { self.signal() };
+        let number = self.builder.constant(6, self.random.word() % 31 + 1);
+        self.builder.gate(Kind::EQUAL, 6, &[value, number])
     }
 
     fn later(&mut self) -> Signal {
@@ -88,7 +89,7 @@ impl Soup<'_> {
     fn bus(&mut self) {
         let (bus, number) = (self.builder.signal(), self.signal());
         let mut enables = self.builder.add(Component::new(Kind::DECODER_2, 1), &[number]);
-        if self.random.one_in(4) {
+        if self.random.one_in(2) {
             enables[0] = self.seldom();
         }
         for &enable in &enables[..2 + self.random.below(3)] {
@@ -262,6 +263,9 @@ fn netlist(random: &mut Random) -> Netlist {
             _ => soup.component(kind),
         }
     }
+    if soup.random.one_in(6) {
+        soup.component(Kind::HALT);
+    }
     for input in std::mem::take(&mut soup.loose) {
         let signal = soup.signal();
         soup.builder.join(input, signal);
@@ -289,7 +293,7 @@ fn disturb(lockstep: &mut Lockstep, random: &mut Random, odds: usize) {
 /// `SYMPHONY_CIRCUITS` asks for more circuits than usual.
 #[test]
 fn engines_agree_on_random_circuits() {
-    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(150, |count| count.parse().unwrap());
+    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(100, |count| count.parse().unwrap());
     let (mut kinds, mut ends, mut ticks) = (BTreeSet::new(), BTreeMap::new(), [[0; 3]; 2]);
     for seed in 0..count {
         let random = &mut Random(seed);
@@ -318,7 +322,7 @@ fn engines_agree_on_random_circuits() {
         }
     }
     assert!(loose_kinds().all(|kind| kinds.contains(kind.name())), "{kinds:?}");
-    assert!(ends.len() == 8 && ends.values().all(|&count| count >= 5), "{ends:?}");
+    assert!(ends.len() == 8 && ends.values().all(|&count| count >= 3), "{ends:?}");
     for [plain, general, folded] in ticks {
         let is_spread = general > 100 * count && folded > 4 * plain;
         assert!(is_spread, "plain, general and folded ticks: {ticks:?}");

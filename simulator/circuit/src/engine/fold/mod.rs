@@ -121,7 +121,13 @@ impl Folder<'_, '_, '_> {
                 let weighed = self.graph.with_constant(Operator::Multiply, 64, value, key.factor);
                 hash = self.graph.binary(Operator::Add, 64, hash, weighed);
             }
-            last = Node::Chain { hash };
+            let own = keys.hash(self.world);
+            let choices = match self.graph.node(hash) {
+                Node::Select { yes, no, .. } => [yes, no],
+                _ => [hash; 2],
+            };
+            let loops = choices.iter().any(|&choice| self.graph.as_constant(choice) == Some(own));
+            last = Node::Chain { hash, own: loops.then_some(own) };
         }
         self.graph.push(last, 0);
     }

@@ -17,7 +17,7 @@ use super::registers::{Home, RAX, RCX, Registers};
 use super::{Call, call_back, frame};
 use crate::Netlist;
 use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS};
-use crate::engine::node::{Cell, Id, Node};
+use crate::engine::node::{Cell, Id, Node, Sense};
 
 type Assembler = VecAssembler<X64Relocation>;
 
@@ -42,6 +42,8 @@ pub(super) struct Routines {
     leave: usize,
     /// Does call `edx` with `rax` and `rcx`, gives its value in `rax`, and keeps the values.
     call: usize,
+    /// The same for the clock alone, which games poll.
+    read_clock: usize,
 }
 
 pub(super) fn routines() -> (Vec<u8>, Routines) {
@@ -62,14 +64,20 @@ pub(super) fn routines() -> (Vec<u8>, Routines) {
         ; mov r13, [r15 + offset(frame::BUDGET)]
         ; jmp rdx
     );
+    let [call, read_clock] = [call_back::<false> as *const (), call_back::<true> as *const ()]
+        .map(|function| call_routine(&mut code, function));
+    (finish(code), Routines { enter, leave, call, read_clock })
+}
+
+fn call_routine(code: &mut Assembler, function: *const ()) -> usize {
+    let start = code.offset().0;
     // With two return addresses and twelve registers on it, the stack is aligned to 16 bytes.
-    let call = code.offset().0;
     x64!(code
         ; push rsi; push rdi; push r8; push r9; push r10; push r11
         ; mov rdi, [r15 + offset(frame::CALLER)]
         ; mov rsi, rax
         ; mov r8, r13
-        ; mov rax, QWORD call_back as *const () as i64
+        ; mov rax, QWORD function as i64
         ; call rax
         ; pop r11; pop r10; pop r9; pop r8; pop rdi; pop rsi
         ; test edx, edx
@@ -79,7 +87,7 @@ pub(super) fn routines() -> (Vec<u8>, Routines) {
         ; pop rax
         ; jmp ->leave
     );
-    (finish(code), Routines { enter, leave, call })
+    start
 }
 
 /// The code for a block that will lie at `origin`, and the length that it needs of the frame.
@@ -135,7 +143,7 @@ pub(super) struct Emitter<'a> {
 impl Emitter<'_> {
     fn block(&mut self) {
         let (ticks, unaffordable) = (i32::from(self.block.ticks), self.code.new_dynamic_label());
-        x64!(self.code; sub r13, ticks; jb =>unaffordable);
+        x64!(self.code; ->top:; sub r13, ticks; jb =>unaffordable);
         for &id in &self.block.order {
             self.node(id);
             self.registers.finish(id);
@@ -195,8 +203,12 @@ impl Emitter<'_> {
                 let exit = self.exit(exit);
                 self.expect(access, address, value, exit);
             }
-            Node::Chain { hash } => {
+            Node::Chain { hash, own } => {
                 self.copy(RAX, self.registers.home(hash));
+                if let Some(own) = own {
+                    self.copy(RCX, Home::Constant(own));
+                    x64!(self.code; cmp rax, rcx; je ->top);
+                }
                 x64!(self.code
                     ; shr rax, 64 - TABLE_BITS as i8
                     ; mov rdx, [r15 + offset(frame::TABLE)]
@@ -288,7 +300,8 @@ impl Emitter<'_> {
         self.copy(RCX, b);
         x64!(self.code; mov edx, self.calls.len() as i32);
         self.calls.push(call);
-        self.reach(CALL, self.routines.call);
+        let reads_clock = matches!(call, Call::Sense { sense: Sense::Time, .. });
+        self.reach(CALL, if reads_clock { self.routines.read_clock } else { self.routines.call });
         if let Some(to) = result {
             self.copy(to, Home::Register(RAX));
         }

@@ -205,7 +205,7 @@ struct Caller<'a, 'world, 'ram> {
 #[repr(C)]
 struct Answer(u64, u64);
 
-extern "sysv64" fn call_back(
+extern "sysv64" fn call_back<const READS_CLOCK: bool>(
     caller: &mut Caller,
     a: u64,
     call: usize,
@@ -215,6 +215,10 @@ extern "sysv64" fn call_back(
     let answer = catch_unwind(AssertUnwindSafe(|| {
         let tick = |left: u8| caller.limit - budget - u64::from(left);
         match caller.calls[call] {
+            Call::Sense { left, .. } if READS_CLOCK => {
+                return caller.world.devices.time(tick(left));
+            }
+            _ if READS_CLOCK => unreachable!("this routine is called only for the clock"),
             Call::Sense { sense, left } => return caller.world.sense(sense, tick(left)),
             Call::Load(access) => return caller.world.load(access, a),
             Call::Act { act, left } => caller.world.act(act, tick(left), a, b),
