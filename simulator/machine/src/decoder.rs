@@ -243,7 +243,7 @@ impl Memo {
     const SIZE: usize = 1 << 13;
 
     pub fn new(decoder: Decoder) -> Memo {
-        let known = vec![(0, decoder.decode(0)); Memo::SIZE];
+        let known = vec![(1, decoder.decode(1)); Memo::SIZE];
         Memo { known: known.try_into().expect("the vector has the array's length"), decoder }
     }
 
@@ -252,15 +252,19 @@ impl Memo {
     #[inline(always)]
     pub fn recall(&self, address: u32, word: u32) -> Option<Instruction> {
         let (known, instruction) = self.known[(address >> 2) as usize % Memo::SIZE];
-        (known == word && word != 0).then_some(instruction)
+        (known == word).then_some(instruction)
     }
 
     #[inline]
     pub fn decode(&mut self, address: u32, word: u32) -> Instruction {
         let entry = &mut self.known[(address >> 2) as usize % Memo::SIZE];
-        if entry.0 != word {
-            *entry = (word, self.decoder.decode(word));
+        if entry.0 == word {
+            return entry.1;
         }
-        entry.1
+        let instruction = self.decoder.decode(word);
+        if word != 0 {
+            *entry = (word, instruction);
+        }
+        instruction
     }
 }

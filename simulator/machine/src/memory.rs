@@ -1,5 +1,7 @@
 //! A memory: big-endian, byte-addressed, wrapping at its size.
 
+use std::hint::cold_path;
+
 use crate::{MemorySize, Width};
 
 pub(crate) const PAGE: usize = 4096;
@@ -10,12 +12,16 @@ pub(crate) const PLAIN: u8 = 1;
 /// The mark of a byte that an engine has translated.
 const CODE: u8 = 2;
 
+/// Where the marks start in their allocation. The odd distance keeps a byte and its mark in
+/// different cache sets, and a load of the one from waiting for a store to the other.
+const MARKS: usize = 2048 + 64;
+
 /// A machine's main memory, or another of a circuit's. Every address is taken modulo the size.
 pub struct Memory {
     /// A power of two of them. The host maps only the pages that get used, so creating a machine
     /// costs microseconds.
     bytes: Box<[u8]>,
-    /// One for each byte.
+    /// One for each byte, from [`MARKS`] on.
     marks: Box<[u8]>,
     mask: u32,
     /// The numbers of the pages that have been written to, in order.
@@ -41,7 +47,7 @@ impl Memory {
         let size = bytes.clamp(4, Self::LARGEST).next_power_of_two();
         Memory {
             bytes: vec![0; size as usize].into(),
-            marks: vec![0; size as usize].into(),
+            marks: vec![0; MARKS + size as usize].into(),
             mask: size - 1,
             used_pages: Vec::new(),
             is_lent: false,
@@ -162,7 +168,7 @@ impl Memory {
         for offset in 0..4 {
             let at = self.wrap(address.wrapping_add(offset));
             self.use_page(at as usize / PAGE);
-            if std::mem::replace(&mut self.marks[at as usize], CODE) != CODE {
+            if std::mem::replace(&mut self.marks[MARKS + at as usize], CODE) != CODE {
                 self.code.push(at);
             }
         }
@@ -177,14 +183,14 @@ impl Memory {
     /// Stops watching any code.
     pub(crate) fn unmark_code(&mut self) {
         self.rewritten_code = None;
-        self.code.drain(..).for_each(|at| self.marks[at as usize] = PLAIN);
+        self.code.drain(..).for_each(|at| self.marks[MARKS + at as usize] = PLAIN);
     }
 
     /// The bytes and their marks, for native code to do what `load_if_within` and
     /// `store_if_plain` do.
     #[cfg(all(feature = "native", target_arch = "x86_64"))]
     pub(crate) fn pointers(&mut self) -> (*mut u8, *const u8) {
-        (self.bytes.as_mut_ptr(), self.marks.as_ptr())
+        (self.bytes.as_mut_ptr(), self.marks[MARKS..].as_ptr())
     }
 
     fn page_range(&self, page: usize) -> std::ops::Range<usize> {
@@ -194,12 +200,16 @@ impl Memory {
     #[inline(always)]
     fn store_array<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
         let at = self.wrap(address) as usize;
-        let Some(place) = self.bytes.get_mut(at..at + N) else { return false };
-        let is_plain = array(&self.marks, at) == Some([PLAIN; N]);
-        if is_plain {
-            place.copy_from_slice(&bytes);
+        match self.bytes.get_mut(at..at + N) {
+            Some(place) if array(&self.marks, MARKS + at) == Some([PLAIN; N]) => {
+                place.copy_from_slice(&bytes);
+                true
+            }
+            _ => {
+                cold_path();
+                false
+            }
         }
-        is_plain
     }
 
     #[cold]
@@ -221,8 +231,9 @@ impl Memory {
             return;
         }
         if self.rewritten_code.is_none() && !self.code.is_empty() {
-            let changes_code =
-                |&(at, &new): &(usize, &u8)| self.marks[at] == CODE && self.bytes[at] != new;
+            let changes_code = |&(at, &new): &(usize, &u8)| {
+                self.marks[MARKS + at] == CODE && self.bytes[at] != new
+            };
             self.rewritten_code = (at..).zip(bytes).find(changes_code).map(|(at, _)| at as u32);
         }
         self.bytes[at..at + bytes.len()].copy_from_slice(bytes);
@@ -232,7 +243,7 @@ impl Memory {
         if let Err(place) = self.used_pages.binary_search(&page) {
             self.used_pages.insert(place, page);
             let range = self.page_range(page);
-            self.marks[range].fill(PLAIN);
+            self.marks[MARKS..][range].fill(PLAIN);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The stepper, which defines what each instruction does. It decodes each word as it fetches it.
 
+use std::hint::cold_path;
+
 use crate::{
     ExtraOps, Instruction, Machine, Observer, Operand, Operation, Persistent, Register, Stop,
     Store, Undefined, Width,
@@ -68,7 +70,7 @@ impl Machine {
         None
     }
 
-    /// Gives each common op its own copy of `execute`, so that it takes one jump to find.
+    /// Gives each common form its own copy of `execute`, so that it takes one jump to find.
     #[inline(always)]
     fn dispatch(
         &mut self,
@@ -76,20 +78,24 @@ impl Machine {
         instruction: Instruction,
         observer: &mut impl Observer,
     ) -> Flow {
-        let (class, op, stock) = (instruction.class(), instruction.op(), ExtraOps::default());
+        let (opcode, stock) = (instruction.0 >> 24 & 0x7F, ExtraOps::default());
         macro_rules! specialise {
             ($($code:literal)*) => {
-                match class << 4 | op {
+                match opcode {
                     $($code => {
-                        let operation = Operation::decode($code >> 4, $code & 15, &stock);
-                        self.execute(pc, instruction, operation, observer)
+                        // With its top byte a constant, the choice of operand B costs nothing.
+                        let known = Instruction($code << 24 | instruction.0 & 0xFF_FFFF);
+                        self.execute(pc, known, known.operation(&stock), observer)
                     })*
-                    0x20..=0x2F => self.execute(pc, instruction, Operation::decode(2, op, &stock), observer),
+                    0x40..=0x5F => self.execute(pc, instruction, Operation::decode(2, instruction.op(), &stock), observer),
                     _ => self.execute(pc, instruction, instruction.operation(&self.config.extra_ops), observer),
                 }
             };
         }
-        specialise!(0x05 0x07 0x10 0x11 0x12 0x13 0x14 0x15 0x16 0x17 0x18 0x19 0x1A 0x30 0x31 0x32 0x34 0x35 0x36)
+        specialise!(
+            0x05 0x07 0x21 0x22 0x24 0x25 0x26 0x2A 0x31 0x32 0x34 0x35 0x36 0x37 0x38 0x3A
+            0x48 0x58 0x60 0x61 0x62 0x64 0x65 0x66 0x70 0x72 0x74 0x76
+        )
     }
 
     #[inline(always)]
@@ -158,6 +164,7 @@ impl Machine {
             Operation::Load(width) => match self.core.memory.load_if_within(b, width) {
                 Some(value) => self.set_register(d, value),
                 None => {
+                    cold_path();
                     self.set_register(d, self.core.memory.load(b, width));
                     return self.after_straddle(pc, b);
                 }

@@ -33,11 +33,13 @@ impl fmt::Display for NeverRun {
 /// The lines that have instructions, none of them at the addresses that `ran`. A line of a macro
 /// has run if it has in any use of the macro.
 pub fn never_run(program: &Program, ran: impl IntoIterator<Item = u32>) -> Vec<NeverRun> {
-    let ran: BTreeSet<u32> = ran.into_iter().collect();
+    let is_in_program = |&address: &u32| (address as usize) < program.bytes.len();
+    let mut addresses = BTreeSet::new();
+    addresses.extend(ran.into_iter().filter(is_in_program));
     // For each line: whether it ran, and an address of its code.
     let mut lines: BTreeMap<(usize, u32), (bool, u32)> = BTreeMap::new();
     for place in program.places().iter().filter(|place| place.kind == PlaceKind::Instruction) {
-        let has_run = ran.range(place.address..place.address + place.size).next().is_some();
+        let has_run = addresses.range(place.address..place.address + place.size).next().is_some();
         for line in place.calls.iter().map(|call| call.line).chain([place.line]) {
             lines.entry((line.file, line.number)).or_insert((false, place.address)).0 |= has_run;
         }

@@ -53,6 +53,7 @@ impl Tally {
         let mut by_address: FxHashMap<(Context, u32), u64> = FxHashMap::default();
         for (stretch, count) in counts {
             for address in stretch.addresses() {
+                let address = representative(program, address);
                 *by_address.entry((stretch.context, address)).or_default() += count;
             }
         }
@@ -77,6 +78,15 @@ impl Tally {
         lines.sort_by_key(|line| Reverse(line.cycles));
         Tally { cycles: stacks.values().sum(), routines: routines(&stacks), lines, stacks }
     }
+}
+
+/// One address for all that no table tells apart: past the program there are only variables. A
+/// program that has run away would otherwise need an entry for each word of memory.
+fn representative(program: &Program, address: u32) -> u32 {
+    if (address as usize) < program.bytes.len() {
+        return address;
+    }
+    program.symbol_at(address).map_or(u32::MAX, |(_, offset)| address - offset)
 }
 
 fn routine(program: &Program, address: u32) -> Option<&str> {

@@ -1,6 +1,8 @@
 //! The functions that execute pairs of operations: one for every two kinds.
 
 use super::{Code, MAX_PAIRS, Op, Pair, table_index};
+use std::hint::cold_path;
+
 use crate::{AluOp, ExtraOp, Machine, Register, Width};
 
 /// Executes the first of the pairs and goes on from there. The `u32` is the result of the last
@@ -178,7 +180,10 @@ fn execute<const KIND: usize>(
         ($address:expr, $width:ident) => {
             match machine.core.memory.load_if_within($address, Width::$width) {
                 Some(value) => value,
-                None => return Flow::Return,
+                None => {
+                    cold_path();
+                    return Flow::Return;
+                }
             }
         };
     }
