@@ -17,7 +17,7 @@ use std::{env, fs, io};
 
 use cpu_time::ProcessTime;
 use symphony_assembler::{Isa, assemble};
-use symphony_machine::{Config, Engine, Machine, Stop};
+use symphony_machine::{Config, Decoder, Engine, Machine, Stop};
 use wait4::Wait4;
 
 /// How long the programs that never end are run.
@@ -27,6 +27,16 @@ const ENDLESS_CYCLES: u64 = 100_000_000;
 /// changes little on a busy machine.
 type Contender<'a> = (&'static str, Box<dyn Fn() -> Duration + 'a>);
 
+/// The three engines' names for a stock program, and for one in a player's own encoding.
+const STOCK: [&str; 3] = ["stepper", "interpreter", "native"];
+const OWN: [&str; 3] = ["own stepper", "own interpreter", "own native"];
+
+/// A program's bytes, and what they mean.
+struct Code {
+    bytes: Vec<u8>,
+    decoder: Decoder,
+}
+
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     println!("Millions of instructions in a second of CPU time, best of {} rounds\n", rounds());
@@ -34,9 +44,9 @@ fn main() {
         against_peers(name, folder.path());
     }
     for name in ["poll", "patch", "churn"] {
-        let program = program(&format!("speed/{name}.asm"));
+        let program = program(Isa::symphony(), &format!("speed/{name}.asm"));
         let check = |_: &[u32], stop| assert_eq!(stop, Stop::Limit);
-        report(name, ENDLESS_CYCLES, &ours(&program, ENDLESS_CYCLES, &check));
+        report(name, ENDLESS_CYCLES, &ours(&program, STOCK, ENDLESS_CYCLES, &check));
     }
     game::report(rounds());
 }
@@ -49,27 +59,38 @@ fn file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn program(path: &str) -> Vec<u8> {
+/// Stock Symphony with two registers exchanged, so that every word has to be decoded.
+fn renumbered() -> Isa {
+    let text = fs::read_to_string(file("../asm/isa/symphony.isa")).expect("the stock ISA");
+    let text = text.replace("\nr1 0001", "\nr1 0010").replace("\nr2 0010", "\nr2 0001");
+    Isa::parse("spec.isa", text.as_bytes()).expect("it is an ISA")
+}
+
+fn program(isa: &Isa, path: &str) -> Code {
     let text = fs::read(file(path)).expect("the benchmark's source");
-    assemble(Isa::symphony(), path, &text).expect("the benchmark assembles").bytes
+    let bytes = assemble(isa, path, &text).expect("the benchmark assembles").bytes;
+    Code { bytes, decoder: symphony_simulator::decoder(isa) }
 }
 
 fn against_peers(name: &str, folder: &Path) {
-    let program = program(&format!("conformance/data/bench/{name}.asm"));
+    let path = format!("conformance/data/bench/{name}.asm");
+    let [program, own] = [Isa::symphony(), &renumbered()].map(|isa| program(isa, &path));
+    assert_ne!(program.bytes, own.bytes);
     let expected = fs::read_to_string(file(&format!("conformance/data/bench/{name}.out")));
     let checksum: u32 = expected.expect("the checksum").trim().parse().expect("a number");
     let check =
         |outputs: &[u32], stop| assert_eq!((outputs, stop), (&[checksum][..], Stop::Halted));
-    let mut contenders = ours(&program, u64::MAX, &check);
+    let mut contenders = ours(&program, STOCK, u64::MAX, &check);
+    contenders.extend(ours(&own, OWN, u64::MAX, &check));
 
     if let Some(peer) = env::var_os("SYMPHONY_PEER") {
         let binary = folder.join(format!("{name}.bin"));
-        fs::write(&binary, &program).expect("writing the program");
+        fs::write(&binary, &program.bytes).expect("writing the program");
         contenders.push(("peer", external(peer, vec![binary], checksum)));
     }
     if let Some(compiler) = env::var_os("SYMPHONY_CC") {
         let (source, executable) = (folder.join(format!("{name}.c")), folder.join(name));
-        fs::write(&source, to_c::translate(&program)).expect("writing the C");
+        fs::write(&source, to_c::translate(&program.bytes)).expect("writing the C");
         let status =
             Command::new(compiler).arg("-O2").arg(source).arg("-o").arg(&executable).status();
         assert!(status.expect("SYMPHONY_CC runs").success());
@@ -79,7 +100,12 @@ fn against_peers(name: &str, folder: &Path) {
     report(name, cycles, &contenders);
 }
 
-fn ours<'a>(program: &'a [u8], limit: u64, check: &'a dyn Fn(&[u32], Stop)) -> Vec<Contender<'a>> {
+fn ours<'a>(
+    program: &'a Code,
+    [stepper, interpreter, native]: [&'static str; 3],
+    limit: u64,
+    check: &'a dyn Fn(&[u32], Stop),
+) -> Vec<Contender<'a>> {
     let contender = |name, engine, how: fn(&mut Machine, u64) -> Stop| -> Contender<'a> {
         let timed = move || {
             let start = ProcessTime::now();
@@ -89,28 +115,29 @@ fn ours<'a>(program: &'a [u8], limit: u64, check: &'a dyn Fn(&[u32], Stop)) -> V
         (name, Box::new(timed))
     };
     let mut contenders = vec![
-        contender("stepper", Engine::Interpreter, |machine, limit| {
+        contender(stepper, Engine::Interpreter, |machine, limit| {
             machine.run_observed(limit, &mut ())
         }),
-        contender("interpreter", Engine::Interpreter, Machine::run),
+        contender(interpreter, Engine::Interpreter, Machine::run),
     ];
     if Machine::new(&[], Config::default()).is_ok_and(|machine| machine.engine() == Engine::Native)
     {
-        contenders.push(contender("native", Engine::Native, Machine::run));
+        contenders.push(contender(native, Engine::Native, Machine::run));
     }
     contenders
 }
 
 /// Runs a program from power-on, and returns its cycle count.
 fn run(
-    program: &[u8],
+    program: &Code,
     engine: Engine,
     limit: u64,
     how: fn(&mut Machine, u64) -> Stop,
     check: &dyn Fn(&[u32], Stop),
 ) -> u64 {
     let mut machine =
-        Machine::new(program, Config { engine, ..Config::default() }).expect("it fits");
+        Machine::new(&program.bytes, Config { engine, ..Config::default() }).expect("it fits");
+    machine.set_decoder(program.decoder.clone());
     let mut outputs = Vec::new();
     loop {
         match how(&mut machine, limit) {
@@ -151,6 +178,6 @@ fn report(program: &str, cycles: u64, contenders: &[Contender]) {
             .filter(|(base, _)| ["stepper", "peer", "C"].contains(base))
             .map(|(base, base_speed)| format!("{:9.2} x {base}", speed / base_speed))
             .collect();
-        println!("  {name:12}{speed:7.0}{ratios}");
+        println!("  {name:16}{speed:7.0}{ratios}");
     }
 }
