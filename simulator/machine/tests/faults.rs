@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 
 use symphony_machine::fault::{Fault, Kind, Unit};
-use symphony_machine::{Config, Machine, Register, Stop};
+use symphony_machine::{Config, Key, Machine, Register, Stop};
 
 /// r3 after one instruction that has r1 and r2 as operands, and the word 0x8192A3B4 at address 4.
+/// Persistent memory has 0x01020304 there, the input is 5, and Down has been pressed.
 fn result(fault: Option<&str>, word: u32, a: u32, b: u32) -> u32 {
     let program = [word, 0x8192_A3B4].map(u32::to_be_bytes);
     let mut machine = Machine::new(program.as_flattened(), Config::default()).unwrap();
     if let Some(name) = fault {
         machine.set_fault(name.parse().unwrap());
     }
+    machine.persistent_mut().store(4, 0x0102_0304);
+    machine.push_input(5);
+    machine.press(Key::Down);
     machine.set_register(Register::new(1), a);
     machine.set_register(Register::new(2), b);
     assert_eq!(machine.run(1), Stop::Limit);
@@ -44,13 +48,41 @@ fn a_fault_does_what_its_name_says() {
         ("data-little-endian", LOAD_16, 0, 4, 0x8192, 0x9281),
         ("aligned-only:load_16", LOAD_16, 0, 5, 0x92A3, 0x8192),
         ("too-little-memory:64k", LOAD_16, 0, 0x1_0004, 0, 0x8192),
-        ("pload-from-main", 0x6330_0200, 0, 4, 0, 0x8192_A3B4),
+        ("pload-from-main", 0x6330_0200, 0, 4, 0x0102_0304, 0x8192_A3B4),
+        ("pload-address-stuck:2:high", 0x6330_0200, 0, 0, 0, 0x0102_0304),
+        ("persistent-address-crossed:1", 0x6330_0200, 0, 2, 0x0102, 0x0102_0304),
+        ("in-stuck:31:high", 0x0130_0000, 0, 0, 5, 0x8000_0005),
+        ("key-code-crossed:1", 0x0330_0000, 0, 0, 0x103, 0x105),
         ("writes-without-result:nop", 0x0030_0200, 0, 9, 0, 9),
     ];
     for (fault, word, a, b, healthy, faulty) in cases {
         assert_eq!(result(None, word, a, b), healthy, "{fault}");
         assert_eq!(result(Some(fault), word, a, b), faulty, "{fault}");
     }
+}
+
+/// A machine with a fault, after it has run these words, and how it stopped.
+fn after(fault: &str, words: &[u32]) -> (Machine, Stop) {
+    let program: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
+    let config = Config { start_time: 0x1122_3344_5566_7788, ..Config::default() };
+    let mut machine = Machine::new(&program, config).unwrap();
+    machine.set_fault(fault.parse().unwrap());
+    let stop = machine.run(words.len() as u64);
+    (machine, stop)
+}
+
+#[test]
+fn a_fault_that_reaches_no_register_does_what_its_name_says() {
+    const JNE_256: u32 = 0x590F_0100;
+    assert_eq!(after("condition-target-stuck:jne:4:high", &[JNE_256]).0.pc(), 0x110);
+    assert_eq!(after("condition-target-stuck:jae:4:high", &[JNE_256]).0.pc(), 0x100);
+    assert_eq!(after("out-stuck:16:high", &[0x1200_0007]).1, Stop::Output(0x1_0007));
+    assert_eq!(after("out-ignored", &[0x1200_0007]).1, Stop::Limit);
+    assert_eq!(after("screen-number-stuck:2:high", &[0x1400_0003]).0.screen().setting(4), Some(3));
+    let (machine, _) = after("pstore-address-stuck:3:high", &[0x3410_0009, 0x7701_0000]);
+    assert_eq!(machine.persistent().load(8), 9);
+    let (machine, _) = after("clock-latches-from:16", &[0x0500_0000, 0x0610_0000]);
+    assert_eq!(machine.register(Register::new(1)), 0x3344_5566);
 }
 
 #[test]

@@ -1,8 +1,109 @@
-//! `simulator level`.
+//! `simulator level`, and `simulator validate --level`.
 
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::{ArgPredicate, Resettable};
+use serde_json::json;
+use symphony_assembler::{Program, files};
+use symphony_machine::Config;
+use symphony_machine::fault::Fault;
+use symphony_simulator::level::{self, Check, TICKS, Ungradable};
+use symphony_simulator::{Hardware, Hz, capture};
+
+use crate::setup::ProgramArgs;
+
+/// The variant of the default program that is made for the check.
+pub const VARIANT: &str = "level";
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator level --screenshot end.png       PacMan's variant `level`, on a right CPU
+  simulator level --circuit Symphony         Would your CPU win the level?
+  simulator level --fault read-next-unwired  What a player with that mistake is told
+  simulator level my-level.asm               Can the check follow your program?";
+
+/// Run the game's check of the level "IO Devices"
+///
+/// The program runs for 45,002 ticks beside an ideal CPU, with the level's 24 key events and random
+/// input. Exits with 1 at the first difference, or if the program does something that the check
+/// cannot follow. Without PROGRAM, it runs PacMan's variant `level`.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("variant", |it| variant_unless_named(it).default_value(VARIANT).hide_default_value(true)))]
+#[command(mut_arg("program", |it| it.hide_default_value(true)))]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Save the last picture as a PNG
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+    /// Ticks in a second of the clock; the game's own figure is unknown [default: 1M]
+    #[arg(long, value_name = "SPEED")]
+    hz: Option<Hz>,
+    /// Choose other random values for `in`
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+    /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
+    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault)]
+    fault: Option<Fault>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+/// Gives `--variant` no default if a program is named. Follow it with a `mut_arg` of `program`,
+/// which puts that argument last, so that its own default does not count as a name.
+pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
+    variant.default_value_if("program", ArgPredicate::IsPresent, Resettable::Reset)
+}
+
+pub fn run(args: Args) -> Result<()> {
+    args.program.check_outputs(&[&args.screenshot])?;
+    let program = args.program.load()?;
+    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
+    Check::accepts(&program)?;
+    let config = Config { hz: args.hz.unwrap_or(Hz::DEFAULT).get(), ..Config::default() };
+    let machine =
+        args.fault.map_or(Hardware::Ideal, Hardware::Miswired).machine(&program, config)?;
+    let mut check = Check::new(&program, machine, args.seed)?;
+    let result = check.run();
+    check.doubts().iter().for_each(|doubt| doubt.report(&program).print());
+    if let Some(path) = &args.screenshot {
+        files::write_atomically(path, &capture::png(&check.machine().picture())?)?;
+    }
+    if args.json {
+        let report = json!({
+            "verdict": if result.is_ok() { "pass" } else { "fail" },
+            "ticks": result.map_or_else(|failure| failure.tick, |()| TICKS),
+            "failure": result.err().map(|failure| failure.to_json(&program)),
+        });
+        files::write_stdout(format!("{report:#}\n").as_bytes())?;
+    } else if result.is_ok() {
+        let text = format!("The level is won: {TICKS} ticks with no difference.\n");
+        files::write_stdout(text.as_bytes())?;
+    }
+    Ok(result.map_err(|failure| failure.report(&program))?)
+}
+
+/// `simulator validate --level`.
+pub fn grade(
+    program: &Program,
+    faults: impl Iterator<Item = Fault>,
+    json: bool,
+    details: bool,
+) -> Result<()> {
+    let grades = match level::grade(program, Config::default(), 0, faults) {
+        Err(Ungradable::FailsHealthy(failure)) => Err(failure.report(program))?,
+        result => result?,
+    };
+    let text = match (json, details) {
+        (true, _) => format!("{:#}\n", grades.to_json()),
+        (_, true) => format!("{}\n{grades}", grades.details()),
+        _ => grades.to_string(),
+    };
+    files::write_stdout(text.as_bytes())?;
+    let (missed, machines) = (grades.missed().count(), grades.trials().len());
+    ensure!(missed == 0, "{missed} of {machines} faulty machines won the level");
+    Ok(())
 }

@@ -10,11 +10,13 @@ use symphony_machine::fault::{Fault, Kind, Unit, UnknownFault};
 use symphony_simulator::validate::{UnitChecks, Validation};
 use symphony_simulator::{Script, Session, StartError, script};
 
+use crate::level;
 use crate::setup::ProgramArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   simulator validate                                  PacMan's self-test
+  simulator validate --level                          PacMan's variant for the level's check
   simulator validate --list                           The kinds of fault
   simulator validate my-test.asm --only alu --details
   simulator validate my-test.bin --unit alu=1-9 --unit memory=10,12";
@@ -24,11 +26,19 @@ Examples:
 /// The program must send 0xC0DE to `out` for a pass, or 0xE000 plus the number of the check that
 /// failed. A constant such as `const CHECK_ALU_CARRY = 7` says that check 7 names the ALU. Exits
 /// with 1 if the healthy machine does not pass, or a faulty one does that needs no person.
+///
+/// With --level the game's check of the IO level does the judging, so any program can be graded.
+/// It then exits with 1 if a faulty machine wins the level that some program would have caught.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("variant", |it| level::variant_unless_named(it).default_value_if("level", "true", level::VARIANT)))]
+#[command(mut_arg("program", |it| it))]
 pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
+    /// Grade by the game's check of the IO level [default program: PacMan's variant `level`]
+    #[arg(long, conflicts_with_all = ["unit", "memory", "cycles"])]
+    level: bool,
     /// Print every machine's result as JSON
     #[arg(long)]
     json: bool,
@@ -67,6 +77,9 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(files::write_stdout(text.as_bytes())?);
     }
     let program = args.program.load()?;
+    if args.level {
+        return level::grade(&program, faults, args.json, args.details);
+    }
     program.isa().as_symphony().map_err(StartError::from)?;
     let mut script = Script::default();
     script.memory = args.memory;
@@ -97,7 +110,11 @@ fn kinds() -> String {
     let mut text = format!("{:10} {:36} {:>6}  What is wrong\n", "Unit", "First fault", "Faults");
     for kind in Kind::all() {
         let (count, about) = (kind.faults().len(), kind.about());
-        let person = if kind.needs_a_person() { " (needs a person)" } else { "" };
+        let person = match (kind.needs_a_person(), kind.needs_a_second_cpu()) {
+            (true, _) => " (needs a person)",
+            (_, true) => " (needs --level)",
+            _ => "",
+        };
         if let Some(first) = kind.faults().next() {
             let _ = writeln!(text, "{:10} {first:36} {count:6}  {about}{person}", kind.unit());
         }

@@ -1,1 +1,236 @@
-//! The game's check of the level "IO Devices".
+//! The game's check of the level "IO Devices": a program runs on the CPU that is being tested and
+//! on an ideal one beside it, and the first difference fails the level.
+
+mod failure;
+mod grade;
+mod hazard;
+
+use std::ops::Range;
+
+use symphony_assembler::Program;
+use symphony_machine::{
+    Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Stop,
+    Undefined, Width,
+};
+
+use crate::{Warning, decoder};
+
+pub use failure::{Cause, Difference, Failure};
+pub use grade::{Grades, Ungradable, blind_spot, grade};
+pub use hazard::Hazard;
+
+/// The level is won after this many ticks with no difference.
+pub const TICKS: u64 = 45_002;
+
+/// The keys that are pressed and released, all before the first tick.
+pub const KEYS: [Key; 12] = {
+    use Key::{Down, Right, Up};
+    [Down, Right, Down, Right, Right, Up, Right, Right, Up, Right, Right, Down]
+};
+
+const MEMORY_COMPARED: Range<u32> = 10_000..11_000;
+/// All that the ideal CPU has, and all that is compared.
+const PERSISTENT_BYTES: usize = 1000;
+/// Before this tick, the input is below this value.
+const SMALL_INPUT: u64 = 255;
+
+/// Why the check cannot start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unfit {
+    /// The program does not fit in the level's memory.
+    #[error(transparent)]
+    TooLarge(#[from] ProgramTooLarge),
+    /// The program's ISA is not stock Symphony's.
+    #[error(
+        "the game's check of this level knows only stock Symphony's encodings, and this \
+         instruction set has others. That says nothing about the CPU"
+    )]
+    OtherEncodings,
+    /// The CPU shows no registers.
+    #[error(
+        "the game's check of this level reads the registers from the RAM labelled \
+         `Register File`, and this CPU has none"
+    )]
+    NoRegisters,
+}
+
+/// The check, under way.
+#[derive(Debug)]
+pub struct Check {
+    tested: Machine,
+    ideal: Machine,
+    seed: u64,
+    /// The address and word of the last instruction.
+    last: (u32, u32),
+    doubts: Vec<Warning>,
+}
+
+impl Check {
+    /// Fails unless the check can run a program that was built for this one's ISA.
+    pub fn accepts(program: &Program) -> Result<(), Unfit> {
+        decoder(program.isa()).is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
+    }
+
+    /// `tested` is at power-on, with `program` in its memory. The level's machine is the default
+    /// [`Config`], at any speed and date. `seed` chooses the random input.
+    pub fn new(program: &Program, mut tested: Machine, seed: u64) -> Result<Check, Unfit> {
+        Check::accepts(program)?;
+        if !tested.has_registers() {
+            return Err(Unfit::NoRegisters);
+        }
+        let config = Config { engine: Engine::Interpreter, ..Config::default() };
+        let mut ideal = Machine::new(&program.bytes, config)?;
+        for machine in [&mut tested, &mut ideal] {
+            for key in KEYS {
+                machine.press(key);
+                machine.release(key);
+            }
+        }
+        let last = (0, ideal.next_instruction().0);
+        Ok(Check { tested, ideal, seed, last, doubts: Vec::new() })
+    }
+
+    /// The machine that is being tested.
+    pub fn machine(&self) -> &Machine {
+        &self.tested
+    }
+
+    /// The same, to make its clock leap, say.
+    pub fn machine_mut(&mut self) -> &mut Machine {
+        &mut self.tested
+    }
+
+    /// Where the run of a circuit has rested on a guess at the game's rules.
+    pub fn doubts(&self) -> &[Warning] {
+        &self.doubts
+    }
+
+    /// Runs to the end of the level, or to the failure that ends it early.
+    pub fn run(&mut self) -> Result<(), Failure> {
+        self.run_to(TICKS)
+    }
+
+    /// The same, but no further than the start of a tick.
+    pub fn run_to(&mut self, end: u64) -> Result<(), Failure> {
+        (self.ideal.cycles()..end.min(TICKS)).try_for_each(|tick| {
+            self.tick(tick).map_err(|cause| {
+                let (address, word) = self.last;
+                Failure { tick, address, word, cause }
+            })
+        })
+    }
+
+    fn tick(&mut self, tick: u64) -> Result<(), Cause> {
+        if self.tested.screen().link() != Some(0) {
+            return Err(Difference::ScreenLink.into());
+        }
+        // A wrong address is found in the tick that fetches from it, and is the last one's doing.
+        let (expected, found) = (self.ideal.pc(), self.tested.pc());
+        if expected != found {
+            return Err(Difference::ProgramCounter { expected, found }.into());
+        }
+        let instruction = self.ideal.next_instruction();
+        self.last = (expected, instruction.0);
+        if let Some(hazard) = Hazard::of(&self.ideal, instruction) {
+            return Err(Cause::Program(hazard));
+        }
+        let time = self.tested.time();
+        let (input, found) = self.run_tested(tick, instruction);
+        if let Some(expected) = self.run_ideal(tick, input, time)?.filter(|&it| found != Some(it)) {
+            return Err(Difference::Output { expected, found }.into());
+        }
+        self.difference().map_or(Ok(()), |difference| Err(difference.into()))
+    }
+
+    /// Gives the value that was offered to `in`, and the one that came from `out`, if any did.
+    fn run_tested(&mut self, tick: u64, instruction: Instruction) -> (u32, Option<u32>) {
+        let waiting = self.tested.board().waiting_input();
+        let (input, mut output) = (waiting.unwrap_or_else(|| self.input(tick)), None);
+        if waiting.is_none() && operation(instruction) == Operation::In {
+            self.tested.push_input(input);
+        }
+        loop {
+            match self.tested.run(tick + 1) {
+                Stop::Limit | Stop::UnknownOp { .. } => return (input, output),
+                Stop::NeedsInput => self.tested.push_input(input),
+                Stop::Output(value) => output = Some(value),
+                Stop::Undefined { address, what: what @ Undefined::Circuit(_) } => {
+                    self.doubts.push(Warning { address, what });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Gives the output. As in the game, the instruction comes from the tested CPU's memory, so a
+    /// wrong store into code leads both astray alike.
+    fn run_ideal(&mut self, tick: u64, input: u32, time: u64) -> Result<Option<u32>, Difference> {
+        let (address, own) = self.last;
+        let fetched = Instruction(self.tested.memory().load(address, Width::Word));
+        if fetched.0 != own {
+            if Hazard::of(&self.ideal, fetched).is_some() {
+                return Err(Difference::Code { expected: own, found: fetched.0 });
+            }
+            self.ideal.memory_mut().store(address, Width::Word, fetched.0);
+        }
+        match operation(fetched) {
+            Operation::In => self.ideal.push_input(input),
+            Operation::Time0 => self.ideal.set_time(time),
+            _ => {}
+        }
+        let stop = self.ideal.run_observed(tick + 1, &mut ());
+        if fetched.0 != own {
+            self.ideal.memory_mut().store(address, Width::Word, own);
+        }
+        Ok(if let Stop::Output(value) = stop { Some(value) } else { None })
+    }
+
+    /// The first difference in what the two remember.
+    fn difference(&self) -> Option<Difference> {
+        let both = [&self.ideal, &self.tested];
+        if let Some((index, expected, found)) = first(both.map(|it| &it.registers()[..])) {
+            return Some(Difference::Register { register: Register::new(index), expected, found });
+        }
+        let Range { start, end } = MEMORY_COMPARED;
+        let within = both.map(|it| it.memory().bytes().get(start as usize..end as usize));
+        // A memory that is smaller than that wraps round, which is slower to read.
+        if within[0] != within[1] {
+            let bytes = both.map(|it| it.memory().read(start, MEMORY_COMPARED.len()));
+            if let Some((index, expected, found)) = first([&bytes[0], &bytes[1]]) {
+                return Some(Difference::Memory { address: start + index, expected, found });
+            }
+        }
+        let bytes = both.map(|it| it.persistent().read(0, PERSISTENT_BYTES));
+        if let Some((address, expected, found)) = first([&bytes[0], &bytes[1]]) {
+            return Some(Difference::Persistent { address, expected, found });
+        }
+        let settings = both.map(|it| it.screen().settings());
+        let (number, expected, found) = first([&settings[0], &settings[1]])?;
+        Some(Difference::ScreenSetting { number, expected, found })
+    }
+
+    /// SplitMix64 of the seed and the tick.
+    fn input(&self, tick: u64) -> u32 {
+        let state = (self.seed.wrapping_mul(TICKS).wrapping_add(tick + 1))
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let state = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let state = (state ^ state >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        let limit = if tick < SMALL_INPUT { SMALL_INPUT } else { u32::MAX.into() };
+        ((state ^ state >> 31) % limit) as u32
+    }
+}
+
+/// What an instruction does on stock Symphony.
+fn operation(instruction: Instruction) -> Operation {
+    instruction.operation(&Default::default())
+}
+
+/// Where two lists first differ, and what each has there.
+fn first<T: Copy + PartialEq>([ideal, tested]: [&[T]; 2]) -> Option<(u32, T, T)> {
+    if ideal == tested {
+        return None;
+    }
+    let mut pairs = (0..).zip(ideal.iter().zip(tested));
+    pairs.find(|(_, (a, b))| a != b).map(|(index, (&a, &b))| (index, a, b))
+}

@@ -182,8 +182,10 @@ impl<'a> Validation<'a> {
             None => return Err(Ungradable::NoVerdict(healthy.cycles())),
         }
         let patience = self.patience.unwrap_or((5 * healthy.cycles()).max(Self::LEAST_PATIENCE));
+        let (unjudged, judged): (Vec<_>, Vec<_>) =
+            faults.into_iter().partition(|fault| fault.kind().needs_a_second_cpu());
         let (tried, unused): (Vec<_>, Vec<_>) =
-            faults.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
+            judged.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
         let trials = tried.into_par_iter().map(|fault| {
             let mut session = power_on.clone();
             session.machine_mut().set_fault(fault);
@@ -196,6 +198,7 @@ impl<'a> Validation<'a> {
             memory_needed: self.memory_needed,
             trials: trials.collect(),
             unused,
+            unjudged,
             units: self.units.clone(),
         })
     }

@@ -24,6 +24,8 @@ pub struct Report {
     pub trials: Vec<Trial>,
     /// The faults that were not tried, as they are in address lines that the program never uses.
     pub unused: Vec<Fault>,
+    /// Those that were not tried, as it takes a comparison with a right CPU to see them.
+    pub unjudged: Vec<Fault>,
     pub(super) units: Units,
 }
 
@@ -130,6 +132,7 @@ impl Report {
             "share_named_by_kind": self.share_named_by_kind(),
             "machines": self.trials.iter().map(machine).collect::<Vec<_>>(),
             "unused": self.unused.iter().map(Fault::to_string).collect::<Vec<_>>(),
+            "unjudged": self.unjudged.iter().map(Fault::to_string).collect::<Vec<_>>(),
         })
     }
 
@@ -166,6 +169,13 @@ impl fmt::Display for Report {
         if !self.unused.is_empty() {
             let (count, bytes) = (self.unused.len(), self.memory_needed);
             writeln!(f, "Not tried: {count} in address lines beyond the program's {bytes} bytes.")?;
+        }
+        if !self.unjudged.is_empty() {
+            let count = self.unjudged.len();
+            writeln!(
+                f,
+                "Not tried: {count} that it takes a second CPU to see; `--level` has one."
+            )?;
         }
         let mut kinds: Vec<_> =
             self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind().name()).collect();

@@ -103,3 +103,9 @@ fn the_list_gives_kinds_or_their_faults() {
     let faults = folder().run("validate --list --only pc-narrow").success();
     assert_eq!(faults.stdout, "pc-narrow:8\npc-narrow:16\n");
 }
+
+#[test]
+fn what_no_self_test_can_judge_is_not_tried_and_is_said_to_be_left() {
+    let outcome = folder().run("validate a.asm --only in-narrow").success();
+    assert!(outcome.stdout.contains("Not tried: 2") && outcome.stdout.contains("--level"));
+}

@@ -54,7 +54,7 @@ pub(super) enum Bus {
     AluA,
     AluB,
     AluOutput,
-    /// What one op gives, or what one store takes.
+    /// What one op gives, or what one store or `out` takes.
     Data(Opcode),
     ShiftDistance(Opcode),
     /// Both operands of `cmp`.
@@ -64,6 +64,8 @@ pub(super) enum Bus {
     /// The value that a jump tests.
     Tested,
     JumpTarget,
+    /// The target of one kind of jump.
+    TargetOf(Opcode),
     ProgramCounter,
     /// The program counter plus 4.
     NextAddress,
@@ -77,6 +79,9 @@ pub(super) enum Bus {
     LoadData,
     StoreData,
     PersistentAddress,
+    /// The address of `pload` or of `pstore`.
+    PersistentPort(Opcode),
+    ScreenNumber,
     ScreenValue,
 }
 
@@ -184,8 +189,8 @@ pub(super) enum Defect {
 
     ClockUnlatched,
     ClockHalvesSwapped,
-    /// `time_1` gives the latched low half.
-    ClockLatchesLow,
+    /// The latch takes the clock from this bit on.
+    ClockLatchesFrom(u8),
     ClockStopped,
 
     PressInverted,
@@ -206,8 +211,9 @@ impl Defect {
         use Bus::*;
         match self {
             Defect::Wires(
-                JumpTarget | ProgramCounter | NextAddress | Data(op::COUNTER) | Address
-                | FetchAddress | DataAddress | LoadAddress | StoreAddress | PersistentAddress,
+                JumpTarget | TargetOf(_) | PersistentPort(_) | ProgramCounter | NextAddress
+                | Data(op::COUNTER) | Address | FetchAddress | DataAddress | LoadAddress
+                | StoreAddress | PersistentAddress,
                 damage,
             ) => damage.wire(),
             _ => None,

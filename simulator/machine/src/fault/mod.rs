@@ -95,13 +95,21 @@ impl fmt::Display for Unit {
     }
 }
 
+/// What it takes to see every fault of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Witness {
+    Program,
+    Person,
+    SecondCpu,
+}
+
 /// One kind of miswiring, such as a stuck bit on the ALU's output.
 #[derive(Debug)]
 pub struct Kind {
     name: String,
     unit: Unit,
     about: String,
-    needs_a_person: bool,
+    witness: Witness,
     /// Each fault's parameters, as they follow the kind's name, and what it does.
     faults: Vec<(String, defect::Defect)>,
 }
@@ -129,7 +137,13 @@ impl Kind {
 
     /// Whether only a person at the screen and keyboard can see it.
     pub fn needs_a_person(&self) -> bool {
-        self.needs_a_person
+        self.witness == Witness::Person
+    }
+
+    /// Whether it takes a comparison with a right CPU to see. A self-test does not know what `in`
+    /// should give or what `out` has sent, and must leave other programs' persistent data alone.
+    pub fn needs_a_second_cpu(&self) -> bool {
+        self.witness == Witness::SecondCpu
     }
 
     /// A fault for each choice of its parameters.

@@ -232,8 +232,10 @@ impl Circuit<'_> {
             }
             op::PLOAD => outcome.result = Some(self.persistent_load(b)),
             op::PSTORE => self.persistent_store(b, self.through(Bus::Data(opcode), a)),
-            op::OUT => outcome.stop = Some(Stop::Output(b)),
-            op::SCREEN => self.screen(a, self.through(Bus::ScreenValue, b)),
+            op::OUT => outcome.stop = Some(Stop::Output(self.through(Bus::Data(opcode), b))),
+            op::SCREEN => {
+                self.screen(self.through(Bus::ScreenNumber, a), self.through(Bus::ScreenValue, b))
+            }
             op::IN | op::KEYBOARD | op::TIME_0 | op::TIME_1 | op::COUNTER => {
                 let value = self.device(opcode, pc);
                 outcome.result = Some(self.through(Bus::Data(opcode), value));
@@ -283,7 +285,8 @@ impl Circuit<'_> {
         let found = self.through(Bus::Tested, a) & mask;
         let holds = found != 0 && (self.defect != Defect::AllConditions || found == mask);
         let origin = if self.defect == Defect::RelativeJumps { pc } else { 0 };
-        (holds != inverted).then(|| self.through(Bus::JumpTarget, b).wrapping_add(origin))
+        let target = self.through(Bus::JumpTarget, self.through(Bus::TargetOf(opcode), b));
+        (holds != inverted).then(|| target.wrapping_add(origin))
     }
 
     fn aligned(&self, opcode: Opcode, address: u32) -> u32 {
@@ -323,15 +326,18 @@ impl Circuit<'_> {
         self.core.memory.store(address, width, value);
     }
 
-    fn persistent_address(&self, address: u32) -> u32 {
+    fn persistent_address(&self, opcode: Opcode, address: u32) -> u32 {
         match self.defect {
             Defect::PersistentWords => address << 2,
-            _ => self.through(Bus::PersistentAddress, address),
+            _ => self.through(
+                Bus::PersistentAddress,
+                self.through(Bus::PersistentPort(opcode), address),
+            ),
         }
     }
 
     fn persistent_load(&self, address: u32) -> u32 {
-        let value = self.core.persistent.load(self.persistent_address(address));
+        let value = self.core.persistent.load(self.persistent_address(op::PLOAD, address));
         match self.defect {
             Defect::NoPersistent => self.core.memory.load(address, Width::Word),
             Defect::PersistentLittleEndian => value.swap_bytes(),
@@ -340,7 +346,7 @@ impl Circuit<'_> {
     }
 
     fn persistent_store(&mut self, address: u32, value: u32) {
-        let at = self.persistent_address(address);
+        let at = self.persistent_address(op::PSTORE, address);
         match self.defect {
             Defect::NoPersistent => self.store(address, Width::Word, value),
             Defect::PersistentLittleEndian => self.core.persistent.store(at, value.swap_bytes()),
@@ -373,7 +379,10 @@ impl Circuit<'_> {
             }
             (op::KEYBOARD, _) => self.board.take_key().map_or(0, u32::from),
             (op::TIME_0, defect) => {
-                self.core.latch = if defect == Defect::ClockLatchesLow { low } else { high };
+                self.core.latch = match defect {
+                    Defect::ClockLatchesFrom(bit) => (time >> bit) as u32,
+                    _ => high,
+                };
                 low
             }
             (op::TIME_1, Defect::ClockUnlatched) => high,

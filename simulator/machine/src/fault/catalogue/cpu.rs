@@ -247,6 +247,12 @@ impl Catalogue {
             "A jump's target is 8 or 16 bits wide",
             narrow(Bus::JumpTarget),
         );
+        let conditions = (op::JUMP..=op::LAST_JUMP).filter(|&it| it != op::JMP);
+        self.add(
+            "condition-target-stuck",
+            "A bit of one conditional jump's target is stuck",
+            per_op(conditions, |op| stuck(Bus::TargetOf(op), 0..16)),
+        );
         self.add(
             "pc-stuck",
             "A bit of the program counter is stuck",

@@ -1,4 +1,4 @@
-//! The faults of the two memories, the clock, the keyboard and the screen.
+//! The faults of the two memories, the clock, the keyboard, the screen, `in` and `out`.
 
 use super::*;
 
@@ -143,10 +143,22 @@ impl Catalogue {
             "Its address is 8 or 16 bits wide",
             narrow(Bus::PersistentAddress),
         );
+        self.add(
+            "pload-address-stuck",
+            "A bit of pload's address is stuck",
+            stuck(Bus::PersistentPort(op::PLOAD), ADDRESS),
+        );
+        self.witness = Witness::SecondCpu;
+        self.add(
+            "pstore-address-stuck",
+            "A bit of pstore's address is stuck",
+            stuck(Bus::PersistentPort(op::PSTORE), ADDRESS),
+        );
+        self.neighbours("persistent-address", "its address", Bus::PersistentAddress, ADDRESS);
     }
 
     pub(super) fn clock(&mut self) {
-        self.unit = Unit::Clock;
+        self.enter(Unit::Clock, Witness::Program);
         let halves = [op::TIME_0, op::TIME_1];
         self.single(
             "clock-unlatched",
@@ -163,7 +175,13 @@ impl Catalogue {
             "time_0 and time_1 are swapped",
             Defect::OpsSwapped(op::TIME_0, op::TIME_1),
         );
-        self.single("clock-latches-low", "The latch takes the low half", Defect::ClockLatchesLow);
+        self.single(
+            "clock-latches-low",
+            "The latch takes the low half",
+            Defect::ClockLatchesFrom(0),
+        );
+        let early = [8, 16, 24].map(|bit| (format!(":{bit}"), Defect::ClockLatchesFrom(bit)));
+        self.add("clock-latches-from", "The latch starts at this bit, not at 32", early.into());
         self.single("clock-stopped", "The time never changes", Defect::ClockStopped);
         self.add(
             "clock-unwired",
@@ -182,7 +200,7 @@ impl Catalogue {
         );
     }
 
-    pub(super) fn keyboard_and_screen(&mut self) {
+    pub(super) fn keyboard(&mut self) {
         self.unit = Unit::Keyboard;
         let event = Bus::Data(op::KEYBOARD);
         self.add(
@@ -200,7 +218,7 @@ impl Catalogue {
             "keyboard is wired to time_0",
             Defect::ActsAs(op::KEYBOARD, op::TIME_0),
         );
-        self.needs_a_person = true;
+        self.witness = Witness::Person;
         self.wires("press-bit-missing", "Every event reads as a release", event, Damage::Low(8));
         self.single(
             "press-bit-inverted",
@@ -208,6 +226,7 @@ impl Catalogue {
             Defect::PressInverted,
         );
         self.add("key-code-stuck", "A bit of the key's code is stuck", stuck(event, 0..8));
+        self.neighbours("key-code", "the key's code", event, 0..8);
         self.single(
             "read-next-unwired",
             "The first event is read for ever",
@@ -215,7 +234,10 @@ impl Catalogue {
         );
         self.single("read-next-always", "Events are thrown away unread", Defect::ReadNextAlways);
         self.wires("recording-off", "No event ever arrives", event, Damage::Narrow(0));
-        self.unit = Unit::Screen;
+    }
+
+    pub(super) fn screen(&mut self) {
+        self.enter(Unit::Screen, Witness::Person);
         self.single(
             "screen-unlinked",
             "The screen is not linked to main memory",
@@ -235,6 +257,35 @@ impl Catalogue {
             "screen-value-narrow",
             "A setting's value is 8 or 16 bits wide",
             narrow(Bus::ScreenValue),
+        );
+        // Many of these bits show in no picture.
+        self.witness = Witness::SecondCpu;
+        self.add(
+            "screen-value-stuck",
+            "A bit of a setting's value is stuck",
+            stuck(Bus::ScreenValue, WORD),
+        );
+        self.add(
+            "screen-number-stuck",
+            "A bit of a setting's number is stuck",
+            stuck(Bus::ScreenNumber, 0..3),
+        );
+    }
+
+    pub(super) fn input_and_output(&mut self) {
+        self.enter(Unit::Io, Witness::SecondCpu);
+        self.bus("in", "what in reads", Bus::Data(op::IN), WORD);
+        self.single("in-result-lost", "in writes no register", Defect::ResultLost(op::IN));
+        self.bus("out", "what out sends", Bus::Data(op::OUT), WORD);
+        self.single(
+            "out-ignored",
+            "out does not enable the output",
+            Defect::ActsAs(op::OUT, op::NOP),
+        );
+        self.single(
+            "out-immediate-ignored",
+            "out takes register B even in its immediate form",
+            Defect::ImmediateIgnored(op::OUT),
         );
     }
 }

@@ -10,11 +10,12 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::defect::{Bus, Damage, Defect, Opcode, op};
-use super::{Kind, Unit};
+use super::{Kind, Unit, Witness};
 use crate::Register;
 
 pub(super) static CATALOGUE: LazyLock<Vec<Kind>> = LazyLock::new(|| {
-    let mut catalogue = Catalogue { kinds: Vec::new(), unit: Unit::Decoder, needs_a_person: false };
+    let mut catalogue =
+        Catalogue { kinds: Vec::new(), unit: Unit::Decoder, witness: Witness::Program };
     catalogue.decoder();
     catalogue.immediate();
     catalogue.registers();
@@ -24,7 +25,9 @@ pub(super) static CATALOGUE: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     catalogue.memory();
     catalogue.persistent();
     catalogue.clock();
-    catalogue.keyboard_and_screen();
+    catalogue.keyboard();
+    catalogue.screen();
+    catalogue.input_and_output();
     catalogue.kinds
 });
 
@@ -38,19 +41,18 @@ struct Catalogue {
     kinds: Vec<Kind>,
     /// What the kinds being added have in common.
     unit: Unit,
-    needs_a_person: bool,
+    witness: Witness,
 }
 
 impl Catalogue {
+    /// Starts on a unit's kinds.
+    fn enter(&mut self, unit: Unit, witness: Witness) {
+        (self.unit, self.witness) = (unit, witness);
+    }
+
     fn add(&mut self, name: &str, about: &str, faults: Faults) {
-        let Catalogue { unit, needs_a_person, .. } = *self;
-        self.kinds.push(Kind {
-            name: name.into(),
-            unit,
-            about: about.into(),
-            needs_a_person,
-            faults,
-        });
+        let Catalogue { unit, witness, .. } = *self;
+        self.kinds.push(Kind { name: name.into(), unit, about: about.into(), witness, faults });
     }
 
     fn single(&mut self, name: &str, about: &str, defect: Defect) {
