@@ -24,12 +24,17 @@ const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time
     keys_positional: U32            ; 0 or 1
 .endram
 
-; r1 = the next event. One that the self-test took from the queue comes first.
+; r1 = the next event. One that the self-test took from the queue comes first, and so does
+; one in the word at KEY_TAKEN_EARLY, if a program with no self-test defines that.
 ; clobbers: flags
 .macro key_take
     .if defined(SELFTEST_PASSED)
         load_32 r1, [selftest_key_event]
         clear selftest_key_event
+        jump_unless_equal r1, 0, .taken
+    .elif defined(KEY_TAKEN_EARLY)
+        load_32 r1, [KEY_TAKEN_EARLY]
+        clear KEY_TAKEN_EARLY
         jump_unless_equal r1, 0, .taken
     .endif
     keyboard r1

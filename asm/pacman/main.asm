@@ -12,6 +12,7 @@
 ; belongs to `spend`.
 
 const actor = r12
+const HAS_SELFTEST = defined(SELFTEST_PASSED)
 
 .ram
     stack: U32[48]

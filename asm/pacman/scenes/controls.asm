@@ -45,13 +45,17 @@ controls_attracting:
     jump_if_equal r1, KEY_ENTER, game_start
     jump_if_equal r1, KEY_SPACE, game_start
     jump_if_equal r1, '1', game_start
-    jump_if_equal r1, 't', device_page
-    jump_if_equal r1, KEY_T_BY_PLACE, device_page
+    .if HAS_SELFTEST
+        jump_if_equal r1, 't', device_page
+        jump_if_equal r1, KEY_T_BY_PLACE, device_page
+    .endif
     ret
 
+.if HAS_SELFTEST
 ; Shows the self-test's device page, then starts attract mode afresh.
 device_page:
     stack_reset
     call selftest_device_page
     call pages_prepare
     jmp attract
+.endif

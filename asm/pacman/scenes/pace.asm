@@ -8,7 +8,11 @@ const FRAME_WORK = FRAME_BUDGET - 250   ; the rest is for keys, sound and the cl
 ; The first second is free. The self-test takes up to 200,000 cycles of it, but compiling the
 ; sprites declares about that much more than it uses. Where a player's own fields make the
 ; self-test longer, what is left of the second is all there is.
-const BOOT_WORK = ST_CYCLES > 200_000 ? 950_000 - ST_CYCLES : MINIMAL ? 750_000 : 920_000
+.if HAS_SELFTEST
+    const BOOT_WORK = ST_CYCLES > 200_000 ? 950_000 - ST_CYCLES : MINIMAL ? 750_000 : 920_000
+.else
+    const BOOT_WORK = 750_000
+.endif
 const SPEND_CYCLES = 16
 const FRAME_MS = 17
 

@@ -66,7 +66,7 @@ const CHASE_SPACING = 18
 title_captions:
     .if MINIMAL
         title_line 122, YELLOW, "PRESS ENTER"
-        title_line 152, GREY, "2:TWO T:TEST CPU"
+        title_line 152, GREY, HAS_SELFTEST ? "2:TWO T:TEST CPU" : "2: TWO PLAYERS"
     .else
         .if SNACKMAN
             title_line 52, WHITE, "ON THE MENU"

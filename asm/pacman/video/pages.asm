@@ -38,12 +38,12 @@ const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 20
 
 ; In 64 KiB the pages take the place of the self-test, which has done its work by then.
 const PAGE_MEMORY_BYTES = PAGE_GUARD + 3 * PAGE_SPACING
-const SELFTEST_SPENT_SIZE = MINIMAL ? PAGE_MEMORY_BYTES : 0
-.if MINIMAL
+const SELFTEST_SPENT_SIZE = MINIMAL && HAS_SELFTEST ? PAGE_MEMORY_BYTES : 0
+.if SELFTEST_SPENT_SIZE > 0
     const page_memory = selftest_spent
 .endif
 .ram far
-    .if !MINIMAL
+    .if SELFTEST_SPENT_SIZE == 0
         .align 128                  ; `li` then needs an instruction less for a page
         page_memory: U8[PAGE_MEMORY_BYTES]
     .endif

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::{ArgPredicate, Resettable};
 use serde_json::json;
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Program, files};
 use symphony_machine::Config;
 use symphony_machine::fault::Fault;
 use symphony_simulator::level::{self, Check, TICKS, Ungradable};
-use symphony_simulator::{Hardware, Hz, capture};
+use symphony_simulator::{Hz, capture};
 
+use crate::cpu::CpuArgs;
 use crate::setup::ProgramArgs;
 
 /// The variant of the default program that is made for the check.
@@ -47,9 +49,8 @@ pub struct Args {
     /// Choose other random values for `in`
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
-    /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
-    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault)]
-    fault: Option<Fault>,
+    #[command(flatten)]
+    cpu: CpuArgs,
 }
 
 /// Gives `--variant` no default if a program is named. Follow it with a `mut_arg` of `program`,
@@ -58,25 +59,27 @@ pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
     variant.default_value_if("program", ArgPredicate::IsPresent, Resettable::Reset)
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    args.cpu.connect(&mut args.program)?;
     args.program.check_outputs(&[&args.screenshot])?;
     let program = args.program.load()?;
     ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
     Check::accepts(&program)?;
-    let config = Config { hz: args.hz.unwrap_or(Hz::DEFAULT).get(), ..Config::default() };
-    let machine =
-        args.fault.map_or(Hardware::Ideal, Hardware::Miswired).machine(&program, config)?;
+    let (hz, engine) = (args.hz.unwrap_or(Hz::DEFAULT).get(), args.cpu.engine());
+    let config = Config { hz, engine, ..Config::default() };
+    let machine = args.cpu.hardware.machine(&program, config)?;
     let mut check = Check::new(&program, machine, args.seed)?;
     let result = check.run();
-    check.doubts().iter().for_each(|doubt| doubt.report(&program).print());
+    let doubts = check.doubts().iter().map(|it| format!("{it}; the game may differ"));
+    Diagnostics::new(Default::default(), doubts.map(Diagnostic::warning).collect()).print();
     if let Some(path) = &args.screenshot {
         files::write_atomically(path, &capture::png(&check.machine().picture())?)?;
     }
     if args.json {
         let report = json!({
             "verdict": if result.is_ok() { "pass" } else { "fail" },
-            "ticks": result.map_or_else(|failure| failure.tick, |()| TICKS),
-            "failure": result.err().map(|failure| failure.to_json(&program)),
+            "ticks": result.as_ref().map_or_else(|failure| failure.tick, |()| TICKS),
+            "failure": result.as_ref().err().map(|failure| failure.to_json(&program)),
         });
         files::write_stdout(format!("{report:#}\n").as_bytes())?;
     } else if result.is_ok() {

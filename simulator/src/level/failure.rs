@@ -11,7 +11,7 @@ use super::{Hazard, TICKS};
 use crate::report_at;
 
 /// The end of a check that was not passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Failure {
     /// From 0.
@@ -25,7 +25,7 @@ pub struct Failure {
 }
 
 /// Whose fault a [`Failure`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The CPU did not do what the ideal one did.
     Cpu(Difference),
@@ -34,7 +34,7 @@ pub enum Cause {
 }
 
 /// What differed, in the order in which the check compares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(
     missing_docs,
     reason = "`expected` is always the ideal CPU's, and `found` the tested one's"
@@ -45,6 +45,8 @@ pub enum Difference {
     ScreenLink,
     /// The address of the instruction.
     ProgramCounter { expected: u32, found: u32 },
+    /// A halt component or a short circuit has ended the run. This says which.
+    Stopped(String),
     /// The instruction has been overwritten, with one that the ideal CPU cannot follow.
     Code { expected: u32, found: u32 },
     /// What `out` sent, if anything.
@@ -67,10 +69,11 @@ impl From<Difference> for Cause {
 
 impl Difference {
     /// Its name in JSON, the number of the register, byte or setting, and the two values.
-    fn parts(self) -> (&'static str, Option<u32>, [Option<u32>; 2]) {
+    fn parts(&self) -> (&'static str, Option<u32>, [Option<u32>; 2]) {
         use Difference::*;
-        match self {
+        match *self {
             ScreenLink => ("screen_link", None, [None; 2]),
+            Stopped(_) => ("stopped", None, [None; 2]),
             ProgramCounter { expected, found } => {
                 ("program_counter", None, [expected, found].map(Some))
             }
@@ -97,6 +100,7 @@ impl fmt::Display for Difference {
         use Difference::*;
         let (what, width) = match self {
             ScreenLink => return write!(f, "the screen is not linked to main memory"),
+            Stopped(why) => return f.write_str(why),
             ProgramCounter { .. } => ("the program counter".to_owned(), 10),
             Code { .. } => ("the instruction in memory".to_owned(), 10),
             Output { .. } => ("the output".to_owned(), 10),
@@ -115,7 +119,7 @@ impl fmt::Display for Difference {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tick = self.tick;
-        match self.cause {
+        match &self.cause {
             Cause::Cpu(difference) => write!(f, "the level fails at tick {tick}: {difference}"),
             Cause::Program(hazard) => {
                 write!(f, "the level's check cannot follow the program at tick {tick}: {hazard}")
@@ -129,7 +133,7 @@ impl Failure {
     pub fn report(&self, program: &Program) -> Diagnostics {
         let error = Diagnostic::error(self.to_string());
         let instruction = disassemble_word(program.isa(), self.word);
-        let (error, when) = match self.cause {
+        let (error, when) = match &self.cause {
             Cause::Cpu(Difference::ScreenLink) => {
                 return error.help("the small red button in the screen's corner links it").into();
             }
@@ -149,7 +153,7 @@ impl Failure {
 
     /// Everything, as a JSON object.
     pub fn to_json(&self, program: &Program) -> serde_json::Value {
-        let (blame, (what, which, [expected, found])) = match self.cause {
+        let (blame, (what, which, [expected, found])) = match &self.cause {
             Cause::Cpu(difference) => ("cpu", difference.parts()),
             Cause::Program(hazard) => ("program", (hazard.parts().0, hazard.parts().1, [None; 2])),
         };

@@ -36,7 +36,7 @@ pub fn blind_spot(fault: Fault) -> Option<&'static str> {
 }
 
 /// Why a program cannot be graded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Ungradable {
     /// The check cannot start.
@@ -83,8 +83,8 @@ enum Outcome {
     Unseeable,
 }
 
-fn outcome(&(fault, failure): &Trial) -> Outcome {
-    match (failure, blind_spot(fault)) {
+fn outcome((fault, failure): &Trial) -> Outcome {
+    match (failure, blind_spot(*fault)) {
         (Some(_), _) => Outcome::Caught,
         (None, None) => Outcome::Missed,
         (None, Some(_)) => Outcome::Unseeable,
@@ -111,7 +111,7 @@ impl Grades {
 
     /// The tick by which all that were caught had been.
     pub fn last_catch(&self) -> Option<u64> {
-        self.trials.iter().filter_map(|it| Some(it.1?.tick)).max()
+        self.trials.iter().filter_map(|it| Some(it.1.as_ref()?.tick)).max()
     }
 
     /// A table by kind of fault, and then a line for each machine that won the level.
@@ -128,7 +128,8 @@ impl Grades {
 
     /// Everything, as a JSON object.
     pub fn to_json(&self) -> serde_json::Value {
-        let machine = |trial @ &(fault, failure): &Trial| {
+        let machine = |trial: &Trial| {
+            let (fault, failure) = (trial.0, trial.1.as_ref());
             json!({
                 "fault": fault.to_string(),
                 "kind": fault.kind().name(),

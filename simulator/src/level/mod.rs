@@ -13,7 +13,8 @@ use symphony_machine::{
     Undefined, Width,
 };
 
-use crate::{Warning, decoder};
+use crate::circuit::{self, Trouble, Wired};
+use crate::decoder;
 
 pub use failure::{Cause, Difference, Failure};
 pub use grade::{Grades, Ungradable, blind_spot, grade};
@@ -63,7 +64,7 @@ pub struct Check {
     seed: u64,
     /// The address and word of the last instruction.
     last: (u32, u32),
-    doubts: Vec<Warning>,
+    doubts: Vec<String>,
 }
 
 impl Check {
@@ -101,8 +102,8 @@ impl Check {
         &mut self.tested
     }
 
-    /// Where the run of a circuit has rested on a guess at the game's rules.
-    pub fn doubts(&self) -> &[Warning] {
+    /// The components at which the run of a circuit has rested on a guess at the game's rules.
+    pub fn doubts(&self) -> &[String] {
         &self.doubts
     }
 
@@ -136,7 +137,7 @@ impl Check {
             return Err(Cause::Program(hazard));
         }
         let time = self.tested.time();
-        let (input, found) = self.run_tested(tick, instruction);
+        let (input, found) = self.run_tested(tick, instruction)?;
         if let Some(expected) = self.run_ideal(tick, input, time)?.filter(|&it| found != Some(it)) {
             return Err(Difference::Output { expected, found }.into());
         }
@@ -144,7 +145,11 @@ impl Check {
     }
 
     /// Gives the value that was offered to `in`, and the one that came from `out`, if any did.
-    fn run_tested(&mut self, tick: u64, instruction: Instruction) -> (u32, Option<u32>) {
+    fn run_tested(
+        &mut self,
+        tick: u64,
+        instruction: Instruction,
+    ) -> Result<(u32, Option<u32>), Difference> {
         let waiting = self.tested.board().waiting_input();
         let (input, mut output) = (waiting.unwrap_or_else(|| self.input(tick)), None);
         if waiting.is_none() && operation(instruction) == Operation::In {
@@ -152,12 +157,19 @@ impl Check {
         }
         loop {
             match self.tested.run(tick + 1) {
-                Stop::Limit | Stop::UnknownOp { .. } => return (input, output),
+                Stop::Limit | Stop::UnknownOp { .. } => return Ok((input, output)),
                 Stop::NeedsInput => self.tested.push_input(input),
                 Stop::Output(value) => output = Some(value),
-                Stop::Undefined { address, what: what @ Undefined::Circuit(_) } => {
-                    self.doubts.push(Warning { address, what });
+                Stop::Undefined { what: Undefined::Circuit(part), .. } => {
+                    self.doubts.extend(self.tested.cpu::<Wired>().and_then(|it| it.guess(part)));
                 }
+                Stop::Halted => match circuit::trouble(&self.tested) {
+                    Some(Trouble::Halt(why) | Trouble::ShortCircuit(why)) => {
+                        return Err(Difference::Stopped(why.clone()));
+                    }
+                    _ if self.tested.cycles() <= tick => return Ok((input, output)),
+                    _ => {}
+                },
                 _ => {}
             }
         }

@@ -1,0 +1,180 @@
+; The registers, the ALU and the conditions.
+
+const WORD_BITS = 32
+const FLAG_VALUES = 8
+
+; Calls a macro with each register but zr.
+.macro each_register action
+    action r1
+    action r2
+    action r3
+    action r4
+    action r5
+    action r6
+    action r7
+    action r8
+    action r9
+    action r10
+    action r11
+    action r12
+    action r13
+    action sp
+    action flags
+.endmacro
+
+; Each register takes each pattern, and shows it on both ports. Then its neighbours hold
+; another, so a wrong choice of register shows too.
+drive_registers:
+    mov r1, patterns
+.next:
+    store_32 [scratch_pointer], r1
+    load_32 r1, [r1]
+    store_32 [scratch], r1
+    each_register drive_register
+    load_32 zr, [scratch]
+    not zr, r1
+    load_32 r1, [scratch_pointer]
+    next_pattern r1, .next
+
+.macro drive_register register
+    load_32 register, [scratch]
+    xor register, register, zr
+    xor register, zr, register
+    counter register
+    xor register, register, register
+    counter register
+.endmacro
+
+; The ops that take any B, a register or a constant.
+; in:       r1 = A
+; clobbers: r3, flags
+.macro drive_ops b
+    nand r3, r1, b
+    or r3, r1, b
+    and r3, r1, b
+    nor r3, r1, b
+    add r3, r1, b
+    sub r3, r1, b
+    xor r3, r1, b
+    cmp r1, b
+.endmacro
+
+; The same for the shifts, by 0 to 31.
+.macro drive_shifts distance
+    lsl r3, r1, distance
+    lsr r3, r1, distance
+    asr r3, r1, distance
+.endmacro
+
+; Every pattern meets every other.
+drive_alu:
+    const .a = r4
+    const .b = r5
+    mov .a, patterns
+.next_a:
+    load_32 r1, [.a]
+    mov .b, patterns
+.next_b:
+    load_32 r2, [.b]
+    drive_ops r2
+    next_pattern .b, .next_b
+    each_half_pattern drive_ops
+    drive_shifts zr
+    .repeat 6, line
+        drive_shifts (1 << line) / 2
+    .endrepeat
+    drive_shifts WORD_BITS - 1
+    next_pattern .a, .next_a
+    mov r2, scratch                 ; where a store that should not happen would show
+    drive_ops r2
+    drive_ops scratch + 4
+
+; A carry starts at each bit and stops at each, `cmp` gets operands that differ only there,
+; and the shifts get that distance.
+drive_bits:
+    const .distance = r4
+    const .bit = r5
+    const .value = r6
+    li .value, UNEVEN
+    mov .distance, 0
+    mov .bit, 1
+.next:
+    sub r1, .bit, 1
+    add r3, r1, 1
+    sub r1, zr, .bit
+    add r3, r1, .bit
+    mov r1, .value
+    drive_shifts .distance
+    xor r2, r1, .bit
+    cmp r1, r2
+    cmp r2, r1
+    lsl r1, .bit, 0
+    cmp r1, 0
+    not r1, .value
+    drive_shifts .distance
+    add .bit, .bit, .bit
+    add .distance, .distance, 1
+    jump_if_below .distance, WORD_BITS, .next
+
+; Calls a macro with each jump that tests `flags`.
+.macro each_condition action
+    action je
+    action jb
+    action jbe
+    action jl
+    action jle
+    action jne
+    action jae
+    action ja
+    action jge
+    action jg
+.endmacro
+
+; Each jump gets each value of the three flags, with the bits above them clear and set.
+drive_conditions:
+    const .value = r1
+    sub .value, zr, FLAG_VALUES
+.next:
+    mov flags, .value
+    each_condition drive_condition
+    drive_condition jmp
+    add .value, .value, 1
+    jump_unless_equal .value, FLAG_VALUES, .next
+
+.macro drive_condition jump
+    jump .over
+    nop
+.over:
+.endmacro
+
+; An instruction with no result must leave register D alone. Assembled ones all name zr, so
+; these name r5. Only the stock circuit is known to ignore the field.
+.if changed_bits() == 0 && HAS_OUT && HAS_PERSISTENT
+const TO_R5 = encoding("counter", r5) - encoding("counter", zr)
+drive_write_enable:
+    li r5, UNEVEN
+    mov r1, SPARE_SETTINGS
+    pload r2, [zr]
+    U32 TO_R5 + encoding("nop")
+    U32 TO_R5 + encoding("out", zr)
+    U32 TO_R5 + encoding("screen", r1, zr)
+    U32 TO_R5 + encoding("store_8", scratch, r1)
+    U32 TO_R5 + encoding("store_16", scratch, r1)
+    U32 TO_R5 + encoding("store_32", scratch, r1)
+    U32 TO_R5 + encoding("pstore", zr, r2)
+    drive_idle_jump "jmp"
+    drive_idle_jump "je"
+    drive_idle_jump "jb"
+    drive_idle_jump "jbe"
+    drive_idle_jump "jl"
+    drive_idle_jump "jle"
+    drive_idle_jump "jne"
+    drive_idle_jump "jae"
+    drive_idle_jump "ja"
+    drive_idle_jump "jge"
+    drive_idle_jump "jg"
+.endif
+
+.macro drive_idle_jump mnemonic
+    U32 TO_R5 + encoding(mnemonic, $ + 4)
+.endmacro
