@@ -3,7 +3,7 @@
 ; A localized keyboard sends the codes below, and lower-case ASCII for letters and
 ; digits. A positional one sends each key's place, which these routines translate. Some
 ; codes mean a key in either mode, so the mode is learnt from the last key that only one
-; mode sends: any arrow or Enter settles it.
+; mode sends: any arrow or Enter settles it, and so does W.
 
 const KEY_UP = 1
 const KEY_RIGHT = 2
@@ -22,6 +22,7 @@ const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time
 
 .ram
     keys_positional: U32            ; 0 or 1
+    keys_mode_known: U32            ; 0 until then: "1", "2" or "3" may have been A, S or D
 .endram
 
 ; r1 = the next event. One that the self-test took from the queue comes first, and so does
@@ -81,12 +82,17 @@ key_translate:
     jump_if keys_positional, .translate
     ret
 .no_such_place:
-    jump_if_at_least .code, KEY_ENTER + 1, .done
+    jump_if_below .code, KEY_ENTER + 1, .localized
+    sub .code, .code, 'a'
+    jump_if_at_least .code, 'z' + 1 - 'a', .done
+.localized:
     clear keys_positional
+    set keys_mode_known, 1
 .done:
     ret
 .sure:
     set keys_positional, 1
+    store_32 [keys_mode_known], flags
     xor .key, .key, KEY_SURE
 .translate:
     and r1, r1, KEY_PRESSED
@@ -108,7 +114,8 @@ key_places:
     key_gap 0x1B, 0x1D
     U8 KEY_SURE | KEY_BACKSPACE
     key_gap 0x1E, 0x20
-    U8 KEY_TAB, "qwertyuiop"
+    U8 KEY_TAB, KEY_SURE | 'q', KEY_SURE | 'w', KEY_SURE | 'e', KEY_SURE | 'r', KEY_SURE | 't'
+    U8 KEY_SURE | 'y', 'u', KEY_SURE | 'i', KEY_SURE | 'o', KEY_SURE | 'p'
     key_gap 0x2B, 0x31
     U8 "asdfghjkl"
     key_gap 0x3A, 0x3C

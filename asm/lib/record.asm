@@ -4,6 +4,20 @@
 ; stored as a tag, its words and a checksum: 8 bytes more than the words themselves.
 ; The tag names the game and the record's version; change it when the layout changes.
 
+; The game's check of the level "IO Devices" lasts this many cycles, and fails even a right CPU
+; if a program reaches persistent memory at 996 or above meanwhile.
+const RECORD_LEVEL_CYCLES = 45_002
+
+; Lets that many pass, for a program that would otherwise read its record sooner.
+; clobbers: r1, flags
+.macro record_wait_out_level
+    const .ROUND_CYCLES = 4
+    mov r1, RECORD_LEVEL_CYCLES / .ROUND_CYCLES + 1
+.wait:
+    time_0 flags
+    count_down r1, .wait
+.endmacro
+
 ; Mixes a word into the checksum. The rotation makes the words' order count.
 .macro record_mix sum, word
     lsr flags, sum, 27

@@ -17,8 +17,12 @@ play_reset:
     call pacman_reset
     clear fright_passes
     clear eaten_pause
-    clear random_state
-    .if !SNACKMAN
+    .if SNACKMAN                    ; the arcade's ghosts have patterns, but these have none
+        load_32 r1, [clock_beat]
+        and r1, r1, RANDOM_MASK
+        store_32 [random_state], r1
+    .else
+        clear random_state
         modes_reset
         release_reset
         clear fruit_ticks

@@ -11,12 +11,8 @@ const FOOD_COLOUR = 0b111_010_01
 const FRAME_COLOUR = 0b001_011_10
 const QUIET_COLOUR = 0b100_100_10
 
+; The title. An arrow or Enter plays, and any other key opens the settings.
 main:
-    call settings_load
-    ; falls through
-
-; An arrow or Enter plays, and any other key opens the settings.
-title_screen:
     call text_begin
     mov r2, 11
     call draw_logo
@@ -25,10 +21,15 @@ title_screen:
     text_colours QUIET_COLOUR
     text_print_at 35, 23, .settings
     call text_show
+    record_wait_out_level
+    call settings_load
     call wait_for_key
     call key_direction
     jump_unless_equal r2, NO_DIRECTION, game_screen
     jump_if_equal r1, KEY_ENTER, game_screen
+    jump_if keys_mode_known, settings_screen
+    sub r1, r1, '1'                 ; a positional keyboard sends 1, 2 and 3 for A, S and D
+    jump_if_below r1, 3, game_screen
     jmp settings_screen
 
 .data

@@ -82,8 +82,8 @@ st_current:                         ; the check in progress, or 0 before st_fail
     U32 0
 st_current_row:
     U32 ST_CHECKLIST + ST_COLUMNS
-st_first_clock:                     ; time_1 before any time_0, then the first time_0
-    U32 0, 0
+st_first_clock:                     ; time_1 before any time_0, then the first whole reading
+    U32 0, 0, 0
 st_loop:                            ; for the loops that can keep nothing in a register
     U32 0, 0, 0, 0, 0, 0
 st_buffer:

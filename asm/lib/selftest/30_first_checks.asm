@@ -265,6 +265,13 @@ st_first_checks_passed:
     st_expect r1, 0, st_wait_for_key
     load_32 r1, [st_current]
     st_expect r1, 0, st_fail
+.replace_banner:
+    add r2, r1, st_screen_banner
+    load_32 r3, [r2]
+    add r2, r1, st_memory_banner
+    store_32 [r2], r3
+    add r1, r1, 4
+    st_until r1, ST_COLUMNS, .replace_banner
     st_set r1, ST_SCREEN_BACKGROUND
     screen r1, 0
     st_set r1, ST_SCREEN_FONT
@@ -369,6 +376,10 @@ st_accused:
     store_8 [selftest_verdict + 2], r13
     st_paint_failure r12, r13
     jmp st_report
+
+; Once memory has passed, the row above the page can show only on a screen that starts wrongly.
+st_screen_banner:
+    st_row "The screen is miswired if this line shows. Look at the number and the value of its settings."
 
 st_failed_word:
     U32 SELFTEST_FAILED

@@ -2,11 +2,17 @@
 ; Until the registers have passed, only r1-r3 and `flags` may be relied on.
 
 st_later_checks:
-    ; The clock is read now and judged at the end, so that a coarse one has time to tick.
+    ; The clock and the keyboard are read now and judged at the end. So a coarse clock has
+    ; time to tick, and the game's check of the IO level, which is over by then, sees both.
     time_1 r1
     store_32 [st_first_clock], r1
     time_0 r1
     store_32 [st_first_clock + 4], r1
+    time_1 r1
+    store_32 [st_first_clock + 8], r1
+    st_set r1, 0
+    keyboard r1
+    store_32 [selftest_key_event], r1
 
 ; Each register must hold each pattern, and show it on both ports.
 st_check_register_bits:

@@ -63,19 +63,56 @@ st_check_unaligned_jumps:
     add r2, r2, 1
     st_until r2, st_buffer + 4, .next
 
-; The conditional jumps take only an immediate, so try them with nearly all its bits set.
-; A jump that falls short may slide through empty memory, so the word before turns it back.
+; The conditional jumps take only an immediate, so try them with nearly all its bits set,
+; and then with nearly all of them clear.
+const ST_HIGH_TARGET = min(SELFTEST_MEMORY, 0x10000) - 9
+const ST_QUARTER = SELFTEST_MEMORY < 0x10000 ? 0x2000 : 0x4000
+const ST_LOW_TARGET = 3 * ST_QUARTER + 8
 st_check_far_conditions:
-    const .TARGET = min(SELFTEST_MEMORY, 0x10000) - 9
-    mov r2, .TARGET - 4
+    mov r2, ST_HIGH_TARGET - 4
+    st_call st_try_target, r12
+    st_call st_swap_catchers
+    mov r2, ST_LOW_TARGET - 4
+    st_call st_try_target, r12
+    st_call st_swap_catchers
+    st_next
+    jmp st_check_persistent
+
+; Tries each jump with a target. One that falls short may slide through empty memory, so the
+; word before turns it back.
+; in:       r2 = the address of that word
+; clobbers: r1, r3-r10, r13, sp, flags; returns to r12
+st_try_target:
     mov r3, st_jump_taken - 4
     st_call st_plant
-    mov r2, .TARGET
+    add r2, r2, 4
     st_call st_try_conditions, sp
     sub r2, r2, 4
     st_call st_uproot
-    st_next
-    jmp st_check_persistent
+    jmp r12
+
+; Swaps st_catchers with the words that are one address line from ST_LOW_TARGET.
+; clobbers: r1-r5, flags; returns to r13
+st_swap_catchers:
+    const .line = r1
+    const .catcher = r2
+    mov .line, 8
+    mov .catcher, st_catchers
+.next:
+    xor r3, .line, ST_LOW_TARGET
+    load_32 r4, [r3]
+    load_32 r5, [.catcher]
+    store_32 [r3], r5
+    store_32 [.catcher], r4
+    add .catcher, .catcher, 4
+    add .line, .line, .line
+    st_until .line, ST_QUARTER, .next
+    jmp r13
+
+st_catchers:                        ; each turns a jump back; one for each of lines 3 to 13
+    .repeat 11
+        jmp r13
+    .endrepeat
 
 ; Fails unless a jump to an address arrives there.
 ; in:       r2 = the address

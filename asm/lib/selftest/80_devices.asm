@@ -13,9 +13,16 @@ const ST_BEEP = 880 << 16 | 30      ; hertz and milliseconds
     st_call st_watch, r1
 .endmacro
 
-; The event is not ours, so it is kept for the program: asm/lib/keys.asm collects it.
+; The event is not ours, so it is kept for the program: asm/lib/keys.asm collects it. There is
+; room for one, so the keyboard is read again only if the first reading found none.
 st_check_keyboard:
+    li r1, ST_KEYBOARD * ST_OP + ST_D
+    store_32 [st_word], r1
+    load_32 r2, [selftest_key_event]
+    store_32 [selftest_key_event], zr
+    st_expect r2, 0, .judge
     st_watch_device ST_KEYBOARD * ST_OP, 1
+.judge:
     mov r4, r2
     and r3, r4, ST_EVENT_BITS
     st_expect r4, r3, st_wrong
@@ -88,7 +95,30 @@ st_check_clock:
     li r3, 1 << 16
     add r3, r3, r4
     jmp st_wrong
+
+    ; A latch that starts a byte or more too low races, and in every reading its low bits are
+    ; the top of time_0. A right one races only if the clock leaps, and then does not match.
 .ticked:
+    const .start = r9
+    load_32 .high, [st_first_clock + 8]
+    time_0 r2
+    time_1 r4
+    sub r1, r4, .high
+    cmp r1, 2
+    jb .passed
+    mov .start, 8
+.next_start:
+    lsr r1, r2, .start
+    xor r1, r1, r4
+    lsr r3, .first, .start
+    xor r3, r3, .high
+    or r1, r1, r3
+    lsl r1, r1, .start
+    cmp r1, 0
+    je st_fail
+    add .start, .start, 8
+    st_until .start, 32, .next_start
+.passed:
     st_next
 
 ; Any value is a right input, so it goes to zr, and only the side effects are judged.

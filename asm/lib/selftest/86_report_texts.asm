@@ -48,8 +48,8 @@ st_say_failure:
     st_insert st_text_hint
     U8 ST_NEW_LINE
     st_go_to st_text_evidence
-st_say_no_evidence:
-    U8 ST_NEW_LINE, ST_NEW_LINE, ST_DONE
+st_say_no_evidence:                 ; as far down as the page's own words reach
+    U8 ST_NEW_LINE, ST_NEW_LINE, ST_NEW_LINE, ST_DONE
 
 st_say_evidence:
     st_label "Instruction"

@@ -8,7 +8,6 @@
 ; This folder comes first in the manifest, and runs in the order of its files. The drive
 ; keeps off the stack and `.ram`, as it borrows addresses that they may have.
 
-const WINDOW_TICKS = 45_002
 const SCRIPT_STEPS = 12
 
 const ALL_ONES = 0xFFFFFFFF

@@ -131,11 +131,7 @@ drive_end:
 ; The game reads its high score from an address that the check cannot follow, so the last
 ; picture stays for as long again as the window, whatever the map has taken.
 level_hold:
-    const .ROUND_CYCLES = 4
-    mov r1, WINDOW_TICKS / .ROUND_CYCLES + 1
-.wait:
-    time_0 r2
-    count_down r1, .wait
+    record_wait_out_level
     clear_all player
     clear high_score
     jmp main

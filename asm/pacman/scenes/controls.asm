@@ -1,6 +1,5 @@
 ; What the keys do.
 
-const KEY_T_BY_PLACE = 0x25         ; T from a positional keyboard that is not yet known as one
 const KEY_CYCLES = 90
 
 .ram
@@ -19,6 +18,7 @@ controls_poll:
     set key_seen, 1
     call key_direction
     jump_if attracting, controls_attracting
+    players_settle
     jump_if_equal .key, KEY_ESCAPE, game_quit
     jump_if_equal .key, 'p', .pause
     jump_if_equal .key, KEY_SPACE, .pause
@@ -38,8 +38,8 @@ controls_poll:
 ; in:       r1 = a key pressed in attract mode, r2 = its direction
 ; clobbers: r3, flags
 controls_attracting:
-    mov r3, 1
-    jump_if_equal r1, '2', game_start
+    load_32 r3, [keys_mode_known]
+    jump_if_equal r1, '2', game_start_for_two
     mov r3, 0
     jump_unless_equal r2, NO_DIRECTION, game_start
     jump_if_equal r1, KEY_ENTER, game_start
@@ -47,7 +47,6 @@ controls_attracting:
     jump_if_equal r1, '1', game_start
     .if HAS_SELFTEST
         jump_if_equal r1, 't', device_page
-        jump_if_equal r1, KEY_T_BY_PLACE, device_page
     .endif
     ret
 

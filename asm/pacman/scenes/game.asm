@@ -11,12 +11,34 @@ const PAGES = 2
 
 .ram
     two_players: U32                ; 0 or 1
+    second_player_waits: U32        ; 1 until players_settle knows whether there is one
 .endram
+
+; A positional keyboard sends for S what a localized one sends for 2. If the mode is not yet
+; known, the game starts for one, and the second player waits for the key that tells it.
+; in:       r3 = 1 if it is known, else 0
+game_start_for_two:
+    xor r4, r3, 1
+    jmp game_start.chosen
+
+; Lets a waiting player join, or not, once the mode is known.
+; clobbers: flags
+.macro players_settle
+    jump_unless second_player_waits, .done
+    jump_unless keys_mode_known, .done
+    clear second_player_waits
+    jump_if keys_positional, .done
+    set two_players, 1
+.done:
+.endmacro
 
 ; Plays a game, then starts attract mode. It does not return.
 ; in:       r3 = 1 for two players, else 0
 game_start:
+    mov r4, 0
+.chosen:
     stack_reset
+    store_32 [second_player_waits], r4
     store_32 [two_players], r3
     clear attracting
     clear pause_wanted
@@ -49,8 +71,9 @@ game_set_up:
     .if !SNACKMAN
         clear fruit_clock
     .endif
-    clear other_player + Player.lives
+    jump_if second_player_waits, .second
     jump_unless two_players, .first
+.second:
     mov r3, 1
     call player_reset
     call players_swap
@@ -142,6 +165,7 @@ play_frame_done:
 ; clobbers: r1-r13, flags
 game_pause:
     set phase, PHASE_PAUSED
+    call hud_finish
     spend FRAME_WORK - SPEND_CYCLES
     call actors_draw
     mov r8, banner_paused
@@ -158,6 +182,10 @@ game_pause:
 ; With none left it starts attract mode, and does not return.
 ; clobbers: r1-r13, flags
 game_next_life:
+    jump_if two_players, .counted
+    clear other_player + Player.lives
+    clear second_player_waits
+.counted:
     set player + Player.counting_globally, 1
     decrease player + Player.lives
     jump_unless_equal flags, 0, .take_turns

@@ -30,8 +30,9 @@ const FRUIT_CYCLES = SPRITE_CYCLES + 60 ; it is painted, but not cleaned away
 ; clobbers: r1-r12, flags
 actors_show:
     charge ACTORS_CYCLES
-    call food_update
+    food_erase_stale
     call hud_update
+    call food_blink
     call actors_draw
     ; falls through
 

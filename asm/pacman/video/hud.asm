@@ -1,6 +1,7 @@
 ; The scores, and the keys listed beside the stage. hud_status.asm has the lives and level.
 ;
 ; In play a score is brought up to date a digit at a time, in frames that have time to spare.
+; On a map whose frames have none, it takes more and more time all the same once it is late.
 
 const SCORE_DIGITS = GLYPH_WIDTH < 8 ? 6 : 7
 const DIGIT_BITS = 4
@@ -8,6 +9,8 @@ const DIGIT_MASK = 0xF
 const BLANK_DIGIT = 0xF
 const DIGIT_CYCLES = GLYPH_CYCLES + 240
 const COMPARE_CYCLES = 70           ; to find that no digit has changed
+const HUD_PATIENCE = 7              ; frames
+const OVERDRAFT_SHIFT = 9           ; each frame after those may take 512 cycles more
 
 const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
 const LABELS_Y = FULL_HUD ? 2 : 0
@@ -28,6 +31,7 @@ const HIGH_SCORE_COLOUR = FULL_HUD ? WHITE : SKY
 .ram
     score_counter: Counter
     high_counter: Counter
+    hud_late: U32                   ; frames in a row that have left a score out of date
 .endram
 
 ; Draws one digit in which a counter differs from a score. If none does, it notes that.
@@ -123,7 +127,6 @@ hud_draw_scores:
 ; clobbers: r1-r11, flags
 hud_update:
     jump_if attracting, .done
-    jump_unless_time_for DIGIT_CYCLES, .done
     mov r8, score_counter
     load_32 r9, [player + Player.score]
     load_32 r1, [score_counter + Counter.value]
@@ -132,12 +135,21 @@ hud_update:
     load_32 r9, [high_score]
     load_32 r1, [high_counter + Counter.value]
     jump_unless_equal r1, r9, .digit
+    clear hud_late
     .if !SNACKMAN
         jmp hud_update_lives
     .endif
 .done:
     ret
 .digit:
+    load_32 r1, [hud_late]
+    mov r2, DIGIT_CYCLES
+    jump_if_below r1, HUD_PATIENCE, .ask
+    sub r3, r1, HUD_PATIENCE
+    lsl r3, r3, OVERDRAFT_SHIFT
+    sub r2, r2, r3
+.ask:
+    jump_unless_time_for r2, .put_off
     call counter_advance
     mov r1, r6
     jump_if_equal r1, 0, .shown
@@ -147,7 +159,20 @@ hud_update:
 .shown:
     charge COMPARE_CYCLES
     jump_unless_equal r8, high_counter, hud_update
-    jmp high_score_save
+    call high_score_save
+    jmp hud_update
+.put_off:
+    increase hud_late
+    ret
+
+; Spends frames on the scores until they are up to date.
+; clobbers: r1-r11, flags
+hud_finish:
+    load_32 r1, [hud_late]
+    jump_if_equal r1, 0, hud_update.done
+    call frame_next
+    call hud_update
+    jmp hud_finish
 
 ; Draws the panels on every page, for good.
 ; clobbers: r1-r9, r13, flags

@@ -193,15 +193,21 @@ tile_touch:
     box_rows r3, TILE
     jmp pages_touch
 
-; Erases eaten food and blinks the energizers, as far as this frame has time for it.
+; Erases eaten food, if this frame has time for it.
 ; clobbers: r1-r6, r11, flags
-food_update:
-    increase blink_frames
+.macro food_erase_stale
     load_32 this_cell, [stale_cell]
-    jump_if_equal this_cell, 0, .next
+    jump_if_equal this_cell, 0, .done
     jump_unless_time_for FOOD_CYCLES + TILE_BOX_CYCLES, .done
     clear stale_cell
     call food_redraw
+.done:
+.endmacro
+
+; Blinks the energizers, as far as this frame has time for it. With many, that is all its time.
+; clobbers: r1-r6, r11, flags
+food_blink:
+    increase blink_frames
 .next:
     load_32 r1, [blink_waiting]
     jump_if_equal r1, 0, .all_done
