@@ -36,7 +36,7 @@ fn play(map: &Map, variant: Option<&str>) -> u32 {
     println!("{variant:?}\n{map}");
     let mut game = rom::boot_with(map.build(variant).unwrap_or_else(|error| panic!("{error}")), "");
     let (lines, bytes) = (game.program().instruction_count(), game.program().text.len());
-    assert!(lines <= 7000 && bytes <= 400_000, "{lines} instruction lines, {bytes} bytes");
+    assert!(lines <= 8000 && bytes <= 450_000, "{lines} instruction lines, {bytes} bytes");
     let [left, width] = ["MAZE_LEFT", "MAZE_WIDTH"].map(|name| game.value(name));
     assert!((2 * left + width - game.value("SCREEN_WIDTH")).abs() <= 1, "it is not centred");
     game.tap(Key::Enter);

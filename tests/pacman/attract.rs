@@ -104,3 +104,19 @@ fn a_demonstration_lasts_a_minute_at_most() {
     game.set("scene_frames", 60 * 60 - 10);
     assert!((9..=11).contains(&game.await_phase("TITLE")));
 }
+
+#[test]
+fn snackman_s_ghosts_take_other_paths_in_each_game() {
+    let mut game = rom::boot(Some("snackman"));
+    let places = [(); 4].map(|()| {
+        game.tap(Key::Enter);
+        game.run_frames(2);
+        game.await_phase("PLAY");
+        game.run_frames(120);
+        let places = [0, 1, 2, 3].map(|ghost| game.get_field("ghosts", ghost, "Ghost.position"));
+        game.tap(Key::Escape);
+        game.await_phase("TITLE");
+        places
+    });
+    assert_eq!(std::collections::BTreeSet::from(places).len(), 4, "{places:x?}");
+}

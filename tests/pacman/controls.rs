@@ -22,8 +22,35 @@ fn any_arrow_or_enter_starts_a_game() {
             game.tap(key);
             game.run_frames(1);
             assert!(game.is_in("NEW_GAME") && game.get("attracting") == 0, "{key:?}, {mode}");
+            game.tap(Key::Left);
+            game.run_frames(2);
             assert_eq!(game.get("two_players") != 0, key == Key::Digit2);
         }
+    }
+}
+
+#[test]
+fn a_first_key_that_could_be_s_or_2_starts_the_game_that_was_meant() {
+    // The mode, the first key, any that follows, and whose turn it is after the first life.
+    let cases = [
+        ("positional", Key::S, None, 0),
+        ("positional", Key::S, Some(Key::W), 0),
+        ("positional", Key::W, None, 0),
+        ("positional", Key::Digit2, None, 1),
+        ("localized", Key::Digit2, Some(Key::Up), 1),
+        ("localized", Key::Digit2, Some(Key::W), 1),
+    ];
+    for case @ (mode, first, next, player) in cases {
+        let mut game = boot(Some("mini"), mode);
+        game.tap(first);
+        game.await_phase("PLAY");
+        assert_eq!(game.get("attracting"), 0, "{case:?}");
+        assert!(player == 1 || game.get("two_players") == 0, "{case:?}");
+        next.into_iter().for_each(|key| game.tap(key));
+        game.await_phase("DEATH");
+        game.await_phase("PLAY");
+        assert_eq!([game.player("number"), game.get("two_players")], [player; 2], "{case:?}");
+        assert_maze_is_shown(&game);
     }
 }
 
@@ -63,7 +90,7 @@ fn a_pause_changes_nothing_but_the_time() {
     let state = |game: &Game| ["pacman", "ghosts", "player"].map(|name| game.bytes(name));
     let keys =
         [(Key::P, Key::P), (Key::Space, Key::Enter), (Key::P, Key::Left), (Key::P, Key::Space)];
-    for (variant, (pause, resume)) in VARIANTS.into_iter().zip(keys) {
+    for (variant, (pause, resume)) in VARIANTS.into_iter().zip(keys.into_iter().cycle()) {
         for mode in MODES {
             let mut game = boot(variant, mode);
             game.tap(Key::Enter);
@@ -91,7 +118,8 @@ fn a_pause_changes_nothing_but_the_time() {
 
 #[test]
 fn t_opens_the_device_page_and_leaves_no_trace_on_the_game() {
-    for (variant, mode) in VARIANTS.into_iter().zip(MODES.into_iter().cycle()) {
+    let with_self_test = VARIANTS.into_iter().filter(|&variant| variant != Some("level"));
+    for (variant, mode) in with_self_test.zip(MODES.into_iter().cycle()) {
         let mut game = boot(variant, mode);
         game.run_frames(100);
         let title_width = game.picture().width;

@@ -1,14 +1,16 @@
 //! The high score, in persistent memory.
 
 use symphony_machine::Persistent;
+use symphony_tests::pacman::Bot;
 use symphony_tests::{Game, Key, Script};
 
+use crate::generate::Map;
 use crate::rom::{self, Random, Rom, from_bcd};
 use crate::screen::shows;
 
 /// The documented area.
 const AREA: std::ops::Range<usize> = 0x5C00..0x5C40;
-const SAVING: [Option<&str>; 3] = [None, Some("res-2"), Some("mini")];
+const SAVING: [Option<&str>; 4] = [None, Some("res-2"), Some("mini"), Some("level")];
 
 fn boot(variant: Option<&str>, memory: &Persistent) -> Game {
     let mut script = Script::default();
@@ -41,7 +43,7 @@ fn each_variant_keeps_its_own_and_touches_nothing_else() {
     let before = junk(1);
     let mut memory = before.clone();
     let mut scores = Vec::new();
-    for (variant, points) in SAVING.into_iter().zip([7000, 5000, 3000]) {
+    for (variant, points) in SAVING.into_iter().zip([7000, 5000, 3000, 2000]) {
         let (score, after) = play(variant, &memory, points);
         assert!(score > points);
         scores.push(score);
@@ -82,6 +84,48 @@ fn quitting_keeps_it() {
     game.tap(Key::Escape);
     game.await_phase("TITLE");
     assert_eq!(high_score(&boot(None, game.machine().persistent())), 20);
+}
+
+#[test]
+fn on_any_map_a_score_is_shown_and_saved_within_a_quarter_of_a_second() {
+    let random = &mut Random(4);
+    let energizers = "o".repeat(60);
+    let maps = [
+        (Map::tree(27, 29, random).eroded(80, random).sprinkled(&energizers, random), None),
+        (Map::hall(15, 11).sprinkled(&energizers, random), Some("res-2")),
+        (Map::hall(16, 11).sprinkled(&energizers, random), Some("mini")),
+        // Here every actor wraps round an edge all the time.
+        (Map::hall(24, 2), None),
+    ];
+    for (map, variant) in maps {
+        let mut game = rom::boot_with(map.build(variant).unwrap(), "");
+        game.tap(Key::Enter);
+        game.await_phase("PLAY");
+        let (mut bot, mut scores) = (Bot::new(&game, 1), vec![0; 15]);
+        while scores.len() < 600 && game.is_in("PLAY") {
+            bot.play(&mut game);
+            let shown =
+                ["score_counter", "high_counter"].map(|it| game.get_field(it, 0, "Counter.value"));
+            let saved = game.machine().persistent().load(game.address("HIGH_SCORE_ADDRESS") + 4);
+            let due = scores[scores.len() - 15];
+            assert!(from_bcd(shown[0].min(shown[1]).min(saved)) >= due, "{due} on\n{map}");
+            scores.push(game.score());
+        }
+        assert!(game.score() >= 50, "{map}");
+        game.assert_smooth(8000);
+    }
+}
+
+#[test]
+fn a_pause_does_not_hold_it_back() {
+    let mut game = rom::playing(None);
+    game.set_player("score", 0x98_7650);
+    game.set("high_score", 0x98_7650);
+    game.run_frames(1);
+    game.tap(Key::P);
+    game.run_frames(14);
+    assert!(game.is_in("PAUSED") && shows(&game, &game.score().to_string()));
+    assert_eq!(high_score(&boot(None, game.machine().persistent())), game.score());
 }
 
 #[test]

@@ -35,7 +35,16 @@ impl Lockstep {
         let variant = (rules == Rules::SnackMan).then_some("snackman");
         let mut rom = rom::boot(variant);
         rom.start_on_level(level);
-        Lockstep { model: model::Game::new(rules, level), rom, frames: 0 }
+        let mut game = Lockstep { model: model::Game::new(rules, level), rom, frames: 0 };
+        game.share_seed();
+        game
+    }
+
+    /// SnackMan seeds each round from the clock, which the model does not have.
+    fn share_seed(&mut self) {
+        if self.model.rules == Rules::SnackMan {
+            self.model.round.generator = Generator(self.rom.get("random_state"));
+        }
     }
 
     pub fn press(&mut self, way: Way) {
@@ -69,6 +78,7 @@ impl Lockstep {
             }
         }
         self.rom.await_ready();
+        self.share_seed();
         outcome
     }
 

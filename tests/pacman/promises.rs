@@ -15,8 +15,8 @@ fn the_text_is_one_that_the_game_loads() {
     assert_eq!(symphony_assembler::variants(rom::FOLDER).unwrap().len() + 1, VARIANTS.len());
     for variant in VARIANTS {
         let program = rom::program(variant);
-        assert!(program.text.is_ascii() && program.text.len() <= 400_000, "{variant:?}");
-        assert!(program.instruction_count() <= 7000, "{variant:?}");
+        assert!(program.text.is_ascii() && program.text.len() <= 450_000, "{variant:?}");
+        assert!(program.instruction_count() <= 8000, "{variant:?}");
         let assembly = assemble(Isa::io_level(), "main.asm", program.text.as_bytes()).unwrap();
         assert!(assembly.bytes == program.bytes && assembly.warnings.is_empty(), "{variant:?}");
     }
@@ -24,7 +24,13 @@ fn the_text_is_one_that_the_game_loads() {
 
 #[test]
 fn budgets_screens_and_memory_are_within_the_promised_ones() {
-    let promised = [(8000, (384, 288)), (8000, (256, 192)), (3000, (80, 60)), (8000, (384, 288))];
+    let promised = [
+        (8000, (384, 288)),
+        (8000, (256, 192)),
+        (3000, (80, 60)),
+        (8000, (384, 288)),
+        (3000, (80, 60)),
+    ];
     for (variant, (budget, size)) in VARIANTS.into_iter().zip(promised) {
         let game = rom::playing(variant);
         assert!(game.program().settings.check.budget.unwrap() <= budget);

@@ -6,7 +6,8 @@ use symphony_tests::pacman::Bot;
 use symphony_tests::{Game, Key, Program};
 
 pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm/pacman");
-pub const VARIANTS: [Option<&str>; 4] = [None, Some("res-2"), Some("mini"), Some("snackman")];
+pub const VARIANTS: [Option<&str>; 5] =
+    [None, Some("res-2"), Some("mini"), Some("snackman"), Some("level")];
 
 /// More than any phase lasts without a key.
 const LONGEST_PHASE: u64 = 4000;

@@ -43,6 +43,8 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         ("pstore-to-both", "PERSISTENT_APART", &["pstore [r2], r1", "at 0x005C80"]),
         ("writes-without-result:store_8", "REGISTERS_EFFECTS", &["store_8 [r12], r10", "in r5"]),
         ("clock-unlatched", "CLOCK", &["time_1 r4", "before any time_0"]),
+        ("clock-latches-from:16", "CLOCK", &["FAILED at check 27 Clock"]),
+        ("alu-input-b-narrow:16", "REGISTERS_FIRST", &["FAILED at check 4", "FAIL 4 Registers"]),
         // These CPUs cannot write a report, and show the checklist alone.
         ("immediate-stuck:3:high", "IMMEDIATE_BITS", &["FAIL 1 Immediate"]),
         ("pc-narrow:8", "JUMP_FIRST", &["FAIL 2 Jump"]),
@@ -59,6 +61,18 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         for phrase in phrases {
             assert!(screen.contains(phrase), "{fault}: no `{phrase}` in\n{screen}");
         }
+        let is_mixed = screen.contains("SELF-TEST FAILED") && screen.contains("If no line");
+        assert!(!is_mixed, "{fault}:\n{screen}");
+    }
+}
+
+#[test]
+fn a_screen_that_starts_wrongly_is_blamed_and_memory_is_not() {
+    for fault in ["screen-setting-by-field", "screen-value-narrow:8"] {
+        let mut machine = faulty(&rom(), fault);
+        assert_eq!(Verdict::wait_for(&mut machine, CYCLES), Some(Verdict::Passed), "{fault}");
+        let screen = machine.screen().text(machine.memory()).unwrap().replace('\n', "");
+        assert!(screen.contains("is miswired") && !screen.contains("FAIL  3"), "{fault}: {screen}");
     }
 }
 
@@ -91,7 +105,10 @@ fn the_failure_screen_reads_the_clock_while_it_waits_and_does_not_flicker() {
 #[test]
 fn a_failure_on_out_is_nearly_always_at_address_0_and_on_the_screen_too() {
     let (mut failures, mut stored, mut shown) = (0, 0, 0);
-    for fault in symphony_machine::fault::Fault::all().step_by(7) {
+    for fault in symphony_machine::fault::Fault::all()
+        .filter(|it| !it.kind().needs_a_second_cpu())
+        .step_by(7)
+    {
         let mut machine = faulty(&rom(), &fault.to_string());
         let Some(Verdict::Failed(check)) = Verdict::wait_for(&mut machine, CYCLES) else {
             continue;

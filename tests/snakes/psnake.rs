@@ -307,3 +307,22 @@ fn the_options_survive_a_restart_and_junk_does_not() {
     press(&mut game, &[Key::Enter, Key::Tab]);
     assert_eq!(game.size(), (28, 16));
 }
+
+#[test]
+fn wasd_play_from_the_title_in_both_modes_and_space_opens_the_settings() {
+    for mode in ["localized", "positional"] {
+        for key in [Key::W, Key::A, Key::S, Key::D, Key::Space] {
+            let mut game =
+                Game::boot_with(symphony_tests::rom("psnake", None), &format!("keyboard {mode}"));
+            game.run_seconds(0.2);
+            game.tap(key);
+            game.run_seconds(0.2);
+            assert_eq!(
+                game.text().contains("Vertical correction"),
+                key == Key::Space,
+                "{key}, {mode}"
+            );
+            assert!(!game.text().contains("Arrow or Enter"), "{key}, {mode}");
+        }
+    }
+}

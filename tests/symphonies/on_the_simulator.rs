@@ -85,7 +85,7 @@ fn can_show(fault: Fault, design: &Design) -> bool {
     // Such an instruction has no D field, so the write goes to `zr`.
     let is_harmless = kind.name() == "writes-without-result"
         || (kind.unit() == Unit::Io && name.contains("without-result"));
-    !kind.needs_a_person() && !is_dropped && !is_harmless
+    !kind.needs_a_person() && !kind.needs_a_second_cpu() && !is_dropped && !is_harmless
 }
 
 /// Checks that no fault is missed, and that at least `least_named` percent are named.

@@ -12,9 +12,7 @@ use symphony_machine::{Config, Engine, KeyboardMode};
 use super::hazard::PERSISTENT_END;
 use super::{Check, Failure, KEYS, TICKS, Unfit};
 use crate::hardware;
-
-/// The table lists no more missed faults than this by name.
-const MISSES_LISTED: usize = 10;
+use crate::validate::{FAULTS_PER_MACHINE, write_missed};
 
 /// Why no program could make the check see a fault, if none could.
 pub fn blind_spot(fault: Fault) -> Option<&'static str> {
@@ -59,12 +57,16 @@ pub fn grade(
     let healthy = hardware::ideal(program, config).map_err(Unfit::from)?;
     Check::new(program, healthy.clone(), seed)?.run().map_err(Ungradable::FailsHealthy)?;
     let faults: Vec<_> = faults.into_iter().collect();
-    let trials = faults.into_par_iter().map(|fault| {
-        let mut machine = healthy.clone();
-        machine.set_fault(fault);
-        Ok((fault, Check::new(program, machine, seed)?.run().err()))
+    let shares = faults.par_chunks(FAULTS_PER_MACHINE).map(|faults| {
+        let mut check = Check::new(program, healthy.clone(), seed)?;
+        let trial = |&fault: &Fault| {
+            check.restart();
+            check.machine_mut().set_fault(fault);
+            (fault, check.run().err())
+        };
+        Ok(faults.iter().map(trial).collect())
     });
-    Ok(Grades { trials: trials.collect::<Result<_, Unfit>>()? })
+    Ok(Grades { trials: shares.collect::<Result<Vec<Vec<_>>, Unfit>>()?.concat() })
 }
 
 type Trial = (Fault, Option<Failure>);
@@ -176,14 +178,7 @@ impl fmt::Display for Grades {
                 }?;
             }
         }
-        if missed > 0 {
-            writeln!(f, "Missed:")?;
-            self.missed().take(MISSES_LISTED).try_for_each(|fault| writeln!(f, "  {fault}"))?;
-            if missed > MISSES_LISTED {
-                writeln!(f, "  and {} more", missed - MISSES_LISTED)?;
-            }
-        }
-        Ok(())
+        write_missed(f, &self.missed().collect::<Vec<_>>())
     }
 }
 

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use symphony_assembler::Program;
 use symphony_machine::{
-    Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Stop,
-    Undefined, Width,
+    Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Snapshot,
+    Stop, Undefined, Width,
 };
 
 use crate::circuit::{self, Trouble, Wired};
@@ -29,7 +29,7 @@ pub const KEYS: [Key; 12] = {
     [Down, Right, Down, Right, Right, Up, Right, Right, Up, Right, Right, Down]
 };
 
-const MEMORY_COMPARED: Range<u32> = 10_000..11_000;
+const MEMORY_COMPARED: Range<usize> = 10_000..11_000;
 /// All that the ideal CPU has, and all that is compared.
 const PERSISTENT_BYTES: usize = 1000;
 /// Before this tick, the input is below this value.
@@ -61,6 +61,10 @@ pub enum Unfit {
 pub struct Check {
     tested: Machine,
     ideal: Machine,
+    /// The two before the first tick.
+    start: [Snapshot; 2],
+    /// A copy of the ideal persistent memory, which is quicker to compare.
+    persistent: Vec<u8>,
     seed: u64,
     /// The address and word of the last instruction.
     last: (u32, u32),
@@ -89,7 +93,18 @@ impl Check {
             }
         }
         let last = (0, ideal.next_instruction().0);
-        Ok(Check { tested, ideal, seed, last, doubts: Vec::new() })
+        let (start, persistent) =
+            ([tested.snapshot(), ideal.snapshot()], vec![0; PERSISTENT_BYTES]);
+        Ok(Check { tested, ideal, start, persistent, seed, last, doubts: Vec::new() })
+    }
+
+    /// Goes back to before the first tick, which is far quicker than making another.
+    pub fn restart(&mut self) {
+        self.tested.restore(&self.start[0]);
+        self.ideal.restore(&self.start[1]);
+        self.persistent.fill(0);
+        self.last = (0, self.ideal.next_instruction().0);
+        self.doubts.clear();
     }
 
     /// The machine that is being tested.
@@ -186,7 +201,8 @@ impl Check {
             }
             self.ideal.memory_mut().store(address, Width::Word, fetched.0);
         }
-        match operation(fetched) {
+        let operation = operation(fetched);
+        match operation {
             Operation::In => self.ideal.push_input(input),
             Operation::Time0 => self.ideal.set_time(time),
             _ => {}
@@ -195,30 +211,36 @@ impl Check {
         if fetched.0 != own {
             self.ideal.memory_mut().store(address, Width::Word, own);
         }
+        if operation == Operation::PersistentStore {
+            self.persistent = self.ideal.persistent().read(0, PERSISTENT_BYTES);
+        }
         Ok(if let Stop::Output(value) = stop { Some(value) } else { None })
     }
 
     /// The first difference in what the two remember.
     fn difference(&self) -> Option<Difference> {
-        let both = [&self.ideal, &self.tested];
-        if let Some((index, expected, found)) = first(both.map(|it| &it.registers()[..])) {
+        let (ideal, tested) = (&self.ideal, &self.tested);
+        if let Some((index, expected, found)) = first(ideal.registers(), tested.registers()) {
             return Some(Difference::Register { register: Register::new(index), expected, found });
         }
-        let Range { start, end } = MEMORY_COMPARED;
-        let within = both.map(|it| it.memory().bytes().get(start as usize..end as usize));
+        let (start, bytes) =
+            (MEMORY_COMPARED.start as u32, &ideal.memory().bytes()[MEMORY_COMPARED]);
         // A memory that is smaller than that wraps round, which is slower to read.
-        if within[0] != within[1] {
-            let bytes = both.map(|it| it.memory().read(start, MEMORY_COMPARED.len()));
-            if let Some((index, expected, found)) = first([&bytes[0], &bytes[1]]) {
-                return Some(Difference::Memory { address: start + index, expected, found });
-            }
+        if tested.memory().bytes().get(MEMORY_COMPARED) != Some(bytes)
+            && let Some((index, expected, found)) =
+                first(bytes, &tested.memory().read(start, bytes.len()))
+        {
+            return Some(Difference::Memory { address: start + index, expected, found });
         }
-        let bytes = both.map(|it| it.persistent().read(0, PERSISTENT_BYTES));
-        if let Some((address, expected, found)) = first([&bytes[0], &bytes[1]]) {
+        let bytes = tested.persistent().read(0, PERSISTENT_BYTES);
+        if let Some((address, expected, found)) = first(&self.persistent, &bytes) {
             return Some(Difference::Persistent { address, expected, found });
         }
-        let settings = both.map(|it| it.screen().settings());
-        let (number, expected, found) = first([&settings[0], &settings[1]])?;
+        if ideal.screen() == tested.screen() {
+            return None;
+        }
+        let (number, expected, found) =
+            first(&ideal.screen().settings(), &tested.screen().settings())?;
         Some(Difference::ScreenSetting { number, expected, found })
     }
 
@@ -234,12 +256,14 @@ impl Check {
 }
 
 /// What an instruction does on stock Symphony.
+#[inline]
 fn operation(instruction: Instruction) -> Operation {
     instruction.operation(&Default::default())
 }
 
 /// Where two lists first differ, and what each has there.
-fn first<T: Copy + PartialEq>([ideal, tested]: [&[T]; 2]) -> Option<(u32, T, T)> {
+#[inline]
+fn first<T: Copy + PartialEq>(ideal: &[T], tested: &[T]) -> Option<(u32, T, T)> {
     if ideal == tested {
         return None;
     }

@@ -16,12 +16,16 @@ use symphony_machine::{Config, Machine, ProgramTooLarge, Stop};
 
 use crate::{Ending, Event, Limit, Rider, Script, Session, hardware};
 
+pub(crate) use report::write_missed;
 pub use report::{Report, Tally};
 pub use units::{ParseUnitError, UnitChecks, Units};
 
 /// The constant in which a program says how many bytes of memory it needs, and the copy of it
 /// that the library's self-test leaves in a built text.
 const MEMORY_CONSTANTS: [&str; 2] = ["SELFTEST_MEMORY", "ST_MEMORY"];
+
+/// Clearing a new machine's memory takes longer than most trials, so this many share one.
+pub(crate) const FAULTS_PER_MACHINE: usize = 128;
 
 /// What a self-test says on `out`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,11 +190,15 @@ impl<'a> Validation<'a> {
             faults.into_iter().partition(|fault| fault.kind().needs_a_second_cpu());
         let (tried, unused): (Vec<_>, Vec<_>) =
             judged.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
-        let trials = tried.into_par_iter().map(|fault| {
-            let mut session = power_on.clone();
-            session.machine_mut().set_fault(fault);
-            let verdict = Listener::verdict(&mut session, patience);
-            Trial { fault, verdict, outcome: grade(fault, verdict, &self.units) }
+        let start = power_on.machine().snapshot();
+        let trials = tried.par_chunks(FAULTS_PER_MACHINE).flat_map_iter(|faults| {
+            let (mut session, start) = (power_on.clone(), &start);
+            faults.iter().map(move |&fault| {
+                session.machine_mut().restore(start);
+                session.machine_mut().set_fault(fault);
+                let verdict = Listener::verdict(&mut session, patience);
+                Trial { fault, verdict, outcome: grade(fault, verdict, &self.units) }
+            })
         });
         Ok(Report {
             healthy_cycles: healthy.cycles(),

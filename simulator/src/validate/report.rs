@@ -183,16 +183,19 @@ impl fmt::Display for Report {
         if !kinds.is_empty() {
             writeln!(f, "Only a person can see:\n  {}", kinds.join("\n  "))?;
         }
-        if total.missed > 0 {
-            writeln!(f, "Missed:")?;
-            for fault in self.with_outcome(Outcome::Missed).take(MISSES_LISTED) {
-                writeln!(f, "  {fault}")?;
-            }
-            if total.missed > MISSES_LISTED {
-                writeln!(f, "  and {} more", total.missed - MISSES_LISTED)?;
-            }
-        }
-        Ok(())
+        write_missed(f, &self.with_outcome(Outcome::Missed).collect::<Vec<_>>())
+    }
+}
+
+/// Lists the first few of the faults that were missed, if any were.
+pub(crate) fn write_missed(out: &mut impl Write, missed: &[Fault]) -> fmt::Result {
+    if !missed.is_empty() {
+        writeln!(out, "Missed:")?;
+    }
+    missed.iter().take(MISSES_LISTED).try_for_each(|fault| writeln!(out, "  {fault}"))?;
+    match missed.len().saturating_sub(MISSES_LISTED) {
+        0 => Ok(()),
+        more => writeln!(out, "  and {more} more"),
     }
 }
 

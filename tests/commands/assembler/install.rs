@@ -235,6 +235,8 @@ fn it_installs_into_the_io_level_in_any_language() {
     player.folder.write(&scheme("默认/circuit.data"), "");
     assert!(player.install(&["game.asm", "--level", "io"]).0.contains("IO Devices"));
     assert_eq!(player.loaded(&scheme("默认/game.asm"), IO_LEVEL_ISA), player.built());
+    assert!(player.install(&["--level", "io"]).0.contains("`--variant level`"));
+    assert!(!player.install(&["--level", "io", "--variant", "level"]).0.contains("--variant"));
 
     player.folder.write("stock.isa", &format!("{SYMPHONY_ISA}\nhalt\n#xFFFFFFFF\n"));
     player.folder.write("halt.asm", "halt");

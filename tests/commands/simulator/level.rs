@@ -143,3 +143,15 @@ fn any_program_can_be_graded() {
     folder.run("validate a.asm --level --only keyboard").failure(&["codes 1 to 3", "Missed:"]);
     self::folder("pload r1, [999]").run("validate a.asm --level").failure(&["cannot follow"]);
 }
+
+#[test]
+fn only_with_no_program_named_is_it_pacman_s_variant() {
+    let folder = Folder::with(&[]);
+    // The default PacMan reads one key in the window, so it cannot see this.
+    let fault = "read-next-unwired";
+    folder.run(&format!("level --fault {fault}")).failure(&["10_start.asm", "keyboard"]);
+    folder.run(&format!("level pacman --fault {fault}")).success();
+    folder.run(&format!("level --variant mini --fault {fault}")).success();
+    folder.run(&format!("validate --level --only {fault}")).success();
+    folder.run(&format!("validate pacman --level --only {fault}")).failure(&["Missed"]);
+}

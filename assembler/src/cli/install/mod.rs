@@ -118,6 +118,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (program, inputs) = build(&destination).map_err(|errors| refusal(&errors, &destination))?;
     program.warnings.print();
 
+    let is_for_sandbox = args.program == Path::new(symphony_assembler::DEFAULT_PROGRAM)
+        && program.variant.as_deref() != Some("level");
     let name = args.name.clone().unwrap_or_else(|| default_name(&program));
     let path = destination.folder.join(format!("{name}.asm"));
     let permission = program.guard(&inputs).permit_new(&path);
@@ -132,6 +134,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut report = what_changed(&change, &path, args.dry_run);
     if !args.dry_run {
         report += &next_steps(&destination, &name);
+    }
+    if is_for_sandbox && matches!(level, Level::Io) {
+        report += "\nThe level's check is over before this build of PacMan has started.\n\
+                   `--variant level` is made for it: it plays in that time, and tries every wire.\n";
     }
     Ok(files::write_stdout(report.as_bytes())?)
 }
