@@ -161,6 +161,7 @@ fn two_players_take_turns_in_their_own_mazes() {
 fn a_player_who_is_left_alone_plays_on() {
     let mut game = rom::boot(None);
     game.tap(Key::Digit2);
+    game.tap(Key::Enter);
     game.await_ready();
     game.set_player("lives", 1);
     game.await_phase("GAME_OVER");

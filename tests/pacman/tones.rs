@@ -58,7 +58,7 @@ fn there_is_the_self_tests_pass_and_otherwise_only_audible_tones() {
         game.play_until(&mut Bot::new(&game, 1), |game| game.player("level") == 2);
         let (verdicts, tones): (Vec<u32>, Vec<u32>) =
             game.outputs().iter().partition(|&&value| value >> 16 == 0);
-        assert_eq!(verdicts, [0xC0DE]);
+        assert_eq!(verdicts, vec![0xC0DE; game.address("HAS_SELFTEST") as usize]);
         assert!(tones.len() > 100);
         for value in tones {
             let (hertz, milliseconds) = (value >> 16, value & 0xFFFF);

@@ -98,11 +98,3 @@ drive_clock:
     time_1 r1
     time_0 r2
     time_1 r3
-
-; The player gets a maze to look at before the rest of the CPU is driven.
-    call_afresh show_maze
-
-.macro call_afresh routine
-    stack_reset
-    call routine
-.endmacro

@@ -126,7 +126,12 @@ drive_end:
     store_8 [steps_asked + SCRIPT_STEPS - 1], r1
     keyboard r1
     keyboard r1
-    call_afresh show_steps
+
+; Only now is it safe to draw: a wrong store could have spoilt the code for both CPUs alike.
+level_show:
+    stack_reset
+    call show_maze
+    call show_steps
 
 ; The game reads its high score from an address that the check cannot follow, so the last
 ; picture stays for as long again as the window, whatever the map has taken.

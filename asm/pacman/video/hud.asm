@@ -8,9 +8,10 @@ const DIGIT_BITS = 4
 const DIGIT_MASK = 0xF
 const BLANK_DIGIT = 0xF
 const DIGIT_CYCLES = GLYPH_CYCLES + 240
-const COMPARE_CYCLES = 70           ; to find that no digit has changed
-const HUD_PATIENCE = 7              ; frames
-const OVERDRAFT_SHIFT = 9           ; each frame after those may take 512 cycles more
+const SAVE_CYCLES = 40
+const LATE_SHIFT = 4                ; a digit may overdraw by 16 cycles for each frame of waiting,
+const HUD_PATIENCE = 13             ; which the budget has room for, and from this frame on
+const OVERDUE_SHIFT = 11            ; by 2,048
 
 const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
 const LABELS_Y = FULL_HUD ? 2 : 0
@@ -26,15 +27,15 @@ const HIGH_SCORE_COLOUR = FULL_HUD ? WHITE : SKY
     digits: U32                     ; what shows now, with BLANK_DIGIT for a leading zero
     place: U32                      ; of the last digit
     tint: U32
+    late: U32                       ; frames for which it has been out of date
 .endrecord
 
 .ram
     score_counter: Counter
     high_counter: Counter
-    hud_late: U32                   ; frames in a row that have left a score out of date
 .endram
 
-; Draws one digit in which a counter differs from a score. If none does, it notes that.
+; Draws one digit in which a counter differs from a score. If no other does, it notes that.
 ; in:       r8 = the Counter, r9 = the score
 ; out:      r6 = the digit's place, or 0 if there was none
 ; clobbers: r1-r5, r7, flags
@@ -65,8 +66,13 @@ counter_advance:
     sub r6, r6, GLYPH_WIDTH
     jmp .higher
 .found:
-    and .different, .different, .digit
-    xor r3, r3, .different
+    and .digit, .different, .digit
+    xor r3, r3, .digit
+    xor .different, .different, .digit
+    lsl .different, .different, 32 - SCORE_DIGITS * DIGIT_BITS
+    jump_unless_equal .different, 0, .more_to_come
+    store_field r8, Counter.value, r9
+.more_to_come:
     store_field r8, Counter.digits, r3
     and r1, .wanted, DIGIT_MASK
     lookup_8 r1, digit_glyphs, r1
@@ -123,52 +129,71 @@ hud_draw_scores:
     counter_show score_counter, player + Player.score, WHITE
     ret
 
+; result = 0 if a counter shows its score, and else 1 more than it is late.
+; out:      r9 = the score
+.macro counter_urgency result, counter, score
+    load_32 r9, [score]
+    load_32 result, [counter + Counter.value]
+    xor result, result, r9
+    jump_unless_equal result, 0, .behind
+    clear counter + Counter.late
+    jmp .known
+.behind:
+    load_32 result, [counter + Counter.late]
+    add result, result, 1
+.known:
+.endmacro
+
 ; Makes as many of the changes that are due to the HUD as this frame has time for.
 ; clobbers: r1-r11, flags
 hud_update:
     jump_if attracting, .done
-    mov r8, score_counter
-    load_32 r9, [player + Player.score]
-    load_32 r1, [score_counter + Counter.value]
-    jump_unless_equal r1, r9, .digit
-    mov r8, high_counter
-    load_32 r9, [high_score]
-    load_32 r1, [high_counter + Counter.value]
-    jump_unless_equal r1, r9, .digit
-    clear hud_late
+    counter_urgency r1, score_counter, player + Player.score
+    counter_urgency r3, high_counter, high_score
+    jump_if_below r1, r3, .high
+    jump_unless_equal r1, 0, .score
     .if !SNACKMAN
         jmp hud_update_lives
     .endif
 .done:
     ret
-.digit:
-    load_32 r1, [hud_late]
-    mov r2, DIGIT_CYCLES
+.high:
+    mov r1, r3
+    mov r8, high_counter
+    jmp .chosen
+.score:
+    mov r8, score_counter
+    load_32 r9, [player + Player.score]
+.chosen:
+    lsl r3, r1, LATE_SHIFT
     jump_if_below r1, HUD_PATIENCE, .ask
-    sub r3, r1, HUD_PATIENCE
-    lsl r3, r3, OVERDRAFT_SHIFT
-    sub r2, r2, r3
+    sub r1, r1, HUD_PATIENCE - 1
+    lsl r3, r1, OVERDUE_SHIFT
 .ask:
+    mov r2, DIGIT_CYCLES
+    sub r2, r2, r3
     jump_unless_time_for r2, .put_off
+    charge DIGIT_CYCLES
     call counter_advance
     mov r1, r6
-    jump_if_equal r1, 0, .shown
-    charge DIGIT_CYCLES
+    jump_if_equal r1, 0, .drawn
     call glyph_touch
-    jmp hud_update
-.shown:
-    charge COMPARE_CYCLES
+.drawn:
+    load_32 r1, [high_counter + Counter.value]
     jump_unless_equal r8, high_counter, hud_update
+    jump_unless_equal r1, r9, hud_update
+    charge SAVE_CYCLES
     call high_score_save
     jmp hud_update
 .put_off:
-    increase hud_late
+    increase score_counter + Counter.late
+    increase high_counter + Counter.late
     ret
 
 ; Spends frames on the scores until they are up to date.
 ; clobbers: r1-r11, flags
 hud_finish:
-    load_32 r1, [hud_late]
+    load_32 r1, [score_counter + Counter.late]
     jump_if_equal r1, 0, hud_update.done
     call frame_next
     call hud_update
