@@ -81,6 +81,9 @@ fn usable_wires(form: Instruction, bus: Bus) -> u32 {
     let bits = |count: u32| u32::MAX >> (32 - count);
     let operand = if matches!(form.b(), Operand::Immediate(_)) { bits(16) } else { bits(32) };
     match (bus, form.operation(&Default::default())) {
+        (Bus::A | Bus::Result, Alu(AluOp::And | AluOp::Nand)) => operand,
+        // Beside an immediate, A's upper bits count only all together.
+        (Bus::A, Alu(AluOp::Cmp)) => operand,
         (Bus::A, Alu(_) | PersistentStore) => bits(32),
         (Bus::A, Store(width)) | (Bus::Result, Load(width)) => bits(8 * width.bytes()),
         (Bus::A, Screen) | (Bus::Result, Alu(AluOp::Cmp)) => bits(3),
@@ -88,7 +91,6 @@ fn usable_wires(form: Instruction, bus: Bus) -> u32 {
         (Bus::B, Alu(_) | Out | Screen) => operand,
         (Bus::B, Jump(_) | Load(_) | Store(_)) => operand & bits(24),
         (Bus::B, PersistentLoad | PersistentStore) => bits(10),
-        (Bus::Result, Alu(AluOp::And | AluOp::Nand)) => operand,
         (Bus::Result, Alu(_) | In | PersistentLoad) => bits(32),
         (Bus::Result, Keyboard) => 0x103,
         (Bus::Result, Counter) => bits(24),
@@ -181,6 +183,6 @@ fn it_catches_faults_that_it_was_not_made_for() {
         };
         let missed: Vec<_> = faults.take(BATCH).filter(wins).collect();
         println!("seed {seed}: {} of {BATCH} caught; missed {missed:x?}", BATCH - missed.len());
-        assert!(missed.len() * 100 <= BATCH, "{missed:x?}");
+        assert!(missed.is_empty(), "{missed:x?}");
     }
 }

@@ -97,21 +97,23 @@ fn on_any_map_a_score_is_shown_and_saved_within_a_quarter_of_a_second() {
         // Here every actor wraps round an edge all the time.
         (Map::hall(24, 2), None),
     ];
-    for (map, variant) in maps {
-        let mut game = rom::boot_with(map.build(variant).unwrap(), "");
+    let programs = maps.map(|(map, variant)| map.build(variant).unwrap());
+    // On its own map, the dearest frames are those with a fruit.
+    for (index, program) in programs.into_iter().chain([rom::program(None)]).enumerate() {
+        let mut game = rom::boot_with(program, "");
         game.tap(Key::Enter);
         game.await_phase("PLAY");
         let (mut bot, mut scores) = (Bot::new(&game, 1), vec![0; 15]);
-        while scores.len() < 600 && game.is_in("PLAY") {
+        while scores.len() < 1500 && game.is_in("PLAY") {
             bot.play(&mut game);
             let shown =
                 ["score_counter", "high_counter"].map(|it| game.get_field(it, 0, "Counter.value"));
             let saved = game.machine().persistent().load(game.address("HIGH_SCORE_ADDRESS") + 4);
             let due = scores[scores.len() - 15];
-            assert!(from_bcd(shown[0].min(shown[1]).min(saved)) >= due, "{due} on\n{map}");
+            assert!(from_bcd(shown[0].min(shown[1]).min(saved)) >= due, "{due} on map {index}");
             scores.push(game.score());
         }
-        assert!(game.score() >= 50, "{map}");
+        assert!(game.score() >= 50, "map {index}");
         game.assert_smooth(8000);
     }
 }

@@ -127,12 +127,10 @@ fn after_the_window_it_is_the_ordinary_game_and_has_put_everything_back() {
     assert!(*game.machine().persistent() == before && game.outputs().is_empty());
     // Only the scratch bytes and the eaten coins may differ from the program as it was loaded.
     let (program, memory) = (game.program(), game.machine().memory());
-    let is_scratch = |at: u32| {
-        (10_000..11_000).contains(&at)
-            || program
-                .symbol_at(at)
-                .is_some_and(|it| ["low_word", "show_tiles"].contains(&&*it.0.name))
-    };
+    let [low_word, tiles, tiles_end] =
+        ["low_word", "show_tiles", "show_tiles_end"].map(|it| game.address(it));
+    let scratch = [10_000..11_000, low_word..low_word + 4, tiles..tiles_end];
+    let is_scratch = |at| scratch.iter().any(|range| range.contains(&at));
     let mut bytes = (0..).zip(&program.bytes).filter(|&(at, _)| !is_scratch(at));
     assert_eq!(bytes.find(|&(at, &byte)| memory.bytes()[at as usize] != byte), None);
     assert!(memory.bytes()[program.memory_used as usize..].iter().all(|&byte| byte == 0));

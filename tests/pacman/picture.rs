@@ -66,7 +66,12 @@ fn the_maze_and_the_actors_are_where_memory_has_them() {
 fn pacman_chomps_facing_his_way() {
     for variant in VARIANTS {
         let mut game = rom::playing(variant);
-        for (key, way) in [(Key::Left, 2), (Key::Right, 0)] {
+        // In the level's maze he starts at the mouth of a tunnel.
+        let turns = match variant {
+            Some("level") => [(Key::Up, 3), (Key::Down, 1)],
+            _ => [(Key::Left, 2), (Key::Right, 0)],
+        };
+        for (key, way) in turns {
             game.tap(key);
             game.run_frames(4);
             let mut poses = [false; 3];

@@ -1,18 +1,20 @@
 //! `simulator level`, and `simulator validate --level`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::builder::{ArgPredicate, Resettable};
 use serde_json::json;
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
-use symphony_assembler::{Program, files};
+use symphony_assembler::{Isa, Program, files};
 use symphony_machine::Config;
 use symphony_machine::fault::Fault;
+use symphony_simulator::Hz;
 use symphony_simulator::level::{self, Check, TICKS, Ungradable};
-use symphony_simulator::{Hz, capture};
 
 use crate::cpu::CpuArgs;
+use crate::run::{picture_file, save_picture};
 use crate::setup::ProgramArgs;
 
 /// The variant of the default program that is made for the check.
@@ -40,8 +42,8 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Save the last picture as a PNG
-    #[arg(long, value_name = "FILE")]
+    /// Save the last picture: as a PNG, or as the name says (.jpg, .bmp, .gif, .ppm)
+    #[arg(long, value_name = "FILE", value_parser = picture_file)]
     screenshot: Option<PathBuf>,
     /// Ticks in a second of the clock; the game's own figure is unknown [default: 1M]
     #[arg(long, value_name = "SPEED")]
@@ -59,12 +61,21 @@ pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
     variant.default_value_if("program", ArgPredicate::IsPresent, Resettable::Reset)
 }
 
+/// Builds the program, unless its ISA is of no use to the check, which is then all there is to say.
+fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
+    if let Some(path) = &args.isa {
+        Check::accepts(&Isa::load(&path.into())?)?;
+    }
+    let program = args.load()?;
+    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
+    Check::accepts(program.isa())?;
+    Ok(program)
+}
+
 pub fn run(mut args: Args) -> Result<()> {
     args.cpu.connect(&mut args.program)?;
     args.program.check_outputs(&[&args.screenshot])?;
-    let program = args.program.load()?;
-    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-    Check::accepts(&program)?;
+    let program = load(&args.program)?;
     let (hz, engine) = (args.hz.unwrap_or(Hz::DEFAULT).get(), args.cpu.engine());
     let config = Config { hz, engine, ..Config::default() };
     let machine = args.cpu.hardware.machine(&program, config)?;
@@ -73,7 +84,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let doubts = check.doubts().iter().map(|it| format!("{it}; the game may differ"));
     Diagnostics::new(Default::default(), doubts.map(Diagnostic::warning).collect()).print();
     if let Some(path) = &args.screenshot {
-        files::write_atomically(path, &capture::png(&check.machine().picture())?)?;
+        save_picture(path, &check.machine().picture())?;
     }
     if args.json {
         let report = json!({
@@ -91,11 +102,12 @@ pub fn run(mut args: Args) -> Result<()> {
 
 /// `simulator validate --level`.
 pub fn grade(
-    program: &Program,
+    program: &ProgramArgs,
     faults: impl Iterator<Item = Fault>,
     json: bool,
     details: bool,
 ) -> Result<()> {
+    let program = &*load(program)?;
     let grades = match level::grade(program, Config::default(), 0, faults) {
         Err(Ungradable::FailsHealthy(failure)) => Err(failure.report(program))?,
         result => result?,

@@ -76,10 +76,10 @@ pub fn run(args: Args) -> Result<()> {
         };
         return Ok(files::write_stdout(text.as_bytes())?);
     }
-    let program = args.program.load()?;
     if args.level {
-        return level::grade(&program, faults, args.json, args.details);
+        return level::grade(&args.program, faults, args.json, args.details);
     }
+    let program = args.program.load()?;
     program.isa().as_symphony().map_err(StartError::from)?;
     let mut script = Script::default();
     script.memory = args.memory;

@@ -7,7 +7,7 @@ mod hazard;
 
 use std::ops::Range;
 
-use symphony_assembler::Program;
+use symphony_assembler::{Isa, Program};
 use symphony_machine::{
     Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Snapshot,
     Stop, Undefined, Width,
@@ -72,15 +72,15 @@ pub struct Check {
 }
 
 impl Check {
-    /// Fails unless the check can run a program that was built for this one's ISA.
-    pub fn accepts(program: &Program) -> Result<(), Unfit> {
-        decoder(program.isa()).is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
+    /// Fails unless the check can run the programs of an ISA.
+    pub fn accepts(isa: &Isa) -> Result<(), Unfit> {
+        decoder(isa).is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
     }
 
     /// `tested` is at power-on, with `program` in its memory. The level's machine is the default
     /// [`Config`], at any speed and date. `seed` chooses the random input.
     pub fn new(program: &Program, mut tested: Machine, seed: u64) -> Result<Check, Unfit> {
-        Check::accepts(program)?;
+        Check::accepts(program.isa())?;
         if !tested.has_registers() {
             return Err(Unfit::NoRegisters);
         }

@@ -155,3 +155,9 @@ fn only_with_no_program_named_is_it_pacman_s_variant() {
     folder.run(&format!("validate --level --only {fault}")).success();
     folder.run(&format!("validate pacman --level --only {fault}")).failure(&["Missed"]);
 }
+
+#[test]
+fn the_bundled_circuit_wins_the_level() {
+    let report = Folder::with(&[]).run("level --circuit example --json").success().json();
+    assert_eq!((&report["verdict"], &report["ticks"]), (&json!("pass"), &json!(45_002)));
+}
