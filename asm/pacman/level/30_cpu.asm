@@ -88,6 +88,13 @@ drive_alu:
     mov r2, scratch                 ; where a store that should not happen would show
     drive_ops r2
     drive_ops scratch + 4
+    each_half_pattern drive_equality
+
+; `cmp` gives so few bits that only equal operands show every wire of an immediate.
+.macro drive_equality value
+    mov r1, value
+    cmp r1, value
+.endmacro
 
 ; A carry starts at each bit and stops at each, `cmp` gets operands that differ only there,
 ; and the shifts get that distance.

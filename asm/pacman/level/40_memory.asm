@@ -24,6 +24,10 @@ const ADDRESS_LINES = 24
     load_32 r3, [load_address]
 .endmacro
 
+; The patterns 0x00FF and 0x0F0F are borrowed too, so what follows lies above them.
+    jmp drive_ports
+    .fill max(0, 0x1000 - $)
+
 drive_ports:
     const .pointer = r4
     const .address = r5

@@ -6,9 +6,9 @@ const FIRST_FAR_LINE = 14           ; the lines below it are in use all the time
 const FAR_LINES = ADDRESS_LINES - FIRST_FAR_LINE
 const ALL_FLAGS = FLAG_VALUES - 1
 
-    jmp drive_targets
+    jmp drive_far_jumps
 
-; What is planted where a jump is to land. It goes back to the instruction after r13's.
+; What is planted where a jump is to land. Each time it goes back one instruction further on.
 landing:
     counter r3
     add r13, r13, 4
@@ -45,11 +45,60 @@ drive_swap:
 .back:
 .endmacro
 
-; Each conditional jump goes to each pattern, since its target can only be an immediate.
-drive_targets:
+; Each far line is jumped to, and then counted into. The others hold traps meanwhile. This
+; comes first, as a jump with no trap round it must not be the one to meet crossed lines.
+drive_far_jumps:
+    const .line = r4
+    const .kept = r10
     load_32 r7, [landing]
     load_32 r8, [landing + 4]
     load_32 r9, [landing + 8]
+    load_32 r1, [trap]
+    far_lines_begin
+.set_trap:
+    load_32 r3, [r5]
+    store_32 [.kept], r3
+    store_32 [r5], r1
+    far_lines_next .set_trap
+    far_lines_begin
+.visit:
+    drive_visit
+    sub r5, .line, 4
+    drive_visit
+    far_lines_next .visit
+    far_lines_begin
+.put_back:
+    load_32 r3, [.kept]
+    store_32 [r5], r3
+    far_lines_next .put_back
+    .repeat FAR_LINES, index
+        assert_apart (1 << FIRST_FAR_LINE + index) - 4, landing
+    .endrepeat
+
+; A loop with r4 = a far line, r5 = scratch_base on it, r10 = where its word is kept.
+.macro far_lines_begin
+    mov r4, 1 << FIRST_FAR_LINE
+    mov r10, scratch_kept
+    or r5, r4, scratch_base
+.endmacro
+
+.macro far_lines_next again
+    add r4, r4, r4
+    add r10, r10, 4
+    or r5, r4, scratch_base
+    jump_if_below r10, scratch_kept + 4 * FAR_LINES, again
+.endmacro
+
+; Jumps to r5 and back.
+.macro drive_visit
+    swap_landing
+    mov r13, $ + 4
+    jmp r5
+    swap_landing
+.endmacro
+
+; Each conditional jump goes to each pattern, since its target can only be an immediate.
+drive_targets:
     each_half_pattern drive_target
 
 .macro drive_target target
@@ -73,51 +122,6 @@ drive_targets:
     jmp target
     swap_landing
     assert_apart target, landing
-.endmacro
-
-; Each far line is jumped to, and then counted into. The others hold traps meanwhile.
-drive_far_jumps:
-    const .line = r4
-    const .kept = r10
-    load_32 r1, [trap]
-    far_lines_begin
-.set_trap:
-    load_32 r3, [r5]
-    store_32 [.kept], r3
-    store_32 [r5], r1
-    far_lines_next .set_trap
-    far_lines_begin
-.visit:
-    drive_visit
-    sub r5, .line, 4
-    drive_visit
-    far_lines_next .visit
-    far_lines_begin
-.put_back:
-    load_32 r3, [.kept]
-    store_32 [r5], r3
-    far_lines_next .put_back
-
-; A loop with r4 = a far line, r5 = scratch_base on it, r10 = where its word is kept.
-.macro far_lines_begin
-    mov r4, 1 << FIRST_FAR_LINE
-    mov r10, scratch_kept
-    or r5, r4, scratch_base
-.endmacro
-
-.macro far_lines_next again
-    add r4, r4, r4
-    add r10, r10, 4
-    or r5, r4, scratch_base
-    jump_if_below r10, scratch_kept + 4 * FAR_LINES, again
-.endmacro
-
-; Jumps to r5 and back.
-.macro drive_visit
-    swap_landing
-    mov r13, $ + 4
-    jmp r5
-    swap_landing
 .endmacro
 
 ; The last key has waited until now, so an op that took it by mistake has been found out.
