@@ -9,13 +9,17 @@
 const RECORD_LEVEL_CYCLES = 45_002
 
 ; Lets that many pass, for a program that would otherwise read its record sooner.
-; clobbers: r1, flags
+; clobbers: r1, r2, flags
 .macro record_wait_out_level
-    const .ROUND_CYCLES = 4
-    mov r1, RECORD_LEVEL_CYCLES / .ROUND_CYCLES + 1
+    const .FRAMES = 20
+    const .ROUND_CYCLES = 3
+    mov r1, .FRAMES
+.frame:
+    time_0 r2
+    mov r2, RECORD_LEVEL_CYCLES / .FRAMES / .ROUND_CYCLES + 1
 .wait:
-    time_0 flags
-    count_down r1, .wait
+    count_down r2, .wait
+    count_down r1, .frame
 .endmacro
 
 ; Mixes a word into the checksum. The rotation makes the words' order count.
