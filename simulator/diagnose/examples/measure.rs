@@ -42,7 +42,7 @@ struct Subject {
 fn main() {
     let mut numbers = std::env::args().skip(1).map(|it| it.parse().expect("a number"));
     let [singles, pairs, others, first_seed] =
-        [340, 32, 32, 1000].map(|it| numbers.next().unwrap_or(it));
+        [340, 20, 20, 5000].map(|it| numbers.next().unwrap_or(it));
     let saves = [
         ("asymphony-stock", Save::players()),
         ("example", Save::words()),

@@ -29,9 +29,9 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn new(search: &mut Search, lead: &Lead) -> Option<Case> {
+    pub fn new(search: &mut Search, lead: &Lead) -> Case {
         let (rig, target) = (&mut search.rig, search.target);
-        let cpu = lead.design.cpu(&rig.layout)?;
+        let cpu = lead.design.cpu(&rig.layout).expect("a lead's design has been run");
         let mut program = Reducer { rig, cpu: &cpu, target }.simplify(&lead.witness);
         // Made plain, it may have come to show another mistake.
         let mended = lead.repairs.first().and_then(|it| it.apply(&lead.design).cpu(&rig.layout));
@@ -39,17 +39,17 @@ impl Case {
             program = lead.witness.clone();
         }
         let recording = rig.record(&cpu, &program);
-        let failure = recording.failure.as_ref()?;
+        let failure = recording.failure.as_ref().expect("a witness fails");
         let (tick, symptom) = wrong_write(&cpu.netlist, &rig.layout, &program, &recording, failure)
             .unwrap_or_else(|| wrong_effect(&cpu.netlist, &program, failure));
-        Some(Case { cpu, program, recording, tick, symptom })
+        Case { cpu, program, recording, tick, symptom }
     }
 
     pub fn finding(&self, lead: &Lead, language: &Language) -> Finding {
         let line = |(index, tick): (usize, &Tick)| Line {
             address: tick.address,
             text: text(tick.step.instruction),
-            comment: comment(tick),
+            comment: comment(tick, index == self.tick),
             is_wrong: index == self.tick,
         };
         let mut finding = finding(self.symptom.clone(), &lead.design, &lead.repairs, language);
@@ -114,12 +114,12 @@ pub fn caveats(search: &Search, cpu: &Cpu) -> impl Iterator<Item = Remark> + use
     caveats.into_iter().filter(|it| it.0).map(|it| Remark { text: it.1.to_owned(), place: None })
 }
 
-fn comment(tick: &Tick) -> String {
-    let d = tick.step.instruction.d();
+fn comment(tick: &Tick, is_wrong: bool) -> String {
+    let (d, is) = (tick.step.instruction.d(), if is_wrong { "should be" } else { "is" });
     match (tick.result, tick.form().operation()) {
-        (Some(value), _) if d.index() != 0 => format!("{d} = {}", number(value)),
-        (_, Operation::Jump(condition)) if condition.holds(tick.a) => "taken".to_owned(),
-        (_, Operation::Jump(_)) => "not taken".to_owned(),
+        (Some(value), _) if d.index() != 0 => format!("{d} {is} {}", number(value)),
+        (_, Operation::Jump(condition)) if condition.holds(tick.a) => format!("{is} taken"),
+        (_, Operation::Jump(_)) => format!("{is} passed over"),
         _ => String::new(),
     }
 }

@@ -10,7 +10,7 @@ mod mend;
 mod report;
 mod survey;
 
-use symphony_circuit::{Circuit, Error, Foundry, Netlist, Problem, UnclearProgram};
+use symphony_circuit::{Circuit, Error, Foundry, Netlist, Place, Problem, UnclearProgram};
 use symphony_machine::Decoder;
 
 use checks::rig::Rig;
@@ -62,6 +62,9 @@ pub enum Unjudged {
          only a CPU that does one instruction in each tick can be compared with the ideal one"
     )]
     Timing,
+    /// It fails, but perhaps only for want of this RAM's data.
+    #[error("it reads a table from {0}, whose data is not loaded for a diagnosis")]
+    Table(Box<Place>),
     /// It has nothing in common with a Symphony.
     #[error(
         "it runs no program as a Symphony with this instruction set would, and no small repair \
@@ -117,6 +120,9 @@ pub fn diagnose(
         search.examine(design.cpu(&search.rig.layout).ok_or(Unjudged::Fetch)?)
     {
         let cpu = evidence.cpu.clone();
+        if let Some(table) = survey::table(&cpu.netlist, &search.rig.layout) {
+            return Err(Unjudged::Table(table.into()));
+        }
         if search.is_built_for_other_time(&design, &cpu) {
             return Err(Unjudged::Timing);
         }
@@ -141,7 +147,7 @@ pub fn diagnose(
 /// Adds a finding for each lead, and has the report show the first.
 fn tell(diagnosis: &mut Diagnosis, search: &mut Search, leads: &[Lead]) {
     for (index, lead) in leads.iter().enumerate() {
-        let Some(case) = explain::Case::new(search, lead) else { continue };
+        let case = explain::Case::new(search, lead);
         diagnosis.findings.push(case.finding(lead, &search.target.language));
         if index == 0 {
             diagnosis.scene.show(&mut search.rig, lead, &case);

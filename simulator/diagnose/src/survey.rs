@@ -1,6 +1,6 @@
 //! Finds a CPU's parts, and the mistakes that need no run.
 
-use symphony_circuit::{Anatomy, Error, Kind, Netlist, Op, Origin, Problem};
+use symphony_circuit::{Anatomy, Error, InitialData, Kind, Netlist, Op, Origin, Place, Problem};
 use symphony_machine::{Decoder, Operation};
 
 use crate::checks::language::{Form, Language};
@@ -246,6 +246,18 @@ pub fn unstacked_fetch(design: &Design, netlist: &Netlist) -> Option<Finding> {
         suspects: places.into_iter().map(suspect).collect(),
         ..Finding::default()
     })
+}
+
+/// A RAM that starts with data of the player's own, and that matters: microcode, perhaps.
+pub fn table(netlist: &Netlist, layout: &Layout) -> Option<Place> {
+    let matters = netlist.parts_that_matter();
+    let known = [Some(layout.program), layout.registers, layout.persistent];
+    let (_, ram) = netlist.rams().iter().enumerate().find(|(index, ram)| {
+        !known.contains(&Some(*index))
+            && !matches!(ram.initial_data, InitialData::Zeros | InitialData::Persistent)
+            && ram.ports.iter().any(|&port| matters[port] && netlist.parts()[port].op.is_load())
+    })?;
+    Some(netlist.place(netlist.parts()[ram.part].origin))
 }
 
 /// What had to be guessed about the game, since a failure may rest on it.

@@ -73,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn is_of_a_save(path: &Path) -> bool {
     let is = |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-    ["data", "isa", "asm", "bin"].into_iter().any(is)
+    ["data", "isa", "asm", "bin"].into_iter().any(is) || path.ends_with("settings.txt")
 }
 
 fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
@@ -85,6 +85,12 @@ fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
             // Its message says what to do about a missing component.
             saved.netlist()?;
             bail!(error)
+        }
+        Err(Unjudged::Memory(error)) if !error.candidates.is_empty() => {
+            bail!(
+                "{}: {error}\nLabel the load port that fetches the instructions `Instruction`.",
+                cannot()
+            )
         }
         outcome => outcome.with_context(cannot),
     }

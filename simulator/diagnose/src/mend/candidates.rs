@@ -15,7 +15,7 @@ use crate::checks::rig::{Cpu, Recording};
 const WIDTHS: [u8; 16] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 24, 32, 48, 64];
 
 /// How many cells a component may lie from its wires.
-const NUDGE: i16 = 3;
+const NUDGE: i16 = 6;
 /// With how many of the nearest like pins a pin's wire is exchanged.
 const NEIGHBOURS: usize = 10;
 
@@ -85,7 +85,8 @@ impl Candidates<'_> {
             _ => Vec::new(),
         });
         let sheets = (0..self.design.sheets.len()).filter(move |_| tier != Tier::Rare);
-        components.chain(sheets.flat_map(move |sheet| self.rewirings(sheet, tier)))
+        // Wires come first: many a gate can be made to give the 1 that a missing wire would bring.
+        sheets.flat_map(move |sheet| self.rewirings(sheet, tier)).chain(components)
     }
 
     fn local(&self, spot: Spot, tier: Tier) -> Vec<Family> {

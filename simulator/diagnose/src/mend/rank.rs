@@ -48,7 +48,7 @@ pub fn suspects(
             }
         }
         if reach == Reach::Possible {
-            loose_ends(design, &bad, &mut clue);
+            loose_ends(design, &bad, &good, &mut clue);
         }
     }
 
@@ -81,11 +81,19 @@ pub fn suspects(
 }
 
 /// Inputs that nothing drives, and that had a say in the failures.
-fn loose_ends(design: &Design, bad: &[Focus], clue: &mut impl FnMut(Spot, f32, String)) {
+fn loose_ends(
+    design: &Design,
+    bad: &[Focus],
+    good: &[Focus],
+    clue: &mut impl FnMut(Spot, f32, String),
+) {
     for (index, sheet) in design.sheets.iter().enumerate() {
         for (net, pins) in sheet.nets().into_iter().enumerate() {
-            let runs = bad.iter().filter(|it| it.nets.contains(&(index, net))).count();
-            if runs == 0 || pins.iter().any(|&pin| sheet.pins[pin].is_output()) {
+            let share = |runs: &[Focus]| {
+                let count = runs.iter().filter(|it| it.nets.contains(&(index, net))).count();
+                count as f32 / runs.len().max(1) as f32
+            };
+            if share(bad) == 0.0 || pins.iter().any(|&pin| sheet.pins[pin].is_output()) {
                 continue;
             }
             for pin in pins.into_iter().map(|pin| &sheet.pins[pin]) {
@@ -100,7 +108,7 @@ fn loose_ends(design: &Design, bad: &[Focus], clue: &mut impl FnMut(Spot, f32, S
                     _ => 0.4,
                 };
                 let reason = format!("nothing drives its {}", wording::pin_name(sheet, pin));
-                clue(spot, weight * runs as f32 / bad.len() as f32, reason);
+                clue(spot, weight * share(bad) * (1.0 - 0.8 * share(good)), reason);
             }
         }
     }

@@ -69,7 +69,7 @@ impl Drawing<'_> {
 
     fn bodies(&self) -> Vec<Area> {
         let both = self.sheet().components.iter().zip(self.pins());
-        both.map(|(component, pins)| body(component, pins.iter().map(|pin| pin.point))).collect()
+        both.map(|(component, pins)| body(component, &pins)).collect()
     }
 
     pub fn whole(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -176,7 +176,9 @@ impl Drawing<'_> {
         let ((x, y), (width, height)) = (area.middle(), area.size());
         let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);
         let (along, across) = if is_upright { (height, width) } else { (width, height) };
-        let size = ((along - 0.5) / (LETTER * letters)).min(across * 0.8).clamp(0.3, 2.0);
+        let size = ((along - 0.5) / (LETTER * letters))
+            .min(across * 0.8)
+            .clamp(0.3, (along / 8.0).clamp(0.9, 2.0));
         let turn = if is_upright { -90 } else { 0 };
         write!(
             f,

@@ -42,6 +42,14 @@ fn drawn(scene: &Scene) -> Vec<usize> {
     order
 }
 
+/// A symptom, with the instruction that it may begin with set as code.
+fn headline(symptom: &str) -> String {
+    match symptom.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
+        Some((code, rest)) => format!("<code>{}</code>{}", encode_text(code), encode_text(rest)),
+        None => encode_text(symptom).into_owned(),
+    }
+}
+
 struct Page<'a> {
     diagnosis: &'a Diagnosis,
     scene: &'a Scene,
@@ -79,7 +87,7 @@ impl Page<'_> {
             let mut program = String::new();
             for passage in diagnosis.account(index) {
                 match passage {
-                    Passage::Symptom(text) => writeln!(f, "<h2>{}</h2>", encode_text(text))?,
+                    Passage::Symptom(text) => writeln!(f, "<h2>{}</h2>", headline(text))?,
                     Passage::Cause(text) => {
                         writeln!(f, "<p class=cause>{}</p>", encode_text(&text))?
                     }

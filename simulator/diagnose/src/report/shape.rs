@@ -3,6 +3,7 @@
 use symphony_circuit::{Component, Kind, Point};
 
 use crate::checks::language::number;
+use crate::mend::sheet::Pin;
 
 /// In cells of the grid.
 #[derive(Clone, Copy, Debug)]
@@ -53,19 +54,25 @@ impl Area {
     }
 }
 
-/// The box of a component with its pins at these points of the board.
-pub fn body(component: &Component, pins: impl Iterator<Item = Point>) -> Area {
+/// The box of a component with these pins.
+pub fn body(component: &Component, pins: &[&Pin]) -> Area {
     let corners: &[(i16, i16)] = match component.kind {
         Kind::RAM => &[(-15, -7), (16, 7)],
         Kind::SCREEN => &[(-26, -19), (26, 19)],
         Kind::STORE_PORT => &[(16, 0)],
-        Kind::KEYBOARD => &[(0, 2)],
+        Kind::KEYBOARD => &[(0, 1)],
         Kind::CONSTANT | Kind::INPUT | Kind::SWITCHED_INPUT => &[(-2, 0)],
         Kind::OUTPUT | Kind::SWITCHED_OUTPUT => &[(2, 0)],
         Kind::ON | Kind::OFF | Kind::TIME => &[(-1, 0)],
         _ => &[],
     };
     let corners = corners.iter().map(|&(x, y)| component.pin_position(Point::new(x, y)));
+    let is_on_side = |pin: &Pin| match component.kind {
+        Kind::ADD | Kind::FULL_ADDER => pin.name.starts_with("carry"),
+        Kind::SWITCH | Kind::BIT_SWITCH => &*pin.name == "enable",
+        _ => false,
+    };
+    let pins = pins.iter().filter(|pin| !is_on_side(pin)).map(|pin| pin.point);
     let area = pins.chain(corners).map(Area::at).fold(Area::at(component.position), Area::and);
     // The pins stand out at the two ends.
     let (width, height) = area.size();

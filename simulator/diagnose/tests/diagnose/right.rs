@@ -1,6 +1,6 @@
 //! A right CPU gets no complaint, and one that cannot be judged no blame.
 
-use symphony_circuit::{Kind, Point};
+use symphony_circuit::{Component, InitialData, Kind, Point};
 use symphony_diagnose::Unjudged;
 
 use crate::seeded::save::{Save, stock_forms};
@@ -26,7 +26,7 @@ fn spare_parts_do_not_matter() {
         let narrow = b.gate(Kind::ADD, 8, &[nothing]);
         b.gate(Kind::REGISTER, 8, &[nothing, narrow]);
         for kind in [Kind::SCREEN, Kind::KEYBOARD, Kind::LOAD_PORT, Kind::RAM, Kind::HALT] {
-            b.add(symphony_circuit::Component::new(kind, 8), &[]);
+            b.add(Component::new(kind, 8), &[]);
         }
     });
     assert_clean(&save);
@@ -118,6 +118,20 @@ fn a_cpu_that_takes_two_ticks_is_not_judged() {
         b.output("Advance", 1, phase);
     });
     assert_eq!(save.diagnose().err(), Some(Unjudged::Timing));
+}
+
+#[test]
+fn a_cpu_that_needs_a_table_is_not_judged() {
+    let mut save = Save::words();
+    let ends = cut_fetch(&mut save);
+    save.add(&ends, |b| {
+        let (word, on) = (b.input("Fetched", 32), b.gate(Kind::ON, 1, &[]));
+        let table =
+            Component { initial_data: InitialData::HexEditor, ..Component::new(Kind::RAM, 8) };
+        let looked_up = b.ram(table, &[(Component::new(Kind::LOAD_PORT, 32), vec![on, word])])[0];
+        b.output("Instruction", 32, looked_up);
+    });
+    assert!(matches!(save.diagnose(), Err(Unjudged::Table(_))));
 }
 
 #[test]
