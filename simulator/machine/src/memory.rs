@@ -46,8 +46,8 @@ impl Memory {
     pub fn with_room(bytes: u32) -> Self {
         let size = bytes.clamp(4, Self::LARGEST).next_power_of_two();
         Memory {
-            bytes: vec![0; size as usize].into(),
-            marks: vec![0; MARKS + size as usize].into(),
+            bytes: zeros(size as usize),
+            marks: zeros(MARKS + size as usize),
             mask: size - 1,
             used_pages: Vec::new(),
             is_lent: false,
@@ -257,6 +257,17 @@ impl Clone for Memory {
         }
         memory
     }
+}
+
+/// Zeros that the host maps only as they are used.
+pub(crate) fn zeros(count: usize) -> Box<[u8]> {
+    // glibc reuses a freed block of up to 32 MiB, and then clears all of it, which takes 10 ms. A
+    // larger one is always fresh, and shrinks in place.
+    const ALWAYS_FRESH: usize = 33 << 20;
+    let is_slow_to_clear = cfg!(all(target_os = "linux", target_env = "gnu")) && count > 1 << 20;
+    let mut zeros = vec![0; if is_slow_to_clear { count.max(ALWAYS_FRESH) } else { count }];
+    zeros.truncate(count);
+    zeros.into()
 }
 
 #[inline(always)]

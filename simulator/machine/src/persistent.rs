@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::memory::{EMPTY_PAGE, PAGE, is_empty};
+use crate::memory::{EMPTY_PAGE, PAGE, is_empty, zeros};
 
 /// The contents of persistent memory. Only written pages take room, and clones share them.
 #[derive(Default)]
@@ -76,11 +76,11 @@ impl Persistent {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         self.whole.get_or_init(|| {
-            let mut whole = vec![0; Self::SIZE as usize];
+            let mut whole = zeros(Self::SIZE as usize);
             for (&number, page) in &self.pages {
                 whole[number as usize * PAGE..][..PAGE].copy_from_slice(&page[..]);
             }
-            whole.into()
+            whole
         })
     }
 
