@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use symphony_assembler::Program;
-use symphony_machine::fault::{Fault, Kind, Unit};
+use symphony_machine::fault::{Fault, Kind};
 use symphony_machine::{Engine, Machine, Stop, Width};
 use symphony_simulator::check::Check;
-use symphony_simulator::validate::{Units, Verdict};
+use symphony_simulator::validate::{Units, Verdict, can_show};
 use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::{Game, Key, Picture};
 
@@ -76,25 +76,15 @@ fn judge(program: &Program, fault: Fault) -> (Option<Verdict>, Machine) {
     (verdict, machine)
 }
 
-/// Whether any program for this design could tell that the fault is there.
-fn can_show(fault: Fault, design: &Design) -> bool {
-    let (kind, name) = (fault.kind(), fault.to_string());
-    let is_of = |mnemonic: &str| name.split([':', '-']).any(|word| word == mnemonic);
-    let is_dropped = ["in", "out", "pload", "pstore"].iter().any(|it| is_of(it) && !design.has(it))
-        || (kind.unit() == Unit::Persistent && !design.has("pload"));
-    // Such an instruction has no D field, so the write goes to `zr`.
-    let is_harmless = kind.name() == "writes-without-result"
-        || (kind.unit() == Unit::Io && name.contains("without-result"));
-    !kind.needs_a_person() && !kind.needs_a_second_cpu() && !is_dropped && !is_harmless
-}
-
 /// Checks that no fault is missed, and that at least `least_named` percent are named.
 fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usize) {
     let design = Design::new(seed);
+    let is_for_software =
+        |it: &Fault| !it.kind().needs_a_person() && !it.kind().needs_a_second_cpu();
     let program = build(&design.text(), "selftest", None);
     let units = Units::of(&program);
     let (mut tried, mut named, mut missed) = (0, 0, Vec::new());
-    for fault in faults.filter(|&fault| can_show(fault, &design)) {
+    for fault in faults.filter(can_show(program.isa())).filter(is_for_software) {
         tried += 1;
         match judge(&program, fault).0 {
             Some(Verdict::Passed) => missed.push(fault.to_string()),

@@ -10,11 +10,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use symphony_assembler::Program;
-use symphony_machine::fault::Fault;
-use symphony_machine::{Config, Machine, ProgramTooLarge, Stop};
+use symphony_assembler::{Isa, Program};
+use symphony_machine::fault::{Fault, Unit};
+use symphony_machine::{Config, Machine, ProgramTooLarge, Stop, Width};
 
-use crate::{Ending, Event, Limit, Rider, Script, Session, hardware};
+use crate::{Arrival, Ending, Event, Limit, Rider, Script, Session, hardware};
 
 pub(crate) use report::write_missed;
 pub use report::{Report, Tally};
@@ -67,13 +67,28 @@ impl Verdict {
 }
 
 /// Rides a session to its first verdict.
-struct Listener(Option<Verdict>);
+struct Listener {
+    verdict: Option<Verdict>,
+    /// With no `out`, the verdict is the word at address 0.
+    has_out: bool,
+}
 
 impl Listener {
+    /// The cycles between two looks at address 0.
+    const SLICE: u64 = 2000;
+
     fn verdict(session: &mut Session, cycles: u64) -> Option<Verdict> {
-        let mut listener = Listener(None);
-        session.drive(Limit::NONE.or_cycles(cycles), &mut listener);
-        listener.0
+        let has_out = has(session.program().isa(), "out");
+        let mut listener = Listener { verdict: None, has_out };
+        if session.drive(Limit::NONE.or_cycles(cycles), &mut listener) != Arrival::Early {
+            _ = listener.pulse(session);
+        }
+        listener.verdict
+    }
+
+    fn hear(&mut self, value: u32) -> ControlFlow<()> {
+        self.verdict = Verdict::from_output(value);
+        if self.verdict.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -88,8 +103,36 @@ impl Rider for Listener {
     }
 
     fn output(&mut self, _: &Session, value: u32) -> ControlFlow<()> {
-        self.0 = Verdict::from_output(value);
-        if self.0.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        self.hear(value)
+    }
+
+    fn slice(&self) -> u64 {
+        if self.has_out { u64::MAX } else { Listener::SLICE }
+    }
+
+    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+        self.hear(if self.has_out { 0 } else { session.machine().memory().load(0, Width::Word) })
+    }
+}
+
+/// Whether an ISA has an instruction of stock Symphony.
+fn has(isa: &Isa, mnemonic: &str) -> bool {
+    isa.as_symphony().is_ok_and(|it| it.forms().iter().any(|form| form.mnemonic == mnemonic))
+}
+
+/// Tells the faults that some program for `isa` could show from those that none could: those of
+/// an instruction that it lacks, and those that need a word that it cannot spell.
+pub fn can_show(isa: &Isa) -> impl Fn(&Fault) -> bool {
+    let is_stock = crate::decoder(isa).is_stock_layout();
+    let lacking: Vec<_> =
+        ["in", "out", "pload", "pstore"].into_iter().filter(|it| !has(isa, it)).collect();
+    let has_persistent = has(isa, "pload") && has(isa, "pstore");
+    move |fault| {
+        let name = fault.to_string();
+        let is_lacking = name.split([':', '-']).any(|word| lacking.contains(&word))
+            || (fault.kind().unit() == Unit::Persistent && !has_persistent);
+        // Such an instruction has no D field, so the write goes to `zr`.
+        !is_lacking && (is_stock || !name.contains("without-result"))
     }
 }
 
@@ -186,8 +229,10 @@ impl<'a> Validation<'a> {
             None => return Err(Ungradable::NoVerdict(healthy.cycles())),
         }
         let patience = self.patience.unwrap_or((5 * healthy.cycles()).max(Self::LEAST_PATIENCE));
+        let (possible, impossible): (Vec<_>, Vec<_>) =
+            faults.into_iter().partition(can_show(self.program.isa()));
         let (unjudged, judged): (Vec<_>, Vec<_>) =
-            faults.into_iter().partition(|fault| fault.kind().needs_a_second_cpu());
+            possible.into_iter().partition(|fault| fault.kind().needs_a_second_cpu());
         let (tried, unused): (Vec<_>, Vec<_>) =
             judged.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
         let start = power_on.machine().snapshot();
@@ -207,6 +252,7 @@ impl<'a> Validation<'a> {
             trials: trials.collect(),
             unused,
             unjudged,
+            impossible,
             units: self.units.clone(),
         })
     }

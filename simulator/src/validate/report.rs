@@ -26,6 +26,8 @@ pub struct Report {
     pub unused: Vec<Fault>,
     /// Those that were not tried, as it takes a comparison with a right CPU to see them.
     pub unjudged: Vec<Fault>,
+    /// Those that were not tried, as no program for its instruction set could show them.
+    pub impossible: Vec<Fault>,
     pub(super) units: Units,
 }
 
@@ -132,6 +134,7 @@ impl Report {
             "share_named_by_kind": self.share_named_by_kind(),
             "machines": self.trials.iter().map(machine).collect::<Vec<_>>(),
             "unused": self.unused.iter().map(Fault::to_string).collect::<Vec<_>>(),
+            "impossible": self.impossible.iter().map(Fault::to_string).collect::<Vec<_>>(),
             "unjudged": self.unjudged.iter().map(Fault::to_string).collect::<Vec<_>>(),
         })
     }
@@ -169,6 +172,10 @@ impl fmt::Display for Report {
         if !self.unused.is_empty() {
             let (count, bytes) = (self.unused.len(), self.memory_needed);
             writeln!(f, "Not tried: {count} in address lines beyond the program's {bytes} bytes.")?;
+        }
+        if !self.impossible.is_empty() {
+            let count = self.impossible.len();
+            writeln!(f, "Not tried: {count} that no word of this instruction set can show.")?;
         }
         if !self.unjudged.is_empty() {
             let count = self.unjudged.len();

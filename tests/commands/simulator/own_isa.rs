@@ -66,3 +66,16 @@ fn an_isa_that_is_no_symphony_is_refused_before_anything_runs() {
         assert_eq!(outcome.failure(&["no Symphony", "--circuit"]).stdout, "", "{command}");
     }
 }
+
+#[test]
+fn validate_leaves_out_what_the_isa_cannot_show_and_needs_no_out() {
+    let forms = exchanged();
+    let forms = forms.split("\n\n").filter(|form| !form.starts_with("out "));
+    let folder = Folder::with(&[("spec.isa", &forms.collect::<Vec<_>>().join("\n\n"))]);
+    let only = "--only writes-without-result --only asr-as-lsr";
+    let outcome = folder.run(&format!("validate selftest --isa spec.isa {only} --json")).success();
+    assert!(outcome.stderr.contains("lacks `out`"), "{outcome:?}");
+    let report = outcome.json();
+    assert_eq!(report["impossible"].as_array().unwrap().len(), 17);
+    assert_eq!(report["total"]["named"], 1, "{report}");
+}
