@@ -155,3 +155,21 @@ fn every_blank_and_comment_that_netpbm_allows_is_read() {
         assert_eq!(read(Picture::sprite, file), Ok(vec![0xE0]), "{}", file.escape_ascii());
     }
 }
+
+#[test]
+fn grey_and_sixteen_bit_pngs_give_the_same_colours() {
+    let grey =
+        image::DynamicImage::from(image::GrayImage::from_raw(2, 1, vec![0x77, 0xFF]).unwrap());
+    let kinds =
+        [grey.to_luma16().into(), grey.to_luma_alpha8().into(), grey.to_rgb16().into(), grey];
+    for kind in kinds {
+        let mut file = Cursor::new(Vec::new());
+        kind.write_to(&mut file, image::ImageFormat::Png).unwrap();
+        assert_eq!(
+            read(Picture::sprite, file.get_ref()),
+            Ok(vec![0x4E, 0xFF]),
+            "{:?}",
+            kind.color()
+        );
+    }
+}

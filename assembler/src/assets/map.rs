@@ -1,9 +1,9 @@
 //! A map's colours to its tiles.
 
+use super::picture::Image;
 use super::refusal;
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
-use image::RgbImage;
 
 pub(super) const WALL: u8 = 1;
 pub(super) const COIN: u8 = 2;
@@ -34,15 +34,15 @@ pub(super) const TILES: [(u32, &str); 12] = [
 /// Of the colours that are not a map's, this many are reported.
 const MOST_REPORTED: usize = 5;
 
-pub(super) fn tiles(image: &RgbImage, file: &Location) -> Result<Vec<u8>, Vec<Diagnostic>> {
+pub(super) fn tiles(image: &Image, file: &Location) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let (mut tiles, mut strangers) = (Vec::new(), Vec::new());
-    for (x, y, pixel) in image.enumerate_pixels() {
+    for (index, pixel) in (0..).zip(&image.pixels) {
         let colour = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
         match TILES.iter().position(|&(known, _)| known == colour) {
             Some(tile) => tiles.push(tile as u8),
             None if strangers.len() == MOST_REPORTED => break,
             None if strangers.iter().any(|&(seen, _, _)| seen == colour) => {}
-            None => strangers.push((colour, x, y)),
+            None => strangers.push((colour, index % image.width, index / image.width)),
         }
     }
     let report = |(index, &(colour, x, y)): (usize, &(u32, u32, u32))| {

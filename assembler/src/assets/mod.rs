@@ -27,7 +27,7 @@ impl Picture {
     /// Reads a PPM or a PNG as RRRGGGBB colours.
     pub fn sprite(file: &Location) -> Result<Self, Diagnostics> {
         let image = picture::read(file)?;
-        Ok(Self::like(&image, image.pixels().map(|pixel| sprite::colour(pixel.0)).collect()))
+        Ok(Self::like(&image, image.pixels.iter().copied().map(sprite::colour).collect()))
     }
 
     /// Reads a PPM or a PNG as a map's tiles.
@@ -40,8 +40,8 @@ impl Picture {
         ))
     }
 
-    fn like(image: &image::RgbImage, values: Vec<u8>) -> Self {
-        Self { width: image.width() as usize, height: image.height() as usize, values }
+    fn like(image: &picture::Image, values: Vec<u8>) -> Self {
+        Self { width: image.width as usize, height: image.height as usize, values }
     }
 
     /// The values in the game's language, a row on each line, between `name:` and `name_end:`.

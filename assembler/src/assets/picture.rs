@@ -3,7 +3,7 @@
 use super::{ppm, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
-use image::{ImageFormat, ImageReader, Limits, Rgb, RgbImage};
+use png::{BitDepth, Transformations};
 use std::io::Cursor;
 
 /// The most pixels across or down. A picture of this size both ways fills Symphony's memory.
@@ -11,39 +11,63 @@ pub(super) const LONGEST_SIDE: u32 = 4096;
 /// The largest picture file, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
 
-pub(super) fn read(file: &Location) -> Result<RgbImage, Diagnostic> {
+/// Red, green and blue, row by row.
+pub(super) struct Image {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+pub(super) fn read(file: &Location) -> Result<Image, Diagnostic> {
     decode(&file.read(LARGEST_FILE)?).map_err(|reason| refusal(file, reason))
 }
 
 /// The format is told from the contents, whatever the file is called.
-fn decode(bytes: &[u8]) -> Result<RgbImage, String> {
+fn decode(bytes: &[u8]) -> Result<Image, String> {
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    match (bytes, image::guess_format(bytes)) {
-        ([b'P', b'3' | b'6', ..], _) => ppm::decode(bytes),
-        (_, Ok(ImageFormat::Png)) => decode_png(bytes),
-        ([], _) => Err("it is empty".into()),
-        ([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..], _) => {
+    match bytes {
+        [b'P', b'3' | b'6', ..] => ppm::decode(bytes),
+        [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),
+        [] => Err("it is empty".into()),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
             Err("it is saved as UTF-16; save it as ASCII or UTF-8".into())
         }
         _ => Err("it is not a PNG or a colour PPM (P3 or P6); export it as one".into()),
     }
 }
 
-fn decode_png(bytes: &[u8]) -> Result<RgbImage, String> {
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
-    reader.limits(limits);
-    let image = reader.decode().map_err(|error| match error {
-        image::ImageError::Limits(_) => too_large(),
-        error => format!("it is damaged ({error})"),
-    })?;
-    // The screen has no transparency, so what is see-through shows black.
-    let image = image.into_rgba8();
-    Ok(RgbImage::from_fn(image.width(), image.height(), |x, y| {
-        let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
-        Rgb([red, green, blue].map(|channel| ((channel * alpha + 127) / 255) as u8))
-    }))
+fn decode_png(bytes: &[u8]) -> Result<Image, String> {
+    let damaged = |error| format!("it is damaged ({error})");
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
+    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    if width.max(height) > LONGEST_SIDE {
+        return Err(too_large());
+    }
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let mut samples = vec![0; reader.output_buffer_size().ok_or_else(too_large)?];
+    let frame = reader.next_frame(&mut samples).map_err(damaged)?;
+    if frame.bit_depth == BitDepth::Sixteen {
+        samples = samples
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| scaled(u16::from_be_bytes(it).into(), 0xFFFF))
+            .collect();
+    }
+    // Grey or colour, and then alpha. The screen has no transparency, so what is see-through shows black.
+    let pixel = |samples: &[u8]| {
+        let (colour, alpha) =
+            (&samples[..samples.len() - 1], u32::from(samples[samples.len() - 1]));
+        std::array::from_fn(|at| scaled(u32::from(colour[at % colour.len()]) * alpha, 255 * 255))
+    };
+    let pixels = samples.chunks(frame.color_type.samples()).map(pixel).collect();
+    Ok(Image { width, height, pixels })
+}
+
+/// A value from 0 to `top` as the nearest from 0 to 255.
+pub(super) fn scaled(value: u32, top: u32) -> u8 {
+    ((value * 255 + top / 2) / top) as u8
 }
 
 pub(super) fn too_large() -> String {

@@ -1,11 +1,10 @@
 //! Reads a PPM. The `image` crate reads a P6 whose header ends in CRLF a byte out of step, and
 //! takes no notice of surplus data, which is how a wrong size shows.
 
-use super::picture::{LONGEST_SIDE, too_large};
-use image::RgbImage;
+use super::picture::{Image, LONGEST_SIDE, scaled, too_large};
 
 /// The picture in a P3 or a P6, or what is wrong with it.
-pub(super) fn decode(file: &[u8]) -> Result<RgbImage, String> {
+pub(super) fn decode(file: &[u8]) -> Result<Image, String> {
     let mut rest = &file[2..];
     let mut field = |what| number(&mut rest)?.ok_or(format!("its header has no {what}"));
     let (width, height, top) = (field("width")?, field("height")?, field("largest value")?);
@@ -34,9 +33,9 @@ pub(super) fn decode(file: &[u8]) -> Result<RgbImage, String> {
             let (x, y) = (index / 3 % width as usize, index / 3 / width as usize);
             return Err(format!("pixel ({x}, {y}) has {sample}, above the largest value, {top}"));
         }
-        channels.push(((sample * 255 + top / 2) / top) as u8);
+        channels.push(scaled(sample, top));
     }
-    Ok(RgbImage::from_raw(width, height, channels).expect("the samples have been counted"))
+    Ok(Image { width, height, pixels: channels.as_chunks().0.to_vec() })
 }
 
 /// As C's `isspace`, which counts a vertical tab.

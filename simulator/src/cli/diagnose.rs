@@ -1,8 +1,7 @@
 //! `simulator diagnose`.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -12,14 +11,13 @@ use symphony_circuit::Place;
 use symphony_diagnose::{Diagnosis, Finding, Progress, Suspect, Unjudged, diagnose};
 
 use crate::circuit::{Places, Saved};
+use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
 Examples:
   simulator diagnose                          The CPU in the game's save folder
   simulator diagnose \"My CPU\" -o report.html  Also draw it, with the suspect marked
   simulator diagnose example                  A right CPU that is built in";
-
-const SHOWN_EVERY: Duration = Duration::from_millis(200);
 
 /// Find the wrong component in your own CPU, and how to mend it
 ///
@@ -46,14 +44,13 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let saved = args.places.open(args.circuit.as_deref())?;
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
-    if let Some(output) = &args.output {
-        let mut inputs = saved.files.iter().chain(isa_file);
-        ensure!(
-            !is_of_a_save(output) && !inputs.any(|input| files::same_file(input, output)),
-            "the report cannot go to `{}`, which is a file of a save; name one such as report.html",
-            printable_path(output)
+    if let Some(output) = args.output.as_ref().filter(|output| is_of_a_save(output)) {
+        let name = printable_path(output);
+        bail!(
+            "the report cannot go to `{name}`, which is a file of a save; name one such as report.html"
         );
     }
+    files::Guard::new(saved.files.iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&file.into())).transpose()?;
     if own.is_none() && saved.folder.is_some() {
         crate::say("There is no spec.isa beside the circuit, so it is taken for a stock Symphony.");
@@ -79,8 +76,10 @@ fn is_of_a_save(path: &Path) -> bool {
 fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
     let cannot = || format!("cannot judge `{}`", saved.name);
     isa.as_symphony().with_context(cannot)?;
-    let (decoder, mut line) = (symphony_simulator::decoder(isa), StatusLine::new());
-    match diagnose(&saved.circuit, &saved.foundry, &decoder, &mut |progress| line.show(progress)) {
+    let (decoder, mut line) = (symphony_simulator::decoder(isa), StatusLine::new(Duration::ZERO));
+    match diagnose(&saved.circuit, &saved.foundry, &decoder, &mut |progress| {
+        line.show(|| status(progress))
+    }) {
         Err(Unjudged::Circuit(error)) => {
             // Its message says what to do about a missing component.
             saved.netlist()?;
@@ -96,38 +95,11 @@ fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
     }
 }
 
-/// A line on a terminal's stderr that rewrites itself, and is gone at the end.
-struct StatusLine {
-    /// `None` if stderr is no terminal.
-    due: Option<Instant>,
-    width: usize,
-}
-
-impl StatusLine {
-    fn new() -> StatusLine {
-        StatusLine { due: io::stderr().is_terminal().then(Instant::now), width: 0 }
-    }
-
-    fn show(&mut self, progress: Progress) {
-        let now = Instant::now();
-        if self.due.is_none_or(|due| now < due) {
-            return;
-        }
-        let line = match progress {
-            Progress::Checking { done, of } => format!("Checking: program {} of {of}", done + 1),
-            Progress::Repairing { tried } => format!("Looking for a repair: {tried} tried"),
-            _ => return,
-        };
-        let _ = write!(io::stderr(), "\r{line:0$}", self.width);
-        (self.due, self.width) = (Some(now + SHOWN_EVERY), self.width.max(line.len()));
-    }
-}
-
-impl Drop for StatusLine {
-    fn drop(&mut self) {
-        if self.width > 0 {
-            let _ = write!(io::stderr(), "\r{:1$}\r", "", self.width);
-        }
+fn status(progress: Progress) -> String {
+    match progress {
+        Progress::Checking { done, of } => format!("Checking: program {} of {of}", done + 1),
+        Progress::Repairing { tried } => format!("Looking for a repair: {tried} tried"),
+        _ => String::new(),
     }
 }
 

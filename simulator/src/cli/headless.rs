@@ -90,7 +90,7 @@ pub fn run(args: &run::Args) -> Result<()> {
     };
     run.print();
     let Run { sound, waves, mut progress, failure, .. } = run;
-    progress.clear();
+    progress.line.clear();
 
     // Whatever has gone wrong, every file is saved that can be.
     let results = [
@@ -215,7 +215,7 @@ impl Run {
     fn print(&mut self) {
         let text = std::mem::take(&mut self.unprinted);
         if self.is_read && !text.is_empty() {
-            self.progress.clear();
+            self.progress.line.clear();
             if let Err(error) = io::stdout().write_all(text.as_bytes()) {
                 self.is_read = false;
                 if error.kind() != io::ErrorKind::BrokenPipe {
@@ -266,7 +266,7 @@ impl Rider for Run {
 
     fn warning(&mut self, session: &Session, warning: Warning) {
         self.print();
-        self.progress.clear();
+        self.progress.line.clear();
         warning.report_in(session).print();
     }
 
@@ -278,7 +278,7 @@ impl Rider for Run {
         self.print();
         if self.may_be_endless && self.progress.age() > ENDLESS_HINT_AFTER {
             self.may_be_endless = false;
-            self.progress.clear();
+            self.progress.line.clear();
             say(format_args!("Note: the program is still running{}", advice(session)));
         }
         self.progress.pulse(session)?;

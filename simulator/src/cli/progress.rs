@@ -12,22 +12,56 @@ const QUICK_SLICE: Duration = Duration::from_millis(50);
 const FIRST_SHOWN_AFTER: Duration = Duration::from_secs(1);
 const SHOWN_EVERY: Duration = Duration::from_millis(200);
 
-/// A line on stderr that rewrites itself, and is gone when the run is over.
-pub struct Progress {
-    limit: Limit,
-    started: Instant,
-    pulsed: Instant,
-    slice: u64,
+/// A line on a terminal's stderr that rewrites itself, and is gone at the end.
+pub struct StatusLine {
     /// `None` if stderr is no terminal.
     due: Option<Instant>,
     width: usize,
 }
 
+impl StatusLine {
+    /// One that shows nothing for the first `delay`.
+    pub fn new(delay: Duration) -> StatusLine {
+        StatusLine { due: io::stderr().is_terminal().then(|| Instant::now() + delay), width: 0 }
+    }
+
+    /// Shows `line`, unless the last one has only just been shown.
+    pub fn show(&mut self, line: impl FnOnce() -> String) {
+        if self.due.is_some_and(|due| Instant::now() >= due) {
+            let line = line();
+            let _ = write!(io::stderr(), "\r{line:0$}", self.width);
+            (self.due, self.width) =
+                (Some(Instant::now() + SHOWN_EVERY), self.width.max(line.len()));
+        }
+    }
+
+    /// Wipes the line, so that something else can be printed.
+    pub fn clear(&mut self) {
+        if self.width > 0 {
+            let _ = write!(io::stderr(), "\r{:1$}\r", "", std::mem::take(&mut self.width));
+        }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// Shows how far a session has got.
+pub struct Progress {
+    pub line: StatusLine,
+    limit: Limit,
+    started: Instant,
+    pulsed: Instant,
+    slice: u64,
+}
+
 impl Progress {
     pub fn new(limit: Limit) -> Progress {
-        let started = Instant::now();
-        let due = io::stderr().is_terminal().then(|| started + FIRST_SHOWN_AFTER);
-        Progress { limit, started, pulsed: started, slice: SLICES.0, due, width: 0 }
+        let (line, started) = (StatusLine::new(FIRST_SHOWN_AFTER), Instant::now());
+        Progress { line, limit, started, pulsed: started, slice: SLICES.0 }
     }
 
     /// How long the run has taken on the host.
@@ -53,26 +87,15 @@ impl Progress {
         }
         session.drive(self.limit, &mut Shown(self, watcher)).ending()
     }
+}
 
-    fn show(&mut self, session: &Session) {
-        let (cycles, seconds) = (session.cycles(), session.elapsed().as_secs_f64());
-        let speed = Hz::clamped((cycles as f64 / self.age().as_secs_f64()) as u64);
-        let mut line = format!("{seconds:.0} s emulated, {cycles} cycles, at {speed}");
-        if self.limit != Limit::NONE {
-            let share = cycles as f64 / self.limit.cycles as f64;
-            let share = share.max(seconds / self.limit.time.as_secs_f64());
-            line = format!("{:.0}%: {line}", 100.0 * share);
-        }
-        let _ = write!(io::stderr(), "\r{line:0$}", self.width);
-        self.width = self.width.max(line.len());
-    }
-
-    /// Wipes the line, so that something else can be printed.
-    pub fn clear(&mut self) {
-        if self.width > 0 {
-            let _ = write!(io::stderr(), "\r{:1$}\r", "", std::mem::take(&mut self.width));
-        }
-    }
+/// Where `session` has got after running for `age` on the host.
+fn status(session: &Session, limit: Limit, age: Duration) -> String {
+    let (cycles, seconds) = (session.cycles(), session.elapsed().as_secs_f64());
+    let speed = Hz::clamped((cycles as f64 / age.as_secs_f64()) as u64);
+    let line = format!("{seconds:.0} s emulated, {cycles} cycles, at {speed}");
+    let share = f64::max(cycles as f64 / limit.cycles as f64, seconds / limit.time.as_secs_f64());
+    if limit == Limit::NONE { line } else { format!("{:.0}%: {line}", 100.0 * share) }
 }
 
 impl Rider for Progress {
@@ -85,16 +108,7 @@ impl Rider for Progress {
         if now - std::mem::replace(&mut self.pulsed, now) < QUICK_SLICE {
             self.slice = (2 * self.slice).min(SLICES.1);
         }
-        if self.due.is_some_and(|due| now >= due) {
-            self.due = Some(now + SHOWN_EVERY);
-            self.show(session);
-        }
+        self.line.show(|| status(session, self.limit, now - self.started));
         ControlFlow::Continue(())
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.clear();
     }
 }
