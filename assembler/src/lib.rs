@@ -10,18 +10,22 @@ mod load;
 mod lower;
 mod manifest;
 mod number;
+mod on_disk;
 mod program;
+mod recognise;
 #[doc(hidden)]
 pub mod saves;
 mod scan;
 mod source;
 
 pub use disassemble::{disassemble, disassemble_first, disassemble_word};
-pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file};
+pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file, assemble_file_in};
 pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
-pub use load::{
-    DEFAULT_PROGRAM, Options, build_source, bundled_games, load, load_tracked, variants,
-};
+pub use load::{Analysis, BuildOptions, Options, analyze, bundled_games};
 pub use manifest::{Attachment, Check, Settings, Test};
+#[doc(hidden)]
 pub use number::parse_number;
+#[doc(hidden)]
+pub use on_disk::DEFAULT_PROGRAM;
+pub use on_disk::{build_source, load, load_tracked, variants};
 pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};

@@ -2,7 +2,7 @@
 //!
 //! The game reads both character by character, with no tokens, so this is a cursor and not a lexer.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -15,12 +15,21 @@ pub(crate) struct Problem {
     /// What to write under the range.
     pub label: String,
     pub help: Option<String>,
+    /// What to write in place of the range.
+    pub replacement: Option<String>,
     pub notes: Vec<String>,
 }
 
 impl Problem {
     pub fn new(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self { range, message: message.into(), label: "here".into(), help: None, notes: Vec::new() }
+        Self {
+            range,
+            message: message.into(),
+            label: "here".into(),
+            help: None,
+            replacement: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn label(self, label: impl Into<String>) -> Self {
@@ -29,6 +38,14 @@ impl Problem {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn replace_with(self, replacement: impl Into<String>) -> Self {
+        Self { replacement: Some(replacement.into()), ..self }
+    }
+
+    pub fn did_you_mean(self, meant: &str) -> Self {
+        self.help(did_you_mean(meant)).replace_with(meant)
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
@@ -41,7 +58,7 @@ impl Problem {
         let mut diagnostic = Diagnostic::error(self.message).label(span, self.label);
         diagnostic.notes = self.notes;
         diagnostic.help = self.help;
-        diagnostic
+        self.replacement.into_iter().fold(diagnostic, |it, text| it.suggest(span, text))
     }
 }
 

@@ -1,11 +1,13 @@
 //! The source language, manifests and pictures, through the library. Expected bytes come from the
 //! game's own spelling of the same program, from the references, or from a model in the test.
 
+mod analysis;
 mod any_isa;
 mod as_saved;
 mod errors;
 mod expressions;
 mod game_programs;
+mod imports;
 mod limits;
 mod manifests;
 mod mazes;

@@ -9,7 +9,7 @@ mod sprite;
 pub(crate) use maze::{check_limit, check_playable};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
-use crate::files::Location;
+use crate::files::{Disk, Files, Location};
 
 /// A converted picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,13 +26,21 @@ pub struct Picture {
 impl Picture {
     /// Reads a PPM or a PNG as RRRGGGBB colours.
     pub fn sprite(file: &Location) -> Result<Self, Diagnostics> {
-        let image = picture::read(file)?;
+        Self::sprite_in(&Disk, file)
+    }
+
+    pub(crate) fn sprite_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
+        let image = picture::read(files, file)?;
         Ok(Self::like(&image, image.pixels.iter().copied().map(sprite::colour).collect()))
     }
 
     /// Reads a PPM or a PNG as a map's tiles.
     pub fn map(file: &Location) -> Result<Self, Diagnostics> {
-        let image = picture::read(file)?;
+        Self::map_in(&Disk, file)
+    }
+
+    pub(crate) fn map_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
+        let image = picture::read(files, file)?;
         let tiles = map::tiles(&image, file);
         Ok(Self::like(
             &image,

@@ -2,7 +2,7 @@
 
 use super::{ppm, refusal};
 use crate::diagnostic::Diagnostic;
-use crate::files::Location;
+use crate::files::{Files, Location};
 use png::{BitDepth, Transformations};
 use std::io::Cursor;
 
@@ -18,8 +18,8 @@ pub(super) struct Image {
     pub pixels: Vec<[u8; 3]>,
 }
 
-pub(super) fn read(file: &Location) -> Result<Image, Diagnostic> {
-    decode(&file.read(LARGEST_FILE)?).map_err(|reason| refusal(file, reason))
+pub(super) fn read(files: &dyn Files, file: &Location) -> Result<Image, Diagnostic> {
+    decode(&file.read_from(files, LARGEST_FILE)?).map_err(|reason| refusal(file, reason))
 }
 
 /// The format is told from the contents, whatever the file is called.

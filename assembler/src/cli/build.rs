@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use symphony_assembler::{Options, Program, files, load_tracked};
+use symphony_assembler::{BuildOptions, Program, files};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,25 +23,8 @@ pub struct Args {
     #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     program: PathBuf,
 
-    /// One of the manifest's variants
-    #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
-
-    /// The instruction set [default: the 60 forms of the level "IO Devices"]
-    #[arg(long, value_name = "FILE")]
-    isa: Option<PathBuf>,
-
-    /// A picture to use as the map
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-
-    /// Add a constant, or replace one of the manifest's [default value: 1]
-    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
-    define: Vec<(String, i64)>,
-
-    /// Where the game silently cuts a value or drops a sign, do the same and warn
-    #[arg(long)]
-    quirks: bool,
+    #[command(flatten)]
+    options: BuildOptions,
 
     /// The form of the output; all three are the same bytes [default: asm, or bin for a .bin]
     #[arg(long, value_enum)]
@@ -75,9 +58,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { variant, isa, map, define: constants, quirks, .. } = args;
-    let options = Options { variant, isa, map, constants, quirks };
-    let (program, inputs) = load_tracked(&args.program, &options);
+    let (program, inputs) = args.options.load_tracked(&args.program);
     let program = program?;
     program.warnings.print();
 

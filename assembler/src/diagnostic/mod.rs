@@ -6,6 +6,7 @@ mod sources;
 pub(crate) use render::MOST_SHOWN;
 pub use sources::{FileId, Place, Sources, Span};
 
+use crate::files::FileError;
 use std::fmt;
 use std::io::{IsTerminal, Write};
 
@@ -27,6 +28,16 @@ pub struct Label {
     pub message: String,
 }
 
+/// An edit that probably mends a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// The text to take out.
+    pub span: Span,
+    /// What to put there.
+    pub replacement: String,
+}
+
 /// One problem: what it is, where, and how to fix it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +54,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// A fix.
     pub help: Option<String>,
+    /// That fix as an edit.
+    pub suggestion: Option<Suggestion>,
 }
 
 impl Diagnostic {
@@ -55,6 +68,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            suggestion: None,
         }
     }
 
@@ -85,6 +99,17 @@ impl Diagnostic {
     /// Offers a fix.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Asks "did you mean", and suggests `meant` in place of the text at `span`.
+    pub fn did_you_mean(self, span: Span, meant: &str) -> Self {
+        self.help(did_you_mean(meant)).suggest(span, meant)
+    }
+
+    /// Gives the edit that the [help](Self::help) describes.
+    pub fn suggest(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.suggestion = Some(Suggestion { span, replacement: replacement.into() });
         self
     }
 }
@@ -138,6 +163,25 @@ impl From<Diagnostic> for Diagnostics {
     }
 }
 
+impl From<FileError> for Diagnostic {
+    fn from(error: FileError) -> Self {
+        Diagnostic::error(error.to_string())
+    }
+}
+
+impl From<FileError> for Diagnostics {
+    fn from(error: FileError) -> Self {
+        Diagnostic::from(error).into()
+    }
+}
+
+/// Every span in the new problems must belong to the same sources.
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, items: I) {
+        self.items.extend(items);
+    }
+}
+
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(render::report(self, false).trim_end())
@@ -153,7 +197,12 @@ impl fmt::Debug for Diagnostics {
 
 impl std::error::Error for Diagnostics {}
 
+pub(crate) fn did_you_mean(meant: &str) -> String {
+    format!("did you mean `{meant}`?")
+}
+
 /// The candidate that `word` is most likely a misspelling of.
+#[doc(hidden)]
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_WORD: usize = 100;
     if word.len() > LONGEST_WORD {

@@ -1,5 +1,6 @@
 //! The texts of a run, and places in them.
 
+use crate::files::Location;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -62,6 +63,7 @@ pub struct Sources {
 #[derive(Debug)]
 struct File {
     name: String,
+    location: Option<Location>,
     bytes: Arc<[u8]>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -69,8 +71,20 @@ struct File {
 impl Sources {
     /// Adds a file. Its name is made safe to print.
     pub fn add(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> FileId {
+        self.add_at(name, None, bytes)
+    }
+
+    /// The same, with the place that it was read from.
+    pub(crate) fn add_at(
+        &mut self,
+        name: &str,
+        location: Option<&Location>,
+        bytes: impl AsRef<[u8]>,
+    ) -> FileId {
         let name = crate::files::printable(name);
-        let file = File { name, bytes: bytes.as_ref().into(), line_starts: OnceLock::new() };
+        let location = location.cloned().map(Location::without_dots);
+        let file =
+            File { name, location, bytes: bytes.as_ref().into(), line_starts: OnceLock::new() };
         self.files.push(Arc::new(file));
         FileId(self.files.len() as u32 - 1)
     }
@@ -85,7 +99,12 @@ impl Sources {
         &self.file(file).name
     }
 
-    /// A file's contents.
+    /// Where an [analysis](crate::analyze) read a file, with `.` and `name/..` taken out.
+    pub fn location(&self, file: FileId) -> Option<&Location> {
+        self.file(file).location.as_ref()
+    }
+
+    /// A file's contents. Those of a source or a manifest lack the byte order mark.
     pub fn bytes(&self, file: FileId) -> &Arc<[u8]> {
         &self.file(file).bytes
     }

@@ -234,7 +234,7 @@ impl<'a, 'i> Rules<'a, 'i> {
         let names =
             labels.chain(constants).filter(|(file, _)| *file == label.file).take(MOST_COMPARED);
         match closest(&name, names.filter_map(|(_, name)| str::from_utf8(name).ok())) {
-            Some(similar) => problem.help(format!("did you mean `{similar}`?")),
+            Some(similar) => problem.did_you_mean(similar),
             None => problem,
         }
     }

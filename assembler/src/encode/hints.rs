@@ -24,6 +24,7 @@ fn wrong_case(range: Range<usize>, written: &str, right: &str) -> Problem {
     Problem::new(range, format!("`{written}` has {case} case where the game does not allow it"))
         .label("the game tells upper case from lower")
         .help(format!("write `{right}`"))
+        .replace_with(right)
 }
 
 /// The word among `known` that differs from `word` only in case.
@@ -65,15 +66,17 @@ pub(super) fn unknown_statement(isa: &Isa, line: Scanner) -> Problem {
         _ if Isa::symphony().has_mnemonic(&word) && is_symphony => {
             "this ISA lacks that alias of Symphony's; `assembler build` writes it out".into()
         }
-        _ => closest(&word, words())
-            .map_or(String::new(), |right| format!("did you mean `{right}`?")),
+        _ => String::new(),
     };
     let problem = match line.clone().name() {
         Some(_) => Problem::new(range, format!("there is no instruction `{word}`"))
             .label("not in this ISA"),
         None => line.expected("a statement"),
     };
-    if help.is_empty() { problem } else { problem.help(help) }
+    if !help.is_empty() {
+        return problem.help(help);
+    }
+    closest(&word, words()).into_iter().fold(problem, Problem::did_you_mean)
 }
 
 fn comment_markers(isa: &Isa) -> String {
@@ -135,16 +138,16 @@ pub(super) fn operand(
     if names.constant(name).is_some() || isa.is_field_entry(&word) {
         return None;
     }
-    let help = match closest(&word, isa.field_entries()) {
-        Some(right) => format!("did you mean `{right}`?"),
-        None if widest.is_some() => {
-            "use a constant defined above, or put the label in a register first".into()
-        }
-        None => return None,
-    };
     let message =
         format!("`{word}` is not a constant or a name from the ISA, and a label cannot go here");
-    Some(Problem::new(range, message).help(help))
+    let problem = Problem::new(range, message);
+    match closest(&word, isa.field_entries()) {
+        Some(right) => Some(problem.did_you_mean(right)),
+        None if widest.is_some() => {
+            Some(problem.help("use a constant defined above, or put the label in a register first"))
+        }
+        None => None,
+    }
 }
 
 /// The number or numeric constant at `place`.
@@ -207,7 +210,7 @@ fn broken_word(isa: &Isa, line: Scanner, place: Scanner) -> Option<Problem> {
             let problem = Problem::new(range, format!("`{word}` is not a name from the ISA"))
                 .label(format!("the game reads `{read}`, and then cannot go on"));
             match closest(&word, isa.field_entries()) {
-                Some(right) => problem.help(format!("did you mean `{right}`?")),
+                Some(right) => problem.did_you_mean(right),
                 None => problem,
             }
         }

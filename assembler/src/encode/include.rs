@@ -1,6 +1,6 @@
 //! `include PATH as ALIAS`: finds and reads the file, within limits.
 
-use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::files::{Files, Location, MAX_TEXT_BYTES};
 use crate::scan::{Problem, Scanner, is_name_byte, show};
 use std::ops::Range;
 
@@ -55,7 +55,8 @@ impl<'t> Include<'t> {
 
 /// The files being read, outermost first, and what has been spent on includes.
 #[derive(Default)]
-pub(super) struct Nest {
+pub(super) struct Nest<'f> {
+    files: Option<&'f dyn Files>,
     open: Vec<Location>,
     /// Every file that has been included.
     pub read: Vec<Location>,
@@ -63,16 +64,17 @@ pub(super) struct Nest {
     bytes: u64,
 }
 
-impl Nest {
+impl<'f> Nest<'f> {
     /// A text that is in no file cannot include anything.
-    pub fn new(top: Option<&Location>) -> Self {
-        Self { open: top.into_iter().cloned().collect(), ..Self::default() }
+    pub fn new(top: Option<(&'f dyn Files, &Location)>) -> Self {
+        let (files, top) = top.unzip();
+        Self { files, open: top.into_iter().cloned().collect(), ..Self::default() }
     }
 
     /// Gives the file's name and text. Call [`Self::leave`] at its end.
     pub fn enter(&mut self, include: &Include) -> Result<(String, Vec<u8>), Problem> {
         let problem = |message: String| Problem::new(include.range.clone(), message);
-        let Some(includer) = self.open.last() else {
+        let Some((files, includer)) = self.files.zip(self.open.last()) else {
             return Err(problem(
                 "`include` works only in a program that is read from a file".into(),
             ));
@@ -89,7 +91,8 @@ impl Nest {
                 MAX_TEXT_BYTES >> 20
             )));
         }
-        let text = file.read(MAX_TEXT_BYTES).map_err(|error| problem(error.to_string()))?;
+        let text =
+            file.read_from(files, MAX_TEXT_BYTES).map_err(|error| problem(error.to_string()))?;
         self.bytes += text.len() as u64;
         self.read.push(file.clone());
         self.open.push(file);

@@ -26,7 +26,7 @@ pub(crate) use line::LineEncoder;
 
 use crate::Isa;
 use crate::diagnostic::{Diagnostics, Span};
-use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::files::{Disk, Files, Location, MAX_TEXT_BYTES};
 use std::ops::Range;
 
 /// The largest output, in bytes: 16 times Symphony's memory.
@@ -84,6 +84,15 @@ pub fn assemble(isa: &Isa, name: &str, text: &[u8]) -> Result<Assembly, Diagnost
 
 /// Assembles a file and those that it includes.
 pub fn assemble_file(isa: &Isa, path: &Location) -> Result<Assembly, Diagnostics> {
-    let program = parse::program(isa, &path.to_string(), &path.read(MAX_TEXT_BYTES)?, Some(path))?;
-    layout::place(isa, program)
+    assemble_file_in(&Disk, isa, path)
+}
+
+/// As [`assemble_file`], with `files` for the disk.
+pub fn assemble_file_in(
+    files: &dyn Files,
+    isa: &Isa,
+    path: &Location,
+) -> Result<Assembly, Diagnostics> {
+    let text = path.read_from(files, MAX_TEXT_BYTES)?;
+    layout::place(isa, parse::program(isa, &path.to_string(), &text, Some((files, path)))?)
 }

@@ -10,7 +10,7 @@ use super::symbols::{NamedConstant, Scope, Visible};
 use super::{MAX_OUTPUT_BYTES, StatementKind, explain, hints, surprises};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Span};
-use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::files::{Files, Location, MAX_TEXT_BYTES};
 use crate::scan::{NumberError, Problem, Scanner, encoding_problem, show};
 use std::ops::Range;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ pub(super) fn program<'i>(
     isa: &'i Isa,
     name: &str,
     text: &[u8],
-    path: Option<&Location>,
+    path: Option<(&'i dyn Files, &Location)>,
 ) -> Result<Program<'i>, Diagnostics> {
     if text.len() as u64 > MAX_TEXT_BYTES {
         let message = format!("`{name}` is over the limit of {} MiB", MAX_TEXT_BYTES >> 20);
@@ -57,7 +57,7 @@ struct Parser<'i> {
     /// The forms that might fit the current line, and those that do.
     forms: Vec<usize>,
     matches: Vec<Match<'i>>,
-    nest: Nest,
+    nest: Nest<'i>,
     errors: usize,
     over_limit: bool,
 }

@@ -1,6 +1,6 @@
 //! Keeps a command's outputs off its inputs, and off each other.
 
-use super::{or_current, printable_path};
+use super::{comparable, or_current, printable_path};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -71,6 +71,5 @@ fn identity(path: &Path) -> PathBuf {
         (Some(folder), Some(name)) => identity(or_current(folder)).join(name),
         _ => path.to_owned(),
     });
-    let ignores_case = cfg!(any(windows, target_os = "macos"));
-    if ignores_case { real.to_string_lossy().to_lowercase().into() } else { real }
+    comparable(&real)
 }

@@ -2,18 +2,23 @@
 
 mod draft;
 mod guard;
+mod store;
 
+#[doc(hidden)]
 pub use draft::Draft;
+#[doc(hidden)]
 pub use guard::{Guard, OutputError};
+pub(crate) use store::comparable;
+pub use store::{Disk, FileKind, Files, Memory, Overlay};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 /// The largest text file that is read, in bytes.
+#[doc(hidden)]
 pub const MAX_TEXT_BYTES: u64 = 128 << 20;
 
 /// A file that could not be read or written.
@@ -49,22 +54,10 @@ fn held_open() -> io::Error {
     io::Error::new(io::ErrorKind::ResourceBusy, advice)
 }
 
-impl From<FileError> for Diagnostic {
-    fn from(error: FileError) -> Self {
-        Diagnostic::error(error.to_string())
-    }
-}
-
-impl From<FileError> for Diagnostics {
-    fn from(error: FileError) -> Self {
-        Diagnostic::from(error).into()
-    }
-}
-
 /// A file or folder, on disk or built into the commands. Displays as a name that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
-    /// On disk.
+    /// On disk, or in the [`Files`] that stand for it.
     Disk(PathBuf),
     /// Built in, such as `asm/lib/keys.asm`.
     Bundle(PathBuf),
@@ -101,7 +94,7 @@ impl Location {
     }
 
     /// The same place, with `.` and `name/..` taken out as text.
-    fn without_dots(self) -> Self {
+    pub(crate) fn without_dots(self) -> Self {
         match self {
             Self::Disk(path) => Self::Disk(without_dots(&path)),
             bundled @ Self::Bundle(_) => bundled,
@@ -110,38 +103,62 @@ impl Location {
 
     /// Whether this is an existing folder.
     pub fn is_folder(&self) -> bool {
-        match self {
-            Self::Disk(path) => or_current(path).is_dir(),
-            Self::Bundle(path) => symphony_bundle::list(path).is_some(),
-        }
+        self.is_folder_in(&Disk)
     }
 
     /// Whether this is an existing file.
     pub fn is_file(&self) -> bool {
-        match self {
-            Self::Disk(path) => path.is_file(),
-            Self::Bundle(path) => symphony_bundle::file(path).is_some(),
-        }
+        self.is_file_in(&Disk)
     }
 
     /// The file's contents, or an error if it has more than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, FileError> {
-        match self {
-            Self::Disk(path) => read(path, limit),
-            Self::Bundle(path) => {
-                symphony_bundle::file(path).map(Vec::from).ok_or_else(|| not_bundled(path))
-            }
-        }
+        self.read_from(&Disk, limit)
     }
 
     /// What is directly in this folder, sorted by name.
     pub fn list(&self) -> Result<Vec<Self>, FileError> {
+        self.list_in(&Disk)
+    }
+
+    pub(crate) fn is_folder_in(&self, files: &dyn Files) -> bool {
+        match self {
+            Self::Disk(path) => files.kind(path) == Some(FileKind::Folder),
+            Self::Bundle(path) => symphony_bundle::list(path).is_some(),
+        }
+    }
+
+    pub(crate) fn is_file_in(&self, files: &dyn Files) -> bool {
+        match self {
+            Self::Disk(path) => files.kind(path) == Some(FileKind::File),
+            Self::Bundle(path) => symphony_bundle::file(path).is_some(),
+        }
+    }
+
+    /// As [`read`](Self::read), with `files` for the disk.
+    pub fn read_from(&self, files: &dyn Files, limit: u64) -> Result<Vec<u8>, FileError> {
+        let path = match self {
+            Self::Disk(path) => path,
+            Self::Bundle(path) => {
+                return symphony_bundle::file(path).map(Vec::from).ok_or_else(|| not_bundled(path));
+            }
+        };
+        let cause = match files.read(path, limit) {
+            Ok(bytes) if bytes.len() as u64 <= limit => return Ok(bytes),
+            Err(cause) if cause.kind() != io::ErrorKind::FileTooLarge => cause,
+            _ => too_large(limit),
+        };
+        Err(FileError::new("read", path, cause))
+    }
+
+    /// As [`list`](Self::list), with `files` for the disk.
+    pub fn list_in(&self, files: &dyn Files) -> Result<Vec<Self>, FileError> {
         let mut entries: Vec<_> = match self {
-            Self::Disk(path) => fs::read_dir(or_current(path))
-                .and_then(|entries| {
-                    entries.map(|entry| Ok(Self::Disk(path.join(entry?.file_name())))).collect()
-                })
-                .map_err(|cause| FileError::new("list", path, cause))?,
+            Self::Disk(path) => {
+                let names =
+                    files.list(path).map_err(|cause| FileError::new("list", path, cause))?;
+                names.into_iter().map(|name| Self::Disk(path.join(name))).collect()
+            }
             Self::Bundle(path) => {
                 let names = symphony_bundle::list(path).ok_or_else(|| not_bundled(path))?;
                 names.into_iter().map(|name| self.join(name)).collect()
@@ -190,32 +207,21 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// A file's contents, or an error if it has more than `limit` bytes.
+#[doc(hidden)]
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let too_large = || {
-        let size = match limit {
-            _ if limit.is_multiple_of(1 << 20) => format!("{} MiB", limit >> 20),
-            _ => format!("{limit} bytes"),
-        };
-        io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {size}"))
+    Location::from(path).read(limit)
+}
+
+fn too_large(limit: u64) -> io::Error {
+    let size = match limit {
+        _ if limit.is_multiple_of(1 << 20) => format!("{} MiB", limit >> 20),
+        _ => format!("{limit} bytes"),
     };
-    let contents = || {
-        if path.is_dir() {
-            return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
-        }
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        if size > limit {
-            return Err(too_large());
-        }
-        // A pipe or a device has no size until it is read.
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
-    };
-    contents().map_err(|cause| FileError::new("read", path, cause))
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the limit of {size}"))
 }
 
 /// Writes a file so that it holds either its old contents or all of `bytes`, whatever happens.
+#[doc(hidden)]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let draft = Draft::new(path)?;
     draft.writer()?.write_all(bytes).map_err(|cause| draft.error(cause))?;
@@ -224,16 +230,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 
 /// A text file's contents: UTF-8, or what its byte order mark says. PowerShell's `>` writes UTF-16.
 /// Whatever cannot be decoded becomes U+FFFD.
+#[doc(hidden)]
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Whether two paths lead to one existing file, so that writing one would destroy the other.
+#[doc(hidden)]
 pub fn same_file(a: &Path, b: &Path) -> bool {
     fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 /// Writes to stdout. A reader that has stopped reading, as `head` does, is not an error.
+#[doc(hidden)]
 pub fn write_stdout(bytes: &[u8]) -> Result<(), FileError> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -245,6 +254,7 @@ pub fn write_stdout(bytes: &[u8]) -> Result<(), FileError> {
 }
 
 /// Writes a command's result to its `-o` file, or to stdout if there is none or it is `-`.
+#[doc(hidden)]
 pub fn write_output(path: Option<&Path>, bytes: &[u8]) -> Result<(), FileError> {
     match path {
         Some(path) if path != Path::new("-") => write_atomically(path, bytes),
@@ -253,6 +263,7 @@ pub fn write_output(path: Option<&Path>, bytes: &[u8]) -> Result<(), FileError> 
 }
 
 /// The text on one line, with escapes for whatever a terminal would obey or hide.
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
@@ -266,6 +277,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// [`printable`] for a path.
+#[doc(hidden)]
 pub fn printable_path(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }

@@ -1,7 +1,7 @@
 //! Finds the ALU ops that a player has added to Symphony.
 
 use super::Isa;
-use super::symphony::EXTRAS;
+use super::stock::EXTRAS;
 
 /// The first ALU op that stock Symphony leaves free.
 const FIRST_FREE_OP: u8 = 11;

@@ -287,14 +287,14 @@ impl Reader<'_, '_> {
         }
         let Some((_, apply)) = FUNCTIONS.into_iter().find(|function| function.0 == name) else {
             let known = FUNCTIONS.map(|function| function.0);
-            let help = match closest(name, known) {
-                Some(similar) => format!("did you mean `{similar}`?"),
+            let problem = Problem::new(range, format!("there is no function `{name}`"));
+            return Err(match closest(name, known) {
+                Some(similar) => problem.did_you_mean(similar),
                 None if self.names.0.iter().any(|known| known == name) => {
-                    format!("write `%{name}`")
+                    problem.help(format!("write `%{name}`")).replace_with(format!("%{name}"))
                 }
-                None => format!("the functions are asr, {}", known.join(", ")),
-            };
-            return Err(Problem::new(range, format!("there is no function `{name}`")).help(help));
+                None => problem.help(format!("the functions are asr, {}", known.join(", "))),
+            });
         };
         self.scanner.expect("(")?;
         Ok(Expression::Unary(apply, self.until(")")?.into()))

@@ -74,7 +74,7 @@ impl Names {
         self.0.iter().position(|known| *known == name).ok_or_else(|| {
             let problem = Problem::new(start..scanner.at, format!("this form has no `%{name}`"));
             match closest(&name, self.0.iter().map(String::as_str)) {
-                Some(similar) => problem.help(format!("did you mean `%{similar}`?")),
+                Some(similar) => problem.did_you_mean(&format!("%{similar}")),
                 None => problem.label("not declared above"),
             }
         })

@@ -11,6 +11,7 @@ pub(crate) mod patterns;
 mod prefix_tree;
 mod read;
 mod settings;
+pub(crate) mod stock;
 pub(crate) mod symphony;
 pub(crate) mod syntax;
 pub(crate) mod template;
@@ -19,7 +20,7 @@ pub use alu::ExtraAluOps;
 pub use symphony::{Addition, Encoding, Field, NotASymphony, Symphony};
 
 use crate::diagnostic::{Diagnostics, Sources, Span};
-use crate::files::Location;
+use crate::files::{Disk, Files, Location};
 use fields::Fields;
 use form::Form;
 use index::Index;
@@ -29,6 +30,8 @@ use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 use template::Template;
 
+/// The bytes that Symphony's addresses reach.
+pub(crate) const ADDRESS_SPACE: u64 = 1 << 24;
 /// The largest `spec.isa` that is read. All of x86-64 takes 1.3 MB.
 const MAX_ISA_BYTES: u64 = 16 << 20;
 
@@ -39,8 +42,9 @@ pub struct Isa(Arc<Spec>);
 /// What a `spec.isa` says.
 pub(crate) struct Spec {
     /// For messages.
-    file_name: String,
-    text: Box<[u8]>,
+    pub file_name: String,
+    pub location: Option<Location>,
+    pub text: Box<[u8]>,
     pub settings: Settings,
     pub fields: Fields,
     pub patterns: Patterns,
@@ -48,15 +52,20 @@ pub(crate) struct Spec {
     pub forms: Vec<Form>,
     pub index: Index,
     templates: OnceLock<Vec<Template>>,
-    symphony: OnceLock<Result<Symphony, NotASymphony>>,
+    pub symphony: OnceLock<Result<Symphony, NotASymphony>>,
 }
 
 impl Isa {
     /// Reads the text of a `spec.isa`. `name` is for messages.
     pub fn parse(name: &str, text: &[u8]) -> Result<Self, Diagnostics> {
-        read::spec(name, text).map(|spec| Self(Arc::new(spec))).map_err(|problems| {
+        Self::parse_at(name, None, text)
+    }
+
+    fn parse_at(name: &str, location: Option<&Location>, text: &[u8]) -> Result<Self, Diagnostics> {
+        let isa = |spec| Self(Arc::new(Spec { location: location.cloned(), ..spec }));
+        read::spec(name, text).map(isa).map_err(|problems| {
             let mut sources = Sources::default();
-            let file = sources.add(name, text);
+            let file = sources.add_at(name, location, text);
             let errors = problems.into_iter().map(|problem| {
                 let span = Span::new(file, problem.range.clone());
                 problem.into_diagnostic(span)
@@ -67,7 +76,12 @@ impl Isa {
 
     /// Reads a `spec.isa` file.
     pub fn load(path: &Location) -> Result<Self, Diagnostics> {
-        Self::parse(&path.to_string(), &path.read(MAX_ISA_BYTES)?)
+        Self::load_from(&Disk, path)
+    }
+
+    /// As [`load`](Self::load), with `files` for the disk.
+    pub fn load_from(files: &dyn Files, path: &Location) -> Result<Self, Diagnostics> {
+        Self::parse_at(&path.to_string(), Some(path), &path.read_from(files, MAX_ISA_BYTES)?)
     }
 
     /// Stock Symphony: 70 forms.

@@ -18,6 +18,7 @@ pub(super) fn spec(name: &str, text: &[u8]) -> Result<Spec, Vec<Problem>> {
     })?;
     Ok(Spec {
         file_name: name.into(),
+        location: None,
         text: text.into(),
         index: Index::new(&forms),
         settings,
@@ -70,7 +71,9 @@ fn wrong_header(mut scanner: Scanner) -> Problem {
     let header = show(&scanner.text[start..scanner.at]);
     let problem = Problem::new(start..scanner.at, format!("`{header}` cannot come here"));
     match closest(&name, SECTIONS).filter(|_| !SECTIONS.contains(&&*name)) {
-        Some(section) => problem.help(format!("write `[{section}]`, in lower case")),
+        Some(section) => problem
+            .help(format!("write `[{section}]`, in lower case"))
+            .replace_with(format!("[{section}]")),
         None => problem.note(order),
     }
 }

@@ -52,12 +52,13 @@ fn key(scanner: &mut Scanner, seen: &[&str]) -> Result<&'static str, Problem> {
             Err(Problem::new(range, format!("`{key}` is set twice")))
         }
         Some(key) => Ok(key),
-        None => Err(Problem::new(range, format!("there is no setting `{name}`")).help(
-            match closest(&name, KEYS) {
-                Some(key) => format!("did you mean `{key}`?"),
-                None => format!("the settings are {}", KEYS.join(", ")),
-            },
-        )),
+        None => {
+            let problem = Problem::new(range, format!("there is no setting `{name}`"));
+            Err(match closest(&name, KEYS) {
+                Some(key) => problem.did_you_mean(key),
+                None => problem.help(format!("the settings are {}", KEYS.join(", "))),
+            })
+        }
     }
 }
 

@@ -201,11 +201,11 @@ fn operand_type(
         name => context.fields.find_type(name).map(Type::Field).ok_or_else(|| {
             let name = show(name);
             let fields = context.fields.types.iter().map(|field| field.name.as_str());
-            let help = match closest(&name, fields.chain(["immediate", "label"])) {
-                Some(similar) => format!("did you mean `{similar}`?"),
-                None => "a type is `immediate`, `label` or a name from [fields]".into(),
-            };
-            Problem::new(range, format!("there is no type `{name}`")).help(help)
+            let problem = Problem::new(range, format!("there is no type `{name}`"));
+            match closest(&name, fields.chain(["immediate", "label"])) {
+                Some(similar) => problem.did_you_mean(similar),
+                None => problem.help("a type is `immediate`, `label` or a name from [fields]"),
+            }
         }),
     }
 }
@@ -222,13 +222,13 @@ fn alternative(scanner: &mut Scanner, context: &Context) -> Result<Option<Arc<Us
     }
     let names = visible().filter_map(|(name, _)| str::from_utf8(name).ok());
     let (shown, given) = (show(name), arguments.len());
-    let help = match (visible().find(|signature| signature.0 == name), closest(&shown, names)) {
-        (Some((_, count)), _) => format!("`{shown}` takes {count}"),
-        (None, Some(similar)) => format!("did you mean `{similar}`?"),
-        (None, None) => "define it in [patterns], before any pattern that uses it".into(),
-    };
     let message = format!("there is no pattern `{shown}` with {given} argument(s)");
-    Err(Problem::new(range, message).help(help))
+    let problem = Problem::new(range, message);
+    Err(match (visible().find(|signature| signature.0 == name), closest(&shown, names)) {
+        (Some((_, count)), _) => problem.help(format!("`{shown}` takes {count}")),
+        (None, Some(similar)) => problem.did_you_mean(similar),
+        (None, None) => problem.help("define it in [patterns], before any pattern that uses it"),
+    })
 }
 
 /// Reads `("text", "text")`.

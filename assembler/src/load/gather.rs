@@ -1,19 +1,22 @@
 //! Reads everything that a recipe names, and hands it to the lowering.
 
+use super::Analysis;
 use crate::assets::{self, Asset, Picture};
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
-use crate::files::Location;
-use crate::lower::{self, ADDRESS_SPACE};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
+use crate::files::{Files, Location};
+use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
+use crate::lower;
 use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
+use crate::program::Program;
 use crate::source::{Dialect, Reader};
-use crate::{Isa, NotASymphony, Program};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 pub(super) struct Gatherer<'a> {
     pub recipe: &'a Recipe,
-    /// Every file and folder asked for.
-    pub wanted: &'a mut Vec<Location>,
+    pub files: &'a dyn Files,
+    /// Takes what is learnt on the way, which an error does not undo.
+    pub analysis: &'a mut Analysis,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -28,11 +31,23 @@ impl Gatherer<'_> {
         let recipe = self.recipe;
         let isa = match &recipe.isa {
             Some(entry) => {
-                self.wanted.push(entry.location.clone());
-                Isa::load(&entry.location)?
+                self.analysis.depend_on(&entry.location);
+                Isa::load_from(self.files, &entry.location).map_err(|errors| {
+                    match errors.items() {
+                        [unread] if unread.span.is_none() => {
+                            let error = with_similar_file(self.files, unread.clone(), entry);
+                            Diagnostics::new(
+                                sources.clone(),
+                                vec![Diagnostic { span: entry.span, ..error }],
+                            )
+                        }
+                        _ => errors,
+                    }
+                })?
             }
             None => Isa::io_level().clone(),
         };
+        self.analysis.isa = Some(isa.clone());
         let uses_library = recipe.sources.iter().any(|it| it.written.starts_with(LIBRARY_PREFIX));
         let refusal = isa.as_symphony().err().map(|cause| needs_symphony(title, recipe, &cause));
         // A program may use a part of the library with less than a Symphony, if it builds.
@@ -42,9 +57,11 @@ impl Gatherer<'_> {
             }
             other => other.filter(|_| uses_library),
         };
-        let mut program = self
-            .build_for(&isa, title, sources, text)
-            .map_err(|errors| refusal.map_or(errors, Diagnostics::from))?;
+        let mut program =
+            self.build_for(&isa, title, sources, text).map_err(|errors| match refusal {
+                Some(refusal) => Diagnostics::new(errors.sources().clone(), vec![refusal]),
+                None => errors,
+            })?;
         program.warn_of(&isa);
         Ok(program)
     }
@@ -58,7 +75,7 @@ impl Gatherer<'_> {
     ) -> Result<Program, Diagnostics> {
         let recipe = self.recipe;
         let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
-        let mut reader = Reader::new(dialect, sources);
+        let mut reader = Reader::new(self.files, dialect, sources);
         let (mut modules, mut library) = (Vec::new(), Vec::new());
         if let Some((name, text)) = text {
             modules.push(reader.parse(name, text));
@@ -73,13 +90,15 @@ impl Gatherer<'_> {
                     reader.titles.insert(module.file, entry.written);
                     modules.push(module);
                 }
-                Err(error) => self.report(with_similar_file(error.into(), &entry), &entry),
+                Err(error) => {
+                    self.report(with_similar_file(self.files, error.into(), &entry), &entry)
+                }
             }
         }
         // Without one of its sources, a program would be full of errors that are not its own.
         let is_whole = self.problems.is_empty();
         let (assets, has_assets) = self.assets();
-        self.wanted.append(&mut reader.wanted);
+        reader.wanted.iter().for_each(|file| self.analysis.depend_on(file));
         self.problems.append(&mut reader.problems);
         if !is_whole || !has_assets || reader.is_garbled {
             return Err(Diagnostics::new(reader.sources, self.problems));
@@ -108,10 +127,11 @@ impl Gatherer<'_> {
 
     /// The entry itself or, for a folder, those of its files that have one of the extensions.
     fn files(&mut self, entry: &Entry, extensions: &[&str]) -> Vec<Entry> {
-        if !entry.location.is_folder() {
+        let files = self.files;
+        if !entry.location.is_folder_in(files) {
             return vec![entry.clone()];
         }
-        self.wanted.push(entry.location.clone());
+        self.analysis.depend_on(&entry.location);
         let inside = |location: Location| {
             let (name, extension) = (location.path().file_name()?, location.path().extension()?);
             let name = name.to_string_lossy();
@@ -119,9 +139,14 @@ impl Gatherer<'_> {
             let is_wanted = !name.starts_with('.')
                 && extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted));
             let written = format!("{}/{name}", entry.written.trim_end_matches(['/', '\\']));
-            (is_wanted && !location.is_folder()).then_some(Entry { location, written, ..*entry })
+            (is_wanted && !location.is_folder_in(files)).then_some(Entry {
+                location,
+                written,
+                ..*entry
+            })
         };
-        let listed = entry.location.list().map_err(|error| self.report(error.into(), entry));
+        let listed =
+            entry.location.list_in(files).map_err(|error| self.report(error.into(), entry));
         listed.into_iter().flatten().filter_map(inside).collect()
     }
 
@@ -133,7 +158,7 @@ impl Gatherer<'_> {
                 self.report(Diagnostic::error("this folder has no .asm files"), entry);
             }
             // A file may be named ahead of its folder, to put it first.
-            let from_folder = entry.location.is_folder();
+            let from_folder = entry.location.is_folder_in(self.files);
             for file in files {
                 if seen.insert(file.location.to_string()) {
                     all.push(file);
@@ -179,8 +204,9 @@ impl Gatherer<'_> {
 
     fn picture(&mut self, entry: &Entry, is_map: bool) -> Option<Picture> {
         let (recipe, file) = (self.recipe, &entry.location);
-        self.wanted.push(file.clone());
-        let faults = match if is_map { Picture::map(file) } else { Picture::sprite(file) } {
+        self.analysis.depend_on(file);
+        let read = if is_map { Picture::map_in } else { Picture::sprite_in };
+        let faults = match read(self.files, file) {
             Ok(picture) if is_map => {
                 let limit = recipe.map_limit;
                 let faults = match limit.and_then(|it| assets::check_limit(&picture, it, file)) {
@@ -197,10 +223,10 @@ impl Gatherer<'_> {
             Err(errors) => errors.items().to_vec(),
         };
         for fault in faults {
-            if file.is_file() {
+            if file.is_file_in(self.files) {
                 self.problems.push(fault);
             } else {
-                self.report(with_similar_file(fault, entry), entry);
+                self.report(with_similar_file(self.files, fault, entry), entry);
             }
         }
         None
@@ -218,17 +244,24 @@ fn needs_symphony(title: &str, recipe: &Recipe, cause: &NotASymphony) -> Diagnos
 }
 
 /// Adds a guess at the file that was meant, if the one named is missing.
-fn with_similar_file(error: Diagnostic, entry: &Entry) -> Diagnostic {
+fn with_similar_file(files: &dyn Files, error: Diagnostic, entry: &Entry) -> Diagnostic {
     if let Some(advice) = path_advice(&entry.written) {
         return error.help(advice);
     }
     let name = |file: &Location| Some(file.path().file_name()?.to_str()?.to_owned());
-    let siblings = entry.location.parent().list().unwrap_or_default();
+    let siblings = entry.location.parent().list_in(files).unwrap_or_default();
     let names: Vec<_> = siblings.iter().filter_map(name).collect();
     let wanted = name(&entry.location).filter(|wanted| !names.contains(wanted));
     let extended = |wanted: &str| names.iter().find(|it| it.strip_suffix(".asm") == Some(wanted));
     let meant = wanted.as_deref().and_then(|wanted| {
         extended(wanted).map(String::as_str).or(closest(wanted, names.iter().map(String::as_str)))
     });
-    meant.into_iter().fold(error, |error, meant| error.help(format!("did you mean `{meant}`?")))
+    let Some((meant, wanted)) = meant.zip(wanted.as_deref()) else { return error };
+    let error = error.help(did_you_mean(meant));
+    match (entry.span, entry.written.trim_end_matches(['/', '\\']).strip_suffix(wanted)) {
+        (Some(span), Some(folder)) => {
+            error.suggest(span, toml::Value::from(format!("{folder}{meant}")).to_string())
+        }
+        _ => error,
+    }
 }

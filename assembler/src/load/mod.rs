@@ -1,113 +1,105 @@
-//! From what a command line calls a program to a built [`Program`].
+//! From what a command line calls a program to its [`Analysis`], through [`Files`] alone.
 
 mod gather;
 mod identify;
+mod options;
 
-pub use identify::DEFAULT_PROGRAM;
+pub use identify::bundled_games;
+pub(crate) use identify::variants_in;
+pub use options::{BuildOptions, Options};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
-use crate::files::{Location, printable_path};
-use crate::lower::ADDRESS_SPACE;
+use crate::files::{Files, Location, printable, printable_path};
+use crate::isa::{ADDRESS_SPACE, Isa};
 use crate::manifest::{self, Entry, Manifest, Recipe};
-use crate::program::Tables;
-use crate::{Isa, Program};
+use crate::program::{Program, Tables};
 use gather::Gatherer;
-use identify::{Kind, blame_missing_parts, bundled_manifest, identify, overlooked_project};
+use identify::{Kind, blame_missing_parts, identify};
 use std::path::{Path, PathBuf};
 
-/// Room for the deepest expressions and macros that are allowed, whatever the caller's stack.
-const STACK_BYTES: usize = 64 << 20;
-
-/// What a build does differently from its manifest.
+/// All that could be learnt of a program, whether or not it builds.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// One of the manifest's `[variants]`.
-    pub variant: Option<String>,
-    /// A `spec.isa` to build for.
-    pub isa: Option<PathBuf>,
-    /// A picture to use as the map.
-    pub map: Option<PathBuf>,
-    /// Constants to add to the manifest's, or to replace them.
-    pub constants: Vec<(String, i64)>,
-    /// Whether cut data, a far `call` and a dropped sign give the game's bytes and a warning.
-    pub quirks: bool,
+#[non_exhaustive]
+pub struct Analysis {
+    /// The errors and warnings. Their [`Sources`] say where each file is.
+    pub diagnostics: Diagnostics,
+    /// The instruction set, unless it or the manifest could not be read.
+    pub isa: Option<Isa>,
+    /// The files and folders that the result depends on, found or not, sorted. None is built in.
+    pub inputs: Vec<PathBuf>,
+    /// The program, if there is no error.
+    pub program: Option<Program>,
 }
 
-impl Options {
-    /// Reads one of [`constants`](Self::constants) from `NAME=VALUE`, or from `NAME`, which is 1.
-    pub fn parse_constant(text: &str) -> Result<(String, i64), &'static str> {
-        let (name, value) = text.split_once('=').unwrap_or((text, "1"));
-        let value = crate::parse_number(value).and_then(|value| value.try_into().ok());
-        let value = value.ok_or("write a name and a whole number, as in LIVES=5")?;
-        Ok((name.trim().into(), value))
+impl Analysis {
+    /// The program, or else why there is none.
+    pub fn into_program(self) -> Result<Program, Diagnostics> {
+        self.program.ok_or(self.diagnostics)
+    }
+
+    fn of(build: impl FnOnce(&mut Self) -> Result<Program, Diagnostics>) -> Self {
+        let mut analysis = Self::default();
+        (analysis.diagnostics, analysis.program) = match build(&mut analysis) {
+            Ok(program) => (program.warnings.clone(), Some(program)),
+            Err(errors) => (errors, None),
+        };
+        analysis.inputs.sort();
+        analysis.inputs.dedup();
+        analysis
+    }
+
+    fn depend_on(&mut self, location: &Location) {
+        if let Location::Disk(path) = location {
+            self.inputs.push(path.clone());
+        }
     }
 }
 
-/// Builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
-pub fn load(program: impl AsRef<Path>, options: &Options) -> Result<Program, Diagnostics> {
-    load_tracked(program, options).0
-}
-
-/// As [`load`], with the files and folders on disk that the result depends on, even if it fails.
-pub fn load_tracked(
-    program: impl AsRef<Path>,
-    options: &Options,
-) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
-    let path = program.as_ref();
-    let mut wanted = Vec::new();
-    let mut result = identify(path).and_then(|(kind, location)| {
-        wanted.push(location.clone());
+/// Reads and builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
+///
+/// It touches nothing but `files`, and starts no thread.
+///
+/// ```
+/// use symphony_assembler::files::Memory;
+/// use symphony_assembler::{BuildOptions, analyze};
+///
+/// let files = Memory::from_iter([("main.asm", "loop: jmp lop")]);
+/// let analysis = analyze(&files, "main.asm".as_ref(), &BuildOptions::default());
+/// let suggestion = analysis.diagnostics.items()[0].suggestion.as_ref().unwrap();
+/// assert_eq!((suggestion.span.range(), &*suggestion.replacement), (10..13, "loop"));
+/// ```
+pub fn analyze(files: &dyn Files, program: &Path, options: &BuildOptions) -> Analysis {
+    Analysis::of(|analysis| {
+        let (kind, location) = identify(files, program)?;
+        analysis.depend_on(&location);
+        let job = Job { files, options, analysis };
         match kind {
             Kind::Manifest => {
-                let manifest = Manifest::read(&location)?;
+                let manifest = Manifest::read(files, &location)?;
                 let recipe = manifest.recipe(options.variant.as_deref())?;
-                build(recipe, manifest.sources, None, options, &mut wanted)
+                job.build(recipe, manifest.sources, None)
             }
             Kind::Source => {
-                let recipe = Recipe { sources: vec![entry(path)], ..bare(path, options)? };
-                build(recipe, Sources::default(), None, options, &mut wanted)
-                    .map_err(|errors| blame_missing_parts(errors, path))
+                let recipe = Recipe { sources: vec![entry(program)], ..bare(program, options)? };
+                job.build(recipe, Sources::default(), None)
+                    .map_err(|errors| blame_missing_parts(files, errors, program))
             }
-            Kind::Bytes => from_bytes(path, options, &mut wanted),
+            Kind::Bytes => job.adopt_bytes(&location),
         }
-    });
-    let on_disk = |location| if let Location::Disk(path) = location { Some(path) } else { None };
-    let mut paths: Vec<_> = wanted.into_iter().filter_map(on_disk).collect();
-    if let (Some(warning), Ok(program)) = (overlooked_project(path), &mut result) {
-        let items = program.warnings.items().iter().cloned().chain([warning]).collect();
-        program.warnings = Diagnostics::new(program.warnings.sources().clone(), items);
-        // So that no output replaces one of the project's files.
-        paths.extend(load_tracked(manifest::FILE_NAME, &Options::default()).1);
-    }
-    paths.sort();
-    paths.dedup();
-    (result, paths)
+    })
 }
 
-/// Builds one source text. `name` is for messages.
-pub fn build_source(
+/// The same for a source that is in no file. `name` is for messages.
+pub(crate) fn analyze_text(
+    files: &dyn Files,
     name: &str,
-    text: impl AsRef<[u8]>,
-    options: &Options,
-) -> Result<Program, Diagnostics> {
-    let recipe = bare(name.as_ref(), options)?;
-    build(recipe, Sources::default(), Some((name, text.as_ref())), options, &mut Vec::new())
-}
-
-/// The names of the games that are built in.
-pub fn bundled_games() -> Vec<&'static str> {
-    let mut names = symphony_bundle::list(Path::new("asm")).unwrap_or_default();
-    names.retain(|name| bundled_manifest(name).is_file());
-    names.sort_unstable();
-    names
-}
-
-/// The names of a program's variants. Only a manifest has any.
-pub fn variants(program: impl AsRef<Path>) -> Result<Vec<String>, Diagnostics> {
-    match identify(program.as_ref())? {
-        (Kind::Manifest, location) => Ok(Manifest::read(&location)?.variants()),
-        _ => Ok(Vec::new()),
-    }
+    text: &[u8],
+    options: &BuildOptions,
+) -> Analysis {
+    Analysis::of(|analysis| {
+        let recipe = bare(name.as_ref(), options)?;
+        Job { files, options, analysis }.build(recipe, Sources::default(), Some((name, text)))
+    })
 }
 
 /// A file named on the command line.
@@ -117,7 +109,7 @@ fn entry(path: &Path) -> Entry {
 }
 
 /// The recipe of a program that has no manifest.
-fn bare(path: &Path, options: &Options) -> Result<Recipe, Diagnostics> {
+fn bare(path: &Path, options: &BuildOptions) -> Result<Recipe, Diagnostics> {
     if options.variant.is_some() {
         let name = printable_path(path);
         return Err(
@@ -128,66 +120,66 @@ fn bare(path: &Path, options: &Options) -> Result<Recipe, Diagnostics> {
     Ok(Recipe { name, ..Recipe::default() })
 }
 
-fn from_bytes(
-    path: &Path,
-    options: &Options,
-    wanted: &mut Vec<Location>,
-) -> Result<Program, Diagnostics> {
-    let name = bare(path, options)?.name;
-    if options.map.is_some() || !options.constants.is_empty() {
-        return Err(
-            Diagnostic::error("a .bin is built already: it takes no map or constants").into()
-        );
-    }
-    wanted.extend(options.isa.iter().map(Location::from));
-    let isa = match &options.isa {
-        Some(isa) => Isa::load(&isa.into())?,
-        None => Isa::io_level().clone(),
-    };
-    let bytes = crate::files::read(path, ADDRESS_SPACE)?;
-    let mut program =
-        Program::new(isa, String::new(), bytes, Diagnostics::default(), Tables::default());
-    program.name = name;
-    program.text = program.packed();
-    program.warn_of(&program.isa().clone());
-    Ok(program)
+struct Job<'a> {
+    files: &'a dyn Files,
+    options: &'a BuildOptions,
+    analysis: &'a mut Analysis,
 }
 
-fn build(
-    mut recipe: Recipe,
-    sources: Sources,
-    text: Option<(&str, &[u8])>,
-    options: &Options,
-    wanted: &mut Vec<Location>,
-) -> Result<Program, Diagnostics> {
-    recipe.isa = options.isa.as_deref().map(entry).or(recipe.isa);
-    recipe.map = options.map.as_deref().map(entry).or(recipe.map);
-    if let Some((name, _)) = options.constants.iter().find(|(name, _)| !manifest::is_name(name)) {
-        return Err(Diagnostic::error(format!("`{name}` cannot be a constant's name")).into());
+impl Job<'_> {
+    fn adopt_bytes(self, file: &Location) -> Result<Program, Diagnostics> {
+        let Job { files, options, analysis } = self;
+        let name = bare(file.path(), options)?.name;
+        if options.map.is_some() || !options.constants.is_empty() || !options.sprites.is_empty() {
+            let message = "a .bin is built already: it takes no map, sprites or constants";
+            return Err(Diagnostic::error(message).into());
+        }
+        analysis.inputs.extend(options.isa.clone());
+        let isa = match &options.isa {
+            Some(isa) => Isa::load_from(files, &isa.into())?,
+            None => Isa::io_level().clone(),
+        };
+        analysis.isa = Some(isa.clone());
+        let bytes = file.read_from(files, ADDRESS_SPACE)?;
+        let mut program =
+            Program::new(isa, String::new(), bytes, Diagnostics::default(), Tables::default());
+        program.name = name;
+        program.text = program.packed();
+        program.warn_of(&program.isa().clone());
+        Ok(program)
     }
-    recipe.quirks |= options.quirks;
-    recipe.constants.extend(options.constants.iter().cloned());
-    let title = match &options.variant {
-        Some(variant) => format!("{} ({variant})", recipe.name),
-        None => recipe.name.clone(),
-    };
-    let gatherer = Gatherer { recipe: &recipe, wanted, problems: Vec::new() };
-    let mut program = std::thread::scope(|scope| {
-        let work = || gatherer.build(&crate::files::printable(&title), sources, text);
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread = thread.map_err(|cause| Diagnostic::error(format!("cannot build: {cause}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
-    let warnings = program.warnings.items().iter().cloned().chain(idle_options(&program, options));
-    program.warnings = Diagnostics::new(program.warnings.sources().clone(), warnings.collect());
-    program.name = recipe.name;
-    program.variant = options.variant.clone();
-    program.settings = recipe.settings;
-    Ok(program)
+
+    fn build(
+        self,
+        mut recipe: Recipe,
+        sources: Sources,
+        text: Option<(&str, &[u8])>,
+    ) -> Result<Program, Diagnostics> {
+        let Job { files, options, analysis } = self;
+        recipe.isa = options.isa.as_deref().map(entry).or(recipe.isa);
+        recipe.map = options.map.as_deref().map(entry).or(recipe.map);
+        recipe.sprites.extend(options.sprites.iter().map(|path| entry(path)));
+        if let Some((name, _)) = options.constants.iter().find(|it| !manifest::is_name(&it.0)) {
+            return Err(Diagnostic::error(format!("`{name}` cannot be a constant's name")).into());
+        }
+        recipe.quirks |= options.quirks;
+        recipe.constants.extend(options.constants.iter().cloned());
+        let title = match &options.variant {
+            Some(variant) => format!("{} ({variant})", recipe.name),
+            None => recipe.name.clone(),
+        };
+        let gatherer = Gatherer { files, recipe: &recipe, analysis, problems: Vec::new() };
+        let mut program = gatherer.build(&printable(&title), sources, text)?;
+        program.warnings.extend(idle_options(&program, options));
+        program.name = recipe.name;
+        program.variant = options.variant.clone();
+        program.settings = recipe.settings;
+        Ok(program)
+    }
 }
 
 /// Warnings for a map or a constant that was asked for, and that no source so much as mentions.
-fn idle_options(program: &Program, options: &Options) -> Vec<Diagnostic> {
+fn idle_options(program: &Program, options: &BuildOptions) -> Vec<Diagnostic> {
     let is_apart = |it: char| !it.is_ascii_alphanumeric() && !"_.".contains(it);
     let words = || program.files().iter().flat_map(|file| file.text.split(is_apart));
     let mut warnings = Vec::new();

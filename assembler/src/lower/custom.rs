@@ -240,7 +240,7 @@ impl<'a> Encoder<'a> {
         // A line that any label would mend has a misspelt one.
         let any_label = |_: &str| Some(address);
         let lacks_a_label = self.lines.size(&line, address, &any_label).is_some();
-        let Err(error) = self.lines.encode(&line, address, &|name| label(name, symbols, names))
+        let Err(mut error) = self.lines.encode(&line, address, &|name| label(name, symbols, names))
         else {
             return Failure::Reported;
         };
@@ -251,6 +251,9 @@ impl<'a> Encoder<'a> {
             }
             _ => {
                 let span = first.span.to(piece_at(error.range.end.saturating_sub(1)).span);
+                let is_as_written =
+                    line.as_bytes().get(error.range.clone()) == Some(self.sources.slice(span));
+                error.replacement.take_if(|_| !is_as_written);
                 Failure::new(error.into_diagnostic(span), context)
             }
         }

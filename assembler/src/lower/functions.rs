@@ -127,13 +127,12 @@ fn misuse(function: &Name, name: &str) -> Diagnostic {
             .help(format!("write `{usage}`"));
     }
     let names: Vec<_> = FUNCTIONS.iter().map(|&(name, _)| name).collect();
-    let help = match closest(name, names.iter().copied()) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("the functions are {}", names.join(", ")),
-    };
-    Diagnostic::error(format!("there is no function `{}`", function.text))
-        .at(function.span)
-        .help(help)
+    let error =
+        Diagnostic::error(format!("there is no function `{}`", function.text)).at(function.span);
+    match closest(name, names.iter().copied()) {
+        Some(meant) => error.did_you_mean(function.span, meant),
+        None => error.help(format!("the functions are {}", names.join(", "))),
+    }
 }
 
 pub(super) fn exists(name: &str) -> bool {

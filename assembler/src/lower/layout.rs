@@ -11,11 +11,10 @@ use super::symbols::{Context, Definition, Symbols};
 use super::symphony::{self, LONGEST_LI, WORD};
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::isa::ADDRESS_SPACE;
 use crate::source::{Expr, Placement};
 use std::ops::Range;
 
-/// Symphony's memory, which no program and no variable may pass.
-pub(crate) const ADDRESS_SPACE: u64 = 1 << 24;
 /// After this many walks an instruction may only grow, so that two cannot take turns for ever.
 const FREE_WALKS: usize = 6;
 /// After this many, an `li` of an address takes its longest form.

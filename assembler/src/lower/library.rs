@@ -1,11 +1,11 @@
 //! Finds the file of the bundled library that a program has left out.
 
-use crate::files::Location;
+use crate::files::{Location, Memory};
 use crate::manifest::{FILE_NAME, LIBRARY_FOLDER, LIBRARY_PREFIX};
 
 /// How to get a name that the library defines.
 pub(super) fn advice(name: &str) -> Option<String> {
-    let files = Location::Bundle(LIBRARY_FOLDER.into()).list().ok()?;
+    let files = Location::Bundle(LIBRARY_FOLDER.into()).list_in(&Memory::default()).ok()?;
     let file = files.iter().find(|file| {
         let bytes = symphony_bundle::file(file.path()).unwrap_or_default();
         String::from_utf8_lossy(bytes).lines().any(|line| defines(line, name))

@@ -25,9 +25,7 @@ mod symbols;
 mod symphony;
 mod writer;
 
-pub(crate) use layout::ADDRESS_SPACE;
 pub(crate) use symphony::is_symphony;
-pub(crate) use writer::packed;
 
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources};

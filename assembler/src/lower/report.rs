@@ -131,6 +131,7 @@ impl<'a> Reporter<'a> {
             let line = report.span.map(|span| reports.sources().line_number(span));
             let item = line.and_then(|line| text.item_on(line)).map(|index| &unit.items[index]);
             let mut problem = report.clone();
+            problem.suggestion = None;
             problem.span = item.and_then(|item| item.span);
             problem.labels.truncate(usize::from(problem.span.is_some()));
             problem.labels.iter_mut().zip(problem.span).for_each(|(it, span)| it.span = span);
@@ -176,7 +177,7 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
         return error.help(advice);
     }
     if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
-        return error.help(format!("did you mean `{meant}`?"));
+        return error.did_you_mean(span, meant);
     }
     let elsewhere = symbols.all.iter().rev().find(|symbol| {
         symbol.kind == Kind::Label && symbols.is_file(symbol.owner) && symbol.name.ends_with(name)
@@ -184,7 +185,7 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
     match elsewhere {
         Some(other) if name.starts_with('.') => error
             .note("a name with a leading dot belongs to the last label without one")
-            .help(format!("did you mean `{}`?", other.name)),
+            .did_you_mean(span, &other.name),
         _ if name == "map" || name.starts_with("sprite_") => {
             error.help("pictures are named in the manifest, under `[assets]`")
         }

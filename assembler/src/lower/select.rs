@@ -216,7 +216,7 @@ fn unknown(
         return error.help(advice).into();
     }
     Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
-        Some(meant) => error.help(format!("did you mean `{meant}`?")),
+        Some(meant) => error.did_you_mean(head, meant),
         None if head == span => error.help(format!("a label ends with a colon: `{word}:`")),
         None => error,
     })

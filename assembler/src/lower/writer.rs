@@ -2,6 +2,7 @@
 //! it fastest.
 
 use crate::Isa;
+use crate::program::Program;
 use std::fmt::Write;
 
 /// Where a comment after code starts.
@@ -169,8 +170,14 @@ fn comment_text(text: &str, close: &str) -> String {
     }
 }
 
-/// Text for `bytes` that is all data, which the game loads at once.
-pub(crate) fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
+impl Program {
+    /// A text with the same bytes that is all data words, which the game loads at once.
+    pub fn packed(&self) -> String {
+        packed(&self.name, &self.bytes, self.isa())
+    }
+}
+
+fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
     let mut writer = Writer::default();
     writer.comment(false, &format!(" {title}, packed: the same bytes as its text, as data."));
     let mut address = 0;

@@ -20,21 +20,22 @@ pub(super) fn explain(error: &toml::de::Error, text: &str, file: FileId) -> Diag
     let plainer = |message: String, &(jargon, plain): &(&str, &str)| message.replace(jargon, plain);
     let message = PLAIN_WORDS.iter().fold(error.message().trim().to_owned(), plainer);
     let line = text.get(..range.start).and_then(|it| text.lines().nth(it.matches('\n').count()));
-    let help = advice(&message, line.unwrap_or_default().trim());
-    help.into_iter().fold(Diagnostic::error(message).at(Span::new(file, range)), Diagnostic::help)
-}
-
-fn advice(message: &str, line: &str) -> Option<String> {
+    let (line, span) = (line.unwrap_or_default().trim(), Span::new(file, range));
+    let error = Diagnostic::error(&message).at(span);
     // The message quotes the unknown key, and then those that are allowed.
     let mut keys = message.split('`').skip(1).step_by(2);
     if let Some(key) = keys.next().filter(|_| message.starts_with("unknown key")) {
         if toml::from_str::<Table>(line).is_ok() {
-            return Some(format!("move `{key}` up, above the first `[table]`"));
+            return error.help(format!("move `{key}` up, above the first `[table]`"));
         }
         if let Some(meant) = closest(key, keys) {
-            return Some(format!("did you mean `{meant}`?"));
+            return error.did_you_mean(span, meant);
         }
     }
+    advice(line).into_iter().fold(error, Diagnostic::help)
+}
+
+fn advice(line: &str) -> Option<&'static str> {
     let advice = if line.contains(['\u{A0}', '\u{201C}', '\u{201D}']) {
         "this line has a no-break space or a curly quote: type it again"
     } else if line.contains('\\') {
@@ -44,7 +45,7 @@ fn advice(message: &str, line: &str) -> Option<String> {
     } else {
         return None;
     };
-    Some(advice.into())
+    Some(advice)
 }
 
 const ESCAPES: &str = "in double quotes `\\` starts an escape: write paths with `/`";

@@ -8,8 +8,8 @@ pub(crate) use mistakes::path_advice;
 pub use settings::{Attachment, Check, Settings, Test};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use crate::files::{self, Location};
-use crate::lower::ADDRESS_SPACE;
+use crate::files::{self, Files, Location};
+use crate::isa::ADDRESS_SPACE;
 use schema::Table;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -60,11 +60,11 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(location: &Location) -> Result<Self, Diagnostics> {
-        let bytes = location.read(LARGEST_FILE)?;
+    pub fn read(files: &dyn Files, location: &Location) -> Result<Self, Diagnostics> {
+        let bytes = location.read_from(files, LARGEST_FILE)?;
         let text = files::text(&bytes);
         let mut sources = Sources::default();
-        let file = sources.add(&location.to_string(), text.as_bytes());
+        let file = sources.add_at(&location.to_string(), Some(location), text.as_bytes());
         // A name with a character lost would be another file's.
         let top = match text
             .find(char::REPLACEMENT_CHARACTER)

@@ -1,7 +1,7 @@
 //! What a manifest says about running its program.
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::files::{Location, MAX_TEXT_BYTES};
+use crate::files::{Disk, Files, Location, MAX_TEXT_BYTES};
 use std::path::Path;
 
 /// How a program is run. The default is that of a program with no manifest.
@@ -89,8 +89,13 @@ impl Attachment {
 
     /// Its contents.
     pub fn read(&self) -> Result<Vec<u8>, Diagnostics> {
+        self.read_from(&Disk)
+    }
+
+    /// As [`read`](Self::read), with `files` for the disk.
+    pub fn read_from(&self, files: &dyn Files) -> Result<Vec<u8>, Diagnostics> {
         match &self.0 {
-            Content::File(location) => location.read(MAX_TEXT_BYTES).map_err(|error| {
+            Content::File(location) => location.read_from(files, MAX_TEXT_BYTES).map_err(|error| {
                 let name = location.path().file_name().unwrap_or_default().to_string_lossy();
                 let is_step =
                     name.starts_with(|it: char| it.is_ascii_digit()) && name.contains(' ');

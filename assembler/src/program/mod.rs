@@ -2,9 +2,9 @@
 
 mod reports;
 
-use crate::Isa;
 use crate::diagnostic::Diagnostics;
 use crate::files::Guard;
+use crate::isa::Isa;
 use crate::manifest::Settings;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -246,6 +246,7 @@ impl Program {
 
     /// A guard for a command that has built it from `inputs`. It covers the files that the
     /// manifest's check and tests name too.
+    #[doc(hidden)]
     pub fn guard(&self, inputs: &[PathBuf]) -> Guard {
         Guard::new(inputs.iter().map(PathBuf::as_path).chain(self.settings.files()))
     }
@@ -255,11 +256,6 @@ impl Program {
         self.tables.instruction_count
     }
 
-    /// A text with the same bytes that is all data words, which the game loads at once.
-    pub fn packed(&self) -> String {
-        crate::lower::packed(&self.name, &self.bytes, &self.isa)
-    }
-
     /// Whether a line names a stock instruction, such as `li` or `call`, and was built with other
     /// forms or another meaning that its ISA gives that name.
     pub fn redefines_stock_instructions(&self) -> bool {
@@ -267,6 +263,7 @@ impl Program {
     }
 
     /// Puts an ISA's [warnings](Isa::warnings) before the program's own.
+    #[doc(hidden)]
     pub fn warn_of(&mut self, isa: &Isa) {
         let mut sources = self.warnings.sources().clone();
         let mut items = isa.warnings_in(&mut sources);

@@ -3,7 +3,7 @@
 use super::line::Parser;
 use super::{Dialect, Kind, Module, lexer};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
-use crate::files::{FileError, Location};
+use crate::files::{FileError, Files, Location};
 use crate::scan::hidden_line;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -18,6 +18,7 @@ const DEEPEST_INCLUDE: usize = 64;
 const MOST_INCLUDES: usize = 4096;
 
 pub(crate) struct Reader<'a> {
+    pub(super) files: &'a dyn Files,
     pub(super) dialect: Dialect<'a>,
     pub sources: Sources,
     pub problems: Vec<Diagnostic>,
@@ -37,9 +38,10 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// `sources` may already hold other texts, such as the manifest.
-    pub fn new(dialect: Dialect<'a>, sources: Sources) -> Self {
+    pub fn new(files: &'a dyn Files, dialect: Dialect<'a>, sources: Sources) -> Self {
         let (problems, wanted, titles, included, reading) = Default::default();
         Self {
+            files,
             dialect,
             sources,
             problems,
@@ -54,7 +56,7 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
         self.wanted.push(location.clone());
-        let bytes = location.read(LARGEST_FILE)?;
+        let bytes = location.read_from(self.files, LARGEST_FILE)?;
         self.reading.push(location.clone());
         let module = self.parse(name, &bytes);
         self.reading.pop();
@@ -63,7 +65,7 @@ impl<'a> Reader<'a> {
 
     pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Module {
         let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-        let file = self.sources.add(name, bytes);
+        let file = self.sources.add_at(name, self.reading.last(), bytes);
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             let error =
                 Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))

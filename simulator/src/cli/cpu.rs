@@ -55,9 +55,9 @@ impl CpuArgs {
         // Bytes need no ISA, so one that the game would refuse does not stand in their way.
         let is_bytes = program.is_bytes();
         let is_usable = |isa: &PathBuf| !is_bytes || Isa::load(&isa.into()).is_ok();
-        program.isa = program.isa.take().or(saved.isa.clone().filter(is_usable));
-        let mut wiring = self.circuit.wire(&mut saved, program.isa.as_deref())?;
-        wiring.has_isa = program.isa.is_some() || !is_bytes || saved.folder.is_none();
+        program.options.isa = program.options.isa.take().or(saved.isa.clone().filter(is_usable));
+        let mut wiring = self.circuit.wire(&mut saved, program.options.isa.as_deref())?;
+        wiring.has_isa = program.options.isa.is_some() || !is_bytes || saved.folder.is_none();
         wiring.is_plain = is_plain;
         let doubts = wiring.doubts().into_iter().map(Diagnostic::warning).collect();
         Diagnostics::new(Default::default(), doubts).print();

@@ -63,7 +63,7 @@ pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
 
 /// Builds the program, unless its ISA is of no use to the check, which is then all there is to say.
 fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
-    if let Some(path) = &args.isa {
+    if let Some(path) = &args.options.isa {
         Check::accepts(&Isa::load(&path.into())?)?;
     }
     let program = args.load()?;

@@ -8,34 +8,27 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::files::Guard;
-use symphony_assembler::{Isa, Options, Program, assemble_file, files, load_tracked};
+use symphony_assembler::{BuildOptions, Isa, Program, assemble_file, files};
 use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
 use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
 
 use crate::cpu::CpuArgs;
 
+const ISA_HELP: &str =
+    "Your CPU's spec.isa; the program is built for it, and the machine decodes by it";
+const QUIRKS_HELP: &str =
+    "Cut values and drop signs as the game does, and warn [default: if the game accepts the file]";
+
 /// Which program to build, and how.
 #[derive(Clone, clap::Args)]
+#[command(mut_arg("isa", |it| it.help(ISA_HELP)), mut_arg("quirks", |it| it.help(QUIRKS_HELP)))]
 pub struct ProgramArgs {
     /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game
     #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     pub program: PathBuf,
-    /// One of the manifest's variants
-    #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
-    /// Your CPU's spec.isa; the program is built for it, and the machine decodes by it
-    #[arg(long, value_name = "FILE")]
-    pub isa: Option<PathBuf>,
-    /// A picture to use in place of the manifest's map
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-    /// Set a constant, as the manifest's [constants] does
-    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
-    constants: Vec<(String, i64)>,
-    /// Cut values and drop signs as the game does, and warn [default: if the game accepts the file]
-    #[arg(long)]
-    quirks: bool,
+    #[command(flatten)]
+    pub options: BuildOptions,
     /// The files that the command reads besides the program's own.
     #[arg(skip)]
     pub other_inputs: Vec<PathBuf>,
@@ -56,9 +49,9 @@ impl ProgramArgs {
 
     /// Builds the program, and says which files that depends on.
     pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
-        let ProgramArgs { program, variant, isa, map, constants, quirks, .. } = self.clone();
-        let quirks = quirks || self.is_accepted_by_game();
-        load_tracked(program, &Options { variant, isa, map, constants, quirks })
+        let mut options = self.options.clone();
+        options.quirks = options.quirks || self.is_accepted_by_game();
+        options.load_tracked(&self.program)
     }
 
     /// A guard of every file that the command reads.
@@ -82,8 +75,8 @@ impl ProgramArgs {
     fn is_accepted_by_game(&self) -> bool {
         let accepts = |isa: &Isa| assemble_file(isa, &(&self.program).into()).is_ok();
         // A pipe cannot be read twice.
-        self.isa.iter().chain([&self.program]).all(|path| path.is_file())
-            && match &self.isa {
+        self.options.isa.iter().chain([&self.program]).all(|path| path.is_file())
+            && match &self.options.isa {
                 Some(path) => Isa::load(&path.into()).is_ok_and(|isa| accepts(&isa)),
                 None => accepts(Isa::symphony()),
             }
@@ -277,7 +270,8 @@ impl TrialArgs {
         })?;
         let limit = limit.unwrap_or_else(|| symphony_simulator::check::limit(&program, &script));
         // The manifest's budget was measured on its own map.
-        let own_budget = program.settings.check.budget.filter(|_| self.program.map.is_none());
+        let own_budget =
+            program.settings.check.budget.filter(|_| self.program.options.map.is_none());
         let budget = self.budget.or(own_budget);
         Ok(Trial { session: self.machine.session(program, &script)?, limit, budget })
     }

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use std::path::PathBuf;
-use symphony_assembler::{Options, files, load_tracked};
+use symphony_assembler::{BuildOptions, files};
 
 /// Write a game's text, to paste into Turing Complete
 #[derive(clap::Args)]
@@ -11,17 +11,8 @@ pub struct Args {
     #[arg(long, default_value = "pacman", value_name = "NAME")]
     game: String,
 
-    /// One of the game's variants
-    #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
-
-    /// Your CPU's spec.isa [default: the 60 forms of the level "IO Devices"]
-    #[arg(long, value_name = "FILE")]
-    isa: Option<PathBuf>,
-
-    /// A picture to use as the map
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+    #[command(flatten)]
+    options: BuildOptions,
 
     /// Where to write it [default: stdout]
     #[arg(short, long, value_name = "FILE")]
@@ -39,9 +30,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         files::printable(&args.game),
         symphony_assembler::bundled_games().join(", ")
     );
-    let options =
-        Options { variant: args.variant, isa: args.isa, map: args.map, ..Options::default() };
-    let (program, inputs) = load_tracked(manifest, &options);
+    let (program, inputs) = args.options.load_tracked(manifest);
     let program = program?;
     program.warnings.print();
     program.guard(&inputs).permit(&args.output)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Isa, Options, Program, assemble, load, load_tracked};
+use symphony_assembler::{BuildOptions, Isa, Program, assemble};
 
 /// Bytes to a line of [`bytes_as_text`].
 const BYTES_PER_LINE: usize = 32;
@@ -10,20 +10,22 @@ const BYTES_PER_LINE: usize = 32;
 /// A program for the ISA at `isa`, or else for the IO level's, and the files that it is made from.
 pub fn build(
     path: &Path,
-    options: &Options,
+    options: &BuildOptions,
     isa: Option<&Path>,
 ) -> Result<(Program, Vec<PathBuf>), Diagnostics> {
     let Some(isa) = isa else {
-        let (program, inputs) = load_tracked(path, options);
+        let (program, inputs) = options.load_tracked(path);
         let program = program?;
         assemble(Isa::io_level(), &program.name, program.text.as_bytes())?;
         return Ok((program, inputs));
     };
-    let (own, inputs) = load_tracked(path, &Options { isa: Some(isa.into()), ..options.clone() });
+    let mut with_isa = options.clone();
+    with_isa.isa = Some(isa.into());
+    let (own, inputs) = with_isa.load_tracked(path);
     let program = match own {
         // Bytes need no ISA. One that can be read only makes their text shorter.
         Err(_) if crate::build::is_bin(Some(path)) => {
-            let mut program = load(path, options)?;
+            let mut program = options.load_tracked(path).0?;
             program.text = bytes_as_text(&program.bytes);
             program
         }
@@ -35,8 +37,8 @@ pub fn build(
 
 /// The program as it is without the player's ISA, if that gives its text the same bytes. So a
 /// program that means our `li` or `call` keeps them when the player has made their own.
-fn as_written(path: &Path, options: &Options, isa: &Path) -> Option<Program> {
-    let (mut program, isa) = (load(path, options).ok()?, Isa::load(&isa.into()).ok()?);
+fn as_written(path: &Path, options: &BuildOptions, isa: &Path) -> Option<Program> {
+    let (mut program, isa) = (options.load_tracked(path).0.ok()?, Isa::load(&isa.into()).ok()?);
     let gives_bytes = |text: &String| {
         assemble(&isa, "", text.as_bytes()).is_ok_and(|assembly| assembly.bytes == program.bytes)
     };

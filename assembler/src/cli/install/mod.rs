@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{self, printable, printable_path};
 use symphony_assembler::saves;
-use symphony_assembler::{Options, Program};
+use symphony_assembler::{BuildOptions, Program};
 
 /// Above either, the game takes more than a few seconds to load a text.
 const SLOW: Size = Size { instructions: 8_000, bytes: 450_000 };
@@ -33,26 +33,14 @@ A file that is replaced is first copied to NAME.asm.1.bak, NAME.asm.2.bak and so
 /// Build a program for your own machine, and put it into the game's save folder
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("isa", |isa| isa.hide(true).value_parser(refuse_isa)))]
 pub struct Args {
     /// A manifest or its folder, a .asm, a .bin, or the name of a built-in game
     #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
     program: PathBuf,
 
-    /// One of the manifest's variants
-    #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
-
-    /// A picture to use as the map
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-
-    /// Add a constant, or replace one of the manifest's [default value: 1]
-    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = Options::parse_constant)]
-    define: Vec<(String, i64)>,
-
-    /// Where the game silently cuts a value or drops a sign, do the same and warn
-    #[arg(long)]
-    quirks: bool,
+    #[command(flatten)]
+    options: BuildOptions,
 
     /// The game's folder, as shown under Options, General [default: look for it]
     #[arg(long, value_name = "FOLDER")]
@@ -103,15 +91,18 @@ impl Size {
     }
 }
 
+fn refuse_isa(_: &str) -> Result<PathBuf, &'static str> {
+    Err("`install` builds for the spec.isa of the architecture that it installs into")
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let saves =
         args.save_folder.as_deref().map_or_else(|| saves::find(crate::tell), saves::given)?;
 
     let level = if args.scheme.is_some() { Level::Io } else { args.level };
     let wanted = args.architecture.as_ref().or(args.scheme.as_ref()).map(String::as_str);
-    let Args { variant, map, define: constants, quirks, .. } = args;
-    let options = Options { variant, map, constants, quirks, isa: None };
-    let build = |machine: &Destination| fit::build(&args.program, &options, machine.isa.as_deref());
+    let build =
+        |machine: &Destination| fit::build(&args.program, &args.options, machine.isa.as_deref());
     let destination = Destination::choose(&saves, level, wanted, |machine| {
         if build(machine).is_ok() { "" } else { "  (the program does not build for it)" }
     })?;

@@ -1,10 +1,10 @@
 //! Finds instructions of different meanings that can give the same word.
 
-use super::{Encoding, Field, Symphony};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::encode::LineEncoder;
 use crate::files::printable;
+use crate::isa::symphony::{Encoding, Field, Symphony};
 
 /// Clashes past this many are not shown.
 const MOST_CLASHES: usize = 5;
@@ -35,12 +35,16 @@ impl Isa {
         if clashes.is_empty() {
             return Vec::new();
         }
-        let file = sources.add(&self.0.file_name, &self.0.text);
+        let file = sources.add_at(
+            &self.spec().file_name,
+            self.spec().location.as_ref(),
+            &self.spec().text,
+        );
         let warning = |Clash { mut sides, word }: Clash| {
             sides.sort_by_key(|&(_, form)| form);
             let [first, second] = sides.map(|(name, _)| printable(name));
-            let [one, other] =
-                sides.map(|(_, form)| Span::new(file, self.0.forms[form].syntax.range.clone()));
+            let [one, other] = sides
+                .map(|(_, form)| Span::new(file, self.spec().forms[form].syntax.range.clone()));
             Diagnostic::warning(format!("`{first}` and `{second}` can give the same word"))
                 .at(other)
                 .label(one, format!("this can be {word:#010X}"))

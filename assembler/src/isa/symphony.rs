@@ -1,18 +1,4 @@
 //! An ISA seen as a Symphony: the stock instructions, in whatever encoding its player chose.
-//!
-//! `probe` finds each encoding by assembling lines, so it does not matter how the `spec.isa` is
-//! written. `additions` describes the forms that are left over, and `clashes` finds mistakes.
-
-mod additions;
-mod clashes;
-mod probe;
-mod recode;
-mod stock;
-
-pub(crate) use probe::list;
-pub(super) use stock::EXTRAS;
-
-use super::Isa;
 
 /// The registers' names, in the order of their stock numbers.
 pub(crate) const REGISTERS: [&str; 16] = [
@@ -24,9 +10,9 @@ pub(crate) const REGISTERS: [&str; 16] = [
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Symphony {
-    forms: Vec<Encoding>,
-    additions: Vec<Addition>,
-    registers: [u32; 16],
+    pub(crate) forms: Vec<Encoding>,
+    pub(crate) additions: Vec<Addition>,
+    pub(crate) registers: [u32; 16],
 }
 
 /// A one-word form whose meaning is known. The operands are named as in the stock word.
@@ -55,7 +41,7 @@ pub struct Encoding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Field {
-    bits: Vec<u8>,
+    pub(crate) bits: Vec<u8>,
 }
 
 /// A form whose meaning is unknown, by its first word. It may cover known words too, so try those first.
@@ -77,26 +63,6 @@ pub struct Addition {
 #[error("this instruction set is no Symphony: {reason}")]
 pub struct NotASymphony {
     pub(crate) reason: String,
-}
-
-impl Isa {
-    /// How this ISA encodes Symphony's instructions. It may lack `in`, `out`, `pload` and
-    /// `pstore`, but needs all the other forms of the level "IO Devices", each as one 32-bit word.
-    ///
-    /// ```
-    /// use symphony_assembler::Isa;
-    ///
-    /// let symphony = Isa::symphony().as_symphony().unwrap();
-    /// assert_eq!(symphony.forms().len(), 60);
-    /// assert_eq!(symphony.form("add", true).unwrap().fixed, 0x3400_0000);
-    /// ```
-    pub fn as_symphony(&self) -> Result<&Symphony, NotASymphony> {
-        let found = self.0.symphony.get_or_init(|| {
-            let (forms, registers) = probe::all(self).map_err(|reason| NotASymphony { reason })?;
-            Ok(Symphony { additions: additions::all(self, &forms), forms, registers })
-        });
-        found.as_ref().map_err(Clone::clone)
-    }
 }
 
 impl Symphony {
@@ -124,12 +90,12 @@ impl Symphony {
 }
 
 impl Encoding {
-    fn fields(&self) -> [&Option<Field>; 4] {
+    pub(crate) fn fields(&self) -> [&Option<Field>; 4] {
         [&self.d, &self.a, &self.b, &self.immediate]
     }
 
     /// The word with these codes for D, A and B, and this immediate, as far as it has them.
-    fn word(&self, operands: [u32; 4]) -> u32 {
+    pub(crate) fn word(&self, operands: [u32; 4]) -> u32 {
         self.fields().into_iter().zip(operands).fold(self.fixed, |word, (field, value)| {
             word | field.as_ref().map_or(0, |field| field.place(value))
         })

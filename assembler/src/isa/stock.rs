@@ -1,10 +1,10 @@
 //! The 60 forms of the level "IO Devices": their syntax, and what each operand is for.
 
 /// The instructions that a Symphony may lack.
-pub(super) const OPTIONAL: [&str; 4] = ["in", "out", "pload", "pstore"];
+pub(crate) const OPTIONAL: [&str; 4] = ["in", "out", "pload", "pstore"];
 
 /// The instructions that players add, each with its spellings, the likeliest to be unsigned first.
-pub(in crate::isa) const EXTRAS: [(&str, &[&str]); 3] = [
+pub(crate) const EXTRAS: [(&str, &[&str]); 3] = [
     ("mul", &["mul", "umul", "mulu"]),
     ("div", &["divu", "udiv", "div"]),
     ("mod", &["modu", "umod", "remu", "urem", "mod", "rem"]),
@@ -14,7 +14,7 @@ const ALU: [&str; 10] = ["nand", "or", "and", "nor", "add", "sub", "xor", "lsl",
 const BRANCHES: [&str; 10] = ["je", "jne", "jb", "jae", "jbe", "ja", "jl", "jge", "jle", "jg"];
 
 /// Each mnemonic with one of its lines. `{D}`, `{A}` and `{B}` are registers, `{I}` the immediate.
-pub(super) fn forms() -> Vec<(&'static str, String)> {
+pub(crate) fn forms() -> Vec<(&'static str, String)> {
     let groups: [(&[&str], &[&str]); 10] = [
         (&["nop"], &[""]),
         (&["in", "keyboard", "time_0", "time_1", "counter"], &[" {D}"]),
@@ -37,7 +37,7 @@ pub(super) fn forms() -> Vec<(&'static str, String)> {
 }
 
 /// One of those lines with these operands for D, A, B and the immediate.
-pub(super) fn fill(line: &str, operands: [&str; 4]) -> String {
+pub(crate) fn fill(line: &str, operands: [&str; 4]) -> String {
     let mut parts = line.split('{');
     let mut text = String::from(parts.next().unwrap_or_default());
     for part in parts {

@@ -1,7 +1,7 @@
 //! From stock Symphony's words to another Symphony's.
 
-use super::{Encoding, Symphony};
 use crate::Isa;
+use crate::isa::symphony::{Encoding, Symphony};
 
 /// The bits of a stock word that give its class and op.
 const CLASS_AND_OP: u32 = 0x6F00_0000;

@@ -1,10 +1,10 @@
 //! Finds encodings by assembling lines, and seeing which bits each operand changes.
 
-use super::stock::{self, EXTRAS, OPTIONAL};
-use super::{Encoding, Field, REGISTERS};
 use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::files::printable;
+use crate::isa::stock::{self, EXTRAS, OPTIONAL};
+use crate::isa::symphony::{Encoding, Field, REGISTERS};
 use crate::isa::syntax::{Piece, Syntax};
 use crate::scan::show;
 

@@ -1,8 +1,8 @@
 //! The forms that a player has added, seen from their bits.
 
-use super::{Addition, Encoding};
 use crate::isa::bits::Run;
 use crate::isa::form::Form;
+use crate::isa::symphony::{Addition, Encoding};
 use crate::isa::syntax::{Operand, Type};
 use crate::isa::template::Template;
 use crate::isa::{Isa, Spec};
