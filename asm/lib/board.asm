@@ -1,31 +1,33 @@
-; A board of cells, a byte each, up to 255 wide. Needs directions.asm and random.asm.
+; A board of cells, a byte each, up to 255 wide.
 ;
-; The program defines BOARD_MAX_HEIGHT. A cell is known by its number, y * 256 + x, which
-; reads as 0xYYXX in a debugger. It holds EMPTY or a value of the program's choice.
-; Read one with `lookup_8 value, board, cell`, and write it with board_put.
+; A cell is known by its number, y * 256 + x, which reads as 0xYYXX in a debugger. It holds
+; EMPTY or a value of the program's choice. Read one with `lookup_8 value, board, cell`,
+; and write it with board_put.
+;
+; The program defines BOARD_MAX_HEIGHT, the most rows.
 
-const CELL_Y_SHIFT = 8
+const CELL_Y_SHIFT = 8              ; of y, in a cell's number
 const CELL_ROW = 1 << CELL_Y_SHIFT  ; from a cell to the one below
-const CELL_X_MASK = CELL_ROW - 1
-const NO_CELL = 0xFFFF
-const EMPTY = 0
+const CELL_X_MASK = CELL_ROW - 1    ; the bits of x
+const NO_CELL = 0xFFFF              ; the number of no cell
+const EMPTY = 0                     ; what a free cell holds
 
 .ram
-    board: U32[BOARD_MAX_HEIGHT * CELL_ROW / 4]     ; bytes, aligned for clearing by words
-    board_width: U32
-    board_height: U32
-    board_empty_count: U32
-    board_empty_in_row: U8[BOARD_MAX_HEIGHT]
+    board: U32[BOARD_MAX_HEIGHT * CELL_ROW / 4] ; the cells: bytes, aligned for clearing by words
+    board_width: U32                ; in cells
+    board_height: U32               ; in cells
+    board_empty_count: U32          ; how many cells are EMPTY
+    board_empty_in_row: U8[BOARD_MAX_HEIGHT] ; the same for each row
 .endram
 
-; Splits a cell's number. `y` may be the same register as `cell`.
+; Splits the number in the register `cell` into the registers x and y. `y` may be `cell`.
 .macro cell_split x, y, cell
     and x, cell, CELL_X_MASK
     lsr y, cell, CELL_Y_SHIFT
 .endmacro
 
 ; Makes the board empty, at a given size.
-; in:       r1 = width, r2 = height, both 1 or more
+; in:       r1 = width, r2 = height, both 1 or more; r1 is kept
 ; clobbers: r2-r4, flags
 ; cycles:   about 1 a cell and 12 a row
 board_reset:

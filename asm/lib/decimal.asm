@@ -1,10 +1,11 @@
 ; Numbers as decimal digits.
 
 ; Writes a number's digits as ASCII, with leading zeros. A number that does not fit is
-; written as all nines.
+; written as all nines. No 0 is put after them.
 ; in:       r1 = the number, r2 = where to write, r3 = how many digits, 1 to 9
-; clobbers: r1-r5, flags
-; cycles:   about 30 a digit
+; out:      r2 = just past the digits
+; clobbers: r1, r3-r5, flags
+; cycles:   13 a digit, and 4 for each unit of its value
 decimal_write:
     const .power = r4
     const .digit = r5
@@ -25,6 +26,8 @@ decimal_write:
     add r2, r2, 1
     jump_unless_equal r3, 0, .next_digit
     ret
+
+; Internal.
 
 .data
 decimal_powers:

@@ -2,7 +2,7 @@
 
 ; What `screen A, B` can set. A is a register that holds one of these numbers.
 .enum
-    SCREEN_MODE
+    SCREEN_MODE                     ; one of the MODE_ numbers
     SCREEN_START                    ; the address of the top left cell
     SCREEN_RESOLUTION               ; pixel modes: n gives 4(n+1) x 3(n+1) pixels
     SCREEN_BACKGROUND               ; ASCII 8: 0xRRGGBB
@@ -10,6 +10,7 @@
 .endenum
 const SCREEN_TEXT_COLOUR = SCREEN_RESOLUTION    ; ASCII 8: 0xRRGGBB
 
+; The screen's modes, each with what a cell of its memory holds.
 .enum
     MODE_ASCII_8                    ; a cell is a character
     MODE_ASCII_32                   ; character, text colour, background, unused
@@ -17,9 +18,10 @@ const SCREEN_TEXT_COLOUR = SCREEN_RESOLUTION    ; ASCII 8: 0xRRGGBB
     MODE_PIXEL_32                   ; red, green, blue, unused
 .endenum
 
-const TEXT_COLUMNS = 96
-const TEXT_ROWS = 40
+const TEXT_COLUMNS = 96             ; characters across, in both ASCII modes
+const TEXT_ROWS = 40                ; characters down
 
+; Colours, as RRRGGGBB: for Pixel 8 and ASCII 32.
 const BLACK  = 0b000_000_00
 const BLUE   = 0b000_000_11
 const CYAN   = 0b000_111_11
@@ -41,7 +43,7 @@ const FOUR_PIXELS = 0x01010101
     screen flags, value
 .endmacro
 
-; Chooses Pixel 8 at the given width, a multiple of 4. The height is 3/4 of it.
+; Chooses Pixel 8 at a constant width, a multiple of 4 up to 1024. The height is 3/4 of it.
 ; clobbers: flags
 .macro screen_pixel_8 width
     screen_set SCREEN_MODE, MODE_PIXEL_8

@@ -1,11 +1,15 @@
-; Numbers in Pixel 8, such as a score. Needs number_text.asm. The program defines SCREEN_WIDTH.
+; Numbers in Pixel 8, such as a score.
+;
+; The program defines SCREEN_WIDTH, in pixels.
 
-const DIGIT_COLUMNS = 3
-const DIGIT_ROWS = 5
-const DIGIT_PITCH = DIGIT_COLUMNS + 1
+const DIGIT_COLUMNS = 3             ; a digit's width in pixels
+const DIGIT_ROWS = 5                ; its height
+const DIGIT_PITCH = DIGIT_COLUMNS + 1 ; from one digit to the next
 
 ; Draws a number in decimal, with no leading zeros. The pixels around its strokes are kept.
-; in:       r1 = address of its top left pixel, r2 = the number, r3 = the colour
+; Nothing is clipped.
+; in:       r1 = address of its top left pixel, r2 = the number, up to 999,999,999,
+;           r3 = the colour
 ; clobbers: r1-r7, flags
 ; cycles:   about 180, and 130 a digit
 digits_draw:
@@ -41,6 +45,8 @@ digits_draw:
     jmp .digit
 .done:
     ret
+
+; Internal.
 
 .data
 ; A bit a pixel, row by row from the top.

@@ -1,15 +1,15 @@
-; The four directions, and the keys that stand for them. Needs keys.asm.
+; The four directions, and the keys that stand for them.
 
-; Clockwise, so that a turn to the right adds 1.
+; The directions, clockwise, so that a turn to the right adds 1.
 .enum
     RIGHT
     DOWN
     LEFT
     UP
-    NO_DIRECTION
+    NO_DIRECTION                    ; for a key that stands for none
 .endenum
 
-const DIRECTION_MASK = 3
+const DIRECTION_MASK = 3            ; `and` with this after a turn
 const VERTICAL = 1                  ; this bit is set in DOWN and UP
 const REVERSED = 2                  ; xor with this gives the opposite direction
 

@@ -5,15 +5,16 @@
 ; be longer than asked for, or long overdue, is taken for a leap: it ends at once and
 ; the beat starts afresh, so a game neither stalls nor races to catch up.
 
-const FRAMES_PER_SECOND = 60
-const MILLISECOND_NS = 1_000_000
+const FRAMES_PER_SECOND = 60        ; the beat of frame_wait
+const MILLISECOND_NS = 1_000_000    ; a millisecond, in the clock's nanoseconds
+; A frame, in nanoseconds.
 const FRAME_NS = (1000 * MILLISECOND_NS + FRAMES_PER_SECOND / 2) / FRAMES_PER_SECOND
 
 .ram
     clock_beat: U32                 ; when the last wait was due to end
 .endram
 
-; Waits until 1/60 s after the last wait ended.
+; Waits until 1/60 s after the last wait ended. Call it once in each round of the main loop.
 ; clobbers: r1-r3, flags
 frame_wait:
     li r1, FRAME_NS

@@ -1,20 +1,16 @@
-; Key presses, with a held key repeating at the program's own pace. Needs keys.asm.
+; Key presses, with a held key repeating at the program's own pace.
 ;
-; The program defines KEY_REPEAT_FIRST_MS and KEY_REPEAT_NEXT_MS. No key repeats unless
-; the program asks, by calling key_repeat when it acts on the key. Whether the keyboard
-; repeats keys by itself is not known, so a second press with no release is ignored.
-; Shift is not given as a key: it sets key_shifted.
-
-const LEFT_SHIFT_LOCALIZED = 16
-const RIGHT_SHIFT_LOCALIZED = 20
-const LEFT_SHIFT_POSITIONAL = 0x40
-const RIGHT_SHIFT_POSITIONAL = 0x4B
+; No key repeats unless the program asks, by calling key_repeat when it acts on the key.
+; Whether the keyboard repeats keys by itself is not known, so a second press with no
+; release is ignored. Shift is not given as a key: it sets key_shifted.
+;
+; The program defines KEY_REPEAT_FIRST_MS, the time from a press to its first repeat, and
+; KEY_REPEAT_NEXT_MS, the time between later ones.
 
 .ram
     key_shifted: U32                ; 1 while Shift is down, else 0
     key_held: U32                   ; the key pressed last, or 0 once it is released
-    key_repeats: U32                ; 1 if it is to repeat
-    key_held_ms: U32                ; until it does; signed
+    key_repeats: U32                ; 1 if it is to repeat; clear this to stop that
 .endram
 
 ; Takes one event from the keyboard. Call it after every wait.
@@ -63,3 +59,14 @@ key_poll:
 key_repeat:
     set key_repeats, 1
     ret
+
+; Internal.
+
+const LEFT_SHIFT_LOCALIZED = 16
+const RIGHT_SHIFT_LOCALIZED = 20
+const LEFT_SHIFT_POSITIONAL = 0x40
+const RIGHT_SHIFT_POSITIONAL = 0x4B
+
+.ram
+    key_held_ms: U32                ; until it does; signed
+.endram

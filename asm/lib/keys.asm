@@ -4,7 +4,11 @@
 ; digits. A positional one sends each key's place, which these routines translate. Some
 ; codes mean a key in either mode, so the mode is learnt from the last key that only one
 ; mode sends: any arrow or Enter settles it, and so does W.
+;
+; A program that has read an event before it uses this file may define KEY_TAKEN_EARLY, the
+; address of a word that holds it. That event then comes first.
 
+; The keys that are no letter or digit. Those are their characters: 'a', '1'.
 const KEY_UP = 1
 const KEY_RIGHT = 2
 const KEY_DOWN = 3
@@ -16,33 +20,14 @@ const KEY_ESCAPE = 14
 const KEY_SPACE = ' '
 
 const KEY_PRESSED = 0x100           ; set in the event for a press, clear for a release
-const KEY_CODE_MASK = 0xFF
-const KEY_SURE = 0x80               ; in key_places: only a positional keyboard sends this
-const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time is bounded
+const KEY_CODE_MASK = 0xFF          ; the bits of an event that are its key
 
 .ram
-    keys_positional: U32            ; 0 or 1
-    keys_mode_known: U32            ; 0 until then: "1", "2" or "3" may have been A, S or D
+    keys_positional: U32            ; 1 if the keyboard is taken to be positional, else 0
+    keys_mode_known: U32            ; 0 while unsure: "1", "2" or "3" may have been A, S or D
 .endram
 
-; r1 = the next event. One that the self-test took from the queue comes first, and so does
-; one in the word at KEY_TAKEN_EARLY, if a program with no self-test defines that.
-; clobbers: flags
-.macro key_take
-    .if defined(SELFTEST_PASSED)
-        load_32 r1, [selftest_key_event]
-        clear selftest_key_event
-        jump_unless_equal r1, 0, .taken
-    .elif defined(KEY_TAKEN_EARLY)
-        load_32 r1, [KEY_TAKEN_EARLY]
-        clear KEY_TAKEN_EARLY
-        jump_unless_equal r1, 0, .taken
-    .endif
-    keyboard r1
-.taken:
-.endmacro
-
-; Takes the next key press from the queue, passing over releases.
+; Takes the next key press from the queue, passing over up to four releases.
 ; out:      r1 = the key, or 0 if there is none yet
 ; clobbers: r2-r4, flags
 key_press:
@@ -98,6 +83,28 @@ key_translate:
     and r1, r1, KEY_PRESSED
     or r1, r1, .key
     ret
+
+; Internal.
+
+const KEY_SURE = 0x80               ; in key_places: only a positional keyboard sends this
+const KEY_RELEASES_SKIPPED = 4      ; by one call of key_press, so that its time is bounded
+
+; r1 = the next event. One that the self-test took from the queue comes first, and so does
+; one in the word at KEY_TAKEN_EARLY, if a program with no self-test defines that.
+; clobbers: flags
+.macro key_take
+    .if defined(SELFTEST_PASSED)
+        load_32 r1, [selftest_key_event]
+        clear selftest_key_event
+        jump_unless_equal r1, 0, .taken
+    .elif defined(KEY_TAKEN_EARLY)
+        load_32 r1, [KEY_TAKEN_EARLY]
+        clear KEY_TAKEN_EARLY
+        jump_unless_equal r1, 0, .taken
+    .endif
+    keyboard r1
+.taken:
+.endmacro
 
 ; Fills key_places with "no such key" from one code up to another.
 .macro key_gap first, next

@@ -1,9 +1,9 @@
-; Pacing in milliseconds, for times that are finer than a frame. Needs frame.asm.
+; Pacing in milliseconds, for times that are finer than a frame.
 ;
 ; A main loop calls millisecond_wait, and takes the result off each of its timers.
 
-; A longer gap is a leap of the clock, or a very slow CPU. It counts as this much, so
-; that a game neither stalls nor races to catch up.
+; The most that one wait gives. A longer gap is a leap of the clock, or a very slow CPU.
+; It counts as this much, so that a game neither stalls nor races to catch up.
 const LONGEST_GAP_MS = 32
 
 ; Waits until at least a millisecond after the last wait ended. What is left over of a

@@ -1,13 +1,9 @@
-; Numbers as strings. Needs decimal.asm.
+; Numbers as strings.
 
-const NUMBER_DIGITS = 9
-
-.ram
-    number_digits: U8[NUMBER_DIGITS + 1]
-.endram
+const NUMBER_DIGITS = 9             ; the most digits
 
 ; Spells a number in decimal, with no leading zeros.
-; in:       r1 = the number, up to 999,999,999
+; in:       r1 = the number, up to 999,999,999; a larger one gives that
 ; out:      r1 = a string that ends in 0, good until the next call
 ; clobbers: r2-r5, flags
 number_text:
@@ -22,3 +18,9 @@ number_text:
     jump_if_below r1, number_digits + NUMBER_DIGITS - 1, .skip_zero
 .done:
     ret
+
+; Internal.
+
+.ram
+    number_digits: U8[NUMBER_DIGITS + 1]
+.endram

@@ -1,8 +1,10 @@
-; Pictures in Pixel 8, from the manifest's sprites. The program defines SCREEN_WIDTH.
+; Pictures in Pixel 8, from the manifest's sprites.
+;
+; The program defines SCREEN_WIDTH, in pixels.
 
 ; Copies a picture to the screen. No colour is transparent, so each pixel is written once
 ; and nothing flickers. Keep a set of pictures one below another in a single file: number
-; n then starts n * width * height bytes in.
+; n then starts n * width * height bytes in. Nothing is clipped.
 ; in:       r1 = address of its top left pixel on the screen, r2 = the picture,
 ;           r3 = width, a multiple of 4, r4 = height (both 1 or more)
 ; clobbers: r1, r2, r4, r5, flags

@@ -1,4 +1,4 @@
-; Random numbers, by Marsaglia's 32-bit xorshift. Needs frame.asm.
+; Random numbers, by Marsaglia's 32-bit xorshift.
 ;
 ; The generator is seeded from the clock at the first draw, so wait once (frame_wait or
 ; the like) before it. To have the same numbers in every run, store a seed other than 0
@@ -8,6 +8,7 @@
     random_state: U32               ; 0 until it is seeded; the generator never makes 0
 .endram
 
+; Draws 32 random bits.
 ; out:      r1 = the next number, 1 to 0xFFFFFFFF
 ; clobbers: flags
 random_next:

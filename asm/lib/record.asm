@@ -3,12 +3,15 @@
 ; Persistent memory may hold anything, since other programs use it too. So a record is
 ; stored as a tag, its words and a checksum: 8 bytes more than the words themselves.
 ; The tag names the game and the record's version; change it when the layout changes.
+;
+; If the ISA has no persistent memory, nothing is saved and no record is ever found.
 
 ; The game's check of the level "IO Devices" lasts this many cycles, and fails even a right CPU
 ; if a program reaches persistent memory at 996 or above meanwhile.
 const RECORD_LEVEL_CYCLES = 45_002
 
-; Lets that many pass, for a program that would otherwise read its record sooner.
+; Lets RECORD_LEVEL_CYCLES pass, in 20 short frames. Put it before the first record_load of
+; a program that would otherwise get there sooner.
 ; clobbers: r1, r2, flags
 .macro record_wait_out_level
     const .FRAMES = 20
@@ -20,15 +23,6 @@ const RECORD_LEVEL_CYCLES = 45_002
 .wait:
     count_down r2, .wait
     count_down r1, .frame
-.endmacro
-
-; Mixes a word into the checksum. The rotation makes the words' order count.
-.macro record_mix sum, word
-    lsr flags, sum, 27
-    lsl sum, sum, 5
-    or sum, sum, flags
-    add sum, sum, word
-    not sum, sum
 .endmacro
 
 .if has_instruction("pload", "saved scores and settings") & has_instruction("pstore", "saved scores and settings")
@@ -50,7 +44,8 @@ record_save:
     ret
 
 ; Reads a record. If there is none, RAM keeps what it held: put the defaults there first.
-; in:       as for record_save
+; in:       r1 = its persistent address, r2 = its words in RAM, r3 = how many (1 or more),
+;           r4 = its tag
 ; out:      r1 = 1 if it was read, else 0
 ; clobbers: r2-r7, flags
 record_load:
@@ -79,9 +74,20 @@ record_load:
     mov r1, 0
     ret
 .else
+; Internal.
+
 ; With no persistent memory there is never a record.
 record_load:
     mov r1, 0
 record_save:
     ret
 .endif
+
+; Mixes a word into the checksum. The rotation makes the words' order count.
+.macro record_mix sum, word
+    lsr flags, sum, 27
+    lsl sum, sum, 5
+    or sum, sum, flags
+    add sum, sum, word
+    not sum, sum
+.endmacro

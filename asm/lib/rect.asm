@@ -1,6 +1,8 @@
-; Rectangles in Pixel 8. The program defines SCREEN_WIDTH.
+; Rectangles in Pixel 8.
+;
+; The program defines SCREEN_WIDTH, in pixels.
 
-; Fills a rectangle with one colour.
+; Fills a rectangle with one colour. Nothing is clipped.
 ; in:       r1 = address of its top left pixel, r2 = width, r3 = height (both 1 or more),
 ;           r4 = the colour times FOUR_PIXELS
 ; clobbers: r1, r3, r5, r6, flags

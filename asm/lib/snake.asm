@@ -1,4 +1,4 @@
-; A snake on the board. Needs board.asm.
+; A snake on the board.
 ;
 ; The snake needs no list of its cells. Each one records the way that the head came in
 ; and the way that it went out, so the tail can follow, and a move takes the same time
@@ -9,14 +9,14 @@
 ;   3-2     the direction in which the head entered
 ;   1-0     the direction in which it left; in the head's cell, the same as bits 3-2
 
-const SNAKE = 0x80                  ; give everything else on the board a value below this
-const SNAKE_ENTERED_SHIFT = 2
-const SNAKE_SHAPE_MASK = 0x0F
+const SNAKE = 0x80                  ; set in its cells; keep the board's other values below this
+const SNAKE_ENTERED_SHIFT = 2       ; of the direction in which the head entered
+const SNAKE_SHAPE_MASK = 0x0F       ; the bits of a cell's shape
 
 .ram
-    snake_head: U32                 ; a cell
-    snake_tail: U32                 ; likewise
-    snake_length: U32
+    snake_head: U32                 ; the head's cell
+    snake_tail: U32                 ; the tail's cell
+    snake_length: U32               ; in cells
     snake_facing: U32               ; the direction of the last move
 .endram
 

@@ -3,8 +3,9 @@
 ; The game has no sound device, so a tone is a value sent to `out`: hertz in the high
 ; half, milliseconds in the low. The simulator plays it if the manifest says
 ; `tones = true`. There is one voice: a new tone replaces the one that is sounding.
+; If the ISA has no `out`, all of this is silent.
 
-; Plays a tone.
+; Plays a tone now. Both arguments are constants.
 ; clobbers: flags
 .macro tone hertz, milliseconds
     .if has_instruction("out", "the tones")
@@ -13,23 +14,24 @@
     .endif
 .endmacro
 
-; A tune is a list of notes, then `tune_end`.
+; One note of a tune. A tune is data: a `note` for each, then `tune_end`.
 .record Note
-    tone: U32                       ; 0 ends the tune
+    tone: U32                       ; as for `out`; 0 ends the tune
     gap_ms: U32                     ; from this note's start to the next one's
 .endrecord
 
+; A note's data: its pitch, its length, and the time from its start to the next note's.
 .macro note hertz, milliseconds, gap_ms
     U32 hertz << 16 | milliseconds, gap_ms
 .endmacro
 
+; Ends a tune's data.
 .macro tune_end
     U32 0
 .endmacro
 
 .ram
     tune_next: U32                  ; the next Note, or 0 while no tune is playing
-    tune_wait_ms: U32               ; until it is due; signed
 .endram
 
 ; Starts a tune in place of any other, or with 0 stops it. The first note sounds now.
@@ -68,3 +70,9 @@ tune_advance:
 .finished:
     clear tune_next
     ret
+
+; Internal.
+
+.ram
+    tune_wait_ms: U32               ; until it is due; signed
+.endram

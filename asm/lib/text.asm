@@ -1,4 +1,4 @@
-; Coloured text in ASCII 32, on two pages. Needs devices.asm, frame.asm and number_text.asm.
+; Coloured text in ASCII 32, on two pages.
 ;
 ; To change the whole screen without flicker, call text_begin, write, and call text_show.
 ; What is written after that appears at once, so write no cell twice in a frame: to replace
@@ -6,12 +6,9 @@
 ;
 ; Writing goes to the cursor and moves it on. Nothing is clipped at the screen's edges.
 
-const TEXT_CELL_BYTES = 4
+const TEXT_CELL_BYTES = 4           ; a character with its colours
+; From a cell to the one below.
 const TEXT_ROW_BYTES = TEXT_COLUMNS * TEXT_CELL_BYTES
-const TEXT_PAGE_BYTES = TEXT_ROWS * TEXT_ROW_BYTES
-const TEXT_CHARACTER_SHIFT = 24
-const TEXT_CLEARED_PER_FRAME = TEXT_PAGE_BYTES / 2
-const TEXT_CLEARED_PER_ROUND = 32   ; cells
 
 ; Some of code page 437. The corners are named by the two sides that they join.
 const CP437_BLOCK = 0xDB
@@ -22,17 +19,13 @@ const CP437_DOUBLE_LEFT_BOTTOM = 0xBB
 const CP437_DOUBLE_RIGHT_TOP = 0xC8
 const CP437_DOUBLE_LEFT_TOP = 0xBC
 
-const NEW_LINE = 10
+const NEW_LINE = 10                 ; in a string, starts the next line
 
 .ram
     text_page_offset: U32           ; of the page being written: 0 or TEXT_PAGE_BYTES
-    text_cursor: U32                ; an address
+    text_cursor: U32                ; the address of the cell that is written next
     text_line_start: U32            ; where text_move last put it, or the line below
     text_style: U32                 ; a cell's colours
-.endram
-
-.ram far
-    text_pages: U32[2 * TEXT_PAGE_BYTES / 4]
 .endram
 
 ; Sets the colours, RRRGGGBB constants, of what is written next.
@@ -73,7 +66,7 @@ text_begin:
     jump_if_below .cell, .stop, .round
     jmp frame_wait
 
-; Shows the page that is being written.
+; Shows the page that is being written, and chooses ASCII 32.
 ; clobbers: r1, flags
 text_show:
     li r1, text_pages
@@ -83,7 +76,7 @@ text_show:
     screen_set SCREEN_MODE, MODE_ASCII_32
     ret
 
-; Moves the cursor.
+; Moves the cursor, and makes that the start of a line.
 ; in:       r1 = column, r2 = row
 ; clobbers: r1-r3, flags
 text_move:
@@ -105,7 +98,7 @@ text_new_line:
     copy text_cursor, text_line_start
     ret
 
-; Writes a character.
+; Writes a character at the cursor.
 ; in:       r1 = the character
 ; clobbers: r1-r3, flags
 text_put:
@@ -176,3 +169,14 @@ text_print:
 .done:
     store_32 [text_cursor], .cursor
     ret
+
+; Internal.
+
+const TEXT_PAGE_BYTES = TEXT_ROWS * TEXT_ROW_BYTES
+const TEXT_CHARACTER_SHIFT = 24
+const TEXT_CLEARED_PER_FRAME = TEXT_PAGE_BYTES / 2
+const TEXT_CLEARED_PER_ROUND = 32   ; cells
+
+.ram far
+    text_pages: U32[2 * TEXT_PAGE_BYTES / 4]
+.endram
