@@ -21,8 +21,11 @@ mod source;
 pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file, assemble_file_in};
 pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
-pub use load::{Analysis, BuildOptions, Options, analyze, bundled_games};
-pub use manifest::{Attachment, Check, Settings, Test};
+pub use load::{
+    Analysis, BuildOptions, ListedSource, Options, Outline, Variant, analyze, bundled_games,
+    outline,
+};
+pub use manifest::{Attachment, Check, Setting, Settings, Test};
 #[doc(hidden)]
 pub use number::parse_number;
 #[doc(hidden)]

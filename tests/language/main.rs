@@ -14,6 +14,7 @@ mod mazes;
 mod memory;
 mod own_symphony;
 mod pictures;
+mod settings;
 mod structure;
 mod symphony;
 mod text;

@@ -4,12 +4,19 @@ mod map;
 mod maze;
 mod picture;
 mod ppm;
+mod sheet;
 mod sprite;
 
 pub(crate) use maze::{check_limit, check_playable};
+#[doc(hidden)]
+pub use picture::to_png;
+pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
 use crate::files::{Disk, Files, Location};
+
+/// Starts the label of every picture but the map.
+pub(crate) const SPRITE_PREFIX: &str = "sprite_";
 
 /// A converted picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +73,11 @@ impl Picture {
 
 /// The label of a sprite: `sprite_` and the file's stem, with `_` for what a name cannot hold.
 pub fn sprite_label(file: &Location) -> String {
-    let stem = file.path().file_stem().unwrap_or_default().to_string_lossy();
-    format!("sprite_{}", stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
+    label_of(&file.path().file_stem().unwrap_or_default().to_string_lossy())
+}
+
+pub(crate) fn label_of(stem: &str) -> String {
+    format!("{SPRITE_PREFIX}{}", stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"))
 }
 
 /// A picture as a program's sources see it.

@@ -1,8 +1,8 @@
 //! Picture files to pixels.
 
 use super::{ppm, refusal};
-use crate::diagnostic::Diagnostic;
-use crate::files::{Files, Location};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::{Disk, Files, Location};
 use png::{BitDepth, Transformations};
 use std::io::Cursor;
 
@@ -20,6 +20,19 @@ pub(super) struct Image {
 
 pub(super) fn read(files: &dyn Files, file: &Location) -> Result<Image, Diagnostic> {
     decode(&file.read_from(files, LARGEST_FILE)?).map_err(|reason| refusal(file, reason))
+}
+
+/// A picture file's pixels as a PNG.
+pub fn to_png(file: &Location) -> Result<Vec<u8>, Diagnostics> {
+    let (image, mut bytes) = (read(&Disk, file)?, Vec::new());
+    let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
+    encoder.set_color(png::ColorType::Rgb);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(image.pixels.as_flattened())?;
+        writer.finish()
+    });
+    written.map_err(|cause| refusal(file, cause))?;
+    Ok(bytes)
 }
 
 /// The format is told from the contents, whatever the file is called.

@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{BuildOptions, Program, files};
 
 const EXAMPLES: &str = "\
@@ -10,6 +11,7 @@ Examples:
   assembler build -o main.asm                     PacMan, ready to paste into the game
   assembler build --variant mini -o main.asm
   assembler build --map my-maze.png -o main.asm   PacMan in a maze of your own
+  assembler build --sprites my-art -o main.asm    ...with your own blinky.png, say
   assembler build my-game -o my-game.asm          The folder that holds a rom.toml
   assembler build hello.asm --isa spec.isa -o hello.bin
 
@@ -45,6 +47,10 @@ pub struct Args {
     /// Also write which addresses hold code, data, assets and variables
     #[arg(long, value_name = "FILE")]
     memory_map: Option<PathBuf>,
+
+    /// Print the errors and warnings as JSON; the program is then written only with `-o`
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -58,9 +64,23 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if !args.json {
+        return build(&args, Diagnostics::print);
+    }
+    let mut reports = Vec::new();
+    let result = build(&args, |warnings| reports.push(warnings.clone()));
+    let has_failed = result.is_err();
+    reports.extend(result.err().map(|error| {
+        error.downcast().unwrap_or_else(|other| Diagnostic::error(format!("{other:#}")).into())
+    }));
+    files::write_stdout(crate::json::report(&reports).as_bytes())?;
+    if has_failed { Err(crate::Reported.into()) } else { Ok(()) }
+}
+
+fn build(args: &Args, warn: impl FnOnce(&Diagnostics)) -> anyhow::Result<()> {
     let (program, inputs) = args.options.load_tracked(&args.program);
     let program = program?;
-    program.warnings.print();
+    warn(&program.warnings);
 
     type Report = fn(&Program) -> String;
     let reports: [(_, Report); 3] = [
@@ -69,18 +89,23 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (&args.memory_map, Program::memory_map),
     ];
     let outputs = reports.iter().flat_map(|it| it.0).chain(&args.output);
+    let takes_stdout = outputs.clone().any(|path| path == Path::new("-"));
+    ensure!(!(args.json && takes_stdout), "`--json` takes stdout: give each output a file");
     program.guard(&inputs).permit(outputs)?;
     let format = args.format.unwrap_or(if is_bin(args.output.as_deref()) {
         Format::Bin
     } else {
         Format::Asm
     });
-    if format == Format::Bin {
+    if format == Format::Bin && !args.json {
         refuse_bytes_on_terminal(args.output.as_deref())?;
     }
     // The program is written last, so that it stays as it was if anything else fails.
     for (path, report) in reports.iter().filter(|(path, _)| path.is_some()) {
         files::write_output(path.as_deref(), report(&program).as_bytes())?;
+    }
+    if args.json && args.output.is_none() {
+        return Ok(());
     }
     let bytes = match format {
         Format::Asm => program.text.into_bytes(),

@@ -4,9 +4,12 @@ mod assemble;
 mod build;
 mod completions;
 mod convert;
+mod copy;
 mod disassemble;
 mod install;
+mod json;
 mod new;
+mod settings;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -40,8 +43,14 @@ enum Command {
     Disassemble(disassemble::Args),
     Convert(convert::Args),
     New(new::Args),
+    Settings(settings::Args),
     Completions(completions::Args),
 }
+
+/// A failure that a command has reported in its own way.
+#[derive(Debug, thiserror::Error)]
+#[error("see above")]
+struct Reported;
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
@@ -51,11 +60,13 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Convert(args) => convert::run(args),
         Command::New(args) => new::run(args),
+        Command::Settings(args) => settings::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref::<Diagnostics>() {
         Some(diagnostics) => diagnostics.print(),
+        None if error.is::<Reported>() => {}
         None => tell(&format!("Error: {error:#}")),
     }
     ExitCode::FAILURE

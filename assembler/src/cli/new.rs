@@ -1,5 +1,6 @@
 //! `assembler new`
 
+use crate::copy::{self, Project};
 use anyhow::{Context, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use symphony_assembler::files::{self, printable_path};
 const EXAMPLES: &str = "\
 Examples:
   assembler new my-game
+  assembler new my-pacman --from pacman --variant mini
   simulator run my-game --watch";
 
 const MANIFEST: &str = include_str!("template/rom.toml");
@@ -23,6 +25,14 @@ const OTHER_FILES: [(&str, &str); 3] = [
 pub struct Args {
     /// The folder to make. It may exist, if it is empty
     name: PathBuf,
+
+    /// Start from a built-in game instead: its sources, and its pictures as PNG files
+    #[arg(long, value_name = "GAME")]
+    from: Option<String>,
+
+    /// Which of that game's variants
+    #[arg(long, value_name = "NAME", requires = "from")]
+    variant: Option<String>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -31,22 +41,47 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let is_empty = fs::read_dir(folder).is_ok_and(|mut all| all.all(|it| it.is_ok_and(is_hidden)));
     ensure!(is_empty || !folder.exists(), "`{shown}` exists already; choose another name");
-    fs::create_dir_all(folder.join("sprites")).with_context(|| format!("cannot make `{shown}`"))?;
 
-    let full_path = fs::canonicalize(folder)?;
+    // `.` has a name only once it is looked up.
+    let full_path = fs::canonicalize(folder).unwrap_or_else(|_| folder.clone());
     let name = full_path.file_name().unwrap_or_default().to_string_lossy();
-    let manifest = MANIFEST.replacen("\"NAME\"", &toml::Value::from(&*name).to_string(), 1);
-    for (path, text) in OTHER_FILES.into_iter().chain([("rom.toml", &*manifest)]) {
-        files::write_atomically(&folder.join(path), text.as_bytes())?;
+    let project = match &args.from {
+        Some(game) => copy::project(game, args.variant.as_deref(), &name)?,
+        None => starter(&name),
+    };
+    for (path, contents) in &project {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .with_context(|| format!("cannot make `{shown}`"))?;
+        files::write_atomically(&path, contents)?;
     }
     let program = as_argument(folder);
+    let start = match args.from {
+        Some(_) => "rom.toml lists its sources, pictures and settings",
+        None => "The game is in main.asm",
+    };
+    let has_tests = |(path, text): &(PathBuf, Vec<u8>)| {
+        path == Path::new("rom.toml") && files::text(text).contains("[[test]]")
+    };
+    let trial = match project.iter().any(has_tests) {
+        true => format!("simulator test {program}           runs the tests in rom.toml"),
+        false => {
+            format!("simulator check {program}          plays it unseen, and measures its frames")
+        }
+    };
     crate::tell(&format!(
-        "Made `{shown}`. The game is in main.asm. Next:
+        "Made `{shown}`. {start}. Next:
   simulator run {program} --watch    plays it, and again whenever you save
-  simulator test {program}           runs the tests in rom.toml
+  {trial}
   assembler install {program}        puts it into Turing Complete"
     ));
     Ok(())
+}
+
+fn starter(name: &str) -> Project {
+    let manifest = MANIFEST.replacen("\"NAME\"", &toml::Value::from(name).to_string(), 1);
+    let files = OTHER_FILES.into_iter().chain([("rom.toml", &*manifest)]);
+    files.map(|(path, text)| (path.into(), text.into())).collect()
 }
 
 /// A path as it would be typed in a shell.

@@ -1,7 +1,6 @@
 //! Reads everything that a recipe names, and hands it to the lowering.
 
 use super::Analysis;
-use crate::assets::{self, Asset, Picture};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
 use crate::files::{Files, Location};
 use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
@@ -10,7 +9,6 @@ use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
 use crate::program::Program;
 use crate::source::{Dialect, Reader};
 use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
 
 pub(super) struct Gatherer<'a> {
     pub recipe: &'a Recipe,
@@ -48,7 +46,8 @@ impl Gatherer<'_> {
             None => Isa::io_level().clone(),
         };
         self.analysis.isa = Some(isa.clone());
-        let uses_library = recipe.sources.iter().any(|it| it.written.starts_with(LIBRARY_PREFIX));
+        let mut included = recipe.sources.iter().filter(|it| recipe.includes(it));
+        let uses_library = included.any(|it| it.written.starts_with(LIBRARY_PREFIX));
         let refusal = isa.as_symphony().err().map(|cause| needs_symphony(title, recipe, &cause));
         // A program may use a part of the library with less than a Symphony, if it builds.
         let refusal = match refusal {
@@ -120,13 +119,13 @@ impl Gatherer<'_> {
         lower::lower(&input, self.problems)
     }
 
-    fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {
+    pub fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {
         problem.span = entry.span;
         self.problems.push(problem);
     }
 
     /// The entry itself or, for a folder, those of its files that have one of the extensions.
-    fn files(&mut self, entry: &Entry, extensions: &[&str]) -> Vec<Entry> {
+    pub fn files(&mut self, entry: &Entry, extensions: &[&str]) -> Vec<Entry> {
         let files = self.files;
         if !entry.location.is_folder_in(files) {
             return vec![entry.clone()];
@@ -142,7 +141,7 @@ impl Gatherer<'_> {
             (is_wanted && !location.is_folder_in(files)).then_some(Entry {
                 location,
                 written,
-                ..*entry
+                ..entry.clone()
             })
         };
         let listed =
@@ -150,9 +149,14 @@ impl Gatherer<'_> {
         listed.into_iter().flatten().filter_map(inside).collect()
     }
 
-    fn source_files(&mut self) -> Vec<Entry> {
+    pub fn source_files(&mut self) -> Vec<Entry> {
         let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
-        for entry in &self.recipe.sources {
+        let (listed, left_out): (Vec<_>, Vec<_>) =
+            self.recipe.sources.iter().partition(|entry| self.recipe.includes(entry));
+        left_out.iter().for_each(|entry| self.analysis.depend_on(&entry.location));
+        // A file's own condition also holds when its folder is listed.
+        let left_out: FxHashSet<_> = left_out.iter().map(|it| it.location.to_string()).collect();
+        for entry in listed {
             let files = self.files(entry, &["asm"]);
             if files.is_empty() {
                 self.report(Diagnostic::error("this folder has no .asm files"), entry);
@@ -160,76 +164,17 @@ impl Gatherer<'_> {
             // A file may be named ahead of its folder, to put it first.
             let from_folder = entry.location.is_folder_in(self.files);
             for file in files {
-                if seen.insert(file.location.to_string()) {
+                let name = file.location.to_string();
+                if from_folder && left_out.contains(&name) {
+                    continue;
+                } else if seen.insert(name) {
                     all.push(file);
-                } else if !from_folder {
+                } else if !from_folder && entry.conditions.is_empty() {
                     self.report(Diagnostic::error("this source is listed twice"), entry);
                 }
             }
         }
         all
-    }
-
-    /// The map and then the sprites by name, and whether all could be read.
-    fn assets(&mut self) -> (Vec<Asset>, bool) {
-        let recipe = self.recipe;
-        let mut sprites = BTreeMap::new();
-        for entry in &recipe.sprites {
-            let mut labels = FxHashSet::default();
-            for file in self.files(entry, &["ppm", "png"]) {
-                let label = assets::sprite_label(&file.location);
-                if !labels.insert(label.clone()) {
-                    let message = format!("two pictures in this folder would both be `{label}`");
-                    let help = format!("rename or remove `{}`", file.location);
-                    self.report(Diagnostic::error(message).help(help), entry);
-                }
-                sprites.insert(label, file);
-            }
-        }
-        let map = recipe.map.clone().map(|entry| ("map".to_string(), entry));
-        let count = sprites.len() + usize::from(map.is_some());
-        let (mut assets, mut bytes) = (Vec::new(), 0);
-        for (label, entry) in map.into_iter().chain(sprites) {
-            let Some(picture) = self.picture(&entry, label == "map") else { continue };
-            bytes += picture.values.len() as u64;
-            if bytes > ADDRESS_SPACE {
-                self.report(Diagnostic::error("the pictures need over 16 MiB of memory"), &entry);
-                break;
-            }
-            assets.push(Asset::new(label, picture));
-        }
-        let is_complete = assets.len() == count;
-        (assets, is_complete)
-    }
-
-    fn picture(&mut self, entry: &Entry, is_map: bool) -> Option<Picture> {
-        let (recipe, file) = (self.recipe, &entry.location);
-        self.analysis.depend_on(file);
-        let read = if is_map { Picture::map_in } else { Picture::sprite_in };
-        let faults = match read(self.files, file) {
-            Ok(picture) if is_map => {
-                let limit = recipe.map_limit;
-                let faults = match limit.and_then(|it| assets::check_limit(&picture, it, file)) {
-                    Some(too_large) => vec![too_large],
-                    None if recipe.maze => assets::check_playable(&picture, file),
-                    None => Vec::new(),
-                };
-                if faults.is_empty() {
-                    return Some(picture);
-                }
-                faults
-            }
-            Ok(picture) => return Some(picture),
-            Err(errors) => errors.items().to_vec(),
-        };
-        for fault in faults {
-            if file.is_file_in(self.files) {
-                self.problems.push(fault);
-            } else {
-                self.report(with_similar_file(self.files, fault, entry), entry);
-            }
-        }
-        None
     }
 }
 
@@ -244,7 +189,7 @@ fn needs_symphony(title: &str, recipe: &Recipe, cause: &NotASymphony) -> Diagnos
 }
 
 /// Adds a guess at the file that was meant, if the one named is missing.
-fn with_similar_file(files: &dyn Files, error: Diagnostic, entry: &Entry) -> Diagnostic {
+pub(super) fn with_similar_file(files: &dyn Files, error: Diagnostic, entry: &Entry) -> Diagnostic {
     if let Some(advice) = path_advice(&entry.written) {
         return error.help(advice);
     }

@@ -3,15 +3,18 @@
 mod gather;
 mod identify;
 mod options;
+mod outline;
+mod pictures;
 
 pub use identify::bundled_games;
 pub(crate) use identify::variants_in;
 pub use options::{BuildOptions, Options};
+pub use outline::{ListedSource, Outline, Variant, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
 use crate::files::{Files, Location, printable, printable_path};
 use crate::isa::{ADDRESS_SPACE, Isa};
-use crate::manifest::{self, Entry, Manifest, Recipe};
+use crate::manifest::{Entry, Manifest, Recipe};
 use crate::program::{Program, Tables};
 use gather::Gatherer;
 use identify::{Kind, blame_missing_parts, identify};
@@ -105,7 +108,7 @@ pub(crate) fn analyze_text(
 /// A file named on the command line.
 fn entry(path: &Path) -> Entry {
     let written = path.file_name().unwrap_or_default().to_string_lossy().into();
-    Entry { location: path.into(), written, span: None }
+    Entry { location: path.into(), written, span: None, conditions: Vec::new() }
 }
 
 /// The recipe of a program that has no manifest.
@@ -158,19 +161,18 @@ impl Job<'_> {
         let Job { files, options, analysis } = self;
         recipe.isa = options.isa.as_deref().map(entry).or(recipe.isa);
         recipe.map = options.map.as_deref().map(entry).or(recipe.map);
-        recipe.sprites.extend(options.sprites.iter().map(|path| entry(path)));
-        if let Some((name, _)) = options.constants.iter().find(|it| !manifest::is_name(&it.0)) {
-            return Err(Diagnostic::error(format!("`{name}` cannot be a constant's name")).into());
+        recipe.replacements.extend(options.sprites.iter().map(|path| entry(path)));
+        for (name, value) in &options.constants {
+            recipe.define(name, *value).map_err(|refusal| *refusal)?;
         }
         recipe.quirks |= options.quirks;
-        recipe.constants.extend(options.constants.iter().cloned());
         let title = match &options.variant {
             Some(variant) => format!("{} ({variant})", recipe.name),
             None => recipe.name.clone(),
         };
         let gatherer = Gatherer { files, recipe: &recipe, analysis, problems: Vec::new() };
         let mut program = gatherer.build(&printable(&title), sources, text)?;
-        program.warnings.extend(idle_options(&program, options));
+        program.warnings.extend(idle_options(&program, &recipe, options));
         program.name = recipe.name;
         program.variant = options.variant.clone();
         program.settings = recipe.settings;
@@ -179,9 +181,11 @@ impl Job<'_> {
 }
 
 /// Warnings for a map or a constant that was asked for, and that no source so much as mentions.
-fn idle_options(program: &Program, options: &BuildOptions) -> Vec<Diagnostic> {
+fn idle_options(program: &Program, recipe: &Recipe, options: &BuildOptions) -> Vec<Diagnostic> {
     let is_apart = |it: char| !it.is_ascii_alphanumeric() && !"_.".contains(it);
-    let words = || program.files().iter().flat_map(|file| file.text.split(is_apart));
+    let conditions = || recipe.conditions().map(|it| &*it.name);
+    let words =
+        || program.files().iter().flat_map(|file| file.text.split(is_apart)).chain(conditions());
     let mut warnings = Vec::new();
     if options.map.is_some() && !words().any(|word| word == "map" || word.starts_with("map_")) {
         warnings.push(Diagnostic::warning("`--map` has no effect: this program uses no map"));

@@ -3,7 +3,7 @@
 use super::schema::Table;
 use crate::diagnostic::{Diagnostic, FileId, Span, closest};
 
-const PLAIN_WORDS: [(&str, &str); 9] = [
+const PLAIN_WORDS: [(&str, &str); 10] = [
     ("unknown field", "unknown key"),
     ("missing field", "missing key"),
     ("invalid type: map,", "invalid type: table,"),
@@ -12,6 +12,7 @@ const PLAIN_WORDS: [(&str, &str); 9] = [
     ("expected f64", "expected a number"),
     ("expected i64", "expected a whole number"),
     ("expected u32", "expected a whole number, 0 or more"),
+    ("expected usize", "expected a whole number, 0 or more"),
     ("expected u64", "expected a whole number, 0 or more"),
 ];
 

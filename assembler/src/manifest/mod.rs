@@ -1,16 +1,20 @@
 //! `rom.toml`: what a program is made of, and how it is run.
 
 mod mistakes;
+mod running;
 mod schema;
 mod settings;
 
 pub(crate) use mistakes::path_advice;
-pub use settings::{Attachment, Check, Settings, Test};
+pub use running::{Attachment, Check, Settings, Test};
+pub use settings::Setting;
 
+use crate::assets::{Sheet, label_of};
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use crate::files::{self, Files, Location};
 use crate::isa::ADDRESS_SPACE;
-use schema::Table;
+use schema::{Source, Table};
+use settings::Condition;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use toml::Spanned;
@@ -28,17 +32,44 @@ const LARGEST_FILE: u64 = 1 << 20;
 #[derive(Default)]
 pub(crate) struct Recipe {
     pub name: String,
+    pub about: Option<String>,
+    /// With those whose conditions do not hold.
     pub sources: Vec<Entry>,
     pub isa: Option<Entry>,
+    /// With the settings' values.
     pub constants: BTreeMap<String, i64>,
+    /// Where the manifest last names each constant and setting.
+    pub declared: BTreeMap<String, Span>,
+    pub declared_settings: Vec<Setting>,
     pub map: Option<Entry>,
     pub sprites: Vec<Entry>,
+    /// What `--sprites` names.
+    pub replacements: Vec<Entry>,
+    /// By the picture's label.
+    pub sheets: BTreeMap<String, SheetEntry>,
     pub quirks: bool,
     /// Whether the sources are written for any Symphony, and for nothing else.
     pub portable: bool,
     pub maze: bool,
     pub map_limit: Option<[usize; 2]>,
+    /// That of every variant that has one.
+    pub map_limits: Vec<(Option<String>, [usize; 2])>,
     pub settings: Settings,
+}
+
+impl Recipe {
+    /// Whether the conditions of one of its sources hold.
+    pub fn includes(&self, source: &Entry) -> bool {
+        source.conditions.iter().all(|condition| self.holds(condition))
+    }
+}
+
+pub(crate) struct SheetEntry {
+    pub shape: Sheet,
+    /// Of its name.
+    pub span: Span,
+    /// False if a variant only inherits it.
+    pub is_own: bool,
 }
 
 /// A file or a folder that a build needs.
@@ -49,6 +80,7 @@ pub(crate) struct Entry {
     pub written: String,
     /// Where it does.
     pub span: Option<Span>,
+    pub conditions: Vec<Condition>,
 }
 
 pub(crate) struct Manifest {
@@ -85,7 +117,30 @@ impl Manifest {
         self.top.variants.keys().map(|name| name.get_ref().clone()).collect()
     }
 
+    /// No name, and then each variant's in the order written.
+    pub fn names(&self) -> impl Iterator<Item = Option<&str>> {
+        let mut names: Vec<_> = self.top.variants.keys().collect();
+        names.sort_by_key(|name| name.span().start);
+        [None].into_iter().chain(names.into_iter().map(|name| Some(&**name.get_ref())))
+    }
+
     pub fn recipe(&self, variant: Option<&str>) -> Result<Recipe, Diagnostics> {
+        let mut recipe = self.recipe_of_any_size(variant)?;
+        if recipe.sources.is_empty() {
+            let error = self.error("the manifest lists no sources", 0..0);
+            let error = error.help("add `sources = [\"main.asm\"]`, before any `[table]`");
+            return Err(Diagnostics::new(self.sources.clone(), vec![error]));
+        }
+        let limit = |name: Option<&str>| {
+            let own = name.and_then(|name| self.top.variants[name].assets.map_limit);
+            Some((name.map(String::from), own.or(self.top.assets.map_limit)?))
+        };
+        recipe.map_limits = self.names().filter_map(limit).collect();
+        Ok(recipe)
+    }
+
+    /// It may have no sources, as when only the variants list any.
+    pub fn recipe_of_any_size(&self, variant: Option<&str>) -> Result<Recipe, Diagnostics> {
         let mut recipe = Recipe { name: "program".into(), ..Recipe::default() };
         let mut errors = Vec::new();
         self.apply(&self.top, &mut recipe, &mut errors);
@@ -95,12 +150,13 @@ impl Manifest {
                 let nested = table.variants.keys().next();
                 errors.extend(nested.map(|it| self.error("a variant has no variants", it.span())));
             }
-            Some((name, None)) => errors.push(self.no_such_variant(name, &recipe.name)),
+            Some((name, None)) => {
+                errors.push(no_such_variant(&recipe.name, name, &self.variants()))
+            }
             None => {}
         }
-        if recipe.sources.is_empty() {
-            let error = self.error("the manifest lists no sources", 0..0);
-            errors.push(error.help("add `sources = [\"main.asm\"]`, before any `[table]`"));
+        if errors.is_empty() {
+            self.settle(&mut recipe, &mut errors);
         }
         if errors.is_empty() {
             Ok(recipe)
@@ -117,24 +173,30 @@ impl Manifest {
             }
         }
         let entry = |path: &Option<Spanned<String>>| path.as_ref().map(|it| Some(self.entry(it)));
-        let entries = |paths: &Option<Vec<Spanned<String>>>| {
-            paths.as_ref().map(|paths| paths.iter().map(|path| self.entry(path)).collect())
-        };
         set(&mut recipe.name, table.name.clone());
-        set(&mut recipe.sources, entries(&table.sources));
+        recipe.about = table.about.clone();
+        let sources = table.sources.as_ref();
+        set(&mut recipe.sources, sources.map(|all| all.iter().map(|it| self.source(it)).collect()));
         set(&mut recipe.isa, entry(&table.isa));
         set(&mut recipe.map, entry(&table.assets.map));
-        set(&mut recipe.sprites, entries(&table.assets.sprites));
+        let sprites = table.assets.sprites.as_ref();
+        set(&mut recipe.sprites, sprites.map(|all| all.iter().map(|it| self.entry(it)).collect()));
         set(&mut recipe.quirks, table.quirks);
         set(&mut recipe.portable, table.portable);
         set(&mut recipe.maze, table.assets.maze);
         set(&mut recipe.map_limit, table.assets.map_limit.map(Some));
-        for (name, value) in &table.constants {
-            if !is_name(name.get_ref()) {
-                let error = self.error("a source could not write this name", name.span());
-                errors.push(error.help("use letters, digits and `_`, and start with a letter"));
+        self.declare(table, recipe, errors);
+        recipe.sheets.values_mut().for_each(|sheet| sheet.is_own = false);
+        for (name, sheet) in &table.assets.sheets {
+            match Sheet::new(sheet.frame, sheet.frames.unwrap_or(1)) {
+                Ok(shape) => {
+                    let span = Span::new(self.file, name.span());
+                    recipe
+                        .sheets
+                        .insert(label_of(name.get_ref()), SheetEntry { shape, span, is_own: true });
+                }
+                Err(rule) => errors.push(self.error(&rule, name.span())),
             }
-            recipe.constants.insert(name.get_ref().clone(), value.0);
         }
         let settings = &mut recipe.settings;
         set(&mut settings.tones, table.tones);
@@ -151,7 +213,19 @@ impl Manifest {
 
     fn entry(&self, path: &Spanned<String>) -> Entry {
         let span = Some(Span::new(self.file, path.span()));
-        Entry { location: self.locate(path.get_ref()), written: path.get_ref().clone(), span }
+        let written = path.get_ref().clone();
+        Entry { location: self.locate(&written), written, span, conditions: Vec::new() }
+    }
+
+    fn source(&self, source: &Spanned<Source>) -> Entry {
+        match source.get_ref() {
+            Source::Always(path) => self.entry(&Spanned::new(source.span(), path.clone())),
+            Source::Conditional(source) => {
+                let when = source.r#if.iter().map(|name| self.condition(name, true));
+                let unless = source.unless.iter().map(|name| self.condition(name, false));
+                Entry { conditions: when.chain(unless).collect(), ..self.entry(&source.path) }
+            }
+        }
     }
 
     fn locate(&self, path: &str) -> Location {
@@ -164,18 +238,18 @@ impl Manifest {
     fn error(&self, message: &str, range: Range<usize>) -> Diagnostic {
         Diagnostic::error(message).at(Span::new(self.file, range))
     }
+}
 
-    fn no_such_variant(&self, wanted: &str, program: &str) -> Diagnostic {
-        let error = Diagnostic::error(format!("`{program}` has no variant `{wanted}`"));
-        match self.variants() {
-            names if names.is_empty() => error.help("it has none: leave out `--variant`"),
-            names => error.help(format!("its variants are {}", names.join(", "))),
-        }
+pub(crate) fn no_such_variant(program: &str, wanted: &str, names: &[String]) -> Diagnostic {
+    let error = Diagnostic::error(format!("`{program}` has no variant `{wanted}`"));
+    match names {
+        [] => error.help("it has none: leave out `--variant`"),
+        _ => error.help(format!("its variants are {}", names.join(", "))),
     }
 }
 
 /// Whether a source could refer to a constant by this name.
-pub(crate) fn is_name(text: &str) -> bool {
+fn is_name(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
 }

@@ -1,7 +1,8 @@
 //! The keys of a manifest, as it is written.
 
 use super::{Attachment, Manifest};
-use serde::de::Error;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
 use toml::{Spanned, Value};
@@ -11,13 +12,15 @@ use toml::{Spanned, Value};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Table {
     pub name: Option<String>,
-    pub sources: Option<Vec<Spanned<String>>>,
+    pub about: Option<String>,
+    pub sources: Option<Vec<Spanned<Source>>>,
     pub isa: Option<Spanned<String>>,
     pub quirks: Option<bool>,
     pub portable: Option<bool>,
     pub tones: Option<bool>,
     pub memory: Option<Spanned<u32>>,
     pub constants: BTreeMap<Spanned<String>, Constant>,
+    pub settings: BTreeMap<Spanned<String>, Setting>,
     pub assets: Assets,
     pub check: Check,
     pub test: Option<Vec<Test>>,
@@ -31,6 +34,36 @@ pub(super) struct Assets {
     pub sprites: Option<Vec<Spanned<String>>>,
     pub maze: Option<bool>,
     pub map_limit: Option<[usize; 2]>,
+    pub sheets: BTreeMap<Spanned<String>, Sheet>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a sheet, such as `{ frame = [14, 14], frames = 8 }`")]
+pub(super) struct Sheet {
+    pub frame: [usize; 2],
+    pub frames: Option<usize>,
+}
+
+/// A variant may leave out what it does not change.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a setting, such as `{ default = 3, range = [1, 5] }`")]
+pub(super) struct Setting {
+    pub default: Option<Constant>,
+    pub range: Option<[i64; 2]>,
+    pub help: Option<String>,
+}
+
+pub(super) enum Source {
+    Always(String),
+    Conditional(Conditional),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Conditional {
+    pub path: Spanned<String>,
+    pub r#if: Option<Spanned<String>>,
+    pub unless: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -77,6 +110,29 @@ enum Numbers {
 enum Keys {
     File(String),
     Lines(Vec<String>),
+}
+
+/// An untagged enum would lose the places of what is inside.
+impl<'de> Deserialize<'de> for Source {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Source;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a path, or `{ path = \"...\", if = \"NAME\" }`")
+            }
+
+            fn visit_str<E: Error>(self, path: &str) -> Result<Source, E> {
+                Ok(Source::Always(path.into()))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Source, A::Error> {
+                Conditional::deserialize(MapAccessDeserializer::new(map)).map(Source::Conditional)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
 }
 
 impl<'de> Deserialize<'de> for Constant {

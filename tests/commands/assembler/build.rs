@@ -93,3 +93,35 @@ fn an_option_that_no_source_uses_gets_a_warning() {
     let said = String::from_utf8_lossy(&outcome.get_output().stderr);
     assert!(said.contains("did you mean `LIVES`?") && said.contains("uses no map"), "{said}");
 }
+
+#[test]
+fn json_has_each_problem_with_its_place_and_its_fix() {
+    let folder = Folder::with(&[("bad.asm", "top:\n/* é */ jmp tpo"), ("good.asm", "U8 7")]);
+    let report = |arguments: &str, code| -> serde_json::Value {
+        let outcome = folder.run(arguments.split(' ')).code(code).stderr("");
+        serde_json::from_slice(&outcome.get_output().stdout).unwrap()
+    };
+    let bad = report("build bad.asm --json", 1);
+    let error = &bad["diagnostics"][0];
+    assert_eq!((&bad["ok"], &error["severity"]), (&false.into(), &"error".into()));
+    assert_eq!(error["message"], "`tpo` is not defined");
+    assert_eq!(error["suggestion"]["replacement"], "top");
+    for place in [error, &error["suggestion"]] {
+        assert_eq!(place["file"], "bad.asm");
+        assert_eq!(
+            ["line", "column", "end_line", "end_column"].map(|key| place[key].clone()),
+            [2, 13, 2, 16]
+        );
+    }
+    let good = report("build good.asm --json -D IDLE -o good.bin", 0);
+    assert_eq!(
+        (&good["ok"], &good["diagnostics"][0]["severity"]),
+        (&true.into(), &"warning".into())
+    );
+    assert!(good["diagnostics"][0]["line"].is_null());
+    assert_eq!(folder.read("good.bin"), "\x07");
+    assert_eq!(report("build good.asm --json", 0)["diagnostics"], serde_json::json!([]));
+    for arguments in ["good.asm -o good.asm", "good.asm -o -", "none.asm"] {
+        assert_eq!(report(&format!("build --json {arguments}"), 1)["ok"], false, "{arguments}");
+    }
+}

@@ -6,5 +6,6 @@ mod convert;
 mod folder;
 mod install;
 mod new;
+mod settings;
 mod tutorial;
 mod usage;

@@ -1,4 +1,6 @@
 use crate::folder::Folder;
+use symphony_assembler::files::Disk;
+use symphony_assembler::{Options, bundled_games, load, outline};
 
 #[test]
 fn a_new_project_builds_whatever_its_name() {
@@ -16,4 +18,52 @@ fn only_an_empty_folder_is_filled() {
     assert_eq!(folder.read("used/main.asm"), "mine");
     folder.output("new cloned");
     assert!(folder.read("cloned/rom.toml").starts_with("name = \"cloned\"\n"));
+}
+
+#[test]
+fn a_copy_of_any_game_builds_the_same_bytes() {
+    for game in bundled_games() {
+        for variant in outline(&Disk, game.as_ref()).unwrap().variants {
+            let folder = Folder::with(&[]);
+            let choice = variant.name.iter().flat_map(|name| ["--variant", name]);
+            folder.run(["new", "mine", "--from", game].into_iter().chain(choice)).success();
+            let options = Options { variant: variant.name.clone(), ..Options::default() };
+            let original = load(game, &options).unwrap();
+            let copy = load(folder.path("mine"), &Options::default()).unwrap();
+            let which = format!("{game} {:?}", variant.name);
+            assert!(copy.bytes == original.bytes, "{which}");
+            assert!(copy.warnings.is_empty(), "{which}: {}", copy.warnings);
+            assert!(copy.settings.files().all(|file| file.is_file()), "{which}");
+            let running = |it: &symphony_assembler::Settings| {
+                (it.tones, it.memory, it.check.budget, it.check.seconds, it.tests.len())
+            };
+            assert_eq!(running(&copy.settings), running(&original.settings), "{which}");
+            let own = outline(&Disk, &folder.path("mine")).unwrap();
+            assert_eq!((&*own.name, own.variants.len()), ("mine", 1), "{which}");
+            assert_eq!(own.variants[0].settings, variant.settings, "{which}");
+            assert_eq!(own.variants[0].map_limit, variant.map_limit, "{which}");
+            assert!(!folder.read("mine/rom.toml").contains("../"), "{which}");
+        }
+    }
+}
+
+#[test]
+fn a_copy_keeps_the_comments_and_leaves_out_other_variants_files() {
+    let folder = Folder::with(&[]);
+    folder.output("new mine --from PacMan --variant mini");
+    let manifest = folder.read("mine/rom.toml");
+    let tile = manifest.lines().find(|line| line.starts_with("TILE = 5 "));
+    assert!(tile.is_some_and(|line| line.contains('#')), "{manifest}");
+    assert!(
+        folder.path("mine/sprites/blinky.png").is_file() && !folder.path("mine/level").exists()
+    );
+}
+
+#[test]
+fn a_refused_copy_makes_nothing() {
+    let folder = Folder::with(&[]);
+    folder.refuses("new mine --from pakman", 1, "did you mean `pacman`?");
+    folder.refuses("new mine --from pacman --variant tiny", 1, "its variants are");
+    folder.refuses("new mine --variant mini", 2, "--from");
+    assert!(!folder.path("mine").exists());
 }

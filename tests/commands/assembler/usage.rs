@@ -3,8 +3,8 @@
 use crate::folder::Folder;
 use std::process::Command;
 
-const COMMANDS: [&str; 7] =
-    ["build", "install", "assemble", "disassemble", "convert", "new", "completions"];
+const COMMANDS: [&str; 8] =
+    ["build", "install", "assemble", "disassemble", "convert", "new", "settings", "completions"];
 
 fn text(arguments: &str) -> String {
     String::from_utf8(Folder::with(&[]).output(arguments)).unwrap()

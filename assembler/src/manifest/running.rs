@@ -1,0 +1,121 @@
+//! What a manifest says about running its program.
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::{Disk, Files, Location, MAX_TEXT_BYTES};
+use std::path::Path;
+
+/// How a program is run. The default is that of a program with no manifest.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether `out` is heard.
+    pub tones: bool,
+    /// The bytes of memory that it runs in, if not all 16 MiB.
+    pub memory: Option<u32>,
+    /// What `simulator check` plays.
+    pub check: Check,
+    /// What `simulator test` runs.
+    pub tests: Vec<Test>,
+}
+
+impl Settings {
+    /// The files on disk that its check and its tests read: keys and expected screenshots.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let of_tests = self.tests.iter().flat_map(|test| [&test.keys, &test.screenshot]);
+        of_tests.chain([&self.check.keys]).flatten().filter_map(Attachment::path)
+    }
+}
+
+/// The `[check]` table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Check {
+    /// Emulated seconds to play: above 0, and at most a day.
+    pub seconds: Option<f64>,
+    /// The keys to press.
+    pub keys: Option<Attachment>,
+    /// The most cycles in a frame.
+    pub budget: Option<u64>,
+}
+
+/// A `[[test]]` table.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Test {
+    /// For the report.
+    pub name: String,
+    /// The keys to press.
+    pub keys: Option<Attachment>,
+    /// What each `in` reads.
+    pub input: Vec<u32>,
+    /// Emulated seconds to run: above 0, and at most a day.
+    pub seconds: Option<f64>,
+    /// Everything that `out` must send.
+    pub out: Option<Vec<u32>>,
+    /// Variables by name, with the values that their elements must end with.
+    pub variables: Vec<(String, Vec<i64>)>,
+    /// What the screen must end as.
+    pub screenshot: Option<Attachment>,
+    /// The most cycles in a frame.
+    pub budget: Option<u64>,
+}
+
+/// A file that a manifest names, or text that it holds in place of one. It is read when asked for.
+#[derive(Clone, Debug)]
+pub struct Attachment(Content);
+
+#[derive(Clone, Debug)]
+enum Content {
+    File(Location),
+    Inline { name: String, text: String },
+}
+
+impl Attachment {
+    pub(super) fn file(location: Location) -> Self {
+        Self(Content::File(location))
+    }
+
+    pub(super) fn inline(manifest: &str, lines: &[String]) -> Self {
+        Self(Content::Inline { name: format!("the keys in {manifest}"), text: lines.join("\n") })
+    }
+
+    /// For messages.
+    pub fn name(&self) -> String {
+        match &self.0 {
+            Content::File(location) => location.to_string(),
+            Content::Inline { name, .. } => name.clone(),
+        }
+    }
+
+    /// Its contents.
+    pub fn read(&self) -> Result<Vec<u8>, Diagnostics> {
+        self.read_from(&Disk)
+    }
+
+    /// As [`read`](Self::read), with `files` for the disk.
+    pub fn read_from(&self, files: &dyn Files) -> Result<Vec<u8>, Diagnostics> {
+        match &self.0 {
+            Content::File(location) => location.read_from(files, MAX_TEXT_BYTES).map_err(|error| {
+                let name = location.path().file_name().unwrap_or_default().to_string_lossy();
+                let is_step =
+                    name.starts_with(|it: char| it.is_ascii_digit()) && name.contains(' ');
+                let error = Diagnostic::from(error);
+                if is_step {
+                    error.help("lines of keys go in a list: `keys = [\"...\"]`")
+                } else {
+                    error
+                }
+                .into()
+            }),
+            Content::Inline { text, .. } => Ok(text.clone().into()),
+        }
+    }
+
+    /// Its path, if it is a file on disk.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Content::File(Location::Disk(path)) => Some(path),
+            _ => None,
+        }
+    }
+}
