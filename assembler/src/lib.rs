@@ -5,6 +5,7 @@ pub mod diagnostic;
 mod disassemble;
 mod encode;
 pub mod files;
+pub mod index;
 mod isa;
 mod load;
 mod lower;
@@ -21,6 +22,8 @@ mod source;
 pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file, assemble_file_in};
 pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
+#[doc(hidden)]
+pub use load::library_reference;
 pub use load::{
     Analysis, BuildOptions, ListedSource, Options, Outline, Variant, analyze, bundled_games,
     outline,
@@ -31,4 +34,6 @@ pub use number::parse_number;
 #[doc(hidden)]
 pub use on_disk::DEFAULT_PROGRAM;
 pub use on_disk::{build_source, load, load_tracked, variants};
-pub use program::{Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind};
+pub use program::{
+    Alias, Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind,
+};

@@ -36,13 +36,13 @@ fn an_error_inside_the_library_starts_from_the_users_call() {
 }
 
 #[test]
-fn a_name_from_the_library_says_which_file_to_list() {
+fn a_name_from_the_library_says_which_file_to_use() {
     assert_refuses(&[
-        ("tone 440, 100", "add \"lib:sound.asm\""),
-        ("call random_below", "add \"lib:random.asm\""),
-        ("out YELLOW", "add \"lib:devices.asm\""),
-        ("out LEFT", "add \"lib:directions.asm\""),
-        ("include \"lib:random.asm\"", "listed under `sources`"),
+        ("tone 440, 100", "`.use sound`"),
+        ("call random_below", "`.use random`"),
+        ("out YELLOW", "`.use devices`"),
+        ("out LEFT", "`.use directions`"),
+        ("include \"lib:random.asm\"", "`.use NAME`"),
     ]);
 }
 

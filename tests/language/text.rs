@@ -84,3 +84,16 @@ fn users_text_cannot_break_out_of_a_comment() {
     assert_eq!(program.bytes, [0; 4]);
     assert!(program.text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')));
 }
+
+#[test]
+fn the_contents_give_the_line_of_each_banner() {
+    let text = symphony_assembler::load("pacman", &Options::default()).unwrap().text;
+    let lines: Vec<_> = text.lines().collect();
+    let rows = lines.iter().skip_while(|it| !it.ends_with("Contents")).skip(1);
+    let rows: Vec<_> =
+        rows.map_while(|row| row.strip_prefix(';')?.trim().split_once(' ')).collect();
+    assert_eq!(2 * rows.len(), lines.iter().filter(|line| line.starts_with("; =====")).count());
+    for (number, title) in rows {
+        assert_eq!(lines[number.parse::<usize>().unwrap() - 1], format!("; {}", title.trim()));
+    }
+}

@@ -8,6 +8,7 @@ mod copy;
 mod disassemble;
 mod install;
 mod json;
+mod library;
 mod new;
 mod settings;
 
@@ -44,6 +45,7 @@ enum Command {
     Convert(convert::Args),
     New(new::Args),
     Settings(settings::Args),
+    Library(library::Args),
     Completions(completions::Args),
 }
 
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(args),
         Command::New(args) => new::run(args),
         Command::Settings(args) => settings::run(args),
+        Command::Library(args) => library::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

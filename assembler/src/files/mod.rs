@@ -17,6 +17,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+/// Starts the path of a file in the bundled library.
+pub(crate) const LIBRARY_PREFIX: &str = "lib:";
+/// Where that library is in the bundle.
+pub(crate) const LIBRARY_FOLDER: &str = "asm/lib";
+
 /// The largest text file that is read, in bytes.
 #[doc(hidden)]
 pub const MAX_TEXT_BYTES: u64 = 128 << 20;

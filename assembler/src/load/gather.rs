@@ -1,6 +1,6 @@
 //! Reads everything that a recipe names, and hands it to the lowering.
 
-use super::Analysis;
+use super::{Analysis, library};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
 use crate::files::{Files, Location};
 use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
@@ -75,7 +75,7 @@ impl Gatherer<'_> {
         let recipe = self.recipe;
         let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
         let mut reader = Reader::new(self.files, dialect, sources);
-        let (mut modules, mut library) = (Vec::new(), Vec::new());
+        let (mut modules, mut listed) = (Vec::new(), Vec::new());
         if let Some((name, text)) = text {
             modules.push(reader.parse(name, text));
             reader.titles.insert(modules[0].file, name.into());
@@ -85,7 +85,7 @@ impl Gatherer<'_> {
             let name = if is_library { entry.written.clone() } else { entry.location.to_string() };
             match reader.read(&entry.location, &name) {
                 Ok(module) => {
-                    library.extend(is_library.then_some(module.file));
+                    listed.extend(is_library.then_some(module.file));
                     reader.titles.insert(module.file, entry.written);
                     modules.push(module);
                 }
@@ -96,27 +96,27 @@ impl Gatherer<'_> {
         }
         // Without one of its sources, a program would be full of errors that are not its own.
         let is_whole = self.problems.is_empty();
+        let used = reader.read_library(&modules);
         let (assets, has_assets) = self.assets();
         reader.wanted.iter().for_each(|file| self.analysis.depend_on(file));
         self.problems.append(&mut reader.problems);
-        if !is_whole || !has_assets || reader.is_garbled {
-            return Err(Diagnostics::new(reader.sources, self.problems));
-        }
+        let bare = lower::Input::for_index(&reader, &modules, &used);
         let input = lower::Input {
             title,
-            dialect,
-            sources: &reader.sources,
-            modules: &modules,
-            tokens: reader.tokens,
-            titles: &reader.titles,
-            library: &library,
+            advice: &library::advice,
+            is_whole: is_whole && has_assets && !reader.is_garbled,
+            library: [listed, bare.library.clone()].concat(),
+            constant_places: &recipe.declared,
             portable: recipe.portable,
             constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),
             assets: &assets,
             quirks: recipe.quirks,
             memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
+            ..bare
         };
-        lower::lower(&input, self.problems)
+        let (program, index) = lower::lower(&input, self.problems);
+        self.analysis.index = index.into();
+        program
     }
 
     pub fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {

@@ -2,23 +2,29 @@
 
 mod gather;
 mod identify;
+mod idle;
+mod library;
 mod options;
 mod outline;
 mod pictures;
 
 pub use identify::bundled_games;
 pub(crate) use identify::variants_in;
+pub use library::library_reference;
 pub use options::{BuildOptions, Options};
 pub use outline::{ListedSource, Outline, Variant, outline};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
 use crate::files::{Files, Location, printable, printable_path};
+use crate::index::Index;
 use crate::isa::{ADDRESS_SPACE, Isa};
 use crate::manifest::{Entry, Manifest, Recipe};
 use crate::program::{Program, Tables};
 use gather::Gatherer;
 use identify::{Kind, blame_missing_parts, identify};
+use idle::idle_options;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// All that could be learnt of a program, whether or not it builds.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +36,8 @@ pub struct Analysis {
     pub isa: Option<Isa>,
     /// The files and folders that the result depends on, found or not, sorted. None is built in.
     pub inputs: Vec<PathBuf>,
+    /// The names. It is empty only if the manifest or the ISA could not be read.
+    pub index: Arc<Index>,
     /// The program, if there is no error.
     pub program: Option<Program>,
 }
@@ -172,28 +180,11 @@ impl Job<'_> {
         };
         let gatherer = Gatherer { files, recipe: &recipe, analysis, problems: Vec::new() };
         let mut program = gatherer.build(&printable(&title), sources, text)?;
-        program.warnings.extend(idle_options(&program, &recipe, options));
+        program.index = analysis.index.clone();
+        program.warnings.extend(idle_options(&program.index, &recipe, options));
         program.name = recipe.name;
         program.variant = options.variant.clone();
         program.settings = recipe.settings;
         Ok(program)
     }
-}
-
-/// Warnings for a map or a constant that was asked for, and that no source so much as mentions.
-fn idle_options(program: &Program, recipe: &Recipe, options: &BuildOptions) -> Vec<Diagnostic> {
-    let is_apart = |it: char| !it.is_ascii_alphanumeric() && !"_.".contains(it);
-    let conditions = || recipe.conditions().map(|it| &*it.name);
-    let words =
-        || program.files().iter().flat_map(|file| file.text.split(is_apart)).chain(conditions());
-    let mut warnings = Vec::new();
-    if options.map.is_some() && !words().any(|word| word == "map" || word.starts_with("map_")) {
-        warnings.push(Diagnostic::warning("`--map` has no effect: this program uses no map"));
-    }
-    for (name, _) in options.constants.iter().filter(|it| !words().any(|word| word == it.0)) {
-        let warning = Diagnostic::warning(format!("`-D {name}` has no effect: no source uses it"));
-        let help = closest(name, words()).map(|meant| format!("did you mean `{meant}`?"));
-        warnings.push(help.into_iter().fold(warning, Diagnostic::help));
-    }
-    warnings
 }

@@ -90,7 +90,9 @@ fn word(token: &Token, context: Context, symbols: &mut Symbols) -> Option<String
         return None;
     }
     let name = token.as_str();
-    let Some(id) = symbols.lookup(name, context) else { return Some(name.into()) };
+    let Some(id) = symbols.lookup(name, context) else {
+        return symbols.member(name, context).is_none().then(|| name.into());
+    };
     if symbols.entries.contains(name) && symbols.all[id].kind != SymbolKind::Argument {
         return Some(name.into());
     }

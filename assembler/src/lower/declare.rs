@@ -54,10 +54,10 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     pub(super) fn look_ahead(&mut self, module: &'a Module) {
-        self.early = true;
+        let was_early = std::mem::replace(&mut self.early, true);
         self.routine = 0;
         module.body.iter().for_each(|statement| self.declare(statement));
-        self.early = false;
+        self.early = was_early;
     }
 
     pub(super) fn declare(&mut self, statement: &'a Statement) {
@@ -69,6 +69,7 @@ impl<'a> Expander<'a, '_, '_> {
             StatementKind::Record(name, body) => self.record(name, body),
             StatementKind::Enum(start, body) => self.enumeration(start.as_ref(), body),
             StatementKind::Ram(placement, body) => self.ram(placement, body, span),
+            StatementKind::Use(names) => self.use_files(names, span),
             _ => {}
         }
     }
@@ -167,7 +168,9 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn define_macro(&mut self, definition: &'a Macro) {
         let name = &definition.name;
-        let first = self.macros.entry(&name.text).or_insert(definition).name.span;
+        let is_used = self.is_used(name.span);
+        let macros = if is_used { &mut self.library_macros } else { &mut self.macros };
+        let first = macros.entry(&name.text).or_insert(definition).name.span;
         if first != name.span && !name.text.is_empty() {
             let error = Diagnostic::error(format!("the macro `{}` is defined twice", name.text));
             self.report(error.label(name.span, "here").label(first, "and here"));
@@ -251,7 +254,8 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn ram(&mut self, placement: &'a Placement, body: &'a [Statement], span: Span) {
-        let mut block = RamBlock { placement, span, context: self.context(), entries: Vec::new() };
+        let (context, part) = (self.context(), self.part);
+        let mut block = RamBlock { placement, span, context, part, entries: Vec::new() };
         self.block(body, |this, statement| match &statement.kind {
             StatementKind::Field(field) => {
                 let shape = this.shape(field);

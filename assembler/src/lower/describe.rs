@@ -29,6 +29,7 @@ pub(super) fn describe(
         assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
     Tables {
         symbols: symbols(unit, layout),
+        aliases: super::aliases::aliases(unit, layout),
         places: places(unit, layout, sources),
         files: sources.ids().map(file).collect(),
         regions: regions(unit, layout, sources),

@@ -1,6 +1,7 @@
 //! Writes the laid-out items in the game's language, checking each value as it goes.
 
 use super::Input;
+use super::addresses::Addresses;
 use super::evaluate::{Failure, Value};
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
@@ -25,6 +26,7 @@ struct Emitter<'a, 'r, 's> {
     first_uses: BTreeMap<SymbolId, usize>,
     /// The line that shows each one's definition.
     definitions: FxHashMap<SymbolId, usize>,
+    addresses: Addresses,
     /// Failed assertions about addresses, which another error may have upset.
     doubts: Vec<Failure>,
     /// The instructions that the ISA has refused.
@@ -53,6 +55,7 @@ pub(super) fn emit<'a>(
         writer,
         first_uses,
         definitions,
+        addresses: Addresses::default(),
         doubts,
         refused,
         may_skip,
@@ -142,6 +145,7 @@ impl<'a> Emitter<'a, '_, '_> {
             }
             (ItemKind::Data(data), _) => self.data(data, context),
             (ItemKind::String(bytes), _) => self.writer.string(bytes),
+            (ItemKind::Binary(bytes), _) => self.writer.bytes(bytes, self.input.dialect.isa),
             (ItemKind::Pad(_), _) => self.writer.skip_to(end),
             (ItemKind::Align(_) | ItemKind::Fill([_]), _) => self.fill(0, size, end),
             (ItemKind::Room, _) if size > 0 => {
@@ -217,12 +221,18 @@ impl<'a> Emitter<'a, '_, '_> {
                     let is_numeric = matches!(slot, Slot::Any | Slot::Target | Slot::Wide)
                         && self.takes_label(mnemonic.name) == Some(false);
                     let slot = if is_numeric { Slot::Number } else { slot };
-                    operands.push(self.spelling(number, value, slot, context, &mut notes));
+                    let is_jump = slot == Slot::Target || matches!(mnemonic.name, "jmp" | "call");
+                    let name = self.own_name(number, value, slot, context).or_else(|| {
+                        let is_address = !is_jump && (0..=IMMEDIATE_MAX).contains(&number);
+                        is_address.then(|| self.made_name(number, value, slot, context))?
+                    });
+                    let plain = || self.spelling(number, value, slot, context, &mut notes);
+                    operands.push(name.unwrap_or_else(plain));
                 }
                 other => operands.extend(other.map(|register| register.to_string())),
             }
         }
-        if let Some(warning) = operand::wrong_width(stock, context, self.symbols) {
+        if let Some(warning) = operand::doubtful_address(stock, context, self.symbols) {
             self.reporter.add_in(warning, context.frame, self.symbols);
         }
         let by_name = operands.last().is_some_and(|it| self.layout.names.label(it).is_some());
@@ -277,7 +287,26 @@ impl<'a> Emitter<'a, '_, '_> {
         Ok(Value::Number(value))
     }
 
-    /// A name where the game takes one, and else a number, with what it stands for in `notes`.
+    /// The name of the symbol that `value` is, where the game takes it.
+    fn own_name(&mut self, number: i64, value: &Expr, slot: Slot, at: Context) -> Option<String> {
+        let id = operand::symbol(value, at, self.symbols)?;
+        let name =
+            self.layout.names.of(id).filter(|_| self.symbols.number_of(id) == Some(number))?;
+        if self.symbols.all[id].kind == Kind::Label {
+            return (!matches!(slot, Slot::Number | Slot::Address)).then(|| name.into());
+        }
+        if (0..=IMMEDIATE_MAX).contains(&number) {
+            self.first_uses.entry(id).or_insert(self.writer.lines.len());
+        }
+        Some(name.into())
+    }
+
+    fn made_name(&mut self, number: i64, value: &Expr, slot: Slot, at: Context) -> Option<String> {
+        let names = &self.layout.names;
+        self.addresses.name((value, number), slot == Slot::Address, at, self.symbols, names)
+    }
+
+    /// A number, with what it stands for in `notes`.
     fn spelling(
         &mut self,
         number: i64,
@@ -287,20 +316,6 @@ impl<'a> Emitter<'a, '_, '_> {
         notes: &mut Vec<String>,
     ) -> String {
         let sources = self.input.sources;
-        if let Some(id) = operand::symbol(value, context, self.symbols)
-            && let Some(name) = self.layout.names.of(id)
-            && self.symbols.number_of(id) == Some(number)
-        {
-            if self.symbols.all[id].kind != Kind::Label {
-                if (0..=IMMEDIATE_MAX).contains(&number) {
-                    self.first_uses.entry(id).or_insert(self.writer.lines.len());
-                }
-                return name.into();
-            }
-            if !matches!(slot, Slot::Number | Slot::Address) {
-                return name.into();
-            }
-        }
         if let (ExprKind::Here(offset), Slot::Any | Slot::Target) = (&value.kind, slot)
             && self.layout.sizes[context.order as usize] == WORD
         {
@@ -378,10 +393,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if result.is_some_and(|result| result.value != 0) {
             return Ok(());
         }
-        let mut message = String::new();
-        for part in &assertion.message {
-            message += &self.symbols.evaluate(part, at)?.value.to_string();
-        }
+        let message = self.symbols.sentence(&assertion.message, at)?;
         let error =
             Diagnostic::error(if message.is_empty() { "an assertion failed" } else { &message });
         let error = match condition {
@@ -401,10 +413,8 @@ impl<'a> Emitter<'a, '_, '_> {
             self.doubts.into_iter().for_each(|doubt| self.reporter.fail(doubt, self.symbols));
         }
         let mut top = Writer::default();
-        top.comment(false, &format!(" {}, for Turing Complete.", self.input.title));
-        top.comment(false, " Written by `assembler build`. Some addresses are plain numbers here,");
-        top.comment(false, " so make changes in the sources and build again.");
-        top.blank();
+        top.banner("Constants and addresses");
+        let heading = top.lines.len();
         for (id, first_use) in self.first_uses {
             let (name, value) = (self.layout.names.of(id), self.symbols.number_of(id));
             let Some((name, value)) = name.zip(value) else { continue };
@@ -418,7 +428,13 @@ impl<'a> Emitter<'a, '_, '_> {
                 None => top.flush_left(code),
             }
         }
+        for (name, address) in self.addresses.into_sorted() {
+            top.flush_left(format!("const {name} = {}", operand::number(address)));
+        }
+        if top.lines.len() == heading {
+            top.lines.clear();
+        }
         top.lines.append(&mut self.writer.lines);
-        top.finish(self.input.dialect.isa)
+        top.finish_with_contents(self.input.title, self.input.dialect.isa)
     }
 }

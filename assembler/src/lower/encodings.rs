@@ -37,8 +37,11 @@ impl<'a> Target<'a> {
         Some(parts.iter().fold(warning, |it, part| it.note(format!("left out: {part}"))))
     }
 
-    /// Whether it has a mnemonic: in a Symphony, a stock one in all its forms.
+    /// Whether it has a mnemonic (in a Symphony, a stock one in all its forms), or takes a line.
     fn has(&self, mnemonic: &str) -> bool {
+        if mnemonic.contains(' ') {
+            return LineEncoder::new(self.isa).try_encode(mnemonic, 0, &|_| None).is_some();
+        }
         let forms = |it: &Symphony| it.forms().iter().filter(|it| it.mnemonic == mnemonic).count();
         match (self.isa.as_symphony().map(forms), forms(Symphony::stock())) {
             (Ok(own), stock @ 1..) => own == stock,

@@ -80,6 +80,11 @@ impl<'a> Symbols<'a> {
         }
     }
 
+    /// A message, from its strings and the values between them.
+    pub fn sentence(&mut self, parts: &[Expr], context: Context) -> Result<String, Failure> {
+        parts.iter().map(|part| Ok(self.evaluate(part, context)?.value.to_string())).collect()
+    }
+
     /// An error about a value, placed at what the user wrote for it in the macro call, if any.
     pub fn blame(&self, value: &Expr, context: Context, message: &str, rule: &str) -> Diagnostic {
         let (origin, _) = self.origin(value, context);
@@ -205,9 +210,18 @@ impl<'a> Attempt<'_, 'a> {
             (Some((id, _)), _) => self.symbol(id),
             (None, None) => match symbols.entries.get(&*name.to_ascii_lowercase()) {
                 Some(entry) => Ok(Value::Register(entry)),
-                None => Err(Failure::Undefined((name.into(), span, self.context).into()).into()),
+                None => self.member(name, span).map(Value::Number),
             },
         }
+    }
+
+    /// The address of a variable's field.
+    fn member(&mut self, name: &str, span: Span) -> Result<i64, Stop> {
+        let Some(member) = self.symbols.member(name, self.context) else {
+            return Err(Failure::Undefined((name.into(), span, self.context).into()).into());
+        };
+        let start = self.quantity(member.variable)?;
+        member.fields.iter().try_fold(start, |sum, &id| Ok(sum.saturating_add(self.quantity(id)?)))
     }
 
     pub fn symbol(&mut self, id: SymbolId) -> Result<Value<'a>, Stop> {
@@ -244,6 +258,10 @@ impl<'a> Attempt<'_, 'a> {
                 self.placed = true;
                 address as i64
             }
+            Definition::LeftOut => {
+                let error = Diagnostic::error(format!("`{}` was left out as unused", symbol.name));
+                return self.fail(error.help("put a blank before its name where it is used"));
+            }
             Definition::Sum(a, b) => self.quantity(a)?.saturating_add(self.quantity(b)?),
             Definition::ElementSize(field) => self.element_size(field)?,
             Definition::FieldSize(Field { count: None, .. }, element) => self.quantity(element)?,
@@ -270,14 +288,15 @@ impl<'a> Attempt<'_, 'a> {
         }
     }
 
-    /// The symbol that `value` names, through any macro calls.
+    /// The symbol that `value` names, through any macro calls. For `ball.y` it is the field.
     pub fn named(&self, value: &Expr) -> Result<SymbolId, Stop> {
         let (origin, context) = self.symbols.origin(value, self.context);
         let Some(name) = origin.name() else {
             return self.reject(value, "a name is needed here", "this is not a name");
         };
         let undefined = || Failure::Undefined((name.into(), origin.span, context).into()).into();
-        self.symbols.lookup(name, context).ok_or_else(undefined)
+        let field = || Some(self.symbols.member(name, context)?.field());
+        self.symbols.lookup(name, context).or_else(field).ok_or_else(undefined)
     }
 
     fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr) -> Result<i64, Stop> {

@@ -5,7 +5,7 @@ use super::evaluate::{Evaluated, Failure, Value};
 use super::item::{Item, ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Definition, File, FrameId, FrameKind, Kind, Symbol, Symbols};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::source::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,11 +21,18 @@ pub(super) struct Expander<'a, 'r, 's> {
     pub unit: Unit<'a>,
     pub reporter: &'r mut Reporter<'s>,
     pub macros: FxHashMap<&'a str, &'a Macro>,
+    /// Those of the files that came by `.use`.
+    pub library_macros: FxHashMap<&'a str, &'a Macro>,
+    /// Those files, once their names are declared.
+    pub declared: FxHashSet<FileId>,
+    /// Whether the program itself has a `.use`.
+    pub uses_library: bool,
     /// Whether this is the look ahead at a file's declarations, which writes and reports nothing.
     pub early: bool,
     pub frame: FrameId,
     pub routine: u32,
     pub section: Section,
+    pub part: u16,
     /// The comments and macro calls that the text already shows.
     shown: FxHashSet<Span>,
     /// The comment on the current line, until an item takes it.
@@ -36,19 +43,23 @@ pub(super) struct Expander<'a, 'r, 's> {
 
 pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a> {
     let symbols = Symbols::new(input.dialect.isa);
-    let (items, ram, macro_names) = Default::default();
+    let (items, ram, used, macros) = Default::default();
     let bytes: usize = input.sources.ids().map(|file| input.sources.bytes(file).len()).sum();
     // At least what the sources cost as they stand.
     let written = (input.tokens + bytes / BYTES_PER_STATEMENT) as u64;
     let mut expander = Expander {
         input,
-        unit: Unit { symbols, items, ram, macro_names, abandoned: false },
+        unit: Unit { symbols, items, ram, used, macros, abandoned: false },
         reporter,
         macros: FxHashMap::default(),
+        library_macros: FxHashMap::default(),
+        declared: FxHashSet::default(),
+        uses_library: false,
         early: false,
         frame: 0,
         routine: 0,
         section: Section::Code,
+        part: 0,
         shown: FxHashSet::default(),
         remark: None,
         budget: MOST_STATEMENTS + written,
@@ -59,7 +70,8 @@ pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a>
     for module in input.modules {
         expander.file(module);
     }
-    expander.unit.macro_names = expander.macros.into_keys().collect();
+    let macros = expander.macros.into_values().chain(expander.library_macros.into_values());
+    expander.unit.macros = macros.map(|definition| &definition.name).collect();
     expander.unit
 }
 
@@ -72,7 +84,8 @@ impl<'a> Expander<'a, '_, '_> {
     pub fn push(&mut self, kind: ItemKind<'a>, span: impl Into<Option<Span>>) {
         if !self.early {
             let (context, section, remark) = (self.context(), self.section, self.remark.take());
-            self.unit.items.push(Item { kind, span: span.into(), context, section, remark });
+            let (span, part) = (span.into(), self.part);
+            self.unit.items.push(Item { kind, span, context, section, part, remark });
         }
     }
 
@@ -82,7 +95,7 @@ impl<'a> Expander<'a, '_, '_> {
         }
     }
 
-    fn file(&mut self, module: &'a Module) {
+    pub fn file(&mut self, module: &'a Module) {
         let section = self.section;
         self.routine = 0;
         self.push(ItemKind::Banner(module.file), None);
@@ -199,6 +212,9 @@ impl<'a> Expander<'a, '_, '_> {
             StatementKind::Operation(operation) => self.operation(operation, span),
             StatementKind::Data(data) => self.push(ItemKind::Data(data), span),
             StatementKind::String(bytes) => self.push(ItemKind::String(bytes), span),
+            StatementKind::Binary(Ok(bytes)) => self.push(ItemKind::Binary(bytes), span),
+            StatementKind::Binary(Err(error)) => self.report(Diagnostic::clone(error)),
+            StatementKind::Refuse(sentence) => self.refuse(sentence),
             StatementKind::Pad(address) => self.push(ItemKind::Pad(address), span),
             StatementKind::Align(multiple) => self.push(ItemKind::Align(Some(multiple)), span),
             StatementKind::Fill(values) => self.push(ItemKind::Fill(values), span),
@@ -208,6 +224,15 @@ impl<'a> Expander<'a, '_, '_> {
             StatementKind::Repeat(repeat) => self.repeat(repeat, statement),
             _ => self.declare(statement),
         }
+    }
+
+    fn refuse(&mut self, sentence: &[Expr]) {
+        let context = self.context();
+        let sentence = self.unit.symbols.sentence(sentence, context);
+        if let Some(sentence) = self.reporter.check(sentence, &self.unit.symbols) {
+            self.reporter.refuse(Diagnostic::error(sentence));
+        }
+        self.unit.abandoned = true;
     }
 
     fn switch(&mut self, section: Section, span: Span) {
@@ -280,15 +305,15 @@ impl<'a> Expander<'a, '_, '_> {
         let Some(head) = &operation.head else {
             return self.push(ItemKind::Operation(operation, ""), span);
         };
-        let mut word = &*head.text;
+        let (mut word, mut written) = (&*head.text, head.span);
         // A parameter may stand for an instruction or a macro, unless it is named like one.
         if let Some((argument, _)) = self.unit.symbols.argument(word, self.context())
-            && !self.macros.contains_key(word)
+            && self.find_macro(word, span).is_none()
             && !super::symphony::is_mnemonic(word, self.input.dialect)
         {
-            word = argument.name().unwrap_or(word);
+            (word, written) = (argument.name().unwrap_or(word), argument.span);
         }
-        match (self.macros.get(word), &operation.operands) {
+        match (self.find_macro(word, written), &operation.operands) {
             (None, _) => self.push(ItemKind::Operation(operation, word), span),
             (Some(definition), Ok(arguments)) => self.call(definition, arguments, head.span, span),
             (Some(_), Err(error)) => self.report(Diagnostic::clone(error)),
@@ -303,7 +328,8 @@ impl<'a> Expander<'a, '_, '_> {
         let caller = self.context();
         let noted = self.unit.symbols.calls(self.frame).next().is_none() && self.is_new(span);
         self.push(ItemKind::Call { noted }, span);
-        let kind = FrameKind::Macro { name: &definition.name.text, call, caller: caller.frame };
+        let (name, is_used) = (&*definition.name.text, self.is_used(definition.name.span));
+        let kind = FrameKind::Macro { name, call, caller: caller.frame, is_used };
         self.frame = self.unit.symbols.open(kind);
         for (index, (name, default)) in parameters.iter().enumerate() {
             let given = arguments.get(index).map(|argument| (&argument.value, caller));

@@ -11,6 +11,8 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("min", "min(A, B, ...)"),
     ("max", "max(A, B, ...)"),
     ("abs", "abs(VALUE)"),
+    ("sin", "sin(ANGLE, TURN, SCALE)"),
+    ("cos", "cos(ANGLE, TURN, SCALE)"),
     ("defined", "defined(NAME)"),
     ("sizeof", "sizeof(NAME)"),
     ("len", "len(STRING)"),
@@ -26,6 +28,9 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("changed_bits", "changed_bits()"),
 ];
 
+/// Up to this scale, a sine is right to the last digit.
+const LARGEST_SCALE: u64 = 1 << 32;
+
 impl<'a> Attempt<'_, 'a> {
     pub(super) fn call(&mut self, function: &Name, arguments: &[Expr]) -> Result<i64, Stop> {
         let name = function.text.to_ascii_lowercase();
@@ -36,10 +41,21 @@ impl<'a> Attempt<'_, 'a> {
                 rest.iter().try_fold(first, |best, next| Ok(pick(best, self.number(next)?)))
             }
             ("abs", [value]) => Ok(self.number(value)?.wrapping_abs()),
+            ("sin" | "cos", [angle, turn, scale]) => {
+                let (angle, size) = (self.number(angle)?, self.number(scale)?);
+                match self.number(turn)? {
+                    _ if size.unsigned_abs() > LARGEST_SCALE => {
+                        self.reject(scale, "this scale is too large", "it must fit in 32 bits")
+                    }
+                    turn @ 1.. => Ok(wave(angle, turn, size, name == "cos")),
+                    _ => self.reject(turn, "a turn has 1 step or more", "this is the whole circle"),
+                }
+            }
             ("defined", [name]) if name.name().is_some() => {
                 let (origin, context) = self.symbols.origin(name, self.context);
                 let known = |name| {
                     self.symbols.lookup(name, context).is_some()
+                        || self.symbols.member(name, context).is_some()
                         || self.symbols.entries.contains(name)
                 };
                 Ok(origin.name().is_none_or(known).into())
@@ -118,6 +134,22 @@ impl<'a> Attempt<'_, 'a> {
             None => self.reject(name, "this is not an asset", "expected `map` or `sprite_NAME`"),
         }
     }
+}
+
+/// A sine, or a cosine, rounded to the nearest. It is worked out in the first quarter of the
+/// circle and in software, so that a table is symmetric and the same on every computer.
+fn wave(angle: i64, turn: i64, scale: i64, is_cosine: bool) -> i64 {
+    let quarter = i128::from(turn);
+    let angle = 4 * i128::from(angle) + if is_cosine { quarter } else { 0 };
+    let in_half = angle.rem_euclid(2 * quarter);
+    let folded = in_half.min(2 * quarter - in_half);
+    // Thirty degrees gives exactly a half, where rounding must not depend on the last bit.
+    let sine = match 3 * folded == quarter {
+        true => 0.5,
+        false => libm::sin(std::f64::consts::FRAC_PI_2 * folded as f64 / quarter as f64),
+    };
+    let sign = if angle.rem_euclid(4 * quarter) < 2 * quarter { 1 } else { -1 };
+    sign * (sine * scale as f64).round() as i64
 }
 
 fn misuse(function: &Name, name: &str) -> Diagnostic {

@@ -4,15 +4,16 @@ use super::custom::Custom;
 use super::symbols::{Context, SymbolId, Symbols};
 use super::symphony::Stock;
 use crate::diagnostic::{FileId, Span};
-use crate::source::{Assertion, Data, Expr, Operation, Placement, Section};
-use rustc_hash::FxHashSet;
+use crate::source::{Assertion, Data, Expr, Name, Operation, Placement, Section};
 
 pub(super) struct Unit<'a> {
     pub symbols: Symbols<'a>,
     /// In source order. `Context::order` is an index into it.
     pub items: Vec<Item<'a>>,
     pub ram: Vec<RamBlock<'a>>,
-    pub macro_names: FxHashSet<&'a str>,
+    /// The files that came by `.use`, in the order of their parts.
+    pub used: Vec<FileId>,
+    pub macros: Vec<&'a Name>,
     /// Whether a limit cut the expansion short, so that further errors would be noise.
     pub abandoned: bool,
 }
@@ -23,6 +24,8 @@ pub(super) struct Item<'a> {
     pub span: Option<Span>,
     pub context: Context,
     pub section: Section,
+    /// 0 for the program's own, or else the place of its file in `Unit::used`, from 1.
+    pub part: u16,
     /// The comment that ends its line.
     pub remark: Option<Span>,
 }
@@ -46,6 +49,8 @@ pub(super) enum ItemKind<'a> {
     Custom(Box<Custom>),
     Data(&'a Data),
     String(&'a [u8]),
+    /// The bytes of an `.incbin`.
+    Binary(&'a [u8]),
     Pad(&'a Expr),
     /// To a multiple of the value, or else of a word.
     Align(Option<&'a Expr>),
@@ -61,6 +66,7 @@ pub(super) struct RamBlock<'a> {
     pub placement: &'a Placement,
     pub span: Span,
     pub context: Context,
+    pub part: u16,
     pub entries: Vec<RamEntry<'a>>,
 }
 

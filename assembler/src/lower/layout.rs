@@ -45,7 +45,7 @@ impl<'a> Layout<'a> {
     pub fn new(input: &Input<'a>, unit: &mut Unit<'a>) -> Self {
         let count = unit.items.len();
         let mut order: Vec<_> = (0..count).collect();
-        order.sort_by_key(|&index| unit.items[index].section);
+        order.sort_by_key(|&index| (unit.items[index].section, unit.items[index].part));
         unit.symbols.addresses = vec![0; count];
         Self {
             order,
@@ -197,7 +197,7 @@ impl<'a> Layout<'a> {
                 placed = false;
                 match fixed {
                     ItemKind::Stock(stock) => stock.mnemonic.size(),
-                    ItemKind::String(bytes) => bytes.len() as u64,
+                    ItemKind::String(bytes) | ItemKind::Binary(bytes) => bytes.len() as u64,
                     ItemKind::Asset(index) => self.assets[*index].picture.values.len() as u64,
                     _ => 0,
                 }

@@ -1,28 +1,59 @@
-//! Finds the file of the bundled library that a program has left out.
+//! `.use`: brings a file of the library into a scope of its own, behind the program's names.
 
-use crate::files::{Location, Memory};
-use crate::manifest::{FILE_NAME, LIBRARY_FOLDER, LIBRARY_PREFIX};
+use super::expand::Expander;
+use super::item::ItemKind;
+use super::symbols::LIBRARY;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::source::{Macro, Name, Section};
 
-/// How to get a name that the library defines.
-pub(super) fn advice(name: &str) -> Option<String> {
-    let files = Location::Bundle(LIBRARY_FOLDER.into()).list_in(&Memory::default()).ok()?;
-    let file = files.iter().find(|file| {
-        let bytes = symphony_bundle::file(file.path()).unwrap_or_default();
-        String::from_utf8_lossy(bytes).lines().any(|line| defines(line, name))
-    })?;
-    let file = file.path().file_name()?.display();
-    Some(format!("the library has it: add \"{LIBRARY_PREFIX}{file}\" to `sources` in {FILE_NAME}"))
-}
+impl<'a> Expander<'a, '_, '_> {
+    /// Expands the files that have not been yet. Looking ahead, it only declares their names.
+    pub(super) fn use_files(&mut self, names: &'a [Name], span: Span) {
+        if !self.input.library.contains(&span.file) {
+            self.uses_library = true;
+            if !(self.input.dialect.symphony && self.input.dialect.isa.is_big_endian()) {
+                self.unit.abandoned |= !self.early;
+                let error = Diagnostic::error("the library needs a Symphony");
+                return self.report(error.label(span, "this instruction set is not one"));
+            }
+        }
+        for name in names {
+            // A file that the manifest lists is not among these.
+            let Some(module) = self.input.used.usable.get(&*name.text.to_ascii_lowercase()) else {
+                continue;
+            };
+            let outer = (self.frame, self.routine, self.section, self.part);
+            // What stands before a `.use` may be `const HERE = $`.
+            self.push(ItemKind::Mark, None);
+            (self.frame, self.section) = (LIBRARY, Section::Code);
+            if self.declared.insert(module.file) {
+                self.look_ahead(module);
+            }
+            if !self.early && !self.unit.used.contains(&module.file) {
+                self.unit.used.push(module.file);
+                self.part = self.unit.used.len() as u16;
+                self.file(module);
+            }
+            (self.frame, self.routine, self.section, self.part) = outer;
+        }
+    }
 
-/// The library starts its routines, macros and constants at the margin, and writes the members of
-/// an `.enum` in capitals.
-fn defines(line: &str, name: &str) -> bool {
-    let is_indented = line.starts_with(' ');
-    let mut words = line.split_whitespace();
-    match words.next() {
-        Some(first) if is_indented => first == name && !name.contains(char::is_lowercase),
-        Some("const" | ".macro") => words.next() == Some(name),
-        Some(first) => !name.starts_with('.') && first.strip_suffix(':') == Some(name),
-        None => false,
+    /// The macro that `word` calls at `span`. The program's own comes first, but not in a used file.
+    pub(super) fn find_macro(&self, word: &str, span: Span) -> Option<&'a Macro> {
+        let own = self.macros.get(word).copied();
+        let Some(&libraries) = self.library_macros.get(word) else { return own };
+        if self.is_used(span) {
+            return Some(libraries);
+        }
+        // A macro that only a listed file asked for must not replace an instruction unasked.
+        let is_wanted = self.uses_library
+            || self.input.library.contains(&span.file)
+            || !self.input.dialect.isa.has_mnemonic(word);
+        own.or(is_wanted.then_some(libraries))
+    }
+
+    /// Whether `span` is in a file that came by `.use`.
+    pub(super) fn is_used(&self, span: Span) -> bool {
+        self.declared.contains(&span.file)
     }
 }

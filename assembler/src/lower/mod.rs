@@ -1,10 +1,12 @@
 //! Our source language to the game's.
 //!
 //! The passes, in order: `expand` unfolds macros, conditionals and repeats into a flat list of
-//! items and a table of symbols; `select` decides what each instruction is; `layout` gives out
+//! items and a table of symbols; `prune` drops the library's unused ones; `select` decides what each instruction is; `layout` gives out
 //! addresses until they settle; `emit` writes the text; the game's assembler makes the bytes; and
-//! `describe` records what came from where. Values are worked out on demand, by `evaluate`.
+//! `describe` records what came from where. `indexing` lists the names, errors or not. Values are worked out on demand, by `evaluate`.
 
+mod addresses;
+mod aliases;
 mod custom;
 mod declare;
 mod describe;
@@ -13,11 +15,14 @@ mod encodings;
 mod evaluate;
 mod expand;
 mod functions;
+mod indexing;
 mod item;
 mod layout;
 mod library;
+mod members;
 mod names;
 mod operand;
+mod prune;
 mod quirks;
 mod report;
 mod select;
@@ -28,18 +33,24 @@ mod writer;
 pub(crate) use symphony::is_symphony;
 
 use crate::assets::Asset;
-use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources};
+use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
+use crate::index::Index;
+use crate::isa::ADDRESS_SPACE;
 use crate::program::{Program, Tables};
-use crate::source::{Dialect, Module};
+use crate::source::{Dialect, Library, Module, Reader};
 use crate::{Assembly, StatementKind};
 use item::{ItemKind, Unit};
 use layout::Layout;
 use report::Reporter;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use writer::Text;
 
 /// How often the layout is redone with the sizes that the game's assembler chose.
 const MOST_ATTEMPTS: usize = 8;
+
+/// How to get a name that the program lacks, if the library has it.
+pub(crate) type Advice<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Everything that a build is made from.
 pub(crate) struct Input<'a> {
@@ -48,15 +59,22 @@ pub(crate) struct Input<'a> {
     pub dialect: Dialect<'a>,
     pub sources: &'a Sources,
     pub modules: &'a [Module],
+    /// The files that `.use` lines name.
+    pub used: &'a Library,
+    pub advice: Advice<'a>,
+    /// Whether all could be read. If not, errors would be noise, and only the index is wanted.
+    pub is_whole: bool,
     /// How many tokens the sources have.
     pub tokens: usize,
     /// For each file's banner.
     pub titles: &'a FxHashMap<FileId, String>,
     /// The files that are ours rather than the user's.
-    pub library: &'a [FileId],
+    pub library: Vec<FileId>,
     /// Whether all the sources are written for stock Symphony, whatever the ISA adds to it.
     pub portable: bool,
     pub constants: &'a [(String, i64)],
+    /// Where the manifest names each of those.
+    pub constant_places: &'a BTreeMap<String, Span>,
     pub assets: &'a [Asset],
     /// The bytes of memory that the program must fit in.
     pub memory: u64,
@@ -64,12 +82,43 @@ pub(crate) struct Input<'a> {
     pub quirks: bool,
 }
 
-/// Builds a program. `problems` are those found in reading it.
-pub(crate) fn lower(input: &Input, problems: Vec<Diagnostic>) -> Result<Program, Diagnostics> {
+impl<'a> Input<'a> {
+    /// Sources with nothing else, of which only the index is wanted.
+    pub fn for_index(reader: &'a Reader, modules: &'a [Module], used: &'a Library) -> Self {
+        static NO_PLACES: BTreeMap<String, Span> = BTreeMap::new();
+        Self {
+            title: "",
+            dialect: reader.dialect,
+            sources: &reader.sources,
+            modules,
+            used,
+            advice: &|_| None,
+            is_whole: false,
+            tokens: reader.tokens,
+            titles: &reader.titles,
+            library: used.usable.values().map(|module| module.file).collect(),
+            portable: false,
+            constants: &[],
+            constant_places: &NO_PLACES,
+            assets: &[],
+            memory: ADDRESS_SPACE,
+            quirks: false,
+        }
+    }
+}
+
+/// Builds a program, and its index in any case. `problems` are those found in reading it.
+pub(crate) fn lower(
+    input: &Input,
+    problems: Vec<Diagnostic>,
+) -> (Result<Program, Diagnostics>, Index) {
     let mut reporter = Reporter::new(input, problems);
     let mut unit = expand::expand(input, &mut reporter);
+    prune::prune(input, &mut unit, &mut reporter);
     let redefines_stock = select::select(input, &mut unit, &mut reporter);
-    match assemble(input, &mut unit, &mut reporter) {
+    let built = assemble(input, &mut unit, &mut reporter);
+    let index = indexing::index(input, &mut unit);
+    let program = match built {
         Some((text, bytes, tables)) => {
             unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
             let mut program =
@@ -78,7 +127,8 @@ pub(crate) fn lower(input: &Input, problems: Vec<Diagnostic>) -> Result<Program,
             Ok(program)
         }
         None => Err(reporter.finish()),
-    }
+    };
+    (program, index)
 }
 
 /// Lays out, writes and assembles, until the assembler agrees with the layout. Only an ISA whose
@@ -95,6 +145,9 @@ fn assemble<'a>(
     let mut refusal = None;
     for _ in 0..MOST_ATTEMPTS {
         layout.settle(unit, reporter);
+        if !input.is_whole {
+            return None;
+        }
         let text = emit::emit(input, unit, &mut layout, reporter);
         if reporter.has_errors() {
             return None;

@@ -1,7 +1,7 @@
 //! The names that symbols have in the text: their own where the game can read them, and else
 //! something close.
 
-use super::symbols::{Kind, SymbolId, Symbols};
+use super::symbols::{Definition, Kind, SymbolId, Symbols};
 use crate::source::Dialect;
 use rustc_hash::FxHashMap;
 
@@ -22,7 +22,9 @@ impl Names {
         let named = |kinds: &'static [Kind]| {
             (0..symbols.all.len()).filter(move |&id| {
                 let symbol = &symbols.all[id];
-                kinds.contains(&symbol.kind) && (symbol.kind == Kind::Label || !symbol.local)
+                kinds.contains(&symbol.kind)
+                    && (symbol.kind == Kind::Label || !symbol.local)
+                    && !matches!(symbol.definition, Definition::LeftOut)
             })
         };
         let mut names = Self { by_symbol: FxHashMap::default(), taken: FxHashMap::default() };
@@ -67,6 +69,11 @@ impl Names {
     /// Every label has one, as has every constant and variable that is not local.
     pub fn of(&self, id: SymbolId) -> Option<&str> {
         self.by_symbol.get(&id).map(|name| &**name)
+    }
+
+    /// Whether a name means something in the text already.
+    pub fn is_taken(&self, name: &str, symbols: &Symbols) -> bool {
+        self.taken.contains_key(name) || symbols.entries.contains(name)
     }
 
     /// The label that has this name in the text.

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Failure, Value};
 use super::quirks;
-use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
+use super::symbols::{Context, Kind, SymbolId, Symbols};
 use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
 use crate::diagnostic::{Diagnostic, Severity, Sources};
 use crate::source::{Binary, Element, Expr, ExprKind, Field};
@@ -14,6 +14,15 @@ const LONGEST_NOTE: usize = 48;
 pub(super) fn symbol(value: &Expr, context: Context, symbols: &Symbols) -> Option<SymbolId> {
     let (origin, context) = symbols.origin(value, context);
     symbols.lookup(origin.name()?, context)
+}
+
+/// Whether all that the user wrote for `value` is a variable or one of its fields.
+fn is_variable(value: &Expr, context: Context, symbols: &Symbols) -> bool {
+    let (origin, context) = symbols.origin(value, context);
+    origin.name().is_some_and(|name| match symbols.lookup(name, context) {
+        Some(id) => symbols.all[id].kind == Kind::Variable,
+        None => symbols.member(name, context).is_some(),
+    })
 }
 
 /// The number as the user spelt it, if that is all they wrote.
@@ -84,10 +93,7 @@ pub(super) fn checked<'a>(
     let blame = |message: &str, rule: &str| symbols.blame(value, context, message, rule);
     let found = format!("this is {}", evaluated.value.what());
     let error = match (slot, &evaluated.value) {
-        (Slot::Register, Value::Number(_))
-            if symbol(value, context, symbols)
-                .is_some_and(|id| symbols.all[id].kind == Kind::Variable) =>
-        {
+        (Slot::Register, Value::Number(_)) if is_variable(value, context, symbols) => {
             blame("a register is needed here", "this is the address of a variable")
                 .help("load the variable into a register first, as in `load_32 r1, [NAME]`")
         }
@@ -136,8 +142,9 @@ pub(super) fn checked<'a>(
     Err(Failure::new(error, context))
 }
 
-/// The warning for a load or a store of a plain variable that has another width.
-pub(super) fn wrong_width(
+/// The warning for a load or a store of a plain variable or field that has another width, or of a
+/// field's offset in place of its address.
+pub(super) fn doubtful_address(
     stock: &Stock,
     context: Context,
     symbols: &Symbols,
@@ -146,23 +153,33 @@ pub(super) fn wrong_width(
     let index = stock.mnemonic.slots.iter().position(|&slot| slot == Slot::Address)?;
     let (action, bits) = name.split_once('_')?;
     let value = &stock.operands[index].value;
-    let variable = &symbols.all[symbol(value, context, symbols)?];
-    let Definition::ElementSize(Field {
-        element: Some(Element::Number(width)), count: None, ..
-    }) = symbols.all[variable.shape?.element].definition
+    let (origin, inside) = symbols.origin(value, context);
+    let written = origin.name()?;
+    let warning = |message: &str, rule: &str| Diagnostic {
+        severity: Severity::Warning,
+        ..symbols.blame(value, context, message, rule)
+    };
+    let id = match symbols.lookup(written, inside) {
+        Some(id) if symbols.is_field(id) => {
+            let field = &symbols.declaration(id)?.name.text;
+            let warning = warning(&format!("`{written}` is an offset, not an address"), "a field");
+            return Some(warning.help(format!(
+                "name the variable, as in `[VARIABLE.{field}]`; if this is meant, add `+ 0`"
+            )));
+        }
+        Some(id) => id,
+        None => symbols.member(written, inside)?.field(),
+    };
+    let Field { element: Some(Element::Number(width)), count: None, .. } =
+        symbols.declaration(id)?
     else {
         return None;
     };
     // Wider variables can only be reached in parts.
-    if variable.kind != Kind::Variable || width.bits > 32 || bits.parse() == Ok(width.bits) {
-        return None;
-    }
-    let (own, variable) = (width.bits, &variable.name);
-    let message = format!("`{name}` moves {bits} bits, but `{variable}` has {own}");
-    let mut warning = symbols.blame(value, context, &message, &format!("this has {own} bits"));
-    warning.severity = Severity::Warning;
-    Some(warning.help(format!(
-        "use `{action}_{own}`, or give it {bits} bits; if this is meant, write `{variable} + 0`"
+    let own = Some(width.bits).filter(|&own| own <= 32 && bits.parse() != Ok(own))?;
+    let message = format!("`{name}` moves {bits} bits, but `{written}` has {own}");
+    Some(warning(&message, &format!("this has {own} bits")).help(format!(
+        "use `{action}_{own}`, or give it {bits} bits; if this is meant, write `{written} + 0`"
     )))
 }
 

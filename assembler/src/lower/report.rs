@@ -1,11 +1,10 @@
 //! Collects a build's problems: each once, traced through macro calls, with a fix for a bad name.
 
-use super::Input;
 use super::evaluate::Failure;
 use super::item::Unit;
-use super::library;
-use super::symbols::{Context, FrameId, Kind, Symbols};
+use super::symbols::{Context, FrameId, Kind, SymbolId, Symbols};
 use super::writer::Text;
+use super::{Advice, Input};
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Severity, Sources, Span, closest};
 use crate::source::Statement;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +19,9 @@ const CALLS_AT_EACH_END: usize = 2;
 pub(super) struct Reporter<'a> {
     sources: &'a Sources,
     library: &'a [FileId],
+    advice: Advice<'a>,
+    /// Whether what is said is all there is to say.
+    is_closed: bool,
     problems: Vec<Diagnostic>,
     errors: usize,
     seen: FxHashMap<Option<Span>, Vec<String>>,
@@ -30,12 +32,14 @@ pub(super) struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(input: &Input<'a>, problems: Vec<Diagnostic>) -> Self {
+    pub fn new(input: &'a Input, problems: Vec<Diagnostic>) -> Self {
         let (seen, undefined, doubtful, hidden) = Default::default();
-        let (sources, library) = (input.sources, input.library);
+        let (sources, library) = (input.sources, &input.library);
         let mut reporter = Self {
             sources,
             library,
+            advice: input.advice,
+            is_closed: false,
             problems: Vec::new(),
             errors: 0,
             seen,
@@ -44,6 +48,7 @@ impl<'a> Reporter<'a> {
             hidden,
         };
         problems.into_iter().for_each(|problem| reporter.add(problem));
+        reporter.is_closed = !input.is_whole;
         reporter
     }
 
@@ -53,13 +58,20 @@ impl<'a> Reporter<'a> {
 
     /// Whether there is no use in looking for more.
     pub fn is_full(&self) -> bool {
-        self.errors >= MOST_PROBLEMS
+        self.errors >= MOST_PROBLEMS || self.is_closed
+    }
+
+    /// Makes this the only problem, as the others may well follow from it.
+    pub fn refuse(&mut self, refusal: Diagnostic) {
+        if !std::mem::replace(&mut self.is_closed, true) {
+            (self.problems, self.errors) = (vec![refusal], 1);
+        }
     }
 
     pub fn add(&mut self, problem: Diagnostic) {
         let is_error = problem.severity == Severity::Error;
         let count = if is_error { self.errors } else { self.problems.len() - self.errors };
-        if count >= MOST_PROBLEMS {
+        if count >= MOST_PROBLEMS || self.is_closed {
             return;
         }
         let messages = self.seen.entry(problem.span).or_default();
@@ -100,7 +112,8 @@ impl<'a> Reporter<'a> {
             Failure::Undefined(place) if !self.is_full() => {
                 let (ref name, span, context) = *place;
                 if !self.is_doubtful(name) && self.undefined.insert(span) {
-                    self.add_in(undefined(name, span, context, symbols), context.frame, symbols);
+                    let error = undefined(name, span, context, symbols, self.advice);
+                    self.add_in(error, context.frame, symbols);
                 }
             }
             _ => {}
@@ -141,16 +154,21 @@ impl<'a> Reporter<'a> {
 
     /// The problems, in the order of the sources.
     pub fn finish(mut self) -> Diagnostics {
-        let is_full = self.is_full();
         self.problems.sort_by_key(|problem| problem.span);
-        if is_full {
+        if self.errors >= MOST_PROBLEMS {
             self.problems.push(Diagnostic::error(format!("stopped after {MOST_PROBLEMS} errors")));
         }
         Diagnostics::new(self.sources.clone(), self.problems)
     }
 }
 
-fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Diagnostic {
+fn undefined(
+    name: &str,
+    span: Span,
+    context: Context,
+    symbols: &Symbols,
+    advice: Advice,
+) -> Diagnostic {
     let error =
         Diagnostic::error(format!("`{name}` is not defined")).label(span, "nothing has this name");
     let file = symbols.frame(context.frame).file;
@@ -163,6 +181,9 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
             return error.help("a macro cannot see its caller's locals: pass it as an argument");
         }
     }
+    if let Some((variable, path)) = symbols.variable_in(name, context) {
+        return no_such_field(error, variable, (name, span), path, context, symbols);
+    }
     let numbered = name.strip_prefix(['r', 'R']).is_some_and(|rest| rest.parse::<u8>().is_ok());
     let is_symphony = ["zr", "r13", "flags"].iter().all(|it| symbols.entries.contains(it));
     if numbered && is_symphony {
@@ -172,7 +193,7 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
     let dotted = symbols.lookup(&local, context).map(|_| &*local);
     if is_symphony
         && dotted.is_none()
-        && let Some(advice) = library::advice(name)
+        && let Some(advice) = advice(name)
     {
         return error.help(advice);
     }
@@ -191,4 +212,35 @@ fn undefined(name: &str, span: Span, context: Context, symbols: &Symbols) -> Dia
         }
         _ => error,
     }
+}
+
+/// Explains `name`, which starts with a variable and goes on with `path`.
+fn no_such_field(
+    error: Diagnostic,
+    variable: SymbolId,
+    (name, span): (&str, Span),
+    path: &str,
+    context: Context,
+    symbols: &Symbols,
+) -> Diagnostic {
+    let (mut owner, mut known) = (variable, &name[..name.len() - path.len() - 1]);
+    for part in path.split('.') {
+        let longer = &name[..known.len() + 1 + part.len()];
+        if let Some(member) = symbols.member(longer, context) {
+            (owner, known) = (member.field(), longer);
+            continue;
+        }
+        let Some(record) = symbols.record_of(owner) else {
+            return error.note(format!("`{known}` is not a record, so it has no fields"));
+        };
+        let fields: Vec<_> = symbols.fields_of(record).collect();
+        return match closest(part, fields.iter().copied()) {
+            _ if part == "size" => error.help(format!("its bytes are `sizeof({known})`")),
+            Some(meant) => {
+                error.did_you_mean(span, &format!("{known}.{meant}{}", &name[longer.len()..]))
+            }
+            None => error.help(format!("the fields of `{known}` are {}", fields.join(", "))),
+        };
+    }
+    error
 }

@@ -4,7 +4,6 @@
 use super::Input;
 use super::custom::Custom;
 use super::item::{ItemKind, Unit};
-use super::library;
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
 use super::symphony::{self, MNEMONICS, Mnemonic, Presence, Slot, Stock};
@@ -203,7 +202,7 @@ fn unknown(
     }
     let known = (MNEMONICS.iter().map(|mnemonic| mnemonic.name))
         .chain(input.dialect.isa.mnemonics())
-        .chain(unit.macro_names.iter().copied())
+        .chain(unit.macros.iter().map(|name| &*name.text))
         .chain(DIRECTIVES.iter().copied())
         .chain(["const", "include"]);
     let what = if word.starts_with('.') { "a directive" } else { "an instruction or a macro" };
@@ -212,7 +211,7 @@ fn unknown(
     if rest.starts_with(b"=") || rest.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"equ ")) {
         return error.help(format!("a constant is written `const {word} = VALUE`")).into();
     }
-    if let Some(advice) = library::advice(word).filter(|_| input.dialect.symphony) {
+    if let Some(advice) = input.dialect.symphony.then(|| (input.advice)(word)).flatten() {
         return error.help(advice).into();
     }
     Box::new(match familiar(&lower).or_else(|| closest(word, known)) {

@@ -12,6 +12,11 @@ use std::borrow::Cow;
 pub(super) type SymbolId = usize;
 pub(super) type FrameId = u32;
 
+/// The frame of the manifest's sources.
+pub(super) const PROGRAM: FrameId = 0;
+/// The frame of the files that came by `.use`. Each of the two sees the other's names after its own.
+pub(super) const LIBRARY: FrameId = 1;
+
 /// Where a statement stands.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Context {
@@ -30,10 +35,10 @@ pub(super) struct Frame<'a> {
 }
 
 pub(super) enum FrameKind<'a> {
-    /// All the manifest's sources together, or one included file.
+    /// [`PROGRAM`], [`LIBRARY`] or one included file.
     File(Box<File<'a>>),
-    /// One expansion of a macro. `call` is its name in the call.
-    Macro { name: &'a str, call: Span, caller: FrameId },
+    /// One expansion of a macro. `call` is its name in the call. One that `is_used` came by `.use`.
+    Macro { name: &'a str, call: Span, caller: FrameId, is_used: bool },
     /// One round of a `.repeat`.
     Round { parent: FrameId },
 }
@@ -74,6 +79,8 @@ pub(super) enum Definition<'a> {
     Item,
     /// An address in RAM, set by the layout.
     Ram(u64),
+    /// A label or a variable of the library that nothing reaches.
+    LeftOut,
     Sum(SymbolId, SymbolId),
     /// The bytes of one element of a field or variable.
     ElementSize(&'a Field),
@@ -157,6 +164,7 @@ impl<'a> Symbols<'a> {
             generation: 0,
         };
         symbols.open(FrameKind::File(Box::default()));
+        symbols.open(FrameKind::File(File { includer: Some(PROGRAM), ..File::default() }.into()));
         symbols
     }
 
@@ -183,7 +191,7 @@ impl<'a> Symbols<'a> {
                 match self.frame(frame).kind {
                     FrameKind::File(_) => return None,
                     FrameKind::Round { parent } => frame = parent,
-                    FrameKind::Macro { name, call, caller } => {
+                    FrameKind::Macro { name, call, caller, .. } => {
                         frame = caller;
                         return Some((name, call));
                     }
@@ -200,12 +208,19 @@ impl<'a> Symbols<'a> {
     /// A symbol's name as the top file would write it, if it can.
     pub fn full_name(&self, id: SymbolId) -> Option<String> {
         let symbol = &self.all[id];
+        let is_hidden = || self.frame(PROGRAM).names.contains_key(&symbol.name);
         match &self.frame(symbol.owner).kind {
+            _ if symbol.owner == LIBRARY && is_hidden() => Some(format!("lib.{}", symbol.name)),
             FrameKind::File(file) if symbol.kind != Kind::Unnamed => {
                 Some(format!("{}{}", file.prefix, symbol.name))
             }
             _ => None,
         }
+    }
+
+    /// Whether it is the offset of a record's field.
+    pub fn is_field(&self, id: SymbolId) -> bool {
+        self.all[id].kind == Kind::Constant && self.all[id].shape.is_some()
     }
 
     pub fn unnamed(&mut self, definition: Definition<'a>, context: Context) -> SymbolId {
@@ -258,14 +273,19 @@ impl<'a> Symbols<'a> {
                     return self.own(frame, &self.qualified(name, context), context);
                 }
                 FrameKind::File(file) => file.includer,
-                FrameKind::Macro { .. } => (!local).then(|| self.frame(frame).file),
+                FrameKind::Macro { .. } if local => None,
+                FrameKind::Macro { is_used: true, .. } => Some(LIBRARY),
+                FrameKind::Macro { .. } => Some(self.frame(frame).file),
                 FrameKind::Round { parent } => Some(*parent),
             };
             let included = || self.included(frame, name, context, |symbol| symbol.public);
             if let Some(found) = self.own(frame, name, context).or_else(included) {
                 return Some(found);
             }
-            frame = next?;
+            let Some(outer) = next else {
+                return self.own(LIBRARY, name, context).filter(|_| !local);
+            };
+            frame = outer;
         }
     }
 
@@ -323,6 +343,7 @@ impl<'a> Symbols<'a> {
     pub fn visible(&self, context: Context) -> Vec<&str> {
         let routine = self.routines[context.routine as usize];
         let mut names: Vec<&str> = self.entries.iter().copied().collect();
+        names.extend(self.frame(LIBRARY).names.keys().map(|name| &**name));
         let mut next = Some(context.frame);
         while let Some(frame) = next.map(|frame| self.frame(frame)) {
             for name in frame.names.keys() {

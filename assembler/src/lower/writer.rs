@@ -21,6 +21,8 @@ const SHORTEST_CAPTIONED: usize = 4;
 pub(super) struct Text {
     pub string: String,
     items: Vec<Option<u32>>,
+    /// The title of each banner, and its line.
+    headings: Vec<(String, usize)>,
 }
 
 impl Text {
@@ -37,6 +39,8 @@ pub(super) struct Line {
     pub comment: Option<String>,
     pub item: Option<u32>,
     pub omitted: bool,
+    /// Whether it is the title of a banner.
+    pub is_heading: bool,
 }
 
 #[derive(Default)]
@@ -50,7 +54,7 @@ pub(super) struct Writer {
 
 impl Writer {
     fn push(&mut self, indented: bool, code: String, comment: Option<String>) {
-        self.lines.push(Line { indented, code, comment, item: self.item, omitted: false });
+        self.lines.push(Line { indented, code, comment, item: self.item, ..Line::default() });
         self.in_data = false;
     }
 
@@ -93,6 +97,8 @@ impl Writer {
         for text in [&rule, &format!(" {title}"), &rule] {
             self.push(false, String::new(), Some(text.clone()));
         }
+        let title = self.lines.len() - 2;
+        self.lines[title].is_heading = true;
     }
 
     pub fn datum(&mut self, item: &str) {
@@ -128,11 +134,31 @@ impl Writer {
         self.flush_left(format!("@0x{address:X}"));
     }
 
+    /// The text, under its title and a list of its banners.
+    pub fn finish_with_contents(self, title: &str, isa: &Isa) -> Text {
+        let mut text = self.finish(isa);
+        let mut top = Writer::default();
+        top.comment(false, &format!(" {title}, for Turing Complete."));
+        top.comment(false, " Written by `assembler build`. Its addresses are fixed numbers,");
+        top.comment(false, " so make changes in the sources and build again.");
+        top.comment(false, "");
+        top.comment(false, "   Line  Contents");
+        let before = top.lines.len() + text.headings.len() + 1;
+        for (heading, line) in &text.headings {
+            top.comment(false, &format!(" {:6} {heading}", before + line));
+        }
+        top.blank();
+        let top = top.finish(isa);
+        text.string.insert_str(0, &top.string);
+        text.items.splice(0..0, top.items);
+        text
+    }
+
     /// Comments take the ISA's own markers, and are left out if it has none.
-    pub fn finish(self, isa: &Isa) -> Text {
+    fn finish(self, isa: &Isa) -> Text {
         let markers = (isa.line_comments().first().map(|open| (&**open, "")))
             .or(isa.block_comments().first().map(|(open, close)| (&**open, &**close)));
-        let (mut string, mut items) = (String::new(), Vec::new());
+        let (mut string, mut items, mut headings) = (String::new(), Vec::new(), Vec::new());
         let mut after_blank = true;
         for line in self.lines.into_iter().filter(|line| !line.omitted) {
             let comment = line.comment.zip(markers);
@@ -146,11 +172,12 @@ impl Writer {
                 let gap = COMMENT_COLUMN.saturating_sub(string.len() - start).max(2);
                 let gap = if line.code.is_empty() { 0 } else { gap };
                 let _ = write!(string, "{:gap$}{open}{}", "", comment_text(&text, close));
+                headings.extend(line.is_heading.then_some((text, items.len() + 1)));
             }
             string.push('\n');
             items.push(line.item);
         }
-        Text { string, items }
+        Text { string, items, headings }
     }
 }
 

@@ -19,12 +19,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use toml::Spanned;
 
+pub(crate) use crate::files::{LIBRARY_FOLDER, LIBRARY_PREFIX};
+
 /// What a folder's manifest is called.
 pub(crate) const FILE_NAME: &str = "rom.toml";
-/// Starts the path of a file in the bundled library.
-pub(crate) const LIBRARY_PREFIX: &str = "lib:";
-/// Where that library is in the bundle.
-pub(crate) const LIBRARY_FOLDER: &str = "asm/lib";
 /// The largest manifest, in bytes.
 const LARGEST_FILE: u64 = 1 << 20;
 

@@ -4,6 +4,7 @@ mod reports;
 
 use crate::diagnostic::Diagnostics;
 use crate::files::Guard;
+use crate::index::Index;
 use crate::isa::Isa;
 use crate::manifest::Settings;
 use std::ops::Range;
@@ -30,6 +31,7 @@ pub struct Program {
     pub settings: Settings,
     isa: Isa,
     pub(crate) redefines_stock: bool,
+    pub(crate) index: Arc<Index>,
     tables: Tables,
     /// The symbols that name addresses, as indices sorted by address.
     landmarks: Vec<usize>,
@@ -41,6 +43,7 @@ pub struct Program {
 #[derive(Clone, Default)]
 pub(crate) struct Tables {
     pub symbols: Vec<Symbol>,
+    pub aliases: Vec<Alias>,
     pub places: Vec<Place>,
     pub files: Vec<SourceFile>,
     pub regions: Vec<Region>,
@@ -85,6 +88,22 @@ pub enum SymbolKind {
     Variable,
     /// `const`, an enum, a record or the manifest.
     Constant,
+}
+
+/// A constant that names a register, as one expansion of it was built.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Alias {
+    /// As it is written in its scope: `.left`, `ACTOR`.
+    pub name: String,
+    /// As the ISA spells it.
+    pub register: String,
+    /// The code of its routine, macro call or round of a repeat. All addresses, if it is not local.
+    pub addresses: Range<u32>,
+    /// The address of what follows its definition.
+    pub defined_at: u32,
+    /// How many macro calls deep its scope is.
+    pub depth: usize,
 }
 
 /// The bytes of one source statement.
@@ -170,6 +189,7 @@ impl Program {
             settings: Settings::default(),
             isa,
             redefines_stock: false,
+            index: Arc::default(),
             tables,
             landmarks,
             line_starts: OnceLock::new(),
@@ -184,6 +204,16 @@ impl Program {
     /// Sorted by name. Names that are local to a macro call or a round of a repeat are left out.
     pub fn symbols(&self) -> &[Symbol] {
         &self.tables.symbols
+    }
+
+    /// Every name with its definition and uses. A `.bin` has none.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The names that it gives to registers.
+    pub fn aliases(&self) -> &[Alias] {
+        &self.tables.aliases
     }
 
     /// The symbol with this name.

@@ -27,6 +27,8 @@ pub(super) struct Blocks {
     current: Vec<Statement>,
     /// Blocks past the limit, which are only counted.
     too_deep: usize,
+    /// The openings of the blocks that were never ended.
+    pub unended: Vec<Span>,
 }
 
 impl Blocks {
@@ -34,13 +36,9 @@ impl Blocks {
         self.open.last().map_or(Content::Code, |open| open.content)
     }
 
-    pub fn has_open(&self) -> bool {
-        !self.open.is_empty()
-    }
-
     pub fn push(&mut self, kind: StatementKind, span: Span) {
         if self.too_deep == 0 {
-            self.current.push(Statement { kind, span });
+            self.current.push(Statement { kind, span, end: span.end });
         }
     }
 
@@ -59,7 +57,11 @@ impl Blocks {
             _ => Content::Code,
         };
         let siblings = std::mem::take(&mut self.current);
-        self.open.push(Open { statement: Statement { kind, span }, content, siblings });
+        self.open.push(Open {
+            statement: Statement { kind, span, end: span.end },
+            content,
+            siblings,
+        });
         Ok(())
     }
 
@@ -95,18 +97,33 @@ impl Blocks {
                 .push(Diagnostic::error(format!("there is no `.{word}` to end")).at(span));
         };
         self.abandon(depth + 1, errors);
+        self.open[depth].statement.end = span.end;
         self.pop();
     }
 
-    pub fn finish(mut self, errors: &mut Vec<Diagnostic>) -> Vec<Statement> {
+    pub fn finish(&mut self, errors: &mut Vec<Diagnostic>) -> Vec<Statement> {
         self.abandon(0, errors);
-        self.current
+        std::mem::take(&mut self.current)
+    }
+
+    /// Ends the innermost block, as one that lacks its end, if `is_over` holds of its opening.
+    pub fn abandon_if(&mut self, is_over: impl Fn(Span) -> bool, errors: &mut Vec<Diagnostic>) {
+        while self.too_deep == 0 && self.open.last().is_some_and(|it| is_over(it.statement.span)) {
+            // The comments just before this line are its header.
+            let is_header =
+                |it: &Statement| matches!(it.kind, StatementKind::Comment { after_code: false });
+            let start = self.current.iter().rposition(|it| !is_header(it)).map_or(0, |at| at + 1);
+            let header = self.current.split_off(start);
+            self.abandon(self.open.len() - 1, errors);
+            self.current.extend(header);
+        }
     }
 
     /// Reports and ends the blocks deeper than `depth`.
     fn abandon(&mut self, depth: usize, errors: &mut Vec<Diagnostic>) {
         for Open { statement, .. } in &self.open[depth..] {
             let word = keyword(statement);
+            self.unended.push(statement.span);
             errors.push(
                 Diagnostic::error(format!("this `.{word}` is never ended"))
                     .label(statement.span, "it starts here")
@@ -121,6 +138,7 @@ impl Blocks {
     fn pop(&mut self) {
         let Some(Open { mut statement, siblings, .. }) = self.open.pop() else { return };
         let lines = std::mem::replace(&mut self.current, siblings);
+        statement.end = lines.iter().map(|line| line.end).fold(statement.end, u32::max);
         match &mut statement.kind {
             StatementKind::If(branches) => {
                 if let Some(last) = branches.last_mut() {

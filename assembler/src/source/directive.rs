@@ -27,7 +27,13 @@ pub(crate) const DIRECTIVES: &[&str] = &[
     ".code",
     ".fill",
     ".align",
+    ".use",
+    ".incbin",
+    ".refuse",
 ];
+
+/// These give way to an instruction or an earlier macro of the same name.
+const YIELDING: &[&str] = &[".use", ".incbin", ".refuse"];
 
 impl<'t> Parser<'t, '_, '_> {
     /// Reads the rest of the line if it is a directive, and says whether it was.
@@ -35,6 +41,13 @@ impl<'t> Parser<'t, '_, '_> {
         let Some(&word) = DIRECTIVES.iter().find(|word| tokens[0].is(word)) else {
             return Ok(false);
         };
+        let written = tokens[0].as_str();
+        if YIELDING.contains(&word)
+            && (self.reader.dialect.isa.has_mnemonic(written)
+                || self.reader.dotted_macros.iter().any(|name| **name == *written))
+        {
+            return Ok(false);
+        }
         let span = span_of(tokens);
         match word {
             ".macro" | ".if" | ".repeat" | ".record" | ".enum" | ".ram" => {
@@ -54,6 +67,12 @@ impl<'t> Parser<'t, '_, '_> {
                 {
                     self.blocks.push(StatementKind::Fill(values), span);
                 }
+            }
+            ".use" => self.use_files(tokens),
+            ".incbin" => self.binary(tokens)?,
+            ".refuse" => {
+                let sentence = self.value(tokens, ".refuse \"sentence\"");
+                self.blocks.push(StatementKind::Refuse(self.message(Some(sentence))?), span);
             }
             ".assert" | ".error" => self.assertion(word, tokens)?,
             _ => {
@@ -82,6 +101,9 @@ impl<'t> Parser<'t, '_, '_> {
             ".macro" => {
                 let usage = ".macro name parameter, parameter = DEFAULT";
                 let name = self.name(tokens, usage);
+                self.reader
+                    .dotted_macros
+                    .extend(name.text.starts_with('.').then(|| name.text.clone()));
                 let parameters = (!name.text.is_empty())
                     .then(|| self.after_first(|grammar| &grammar.parameters, &tokens[1..], usage));
                 StatementKind::Macro(Macro { name, parameters: parameters.flatten(), body }.into())
@@ -138,6 +160,28 @@ impl<'t> Parser<'t, '_, '_> {
         None
     }
 
+    fn use_files(&mut self, tokens: Tokens<'t>) {
+        let names = self.after_first(|grammar| &grammar.names, tokens, ".use NAME, NAME");
+        // The names that it was to bring would all be errors.
+        self.reader.is_garbled |= names.is_none();
+        let names = names.unwrap_or_default();
+        self.reader.asked.extend(names.iter().cloned());
+        self.blocks.push(StatementKind::Use(names), span_of(tokens));
+    }
+
+    fn binary(&mut self, tokens: Tokens<'t>) -> Result<(), Diagnostic> {
+        let [_, path @ Token { kind: Kind::String, .. }] = tokens else {
+            let error = Diagnostic::error("`.incbin` takes a file's name in quotes");
+            return Err(error.at(span_of(tokens)).help("write `.incbin \"levels/first.bin\"`"));
+        };
+        // As written, since a backslash is a Windows path's and no escape.
+        let name = path.text[1..].strip_suffix(&path.text[..1]);
+        let name = name.ok_or_else(|| Diagnostic::error("this string never ends").at(path.span))?;
+        let bytes = self.reader.binary(&String::from_utf8_lossy(name), path.span);
+        self.blocks.push(StatementKind::Binary(bytes.map_err(Box::new)), span_of(tokens));
+        Ok(())
+    }
+
     fn assertion(&mut self, word: &str, tokens: Tokens<'t>) -> Result<(), Diagnostic> {
         let (condition, message) = if word == ".error" {
             (None, Some(self.value(tokens, ".error \"message\"")))
@@ -148,17 +192,16 @@ impl<'t> Parser<'t, '_, '_> {
             let mut values = values.into_iter();
             (values.next(), values.next())
         };
-        let message = match message {
-            Some(Expr { kind: ExprKind::String(_), span }) => self.message(span)?,
-            other => other.into_iter().collect(),
-        };
-        let assertion = Assertion { condition, message };
+        let assertion = Assertion { condition, message: self.message(message)? };
         self.blocks.push(StatementKind::Assert(assertion.into()), span_of(tokens));
         Ok(())
     }
 
-    /// Splits the string at `span` into its text and the `{EXPRESSION}`s in it.
-    fn message(&self, span: Span) -> Result<Vec<Expr>, Diagnostic> {
+    /// Splits a string into its text and the `{EXPRESSION}`s in it.
+    fn message(&self, message: Option<Expr>) -> Result<Vec<Expr>, Diagnostic> {
+        let Some(Expr { kind: ExprKind::String(_), span }) = message else {
+            return Ok(message.into_iter().collect());
+        };
         let sources = &self.reader.sources;
         let quote = sources.slice(span)[0];
         let text = |span: Span| {

@@ -18,6 +18,8 @@ pub(crate) struct Grammar<'t> {
     pub(super) expression: Rule<'t, Expr>,
     /// `1, 2, 3`
     pub(super) list: Rule<'t, Vec<Expr>>,
+    /// `keys, sound`
+    pub(super) names: Rule<'t, Vec<Name>>,
     /// `r1, [r2]`
     pub(super) operands: Rule<'t, Vec<Operand>>,
     /// `to, from, step = 4`
@@ -41,6 +43,7 @@ impl<'t> Grammar<'t> {
         let setting = name().then(mark("=").ignore_then(value.clone()).or_not());
         Self {
             list: value.clone().separated_by(mark(",")).at_least(1).collect().boxed(),
+            names: name().separated_by(mark(",")).at_least(1).collect().boxed(),
             operands: operand.separated_by(mark(",")).collect().boxed(),
             parameters: setting.clone().separated_by(mark(",")).collect().boxed(),
             setting: setting.boxed(),

@@ -12,16 +12,36 @@ pub(super) struct Parser<'t, 'r, 'a> {
     pub grammar: Grammar<'t>,
     pub blocks: Blocks,
     file: Span,
+    /// The blocks that an earlier reading found never to end, by their openings, sorted.
+    unended: Vec<Span>,
 }
 
 impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
-    pub fn new(reader: &'r mut Reader<'a>, file: Span) -> Self {
-        Self { reader, grammar: Grammar::new(), blocks: Blocks::default(), file }
+    pub fn new(reader: &'r mut Reader<'a>, file: Span, unended: Vec<Span>) -> Self {
+        Self { reader, grammar: Grammar::new(), blocks: Blocks::default(), file, unended }
     }
 
-    pub fn finish(self) -> Vec<Statement> {
-        self.reader.is_garbled |= self.blocks.has_open();
-        self.blocks.finish(&mut self.reader.problems)
+    /// The statements, and the openings of the blocks that never end.
+    pub fn finish(mut self) -> (Vec<Statement>, Vec<Span>) {
+        let body = self.blocks.finish(&mut self.reader.problems);
+        self.blocks.unended.sort();
+        (body, self.blocks.unended)
+    }
+
+    /// Ends a block that lacks its end where the layout says that it was meant to: before the first
+    /// line that is indented no further than its opening. What follows then means what it should.
+    fn end_unended(&mut self, first: &Token) {
+        let is_inside = first.is(".elif")
+            || first.is(".else")
+            || (first.text.starts_with(b".") && !DIRECTIVES.iter().any(|word| first.is(word)));
+        let Reader { sources, problems, .. } = self.reader;
+        let indent = |span: Span| {
+            span.start - sources.line(span.file, sources.line_number(span)).map_or(0, |it| it.start)
+        };
+        let is_over = |opening: Span| {
+            self.unended.binary_search(&opening).is_ok() && indent(first.span) <= indent(opening)
+        };
+        self.blocks.abandon_if(|opening| !is_inside && is_over(opening), problems);
     }
 
     pub fn line(&mut self, code: Tokens<'t>, comments: &[Span]) {
@@ -32,6 +52,9 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
             |token: &Token| token.kind == Kind::String && token.span.end == self.file.end;
         self.reader.is_garbled |=
             code.last().is_some_and(|last| is_unclosed(last) && literal::string(last).is_err());
+        if let Some(first) = code.first().filter(|_| !self.unended.is_empty()) {
+            self.end_unended(first);
+        }
         let mut rest = code;
         while !rest.is_empty() {
             match self.statement(rest) {
@@ -192,8 +215,8 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
             || !path.is_sorted_by(|a, b| a.touches(b))
             || !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_./\\".contains(&byte))
         {
-            let help = if text.contains(crate::manifest::LIBRARY_PREFIX) {
-                "a file of the library is listed under `sources` in rom.toml"
+            let help = if text.contains(crate::files::LIBRARY_PREFIX) {
+                "a file of the library comes by `.use NAME`"
             } else {
                 "write `include folder/file` or `include folder/file as name`"
             };

@@ -5,6 +5,7 @@ mod blocks;
 mod directive;
 mod grammar;
 mod lexer;
+mod library;
 mod line;
 mod literal;
 mod reader;
@@ -13,6 +14,7 @@ mod tree;
 pub(crate) use directive::DIRECTIVES;
 pub(crate) use grammar::Grammar;
 pub(crate) use lexer::{Kind, Token, tokens};
+pub(crate) use library::{Library, library_names};
 pub(crate) use reader::Reader;
 pub(crate) use tree::*;
 

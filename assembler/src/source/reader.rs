@@ -1,11 +1,13 @@
 //! Reads source files and the files that they include.
 
 use super::line::Parser;
-use super::{Dialect, Kind, Module, lexer};
+use super::{Dialect, Kind, Module, Name, lexer};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use crate::files::{FileError, Files, Location};
+use crate::isa::ADDRESS_SPACE;
 use crate::scan::hidden_line;
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// The largest source file, in bytes.
@@ -19,7 +21,7 @@ const MOST_INCLUDES: usize = 4096;
 
 pub(crate) struct Reader<'a> {
     pub(super) files: &'a dyn Files,
-    pub(super) dialect: Dialect<'a>,
+    pub dialect: Dialect<'a>,
     pub sources: Sources,
     pub problems: Vec<Diagnostic>,
     /// Whether a wrong encoding or something left open has hidden much of a file.
@@ -30,8 +32,14 @@ pub(crate) struct Reader<'a> {
     pub wanted: Vec<Location>,
     /// What the text calls each file: unlike its name, the same wherever it is built from.
     pub titles: FxHashMap<FileId, String>,
+    /// The names on `.use` lines whose files are still to be read.
+    pub(super) asked: VecDeque<Name>,
+    /// The macros so far whose names could be a directive's.
+    pub(super) dotted_macros: Vec<Box<str>>,
     /// By their tidied names.
     included: FxHashMap<String, Rc<Module>>,
+    /// The files of `.incbin` lines, likewise.
+    binaries: FxHashMap<String, Rc<[u8]>>,
     /// The files being read, outermost first.
     reading: Vec<Location>,
 }
@@ -49,7 +57,10 @@ impl<'a> Reader<'a> {
             tokens: 0,
             wanted,
             titles,
+            asked: VecDeque::new(),
+            dotted_macros: Vec::new(),
             included,
+            binaries: FxHashMap::default(),
             reading,
         }
     }
@@ -57,10 +68,14 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
         self.wanted.push(location.clone());
         let bytes = location.read_from(self.files, LARGEST_FILE)?;
+        Ok(self.parse_at(location, name, &bytes))
+    }
+
+    pub(super) fn parse_at(&mut self, location: &Location, name: &str, bytes: &[u8]) -> Module {
         self.reading.push(location.clone());
-        let module = self.parse(name, &bytes);
+        let module = self.parse(name, bytes);
         self.reading.pop();
-        Ok(module)
+        module
     }
 
     pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Module {
@@ -110,13 +125,49 @@ impl<'a> Reader<'a> {
             }));
         }
 
-        let mut parser = Parser::new(self, whole);
-        let mut start = (0, 0);
-        for end in ends {
-            parser.line(&code[start.0..end.0], &comments[start.1..end.1]);
-            start = end;
+        let read = |reader: &mut Self, unended| {
+            let mut parser = Parser::new(reader, whole, unended);
+            let mut start = (0, 0);
+            for &end in &ends {
+                parser.line(&code[start.0..end.0], &comments[start.1..end.1]);
+                start = end;
+            }
+            parser.finish()
+        };
+        let (mut body, unended) = read(self, Vec::new());
+        if !unended.is_empty() {
+            // Again, to end them where they were meant to end. That is for the index alone.
+            let problems = self.problems.len();
+            drop(body);
+            body = read(self, unended).0;
+            self.problems.truncate(problems);
+            self.is_garbled = true;
         }
-        Module { file, body: parser.finish() }
+        Module { file, body }
+    }
+
+    /// The bytes that `.incbin "PATH"` means in the file being read.
+    pub(super) fn binary(&mut self, path: &str, span: Span) -> Result<Rc<[u8]>, Diagnostic> {
+        let refusal = |message: &str| Diagnostic::error(message).at(span);
+        let includer = self.reading.last();
+        let includer =
+            includer.ok_or_else(|| refusal("only a source that is a file can include another"))?;
+        let location = includer.parent().join(path).without_dots();
+        let name = location.to_string();
+        if let Some(bytes) = self.binaries.get(&name) {
+            return Ok(bytes.clone());
+        }
+        let so_far: usize = self.binaries.values().map(|bytes| bytes.len()).sum();
+        if so_far as u64 > LARGEST_FILE || self.wanted.len() > MOST_INCLUDES {
+            return Err(refusal(&format!(
+                "more than {MOST_INCLUDES} files or 64 MiB are included"
+            )));
+        }
+        self.wanted.push(location.clone());
+        let bytes = location.read_from(self.files, ADDRESS_SPACE);
+        let bytes: Rc<[u8]> = bytes.map_err(|error| Diagnostic::from(error).at(span))?.into();
+        self.binaries.insert(name, bytes.clone());
+        Ok(bytes)
     }
 
     fn give_up(&mut self, file: FileId, error: Diagnostic) -> Module {

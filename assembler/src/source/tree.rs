@@ -20,6 +20,8 @@ pub(crate) struct Statement {
     pub kind: StatementKind,
     /// For a block, its opening line.
     pub span: Span,
+    /// The offset just past it, and for a block past its last line.
+    pub end: u32,
 }
 
 pub(crate) enum StatementKind {
@@ -49,6 +51,12 @@ pub(crate) enum StatementKind {
     Fill(Vec<Expr>),
     Section(Section),
     Include(Box<Include>),
+    /// Files of the library.
+    Use(Vec<Name>),
+    /// `.incbin`. An error counts only if the line is reached.
+    Binary(Result<Rc<[u8]>, Box<Diagnostic>>),
+    /// The parts of its sentence.
+    Refuse(Vec<Expr>),
     Assert(Box<Assertion>),
     Macro(Box<Macro>),
     If(Vec<Branch>),
@@ -63,7 +71,7 @@ pub(crate) enum StatementKind {
 }
 
 /// The parts of the output, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Section {
     Code,
     Data,
@@ -208,6 +216,22 @@ impl Expr {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
             _ => None,
+        }
+    }
+
+    /// Shows `each` every name in it but those of functions, from left to right.
+    pub fn each_name<'e>(&'e self, mut each: impl FnMut(&'e str, Span)) {
+        let (mut next, mut pending) = (Some(self), Vec::new());
+        while let Some(value) = next {
+            match &value.kind {
+                ExprKind::Name(name) => each(name, value.span),
+                ExprKind::Unary(_, inner) => pending.push(&**inner),
+                ExprKind::Binary(_, sides) => pending.extend(sides.iter().rev()),
+                ExprKind::Choice(parts) => pending.extend(parts.iter().rev()),
+                ExprKind::Call(call) => pending.extend(call.1.iter().rev()),
+                _ => {}
+            }
+            next = pending.pop();
         }
     }
 }
