@@ -176,6 +176,14 @@ impl Index {
         self.comment(&self[id].header)
     }
 
+    /// The same two, apart.
+    pub(crate) fn header_parts(&self, id: DefinitionId) -> (String, String) {
+        let Definition { header, span, .. } = &self[id];
+        let is_above = |&line: &u32| Some(self.comments[line as usize]) < *span;
+        let middle = header.start + header.clone().take_while(is_above).count() as u32;
+        (self.comment(&(header.start..middle)), self.comment(&(middle..header.end)))
+    }
+
     /// The comment that a file opens with.
     pub fn opening(&self, file: FileId) -> String {
         let lines = self.openings.iter().find(|(it, _)| *it == file);

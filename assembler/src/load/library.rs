@@ -17,7 +17,8 @@ const INTRODUCTION: &str = "\
 # The library's reference
 
 `assembler library` prints this page from the headers in `asm/lib`, and `assembler library NAME` one
-file or name of it. [The library](library.md) has the conventions.
+file or name of it. `name:` is a routine or a table, and `name: U32` a variable.
+[The library](library.md) has the conventions.
 ";
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
@@ -88,21 +89,21 @@ fn contents() -> String {
 }
 
 fn section(name: &str, file: FileId) -> String {
-    let mut text =
-        format!("## {name}\n\n```asm\n{}\n.use {name}\n", commented(&INDEX.opening(file)));
-    let mut was_short = false;
-    for (id, _) in offered(file) {
+    let mut text = format!("## {name}\n\n```asm\n{}.use {name}\n", commented(&INDEX.opening(file)));
+    let mut last = None;
+    for (id, definition) in offered(file) {
         let entry = entry(id);
-        let is_short = entry.lines().count() == 1;
-        text.extend([if was_short && is_short { "" } else { "\n" }, &entry]);
-        was_short = is_short;
+        let is_listed = matches!(definition.kind, Kind::Constant | Kind::Member | Kind::Variable);
+        let follows = is_listed && last == Some(definition.kind) && !entry.starts_with(';');
+        text.extend([if follows { "" } else { "\n" }, &entry]);
+        last = Some(definition.kind);
     }
     text + "```\n"
 }
 
 /// A definition as its source declares it, with its header.
 fn entry(id: DefinitionId) -> String {
-    let (definition, header) = (&INDEX[id], INDEX.header(id));
+    let (definition, (above, remark)) = (&INDEX[id], INDEX.header_parts(id));
     let line = match (definition.kind, &definition.value) {
         (Kind::Label, _) => format!("{}:", definition.name),
         (Kind::Member, Some(Value::Number(number))) => {
@@ -110,12 +111,9 @@ fn entry(id: DefinitionId) -> String {
         }
         _ => declaration(definition),
     };
-    let has_body = matches!(definition.kind, Kind::Label | Kind::Macro | Kind::Record);
-    let mut text = match header.lines().count() {
-        0 => format!("{line}\n"),
-        1 if !has_body => format!("{line:<35} ; {header}\n"),
-        _ => format!("{}\n{line}\n", commented(&header)),
-    };
+    let mut text = commented(&above);
+    text +=
+        &if remark.is_empty() { format!("{line}\n") } else { format!("{line:<35} ; {remark}\n") };
     for (field, _) in INDEX.children(id).filter(|(_, it)| it.kind == Kind::Field) {
         entry(field).lines().for_each(|line| _ = writeln!(text, "    {line}"));
     }
@@ -128,7 +126,5 @@ fn declaration(definition: &Definition) -> String {
 }
 
 fn commented(text: &str) -> String {
-    let lines: Vec<_> =
-        text.lines().map(|line| format!("; {line}").trim_end().to_owned()).collect();
-    lines.join("\n")
+    text.lines().map(|line| format!("; {line}").trim_end().to_owned() + "\n").collect()
 }
