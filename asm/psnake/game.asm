@@ -30,6 +30,7 @@ const NO_SIGNAL = NO_DIRECTION
 game_screen:
     call text_begin
     call new_game
+    call lay_out_page
     call frame_wait                 ; the largest board takes a frame to clear, and one to draw
     call draw_game
     call text_show
@@ -135,6 +136,11 @@ step:
     load_32 r2, [snake_tail]
     jump_unless_equal r1, r2, .crash
 .move:
+    load_32 r1, [snake_tail]
+    lookup_8 r2, board, r1
+    and r2, r2, DIRECTION_MASK
+    mov r3, ' '
+    call fill_gap
     call snake_shorten
     mov .left, r1
     mov r2, .direction
@@ -156,6 +162,9 @@ step:
     call draw_cell
     mov r1, .neck
     call draw_cell
+    mov r1, .neck
+    mov r2, .direction
+    call draw_link
     load_32 r1, [snake_head]
     call draw_cell
     jmp schedule_step

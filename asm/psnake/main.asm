@@ -9,6 +9,7 @@ const SNAKE_COLOUR = 0b001_111_01
 const HEAD_COLOUR = YELLOW
 const FOOD_COLOUR = 0b111_010_01
 const FRAME_COLOUR = 0b001_011_10
+const DOT_COLOUR = 0b010_010_01
 const QUIET_COLOUR = 0b100_100_10
 
 ; The title. An arrow or Enter plays, and any other key opens the settings.

@@ -10,6 +10,8 @@ const LETTERS = 96
 const LETTER_HEIGHT = 8
 const LETTERS_ACROSS = sprite_font_width / STRIP_WIDTH
 const DIGIT_HEIGHT = 5
+const COIN_HEIGHT = sprite_coin_height
+const COIN_PICTURES = sprite_coin_width / STRIP_WIDTH
 const MAZE_STRIPS = sprite_mazes_width / STRIP_WIDTH
 const EMBLEM_SIZE = 24
 const EMBLEM_BYTES = EMBLEM_SIZE * EMBLEM_SIZE / STRIP_WIDTH
@@ -53,6 +55,9 @@ tick_art:
     pack sprite_emblems, sprite_emblems_width, sprite_emblems_height, EMBLEM_SIZE
 const cup_art = tick_art + EMBLEM_BYTES
 const notes_art = tick_art + 2 * EMBLEM_BYTES
+; A coin as it spins.
+coin_art:
+    pack sprite_coin, sprite_coin_width, sprite_coin_height, COIN_HEIGHT
 letter_art:
     pack sprite_font, sprite_font_width, sprite_font_height, LETTER_HEIGHT
 

@@ -7,6 +7,11 @@ const TOP_SCORE_MS = 6000
 const TOP_SCORE_BEAT_MS = 150
 const INSTRUCTION_PAGES = 4
 
+const CUP_X = 4
+const CUP_Y = 16
+const COIN_FALL = 2                 ; pixels a beat
+const COIN_BEATS = CUP_Y / COIN_FALL            ; from the top into the cup; a power of two
+
 .ram
     level_shown: U32
     instruction_page: U32
@@ -165,17 +170,27 @@ top_score_key:
     jump_unless_equal r2, NO_DIRECTION, return_to_menu
     ret
 
-; A cup, the score, and a snake that crawls along the bottom row.
+; Coins that fall into a cup, the score, and a snake that crawls along the bottom row.
 paint_top_score:
+    const .TEXT_X = CUP_X + EMBLEM_SIZE + 5
     const .art = r10
     const .x = r11
     call clear_picture
-    paint_centred_at 0, text_top_score
-    paint_emblem_at 12, 12, cup_art
+    paint_emblem_at CUP_X, CUP_Y, cup_art
+    mov r2, CUP_X + 6
+    mov r3, 0
+    call paint_coin
+    mov r2, CUP_X + 12
+    mov r3, COIN_BEATS / 2 - 1      ; so that one shows its face while the other is edge on
+    call paint_coin
+    mov r1, text_top_score
+    mov r2, .TEXT_X
+    mov r3, 8
+    call paint_text
     load_32 r1, [top_score]
     call number_text
-    mov r2, 46
-    mov r3, 20
+    mov r2, .TEXT_X
+    mov r3, 22
     call paint_text
     load_32 .x, [screen_beats]
     mov .art, .crawler
@@ -195,6 +210,23 @@ paint_top_score:
     U32 tail_art, body_art, body_art, body_art + BULGE * CELL_PIXELS, body_art, body_art, head_art
 .crawler_end:
 .code
+
+; Paints a falling coin, but for what has gone into the cup.
+; in:       r2 = x, r3 = how many beats it is ahead
+paint_coin:
+    const .beat = r5
+    load_32 .beat, [screen_beats]
+    add .beat, .beat, r3
+    and .beat, .beat, COIN_BEATS - 1
+    multiply r3, .beat, COIN_FALL
+    and .beat, .beat, COIN_PICTURES - 1
+    multiply r1, .beat, COIN_HEIGHT
+    add r1, r1, coin_art
+    mov r4, CUP_Y
+    sub r4, r4, r3
+    jump_if_below r4, COIN_HEIGHT, paint_sprite
+    mov r4, COIN_HEIGHT
+    jmp paint_sprite
 
 ; ---- Instructions ----
 

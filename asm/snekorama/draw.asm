@@ -37,14 +37,14 @@ const MESSAGE_HEIGHT = sprite_messages_height / MESSAGES
 ; Sets the screen up, with the panel on it.
 ; clobbers: r1-r5, flags
 draw_start:
+    li r1, pixels
+    screen_set SCREEN_START, r1
+    screen_pixel_8 SCREEN_WIDTH
     li r1, pixels + PANEL_X
     mov r2, sprite_panel
     mov r3, sprite_panel_width
     mov r4, sprite_panel_height
     call picture_draw
-    screen_pixel_8 SCREEN_WIDTH
-    li r1, pixels
-    screen_set SCREEN_START, r1
     ret
 
 ; Draws a new game. That is too much for one frame, so the board unrolls by a row a frame.

@@ -3,7 +3,7 @@
 use symphony_assembler::{Isa, assemble};
 use symphony_tests::{Game, Key, rom};
 
-use crate::board::{ARROWS, Board, assert_near, step_time};
+use crate::board::{ARROWS, Board, assert_near, pixels, step_time};
 
 /// Each game, with its first step time in milliseconds.
 const GAMES: [(&str, f64); 3] = [("snekorama", 100.0), ("psnake", 166.7), ("snake2", 656.0)];
@@ -34,6 +34,17 @@ fn the_text_is_small_ascii_in_the_sixty_forms() {
             program.bytes,
             "{name}"
         );
+    }
+}
+
+#[test]
+fn the_screen_is_black_at_once_instead_of_showing_the_program() {
+    for name in ["snekorama", "snake2"] {
+        let mut game = Game::boot(name, None);
+        game.machine_mut().run(16);
+        let picture = game.picture();
+        let all = pixels(&game, (0, 0), (picture.width, picture.height));
+        assert!(all.iter().all(|&pixel| pixel == [0; 3]), "{name}");
     }
 }
 

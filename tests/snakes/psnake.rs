@@ -53,12 +53,19 @@ fn steer(game: &mut Game, arrow: Key) {
     game.step_after(&[arrow][..usize::from(is_turn)]);
 }
 
-/// The characters on show in a rectangle of the board, whose frame is at -1.
-fn shown(game: &Game, (x, y): (i32, i32), (width, height): (usize, usize)) -> Vec<String> {
+/// The characters on show in a rectangle, counted from the board's first cell: the frame is at -1.
+fn characters(game: &Game, (x, y): (i32, i32), (width, height): (usize, usize)) -> Vec<String> {
     let left = (game.get("frame_left") as i32 + 1 + x) as usize;
     let top = (game.get("frame_top") as i32 + 1 + y) as usize;
     let cut = |line: &str| format!("{line:96}").chars().skip(left).take(width).collect();
     game.text().lines().skip(top).take(height).map(cut).collect()
+}
+
+/// The cells on show in a rectangle of the usual board, without their dots and the gaps between.
+fn shown(game: &Game, (x, y): (i32, i32), (width, height): (usize, usize)) -> Vec<String> {
+    let rows = characters(game, (3 * x, 2 * y), (3 * width, 2 * height));
+    let cells = |row: &String| row.replace(['·', '.'], " ").chars().step_by(3).collect();
+    rows.iter().step_by(2).map(cells).collect()
 }
 
 /// Food that a test has moved away is still on show where it was.
@@ -83,9 +90,10 @@ fn it_starts_three_long_in_the_middle_of_a_framed_28_by_16() {
     let mut game = Game::boot("psnake", None);
     press(&mut game, &[Key::Enter, Key::Tab]);
     assert_eq!((game.size(), game.snake()), ((28, 16), vec![(12, 8), (13, 8), (14, 8)]));
-    assert_eq!(shown(&game, (12, 8), (3, 1)), ["══%"]);
-    let board = shown(&game, (-1, -1), (30, 18));
-    assert!(board[0] == "█".repeat(30) && board[17] == board[0]);
+    assert_eq!(characters(&game, (34, 16), (11, 1)), ["  ══════%  "]);
+    let board = characters(&game, (-1, -1), (84, 33));
+    assert!(board[0] == "█".repeat(84) && board[32] == board[0]);
+    assert_eq!(board.concat().matches('·').count(), 28 * 16 - 4);
     assert!(board.iter().all(|row| row.starts_with('█') && row.ends_with('█')));
     assert_eq!(board.concat().matches('o').count(), 1);
     game.step();
@@ -104,6 +112,41 @@ fn width_and_height_are_set_within_limits() {
         assert_eq!((game.size(), game.head()), (size, head));
         game.assert_smooth(8_000);
     }
+}
+
+#[test]
+fn cells_are_as_far_apart_as_the_screen_allows() {
+    // A board, and the columns and rows that its frame takes.
+    let cases = [
+        ((4, 2), (24, 7)),
+        ((14, 9), (94, 35)),
+        ((32, 18), (96, 37)),
+        ((33, 18), (67, 37)),
+        ((47, 18), (95, 37)),
+        ((47, 19), (95, 21)),
+        ((48, 5), (50, 7)),
+    ];
+    for ((width, height), frame) in cases {
+        let change = |row, from: usize, to: usize| {
+            (row, if to < from { Key::Left } else { Key::Right }, from.abs_diff(to))
+        };
+        let game = start(&[change(WIDTH, 28, width), change(HEIGHT, 16, height)]);
+        let blocks: Vec<_> = game.text().lines().map(|row| row.matches('█').count()).collect();
+        let rows = blocks.iter().filter(|&&count| count > 0).count();
+        assert_eq!((*blocks.iter().max().unwrap(), rows), frame, "{width} x {height}");
+        game.assert_smooth(8_000);
+    }
+}
+
+#[test]
+fn the_line_runs_through_the_gaps_and_leaves_nothing_behind() {
+    use Key::{Down, Left, Right, Up};
+    let mut game = start(&[]);
+    feed(&mut game, &[Right, Right]);
+    [Up, Left, Left, Down].into_iter().for_each(|arrow| steer(&mut game, arrow));
+    let picture = ["·  ·  ╔═════╗", "      ║     ║", "·  ·  %  ·  ╝"];
+    assert_eq!(characters(&game, (36, 14), (13, 3)), picture);
+    assert_eq!(game.text().matches(['═', '║']).count(), 7);
 }
 
 #[test]
@@ -193,7 +236,7 @@ fn the_ascii_style_has_no_lines() {
     let mut game = start(&[(ASCII, Key::Right, 1)]);
     feed(&mut game, &[Key::Up]);
     assert_eq!(without_food(shown(&game, (12, 7), (3, 2))), ["  %", "***"]);
-    assert!(shown(&game, (-1, -1), (30, 18)).concat().is_ascii());
+    assert!(game.text().is_ascii());
 }
 
 #[test]

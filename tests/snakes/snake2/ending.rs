@@ -39,11 +39,11 @@ fn the_snake_blinks_off_first_248_ms_a_phase() {
 fn an_equal_score_is_an_ordinary_game_over() {
     let (mut game, died) = ended(9);
     assert!(!look_at(&mut game, died + 2095.0).says("Game over!"));
-    for time in [2140.0, 5195.0] {
+    for time in [2160.0, 5195.0] {
         let lcd = look_at(&mut game, died + time);
         assert!(lcd.says("Game over!") && lcd.says("9") && !lcd.says("TOP SCORE:"));
     }
-    assert!(look_at(&mut game, died + 5240.0).highlights("New game"));
+    assert!(look_at(&mut game, died + 5260.0).highlights("New game"));
     assert_eq!(game.sounds(), [(2637, 7), (440, 16), (440, 16), (440, 16)]);
 }
 
@@ -51,14 +51,14 @@ fn an_equal_score_is_an_ordinary_game_over() {
 fn a_higher_score_has_fireworks() {
     let (mut game, died) = ended(8);
     assert_eq!(look_at(&mut game, died + 2195.0).score(), Some(9));
-    let sky = [2250.0, 3000.0, 5095.0].map(|time| look_at(&mut game, died + time));
+    let sky = [2260.0, 3000.0, 5095.0].map(|time| look_at(&mut game, died + time));
     assert!(sky.iter().all(|lcd| lcd.score().is_none() && !lcd.says("Game over!")));
     assert!(sky[0] != sky[1] && sky[1] != sky[2]);
-    for time in [5140.0, 8195.0] {
+    for time in [5160.0, 8195.0] {
         let lcd = look_at(&mut game, died + time);
         assert!(lcd.says("Game over!") && lcd.says("TOP SCORE:") && lcd.says("9"));
     }
-    assert!(look_at(&mut game, died + 8240.0).highlights("New game"));
+    assert!(look_at(&mut game, died + 8260.0).highlights("New game"));
     assert_eq!(game.get("top_score"), 9);
     game.assert_smooth(8_000);
 }

@@ -8,8 +8,9 @@ use symphony_tests::Game;
 
 use crate::board::{Cell, pixels};
 
-const ORIGIN: Cell = (20, 24);
-const SCALE: u32 = 2;
+const ORIGIN: Cell = (42, 23);
+/// The phone's pixels are taller than wide.
+const DOT: Cell = (3, 4);
 
 /// The 84 x 48 picture.
 #[derive(PartialEq)]
@@ -25,15 +26,15 @@ fn sheet(name: &str) -> GrayImage {
 }
 
 impl Lcd {
-    /// Also checks that the picture has two colours, and is scaled by a whole number.
+    /// Also checks that the picture has two colours, and is made of whole dots.
     pub fn read(game: &Game) -> Lcd {
-        let screen = pixels(game, ORIGIN, (84 * SCALE, 48 * SCALE));
+        let screen = pixels(game, ORIGIN, (84 * DOT.0, 48 * DOT.1));
         let colours: BTreeSet<Rgb> = screen.iter().copied().collect();
         let [ink, glass] = Vec::from_iter(colours)[..] else { panic!("it must have two colours") };
-        let at = |x: u32, y: u32| screen[(y * 84 * SCALE + x) as usize];
+        let at = |x: u32, y: u32| screen[(y * 84 * DOT.0 + x) as usize];
         let dot = |index: u32| {
-            let (x, y) = (index % 84 * SCALE, index / 84 * SCALE);
-            assert!((0..SCALE * SCALE).all(|n| at(x + n % SCALE, y + n / SCALE) == at(x, y)));
+            let (x, y) = (index % 84 * DOT.0, index / 84 * DOT.1);
+            assert!((0..DOT.0 * DOT.1).all(|n| at(x + n % DOT.0, y + n / DOT.0) == at(x, y)));
             at(x, y) == ink
         };
         Lcd { ink: (0..84 * 48).map(dot).collect(), glass }

@@ -121,6 +121,22 @@ fn the_top_score_is_animated_and_goes_after_six_seconds_or_a_key() {
 }
 
 #[test]
+fn coins_fall_into_the_cup() {
+    let mut game = menu();
+    press(&mut game, &[Down, Down, Down, Enter]);
+    let cup = Lcd::read(&game).area((4, 16), (24, 24));
+    let mut tops = Vec::new();
+    for _ in 0..9 {
+        let lcd = Lcd::read(&game);
+        tops.extend((0..16).find(|&y| lcd.area((10, y), (6, 1)).contains(&true)));
+        assert!(lcd.area((4, 16), (24, 24)) == cup, "a coin must not show through the cup");
+        game.run_seconds(0.15);
+        super::settle(&mut game);
+    }
+    assert_eq!(tops, [0, 2, 4, 6, 8, 10, 12, 14, 0]);
+}
+
+#[test]
 fn the_instructions_have_four_pages_that_wrap() {
     let mut game = menu();
     game.run_seconds(1.0);
