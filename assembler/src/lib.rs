@@ -3,6 +3,8 @@
 pub mod assets;
 pub mod diagnostic;
 mod disassemble;
+#[doc(hidden)]
+pub mod editing;
 mod encode;
 pub mod files;
 pub mod index;

@@ -9,6 +9,7 @@ mod expressions;
 mod game_programs;
 mod imports;
 mod index;
+mod layout;
 mod library;
 mod limits;
 mod manifests;

@@ -6,6 +6,8 @@ mod completions;
 mod convert;
 mod copy;
 mod disassemble;
+mod fmt;
+mod home;
 mod install;
 mod json;
 mod library;
@@ -46,6 +48,7 @@ enum Command {
     New(new::Args),
     Settings(settings::Args),
     Library(library::Args),
+    Fmt(fmt::Args),
     Completions(completions::Args),
 }
 
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Settings(args) => settings::run(args),
         Command::Library(args) => library::run(args),
+        Command::Fmt(args) => fmt::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

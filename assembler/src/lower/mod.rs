@@ -30,7 +30,7 @@ mod symbols;
 mod symphony;
 mod writer;
 
-pub(crate) use symphony::is_symphony;
+pub(crate) use symphony::{MNEMONICS, is_symphony};
 
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};

@@ -15,7 +15,7 @@ pub(super) const LONGEST_LI: u64 = 3 * WORD;
 
 /// What can stand in one place of an instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Slot {
+pub(crate) enum Slot {
     Register,
     /// A register or a number. The game takes no label here.
     Number,
@@ -29,13 +29,13 @@ pub(super) enum Slot {
     Wide,
 }
 
-pub(super) struct Mnemonic {
+pub(crate) struct Mnemonic {
     pub name: &'static str,
     pub slots: &'static [Slot],
 }
 
 /// In the order of `symphony.isa`, which decides what `jbe5` means.
-pub(super) const MNEMONICS: &[Mnemonic] = {
+pub(crate) const MNEMONICS: &[Mnemonic] = {
     use Slot::*;
     const fn row(name: &'static str, slots: &'static [Slot]) -> Mnemonic {
         Mnemonic { name, slots }
@@ -116,7 +116,7 @@ fn encode(isa: &Isa, line: &str) -> Option<Vec<u8>> {
 
 /// How an ISA has a stock instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Presence {
+pub(crate) enum Presence {
     /// In all its forms, and no others.
     Stock,
     /// In some of its forms or none, so a shorthand must be spelt out.

@@ -79,7 +79,7 @@ pub(crate) fn tokens<'s>(sources: &'s Sources, span: Span, isa: &Isa) -> Vec<Tok
 }
 
 /// The tokens and comments of `text`, which lies at `span`.
-pub(super) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
+pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
     let mut lexer = Kind::lexer(text);
     std::iter::from_fn(move || {
         loop {

@@ -13,7 +13,7 @@ mod tree;
 
 pub(crate) use directive::DIRECTIVES;
 pub(crate) use grammar::Grammar;
-pub(crate) use lexer::{Kind, Token, tokens};
+pub(crate) use lexer::{Kind, Token, lex, tokens};
 pub(crate) use library::{Library, library_names};
 pub(crate) use reader::Reader;
 pub(crate) use tree::*;

@@ -3,6 +3,7 @@
 mod assemble;
 mod build;
 mod convert;
+mod fmt;
 mod folder;
 mod install;
 mod new;

@@ -3,8 +3,17 @@
 use crate::folder::Folder;
 use std::process::Command;
 
-const COMMANDS: [&str; 8] =
-    ["build", "install", "assemble", "disassemble", "convert", "new", "settings", "completions"];
+const COMMANDS: [&str; 9] = [
+    "build",
+    "install",
+    "assemble",
+    "disassemble",
+    "convert",
+    "new",
+    "settings",
+    "fmt",
+    "completions",
+];
 
 fn text(arguments: &str) -> String {
     String::from_utf8(Folder::with(&[]).output(arguments)).unwrap()

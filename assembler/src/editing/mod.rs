@@ -1,0 +1,15 @@
+//! What `assembler fmt` and `assembler lsp` need to know of the language. It is the commands'
+//! plumbing, and no part of the library's promise.
+
+mod format;
+mod tokens;
+
+pub use format::format;
+pub use tokens::{Token, TokenKind, tokens};
+
+use std::path::{Path, PathBuf};
+
+/// The same for all spellings of a path, as far as its text can tell.
+pub fn path_key(path: &Path) -> PathBuf {
+    crate::files::comparable(path)
+}
