@@ -30,6 +30,8 @@ pub use load::{
     Analysis, BuildOptions, ListedSource, Options, Outline, Variant, analyze, bundled_games,
     outline,
 };
+#[doc(hidden)]
+pub use manifest::FILE_NAME as MANIFEST_FILE;
 pub use manifest::{Attachment, Check, Setting, Settings, Test};
 #[doc(hidden)]
 pub use number::parse_number;

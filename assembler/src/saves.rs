@@ -3,7 +3,7 @@
 //! Every system's places are tried on every system, as those of another simply do not exist.
 //! Nothing here opens `settings.txt`, which holds the player's account token.
 
-use crate::files::{self, printable, printable_path};
+use crate::files::{self, FileKind, Files, printable, printable_path};
 use anyhow::{Context, bail};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -72,14 +72,25 @@ pub fn find(warn: impl FnOnce(&str)) -> anyhow::Result<PathBuf> {
 
 /// The folders below `root` that hold a file of this name, in order, each with a name that is safe
 /// to print: its path from `root`, with `/` between the parts.
-pub fn folders_with(root: &Path, file: &str) -> Vec<(String, PathBuf)> {
-    let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(DEEPEST).follow_links(true);
-    let folders = walk.sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
-    let named = |folder: PathBuf| {
-        let parts = folder.strip_prefix(root).unwrap_or(&folder).iter();
-        (printable(&parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")), folder)
-    };
-    folders.filter(|folder| folder.join(file).is_file()).map(named).collect()
+pub fn folders_with(files: &dyn Files, root: &Path, file: &str) -> Vec<(String, PathBuf)> {
+    let (mut found, mut pending) = (Vec::new(), vec![(0, root.to_owned())]);
+    while let Some((depth, folder)) = pending.pop() {
+        if folder.ancestors().skip(1).take(depth).any(|outer| files.is_same(outer, &folder)) {
+            continue;
+        }
+        if depth > 0 && files.kind(&folder.join(file)) == Some(FileKind::File) {
+            let parts = folder.strip_prefix(root).unwrap_or(&folder).iter();
+            let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            found.push((printable(&name), folder.clone()));
+        }
+        let mut names = files.list(&folder).unwrap_or_default();
+        names.sort();
+        let inside = names.iter().rev().map(|name| folder.join(name));
+        let inside =
+            inside.filter(|it| depth < DEEPEST && files.kind(it) == Some(FileKind::Folder));
+        pending.extend(inside.map(|inner| (depth + 1, inner)));
+    }
+    found
 }
 
 /// Which of `names` a player means: the one that is typed exactly, or else the only one that

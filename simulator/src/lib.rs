@@ -11,6 +11,8 @@ pub mod circuit;
 pub mod debug;
 mod drive;
 mod frames;
+#[doc(hidden)]
+pub mod front;
 mod hardware;
 pub mod level;
 pub mod live;

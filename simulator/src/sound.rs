@@ -64,6 +64,58 @@ impl Voice {
     }
 }
 
+/// Live sound. Samples are made in emulated time, so tones keep their exact spacing.
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    voice: Voice,
+    /// How far samples have been made, and when they can stop.
+    time: Duration,
+    quiet_from: Duration,
+    samples: Vec<i16>,
+}
+
+impl Sampler {
+    /// Silence is not made beyond this, which lets any delay in the output drain away.
+    const LINGER: Duration = Duration::from_secs(1);
+
+    /// A silent one that makes `sample_rate` samples a second.
+    pub fn new(sample_rate: u32) -> Sampler {
+        let (voice, samples) = (Voice::new(sample_rate), Vec::new());
+        Sampler { voice, time: Duration::ZERO, quiet_from: Duration::ZERO, samples }
+    }
+
+    /// Starts a tone at a moment of emulated time.
+    pub fn play(&mut self, time: Duration, tone: Tone) {
+        self.sample_to(time);
+        self.voice.play(tone);
+        self.quiet_from = time + Duration::from_millis(tone.milliseconds.into()) + Self::LINGER;
+    }
+
+    /// Ends the tone that is sounding.
+    pub fn hush(&mut self) {
+        self.voice.play(Tone { hertz: 1, milliseconds: 0 });
+    }
+
+    /// All the sound from the last call up to a moment of emulated time.
+    pub fn take(&mut self, time: Duration) -> Vec<i16> {
+        self.sample_to(time);
+        std::mem::take(&mut self.samples)
+    }
+
+    fn sample_to(&mut self, time: Duration) {
+        if time < self.time {
+            // The program has been rebuilt, and its time starts again.
+            self.hush();
+            self.quiet_from = Duration::ZERO;
+        }
+        let rate = f64::from(self.voice.sample_rate);
+        let index = |time: Duration| (time.as_secs_f64() * rate) as u64;
+        let span = index(self.time)..index(time.min(self.quiet_from));
+        self.samples.extend(span.map(|_| self.voice.sample()));
+        self.time = time;
+    }
+}
+
 /// The tones of a run, each with the time at which it began.
 #[derive(Clone, Debug, Default)]
 pub struct Soundtrack {
@@ -171,6 +223,16 @@ mod tests {
         assert_eq!(periods(&mut voice, 48_000), 440);
         voice.play(Tone { hertz: 1000, milliseconds: 100 });
         assert_eq!(periods(&mut voice, 48_000), 100);
+    }
+
+    #[test]
+    fn live_sound_runs_from_a_tone_until_a_second_after_it() {
+        let (mut sampler, at) = (Sampler::new(8000), Duration::from_millis);
+        assert_eq!(sampler.take(at(2000)), []);
+        sampler.play(at(3000), Tone { hertz: 440, milliseconds: 250 });
+        let samples = sampler.take(at(9000));
+        assert_eq!(samples.len(), 10_000);
+        assert_eq!(samples.iter().rposition(|&sample| sample != 0), Some(1999));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A map's colours to its tiles.
 
 use super::picture::Image;
-use super::refusal;
+use super::{Picture, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
 
@@ -16,7 +16,7 @@ pub(super) const NO_UP_COIN: u8 = 10;
 pub(super) const FRUIT: u8 = 11;
 
 /// The colour and the meaning of each tile, by its value.
-pub(super) const TILES: [(u32, &str); 12] = [
+pub const TILES: [(u32, &str); 12] = [
     (0x000000, "empty"),
     (0xFF0000, "wall"),
     (0xFFFF00, "coin"),
@@ -33,6 +33,28 @@ pub(super) const TILES: [(u32, &str); 12] = [
 
 /// Of the colours that are not a map's, this many are reported.
 const MOST_REPORTED: usize = 5;
+
+impl Picture {
+    /// A map of these tiles, if they are all tiles and make whole rows of `width`.
+    pub fn of_tiles(width: usize, values: Vec<u8>) -> Option<Self> {
+        let height = values.len().checked_div(width).filter(|&height| height > 0)?;
+        let is_map = values.len() == width * height
+            && values.iter().all(|&tile| usize::from(tile) < TILES.len());
+        is_map.then_some(Self { width, height, values })
+    }
+
+    /// A map as a text PPM, which [`map`](Self::map) reads back. What is no tile becomes empty.
+    pub fn map_as_ppm(&self) -> String {
+        let pixel = |&tile: &u8| {
+            let [_, red, green, blue] =
+                TILES.get(usize::from(tile)).unwrap_or(&TILES[0]).0.to_be_bytes();
+            format!("{red:3} {green:3} {blue:3}")
+        };
+        let row = |tiles: &[u8]| tiles.iter().map(pixel).collect::<Vec<_>>().join("  ") + "\n";
+        let rows: String = self.values.chunks(self.width).map(row).collect();
+        format!("P3\n{} {}\n255\n{rows}", self.width, self.height)
+    }
+}
 
 pub(super) fn tiles(image: &Image, file: &Location) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let (mut tiles, mut strangers) = (Vec::new(), Vec::new());

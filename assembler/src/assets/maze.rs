@@ -5,27 +5,54 @@ use super::{Picture, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
 
+/// A maze has at most one of each, of one tile or of two side by side.
+pub const SINGLE_TILES: [u8; 3] = [PLAYER, DOOR, FRUIT];
 const MOST_GHOSTS: usize = 4;
 const COORDINATES: &str = "a tile is given as (column, row), counted from 0 at the top left";
 
+/// Why a maze game could not be played on a map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MazeFault {
+    /// The tile to blame, as an index into the map's values, if one is.
+    pub tile: Option<usize>,
+    /// For a player.
+    pub reason: String,
+}
+
+fn blame(tile: usize, reason: String) -> Option<MazeFault> {
+    Some(MazeFault { tile: Some(tile), reason })
+}
+
+/// All that a build would refuse a maze for, if `[columns, rows]` fit.
+pub fn maze_faults(map: &Picture, limit: Option<[usize; 2]>) -> Vec<MazeFault> {
+    limit.and_then(|limit| oversize(map, limit)).map_or_else(|| flaws(map), |fault| vec![fault])
+}
+
 /// Refuses a map of more than `[columns, rows]`.
 pub(crate) fn check_limit(map: &Picture, limit: [usize; 2], file: &Location) -> Option<Diagnostic> {
-    let ([columns, rows], width, height) = (limit, map.width, map.height);
-    let (x, y) = if width > columns { (columns, 0) } else { (0, rows) };
-    (width > columns || height > rows).then(|| {
-        let reason = format!(
-            "it is too large, {width} x {height} tiles where {columns} x {rows} fit: \
-             the tile at ({x}, {y}) is the first outside"
-        );
-        refusal(file, reason).note(COORDINATES).help("a pixel is a tile: zoom in to paint it")
-    })
+    let error = refusal(file, oversize(map, limit)?.reason);
+    Some(error.note(COORDINATES).help("a pixel is a tile: zoom in to paint it"))
 }
 
 pub(crate) fn check_playable(map: &Picture, file: &Location) -> Vec<Diagnostic> {
+    flaws(map).into_iter().map(|fault| refusal(file, fault.reason).note(COORDINATES)).collect()
+}
+
+fn oversize(map: &Picture, limit: [usize; 2]) -> Option<MazeFault> {
+    let ([columns, rows], width, height) = (limit, map.width, map.height);
+    let (x, y) = if width > columns { (columns, 0) } else { (0, rows) };
+    let reason = format!(
+        "it is too large, {width} x {height} tiles where {columns} x {rows} fit: \
+         the tile at ({x}, {y}) is the first outside"
+    );
+    blame(y * width + x, reason).filter(|_| width > columns || height > rows)
+}
+
+fn flaws(map: &Picture) -> Vec<MazeFault> {
     let maze = Maze(map);
-    let faults = [PLAYER, DOOR, FRUIT].map(|tile| maze.one_or_a_pair(tile));
-    let faults = faults.into_iter().chain([maze.ghosts(), maze.house(), maze.reach()]).flatten();
-    faults.map(|reason| refusal(file, reason).note(COORDINATES)).collect()
+    let faults = SINGLE_TILES.map(|tile| maze.one_or_a_pair(tile));
+    faults.into_iter().chain([maze.ghosts(), maze.house(), maze.reach()]).flatten().collect()
 }
 
 /// Tiles are named by their index.
@@ -48,45 +75,56 @@ impl Maze<'_> {
         ![WALL, HOUSE, DOOR].contains(&self.0.values[index])
     }
 
-    fn one_or_a_pair(&self, tile: u8) -> Option<String> {
+    fn one_or_a_pair(&self, tile: u8) -> Option<MazeFault> {
         let found = self.all(&[tile]);
         let paired = matches!(found[..], [a, b, ..] if b == a + 1 && b % self.0.width != 0);
         let extra = *found.get(1 + usize::from(paired))?;
-        Some(format!(
-            "{} is one too many, after that at {}: there is one, of one tile or two side by side",
-            self.named(extra),
-            self.at(found[0])
-        ))
+        blame(
+            extra,
+            format!(
+                "{} is one too many, after that at {}: there is one, of one tile or two side by side",
+                self.named(extra),
+                self.at(found[0])
+            ),
+        )
     }
 
-    fn ghosts(&self) -> Option<String> {
+    fn ghosts(&self) -> Option<MazeFault> {
         let extra = *self.all(&[GHOST]).get(MOST_GHOSTS)?;
-        Some(format!("{} is one too many: there are {MOST_GHOSTS} ghosts", self.named(extra)))
+        blame(
+            extra,
+            format!("{} is one too many: there are {MOST_GHOSTS} ghosts", self.named(extra)),
+        )
     }
 
-    fn house(&self) -> Option<String> {
+    fn house(&self) -> Option<MazeFault> {
         let (house, doors, width) = (self.all(&[HOUSE]), self.all(&[DOOR]), self.0.width);
         let (Some(&first), Some(&last)) = (house.first(), house.last()) else {
-            return Some(format!("{} has no house below it", self.named(*doors.first()?)));
+            let door = *doors.first()?;
+            return blame(door, format!("{} has no house below it", self.named(door)));
         };
         if doors.is_empty() {
-            return Some(format!("{} has no door", self.named(first)));
+            return blame(first, format!("{} has no door", self.named(first)));
         }
         let columns = house.iter().map(|index| index % width);
         let (left, right) = (columns.clone().min()?, columns.max()?);
         let mut rectangle =
             (first / width..=last / width).flat_map(|y| (left..=right).map(move |x| y * width + x));
         if let Some(gap) = rectangle.find(|&index| self.0.values[index] != HOUSE) {
-            let gap = self.at(gap);
-            return Some(format!(
-                "the house must be one filled rectangle, but lacks the tile {gap}"
-            ));
+            let at = self.at(gap);
+            return blame(
+                gap,
+                format!("the house must be one filled rectangle, but lacks the tile {at}"),
+            );
         }
         doors.into_iter().find_map(|door| {
             if self.0.values.get(door + width) != Some(&HOUSE) {
-                Some(format!("{} must have the house directly below it", self.named(door)))
+                blame(door, format!("{} must have the house directly below it", self.named(door)))
             } else if door < width || !self.is_open(door - width) {
-                Some(format!("{} must have an open tile directly above it", self.named(door)))
+                blame(
+                    door,
+                    format!("{} must have an open tile directly above it", self.named(door)),
+                )
             } else {
                 None
             }
@@ -124,16 +162,17 @@ impl Maze<'_> {
         })
     }
 
-    fn reach(&self) -> Option<String> {
+    fn reach(&self) -> Option<MazeFault> {
         let coins = self.all(&[COIN, NO_UP_COIN]);
         if coins.is_empty() {
             let last = self.at(self.0.values.len() - 1);
-            return Some(format!("it has no coins: no tile from (0, 0) to {last} is FFFF00"));
+            let reason = format!("it has no coins: no tile from (0, 0) to {last} is FFFF00");
+            return Some(MazeFault { tile: None, reason });
         }
         let start = self.start(&coins);
         let mut reached = vec![false; self.0.values.len()];
         if self.area(start, &mut reached) == 1 {
-            return Some(format!("the player would be shut in at {}", self.at(start)));
+            return blame(start, format!("the player would be shut in at {}", self.at(start)));
         }
         let mut lost = self.all(&[COIN, NO_UP_COIN, ENERGIZER, PLAYER, GHOST, FRUIT]);
         lost.retain(|&index| !reached[index]);
@@ -143,11 +182,17 @@ impl Maze<'_> {
                 0 => String::new(),
                 count => format!(" ({} tiles in all)", count + 1),
             };
-            return Some(format!("{} is out of reach of {from}{more}", self.named(*first)));
+            return blame(
+                *first,
+                format!("{} is out of reach of {from}{more}", self.named(*first)),
+            );
         }
         let mut porches =
             self.all(&[DOOR]).into_iter().filter_map(|it| it.checked_sub(self.0.width));
         let porch = porches.find(|&porch| self.is_open(porch) && !reached[porch])?;
-        Some(format!("the tile above the door, {}, is out of reach of {from}", self.at(porch)))
+        blame(
+            porch,
+            format!("the tile above the door, {}, is out of reach of {from}", self.at(porch)),
+        )
     }
 }

@@ -7,6 +7,10 @@ mod ppm;
 mod sheet;
 mod sprite;
 
+#[doc(hidden)]
+pub use map::TILES;
+#[doc(hidden)]
+pub use maze::{MazeFault, SINGLE_TILES, maze_faults};
 pub(crate) use maze::{check_limit, check_playable};
 #[doc(hidden)]
 pub use picture::to_png;
@@ -46,7 +50,8 @@ impl Picture {
         Self::map_in(&Disk, file)
     }
 
-    pub(crate) fn map_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
+    #[doc(hidden)]
+    pub fn map_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
         let image = picture::read(files, file)?;
         let tiles = map::tiles(&image, file);
         Ok(Self::like(

@@ -21,6 +21,11 @@ pub trait Files {
 
     /// What is at a path, if anything.
     fn kind(&self, path: &Path) -> Option<FileKind>;
+
+    /// Whether links make two paths one, by which a walk through folders knows a circle.
+    fn is_same(&self, a: &Path, b: &Path) -> bool {
+        a == b
+    }
 }
 
 /// What a path leads to.
@@ -64,6 +69,10 @@ impl Files for Disk {
             found if found.is_dir() => FileKind::Folder,
             _ => FileKind::Stream,
         })
+    }
+
+    fn is_same(&self, a: &Path, b: &Path) -> bool {
+        super::same_file(or_current(a), or_current(b))
     }
 }
 

@@ -22,7 +22,7 @@ use toml::Spanned;
 pub(crate) use crate::files::{LIBRARY_FOLDER, LIBRARY_PREFIX};
 
 /// What a folder's manifest is called.
-pub(crate) const FILE_NAME: &str = "rom.toml";
+pub const FILE_NAME: &str = "rom.toml";
 /// The largest manifest, in bytes.
 const LARGEST_FILE: u64 = 1 << 20;
 

@@ -115,6 +115,19 @@ impl Diagnosis {
         all
     }
 
+    /// The gist: that all is well, or the first mistake and its likeliest cause.
+    pub fn summary(&self) -> String {
+        if self.passes() {
+            return self.all_clear();
+        }
+        let gist = self.account(0).into_iter().filter_map(|passage| match passage {
+            Passage::Symptom(text) => Some(text.to_owned()),
+            Passage::Cause(text) => Some(text),
+            _ => None,
+        });
+        gist.collect::<Vec<_>>().join(" ")
+    }
+
     /// A self-contained page that draws the circuit, which is called `name`.
     pub fn html(&self, name: &str) -> String {
         report::page(self, name)

@@ -40,6 +40,15 @@ pub enum Progress {
     },
 }
 
+impl std::fmt::Display for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Progress::Checking { done, of } => write!(f, "Checking: program {} of {of}", done + 1),
+            Progress::Repairing { tried } => write!(f, "Looking for a repair: {tried} tried"),
+        }
+    }
+}
+
 /// Why a circuit can be neither passed nor blamed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

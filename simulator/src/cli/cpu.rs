@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use symphony_assembler::Isa;
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_machine::Engine;
 use symphony_machine::fault::Fault;
-use symphony_simulator::Hardware;
+use symphony_simulator::{Hardware, front};
 
 use crate::circuit;
 use crate::setup::ProgramArgs;
@@ -59,8 +58,7 @@ impl CpuArgs {
         let mut wiring = self.circuit.wire(&mut saved, program.options.isa.as_deref())?;
         wiring.has_isa = program.options.isa.is_some() || !is_bytes || saved.folder.is_none();
         wiring.is_plain = is_plain;
-        let doubts = wiring.doubts().into_iter().map(Diagnostic::warning).collect();
-        Diagnostics::new(Default::default(), doubts).print();
+        front::warnings(wiring.doubts()).print();
         self.hardware = Hardware::Circuit(Arc::new(wiring));
         program.other_inputs.extend(saved.files.into_iter().chain(saved.isa));
         Ok(())

@@ -3,21 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use symphony_assembler::Isa;
 use symphony_assembler::files::{self, printable_path};
 use symphony_circuit::Place;
-use symphony_diagnose::{Diagnosis, Finding, Progress, Suspect, Unjudged, diagnose};
+use symphony_diagnose::{Diagnosis, Finding, Suspect};
+use symphony_simulator::front::Saved;
 
-use crate::circuit::{Places, Saved};
+use crate::circuit::Places;
 use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
 Examples:
   simulator diagnose                          The CPU in the game's save folder
   simulator diagnose \"My CPU\" -o report.html  Also draw it, with the suspect marked
-  simulator diagnose example                  A right CPU that is built in";
+  simulator diagnose example                  A right CPU that is built in
+  simulator diagnose example-mistake          The same with one mistake";
 
 /// Find the wrong component in your own CPU, and how to mend it
 ///
@@ -53,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
     files::Guard::new(saved.files.iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&file.into())).transpose()?;
     if own.is_none() && saved.folder.is_some() {
-        crate::say("There is no spec.isa beside the circuit, so it is taken for a stock Symphony.");
+        crate::say(Saved::TAKEN_FOR_STOCK);
     }
     let diagnosis = examine(&saved, own.as_ref().unwrap_or(Isa::symphony()))?;
 
@@ -74,33 +76,8 @@ fn is_of_a_save(path: &Path) -> bool {
 }
 
 fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
-    let cannot = || format!("cannot judge `{}`", saved.name);
-    isa.as_symphony().with_context(cannot)?;
-    let (decoder, mut line) = (symphony_simulator::decoder(isa), StatusLine::new(Duration::ZERO));
-    match diagnose(&saved.circuit, &saved.foundry, &decoder, &mut |progress| {
-        line.show(|| status(progress))
-    }) {
-        Err(Unjudged::Circuit(error)) => {
-            // Its message says what to do about a missing component.
-            saved.netlist()?;
-            bail!(error)
-        }
-        Err(Unjudged::Memory(error)) if !error.candidates.is_empty() => {
-            bail!(
-                "{}: {error}\nLabel the load port that fetches the instructions `Instruction`.",
-                cannot()
-            )
-        }
-        outcome => outcome.with_context(cannot),
-    }
-}
-
-fn status(progress: Progress) -> String {
-    match progress {
-        Progress::Checking { done, of } => format!("Checking: program {} of {of}", done + 1),
-        Progress::Repairing { tried } => format!("Looking for a repair: {tried} tried"),
-        _ => String::new(),
-    }
+    let mut line = StatusLine::new(Duration::ZERO);
+    saved.diagnose(isa, &mut |progress| line.show(|| progress.to_string()))
 }
 
 fn to_json(diagnosis: &Diagnosis) -> Value {

@@ -6,19 +6,15 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use clap::builder::{ArgPredicate, Resettable};
 use serde_json::json;
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Isa, Program, files};
 use symphony_machine::Config;
 use symphony_machine::fault::Fault;
 use symphony_simulator::Hz;
-use symphony_simulator::level::{self, Check, TICKS, Ungradable};
+use symphony_simulator::level::{self, Check, TICKS, Ungradable, VARIANT};
 
 use crate::cpu::CpuArgs;
 use crate::run::{picture_file, save_picture};
 use crate::setup::ProgramArgs;
-
-/// The variant of the default program that is made for the check.
-pub const VARIANT: &str = "level";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,8 +77,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let machine = args.cpu.hardware.machine(&program, config)?;
     let mut check = Check::new(&program, machine, args.seed)?;
     let result = check.run();
-    let doubts = check.doubts().iter().map(|it| format!("{it}; the game may differ"));
-    Diagnostics::new(Default::default(), doubts.map(Diagnostic::warning).collect()).print();
+    check.warnings().print();
     if let Some(path) = &args.screenshot {
         save_picture(path, &check.machine().picture())?;
     }
@@ -94,8 +89,7 @@ pub fn run(mut args: Args) -> Result<()> {
         });
         files::write_stdout(format!("{report:#}\n").as_bytes())?;
     } else if result.is_ok() {
-        let text = format!("The level is won: {TICKS} ticks with no difference.\n");
-        files::write_stdout(text.as_bytes())?;
+        files::write_stdout((Check::victory() + "\n").as_bytes())?;
     }
     Ok(result.map_err(|failure| failure.report(&program))?)
 }

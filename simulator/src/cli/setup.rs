@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
-use symphony_assembler::files::Guard;
-use symphony_assembler::{BuildOptions, Isa, Program, assemble_file, files};
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::files::{Disk, Guard};
+use symphony_assembler::{BuildOptions, Program, files};
 use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
 use symphony_simulator::script::{self, MAX_FILE_BYTES};
-use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session};
+use symphony_simulator::{Hz, Limit, ParseHzError, Script, Session, front};
 
 use crate::cpu::CpuArgs;
 
@@ -50,7 +50,8 @@ impl ProgramArgs {
     /// Builds the program, and says which files that depends on.
     pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
         let mut options = self.options.clone();
-        options.quirks = options.quirks || self.is_accepted_by_game();
+        options.quirks = options.quirks
+            || front::is_accepted_by_game(&Disk, &self.program, options.isa.as_deref());
         options.load_tracked(&self.program)
     }
 
@@ -68,18 +69,6 @@ impl ProgramArgs {
             self.guard().permit(outputs)?;
         }
         Ok(())
-    }
-
-    /// Whether the program is a text that can be pasted into the game as it is. Such a text must
-    /// run as it does there, silent mistakes included.
-    fn is_accepted_by_game(&self) -> bool {
-        let accepts = |isa: &Isa| assemble_file(isa, &(&self.program).into()).is_ok();
-        // A pipe cannot be read twice.
-        self.options.isa.iter().chain([&self.program]).all(|path| path.is_file())
-            && match &self.options.isa {
-                Some(path) => Isa::load(&path.into()).is_ok_and(|isa| accepts(&isa)),
-                None => accepts(Isa::symphony()),
-            }
     }
 }
 
@@ -174,22 +163,7 @@ impl MachineArgs {
         program: Arc<Program>,
         script: &Script,
     ) -> Result<(Session, Diagnostics)> {
-        ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-        let session = Session::start(program, script, self.cpu.engine(), &self.cpu.hardware)?;
-        let (program, size) = (session.program(), session.machine().memory().size());
-        let mut doubts = Vec::new();
-        if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {
-            doubts.push(Diagnostic::warning(
-                "the keys were recorded with another build of the program, so the replay may differ",
-            ));
-        }
-        if program.memory_used > size.into() {
-            doubts.push(Diagnostic::warning(format!(
-                "the program's variables end at {}, so they wrap round in {size} bytes of memory",
-                program.memory_used
-            )));
-        }
-        Ok((session, Diagnostics::new(Default::default(), doubts)))
+        front::power_on(program, script, self.cpu.engine(), &self.cpu.hardware)
     }
 }
 

@@ -31,7 +31,7 @@ Examples:
 /// It then exits with 1 if a faulty machine wins the level that some program would have caught.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("variant", |it| level::variant_unless_named(it).default_value_if("level", "true", level::VARIANT)))]
+#[command(mut_arg("variant", |it| level::variant_unless_named(it).default_value_if("level", "true", symphony_simulator::level::VARIANT)))]
 #[command(mut_arg("program", |it| it))]
 pub struct Args {
     #[command(flatten)]

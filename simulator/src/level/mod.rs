@@ -7,6 +7,7 @@ mod hazard;
 
 use std::ops::Range;
 
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Isa, Program};
 use symphony_machine::{
     Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Snapshot,
@@ -22,6 +23,9 @@ pub use hazard::Hazard;
 
 /// The level is won after this many ticks with no difference.
 pub const TICKS: u64 = 45_002;
+
+/// The variant of the default program that is made for the check.
+pub const VARIANT: &str = "level";
 
 /// The keys that are pressed and released, all before the first tick.
 pub const KEYS: [Key; 12] = {
@@ -120,6 +124,17 @@ impl Check {
     /// The components at which the run of a circuit has rested on a guess at the game's rules.
     pub fn doubts(&self) -> &[String] {
         &self.doubts
+    }
+
+    /// The [`doubts`](Self::doubts), for a player.
+    pub fn warnings(&self) -> Diagnostics {
+        let warning = |doubt| Diagnostic::warning(format!("{doubt}; the game may differ"));
+        Diagnostics::new(Default::default(), self.doubts.iter().map(warning).collect())
+    }
+
+    /// What a player is told if [`run`](Self::run) finds nothing.
+    pub fn victory() -> String {
+        format!("The level is won: {TICKS} ticks with no difference.")
     }
 
     /// Runs to the end of the level, or to the failure that ends it early.

@@ -3,6 +3,7 @@
 //! The caller owns the host's clock. Every moment here is a `Duration` since any start it likes.
 
 mod pacer;
+mod typist;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -12,6 +13,7 @@ use symphony_assembler::diagnostic::Diagnostics;
 use symphony_machine::{Key, KeyEvent};
 
 use self::pacer::{Pacer, TICK};
+pub use self::typist::{Stroke, Typist};
 use crate::script::Action;
 use crate::sound::Tone;
 use crate::{Arrival, Ending, Hz, Limit, Rider, Session, Warning, resolution_hint};

@@ -42,6 +42,23 @@ fn a_right_cpu_passes() {
 }
 
 #[test]
+fn the_example_with_a_mistake_has_a_narrow_adder() {
+    let outcome = Folder::with(&[]).run("diagnose example-mistake").failure(&["fails the checks"]);
+    assert!(outcome.stdout.contains("\"ALU\" is 16 bits wide"), "{outcome:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_that_lead_in_a_circle_add_no_circuits() {
+    let folder = save_folder(&["Mine"]);
+    let architectures = folder.0.path().join("schematics/architecture");
+    for name in ["Mine/a", "Mine/b"] {
+        std::os::unix::fs::symlink(&architectures, architectures.join(name)).unwrap();
+    }
+    folder.run("diagnose --save-folder .").success();
+}
+
+#[test]
 fn several_circuits_are_listed() {
     save_folder(&["Mine", "Older"])
         .run("diagnose --save-folder .")

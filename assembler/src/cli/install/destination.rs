@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 use std::path::{Path, PathBuf};
-use symphony_assembler::files::{Location, printable};
+use symphony_assembler::files::{Disk, Location, printable};
 use symphony_assembler::saves::{self, ARCHITECTURES, IO_LEVEL};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -40,15 +40,17 @@ impl Destination {
         let schematics = saves.join("schematics");
         let own_isa = |folder: &Path| Some(folder.join("spec.isa")).filter(|isa| isa.is_file());
         match level {
-            Level::Sandbox => (saves::folders_with(&schematics.join(ARCHITECTURES), "spec.isa"))
-                .into_iter()
-                .map(|(name, at)| Self {
-                    level,
-                    name,
-                    folder: at.join("sandbox"),
-                    isa: own_isa(&at),
-                })
-                .collect(),
+            Level::Sandbox => {
+                (saves::folders_with(&Disk, &schematics.join(ARCHITECTURES), "spec.isa"))
+                    .into_iter()
+                    .map(|(name, at)| Self {
+                        level,
+                        name,
+                        folder: at.join("sandbox"),
+                        isa: own_isa(&at),
+                    })
+                    .collect()
+            }
             Level::Io => (Location::Disk(schematics.join(IO_LEVEL)).list().unwrap_or_default())
                 .iter()
                 .map(Location::path)

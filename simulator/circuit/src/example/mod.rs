@@ -10,7 +10,7 @@ mod gates;
 mod words;
 
 use crate::build::Builder;
-use crate::{Circuit, Foundry};
+use crate::{Circuit, Foundry, Kind};
 
 /// The files of a CPU, as in a save folder.
 #[derive(Clone, Debug)]
@@ -47,6 +47,18 @@ pub fn symphony() -> (Circuit, Foundry) {
 /// [`Save::gate_symphony`], read from its files.
 pub fn gate_symphony() -> (Circuit, Foundry) {
     Save::gate_symphony().read()
+}
+
+/// [`symphony`] with a mistake that players make: the Add in its ALU is only 16 bits wide.
+pub fn mistaken_symphony() -> (Circuit, Foundry) {
+    let (circuit, mut foundry) = symphony();
+    let mut customs = foundry.ids().filter_map(|id| foundry.get(id));
+    let mut alu = customs.find(|(name, _)| *name == "ALU").expect("it has an ALU").1.clone();
+    drop(customs);
+    let adder = alu.components.iter_mut().find(|it| it.kind == Kind::ADD).expect("the ALU adds");
+    adder.width = Some(16);
+    foundry.insert("ALU", alu);
+    (circuit, foundry)
 }
 
 /// Collects a CPU's custom components.

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use symphony_assembler::files::printable_path;
-use symphony_assembler::saves::{self, ARCHITECTURES, IO_LEVEL};
-
-use super::CIRCUIT_FILE;
+use symphony_assembler::files::{Disk, printable_path};
+use symphony_assembler::saves;
+use symphony_simulator::front::{CIRCUIT_FILE, circuits};
 
 /// What is on disk comes before a name in the save folder.
 pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
@@ -38,7 +37,7 @@ fn by_name(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf>
         })?,
         None => save?,
     };
-    let mut all = circuits(&save);
+    let mut all = circuits(&Disk, &save);
     let names: Vec<&str> = all.iter().map(|(name, _)| name.as_str()).collect();
     let chosen = match &name {
         Some(name) => saves::pick(&names, name),
@@ -55,11 +54,4 @@ fn by_name(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf>
         (_, Some(name)) => bail!("you have no circuit `{name}`; choose one of:{list}"),
         (_, None) => bail!("you have several circuits; choose one:{list}"),
     }
-}
-
-/// A save folder's architectures by their names, and its schemes of the IO level as `io/NAME`.
-fn circuits(save: &Path) -> Vec<(String, PathBuf)> {
-    let below = |folder| saves::folders_with(&save.join("schematics").join(folder), CIRCUIT_FILE);
-    let schemes = below(IO_LEVEL).into_iter().map(|(name, folder)| (format!("io/{name}"), folder));
-    below(ARCHITECTURES).into_iter().chain(schemes).collect()
 }

@@ -1,20 +1,16 @@
-//! `--circuit`: finds a player's circuit, and reads it with all that belongs to it.
-//!
-//! Only files named `circuit.data`, `spec.isa`, `*.bin` and `*.asm` are opened, and none is written.
+//! `--circuit`: finds a player's circuit, and puts it on the board. No file is written.
 
-mod contents;
 mod find;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use symphony_assembler::files::{self, printable, printable_path};
+use anyhow::{Result, anyhow, bail, ensure};
+use symphony_assembler::files::{Disk, printable, printable_path};
 use symphony_assembler::saves;
-use symphony_circuit::{Anatomy, Circuit, Foundry, Netlist, example, limits};
+use symphony_circuit::{Anatomy, Netlist};
 use symphony_simulator::circuit::Wiring;
-
-const CIRCUIT_FILE: &str = "circuit.data";
+use symphony_simulator::front::{Saved, enclosing_foundry};
 
 /// Where circuits and their custom components are looked for.
 #[derive(Clone, clap::Args)]
@@ -27,20 +23,6 @@ pub struct Places {
     save_folder: Option<PathBuf>,
 }
 
-/// A circuit as it was saved.
-pub struct Saved {
-    /// Safe to print.
-    pub name: String,
-    pub circuit: Circuit,
-    pub foundry: Foundry,
-    /// `None` for one that is built in.
-    pub folder: Option<PathBuf>,
-    /// The `spec.isa` beside it, if there is one.
-    pub isa: Option<PathBuf>,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
-}
-
 impl Places {
     /// Whether any was given.
     pub fn is_given(&self) -> bool {
@@ -50,68 +32,30 @@ impl Places {
     /// Reads a `circuit.data`, its folder, a built-in circuit or one of the save folder's by its
     /// name; with `None`, the save folder's only one.
     pub fn open(&self, wanted: Option<&Path>) -> Result<Saved> {
-        let built_in = match wanted.filter(|path| !path.exists()).and_then(Path::to_str) {
-            Some(name) if name.eq_ignore_ascii_case("example") => Some(example::symphony()),
-            Some(name) if name.eq_ignore_ascii_case("example-gates") => {
-                Some(example::gate_symphony())
-            }
-            _ => None,
-        };
-        if let (Some((circuit, foundry)), Some(name)) = (built_in, wanted) {
-            let name = printable_path(name);
-            return Ok(Saved {
-                name,
-                circuit,
-                foundry,
-                folder: None,
-                isa: None,
-                files: Vec::new(),
-            });
+        let name = wanted.filter(|path| !path.exists()).and_then(Path::to_str);
+        if let Some(saved) = name.and_then(Saved::built_in) {
+            return Ok(saved);
         }
         let file = find::file(wanted, self.save_folder.as_deref())?;
-        let circuit = Circuit::from_bytes(&read(&file)?)
-            .with_context(|| format!("cannot read `{}`", printable_path(&file)))?;
         let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
-        let name = printable(&folder.file_name().unwrap_or_default().to_string_lossy());
-        let isa = Some(file.with_file_name("spec.isa")).filter(|isa| isa.is_file());
-        let (mut foundry, mut files) = (Foundry::new(), vec![file]);
-        for (name, folder) in self.custom_components(&folder)? {
-            let file = folder.join(CIRCUIT_FILE);
-            // One that cannot be read matters only if it is used, and is named then.
-            foundry.add_file(&name, read(&file).unwrap_or_default());
-            files.push(file);
-        }
-        Ok(Saved { name, circuit, foundry, folder: Some(folder), isa, files })
+        let saved = Saved::read(&Disk, &file, &folder, self.foundry(&folder)?.as_deref())?;
+        Ok(Saved {
+            foundry_advice: "`--foundry FOLDER` says where your custom components are",
+            ..saved
+        })
     }
 
-    fn custom_components(&self, circuit_folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    fn foundry(&self, circuit_folder: &Path) -> Result<Option<PathBuf>> {
         let real = circuit_folder.canonicalize().unwrap_or_else(|_| circuit_folder.to_owned());
-        let mut enclosing = real.ancestors().filter(|folder| folder.ends_with("schematics"));
-        let root = match (&self.foundry, enclosing.next(), &self.save_folder) {
+        Ok(match (&self.foundry, enclosing_foundry(&real), &self.save_folder) {
             (Some(given), ..) => {
                 ensure!(given.is_dir(), "the foundry `{}` is not a folder", printable_path(given));
-                given.clone()
+                Some(given.clone())
             }
-            (_, Some(schematics), _) => schematics.join("foundry"),
-            (.., Some(save)) => saves::given(save)?.join("schematics").join("foundry"),
-            _ => return Ok(Vec::new()),
-        };
-        Ok(saves::folders_with(&root, CIRCUIT_FILE))
-    }
-}
-
-fn read(file: &Path) -> Result<Vec<u8>> {
-    Ok(files::read(file, limits::FILE_BYTES as u64)?)
-}
-
-impl Saved {
-    /// The flat circuit, or the one message that says why there is none.
-    pub fn netlist(&self) -> Result<Netlist> {
-        Netlist::new(&self.circuit, &self.foundry).map_err(|error| {
-            let is_missing =
-                matches!(error.problem, symphony_circuit::Problem::MissingCustom { .. });
-            let advice = "\n`--foundry FOLDER` says where your custom components are";
-            anyhow!("cannot run `{}`: {error}{}", self.name, if is_missing { advice } else { "" })
+            (None, None, Some(save)) => {
+                Some(saves::given(save)?.join("schematics").join("foundry"))
+            }
+            (None, enclosing, _) => enclosing,
         })
     }
 }
@@ -155,7 +99,7 @@ impl CircuitArgs {
             );
             wiring.screen = Some(number - 1);
         }
-        contents::fill(&mut wiring, saved, isa)?;
+        saved.fill(&Disk, &mut wiring, isa)?.print();
         Ok(wiring)
     }
 }

@@ -4,7 +4,6 @@
 mod player;
 mod repeats;
 pub mod terminal;
-mod typist;
 mod watch;
 #[cfg(feature = "window")]
 mod window;

@@ -19,11 +19,10 @@ use ratatui::{DefaultTerminal, Frame};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files;
 use symphony_machine::Key;
-use symphony_simulator::live::Notice;
+use symphony_simulator::live::{Notice, Stroke, Typist};
 
 use super::player::{HOTKEYS, Player};
 use super::repeats::Repeats;
-use super::typist::{Stroke, Typist};
 use crate::terminal::ScreenView;
 
 /// How long a key stays down where the terminal does not report releases. It is longer than the

@@ -12,7 +12,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use symphony_assembler::files;
 use symphony_machine::Picture;
-use symphony_simulator::live::Notice;
+use symphony_simulator::live::{Notice, Typist};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, WindowEvent};
@@ -21,7 +21,6 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
 use super::player::{HOTKEYS, Player};
-use super::typist::Typist;
 use speaker::Speaker;
 
 type Surface = softbuffer::Surface<Rc<Window>, Rc<Window>>;

@@ -1,18 +1,20 @@
 //! From the keys of the host's keyboard, which may have any layout, to those of a US one.
 
-use symphony_machine::{Key, KeyEvent};
+use symphony_machine::{Key, KeyEvent, KeyboardMode};
 
 const SHIFTS: [Key; 2] = [Key::LeftShift, Key::RightShift];
 
 /// One of the machine's keys, as the host's keyboard asked for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stroke {
+    /// Which.
     pub key: Key,
     /// Whether Shift must be down or up for it. With `None`, Shift stays as it is.
     pub shift: Option<bool>,
 }
 
 impl Stroke {
+    /// A key that leaves Shift as it is.
     pub fn plain(key: Key) -> Stroke {
         Stroke { key, shift: None }
     }
@@ -23,6 +25,51 @@ impl Stroke {
         let is_symbol = character.is_ascii_punctuation() || character.is_ascii_digit();
         Some(Stroke { key, shift: (shift || is_symbol).then_some(shift) })
     }
+
+    /// A key by the web's standard names for its `label`, such as `q` or `ArrowUp`, and its `place`,
+    /// such as `KeyQ`. A localized keyboard goes by the first, and a positional one by the second.
+    pub fn named(label: &str, place: Option<&str>, mode: KeyboardMode) -> Option<Stroke> {
+        let labelled = by_label(label);
+        let Some(place) = place else { return labelled };
+        let placed = by_place(place).map(Stroke::plain);
+        if mode == KeyboardMode::Positional { placed } else { labelled.or(placed) }
+    }
+}
+
+fn by_label(label: &str) -> Option<Stroke> {
+    match label.parse::<char>() {
+        // The host tells of Shift itself, and Caps Lock is no key of the machine's.
+        Ok(character) => Stroke::typing(character.to_ascii_lowercase()),
+        Err(_) if label.starts_with("Arrow") || label == "Escape" => {
+            by_place(label).map(Stroke::plain)
+        }
+        Err(_) => None,
+    }
+}
+
+fn by_place(place: &str) -> Option<Key> {
+    Some(match place {
+        "NumpadEnter" => Key::Enter,
+        "ShiftLeft" => Key::LeftShift,
+        "ShiftRight" => Key::RightShift,
+        "ControlLeft" | "ControlRight" => Key::Ctrl,
+        "Backquote" => Key::Backquote,
+        "Minus" => Key::Minus,
+        "Equal" => Key::Equal,
+        "BracketLeft" => Key::LeftBracket,
+        "BracketRight" => Key::RightBracket,
+        "Backslash" => Key::Backslash,
+        "Semicolon" => Key::Semicolon,
+        "Quote" => Key::Quote,
+        "Comma" => Key::Comma,
+        "Period" => Key::Period,
+        "Slash" => Key::Slash,
+        // The rest end in the machine's own names: `KeyQ`, `Digit1`, `ArrowUp`, `Space`.
+        _ => {
+            let rest = ["Key", "Digit", "Arrow"].iter().find_map(|it| place.strip_prefix(it));
+            return rest.unwrap_or(place).parse().ok();
+        }
+    })
 }
 
 /// The host's keys that are down, each known by an `Id`, and what they stand for.
@@ -39,6 +86,7 @@ impl<Id> Default for Typist<Id> {
 }
 
 impl<Id: PartialEq> Typist<Id> {
+    /// Whether one of the host's keys is down.
     pub fn is_down(&self, id: &Id) -> bool {
         self.down.iter().any(|(down, _)| down == id)
     }
@@ -94,6 +142,28 @@ mod tests {
         let shown =
             |event: KeyEvent| format!("{}{}", if event.pressed { '+' } else { '-' }, event.key);
         events.map(shown).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_key_goes_by_its_label_or_by_its_place_on_a_us_keyboard() {
+        let cases = [
+            ("z", "KeyW", [Some(Key::Z), Some(Key::W)]),
+            ("ц", "KeyW", [Some(Key::W); 2]),
+            ("0", "Digit0", [Some(Key::Digit0); 2]),
+            (" ", "Space", [Some(Key::Space); 2]),
+            ("Enter", "Enter", [Some(Key::Enter); 2]),
+            ("Backspace", "Backspace", [Some(Key::Backspace); 2]),
+            ("Escape", "CapsLock", [Some(Key::Escape), None]),
+            ("ArrowUp", "ArrowUp", [Some(Key::Up); 2]),
+            ("ArrowUp", "Numpad8", [Some(Key::Up), None]),
+            ("ü", "BracketLeft", [Some(Key::LeftBracket); 2]),
+            ("F1", "F1", [None; 2]),
+        ];
+        for (label, place, expected) in cases {
+            let modes = [KeyboardMode::Localized, KeyboardMode::Positional];
+            let keys = modes.map(|mode| Stroke::named(label, Some(place), mode).map(|it| it.key));
+            assert_eq!(keys, expected, "{label} at {place}");
+        }
     }
 
     #[test]

@@ -1,0 +1,128 @@
+//! A player's circuit, with all that belongs to it.
+//!
+//! Only files named `circuit.data`, `spec.isa`, `*.bin` and `*.asm` are opened.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use symphony_assembler::Isa;
+use symphony_assembler::files::{FileError, Files, Location, printable, printable_path};
+use symphony_assembler::saves::{self, ARCHITECTURES, IO_LEVEL};
+use symphony_circuit::{Circuit, Foundry, Netlist, Problem, example, limits};
+use symphony_diagnose::{Diagnosis, Progress, Unjudged, diagnose};
+
+use super::is_file;
+
+/// What the game calls every circuit's file.
+pub const CIRCUIT_FILE: &str = "circuit.data";
+
+/// A circuit as it was saved.
+pub struct Saved {
+    /// Safe to print.
+    pub name: String,
+    /// The main circuit.
+    pub circuit: Circuit,
+    /// Its custom components.
+    pub foundry: Foundry,
+    /// What to tell a player if one of them is missing.
+    pub foundry_advice: &'static str,
+    /// `None` for one that is built in.
+    pub folder: Option<PathBuf>,
+    /// The `spec.isa` beside it, if there is one.
+    pub isa: Option<PathBuf>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+impl Saved {
+    /// What to tell a player whose circuit has no `spec.isa`.
+    pub const TAKEN_FOR_STOCK: &str =
+        "There is no spec.isa beside the circuit, so it is taken for a stock Symphony.";
+
+    fn new(name: &str, (circuit, foundry): (Circuit, Foundry)) -> Saved {
+        let (name, files) = (printable(name), Vec::new());
+        Saved { name, circuit, foundry, foundry_advice: "", folder: None, isa: None, files }
+    }
+
+    /// The circuit that is built in under this name, if one is.
+    pub fn built_in(name: &str) -> Option<Saved> {
+        let example = match &*name.to_ascii_lowercase() {
+            "example" => example::symphony(),
+            "example-gates" => example::gate_symphony(),
+            "example-mistake" => example::mistaken_symphony(),
+            _ => return None,
+        };
+        Some(Saved::new(name, example))
+    }
+
+    /// Reads a circuit's `file`, which lies in `folder`, and the custom components in `foundry`.
+    pub fn read(
+        files: &dyn Files,
+        file: &Path,
+        folder: &Path,
+        foundry: Option<&Path>,
+    ) -> Result<Saved> {
+        let circuit = Circuit::from_bytes(&read(files, file)?)
+            .with_context(|| format!("cannot read `{}`", printable_path(file)))?;
+        let name = folder.file_name().or(file.file_name()).unwrap_or_default().to_string_lossy();
+        let mut saved = Saved {
+            folder: Some(folder.to_owned()),
+            isa: Some(file.with_file_name("spec.isa")).filter(|isa| is_file(files, isa)),
+            files: vec![file.to_owned()],
+            ..Saved::new(&name, (circuit, Foundry::new()))
+        };
+        let customs = foundry.map(|root| saves::folders_with(files, root, CIRCUIT_FILE));
+        for (name, folder) in customs.unwrap_or_default() {
+            let file = folder.join(CIRCUIT_FILE);
+            // One that cannot be read matters only if it is used, and is named then.
+            saved.foundry.add_file(&name, read(files, &file).unwrap_or_default());
+            saved.files.push(file);
+        }
+        Ok(saved)
+    }
+
+    /// The flat circuit, or the one message that says why there is none.
+    pub fn netlist(&self) -> Result<Netlist> {
+        Netlist::new(&self.circuit, &self.foundry).map_err(|error| {
+            let advice = match error.problem {
+                Problem::MissingCustom { .. } => format!("\n{}", self.foundry_advice),
+                _ => String::new(),
+            };
+            anyhow!("cannot run `{}`: {error}{advice}", self.name)
+        })
+    }
+
+    /// Compares it with a right CPU for `isa`.
+    pub fn diagnose(&self, isa: &Isa, progress: &mut dyn FnMut(Progress)) -> Result<Diagnosis> {
+        let cannot = || format!("cannot judge `{}`", self.name);
+        isa.as_symphony().with_context(cannot)?;
+        match diagnose(&self.circuit, &self.foundry, &crate::decoder(isa), progress) {
+            Err(Unjudged::Circuit(error)) => {
+                // Its message says what to do about a missing component.
+                self.netlist()?;
+                bail!(error)
+            }
+            Err(Unjudged::Memory(error)) if !error.candidates.is_empty() => bail!(
+                "{}: {error}\nLabel the load port that fetches the instructions `Instruction`.",
+                cannot()
+            ),
+            outcome => outcome.with_context(cannot),
+        }
+    }
+}
+
+/// A save folder's architectures by their names, and its schemes of the IO level as `io/NAME`.
+pub fn circuits(files: &dyn Files, save: &Path) -> Vec<(String, PathBuf)> {
+    let below = |it| saves::folders_with(files, &save.join("schematics").join(it), CIRCUIT_FILE);
+    let schemes = below(IO_LEVEL).into_iter().map(|(name, folder)| (format!("io/{name}"), folder));
+    below(ARCHITECTURES).into_iter().chain(schemes).collect()
+}
+
+/// The `foundry` of the `schematics` that a folder is in.
+pub fn enclosing_foundry(folder: &Path) -> Option<PathBuf> {
+    Some(folder.ancestors().find(|it| it.ends_with("schematics"))?.join("foundry"))
+}
+
+fn read(files: &dyn Files, file: &Path) -> Result<Vec<u8>, FileError> {
+    Location::from(file).read_from(files, limits::FILE_BYTES as u64)
+}
