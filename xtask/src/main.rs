@@ -1,4 +1,4 @@
-//! `cargo xtask`: builds as little of `chores/` as a task needs, and starts it.
+//! `cargo xtask`: builds as little of `chores/` or `publish/` as a task needs, and starts it.
 //!
 //! Cargo gives dependencies only the features that the selected packages ask for, so whatever
 //! `cargo run --package` compiles, playing and testing would compile again. From the top folder,
@@ -7,22 +7,22 @@
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-/// The tasks that play games, and so need the simulator.
-const MANUAL_TASKS: [&str; 2] = ["compare", "pictures"];
-
 fn main() -> std::io::Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml");
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["run", "--quiet", "--bin", "chores", "--manifest-path"]).arg(manifest);
-    if arguments.first().is_some_and(|task| MANUAL_TASKS.iter().any(|name| task == name)) {
-        cargo.args(["--features", "chores/manual"]);
-    } else {
+    cargo.args(["run", "--quiet", "--manifest-path"]).arg(manifest);
+    match arguments.first().and_then(|task| task.to_str()) {
+        Some("web") => cargo.args(["--package=publish", "--features=web"]),
+        Some("licences") => cargo.args(["--package=publish", "--features=tasks"]),
+        // These play games, and so need the simulator.
+        Some("compare" | "pictures") => cargo.args(["--bin=chores", "--features=chores/manual"]),
         // Optimising the assembler takes most of a minute, and would save a second or two.
-        for package in ["chores", "symphony-assembler"] {
-            cargo.arg(format!("--config=profile.dev.package.{package}.opt-level=0"));
-        }
-    }
+        _ => cargo.arg("--bin=chores").args(
+            ["chores", "symphony-assembler"]
+                .map(|package| format!("--config=profile.dev.package.{package}.opt-level=0")),
+        ),
+    };
     let code = cargo.arg("--").args(arguments).status()?.code();
     Ok(code.and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }

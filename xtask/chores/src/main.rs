@@ -10,9 +10,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use symphony_assembler::diagnostic::Diagnostics;
 
+/// The tasks of `publish/`.
+const PUBLISHING: &str = "\
+For publishing:
+  web       Build the page, as static files
+  licences  Gather the licences of the commands, and of all that they are made of";
+
 /// The chores of this repository
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(bin_name = "cargo xtask", after_help = PUBLISHING)]
 enum Task {
     Build(build::Args),
     /// Build and play every game and variant; print a table and save their screens side by side

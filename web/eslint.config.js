@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig({ ignores: ["page/wasm", "tests/built"] }, js.configs.recommended, {
+  files: ["**/*.ts"],
+  extends: [ts.configs.strictTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+    "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    "@typescript-eslint/no-floating-promises": [
+      "error",
+      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
+    ],
+    // Names and labels from players' files must stay text.
+    "no-restricted-properties": [
+      "error",
+      ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+    ],
+  },
+});

@@ -1,0 +1,157 @@
+//! A player's CPU: finding it among the dropped files, the level's check, and the diagnosis.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::files::{FileKind, Files, printable};
+use symphony_assembler::{DEFAULT_PROGRAM, Isa, saves};
+use symphony_circuit::Anatomy;
+use symphony_diagnose::Progress;
+use symphony_machine::Config;
+use symphony_simulator::circuit::Wiring;
+use symphony_simulator::front::{self, CIRCUIT_FILE, Saved};
+use symphony_simulator::level::{self, Check, TICKS};
+use symphony_simulator::{Hardware, Hz};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::host::{Dropped, Host};
+use crate::order::Order;
+use crate::problem::{Answer, Problem, Refusal, problems, receive, send};
+
+/// The ticks of the level's check between two reports of progress.
+const STRIDE: usize = 1000;
+
+/// A circuit that can be chosen.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Cpu {
+    name: String,
+    /// The dropped folder that holds it. Without one, `name` is that of a built-in circuit.
+    #[tsify(optional)]
+    folder: Option<String>,
+    /// The `spec.isa` beside it.
+    #[tsify(optional)]
+    isa: Option<String>,
+}
+
+impl Cpu {
+    fn open(&self, files: &dyn Files) -> Result<Saved> {
+        let Some(folder) = self.folder.as_deref().map(Path::new) else {
+            return Saved::built_in(&self.name).ok_or(anyhow!("no such circuit is built in"));
+        };
+        let foundry = front::enclosing_foundry(folder);
+        let saved = Saved::read(files, &folder.join(CIRCUIT_FILE), folder, foundry.as_deref())?;
+        let foundry_advice = "Custom components are in `schematics/foundry`, so give the whole \
+                              save folder.";
+        Ok(Saved { foundry_advice, ..saved })
+    }
+
+    fn isa(&self, files: &dyn Files) -> Result<Isa> {
+        let own = self.isa.as_deref().map(|path| Isa::load_from(files, &path.into()));
+        Ok(own.transpose()?.unwrap_or_else(|| Isa::symphony().clone()))
+    }
+
+    /// It on the board, and what is doubtful about that.
+    pub fn wire(&self, host: &Host, files: &dyn Files) -> Result<(Hardware, Diagnostics)> {
+        host.progress("Reading the circuit", None);
+        let mut saved = self.open(files)?;
+        let netlist = Arc::new(saved.netlist()?);
+        let anatomy = Anatomy::find(&netlist)
+            .map_err(|error| anyhow!("cannot run `{}`: {error}", saved.name))?;
+        let mut wiring = Wiring::new(netlist, anatomy);
+        let mut doubts = saved.fill(files, &mut wiring, self.isa.as_deref().map(Path::new))?;
+        doubts.extend(front::warnings(wiring.doubts()).items().iter().cloned());
+        Ok((Hardware::Circuit(Arc::new(wiring)), doubts))
+    }
+}
+
+/// The CPUs of the outermost save folder or, if only a part of one was dropped, every circuit.
+#[wasm_bindgen(js_name = findCpus)]
+pub fn find_cpus(host: &Host) -> Result<Vec<Ts<Cpu>>, Refusal> {
+    let (files, top) = (Dropped::new(host), Path::new(""));
+    let is_file = |path: &Path| files.kind(path) == Some(FileKind::File);
+    let paths = files.paths();
+    let foundry = paths.iter().find_map(|path| front::enclosing_foundry(path.as_ref()));
+    let (found, lack) = match foundry.as_deref().and_then(|it| it.ancestors().nth(2)) {
+        Some(save) => (
+            front::circuits(&files, save),
+            "this save folder has no architecture, and no circuit for the level \"IO Devices\"",
+        ),
+        None => {
+            let mut found = saves::folders_with(&files, top, CIRCUIT_FILE);
+            found.extend(is_file(CIRCUIT_FILE.as_ref()).then(|| (CIRCUIT_FILE.into(), top.into())));
+            (found, "this is not the game's save folder: it has no `schematics`, and no circuit")
+        }
+    };
+    if found.is_empty() {
+        Err(anyhow!(lack))?;
+    }
+    let text = |path: &Path| path.to_string_lossy().into_owned();
+    let cpus = found.into_iter().map(|(name, folder)| {
+        let isa = Some(folder.join("spec.isa")).filter(|isa| is_file(isa));
+        Cpu { name: printable(&name), folder: Some(text(&folder)), isa: isa.as_deref().map(text) }
+    });
+    Ok(cpus.map(|cpu| send(&cpu)).collect())
+}
+
+/// How a CPU did. One that cannot be judged gets a [`Refusal`] instead.
+#[derive(Serialize, Tsify)]
+pub struct Verdict {
+    passes: bool,
+    /// A sentence, unless the problems say it all.
+    summary: String,
+    problems: Vec<Problem>,
+    /// A page that draws the circuit.
+    report: Option<String>,
+}
+
+/// The game's check of the level "IO Devices".
+#[wasm_bindgen(js_name = checkLevel)]
+pub fn check_level(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
+    let (cpu, files) = (receive(cpu)?, Dropped::new(host));
+    let (hardware, doubts) = cpu.wire(host, &files)?;
+    Check::accepts(&cpu.isa(&files)?)?;
+    let (program, variant) = (DEFAULT_PROGRAM.into(), Some(level::VARIANT.into()));
+    let program =
+        Order { program, variant, isa: cpu.isa, ..Order::default() }.build(host, &files)?;
+    let config = Config { hz: Hz::DEFAULT.get(), ..Config::default() };
+    let mut check = Check::new(&program, hardware.machine(&program, config)?, 0)?;
+    let outcome = (0..TICKS).step_by(STRIDE).try_for_each(|tick| {
+        host.progress(&format!("Tick {tick} of {TICKS}"), Some(tick as f64 / TICKS as f64));
+        check.run_to(tick + STRIDE as u64)
+    });
+    let failure = outcome.err().map(|failure| failure.report(&program));
+    let passes = failure.is_none();
+    let reports = failure.into_iter().chain([doubts, check.warnings()]);
+    Ok(send(&Verdict {
+        passes,
+        summary: if passes { Check::victory() } else { String::new() },
+        problems: reports.flat_map(|report| problems(&report)).collect(),
+        report: None,
+    }))
+}
+
+/// Looks for the wrong component.
+#[wasm_bindgen]
+pub fn diagnose(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
+    let (cpu, files) = (receive(cpu)?, Dropped::new(host));
+    host.progress("Reading the circuit", None);
+    let saved = cpu.open(&files)?;
+    let diagnosis = saved.diagnose(&cpu.isa(&files)?, &mut |progress| {
+        let share = match progress {
+            Progress::Checking { done, of } => Some(done as f64 / of as f64),
+            _ => None,
+        };
+        host.progress(&progress.to_string(), share);
+    })?;
+    let guess = (saved.folder.is_some() && saved.isa.is_none()).then_some(Saved::TAKEN_FOR_STOCK);
+    Ok(send(&Verdict {
+        passes: diagnosis.passes(),
+        summary: diagnosis.summary(),
+        problems: problems(&front::warnings(guess.map(String::from).into_iter().collect())),
+        report: Some(diagnosis.html(&saved.name)),
+    }))
+}

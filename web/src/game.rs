@@ -1,0 +1,171 @@
+//! A program being played.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use symphony_assembler::diagnostic::Diagnostics;
+use symphony_machine::{Engine, KeyEvent, Persistent, Picture};
+use symphony_simulator::live::{Live, Notice, Stroke, Terms, Typist};
+use symphony_simulator::sound::Sampler;
+use symphony_simulator::{Hardware, Limit, Script, front, script};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::cpu::Cpu;
+use crate::host::{Dropped, Host};
+use crate::order::Order;
+use crate::packing::{pack, unpack};
+use crate::problem::{Problem, Refusal, problems, receive, send};
+
+/// What to play, and on what.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
+    order: Order,
+    /// Without one, the ideal CPU.
+    #[tsify(optional)]
+    cpu: Option<Cpu>,
+    /// The values for `in`, as in a file.
+    #[serde(default)]
+    input: String,
+    /// Persistent memory, from [`Game::record`].
+    #[tsify(optional)]
+    record: Option<String>,
+    /// Milliseconds since 1970.
+    date: f64,
+    sample_rate: u32,
+}
+
+/// What has happened in a tick.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Tick {
+    /// The values of `out` that are no tones.
+    outputs: Vec<u32>,
+    problems: Vec<Problem>,
+    /// The speed, or how the run ended.
+    status: String,
+    is_over: bool,
+    /// The screen's size, if it has changed and [`Game::pixels`] has more.
+    screen: Option<(u32, u32)>,
+    /// When the next tick is due, by the host's clock.
+    due: f64,
+}
+
+/// A session that keeps step with the host's clock.
+#[wasm_bindgen]
+pub struct Game {
+    host: Host,
+    live: Live,
+    /// Knows the host's keys by their places.
+    typist: Typist<String>,
+    sampler: Sampler,
+    picture: Option<Picture>,
+    recorded: Persistent,
+    /// What the next tick has to say.
+    reports: Vec<Diagnostics>,
+}
+
+#[wasm_bindgen]
+impl Game {
+    /// Builds the program and powers the machine on.
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: Host, setup: &Ts<Setup>) -> Result<Game, Refusal> {
+        let (setup, files) = (receive(setup)?, Dropped::new(&host));
+        let (hardware, wiring_doubts) = match &setup.cpu {
+            Some(cpu) => cpu.wire(&host, &files)?,
+            None => (Hardware::Ideal, Diagnostics::default()),
+        };
+        let program = Arc::new(setup.order.build(&host, &files)?);
+        let record = setup.record.and_then(|text| unpack(&text, Persistent::SIZE as usize));
+        let mut script = Script::default();
+        script.input = script::parse_input("input", setup.input.as_bytes())?;
+        script.persistent = Persistent::from_bytes(&record.unwrap_or_default());
+        script.clock = Some(duration(setup.date).as_nanos() as u64);
+        let (session, doubts) = front::power_on(program, &script, Engine::Interpreter, &hardware)?;
+        let terms = Terms { speed: session.hz(), limit: Limit::NONE, tones: false };
+        Ok(Game {
+            reports: vec![wiring_doubts, session.program().warnings.clone(), doubts],
+            live: Live::new(session, terms, duration(host.now())),
+            host,
+            typist: Typist::default(),
+            sampler: Sampler::new(setup.sample_rate),
+            picture: None,
+            recorded: script.persistent,
+        })
+    }
+
+    /// Runs the machine up to the present.
+    pub fn tick(&mut self) -> Ts<Tick> {
+        let mut outputs = Vec::new();
+        for notice in self.live.tick(|| duration(self.host.now())) {
+            match notice {
+                Notice::Output(value) => outputs.push(value),
+                Notice::Tone(time, tone) => self.sampler.play(time, tone),
+                Notice::Report(report) => self.reports.push(report),
+            }
+        }
+        let (live, session) = (&self.live, self.live.session());
+        let picture = (!live.is_warming_up()).then(|| session.machine().picture());
+        let screen = picture.as_ref().filter(|_| picture != self.picture);
+        let screen = screen.map(|picture| (picture.width, picture.height));
+        self.picture = picture;
+        send(&Tick {
+            outputs,
+            problems: self.reports.drain(..).flat_map(|report| problems(&report)).collect(),
+            status: live.ending().map_or_else(|| live.speed(), |it| it.describe_in(session)),
+            is_over: live.ending().is_some(),
+            screen,
+            due: live.due().as_secs_f64() * 1000.0,
+        })
+    }
+
+    /// The screen at the last tick, as red, green, blue and alpha.
+    pub fn pixels(&self) -> Vec<u8> {
+        let pixels = self.picture.as_ref().map_or(&[][..], |picture| &picture.pixels);
+        let opaque = pixels.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]);
+        opaque.collect::<Vec<_>>().into_flattened()
+    }
+
+    /// The sound since the last call, from -1 to 1. A run that is over lets its last tone ring.
+    pub fn sound(&mut self) -> Vec<f32> {
+        const LONGEST_RING: Duration = Duration::from_secs(5);
+        let ring = if self.live.ending().is_some() { LONGEST_RING } else { Duration::ZERO };
+        let samples = self.sampler.take(self.live.session().elapsed() + ring);
+        samples.into_iter().map(|sample| f32::from(sample) / f32::from(i16::MAX)).collect()
+    }
+
+    /// Persistent memory as a text, if it has changed since the last call.
+    pub fn record(&mut self) -> Option<String> {
+        let memory = self.live.session().machine().persistent();
+        (*memory != self.recorded).then(|| {
+            self.recorded = memory.clone();
+            pack(&memory.to_bytes())
+        })
+    }
+
+    /// A key goes down. The names are a `KeyboardEvent`'s `key` and `code`.
+    pub fn press(&mut self, label: &str, place: String) {
+        let mode = self.live.session().machine().config().keyboard;
+        if let Some(stroke) = Stroke::named(label, Some(&*place).filter(|it| !it.is_empty()), mode)
+        {
+            let events = self.typist.press(place, stroke);
+            self.send(events);
+        }
+    }
+
+    /// A key comes up, or with no `place` all do.
+    pub fn release(&mut self, place: Option<String>) {
+        let events = self.typist.release(|down, _| place.as_ref().is_none_or(|it| it == down));
+        self.send(events);
+    }
+
+    fn send(&mut self, events: Vec<KeyEvent>) {
+        events.into_iter().for_each(|event| self.live.key(event.key, event.pressed));
+    }
+}
+
+fn duration(milliseconds: f64) -> Duration {
+    Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
+}
