@@ -42,9 +42,14 @@ impl Units {
     }
 }
 
-/// A program's constants. Those that a built text keeps only as comments, `; NAME = 7`, come first.
+/// What a text that was built to be pasted into the game says of itself.
+const BUILT: &str = "Written by `assembler build`";
+
+/// A program's constants. A built text keeps some only as comments, `; NAME = 7`, and those come
+/// first. In a source, a comment is only a comment.
 pub(super) fn constants(program: &Program) -> impl Iterator<Item = (&str, i64)> {
-    let lines = program.files().iter().flat_map(|file| file.text.lines());
+    let built = program.files().iter().filter(|file| file.text.contains(BUILT));
+    let lines = built.flat_map(|file| file.text.lines());
     let commented = lines.filter_map(|line| {
         let (name, rest) = line.strip_prefix("; ")?.split_once(" = ")?;
         let number = rest.split(':').next()?.trim();

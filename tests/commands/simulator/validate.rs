@@ -58,6 +58,19 @@ fn units_can_be_given_on_the_command_line() {
 }
 
 #[test]
+fn a_comment_is_a_constant_only_in_a_built_text() {
+    let named = |text: &str| {
+        let outcome =
+            Folder::with(&[("a.asm", text)]).run("validate a.asm --only asr-as-lsr --json");
+        outcome.success().json()["total"]["named"] == 1
+    };
+    assert!(!named(&TEST.replace("const CHECK_ALU", "; CHECK_ALU")));
+    let built = symphony_assembler::build_source("a.asm", TEST, &Default::default()).unwrap().text;
+    assert!(built.contains("; CHECK_ALU_ASR = 3"));
+    assert!(named(&built) && named(&built.replace('\n', "\r\n")));
+}
+
+#[test]
 fn the_table_lists_what_was_missed() {
     folder().run("validate a.asm --only clock").failure(&[
         "Missed:",
