@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use image::{ImageReader, Limits};
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, closest};
-use symphony_assembler::{Attachment, Program, SymbolKind, Test};
-use symphony_machine::{Engine, Machine, Picture};
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::{Attachment, Program, Test};
+use symphony_machine::{Engine, Picture};
 
 use crate::check::Check;
+use crate::debug::{self, Shape};
 use crate::notice::last_instruction;
 use crate::{Arrival, Ending, Event, Hardware, Limit, Rider, Script, Session, Warning, locate};
 
@@ -75,7 +76,7 @@ pub fn run_on(
     let Run { outputs, mut failures, .. } = run;
     failures.extend(test.out.as_ref().and_then(|expected| differences("out", expected, &outputs)));
     for (name, expected) in &test.variables {
-        failures.extend(variable(program, session.machine(), name, expected).err());
+        failures.extend(variable(&session, name, expected).err());
     }
     let picture = session.machine().picture();
     let screenshot_failure =
@@ -140,28 +141,17 @@ fn differences<T: PartialEq + std::fmt::Debug>(
     Some(format!("`{name}`{place} is {got:?}, not {expected:?}"))
 }
 
-fn variable(
-    program: &Program,
-    machine: &Machine,
-    name: &str,
-    expected: &[i64],
-) -> Result<(), String> {
-    let variables =
-        || program.symbols().iter().filter(|symbol| symbol.kind == SymbolKind::Variable);
-    let Some(symbol) = variables().find(|symbol| symbol.name == name) else {
-        let near = closest(name, variables().map(|symbol| symbol.name.as_str()));
-        let hint = near.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-        return Err(format!("no .ram block has a variable `{name}`{hint}"));
-    };
+fn variable(session: &Session, name: &str, expected: &[i64]) -> Result<(), String> {
+    let (address, Shape { size, element, signed, .. }) = debug::variable(name, session)?;
     // A record has no one width, so it is compared byte by byte.
-    let width = if [2, 4, 8].contains(&symbol.element) { symbol.element as usize } else { 1 };
-    if (expected.len() * width) as u64 > symbol.size {
-        let count = symbol.size / width as u64;
+    let width = if [2, 4, 8].contains(&element) { element as usize } else { 1 };
+    let count = size as usize / width;
+    if expected.len() > count {
         return Err(format!("`{name}` has {count} values, fewer than the test gives"));
     }
-    let bytes = machine.memory().read(symbol.value as u32, expected.len() * width);
+    let bytes = session.machine().memory().read(address, expected.len() * width);
     let got = bytes.chunks(width).zip(expected).map(|(bytes, &expected)| {
-        let is_negative = bytes[0] >= 0x80 && (symbol.signed || expected < 0);
+        let is_negative = bytes[0] >= 0x80 && (signed || expected < 0);
         bytes.iter().fold(-i64::from(is_negative), |value, &byte| value << 8 | i64::from(byte))
     });
     differences(name, expected, &got.collect::<Vec<_>>()).map_or(Ok(()), Err)

@@ -82,7 +82,7 @@ pub(super) struct Test {
     input: Option<Vec<Word>>,
     seconds: Option<Seconds>,
     out: Option<Vec<Word>>,
-    variables: Option<BTreeMap<String, Numbers>>,
+    variables: Option<BTreeMap<String, Expected>>,
     screenshot: Option<String>,
     budget: Option<u64>,
 }
@@ -95,15 +95,19 @@ struct Word(u32);
 
 struct Seconds(f64);
 
+/// What a test expects of a variable. A dotted key, as in `ball.y = 3`, makes a table.
 #[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a whole number or a list of them; a name with a dot needs quotes"
-)]
-enum Numbers {
+#[serde(untagged, expecting = "expected a whole number, a table of fields, or a list of either")]
+enum Expected {
     One(i64),
     Several(Vec<i64>),
+    Record(Fields),
+    Records(Vec<Fields>),
 }
+
+#[derive(Deserialize)]
+#[serde(try_from = "BTreeMap<String, Expected>")]
+struct Fields(BTreeMap<String, Expected>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected the name of a key file, or a list of its lines")]
@@ -163,6 +167,31 @@ impl<'de> Deserialize<'de> for Seconds {
     }
 }
 
+impl TryFrom<BTreeMap<String, Expected>> for Fields {
+    type Error = &'static str;
+
+    fn try_from(fields: BTreeMap<String, Expected>) -> Result<Self, Self::Error> {
+        if fields.is_empty() { Err("it would expect nothing") } else { Ok(Self(fields)) }
+    }
+}
+
+impl Expected {
+    /// Each of its parts that has numbers, by a name such as `ghosts[1].x`.
+    fn list(&self, name: &str) -> Vec<(String, Vec<i64>)> {
+        let list = |name: &str, Fields(fields): &Fields| -> Vec<_> {
+            fields.iter().flat_map(|(field, it)| it.list(&format!("{name}.{field}"))).collect()
+        };
+        match self {
+            Self::One(number) => vec![(name.to_owned(), vec![*number])],
+            Self::Several(numbers) => vec![(name.to_owned(), numbers.clone())],
+            Self::Record(fields) => list(name, fields),
+            Self::Records(all) => {
+                (0..).zip(all).flat_map(|(at, it)| list(&format!("{name}[{at}]"), it)).collect()
+            }
+        }
+    }
+}
+
 impl Keys {
     fn attach(&self, manifest: &Manifest) -> Attachment {
         match self {
@@ -186,17 +215,18 @@ impl Check {
 impl Test {
     pub fn read(&self, manifest: &Manifest) -> super::Test {
         let words = |words: &Vec<Word>| words.iter().map(|word| word.0).collect();
-        let variable = |(name, numbers): (&String, &Numbers)| match numbers {
-            Numbers::One(number) => (name.clone(), vec![*number]),
-            Numbers::Several(numbers) => (name.clone(), numbers.clone()),
-        };
         super::Test {
             name: self.name.clone(),
             keys: self.keys.as_ref().map(|keys| keys.attach(manifest)),
             input: self.input.as_ref().map(words).unwrap_or_default(),
             seconds: self.seconds.as_ref().map(|seconds| seconds.0),
             out: self.out.as_ref().map(words),
-            variables: self.variables.iter().flatten().map(variable).collect(),
+            variables: self
+                .variables
+                .iter()
+                .flatten()
+                .flat_map(|(name, it)| it.list(name))
+                .collect(),
             screenshot: self.screenshot.as_ref().map(|it| Attachment::file(manifest.locate(it))),
             budget: self.budget,
         }

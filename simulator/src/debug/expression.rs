@@ -27,16 +27,23 @@ pub(super) enum Expression {
 
 /// How some memory is laid out.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub size: u32,
     /// The size of one element.
     pub element: u32,
     pub signed: bool,
+    /// The record that an element is, by its number among the program's.
+    pub record: Option<usize>,
 }
 
 impl Shape {
     pub fn single(size: u32, signed: bool) -> Shape {
-        Shape { size, element: size, signed }
+        Shape { size, element: size, signed, record: None }
+    }
+
+    /// One of its elements.
+    pub fn item(self) -> Shape {
+        Shape { size: self.element, ..self }
     }
 
     pub fn is_number(self) -> bool {

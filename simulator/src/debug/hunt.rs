@@ -4,11 +4,11 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use symphony_assembler::Line;
-use symphony_machine::{Instruction, Machine, Observer, Operation, Store};
+use symphony_machine::{Instruction, Machine, Observer, Operation, Register, Store, Width};
 
 use super::expression::{Context, Expression};
 use super::source::{Source, Spot, shared_levels};
-use super::tracker::Tracker;
+use super::tracker::{Tracker, accessed};
 use super::traps::{Accident, Traps};
 use crate::circuit::{self, Signal};
 use crate::{Event, Limit, Session};
@@ -27,6 +27,10 @@ pub(super) struct Point {
 pub(super) enum Trigger {
     Arrival(Spot),
     Change(Watched),
+    /// A load of any of its bytes.
+    Read(Watched),
+    /// A change in a register.
+    Register(Register),
     /// A change in one of a circuit's components.
     Signal(Signal),
 }
@@ -68,6 +72,8 @@ pub(super) enum Goal {
     FrameEnd,
     /// A store, whether or not it changes anything. Only a search backward can stop before it.
     Write(Watched),
+    /// Likewise an instruction that puts its result in a register.
+    Result(Register),
 }
 
 /// A reason to stop.
@@ -83,13 +89,33 @@ pub(super) enum Hit {
         pc: u32,
         old: u32,
     },
-    /// A watchpoint on a component, and its values before and now.
+    /// A watchpoint, and the load at `pc` that read it.
+    Read {
+        number: u32,
+        pc: u32,
+        address: u32,
+        width: Width,
+        value: u32,
+    },
+    /// A watchpoint on a register or a component, and its values before and now.
     Signal {
         number: u32,
         old: Option<u64>,
         new: Option<u64>,
     },
     Trap(Accident),
+}
+
+impl Hit {
+    /// The number of the watchpoint that it is for.
+    pub fn watchpoint(&self) -> Option<u32> {
+        match *self {
+            Hit::Change { number, .. } | Hit::Read { number, .. } | Hit::Signal { number, .. } => {
+                Some(number)
+            }
+            Hit::Goal | Hit::Write(_) | Hit::Breakpoint(_) | Hit::Trap(_) => None,
+        }
+    }
 }
 
 /// What to look for, and what has been found.
@@ -103,9 +129,9 @@ pub(super) struct Hunt {
     /// Whether to go on after a hit, to find the last one.
     pub is_backward: bool,
     pub found: Option<(u64, Hit)>,
-    /// Changes to watched memory, whose conditions can be tested once the store is done.
+    /// Watchpoints' hits, whose conditions can be tested once the instruction is done.
     pub changes: Vec<Hit>,
-    /// Each watched component's watchpoint, and its value in the cycle before.
+    /// The watchpoint on each register or component, and its value in the cycle before.
     pub seen: Vec<(u32, Option<u64>)>,
 }
 
@@ -121,12 +147,15 @@ impl Hunt {
         event
     }
 
-    /// Notes the watched components' values, and their changes if those `count`.
+    /// Notes the watched registers' and components' values, and their changes if those `count`.
     #[inline(always)]
     fn watch_signals(&mut self, machine: &Machine, counts: bool) {
         for Point { number, trigger, .. } in &self.points {
-            let Trigger::Signal(signal) = trigger else { continue };
-            let (number, new) = (*number, circuit::values(machine, [signal])[0]);
+            let (number, new) = match trigger {
+                Trigger::Signal(signal) => (*number, circuit::values(machine, [signal])[0]),
+                Trigger::Register(register) => (*number, Some(machine.register(*register).into())),
+                _ => continue,
+            };
             match self.seen.iter_mut().find(|(seen, _)| *seen == number) {
                 Some((_, last)) => {
                     let old = std::mem::replace(last, new);
@@ -141,6 +170,21 @@ impl Hunt {
         }
     }
 
+    /// Notes a load that is about to happen.
+    #[inline(always)]
+    fn watch_reads(&mut self, machine: &Machine, instruction: Instruction, width: Width) {
+        for &Point { number, ref trigger, .. } in &self.points {
+            if let Trigger::Read(watched) = trigger
+                && accessed(machine, instruction, width).any(|at| watched.addresses.contains(&at))
+                && let Some(address) = accessed(machine, instruction, width).next()
+            {
+                let memory = machine.memory();
+                let (pc, value) = (memory.wrap(machine.pc()), memory.load(address, width));
+                self.changes.push(Hit::Read { number, pc, address, width, value });
+            }
+        }
+    }
+
     #[inline(always)]
     fn point_hit(&mut self, context: Context, pc: u32) -> Option<Hit> {
         let mut hit = None;
@@ -149,9 +193,9 @@ impl Hunt {
                 Trigger::Arrival(spot) => {
                     spot.addresses.binary_search(&pc).ok().map(|_| Hit::Breakpoint(point.number))
                 }
-                Trigger::Change(_) | Trigger::Signal(_) => (self.changes.iter())
-                    .find(|hit| matches!(hit, Hit::Change { number, .. } | Hit::Signal { number, .. } if *number == point.number))
-                    .cloned(),
+                _ => {
+                    self.changes.iter().find(|hit| hit.watchpoint() == Some(point.number)).cloned()
+                }
             };
             if candidate.is_some()
                 && point.condition.as_ref().is_none_or(|it| it.value(context) != 0)
@@ -168,6 +212,9 @@ impl Hunt {
     fn is_goal(&self, context: Context, tracker: &Tracker, pc: u32, operation: Operation) -> bool {
         match &self.goal {
             Goal::None | Goal::Write(_) => false,
+            Goal::Result(register) => {
+                operation.has_result() && context.machine.next_instruction().d() == *register
+            }
             Goal::Cycle(cycle) => context.cycle >= *cycle,
             Goal::Statement => self.source.is_step(pc),
             Goal::Line { depth, .. } if tracker.depth() != *depth => {
@@ -218,6 +265,9 @@ impl Observer for Watcher<'_> {
                     return ControlFlow::Break(());
                 }
             }
+        }
+        if let Operation::Load(width) = operation {
+            hunt.watch_reads(machine, instruction, width);
         }
         tracker.follow(machine, instruction, operation);
         ControlFlow::Continue(())

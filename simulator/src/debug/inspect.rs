@@ -5,11 +5,13 @@ use symphony_machine::{Register, Store};
 
 use super::Debugger;
 use super::expression::{Context, Expression, Shape};
-use super::parse::{NO_REGISTERS, fields, shape};
+use super::parse::NO_REGISTERS;
 use crate::circuit;
 
 /// How many elements of an array are shown.
 const ELEMENTS: u32 = 16;
+/// How many parts of one value are shown, however its records and arrays are nested.
+const PARTS: u32 = 1024;
 /// How many calls a backtrace shows.
 const CALLS: usize = 40;
 
@@ -90,7 +92,10 @@ impl Debugger {
     pub fn variables(&self) -> Vec<(String, String)> {
         let shown = self.shown.iter().map(|(text, it)| (text.clone(), self.describe(it)));
         let all = variables(&self.source.program).into_iter().filter_map(|symbol| {
-            Some((symbol.name.clone(), self.contents(symbol.value as u32, shape(symbol)?)))
+            Some((
+                symbol.name.clone(),
+                self.contents(symbol.value as u32, self.source.names.shape(symbol)?),
+            ))
         });
         shown.chain(all).chain(self.components()).collect()
     }
@@ -129,7 +134,24 @@ impl Debugger {
         let cells: Vec<_> = (values.chain([("pc", machine.pc())]))
             .map(|(name, value)| format!("{name:>5} {value:08x}"))
             .collect();
-        cells.chunks(4).map(|row| row.join("  ")).collect()
+        let named = (self.register_names().into_iter())
+            .map(|(name, it)| format!("{name} ({it}) = {}", number(machine.register(it).into())));
+        cells.chunks(4).map(|row| row.join("  ")).chain(named).collect()
+    }
+
+    /// The other names that registers have where the program stands, by register. A name that holds
+    /// everywhere is left out in the files that never mention it.
+    pub fn register_names(&self) -> Vec<(String, Register)> {
+        let (names, path) = (&self.source.names, self.source.path(self.pc()));
+        let is_meant = |name: &str| {
+            let mut entered = path.iter().take(self.level + 1);
+            name.starts_with('.') || entered.any(|line| names.mentions(line.file, name))
+        };
+        let aliases = names.aliases(self.scope()).into_iter().filter(|(name, _)| is_meant(name));
+        let mut names: Vec<_> =
+            aliases.map(|(name, register)| (name.to_owned(), register)).collect();
+        names.sort_by_key(|(_, register)| register.index());
+        if self.session.machine().has_registers() { names } else { Vec::new() }
     }
 
     pub(super) fn context(&self) -> Context<'_> {
@@ -157,38 +179,36 @@ impl Debugger {
     }
 
     fn contents(&self, address: u32, shape: Shape) -> String {
-        if shape.is_number() {
+        if shape.is_number() && shape.record.is_none() {
             number(shape.read(self.session.machine(), address))
         } else {
-            self.compound(address, shape, true)
+            self.compound(address, shape, &mut { PARTS })
         }
     }
 
-    fn compound(&self, address: u32, shape: Shape, with_fields: bool) -> String {
-        if shape.is_number() {
-            return shape.read(self.session.machine(), address).to_string();
-        }
+    /// `allowance` is how many more parts may be shown.
+    fn compound(&self, address: u32, shape: Shape, allowance: &mut u32) -> String {
+        let Some(left) = allowance.checked_sub(1) else { return "...".to_owned() };
+        *allowance = left;
         if shape.size != shape.element {
-            let (count, element) =
-                (shape.size / shape.element, Shape::single(shape.element, shape.signed));
+            let count = shape.size / shape.element;
             let at = |index: u32| address.wrapping_add(index * shape.element);
             let items: Vec<_> = (0..count.min(ELEMENTS))
-                .map(|index| self.compound(at(index), element, with_fields))
+                .map(|index| self.compound(at(index), shape.item(), allowance))
                 .collect();
             let more =
                 if count > ELEMENTS { format!(", ... {count} in all") } else { String::new() };
-            return format!("[{}{more}]", items.join(", "));
+            format!("[{}{more}]", items.join(", "))
+        } else if shape.record.is_some() {
+            let items = self.source.names.fields(shape).iter().map(|field| {
+                let at = address.wrapping_add(field.offset);
+                format!("{}: {}", field.name, self.compound(at, field.shape, allowance))
+            });
+            format!("{{{}}}", items.collect::<Vec<_>>().join(", "))
+        } else if shape.is_number() {
+            shape.read(self.session.machine(), address).to_string()
+        } else {
+            self.compound(address, Shape { element: 1, ..shape }, allowance)
         }
-        // A variable's record is known only by its size.
-        let mut fields: Vec<_> = fields(&self.source.program, shape.size).collect();
-        if !with_fields || fields.is_empty() || fields.iter().any(|field| field.0 != fields[0].0) {
-            return self.compound(address, Shape { element: 1, ..shape }, false);
-        }
-        fields.sort_by_key(|(_, _, symbol)| symbol.value);
-        let items = fields.iter().filter_map(|&(_, name, symbol)| {
-            let at = address.wrapping_add(symbol.value as u32);
-            Some(format!("{name}: {}", self.compound(at, super::parse::shape(symbol)?, false)))
-        });
-        format!("{{{}}}", items.collect::<Vec<_>>().join(", "))
     }
 }

@@ -1,11 +1,13 @@
 //! The debugger, without its terminal: it takes commands as text and reports to a [`Host`].
 
 mod command;
+mod expansion;
 mod expression;
 mod history;
 mod hunt;
 mod inspect;
 mod motion;
+mod names;
 mod parse;
 mod source;
 #[cfg(test)]
@@ -20,9 +22,14 @@ use std::sync::Arc;
 use symphony_assembler::Line;
 use symphony_machine::Picture;
 
+pub use self::command::Completion;
+pub use self::expansion::Expanded;
 use self::expression::Expression;
+pub(crate) use self::expression::Shape;
 use self::history::History;
 use self::hunt::{Point, Trigger};
+use self::names::Scope;
+pub(crate) use self::parse::variable;
 use self::source::Source;
 use self::tracker::Tracker;
 use self::traps::Traps;
@@ -87,6 +94,8 @@ pub struct Debugger {
     points: Vec<Point>,
     points_made: u32,
     traps: Traps,
+    /// The cycle at which a trap last stopped the run.
+    trapped_at: Option<u64>,
     /// A circuit's labelled components.
     signals: Vec<Signal>,
     shown: Vec<(String, Expression)>,
@@ -112,6 +121,7 @@ impl Debugger {
             points: Vec::new(),
             points_made: 0,
             traps: Traps::default(),
+            trapped_at: None,
             shown: Vec::new(),
             memory_address,
             outputs: VecDeque::new(),
@@ -144,7 +154,7 @@ impl Debugger {
     pub fn breakpoints(&self) -> impl Iterator<Item = (u32, Line)> {
         self.points.iter().filter_map(|point| match &point.trigger {
             Trigger::Arrival(spot) => Some((point.number, spot.line?)),
-            Trigger::Change(_) | Trigger::Signal(_) => None,
+            _ => None,
         })
     }
 
@@ -161,6 +171,10 @@ impl Debugger {
     fn pc(&self) -> u32 {
         let machine = self.session.machine();
         machine.memory().wrap(machine.pc())
+    }
+
+    fn scope(&self) -> Scope {
+        Scope { address: self.pc(), level: self.level }
     }
 
     fn now(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::expression::Shape;
 use super::history::{Checkpoint, History};
 use super::hunt::{Goal, Hit, Hunt, Trigger};
 use super::source::shared_levels;
@@ -26,6 +27,16 @@ pub(super) enum Arrival {
 impl Debugger {
     /// Runs to the goal, or to whatever comes first.
     pub(super) fn forward(&mut self, goal: Goal, host: &mut dyn Host) -> Arrival {
+        // A move looks only beyond where it starts, and nothing may have looked here yet.
+        let machine = self.session.machine();
+        let instruction = machine.next_instruction();
+        let operation = instruction.operation(&machine.config().extra_ops);
+        if self.trapped_at != Some(self.now())
+            && let Some(accident) =
+                self.traps.check_code(&self.source, machine, instruction, operation)
+        {
+            return self.arrive(&goal, &Hit::Trap(accident), host);
+        }
         let activity =
             if matches!(goal, Goal::None) { Activity::Playing } else { Activity::Advancing };
         let mut hunt = Hunt { cycles: self.now() + 1..u64::MAX, ..self.hunt(goal) };
@@ -128,6 +139,7 @@ impl Debugger {
         self.tracker = Tracker::default();
         self.history = History::new(&self.session, &self.tracker);
         self.outputs.clear();
+        self.trapped_at = None;
         self.level = 0;
     }
 
@@ -173,6 +185,9 @@ impl Debugger {
         };
         self.level = level.unwrap_or_else(|| self.source.entry_level(self.pc()));
         let machine = self.session.machine();
+        let trigger = self.points.iter().find(|it| Some(it.number) == hit.watchpoint());
+        let trigger = trigger.map(|point| &point.trigger);
+        let signed = matches!(trigger, Some(Trigger::Change(it) | Trigger::Read(it)) if it.signed);
         match *hit {
             Hit::Goal => {}
             Hit::Write(store) => {
@@ -185,18 +200,32 @@ impl Debugger {
             }
             Hit::Breakpoint(number) => host.say(&format!("Breakpoint {number}")),
             Hit::Change { number, store, pc, old } => {
-                let signed = self.points.iter().any(|point| {
-                    matches!(&point.trigger, Trigger::Change(it) if point.number == number && it.signed)
-                });
                 let (change, place) =
                     (self.change(store, old, signed), locate(&self.source.program, pc));
                 host.say(&format!("Watchpoint {number}: {change}, at {place}"));
             }
             Hit::Signal { number, old, new } => {
                 let [old, new] = [old, new].map(super::inspect::level);
-                host.say(&format!("Watchpoint {number}: {old} -> {new}"));
+                let change = match (trigger, self.tracker.previous) {
+                    (Some(Trigger::Register(register)), Some(pc)) => {
+                        format!(
+                            "{register}: {old} -> {new}, at {}",
+                            locate(&self.source.program, pc)
+                        )
+                    }
+                    _ => format!("{old} -> {new}"),
+                };
+                host.say(&format!("Watchpoint {number}: {change}"));
             }
-            Hit::Trap(accident) => host.say(&format!("Trap: {}", accident.describe(&self.source))),
+            Hit::Read { number, pc, address, width, value } => {
+                let value = Shape::single(width.bytes(), signed).extend(value.into());
+                let (name, place) = (self.source.label(address), locate(&self.source.program, pc));
+                host.say(&format!("Watchpoint {number}: read {value} from {name}, at {place}"));
+            }
+            Hit::Trap(accident) => {
+                self.trapped_at = Some(self.now());
+                host.say(&format!("Trap: {}", accident.describe(&self.source)));
+            }
         }
         if matches!(hit, Hit::Goal | Hit::Write(_)) { Arrival::AtGoal } else { Arrival::Elsewhere }
     }

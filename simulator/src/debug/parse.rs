@@ -3,9 +3,12 @@
 use symphony_assembler::{Program, Symbol, SymbolKind};
 use symphony_machine::Register;
 
-use super::expression::{Expression, Shape};
+use super::expression::{Context, Expression, Shape};
+use super::names::{Names, Scope};
 use super::source::hint;
 use super::{Debugger, Outcome, refuse};
+use crate::Session;
+use crate::circuit::Signal;
 
 /// Bounds the nesting too.
 const MAX_LENGTH: usize = 500;
@@ -41,44 +44,57 @@ fn is_same(a: i64, b: i64) -> bool {
     a == b || (a.abs_diff(b) == 1 << 32 && (i32::MIN.into()..0).contains(&a.min(b)))
 }
 
-/// Reads `text`. A name with a leading dot is local to the routine at `pc`.
-pub(super) fn expression(text: &str, debugger: &Debugger, pc: u32) -> Outcome<Expression> {
-    if text.len() > MAX_LENGTH {
-        return refuse(format!("an expression is at most {MAX_LENGTH} characters long"));
-    }
-    let mut parser = Parser { rest: text.trim(), debugger, program: &debugger.source.program, pc };
-    let expression = parser.binary(0)?;
-    match parser.rest {
-        "" => Ok(expression),
-        rest if rest.starts_with('=') => refuse("write `==` to compare"),
-        _ => parser.expected("an operator"),
+/// Reads `text`. A name with a leading dot is local to `scope`.
+pub(super) fn expression(text: &str, debugger: &Debugger, scope: Scope) -> Outcome<Expression> {
+    let Debugger { source, signals, .. } = debugger;
+    let (program, names, context) = (&source.program, &source.names, debugger.context());
+    Parser { rest: text, program, names, signals, context, scope, is_strict: false }.whole()
+}
+
+/// Finds a variable or a part of one, such as `ghosts[1].x`, for a test. Unlike a person at the
+/// debugger, a test may not look beyond the end of an array.
+pub(crate) fn variable(text: &str, session: &Session) -> Result<(u32, Shape), String> {
+    let (program, machine) = (session.program(), session.machine());
+    let (names, context) = (&Names::of(program), Context { machine, cycle: session.cycles() });
+    let scope = Scope { address: machine.pc(), level: 0 };
+    let parser =
+        Parser { rest: text, program, names, signals: &[], context, scope, is_strict: true };
+    match parser.whole().map_err(|error| format!("`{text}`: {}", error.0))? {
+        memory @ Expression::Memory(_, shape) => Ok((memory.address(context), shape)),
+        _ => Err(format!("`{text}` is not a variable of a .ram block, or a part of one")),
     }
 }
 
-/// The layout of what a symbol names, if that is known.
-pub(super) fn shape(symbol: &Symbol) -> Option<Shape> {
-    let (size, element) = (symbol.size as u32, symbol.element as u32);
-    (element > 0).then_some(Shape { size, element, signed: symbol.signed })
-}
-
-/// The fields of the records that have this size, each with its record's name and its own.
-pub(super) fn fields(program: &Program, size: u32) -> impl Iterator<Item = (&str, &str, &Symbol)> {
-    program.symbols().iter().filter_map(move |symbol| {
-        let (record, name) = symbol.name.rsplit_once('.')?;
-        let is_field = symbol.kind == SymbolKind::Constant && symbol.element > 0;
-        (is_field && program.value(&format!("{record}.size")) == Some(size.into()))
-            .then_some((record, name, symbol))
-    })
+/// Whether a character can be part of a name or a number.
+pub(super) fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || "_.".contains(character)
 }
 
 struct Parser<'a> {
     rest: &'a str,
-    debugger: &'a Debugger,
     program: &'a Program,
-    pc: u32,
+    names: &'a Names,
+    signals: &'a [Signal],
+    context: Context<'a>,
+    scope: Scope,
+    /// Whether an array needs an index, and one that is within it now.
+    is_strict: bool,
 }
 
 impl<'a> Parser<'a> {
+    fn whole(mut self) -> Outcome<Expression> {
+        if self.rest.len() > MAX_LENGTH {
+            return refuse(format!("an expression is at most {MAX_LENGTH} characters long"));
+        }
+        self.rest = self.rest.trim();
+        let expression = self.binary(0)?;
+        match self.rest {
+            "" => Ok(expression),
+            rest if rest.starts_with('=') => refuse("write `==` to compare"),
+            _ => self.expected("an operator"),
+        }
+    }
+
     fn binary(&mut self, looser: u8) -> Outcome<Expression> {
         let mut left = self.unary()?;
         while let Some(&(text, binding, apply)) =
@@ -114,15 +130,19 @@ impl<'a> Parser<'a> {
         let mut expression = self.primary()?;
         loop {
             if self.eat("[") {
-                let Expression::Memory(address, Shape { element, signed, .. }) = expression else {
+                let Expression::Memory(address, shape) = expression else {
                     return refuse(
                         "only a variable has elements: for a label write `u8[label + 3]`",
                     );
                 };
-                let size = Expression::Number(element.into());
-                let offset = Expression::binary(i64::wrapping_mul, self.closed_by("]")?, size);
+                let (index, count) = (self.closed_by("]")?, shape.size / shape.element);
+                if self.is_strict && !(0..count.into()).contains(&index.value(self.context)) {
+                    return refuse(format!("the index must be below {count}"));
+                }
+                let size = Expression::Number(shape.element.into());
+                let offset = Expression::binary(i64::wrapping_mul, index, size);
                 let address = Expression::binary(i64::wrapping_add, *address, offset);
-                expression = Expression::memory(address, Shape::single(element, signed));
+                expression = Expression::memory(address, shape.item());
             } else if self.eat(".") {
                 for name in self.word().split('.') {
                     expression = self.field(expression, name)?;
@@ -164,32 +184,67 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&self, word: &str) -> Outcome<Expression> {
-        let routine = self.program.symbol_at(self.pc).filter(|_| word.starts_with('.'));
-        let name = format!("{}{word}", routine.map_or("", |(symbol, _)| &symbol.name));
-        if let Some(register) = Register::from_name(word) {
-            if !self.debugger.session.machine().has_registers() {
+        let name = self.full_name(word);
+        if let Some(register) = Register::from_name(word).or_else(|| self.alias(word)) {
+            if !self.context.machine.has_registers() {
                 return refuse(NO_REGISTERS);
             }
             return Ok(Expression::Register(register));
         } else if let Some(symbol) = self.program.symbol(&name) {
             let value = Expression::Number(symbol.value);
-            return Ok(match shape(symbol).filter(|_| symbol.kind != SymbolKind::Constant) {
-                Some(shape) => Expression::memory(value, shape),
-                None => value,
-            });
+            return Ok(
+                match self.names.shape(symbol).filter(|_| symbol.kind != SymbolKind::Constant) {
+                    Some(shape) => Expression::memory(value, shape),
+                    None => value,
+                },
+            );
         } else if let Some((record, field)) = word.rsplit_once('.')
-            && let Ok(record @ Expression::Memory(..)) = self.name(record)
+            && self.starts_with_variable(word)
         {
-            return self.field(record, field);
+            return self.field(self.name(record)?, field);
         }
         match word.to_ascii_lowercase().as_str() {
             "pc" => Ok(Expression::Pc),
             "cycle" => Ok(Expression::Cycle),
-            _ => {
-                let names = self.program.symbols().iter().map(|symbol| symbol.name.as_str());
-                refuse(format!("nothing is called `{name}`{}", hint(&name, names)))
-            }
+            _ => refuse(format!("nothing is called `{name}`{}", self.hint(word))),
         }
+    }
+
+    /// The register that a word is another name for, here or, as `draw.left`, in another routine.
+    fn alias(&self, word: &str) -> Option<Register> {
+        self.names.register(word, self.scope).or_else(|| {
+            let (routine, local) = word.split_at(word.rfind('.')?);
+            let routine = self.program.symbol(routine).filter(|it| it.kind == SymbolKind::Label)?;
+            self.names.register(local, Scope { address: routine.value as u32, level: 0 })
+        })
+    }
+
+    /// The end of a message about a word that names nothing.
+    fn hint(&self, word: &str) -> String {
+        let symbols = || self.program.symbols().iter();
+        let variables = symbols().filter(|it| it.kind == SymbolKind::Variable).map(|it| &*it.name);
+        let aliases = self.names.aliases(self.scope).into_iter().map(|(name, _)| name);
+        let hints = [
+            hint(word, aliases),
+            hint(&self.full_name(word), symbols().map(|it| &*it.name)),
+            hint(word.split('.').next().unwrap_or(word), variables),
+        ];
+        hints.into_iter().find(|hint| !hint.is_empty()).unwrap_or_default()
+    }
+
+    /// Whether what comes before one of a word's dots is the name of something in memory.
+    fn starts_with_variable(&self, word: &str) -> bool {
+        let mut symbols = word.match_indices('.').filter_map(|(dot, _)| self.symbol(&word[..dot]));
+        symbols.any(|symbol| symbol.kind != SymbolKind::Constant && symbol.element > 0)
+    }
+
+    fn symbol(&self, word: &str) -> Option<&'a Symbol> {
+        self.program.symbol(&self.full_name(word))
+    }
+
+    fn full_name(&self, word: &str) -> String {
+        let routine = self.program.symbol_at(self.scope.address).filter(|_| word.starts_with('.'));
+        format!("{}{word}", routine.map_or("", |(symbol, _)| &symbol.name))
     }
 
     /// A component by the end of its path, which is in quotes unless it is a plain word.
@@ -202,7 +257,7 @@ impl<'a> Parser<'a> {
             Some(None) => return refuse("the closing `\"` is missing"),
             None => self.word(),
         };
-        let (signals, wanted) = (&self.debugger.signals, name.to_lowercase());
+        let (signals, wanted) = (self.signals, name.to_lowercase());
         let named = |is_meant: &dyn Fn(&str) -> bool| -> Vec<_> {
             signals.iter().filter(|signal| is_meant(&signal.name().to_lowercase())).collect()
         };
@@ -222,25 +277,19 @@ impl<'a> Parser<'a> {
     }
 
     fn field(&self, record: Expression, wanted: &str) -> Outcome<Expression> {
-        let Expression::Memory(address, Shape { element, .. }) = record else {
+        let Expression::Memory(address, shape @ Shape { record: Some(_), .. }) = record else {
             return refuse(format!("only a record has fields: try `[address + Record.{wanted}]`"));
         };
-        let found: Vec<_> =
-            fields(self.program, element).filter(|field| field.1 == wanted).collect();
-        let Some(&(first, _, symbol)) = found.first() else {
-            let names = fields(self.program, element).map(|(_, name, _)| name);
+        if self.is_strict && shape.size != shape.element {
+            return refuse(format!("an array needs an index, as in `[0].{wanted}`"));
+        }
+        let fields = self.names.fields(shape);
+        let Some(field) = fields.iter().find(|field| field.name == wanted) else {
+            let names = fields.iter().map(|field| &*field.name);
             return refuse(format!("that has no field `{wanted}`{}", hint(wanted, names)));
         };
-        if let Some((other, ..)) =
-            found.iter().find(|it| (it.2.value, it.2.size) != (symbol.value, symbol.size))
-        {
-            return refuse(format!(
-                "both {first} and {other} fit: write `[&variable + {first}.{wanted}]`"
-            ));
-        }
-        let address =
-            Expression::binary(i64::wrapping_add, *address, Expression::Number(symbol.value));
-        Ok(Expression::memory(address, shape(symbol).expect("a field has an element")))
+        let offset = Expression::Number(field.offset.into());
+        Ok(Expression::memory(Expression::binary(i64::wrapping_add, *address, offset), field.shape))
     }
 
     fn closed_by(&mut self, bracket: &str) -> Outcome<Expression> {
@@ -249,7 +298,7 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        let end = self.rest.find(|next: char| !next.is_alphanumeric() && !"_.".contains(next));
+        let end = self.rest.find(|next| !is_in_word(next));
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest.trim_start();
         word

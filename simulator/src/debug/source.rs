@@ -6,6 +6,7 @@ use symphony_assembler::diagnostic::closest;
 use symphony_assembler::files::printable;
 use symphony_assembler::{Line, Place, PlaceKind, Program};
 
+use super::names::{Names, Scope};
 use super::{Outcome, refuse};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,7 @@ enum Byte {
 /// A program's source, indexed for the questions that are asked at every instruction.
 pub(super) struct Source {
     pub program: Arc<Program>,
+    pub names: Names,
     bytes: Vec<Byte>,
     /// The length of the folders that all the files' names begin with.
     folder: usize,
@@ -60,7 +62,8 @@ impl Source {
         let mut ends = first.rmatch_indices(['/', '\\']).map(|(slash, _)| slash + 1);
         let folder =
             ends.find(|&end| names().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
-        Source { has_code: bytes.contains(&Byte::StatementStart), program, bytes, folder }
+        let has_code = bytes.contains(&Byte::StatementStart);
+        Source { has_code, names: Names::of(&program), program, bytes, folder }
     }
 
     /// Whether the source has an instruction at this address.
@@ -114,6 +117,13 @@ impl Source {
     pub fn spot_at(&self, address: u32) -> Spot {
         let line = self.path(address).get(self.entry_level(address)).copied();
         Spot { addresses: vec![address], line }
+    }
+
+    /// Where a spot's first address and its line stand.
+    pub fn scope_of(&self, spot: &Spot) -> Scope {
+        let address = spot.addresses[0];
+        let level = self.path(address).iter().position(|&line| Some(line) == spot.line);
+        Scope { address, level: level.unwrap_or(0) }
     }
 
     /// The first line with instructions from `wanted` on.

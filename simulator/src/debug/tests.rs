@@ -13,7 +13,8 @@ use crate::{Script, Session};
 
 const SOURCE: &str = "
 top:
-    in r5
+    const .y = r5
+    in .y
 .again:
     keyboard r1
     twice r1
@@ -40,10 +41,10 @@ count:
 .endram";
 
 const COMMANDS: &str = "step next finish stepi run until frame back back-next backi back-frame \
-    back-run last-write goto restart break watch delete trap print show hide memory variables \
+    back-run last-write goto restart break watch watch-read expand delete trap print show hide memory variables \
     where list outputs screen assert set key input input help";
 const WORDS: &str = "0 1 7 300 -1 0xffffffffffffffff r1 sp pc cycle total pairs count .again .x .y \
-    a.asm:9 up all if = == + << / & * [ ] ( ) u8[ , : ' ; é \u{1b}";
+    a.asm:9 up all code @ if = == + << / & * [ ] ( ) u8[ , : ' ; é \u{1b}";
 
 /// Lets each command run for a little while.
 struct Impatient(u32);
@@ -90,6 +91,7 @@ proptest! {
         let program = Arc::new(build_source("a.asm", SOURCE, &Options::default()).unwrap());
         let mut debugger = Debugger::new(Session::new(program, &Script::default(), Engine::Native).unwrap());
         for line in lines {
+            prop_assert!(line.is_char_boundary(debugger.complete(&line).start));
             _ = debugger.execute(&line, &mut Impatient(0));
         }
         let state = |debugger: &Debugger| {

@@ -1,6 +1,6 @@
 //! What the debugger knows of a run besides the machine's state: calls, frames and `flags`.
 
-use symphony_machine::{AluOp, Instruction, Machine, Operand, Operation, Register, Store};
+use symphony_machine::{AluOp, Instruction, Machine, Operand, Operation, Register, Store, Width};
 
 use crate::FrameMeter;
 use crate::calls::{CallStack, Transfer};
@@ -75,6 +75,20 @@ impl Tracker {
         self.calls.store(machine, store);
         self.meter.store(machine, store);
     }
+}
+
+/// The address of each byte that a load or a store is about to touch.
+#[inline]
+pub(super) fn accessed(
+    machine: &Machine,
+    instruction: Instruction,
+    width: Width,
+) -> impl Iterator<Item = u32> {
+    let first = match instruction.b() {
+        Operand::Register(register) => machine.register(register),
+        Operand::Immediate(address) => address.into(),
+    };
+    (0..width.bytes()).map(move |index| machine.memory().wrap(first.wrapping_add(index)))
 }
 
 /// Whether a load or a store goes to the top of the stack.

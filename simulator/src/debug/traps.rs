@@ -4,7 +4,7 @@ use symphony_assembler::{Symbol, SymbolKind};
 use symphony_machine::{Instruction, Machine, Operation, Register, Width};
 
 use super::source::Source;
-use super::tracker::{Tracker, uses_stack};
+use super::tracker::{Tracker, accessed, uses_stack};
 
 /// Which traps are set.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +12,7 @@ pub(super) struct Traps {
     pub data: bool,
     pub stack: bool,
     pub flags: bool,
+    pub code: bool,
 }
 
 /// What a trap has caught.
@@ -20,6 +21,7 @@ pub(super) enum Accident {
     RunningData { from: Option<u32> },
     StackOverflow { address: u32 },
     LostFlags { at: u32 },
+    StoreIntoCode { address: u32 },
 }
 
 impl Traps {
@@ -37,7 +39,7 @@ impl Traps {
         if self.data && is_data(memory.wrap(machine.pc())) && !from.is_some_and(is_data) {
             return Some(Accident::RunningData { from });
         }
-        match operation {
+        let accident = match operation {
             Operation::Store(_) if self.stack && uses_stack(instruction) => {
                 let address = memory.wrap(machine.register(Register::SP));
                 let top = memory.wrap(tracker.stack_base.wrapping_sub(1));
@@ -49,7 +51,21 @@ impl Traps {
                 tracker.flags_lost_at.map(|at| Accident::LostFlags { at })
             }
             _ => None,
-        }
+        };
+        accident.or_else(|| self.check_code(source, machine, instruction, operation))
+    }
+
+    #[inline(always)]
+    pub fn check_code(
+        self,
+        source: &Source,
+        machine: &Machine,
+        instruction: Instruction,
+        operation: Operation,
+    ) -> Option<Accident> {
+        let (true, Operation::Store(width)) = (self.code, operation) else { return None };
+        let address = accessed(machine, instruction, width).find(|&at| source.is_code(at))?;
+        Some(Accident::StoreIntoCode { address })
     }
 }
 
@@ -95,6 +111,11 @@ impl Accident {
                 let what = if source.is_code(address) { "the code at " } else { "" };
                 format!("the stack is about to grow into {what}{}", source.label(address))
             }
+            Accident::StoreIntoCode { address } => format!(
+                "this store is about to write into the code at {} ({})",
+                source.label(address),
+                place(address)
+            ),
             Accident::LostFlags { at } => format!(
                 "this jump tests `flags`, which the call or return at {} has overwritten",
                 place(at)

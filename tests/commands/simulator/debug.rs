@@ -71,6 +71,12 @@ fn moves_stop_at_the_right_cycles_and_lines() {
         ("break .round if score > 20 / run", &[(35, 4)]),
         ("break double / delete 1 / run", &[(54, 11)]),
         ("watch score / run / run / back-run", &[(4, 5), (12, 16), (4, 5)]),
+        ("watch r1 / run / run / run / back-run", &[(1, 4), (16, 7), (33, 7), (16, 7)]),
+        ("watch R2 if r2 > 20 / run", &[(20, 20)]),
+        ("watch-read score / run / run / back-run", &[(2, 19), (10, 14), (2, 19)]),
+        ("wr u8[&score + 3] if r2 == 30 / run", &[(27, 14)]),
+        ("watch-read ghosts / run", &[(54, 11)]),
+        ("goto 30 / last-write r1 / last-write r1", &[(30, 16), (15, 6), (0, 2)]),
         ("watch score if score >= 60 / run", &[(29, 16)]),
         (
             "next 3 / back / back / back-next / back-next",
@@ -107,6 +113,50 @@ cycle 45, double+8, a.asm:15: store_32 [score], r2
 }
 
 #[test]
+fn a_watched_read_or_register_says_what_happened_and_where() {
+    let commands = "set score = 7 / watch-read score / watch r1 / run / run";
+    let expected = "\
+1: watch-read score
+2: watch r1
+Watchpoint 2: r1: 0 -> 3, at a.asm:2
+cycle 1, main+4, a.asm:4: earn 10
+Watchpoint 1: read 7 from score, at a.asm:18, in `earn` called at a.asm:4
+cycle 2, main+8, a.asm:19: add r2, r2, points
+";
+    for options in ["", "--circuit example"] {
+        assert_eq!(attempt(PROGRAM, options, commands).success().stdout, expected);
+    }
+}
+
+#[test]
+fn a_macro_is_shown_as_the_instructions_that_it_became() {
+    let source = "
+    twice r1
+    twice r2
+.macro twice value
+    bump value, 1
+    li value, 0x10000
+.endmacro
+.macro bump value, amount
+    add value, value, amount
+.endmacro";
+    let expected = "\
+a.asm:3: twice r2
+  00000c  add r2, r2, 1   a.asm:9: add value, value, amount
+  000010  or r2, zr, 1    a.asm:6: li value, 0x10000
+  000014  lsl r2, r2, 16
+";
+    assert_eq!(debug(source, "expand 3"), expected);
+    let said = debug(source, "next / step / expand");
+    let expected = "\
+a.asm:5: bump value, 1
+> 00000c  add r2, r2, 1  a.asm:9: add value, value, amount
+The line also made 4 bytes at other addresses
+";
+    assert!(said.ends_with(expected), "{said}");
+}
+
+#[test]
 fn expressions_read_registers_variables_and_records() {
     let setup = "set ghosts[1].x = -2 / set ghosts[1].name[1] = 'A' / set r3 = -1 / set score = 7";
     let cases = [
@@ -127,6 +177,93 @@ fn expressions_read_registers_variables_and_records() {
 }
 
 #[test]
+fn a_variable_has_the_fields_of_its_own_record() {
+    let source = "
+    nop
+.record Point
+    x: S16
+    y: S16
+.endrecord
+.record Size
+    .if 0
+        depth: U32
+    .endif
+    y: U16
+    x: U16
+.endrecord
+.record Box
+    corner: Point
+    sizes: Size[2]
+.endrecord
+.ram
+    point: Point
+    box: Box
+    plain: U32
+.endram";
+    let setup = "set point = 0xFFFF0002 / set box.sizes[1] = point / set box.corner.y = 5";
+    let expected = "\
+point = {x: -1, y: 2}
+box = {corner: {x: 0, y: 5}, sizes: [{y: 0, x: 0}, {y: 65535, x: 2}]}
+plain = 0
+box.sizes[1].x = 2
+";
+    assert_eq!(debug(source, &format!("{setup} / variables / print box.sizes[1].x")), expected);
+    attempt(source, "", "print plain.x").failure(&["only a record has fields"]);
+}
+
+const NAMED: &str = "\
+const TOTAL = r9
+main:
+    const .count = r1
+    mov .count, 5
+    swap .count, TOTAL
+    call other
+.end:
+    jmp .end
+other:
+    const .count = r2
+    mov .count, 7
+    ret
+.macro swap a, b
+    const .count = r8
+    mov .count, a
+    mov a, b
+    mov b, .count
+.endmacro";
+
+#[test]
+fn a_registers_other_name_holds_in_its_scope() {
+    let cases = [
+        "next / assert .count == 5 && TOTAL == 0 / set .count = 6 / assert r1 == 6",
+        "next / step / assert .count == 0 / step 2 / assert .count == 5 && main.count == 0",
+        "until other / next / assert .count == 7 && other.count == 7 && TOTAL == 5",
+        "break 12 if .count == 7 / run / assert pc == other + 4",
+        "break 17 if .count == 5 / run / assert cycle == 3",
+        "watch TOTAL / run / assert cycle == 4",
+    ];
+    for commands in cases {
+        attempt(NAMED, "", commands).success();
+        attempt(NAMED, "--circuit example", commands).success();
+    }
+    let said = debug(NAMED, "next / watch .count / registers");
+    assert!(said.contains("1: watch .count (r1)\n"), "{said}");
+    assert!(said.ends_with("\n.count (r1) = 5\nTOTAL (r9) = 0\n"), "{said}");
+    attempt(NAMED, "", "print .cuont").failure(&["did you mean `.count`?"]);
+}
+
+#[test]
+fn a_name_for_a_register_is_listed_only_in_the_files_that_mention_it() {
+    let folder = Folder::with(&[
+        ("rom.toml", "name = 'a'\nsources = ['a.asm', 'b.asm']"),
+        ("a.asm", "const TOTAL = r9\nconst SHARED = r8\nmov TOTAL, 4"),
+        ("b.asm", "mov SHARED, 1"),
+        ("commands", "next\nassert TOTAL == 4\nregisters"),
+    ]);
+    let said = folder.run("debug . -x commands").success().stdout;
+    assert!(said.contains("SHARED (r8)") && !said.contains("TOTAL (r9)"), "{said}");
+}
+
+#[test]
 fn a_bad_command_is_refused_with_its_line() {
     let cases = [
         ("stpe", "did you mean `step`?"),
@@ -136,7 +273,13 @@ fn a_bad_command_is_refused_with_its_line() {
         ("break", "write `break PLACE [if CONDITION]`"),
         ("break double if r1 = 2", "write `==`"),
         ("print (1", "`)` is missing"),
-        ("watch r1", "not in memory"),
+        ("watch pc", "not in memory"),
+        ("watch zr", "always 0"),
+        ("watch-read r1", "not in memory"),
+        ("last-write r7", "has not written"),
+        ("expand 22", "nothing was built from a.asm:22"),
+        ("print ghosts[0].nmae", "did you mean `name`?"),
+        ("print score.x", "only a record has fields"),
         ("set u8[0] = 256", "does not fit in 8 bits"),
         ("assert score == 1", "does not hold: score = 0"),
         ("last-write score", "has not written"),
@@ -245,6 +388,32 @@ fn traps_catch_the_usual_accidents() {
         let said = attempt(source, "--traps --max-cycles 1000", "trap all off / run").stdout;
         assert!(!said.contains("Trap: "), "{source}\n{said}");
     }
+}
+
+#[test]
+fn a_store_into_code_is_trapped_only_when_asked_for_by_name() {
+    let source = "
+top:
+    store_8 [last + 3], r1
+    store_32 [table], r1
+    mov r2, table - 1
+    store_16 [r2], r1
+last:
+    nop
+table:
+    U32 0";
+    let traps = |options: &str, commands: &str| {
+        let said = attempt(source, options, commands).success().stdout;
+        let lines = said.lines().filter_map(|line| line.strip_prefix("Trap: this store "));
+        lines.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let caught = "is about to write into the code at last+3 (a.asm:8)";
+    for options in ["", "--circuit example"] {
+        assert_eq!(traps(options, "trap code / run / run / assert cycle == 3"), [caught; 2]);
+    }
+    assert_eq!(traps("", "trap code / break 6 / run / run / run / assert cycle == 3").len(), 2);
+    assert!(traps("--traps", "trap all / until last").is_empty());
+    assert!(traps("", "trap code / trap all off / until last").is_empty());
 }
 
 #[test]

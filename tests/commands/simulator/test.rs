@@ -60,6 +60,64 @@ fn each_kind_of_expectation_can_fail() {
     }
 }
 
+const RECORDS: &str = "
+    li r1, 0xFFFE0007
+    store_32 [ball], r1
+    store_32 [ghosts + Ghost.size + Ghost.home], r1
+end:
+    jmp end
+.record Point
+    x: S16
+    y: U16
+.endrecord
+.record Size
+    y: U16
+    x: U16
+.endrecord
+.record Ghost
+    mood: U8[4]
+    home: Point
+.endrecord
+.ram
+    ball: Point
+    ghosts: Ghost[2]
+.endram";
+
+fn with_records(variables: &str) -> crate::Outcome {
+    let folder = Folder::with_program(RECORDS);
+    let header = "name = 'a'\nsources = ['a.asm']\n[[test]]\nname = 'first'";
+    folder.write("rom.toml", format!("{header}\nvariables = {{ {variables} }}"));
+    folder.run("test .")
+}
+
+#[test]
+fn fields_and_elements_can_be_expected() {
+    let right = [
+        "ball.x = -2, 'ball.y' = 7",
+        "ball = { x = -2, y = 7 }",
+        "'ghosts[1].home.y' = 7, 'ghosts[1]'.home.x = -2, 'ghosts[0].mood' = [0, 0]",
+        "ghosts = [{ home.y = 0 }, { home.y = 7 }]",
+        "ball = 0xFFFE0007, ghosts = [0]",
+    ];
+    for variables in right {
+        with_records(variables).success();
+    }
+    let wrong = [
+        ("ball.y = 8", "`ball.y` is 7, not 8"),
+        ("ghosts = [{ home.x = 0 }, { home.x = 0 }]", "`ghosts[1].home.x` is -2, not 0"),
+        ("'ghosts[1].hmoe.x' = 0", "did you mean `home`?"),
+        ("blal.y = 7", "did you mean `ball`?"),
+        ("'ghosts[2].home.x' = 0", "the index must be below 2"),
+        ("ghosts.home.x = 0", "needs an index"),
+        ("Point.y = 2", "`Point.y` is not a variable"),
+        ("ball = {}", "a table of fields"),
+        ("ball.y = 'seven'", "expected a whole number"),
+    ];
+    for (variables, phrase) in wrong {
+        with_records(variables).failure(&[phrase]);
+    }
+}
+
 #[test]
 fn a_screenshot_is_made_on_request_and_then_compared() {
     let folder = project("screenshot = 's.png'");

@@ -27,10 +27,10 @@ const PAGE: isize = 10;
 
 const KEY_HELP: [&str; 6] = [
     "F5 run, F6 frame, F7 step, F8 next; with Shift, the same backward. F3 finish.",
-    "Tab chooses what the arrows scroll. F2 enlarges the screen.",
+    "Tab completes a word; on an empty line it chooses what the arrows scroll.",
     "F9 sets a breakpoint on the chosen line of the source, and F4 runs to it.",
     "While the program runs it gets the keys, and Esc pauses.",
-    "Enter alone repeats a move. Ctrl-C leaves.",
+    "Enter alone repeats a move. F2 enlarges the screen. Ctrl-C leaves.",
     "",
 ];
 
@@ -120,6 +120,7 @@ impl Console {
         let (view, shift) = (&mut self.view, key.modifiers.contains(KeyModifiers::SHIFT));
         let either =
             |forward: &str, back: &str| Some(if shift { back } else { forward }.to_owned());
+        view.offered.clear();
         match key.code {
             _ if is_control(key, 'c') || is_control(key, 'd') => {
                 return (!view.prompt.clear()).then(|| "quit".to_owned());
@@ -151,7 +152,7 @@ impl Console {
                 view.prompt.clear();
                 (view.focus, view.enlarged) = (Focus::Log, None);
             }
-            KeyCode::Tab => view.move_focus(1),
+            KeyCode::Tab => view.tab(debugger),
             KeyCode::BackTab => view.move_focus(-1),
             KeyCode::PageUp => view.scroll(debugger, -PAGE),
             KeyCode::PageDown => view.scroll(debugger, PAGE),

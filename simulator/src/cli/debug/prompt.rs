@@ -1,6 +1,7 @@
 //! The line on which commands are typed.
 
 use crossterm::event::KeyCode;
+use symphony_simulator::debug::Completion;
 
 const MAX_CHARACTERS: usize = 500;
 
@@ -37,6 +38,27 @@ impl Prompt {
             self.history.push(line.clone());
         }
         line
+    }
+
+    /// What is left of the cursor.
+    pub fn typed(&self) -> String {
+        self.characters[..self.cursor].iter().collect()
+    }
+
+    /// Takes the word before the cursor as far as all its completions agree.
+    pub fn complete(&mut self, Completion { start, words, .. }: &Completion) {
+        let Some(first) = words.first() else { return };
+        let shared =
+            |word: &String| word.chars().zip(first.chars()).take_while(|(a, b)| a == b).count();
+        let agreed = words.iter().map(shared).min().unwrap_or(0);
+        let typed = self.typed();
+        let (before, length) = (&typed[..*start], typed[*start..].chars().count());
+        if agreed >= length {
+            (0..length).for_each(|_| self.edit(KeyCode::Backspace));
+            let is_command = words.len() == 1 && before.trim().is_empty();
+            let word = first.chars().take(agreed).chain(is_command.then_some(' '));
+            word.for_each(|character| self.edit(KeyCode::Char(character)));
+        }
     }
 
     pub fn edit(&mut self, key: KeyCode) {

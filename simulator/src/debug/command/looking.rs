@@ -3,13 +3,14 @@
 use symphony_assembler::Line;
 use symphony_assembler::files::printable;
 
-use crate::debug::{CommandError, Debugger, Host, Outcome, refuse};
+use crate::debug::{CommandError, Debugger, Expanded, Host, Outcome, refuse};
 
 const ROW_BYTES: u64 = 16;
 const DEFAULT_BYTES: u64 = 64;
 const MAX_BYTES: u64 = 1 << 16;
 /// How many lines `list` shows on each side.
 const CONTEXT: u32 = 5;
+const MAX_EXPANDED: usize = 1000;
 
 fn say_all(host: &mut dyn Host, lines: impl IntoIterator<Item = String>, if_none: &str) -> Outcome {
     let lines: Vec<_> = lines.into_iter().collect();
@@ -111,6 +112,35 @@ pub fn list(debugger: &mut Debugger, place: &str, host: &mut dyn Host) -> Outcom
         format!("{marker} {number:>4}  {}", text.replace('\t', "    ")).trim_end().to_owned()
     });
     shown.for_each(|line| host.say(&printable(&line)));
+    Ok(())
+}
+
+pub fn expand(debugger: &mut Debugger, place: &str, host: &mut dyn Host) -> Outcome {
+    let (line, near) = match debugger.source_line(place)? {
+        Some(line) => (Some(line), debugger.pc()),
+        None if place.is_empty() => (debugger.line(), debugger.pc()),
+        None => debugger.spot(place).map(|spot| (spot.line, spot.addresses[0]))?,
+    };
+    let Some(line) = line else { return refuse("the code there has no source") };
+    let source = &debugger.source;
+    let (places, elsewhere) = source.built_from(line, near);
+    if places.is_empty() {
+        return refuse(format!("nothing was built from {}", source.name(line)));
+    }
+    host.say(&format!("{}: {}", source.name(line), source.text(line)));
+    let rows: Vec<_> = debugger.expanded(line, places).take(MAX_EXPANDED + 1).collect();
+    let width = rows.iter().map(|row| row.instruction.len()).max().unwrap_or(0);
+    for Expanded { address, instruction, origin } in rows.iter().take(MAX_EXPANDED) {
+        let marker = if *address == debugger.pc() { '>' } else { ' ' };
+        let row = format!("{marker} {address:06x}  {instruction:width$}  {origin}");
+        host.say(&printable(row.trim_end()));
+    }
+    if rows.len() > MAX_EXPANDED {
+        host.say(&format!("  ... only the first {MAX_EXPANDED} are shown"));
+    }
+    if elsewhere > 0 {
+        host.say(&format!("The line also made {elsewhere} bytes at other addresses"));
+    }
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The commands: their names, and reading their arguments.
 
+mod completion;
 mod looking;
 mod moving;
 mod setting;
@@ -8,6 +9,7 @@ use std::ops::ControlFlow;
 
 use symphony_assembler::Line;
 
+pub use self::completion::Completion;
 use super::expression::{Expression, Shape};
 use super::hunt::Watched;
 use super::source::{Spot, hint};
@@ -42,17 +44,18 @@ const MOVES: &[Command] = commands! {
     ["backi", "bi"] "[N]" moving::back_instruction: "back one cycle";
     ["back-frame", "bf"] "[N]" moving::back_frame: "back to the end of the last frame";
     ["back-run", "br"] "" moving::back_run: "back to a breakpoint, watchpoint or trap";
-    ["last-write", "lw"] "MEMORY" moving::last_write: "back to the last store to it";
+    ["last-write", "lw"] "MEMORY|REGISTER" moving::last_write: "back to the last write to it";
     ["goto"] "CYCLE" moving::go_to: "to a cycle, in the past or the future";
     ["restart"] "" moving::restart: "from power-on, keeping the breakpoints";
 };
 
 const OTHERS: &[Command] = commands! {
     ["break", "b"] "PLACE [if CONDITION]" setting::breakpoint: "stop there";
-    ["watch", "w"] "MEMORY|@LABEL [if CONDITION]" setting::watchpoint: "stop when it changes";
+    ["watch", "w"] "WHAT [if CONDITION]" setting::watchpoint: "stop when memory, a register or @LABEL changes";
+    ["watch-read", "wr"] "MEMORY [if CONDITION]" setting::read_watchpoint: "stop when it is loaded";
     ["delete", "d"] "N|all" setting::delete: "remove breakpoints and watchpoints";
     ["breakpoints"] "" looking::points: "list them";
-    ["trap"] "[data|stack|flags|all [off]]" setting::trap: "stop before the usual accidents";
+    ["trap"] "[data|stack|flags|code|all [off]]" setting::trap: "stop before accidents; `all` leaves out code";
     ["print", "p"] "EXPRESSION" looking::print: "such as r1, score, ghosts[2].x or u8[r3 + 1]";
     ["show"] "EXPRESSION" setting::show: "put it first among the variables";
     ["hide"] "EXPRESSION|all" setting::hide: "undo `show`";
@@ -62,6 +65,7 @@ const OTHERS: &[Command] = commands! {
     ["components"] "[TEXT]" looking::components: "show a circuit's labelled components; @LABEL is one's value";
     ["where", "bt"] "" looking::backtrace: "show the calls and macros that led here";
     ["list", "l"] "[PLACE]" looking::list: "show the source";
+    ["expand", "e"] "[PLACE]" looking::expand: "show the instructions that a line or a macro became";
     ["outputs"] "" looking::outputs: "show the latest `out` values";
     ["screen"] "[FILE.png]" looking::screen: "show a text screen, or save a picture";
     ["assert"] "CONDITION" looking::assert: "fail unless it holds";
@@ -94,10 +98,11 @@ fn find(name: &str) -> Outcome<&'static Command> {
 }
 
 fn help(_: &mut Debugger, name: &str, host: &mut dyn Host) -> Outcome {
-    let commands = if name.is_empty() { all().collect() } else { vec![find(name)?] };
+    let commands: Vec<_> = if name.is_empty() { all().collect() } else { vec![find(name)?] };
+    let width = commands.iter().map(|command| command.usage().len()).max().unwrap_or(0);
     for command in commands {
         let short = command.names.get(1).copied().unwrap_or_default();
-        host.say(&format!("{:<28} {short:<3} {}", command.usage(), command.summary));
+        host.say(&format!("{:<width$} {short:<3} {}", command.usage(), command.summary));
     }
     Ok(())
 }
@@ -154,7 +159,18 @@ impl Debugger {
     }
 
     fn expression(&self, text: &str) -> Outcome<Expression> {
-        parse::expression(text, self, self.pc())
+        parse::expression(text, self, self.scope())
+    }
+
+    /// Refuses unless it can be told what each instruction reads and writes.
+    fn follows_instructions(&self) -> Outcome {
+        let machine = self.session.machine();
+        if machine.has_registers() && machine.knows_instructions() {
+            return Ok(());
+        }
+        refuse(
+            "that needs a Symphony with a RAM labelled \"Register File\"; `watch` works on any CPU",
+        )
     }
 
     fn evaluate(&self, text: &str) -> Outcome<i64> {

@@ -1,5 +1,8 @@
 //! The commands that run the program, forward or back.
 
+use symphony_machine::Register;
+
+use crate::debug::expression::Expression;
 use crate::debug::hunt::Goal;
 use crate::debug::motion::Arrival;
 use crate::debug::{CommandError, Debugger, Host, Outcome, refuse};
@@ -121,7 +124,15 @@ pub fn back_run(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcom
 }
 
 pub fn last_write(debugger: &mut Debugger, memory: &str, host: &mut dyn Host) -> Outcome {
-    match debugger.backward(Goal::Write(debugger.watched(memory)?), host) {
+    let goal = match debugger.expression(memory)? {
+        Expression::Register(Register::ZR) => return refuse("`zr` is always 0"),
+        Expression::Register(register) => {
+            debugger.follows_instructions()?;
+            Goal::Result(register)
+        }
+        _ => Goal::Write(debugger.watched(memory)?),
+    };
+    match debugger.backward(goal, host) {
         Arrival::NotFound => refuse(format!("the program has not written to `{memory}`")),
         _ => Ok(()),
     }

@@ -32,13 +32,13 @@ fn add_point(
     text: String,
 ) -> Outcome<String> {
     // Local names in a breakpoint's condition are those of the routine it is in.
-    let pc = match &trigger {
-        Trigger::Arrival(spot) => spot.addresses[0],
-        Trigger::Change(_) | Trigger::Signal(_) => debugger.pc(),
+    let scope = match &trigger {
+        Trigger::Arrival(spot) => debugger.source.scope_of(spot),
+        _ => debugger.scope(),
     };
     let text =
         printable(&condition.map_or(text.clone(), |condition| format!("{text} if {condition}")));
-    let parse = |text| crate::debug::parse::expression(text, debugger, pc);
+    let parse = |text| crate::debug::parse::expression(text, debugger, scope);
     let condition = condition.map(parse).transpose()?;
     debugger.points_made += 1;
     let number = debugger.points_made;
@@ -60,11 +60,27 @@ pub fn breakpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> O
 
 pub fn watchpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> Outcome {
     let (memory, condition) = split_condition(text);
+    let mut text = format!("watch {memory}");
     let trigger = match debugger.expression(memory)? {
         Expression::Signal(signal) => Trigger::Signal(signal),
+        Expression::Register(Register::ZR) => return refuse("`zr` is always 0"),
+        Expression::Register(register) => {
+            if Register::from_name(memory).is_none() {
+                text = format!("{text} ({register})");
+            }
+            Trigger::Register(register)
+        }
         _ => Trigger::Change(debugger.watched(memory)?),
     };
-    host.say(&add_point(debugger, trigger, condition, format!("watch {memory}"))?);
+    host.say(&add_point(debugger, trigger, condition, text)?);
+    Ok(())
+}
+
+pub fn read_watchpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> Outcome {
+    let (memory, condition) = split_condition(text);
+    debugger.follows_instructions()?;
+    let trigger = Trigger::Read(debugger.watched(memory)?);
+    host.say(&add_point(debugger, trigger, condition, format!("watch-read {memory}"))?);
     Ok(())
 }
 
@@ -82,20 +98,33 @@ pub fn delete(debugger: &mut Debugger, which: &str, _: &mut dyn Host) -> Outcome
 
 pub fn trap(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> Outcome {
     let text = text.to_ascii_lowercase();
-    let traps = &mut debugger.traps;
     let (name, setting) = first_word(&text);
     let on = setting != "off";
+    if name == "code" && on {
+        debugger.follows_instructions()?;
+        if !debugger.source.has_code {
+            return refuse(
+                "with no source, code cannot be told from data; `watch` takes an address",
+            );
+        }
+    }
+    let traps = &mut debugger.traps;
     match (name, setting) {
         ("", _) => {}
         ("data", "" | "on" | "off") => traps.data = on,
         ("stack", "" | "on" | "off") => traps.stack = on,
         ("flags", "" | "on" | "off") => traps.flags = on,
-        ("all", "" | "on" | "off") => *traps = Traps { data: on, stack: on, flags: on },
-        _ => return refuse("name data, stack, flags or all, then `off` to turn it off"),
+        ("code", "" | "on" | "off") => traps.code = on,
+        // Some programs change their code on purpose, so that trap is set only by name.
+        ("all", "" | "on" | "off") => {
+            *traps = Traps { data: on, stack: on, flags: on, code: on && traps.code }
+        }
+        _ => return refuse("name data, stack, flags, code or all, then `off` to turn it off"),
     }
     let [data, stack, flags] =
         [traps.data, traps.stack, traps.flags].map(|on| if on { "on" } else { "off" });
-    host.say(&format!("Traps: data {data}, stack {stack}, flags {flags}"));
+    let code = if traps.code { ", code on" } else { "" };
+    host.say(&format!("Traps: data {data}, stack {stack}, flags {flags}{code}"));
     Ok(())
 }
 

@@ -1,6 +1,9 @@
 //! What the debugger's terminal remembers: the log, the prompt, and where each pane is scrolled to.
 
 mod panes;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::collections::VecDeque;
 
@@ -29,6 +32,8 @@ pub struct View {
     /// The chosen line of the source, or `None` where there is no source.
     pub cursor: Option<Line>,
     pub is_running: bool,
+    /// The words between which Tab could not choose.
+    pub offered: Vec<String>,
     log: VecDeque<String>,
     /// How many lines the last command has logged, and how many the pane has room for.
     fresh_lines: usize,
@@ -52,6 +57,7 @@ impl View {
             enlarged: None,
             cursor: None,
             is_running: false,
+            offered: Vec::new(),
             log,
             fresh_lines: 0,
             log_height: 0,
@@ -103,6 +109,18 @@ impl View {
         match self.cursor {
             Some(line) => format!("{}:{}", debugger.file_name(line.file), line.number),
             None => format!("*{:#x}", debugger.session().machine().pc()),
+        }
+    }
+
+    /// Completes the word before the cursor or, if nothing is typed, chooses the next pane.
+    pub fn tab(&mut self, debugger: &Debugger) {
+        if self.prompt.text().is_empty() {
+            return self.move_focus(1);
+        }
+        let completion = debugger.complete(&self.prompt.typed());
+        self.prompt.complete(&completion);
+        if completion.words.len() > 1 {
+            self.offered = completion.words;
         }
     }
 

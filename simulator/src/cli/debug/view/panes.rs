@@ -8,19 +8,26 @@ use ratatui::text::{Line as Row, Span};
 use ratatui::widgets::{Block, Paragraph};
 use symphony_assembler::Line;
 use symphony_assembler::files::printable;
-use symphony_machine::Register;
-use symphony_simulator::debug::Debugger;
+use symphony_simulator::debug::{Debugger, Expanded};
 
 use super::{Focus, View};
 use crate::terminal::ScreenView;
 
 const STOPPED_KEYS: &str = "F1 help  F2 screen  F5 run  F6 frame  F7 step  F8 next  F9 break  Shift: back  F3 finish  Tab: pane";
+const TYPING_KEYS: &str = "Tab completes  Enter does it  Esc clears";
 const RUNNING_KEYS: &str = "Running.  Esc pauses  F2 screen";
+/// The least width of the registers and the variables.
 const SIDE_WIDTH: u16 = 34;
+/// Room beyond these widths goes to the variables.
+const WIDEST_SOURCE: u16 = 88;
+const WIDEST_SCREEN: u16 = 66;
+/// From this height on, the source shares its room with what its chosen line became.
+const TALL: u16 = 22;
+const EXPANSION_HEIGHT: u16 = 7;
+const MOST_EXPANDED: usize = 1000;
 const MEMORY_ROW: usize = 8;
 /// From this width on, the screen, the calls and memory have panes too.
 const WIDE: u16 = 120;
-const CHANGED: Style = Style::new().fg(Color::Yellow).bold();
 
 impl View {
     pub fn draw(&mut self, debugger: &Debugger, frame: &mut Frame) {
@@ -31,7 +38,12 @@ impl View {
             Some(_) => self.draw_log(frame, body),
             None => self.draw_panes(debugger, frame, body),
         }
-        let hints = if self.is_running { RUNNING_KEYS } else { STOPPED_KEYS };
+        let hints = match self.offered[..] {
+            _ if self.is_running => RUNNING_KEYS,
+            [] if self.prompt.text().is_empty() => STOPPED_KEYS,
+            [] => TYPING_KEYS,
+            _ => &listed(&self.offered, keys.width.into()),
+        };
         frame.render_widget(Paragraph::new(hints).reversed(), keys);
         if !self.is_running {
             let column = 2 + self.prompt.cursor() as u16;
@@ -40,7 +52,7 @@ impl View {
                 Paragraph::new(format!("> {}", self.prompt.text())).scroll((0, hidden)),
                 prompt,
             );
-            frame.set_cursor_position((prompt.x + column - hidden, prompt.y));
+            frame.set_cursor_position((prompt.x + column.saturating_sub(hidden), prompt.y));
         }
     }
 
@@ -49,18 +61,21 @@ impl View {
         let wide = |size: u16| Length(if self.has_memory_pane { size } else { 0 });
         let [upper, lower] =
             Layout::vertical([Fill(1), Length((area.height / 4).clamp(7, 12))]).areas(area);
-        let [source, side, right] =
-            Layout::horizontal([Fill(1), Length(SIDE_WIDTH), wide(area.width / 3)]).areas(upper);
-        let register_rows = if debugger.session().machine().has_registers() { 8 } else { 1 };
-        let [registers, variables] =
-            Layout::vertical([Length(register_rows + 2), Fill(1)]).areas(side);
+        let [left, right] =
+            Layout::horizontal([Fill(1), wide((area.width / 10 * 3).min(WIDEST_SCREEN))])
+                .areas(upper);
+        let side_width = (left.width - (left.width / 5 * 3).min(WIDEST_SOURCE)).max(SIDE_WIDTH);
+        let [code, side] = Layout::horizontal([Fill(1), Length(side_width)]).areas(left);
+        let has_expansion = upper.height >= TALL && self.cursor.is_some();
+        let expansion_height = if has_expansion { EXPANSION_HEIGHT } else { 0 };
+        let [source, expansion] = Layout::vertical([Fill(1), Length(expansion_height)]).areas(code);
         let [picture, calls] = Layout::vertical([Fill(3), Fill(1)]).areas(right);
         let [log, outputs, memory] =
             Layout::horizontal([Fill(1), Length(12), wide(37)]).areas(lower);
 
         self.draw_source(debugger, frame, source);
-        self.draw_registers(debugger, frame, registers);
-        self.draw_variables(debugger, frame, variables);
+        self.draw_expansion(debugger, frame, expansion);
+        self.draw_values(debugger, frame, side);
         self.log_height = inner_height(log);
         self.draw_log(frame, log);
         let latest: Vec<_> = debugger.outputs().rev().take(inner_height(outputs)).collect();
@@ -119,37 +134,25 @@ impl View {
         pane(frame, area, block(title, is_focused), rows);
     }
 
-    fn draw_registers(&self, debugger: &Debugger, frame: &mut Frame, area: Rect) {
-        let (session, machine) = (debugger.session(), debugger.session().machine());
-        let cell = |number: u32| {
-            let register = Register::new(number);
-            let (name, value) = match number {
-                16 => ("pc", machine.pc()),
-                _ => (register.name(), machine.register(register)),
-            };
-            let is_new = number < 16 && value != self.old_registers[register.index()];
-            let style = if is_new && !self.is_running { CHANGED } else { Style::new() };
-            [format!("{name:>5} ").dim(), Span::styled(format!("{value:08x} "), style)]
-        };
-        let rows = (1..=8).map(|number| match machine.has_registers() {
-            true => Row::from([cell(number), cell(number + 8)].concat()),
-            false => Row::from(cell(16).to_vec()),
+    /// What the chosen line became, round the instruction that is about to run.
+    fn draw_expansion(&self, debugger: &Debugger, frame: &mut Frame, area: Rect) {
+        let Some(line) = self.cursor.filter(|_| !area.is_empty()) else { return };
+        let (machine, height) = (debugger.session().machine(), inner_height(area));
+        let is_next = |row: &Expanded| row.address == machine.memory().wrap(machine.pc());
+        let all: Vec<_> = debugger.expansion(line).take(MOST_EXPANDED).collect();
+        let first = all.iter().position(is_next).unwrap_or(0).saturating_sub(height / 2);
+        let shown = &all[first.min(all.len().saturating_sub(height))..];
+        let width = shown.iter().take(height).map(|row| row.instruction.len()).max().unwrap_or(0);
+        let rows = shown.iter().map(|row| {
+            Row::from(vec![
+                format!(" {:06x}", row.address).dim(),
+                if is_next(row) && !self.is_running { "▶ " } else { "  " }.into(),
+                format!("{:width$}  ", row.instruction).into(),
+                row.origin.clone().dim(),
+            ])
         });
-        let title = format!("Cycle {}, {:.3} s", session.cycles(), session.elapsed().as_secs_f64());
-        pane(frame, area, block(&title, false), rows);
-    }
-
-    fn draw_variables(&mut self, debugger: &Debugger, frame: &mut Frame, area: Rect) {
-        let variables = debugger.variables();
-        self.variables_scroll =
-            self.variables_scroll.min(variables.len().saturating_sub(inner_height(area)));
-        let rows = variables.into_iter().skip(self.variables_scroll).map(|variable| {
-            let is_new =
-                self.old_variables.iter().any(|old| old.0 == variable.0 && old.1 != variable.1);
-            let style = if is_new && !self.is_running { CHANGED } else { Style::new() };
-            Row::from(vec![variable.0.dim(), " ".into(), Span::styled(variable.1, style)])
-        });
-        pane(frame, area, block("Variables", self.focus == Focus::Variables), rows);
+        let more = if all.len() > height { " (`expand` shows more)" } else { "" };
+        pane(frame, area, block(&format!("Line {} became{more}", line.number), false), rows);
     }
 
     fn draw_log(&mut self, frame: &mut Frame, area: Rect) {
@@ -189,22 +192,27 @@ fn screen(debugger: &Debugger, frame: &mut Frame, area: Rect) {
     }
 }
 
-fn block(title: &str, is_focused: bool) -> Block<'static> {
+pub(super) fn block(title: &str, is_focused: bool) -> Block<'static> {
     let style = if is_focused { Style::new().cyan() } else { Style::new().dark_gray() };
     Block::bordered().border_style(style).title(format!(" {title} ").fg(Color::Reset).bold())
 }
 
-fn pane<'a>(frame: &mut Frame, area: Rect, block: Block, rows: impl Iterator<Item = Row<'a>>) {
+pub(super) fn pane<'a>(
+    frame: &mut Frame,
+    area: Rect,
+    block: Block,
+    rows: impl Iterator<Item = Row<'a>>,
+) {
     let rows: Vec<_> = rows.take(inner_height(area)).collect();
     frame.render_widget(Paragraph::new(rows).block(block), area);
 }
 
-fn inner_height(area: Rect) -> usize {
+pub(super) fn inner_height(area: Rect) -> usize {
     area.height.saturating_sub(2).into()
 }
 
 /// Breaks a line into rows, at spaces where it can.
-fn wrap(mut line: &str, width: usize) -> Vec<&str> {
+pub(super) fn wrap(mut line: &str, width: usize) -> Vec<&str> {
     let mut rows = Vec::new();
     while let Some((limit, _)) = line.char_indices().nth(width) {
         let (row, rest) = line.split_at(line[..limit].rfind(' ').map_or(limit, |space| space + 1));
@@ -213,6 +221,16 @@ fn wrap(mut line: &str, width: usize) -> Vec<&str> {
     }
     rows.push(line);
     rows
+}
+
+/// As many words as fit in a row, and the number of the others.
+fn listed(words: &[String], width: usize) -> String {
+    let row = |count: usize| match words.len() - count {
+        0 => words.join("  "),
+        more => format!("{}  and {more} more", words[..count].join("  ")),
+    };
+    let mut rows = (1..=words.len().min(width)).rev().map(row);
+    rows.find(|row| row.chars().count() <= width).unwrap_or_else(|| row(1))
 }
 
 /// A path without its folders.
