@@ -6,6 +6,8 @@
 ;
 ; The program defines BOARD_MAX_HEIGHT, the most rows.
 
+.use macros, directions, random
+
 const CELL_Y_SHIFT = 8              ; of y, in a cell's number
 const CELL_ROW = 1 << CELL_Y_SHIFT  ; from a cell to the one below
 const CELL_X_MASK = CELL_ROW - 1    ; the bits of x
@@ -17,7 +19,7 @@ const EMPTY = 0                     ; what a free cell holds
     board_width: U32                ; in cells
     board_height: U32               ; in cells
     board_empty_count: U32          ; how many cells are EMPTY
-    board_empty_in_row: U8[BOARD_MAX_HEIGHT] ; the same for each row
+    board_empty_in_row: U8[BOARD_MAX_HEIGHT]    ; the same for each row
 .endram
 
 ; Splits the number in the register `cell` into the registers x and y. `y` may be `cell`.

@@ -1,5 +1,7 @@
 ; Numbers as decimal digits.
 
+.use macros
+
 ; Writes a number's digits as ASCII, with leading zeros. A number that does not fit is
 ; written as all nines. No 0 is put after them.
 ; in:       r1 = the number, r2 = where to write, r3 = how many digits, 1 to 9

@@ -2,9 +2,11 @@
 ;
 ; The program defines SCREEN_WIDTH, in pixels.
 
+.use macros, number_text
+
 const DIGIT_COLUMNS = 3             ; a digit's width in pixels
 const DIGIT_ROWS = 5                ; its height
-const DIGIT_PITCH = DIGIT_COLUMNS + 1 ; from one digit to the next
+const DIGIT_PITCH = DIGIT_COLUMNS + 1   ; from one digit to the next
 
 ; Draws a number in decimal, with no leading zeros. The pixels around its strokes are kept.
 ; Nothing is clipped.

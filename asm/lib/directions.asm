@@ -1,5 +1,7 @@
 ; The four directions, and the keys that stand for them.
 
+.use macros, keys
+
 ; The directions, clockwise, so that a turn to the right adds 1.
 .enum
     RIGHT

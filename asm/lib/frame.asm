@@ -5,6 +5,8 @@
 ; be longer than asked for, or long overdue, is taken for a leap: it ends at once and
 ; the beat starts afresh, so a game neither stalls nor races to catch up.
 
+.use macros
+
 const FRAMES_PER_SECOND = 60        ; the beat of frame_wait
 const MILLISECOND_NS = 1_000_000    ; a millisecond, in the clock's nanoseconds
 ; A frame, in nanoseconds.

@@ -7,6 +7,8 @@
 ; The program defines KEY_REPEAT_FIRST_MS, the time from a press to its first repeat, and
 ; KEY_REPEAT_NEXT_MS, the time between later ones.
 
+.use macros, keys
+
 .ram
     key_shifted: U32                ; 1 while Shift is down, else 0
     key_held: U32                   ; the key pressed last, or 0 once it is released

@@ -8,6 +8,8 @@
 ; A program that has read an event before it uses this file may define KEY_TAKEN_EARLY, the
 ; address of a word that holds it. That event then comes first.
 
+.use macros
+
 ; The keys that are no letter or digit. Those are their characters: 'a', '1'.
 const KEY_UP = 1
 const KEY_RIGHT = 2

@@ -2,6 +2,8 @@
 ;
 ; A main loop calls millisecond_wait, and takes the result off each of its timers.
 
+.use macros, frame
+
 ; The most that one wait gives. A longer gap is a leap of the clock, or a very slow CPU.
 ; It counts as this much, so that a game neither stalls nor races to catch up.
 const LONGEST_GAP_MS = 32

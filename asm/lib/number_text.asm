@@ -1,5 +1,7 @@
 ; Numbers as strings.
 
+.use macros, decimal
+
 const NUMBER_DIGITS = 9             ; the most digits
 
 ; Spells a number in decimal, with no leading zeros.

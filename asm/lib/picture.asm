@@ -2,6 +2,8 @@
 ;
 ; The program defines SCREEN_WIDTH, in pixels.
 
+.use macros
+
 ; Copies a picture to the screen. No colour is transparent, so each pixel is written once
 ; and nothing flickers. Keep a set of pictures one below another in a single file: number
 ; n then starts n * width * height bytes in. Nothing is clipped.

@@ -4,6 +4,8 @@
 ; the like) before it. To have the same numbers in every run, store a seed other than 0
 ; in random_state instead.
 
+.use macros, frame
+
 .ram
     random_state: U32               ; 0 until it is seeded; the generator never makes 0
 .endram

@@ -6,6 +6,8 @@
 ;
 ; If the ISA has no persistent memory, nothing is saved and no record is ever found.
 
+.use macros
+
 ; The game's check of the level "IO Devices" lasts this many cycles, and fails even a right CPU
 ; if a program reaches persistent memory at 996 or above meanwhile.
 const RECORD_LEVEL_CYCLES = 45_002

@@ -2,6 +2,8 @@
 ;
 ; The program defines SCREEN_WIDTH, in pixels.
 
+.use macros
+
 ; Fills a rectangle with one colour. Nothing is clipped.
 ; in:       r1 = address of its top left pixel, r2 = width, r3 = height (both 1 or more),
 ;           r4 = the colour times FOUR_PIXELS

@@ -9,6 +9,8 @@
 ;   3-2     the direction in which the head entered
 ;   1-0     the direction in which it left; in the head's cell, the same as bits 3-2
 
+.use macros, directions, board
+
 const SNAKE = 0x80                  ; set in its cells; keep the board's other values below this
 const SNAKE_ENTERED_SHIFT = 2       ; of the direction in which the head entered
 const SNAKE_SHAPE_MASK = 0x0F       ; the bits of a cell's shape

@@ -5,6 +5,8 @@
 ; `tones = true`. There is one voice: a new tone replaces the one that is sounding.
 ; If the ISA has no `out`, all of this is silent.
 
+.use macros
+
 ; Plays a tone now. Both arguments are constants.
 ; clobbers: flags
 .macro tone hertz, milliseconds

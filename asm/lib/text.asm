@@ -6,6 +6,8 @@
 ;
 ; Writing goes to the cursor and moves it on. Nothing is clipped at the screen's edges.
 
+.use macros, devices, frame, number_text
+
 const TEXT_CELL_BYTES = 4           ; a character with its colours
 ; From a cell to the one below.
 const TEXT_ROW_BYTES = TEXT_COLUMNS * TEXT_CELL_BYTES

@@ -17,6 +17,8 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("sizeof", "sizeof(NAME)"),
     ("len", "len(STRING)"),
     ("char", "char(STRING, INDEX)"),
+    ("widthof", "widthof(ASSET)"),
+    ("heightof", "heightof(ASSET)"),
     ("pixel", "pixel(ASSET, X, Y)"),
     ("count", "count(ASSET, VALUE)"),
     ("has_instruction", "has_instruction(\"MNEMONIC\")"),
@@ -73,6 +75,8 @@ impl<'a> Attempt<'_, 'a> {
                 let string = self.string(string)?;
                 Ok(string[self.index(index, string.len())?].into())
             }
+            ("widthof", [asset]) => Ok(self.asset(asset)?.picture.width as i64),
+            ("heightof", [asset]) => Ok(self.asset(asset)?.picture.height as i64),
             ("pixel", [asset, x, y]) => {
                 let picture = &self.asset(asset)?.picture;
                 let (x, y) = (self.index(x, picture.width)?, self.index(y, picture.height)?);
