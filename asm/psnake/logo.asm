@@ -30,28 +30,28 @@ const LOGO_HEIGHT = sprite_logo_height - 2
 
 .data
 logo_cells:
-.repeat LOGO_WIDTH * LOGO_HEIGHT, index
-    const .x = index % LOGO_WIDTH + 1
-    const .y = index / LOGO_WIDTH + 1
-    const .colour = pixel(sprite_logo, .x, .y)
-    const .left = pixel(sprite_logo, .x - 1, .y) != BLACK
-    const .right = pixel(sprite_logo, .x + 1, .y) != BLACK
-    const .top = pixel(sprite_logo, .x, .y - 1) != BLACK
-    const .bottom = pixel(sprite_logo, .x, .y + 1) != BLACK
-    const .top_corner = .left ? CP437_DOUBLE_LEFT_TOP : CP437_DOUBLE_RIGHT_TOP
-    const .bottom_corner = .left ? CP437_DOUBLE_LEFT_BOTTOM : CP437_DOUBLE_RIGHT_BOTTOM
-    .if .colour == BLACK
-        U32 0
-    .elif .colour == YELLOW
-        U8 '%', HEAD_COLOUR, BLACK, 0
-    .elif .colour == RED
-        U8 'o', FOOD_COLOUR, BLACK, 0
-    .elif !.top && !.bottom
-        U8 CP437_DOUBLE_HORIZONTAL, SNAKE_COLOUR, BLACK, 0
-    .elif !.left && !.right
-        U8 CP437_DOUBLE_VERTICAL, SNAKE_COLOUR, BLACK, 0
-    .else
-        U8 .top ? .top_corner : .bottom_corner, SNAKE_COLOUR, BLACK, 0
-    .endif
-.endrepeat
+    .repeat LOGO_WIDTH * LOGO_HEIGHT, index
+        const .x = index % LOGO_WIDTH + 1
+        const .y = index / LOGO_WIDTH + 1
+        const .colour = pixel(sprite_logo, .x, .y)
+        const .left = pixel(sprite_logo, .x - 1, .y) != BLACK
+        const .right = pixel(sprite_logo, .x + 1, .y) != BLACK
+        const .top = pixel(sprite_logo, .x, .y - 1) != BLACK
+        const .bottom = pixel(sprite_logo, .x, .y + 1) != BLACK
+        const .top_corner = .left ? CP437_DOUBLE_LEFT_TOP : CP437_DOUBLE_RIGHT_TOP
+        const .bottom_corner = .left ? CP437_DOUBLE_LEFT_BOTTOM : CP437_DOUBLE_RIGHT_BOTTOM
+        .if .colour == BLACK
+            U32 0
+        .elif .colour == YELLOW
+            U8 '%', HEAD_COLOUR, BLACK, 0
+        .elif .colour == RED
+            U8 'o', FOOD_COLOUR, BLACK, 0
+        .elif !.top && !.bottom
+            U8 CP437_DOUBLE_HORIZONTAL, SNAKE_COLOUR, BLACK, 0
+        .elif !.left && !.right
+            U8 CP437_DOUBLE_VERTICAL, SNAKE_COLOUR, BLACK, 0
+        .else
+            U8 .top ? .top_corner : .bottom_corner, SNAKE_COLOUR, BLACK, 0
+        .endif
+    .endrepeat
 .code

@@ -62,12 +62,12 @@ letter_art:
     pack sprite_font, sprite_font_width, sprite_font_height, LETTER_HEIGHT
 
 letter_widths:
-.repeat LETTERS, letter
-    const .x = letter % LETTERS_ACROSS * STRIP_WIDTH
-    const .y = letter / LETTERS_ACROSS * LETTER_HEIGHT
-    const .a = (pixel(sprite_font, .x + 2, .y) != PINK) + (pixel(sprite_font, .x + 3, .y) != PINK)
-    const .b = (pixel(sprite_font, .x + 4, .y) != PINK) + (pixel(sprite_font, .x + 5, .y) != PINK)
-    const .c = (pixel(sprite_font, .x + 6, .y) != PINK) + (pixel(sprite_font, .x + 7, .y) != PINK)
-    U8 2 + .a + .b + .c
-.endrepeat
+    .repeat LETTERS, letter
+        const .x = letter % LETTERS_ACROSS * STRIP_WIDTH
+        const .y = letter / LETTERS_ACROSS * LETTER_HEIGHT
+        const .a = (pixel(sprite_font, .x + 2, .y) != PINK) + (pixel(sprite_font, .x + 3, .y) != PINK)
+        const .b = (pixel(sprite_font, .x + 4, .y) != PINK) + (pixel(sprite_font, .x + 5, .y) != PINK)
+        const .c = (pixel(sprite_font, .x + 6, .y) != PINK) + (pixel(sprite_font, .x + 7, .y) != PINK)
+        U8 2 + .a + .b + .c
+    .endrepeat
 .code

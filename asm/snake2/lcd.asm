@@ -218,9 +218,9 @@ palettes:
 
 ; Where in a page each word of the glass starts.
 word_places:
-.repeat GLASS_WORDS, word
-    const .x = GLASS_X + word % LCD_ROW_WORDS * 32 * DOT_WIDTH
-    const .y = GLASS_Y + word / LCD_ROW_WORDS * DOT_HEIGHT
-    U32 .y * SCREEN_WIDTH + .x
-.endrepeat
+    .repeat GLASS_WORDS, word
+        const .x = GLASS_X + word % LCD_ROW_WORDS * 32 * DOT_WIDTH
+        const .y = GLASS_Y + word / LCD_ROW_WORDS * DOT_HEIGHT
+        U32 .y * SCREEN_WIDTH + .x
+    .endrepeat
 .code
