@@ -228,7 +228,7 @@ mod tests {
     #[test]
     fn live_sound_runs_from_a_tone_until_a_second_after_it() {
         let (mut sampler, at) = (Sampler::new(8000), Duration::from_millis);
-        assert_eq!(sampler.take(at(2000)), []);
+        assert!(sampler.take(at(2000)).is_empty());
         sampler.play(at(3000), Tone { hertz: 440, milliseconds: 250 });
         let samples = sampler.take(at(9000));
         assert_eq!(samples.len(), 10_000);
