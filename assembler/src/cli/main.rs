@@ -11,6 +11,7 @@ mod home;
 mod install;
 mod json;
 mod library;
+mod lsp;
 mod new;
 mod settings;
 
@@ -49,6 +50,7 @@ enum Command {
     Settings(settings::Args),
     Library(library::Args),
     Fmt(fmt::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Settings(args) => settings::run(args),
         Command::Library(args) => library::run(args),
         Command::Fmt(args) => fmt::run(args),
+        Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

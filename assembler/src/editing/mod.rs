@@ -3,9 +3,11 @@
 
 mod format;
 mod tokens;
+mod vocabulary;
 
 pub use format::format;
 pub use tokens::{Token, TokenKind, tokens};
+pub use vocabulary::{Usage, Vocabulary, Word, WordKind};
 
 use std::path::{Path, PathBuf};
 

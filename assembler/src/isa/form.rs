@@ -21,6 +21,8 @@ pub(crate) struct Form {
     pub virtuals_use_address: bool,
     /// Any of its expressions does.
     pub uses_address: bool,
+    /// Its `# ` line, for editors.
+    pub description: Box<str>,
 }
 
 pub(crate) struct Assert {
@@ -139,6 +141,7 @@ impl<'a, 't> Reader<'a, 't> {
             branches: Vec::new(),
             virtuals_use_address: false,
             uses_address: false,
+            description: "".into(),
         };
         let mut reader = Self { scanner, context, names, form };
         reader.scanner.blanks_and_line_ends();
@@ -245,7 +248,7 @@ impl<'a, 't> Reader<'a, 't> {
 
     fn description(&mut self) -> Result<(), Problem> {
         if at_description(*self.scanner) {
-            self.scanner.take_line();
+            self.form.description = show(self.scanner.take_line()[1..].trim_ascii()).into();
             return Ok(());
         }
         self.scanner.blanks();

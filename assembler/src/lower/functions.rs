@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, closest};
 use crate::source::{Expr, ExprKind, Name};
 use std::rc::Rc;
 
-const FUNCTIONS: &[(&str, &str)] = &[
+pub(crate) const FUNCTIONS: &[(&str, &str)] = &[
     ("min", "min(A, B, ...)"),
     ("max", "max(A, B, ...)"),
     ("abs", "abs(VALUE)"),

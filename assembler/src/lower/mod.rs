@@ -30,7 +30,8 @@ mod symbols;
 mod symphony;
 mod writer;
 
-pub(crate) use symphony::{MNEMONICS, is_symphony};
+pub(crate) use functions::FUNCTIONS;
+pub(crate) use symphony::{MNEMONICS, Presence, is_symphony};
 
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};

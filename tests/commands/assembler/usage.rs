@@ -3,7 +3,7 @@
 use crate::folder::Folder;
 use std::process::Command;
 
-const COMMANDS: [&str; 9] = [
+const COMMANDS: [&str; 10] = [
     "build",
     "install",
     "assemble",
@@ -12,6 +12,7 @@ const COMMANDS: [&str; 9] = [
     "new",
     "settings",
     "fmt",
+    "lsp",
     "completions",
 ];
 

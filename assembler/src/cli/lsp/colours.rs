@@ -1,0 +1,162 @@
+//! What each piece of a source is, for the editor to colour. Unlike a grammar, this knows the
+//! ISA's words and comment markers, and what each name was defined as.
+
+use super::protocol::{Answer, Position};
+use super::text::{Text, units};
+use super::view::{View, after_labels};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use symphony_assembler::editing::{Token, TokenKind, WordKind};
+use symphony_assembler::index::{self, Definition, DefinitionKind};
+
+/// In the order of the legend.
+#[derive(Clone, Copy)]
+enum Type {
+    Comment,
+    String,
+    Number,
+    Keyword,
+    Type,
+    Function,
+    Macro,
+    Variable,
+    Parameter,
+    Struct,
+    Property,
+    EnumMember,
+    Namespace,
+}
+
+const DECLARATION: u32 = 1;
+const READ_ONLY: u32 = 2;
+const BUILT_IN: u32 = 4;
+
+type Colour = (Type, u32);
+
+pub fn legend() -> Value {
+    json!({
+        "tokenTypes": [
+            "comment", "string", "number", "keyword", "type", "function", "macro", "variable",
+            "parameter", "struct", "property", "enumMember", "namespace",
+        ],
+        "tokenModifiers": ["declaration", "readonly", "defaultLibrary"],
+    })
+}
+
+pub fn tokens(view: &View) -> Answer {
+    let index = view.index();
+    let used = index.references().iter().map(|it| (it.span, of_name(&index[it.definition])));
+    let defined = index.definitions().filter_map(|(_, it)| {
+        let (kind, modifiers) = of_name(it);
+        Some((it.span?, (kind, modifiers | DECLARATION)))
+    });
+    let names = used.chain(defined).filter(|(span, _)| Some(span.file) == view.file);
+    let names: BTreeMap<_, _> =
+        names.map(|(span, it)| (span.start as usize, (span.end as usize, it))).collect();
+
+    let mut writer = Writer {
+        text: &view.document.text,
+        data: Vec::new(),
+        last: Position::default(),
+        reached: (0, Position::default()),
+    };
+    writer.reached.1 = writer.text.position(0);
+    for line in view.tokens.split(|it| it.kind == TokenKind::LineEnd) {
+        let head = line.len() - after_labels(line).len();
+        for (at, token) in line.iter().enumerate() {
+            let own = of_token(view, line, head, at);
+            // A dotted name has several parts, and a message has names in it.
+            let (mut start, rest) = (token.start, own.filter(|_| token.kind == TokenKind::String));
+            for (&from, &(to, colour)) in names.range(token.range()) {
+                writer.add(start..from, rest);
+                writer.add(from.max(start)..to, Some(colour));
+                start = to.max(start);
+            }
+            writer.add(start..token.end(), if start == token.start { own } else { rest });
+        }
+    }
+    Ok(json!({ "data": writer.data }))
+}
+
+fn of_name(definition: &Definition) -> Colour {
+    match definition.kind {
+        _ if matches!(definition.value, Some(index::Value::Register(_))) => (Type::Variable, 0),
+        DefinitionKind::Label => (Type::Function, 0),
+        DefinitionKind::Macro => (Type::Macro, 0),
+        DefinitionKind::Variable => (Type::Variable, 0),
+        DefinitionKind::Parameter => (Type::Parameter, 0),
+        DefinitionKind::Record => (Type::Struct, 0),
+        DefinitionKind::Field => (Type::Property, 0),
+        DefinitionKind::Member => (Type::EnumMember, 0),
+        _ => (Type::Variable, READ_ONLY),
+    }
+}
+
+fn of_token(view: &View, line: &[Token], head: usize, at: usize) -> Option<Colour> {
+    let token = &line[at];
+    match token.kind {
+        TokenKind::Comment => return Some((Type::Comment, 0)),
+        TokenKind::String => return Some((Type::String, 0)),
+        TokenKind::Number => return Some((Type::Number, 0)),
+        TokenKind::Name if at > head && (line[head].is(".use") || line[head].is("include")) => {
+            return Some((Type::Namespace, 0));
+        }
+        TokenKind::Name => {}
+        _ => return None,
+    }
+    let is_called = line.get(at + 1).is_some_and(|next| next.is("("));
+    Some(match view.word(token.as_str(), at <= head, is_called)?.kind {
+        WordKind::Instruction => (Type::Keyword, 0),
+        WordKind::Directive => (Type::Keyword, BUILT_IN),
+        WordKind::Width => (Type::Type, 0),
+        WordKind::Function => (Type::Function, BUILT_IN),
+        WordKind::Register | WordKind::Library => (Type::Variable, BUILT_IN),
+    })
+}
+
+/// Writes each token as its distance from the one before.
+struct Writer<'a> {
+    text: &'a Text,
+    data: Vec<u32>,
+    last: Position,
+    /// An offset and its position, so that a long line is not counted again for each token.
+    reached: (usize, Position),
+}
+
+impl Writer<'_> {
+    /// Not every editor takes a token of several lines.
+    fn add(&mut self, range: Range<usize>, colour: Option<Colour>) {
+        let (Some((kind, modifiers)), Some(bytes)) = (colour, self.text.bytes.get(range.clone()))
+        else {
+            return;
+        };
+        let mut start = range.start;
+        for piece in bytes.split(|byte| b"\r\n".contains(byte)) {
+            if !piece.is_empty() {
+                let at = self.advance(start);
+                let from = if at.line == self.last.line { self.last.character } else { 0 };
+                self.data.extend([
+                    at.line - self.last.line,
+                    at.character - from,
+                    units(piece),
+                    kind as u32,
+                    modifiers,
+                ]);
+                self.last = at;
+            }
+            start += piece.len() + 1;
+        }
+    }
+
+    fn advance(&mut self, offset: usize) -> Position {
+        let (from, at) = self.reached;
+        let between = &self.text.bytes[from..offset];
+        let position = match memchr::memchr2(b'\r', b'\n', between) {
+            Some(_) => self.text.position(offset),
+            None => Position { character: at.character + units(between), ..at },
+        };
+        self.reached = (offset, position);
+        position
+    }
+}
