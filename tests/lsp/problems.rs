@@ -16,17 +16,24 @@ fn assert_problem(client: &mut Client, name: &str, guilty: &str, phrase: &str) {
 #[test]
 fn a_suggestion_is_a_quick_fix_that_mends_the_error() {
     let mut client = Client::start(GAME);
-    for (wrong, right) in [
-        ("call muve", "call move"),
+    let cases = [
+        ("/* 😀 */ call muve", "/* 😀 */ call move"),
         ("ad r1, r1, 1", "add r1, r1, 1"),
-        ("add r1, r1, -1", "sub r1, r1, 1"),
-    ] {
-        client.set("main.asm", &format!("/* 😀 */ {wrong}\n"));
+        ("add r1, r2, -TOP", "sub r1, r2, TOP"),
+        ("mov r1, 1 << 20", "li r1, 1 << 20"),
+        ("load_8 r1, [ball.x]", "load_32 r1, [ball.x]"),
+        (
+            "; A.\r\n\r\n; B.\r\nb: call key_press",
+            "; A.\r\n\r\n.use keys\r\n; B.\r\nb: call key_press",
+        ),
+    ];
+    for (wrong, right) in cases {
+        client.set("main.asm", wrong);
         client.problems("main.asm", 1);
-        let fixes = client.at("codeAction", "main.asm", "");
+        let fixes = client.at("codeAction", "main.asm", &format!("{wrong}|"));
         assert_eq!(list(&fixes).len(), 1, "{wrong}");
         client.apply_all(&fixes[0]["edit"]);
-        assert_eq!(client.text("main.asm"), format!("/* 😀 */ {right}\n"));
+        assert_eq!(client.text("main.asm"), right);
         client.problems("main.asm", 0);
     }
 }

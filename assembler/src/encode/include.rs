@@ -71,6 +71,11 @@ impl<'f> Nest<'f> {
         Self { files, open: top.into_iter().cloned().collect(), ..Self::default() }
     }
 
+    /// The file that is being read.
+    pub fn current(&self) -> Option<&Location> {
+        self.open.last()
+    }
+
     /// Gives the file's name and text. Call [`Self::leave`] at its end.
     pub fn enter(&mut self, include: &Include) -> Result<(String, Vec<u8>), Problem> {
         let problem = |message: String| Problem::new(include.range.clone(), message);

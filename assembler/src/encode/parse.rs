@@ -95,7 +95,7 @@ impl<'i> Parser<'i> {
         included_at: Option<Span>,
     ) -> Scope {
         let reporter = &mut self.program.reporter;
-        let id = reporter.sources.add(name, text);
+        let id = reporter.sources.add_at(name, self.nest.current(), text);
         if let Some(span) = included_at {
             let top = reporter.top_includes.get(&span.file).copied().unwrap_or(span);
             reporter.top_includes.insert(id, top);

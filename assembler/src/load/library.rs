@@ -53,10 +53,9 @@ fn home(name: &str) -> Option<(&'static str, DefinitionId)> {
     files().find_map(|(file, id)| Some((file, offered(id).find(|(_, it)| *it.name == *name)?.0)))
 }
 
-/// How to get a name that the library has.
-pub(super) fn advice(name: &str) -> Option<String> {
-    let (file, _) = home(name.split('.').next()?)?;
-    Some(format!("the library has it: add the line `.use {file}`"))
+/// The file that offers a name, or its first part.
+pub(super) fn advice(name: &str) -> Option<&'static str> {
+    Some(home(name.split('.').next()?)?.0)
 }
 
 /// The library's reference as Markdown: all of it, or the part on one file or name.

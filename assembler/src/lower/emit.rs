@@ -3,6 +3,7 @@
 use super::Input;
 use super::addresses::Addresses;
 use super::evaluate::{Failure, Value};
+use super::fixes;
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
 use super::operand;
@@ -132,7 +133,7 @@ impl<'a> Emitter<'a, '_, '_> {
                 self.writer.flush_left(format!("{}:", self.layout.names.of(*id).unwrap_or("_")));
             }
             (ItemKind::Definition(id), _) => self.definition(*id, item)?,
-            (ItemKind::Stock(stock), _) => self.stock(stock, size, context),
+            (ItemKind::Stock(stock), _) => self.stock(stock, size, item),
             // One explanation of a line is enough, however often it is expanded.
             (ItemKind::Custom(_), Some(span)) if self.refused.contains(&span) => {}
             (ItemKind::Custom(custom), Some(span)) => {
@@ -209,11 +210,19 @@ impl<'a> Emitter<'a, '_, '_> {
         }
     }
 
-    fn stock(&mut self, stock: &Stock, size: u64, context: Context) {
-        let mnemonic = stock.mnemonic;
+    fn stock(&mut self, stock: &Stock, size: u64, item: &Item) {
+        let (mnemonic, context) = (stock.mnemonic, item.context);
         let (mut operands, mut notes, mut last) = (Vec::new(), Vec::new(), None);
         for (index, &slot) in mnemonic.slots.iter().enumerate() {
-            let value = self.operand(stock, index, context);
+            let mut value = self.operand(stock, index, context);
+            if let (Err(Failure::Other(error, _)), Slot::Any) = (&mut value, slot)
+                && let Ok(number) = self.symbols.number(&stock.operands[index].value, context)
+                && let Some(line) = item.span
+                && let Some((span, text)) =
+                    fixes::immediate(stock, number.value, line, self.input.sources)
+            {
+                *error = Diagnostic::clone(error).suggest(span, text).into();
+            }
             match self.reporter.check(value, self.symbols) {
                 Some(Value::Number(number)) => {
                     let value = &stock.operands[index].value;
@@ -232,7 +241,8 @@ impl<'a> Emitter<'a, '_, '_> {
                 other => operands.extend(other.map(|register| register.to_string())),
             }
         }
-        if let Some(warning) = operand::doubtful_address(stock, context, self.symbols) {
+        let head = || fixes::head(stock, item.span?, self.input.sources);
+        if let Some(warning) = operand::doubtful_address(stock, head, context, self.symbols) {
             self.reporter.add_in(warning, context.frame, self.symbols);
         }
         let by_name = operands.last().is_some_and(|it| self.layout.names.label(it).is_some());

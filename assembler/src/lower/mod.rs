@@ -14,6 +14,7 @@ mod emit;
 mod encodings;
 mod evaluate;
 mod expand;
+mod fixes;
 mod functions;
 mod indexing;
 mod item;
@@ -50,8 +51,8 @@ use writer::Text;
 /// How often the layout is redone with the sizes that the game's assembler chose.
 const MOST_ATTEMPTS: usize = 8;
 
-/// How to get a name that the program lacks, if the library has it.
-pub(crate) type Advice<'a> = &'a dyn Fn(&str) -> Option<String>;
+/// The file of the library that has a name which the program lacks.
+pub(crate) type Advice<'a> = &'a dyn Fn(&str) -> Option<&'static str>;
 
 /// Everything that a build is made from.
 pub(crate) struct Input<'a> {

@@ -4,7 +4,7 @@ use super::evaluate::{Failure, Value};
 use super::quirks;
 use super::symbols::{Context, Kind, SymbolId, Symbols};
 use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
-use crate::diagnostic::{Diagnostic, Severity, Sources};
+use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::source::{Binary, Element, Expr, ExprKind, Field};
 
 /// A longer expression is not quoted in a comment.
@@ -146,6 +146,7 @@ pub(super) fn checked<'a>(
 /// field's offset in place of its address.
 pub(super) fn doubtful_address(
     stock: &Stock,
+    head: impl FnOnce() -> Option<Span>,
     context: Context,
     symbols: &Symbols,
 ) -> Option<Diagnostic> {
@@ -178,9 +179,12 @@ pub(super) fn doubtful_address(
     // Wider variables can only be reached in parts.
     let own = Some(width.bits).filter(|&own| own <= 32 && bits.parse() != Ok(own))?;
     let message = format!("`{name}` moves {bits} bits, but `{written}` has {own}");
-    Some(warning(&message, &format!("this has {own} bits")).help(format!(
+    let warning = warning(&message, &format!("this has {own} bits")).help(format!(
         "use `{action}_{own}`, or give it {bits} bits; if this is meant, write `{written} + 0`"
-    )))
+    ));
+    // A macro's other calls may need the width that it has.
+    let head = head().filter(|_| symbols.is_file(context.frame) && own.is_power_of_two());
+    Some(head.into_iter().fold(warning, |it, head| it.suggest(head, format!("{action}_{own}"))))
 }
 
 /// The error for `[r1 + 4]`.

@@ -4,7 +4,7 @@ use super::evaluate::Failure;
 use super::item::Unit;
 use super::symbols::{Context, FrameId, Kind, SymbolId, Symbols};
 use super::writer::Text;
-use super::{Advice, Input};
+use super::{Advice, Input, fixes};
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Severity, Sources, Span, closest};
 use crate::source::Statement;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,7 +112,7 @@ impl<'a> Reporter<'a> {
             Failure::Undefined(place) if !self.is_full() => {
                 let (ref name, span, context) = *place;
                 if !self.is_doubtful(name) && self.undefined.insert(span) {
-                    let error = undefined(name, span, context, symbols, self.advice);
+                    let error = undefined(name, span, context, symbols, self.advice, self.sources);
                     self.add_in(error, context.frame, symbols);
                 }
             }
@@ -168,6 +168,7 @@ fn undefined(
     context: Context,
     symbols: &Symbols,
     advice: Advice,
+    sources: &Sources,
 ) -> Diagnostic {
     let error =
         Diagnostic::error(format!("`{name}` is not defined")).label(span, "nothing has this name");
@@ -193,9 +194,9 @@ fn undefined(
     let dotted = symbols.lookup(&local, context).map(|_| &*local);
     if is_symphony
         && dotted.is_none()
-        && let Some(advice) = advice(name)
+        && let Some(file) = advice(name)
     {
-        return error.help(advice);
+        return fixes::use_library(error, file, sources);
     }
     if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
         return error.did_you_mean(span, meant);

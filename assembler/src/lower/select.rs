@@ -3,6 +3,7 @@
 
 use super::Input;
 use super::custom::Custom;
+use super::fixes;
 use super::item::{ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
@@ -211,8 +212,8 @@ fn unknown(
     if rest.starts_with(b"=") || rest.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"equ ")) {
         return error.help(format!("a constant is written `const {word} = VALUE`")).into();
     }
-    if let Some(advice) = input.dialect.symphony.then(|| (input.advice)(word)).flatten() {
-        return error.help(advice).into();
+    if let Some(file) = input.dialect.symphony.then(|| (input.advice)(word)).flatten() {
+        return fixes::use_library(error, file, input.sources).into();
     }
     Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
         Some(meant) => error.did_you_mean(head, meant),

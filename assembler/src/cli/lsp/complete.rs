@@ -21,9 +21,11 @@ enum Spot {
 
 pub fn items(view: &View) -> Answer {
     let (cursor, text) = (view.cursor()?, &view.document.text);
-    let last = view.tokens[..view.tokens.partition_point(|it| it.start < cursor)].last();
+    let (before, after) = view.tokens.split_at(view.tokens.partition_point(|it| it.start < cursor));
+    let (last, ends_line) =
+        (before.last(), after.first().is_none_or(|it| it.kind == TokenKind::LineEnd));
     let is_prose = |it: &Token| match it.kind {
-        TokenKind::Comment => cursor <= it.end() || !it.text.ends_with(b"*/"),
+        TokenKind::Comment => cursor < it.end() || (ends_line && !it.text.ends_with(b"*/")),
         TokenKind::String => cursor < it.end(),
         TokenKind::Number => cursor <= it.end(),
         _ => false,

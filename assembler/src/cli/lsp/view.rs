@@ -81,7 +81,7 @@ pub fn after_labels<'t, 'a>(mut line: &'t [Token<'a>]) -> &'t [Token<'a>] {
     loop {
         line = match line {
             [first, rest @ ..] if first.is("pub") && !rest.is_empty() => rest,
-            [first, rest @ ..] if first.kind == TokenKind::Comment && !rest.is_empty() => rest,
+            [first, rest @ ..] if first.kind == TokenKind::Comment => rest,
             [name, colon, rest @ ..] if name.kind == TokenKind::Name && colon.is(":") => rest,
             _ => return line,
         }
