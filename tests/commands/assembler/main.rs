@@ -6,6 +6,7 @@ mod convert;
 mod fmt;
 mod folder;
 mod install;
+mod manual;
 mod new;
 mod settings;
 mod tutorial;
