@@ -83,9 +83,21 @@ jobs:
           path: dist/*
           if-no-files-found: error
 
+  vscode:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - run: npm ci --ignore-scripts && npm run lint && npm test && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v7
+        with:
+          name: symphony-vscode
+          path: editors/vscode/*.vsix
+          if-no-files-found: error
+
   publish:
     if: github.ref_type == 'tag'
-    needs: [check, build]
+    needs: [check, build, vscode]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -60,7 +60,7 @@ impl Client {
         self.home.path().join(FOLDER).join(name)
     }
 
-    /// As VS Code spells a drive, and as Neovim spells brackets.
+    /// With a drive as VS Code spells it, and with brackets left as they are.
     pub fn uri(&self, name: &str) -> String {
         if name.contains(':') {
             return name.into();
