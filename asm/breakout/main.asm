@@ -103,6 +103,7 @@ play:
     jump_if_equal r1, 0, next_level
     jmp serve
 game_over:
+    call page_pause                 ; large text takes most of a frame, so it gets a fresh one
     draw_centred_text 128, "GAME OVER", RED, 2
     mov r10, 180
 .linger:
@@ -158,11 +159,10 @@ move_ball:
     load_32 r1, [ball.x]            ; the further from the paddle's middle, the flatter it leaves
     load_32 r2, [paddle.x]
     sub r1, r1, r2
-    add r1, r1, BALL_SIZE
-    lsr r1, r1, FINE
-    lookup_32 r2, sines + 4 * 32, r1
+    asr r1, r1, FINE                ; from -6 on
+    lookup_32 r2, sines + 4 * (6 + 32), r1      ; a quarter of a turn further
     store_32 [step.x], r2
-    lookup_32 r2, sines, r1
+    lookup_32 r2, sines + 4 * 6, r1
     store_32 [step.y], r2
     clear streak
     tone 220, 40
@@ -280,6 +280,7 @@ paint_cell:
     ret
 
 .data
+    .assert sprite_walls_width == 16 && sizeof(sprite_walls) % CELLS == 0, "a wall is 16x24 pixels"
     sprite_sheet ball_sheet, sprite_ball, 2
     sprite_sheet gem_sheet, sprite_gem
     sprite_sheet paddle_sheet, sprite_paddle

@@ -149,6 +149,7 @@ fn three_lost_balls_end_the_game_and_the_next_starts_afresh() {
         game.press(Key::Left);
         game.run_frames_until(2000, |game| game.get("lives") < lives);
         game.release(Key::Left);
+        set_field(&mut game, "gem", "y", 90 * PIXEL);
     }
     let red = |game: &Game| (74..182).filter(|&x| shown(game, x, 128) == 0b1110_0000).count();
     assert_eq!(red(&game), 0);

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use proptest::collection::vec;
+use symphony_tests::{Game, Key, build_source};
 
 use crate::bench::{Bench, library_files, refusal};
 use crate::pages::{Model, play, start};
@@ -109,6 +110,20 @@ fn a_number_is_spelt_in_decimal() {
         let units: usize = expected.bytes().map(|it| usize::from(it & 15)).sum();
         bench.assert_took_at_most(200 + 4 * units, number);
     }
+}
+
+#[test]
+fn the_guides_example_is_a_whole_program() {
+    let guide = include_str!("../../docs/library.md").split("```").nth(1).unwrap();
+    let mut game = Game::boot_with(build_source(guide.strip_prefix("asm").unwrap()), "");
+    let lit = |game: &mut Game| {
+        game.run_frames(3);
+        game.picture().pixels.iter().filter(|&&pixel| pixel != [0; 3]).count()
+    };
+    let font = Font::read();
+    assert_eq!(lit(&mut game), "Hold Space".bytes().map(|it| font.glyph(it).len()).sum::<usize>());
+    game.press(Key::Space);
+    assert_eq!(lit(&mut game), 0);
 }
 
 #[test]

@@ -120,6 +120,15 @@ fn only_what_changed_is_copied() {
 }
 
 #[test]
+fn a_fill_costs_what_its_header_says() {
+    let mut bench = start(256, "", &[], &[]);
+    for (width, height, per_pixel) in [(1, 1, 4), (3, 9, 4), (4, 1, 1), (16, 8, 1), (255, 40, 1)] {
+        bench.call("page_fill", &[0, height, width, height, 7]);
+        bench.assert_took_at_most((90 + height * (7 + per_pixel * width)) as usize, width);
+    }
+}
+
+#[test]
 fn a_claim_gives_the_part_that_is_on_the_screen() {
     let mut bench = start(100, "", &[], &[]);
     let origin = bench.call("page_claim", &[0, 0, 1, 1])[6];

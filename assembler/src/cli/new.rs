@@ -13,9 +13,8 @@ Examples:
   simulator run my-game --watch";
 
 const MANIFEST: &str = include_str!("template/rom.toml");
-const OTHER_FILES: [(&str, &str); 3] = [
+const OTHER_FILES: [(&str, &str); 2] = [
     ("main.asm", include_str!("template/main.asm")),
-    ("screen.asm", include_str!("template/screen.asm")),
     ("sprites/player.ppm", include_str!("template/sprites/player.ppm")),
 ];
 
