@@ -92,8 +92,11 @@ fn the_contents_give_the_line_of_each_banner() {
     let rows = lines.iter().skip_while(|it| !it.ends_with("Contents")).skip(1);
     let rows: Vec<_> =
         rows.map_while(|row| row.strip_prefix(';')?.trim().split_once(' ')).collect();
-    assert_eq!(2 * rows.len(), lines.iter().filter(|line| line.starts_with("; =====")).count());
+    assert_eq!(rows.len(), lines.iter().filter(|line| line.starts_with("; =====")).count());
     for (number, title) in rows {
-        assert_eq!(lines[number.parse::<usize>().unwrap() - 1], format!("; {}", title.trim()));
+        assert_eq!(
+            lines[number.parse::<usize>().unwrap() - 1],
+            format!("; ===== {} =====", title.trim())
+        );
     }
 }

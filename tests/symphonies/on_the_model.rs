@@ -142,7 +142,8 @@ fn every_game_builds_to_a_text_that_the_game_loads_and_says_what_it_leaves_out()
         for (game, variant) in games() {
             let program = build(&design.text(), game, variant.as_deref());
             let case = format!("{game} {variant:?}: {}", program.warnings);
-            assert!(program.text.len() <= 450_000 && program.instruction_count() <= 8000, "{case}");
+            let (bytes, lines) = (program.text.len(), program.instruction_count());
+            assert!(bytes <= 450_000 && lines <= 8000, "{case}{bytes} bytes, {lines} lines");
             let assembly = assemble(&isa, "main.asm", program.text.as_bytes()).unwrap();
             assert!(assembly.bytes == program.bytes && assembly.warnings.is_empty(), "{case}");
             assert_eq!(program.isa().name(), "Generated");

@@ -13,7 +13,7 @@ const DATA_COLUMNS: usize = 72;
 pub(super) const SHORTEST_SKIP: u64 = 64;
 /// The game is slow to load a long text, so the layout is a lean one.
 const INDENT: &str = "  ";
-const RULE_COLUMNS: usize = 40;
+const RULE: &str = "=====";
 /// A macro's call is shown above this many lines of its code. Fewer speak for themselves.
 const SHORTEST_CAPTIONED: usize = 4;
 
@@ -40,7 +40,7 @@ pub(super) struct Line {
     pub item: Option<u32>,
     pub omitted: bool,
     /// Whether it is the title of a banner.
-    pub is_heading: bool,
+    pub heading: Option<String>,
 }
 
 #[derive(Default)]
@@ -92,13 +92,10 @@ impl Writer {
     }
 
     pub fn banner(&mut self, title: &str) {
-        let rule = format!(" {}", "=".repeat(RULE_COLUMNS));
         self.blank();
-        for text in [&rule, &format!(" {title}"), &rule] {
-            self.push(false, String::new(), Some(text.clone()));
-        }
-        let title = self.lines.len() - 2;
-        self.lines[title].is_heading = true;
+        self.push(false, String::new(), Some(format!(" {RULE} {title} {RULE}")));
+        let line = self.lines.len() - 1;
+        self.lines[line].heading = Some(format!(" {title}"));
     }
 
     pub fn datum(&mut self, item: &str) {
@@ -117,7 +114,7 @@ impl Writer {
             let read = if isa.is_big_endian() { u64::from_be_bytes } else { u64::from_le_bytes };
             match read(word) {
                 0 => self.datum("U64 0"),
-                value => self.datum(&format!("U64 0x{value:016x}")),
+                value => self.datum(&format!("U64 {value:#x}")),
             }
         }
         rest.iter().for_each(|byte| self.datum(&format!("U8 {byte}")));
@@ -172,7 +169,7 @@ impl Writer {
                 let gap = COMMENT_COLUMN.saturating_sub(string.len() - start).max(2);
                 let gap = if line.code.is_empty() { 0 } else { gap };
                 let _ = write!(string, "{:gap$}{open}{}", "", comment_text(&text, close));
-                headings.extend(line.is_heading.then_some((text, items.len() + 1)));
+                headings.extend(line.heading.clone().map(|title| (title, items.len() + 1)));
             }
             string.push('\n');
             items.push(line.item);
