@@ -40,13 +40,14 @@ const SKY = 0b010_110_11
 const ROSE = 0b111_101_11
 const CREAM = 0b111_101_10
 const AMBER = 0b111_101_01
-const WALL_COLOUR = SNACKMAN ? 0b110_011_00 : 0b001_001_11
-
-.assert MAZE_LEFT >= 0 && MAZE_TOP >= HUD_ABOVE, "a map of {map_width}x{map_height} tiles does not fit the screen"
 
 ; result = value + amount, a constant of either sign.
+; clobbers: flags
 .macro add_signed result, value, amount
-    .if amount < 0
+    .if abs(amount) > 0xFFFF
+        li flags, amount
+        add result, value, flags
+    .elif amount < 0
         sub result, value, -amount
     .else
         add result, value, amount

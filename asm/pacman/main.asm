@@ -1,18 +1,21 @@
 ; PacMan for Symphony.
 ;
-;   scenes/   what happens when: the title, a game's sequence, keys, sounds and pacing
-;   rules/    the maze and its actors; they tell video/ what has changed
-;   play.asm  one frame of those rules
-;   video/    pages, sprites, text, and the views of the maze and the scores
+;   scenes/     what happens when: the title, a game's sequence, keys, sounds and pacing
+;   rules/      the maze and its actors; they tell video/ what has changed
+;   arcade/     the rules that only the arcade has, behind the hooks in its hooks.asm
+;   snackman/   the same hooks for SnackMan; a build has one of the two folders
+;   play.asm    one frame of the rules
+;   video/      pages, sprites, text, and the views of the maze and the scores
 ;
 ; A scene is straight-line code that calls `frame_next` whenever it has to wait. A key
 ; that cuts a scene short empties the stack and jumps to the next one.
 ;
 ; Routines take their arguments in r1 and up. r12 is the actor being worked on, and r13
-; belongs to `spend`.
+; belongs to `spend`: a routine that clobbers r13 may wait for a frame, and so may never return.
+
+.use macros, devices, frame, keys, directions, record, sound, decimal, rect, picture, copy
 
 const actor = r12
-const HAS_SELFTEST = defined(SELFTEST_PASSED)
 
 .ram
     stack: U32[48]
@@ -33,7 +36,6 @@ main:
     call landmarks_find
     call walls_draw
     call high_score_load
-    set player + Player.level, 1
     jmp attract
 
 ; Copies words.

@@ -1,9 +1,13 @@
 ; One frame of play, in the arcade's order. The steps that run on every frame are macros,
 ; to save a call each; each is in the file of its subject.
 
-; An ordinary frame of the rules, without the plans, meals and crossings into a new cell,
-; which charge for themselves.
-const RULES_CYCLES = 100 + 235 * PASSES
+; An ordinary frame of the rules. Plans, meals and crossings into a new cell charge for themselves.
+const PASS_CYCLES = 65 + HOOK_PASS_CYCLES + GHOSTS * (15 + GHOST_STEP_CYCLES * min(PASS_SPEED, 150) / 150)
+const RULES_CYCLES = 45 + HOOK_FRAME_CYCLES + FRAME_PASSES * PASS_CYCLES
+const RESET_CYCLES = 250 + 100 * GHOSTS + sizeof(ghosts)
+
+; A ghost must plan before it has gone from a tile's centre to its edge.
+const PLANS_IN_EACH_PASS = FRAME_PASSES > CENTRE_X
 
 .ram
     passes_left: U32
@@ -12,29 +16,19 @@ const RULES_CYCLES = 100 + 235 * PASSES
 ; Sets everything up for a new life or level.
 ; clobbers: r1-r5, actor, r13, flags
 play_reset:
-    spend 1400
+    spend RESET_CYCLES
     call level_load
     call pacman_reset
     clear fright_passes
     clear eaten_pause
-    .if SNACKMAN                    ; the arcade's ghosts have patterns, but these have none
-        load_32 r1, [clock_beat]
-        and r1, r1, RANDOM_MASK
-        store_32 [random_state], r1
-    .else
-        clear random_state
-        modes_reset
-        release_reset
-        clear fruit_ticks
-        clear fruit_value_frames
-    .endif
+    on_new_round
     jmp ghosts_reset
 
-; Plays a frame.
+; Plays a frame. It never waits.
 ; clobbers: r1-r12, flags
 play_rules:
     charge RULES_CYCLES
-    set passes_left, PASSES
+    set passes_left, FRAME_PASSES
 .pass:
     eyes_move
     load_32 r1, [eaten_pause]
@@ -46,11 +40,11 @@ play_rules:
     jump_if_equal r1, 0, .no_fright
     call fright_count_down
 .no_fright:
-    .if !SNACKMAN
-        release_by_dots
-        elroy_test
-    .endif
+    on_pass
 .passed:
+    .if PLANS_IN_EACH_PASS
+        ghosts_plan
+    .endif
     decrease passes_left
     jump_unless_equal flags, 0, .pass
     jmp play_timers
@@ -60,34 +54,22 @@ play_rules:
     ret
 
 ; The rest of a frame, after its passes.
-; clobbers: r1-r8, actor, flags
+; clobbers: r1-r10, actor, flags
 play_timers:
-    .if !SNACKMAN
-        release_when_idle
-        call fruit_advance
+    on_frame
+    .if !PLANS_IN_EACH_PASS
+        ghosts_plan
     .endif
-    load_32 r1, [eaten_pause]
-    jump_unless_equal r1, 0, .plan
-    .if !SNACKMAN
-        house_move_all
-        fruit_test
-    .endif
-    load_32 r1, [fright_passes]
-    jump_unless_equal r1, 0, .fright
-    .if !SNACKMAN
-        modes_advance
-    .endif
-    jmp .plan
-.fright:
-    fright_flash
-.plan:
-    ghosts_plan
     load_32 r1, [eaten_pause]
     jump_unless_equal r1, 0, eaten_pause_count_down
+    load_32 r1, [fright_passes]
+    jump_if_equal r1, 0, .done
+    fright_flash
+.done:
     ret
 
 ; This is the last source, so this is the end of the last variable.
 .ram far
     memory_end:
 .endram
-.assert memory_end <= SELFTEST_MEMORY, "the game needs {memory_end} bytes, more than the self-test checks"
+.assert !SELFTEST || memory_end <= SELFTEST_MEMORY, "the game needs {memory_end} bytes of memory, so SELFTEST_MEMORY must be at least that"

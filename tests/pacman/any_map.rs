@@ -12,11 +12,13 @@ const WALL: u32 = 1;
 /// A manifest's budget is for its own map. Actors that stick out of several edges cost more.
 const BUDGET: u64 = 8000;
 
-fn assert_no_actor_is_in_a_wall(game: &Game) {
-    let [width, height] = ["map_width", "map_height"].map(|name| game.value(name) as i32);
-    let ghosts = (0..4).map(|ghost| game.get_field("ghosts", ghost, "Ghost.position"));
+pub fn assert_no_actor_is_in_a_wall(game: &Game) {
+    let [width, height, unseen] =
+        ["map_width", "map_height", "TUNNEL_TILES"].map(|name| game.value(name) as i32);
+    let ghosts = game.ghost_positions().into_iter();
     for (x, y) in ghosts.chain([game.position()]).map(|position| tile_at(game, position)) {
-        assert!((-2..width + 2).contains(&x) && (-2..height + 2).contains(&y), "({x}, {y})");
+        let is_on_the_grid = |at, size| (-unseen..size + unseen).contains(&at);
+        assert!(is_on_the_grid(x, width) && is_on_the_grid(y, height), "({x}, {y})");
         let index = y.clamp(0, height - 1) * width + x.clamp(0, width - 1);
         let tile = game.machine().memory().load(game.address("map") + index as u32, Width::Byte);
         assert_ne!(tile, WALL, "an actor is at ({x}, {y})");

@@ -90,6 +90,15 @@ impl Map {
 
     /// Builds a variant of PacMan with this map.
     pub fn build(&self, variant: Option<&str>) -> Result<Arc<Program>, Diagnostics> {
+        self.build_with(variant, "")
+    }
+
+    /// The same with other settings.
+    pub fn build_with(
+        &self,
+        variant: Option<&str>,
+        defines: &str,
+    ) -> Result<Arc<Program>, Diagnostics> {
         let mut picture = format!("P6 {} {} 255\n", self.0[0].len(), self.0.len()).into_bytes();
         for &tile in self.0.iter().flatten() {
             picture.extend(&Map::colour(tile).to_be_bytes()[1..]);
@@ -97,8 +106,7 @@ impl Map {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("map.ppm");
         std::fs::write(&path, picture).unwrap();
-        let variant = variant.map(str::to_owned);
-        let options = Options { variant, map: Some(path), ..Options::default() };
+        let options = Options { map: Some(path), ..crate::rom::options(variant, defines) };
         symphony_assembler::load(crate::rom::FOLDER, &options).map(Arc::new)
     }
 

@@ -9,7 +9,7 @@ use crate::rom::{self, Random, Rom, from_bcd};
 use crate::screen::shows;
 
 /// The documented area.
-const AREA: std::ops::Range<usize> = 0x5C00..0x5C40;
+const AREA: std::ops::Range<usize> = 0x5C00..0x5C50;
 const SAVING: [Option<&str>; 4] = [None, Some("res-2"), Some("mini"), Some("level")];
 
 fn boot(variant: Option<&str>, memory: &Persistent) -> Game {
@@ -75,6 +75,38 @@ fn junk_and_damaged_records_read_as_none() {
     for memory in damaged.chain([junk(2), Persistent::from_bytes(&[0xFF; AREA.end])]) {
         assert_eq!(high_score(&boot(None, &memory)), 0);
     }
+}
+
+#[test]
+fn a_record_of_the_first_release_opens() {
+    let mut bytes = vec![0; AREA.start];
+    // What that release stored for 30 points.
+    bytes.extend(*b"PAC\x01\0\0\0\x30\xF7\xD7\x9F\xA5");
+    assert_eq!(high_score(&boot(None, &Persistent::from_bytes(&bytes))), 30);
+}
+
+#[test]
+fn other_settings_are_another_contest() {
+    let (best, mut memory) = play(Some("mini"), &junk(5), 1000);
+    let boot_set = |defines, memory: &Persistent| {
+        let mut script = Script::default();
+        script.persistent = memory.clone();
+        rom::settle(Game::power_on(rom::build(Some("mini"), defines).unwrap(), &script))
+    };
+    assert_eq!(high_score(&boot_set("SELFTEST=0", &memory)), best);
+    for defines in ["GHOSTS=3", "LIVES=4", "SPEED=99", "FIRST_LEVEL=2"] {
+        let mut game = boot_set(defines, &memory);
+        assert_eq!(high_score(&game), 0, "{defines}");
+        game.start_on_level(1);
+        game.set_player("score", 0x9000);
+        game.run_frames_until(600, |game| game.score() > 9000);
+        game.tap(Key::Escape);
+        game.await_phase("TITLE");
+        memory = game.machine().persistent().clone();
+        assert_eq!(high_score(&boot_set(defines, &memory)), game.score(), "{defines}");
+        assert_eq!(high_score(&boot(Some("mini"), &memory)), best, "{defines}");
+    }
+    assert!(memory.to_bytes()[AREA.end..] == junk(5).to_bytes()[AREA.end..]);
 }
 
 #[test]

@@ -82,6 +82,23 @@ fn no_rom_fails_a_right_cpu_whatever_the_clock_does() {
 }
 
 #[test]
+fn without_the_self_test_even_the_quickest_start_does_not_fail_a_right_cpu() {
+    for variant in [None, Some("mini")] {
+        let program = Map::drawn("P.").build_with(variant, "SELFTEST=0 GHOSTS=0").unwrap();
+        assert_eq!(check(&program, 1_000_000).run(), Ok(()), "{variant:?}");
+    }
+}
+
+#[test]
+fn other_settings_win_the_level_too() {
+    let program = rom::build(LEVEL, "GHOSTS=1 LIVES=9 SPEED=200 FIRST_LEVEL=21").unwrap();
+    assert_eq!(check(&program, 1_000_000).run(), Ok(()));
+    let mut game = in_the_level(program, &Persistent::default());
+    game.run_to("level_hold");
+    assert!(game.machine().cycles() < TICKS);
+}
+
+#[test]
 fn the_default_pacman_shows_the_new_devices_faults_and_keeps_the_first_key() {
     let faults = [
         "recording-off",

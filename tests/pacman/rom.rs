@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use symphony_assembler::diagnostic::Diagnostics;
 use symphony_tests::pacman::Bot;
-use symphony_tests::{Game, Key, Program};
+use symphony_tests::{Game, Key, Options, Program};
 
 pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm/pacman");
 pub const VARIANTS: [Option<&str>; 5] =
@@ -14,6 +15,23 @@ const LONGEST_PHASE: u64 = 4000;
 
 pub fn program(variant: Option<&str>) -> Arc<Program> {
     symphony_tests::rom(FOLDER, variant)
+}
+
+/// What `--variant` and each `-D` stand for.
+pub fn options(variant: Option<&str>, defines: &str) -> Options {
+    let constants = defines.split_whitespace().map(|it| Options::parse_constant(it).unwrap());
+    let variant = variant.map(str::to_owned);
+    Options { variant, constants: constants.collect(), ..Options::default() }
+}
+
+/// A variant with other settings, such as `"GHOSTS=1 LIVES=5"`.
+pub fn build(variant: Option<&str>, defines: &str) -> Result<Arc<Program>, Diagnostics> {
+    symphony_assembler::load(FOLDER, &options(variant, defines)).map(Arc::new)
+}
+
+/// The same at its title.
+pub fn boot_set(variant: Option<&str>, defines: &str) -> Game {
+    boot_with(build(variant, defines).unwrap_or_else(|error| panic!("{error}")), "")
 }
 
 /// A variant at its title.
@@ -59,6 +77,7 @@ pub trait Rom {
     fn set_player(&mut self, field: &str, value: u32);
     fn score(&self) -> u32;
     fn position(&self) -> u32;
+    fn ghost_positions(&self) -> Vec<u32>;
     fn is_ghost(&self, ghost: u32, state: &str) -> bool;
     /// Lets the bot play, with as many lives as it takes, until `done`.
     fn play_until(&mut self, bot: &mut Bot, done: impl FnMut(&Game) -> bool);
@@ -107,6 +126,11 @@ impl Rom for Game {
 
     fn position(&self) -> u32 {
         self.get_field("pacman", 0, "Actor.position")
+    }
+
+    fn ghost_positions(&self) -> Vec<u32> {
+        let position = |ghost| self.get_field("ghosts", ghost, "Ghost.position");
+        (0..self.address("GHOSTS")).map(position).collect()
     }
 
     fn is_ghost(&self, ghost: u32, state: &str) -> bool {

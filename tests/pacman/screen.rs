@@ -4,6 +4,8 @@ use symphony_machine::Width;
 use symphony_tests::Game;
 use symphony_tests::pacman::{cell_address, pixel};
 
+use crate::rom::Rom;
+
 type Point = (i32, i32);
 
 const WALL: u8 = 1;
@@ -18,8 +20,13 @@ pub struct Bitmap {
 
 impl Bitmap {
     pub fn screen(game: &Game) -> Bitmap {
+        Bitmap::page(game, game.machine().screen().start())
+    }
+
+    /// A screenful of memory.
+    pub fn page(game: &Game, start: u32) -> Bitmap {
         let (screen, memory) = (game.machine().screen(), game.machine().memory());
-        let pixels = memory.read(screen.start(), screen.byte_count() as usize);
+        let pixels = memory.read(start, screen.byte_count() as usize);
         Bitmap { width: screen.size().0 as i32, pixels }
     }
 
@@ -30,6 +37,16 @@ impl Bitmap {
         let size = (end - start) / count;
         let pixels = game.machine().memory().read(start + index * size, size as usize);
         Bitmap { width: width as i32, pixels }
+    }
+
+    pub fn part(&self, (left, top): Point, width: i32, height: i32) -> Bitmap {
+        let points = (0..height).flat_map(|y| (0..width).map(move |x| (left + x, top + y)));
+        Bitmap { width, pixels: points.map(|point| self.get(point)).collect() }
+    }
+
+    pub fn tinted(mut self, tint: u8) -> Bitmap {
+        self.pixels.iter_mut().for_each(|pixel| *pixel &= tint);
+        self
     }
 
     pub fn get(&self, (x, y): Point) -> u8 {
@@ -73,13 +90,18 @@ impl Bitmap {
 
 /// Whether these words are anywhere on the screen, in any colour, on black.
 pub fn shows(game: &Game, words: &str) -> bool {
+    find(game, words).is_some()
+}
+
+/// Their top left corner, if so.
+pub fn find(game: &Game, words: &str) -> Option<Point> {
     let glyph = |letter| Bitmap::sprite(game, "font", u32::from(letter - b' '), 64);
     let glyphs: Vec<Bitmap> = words.bytes().map(glyph).collect();
     let screen = Bitmap::screen(game);
     let ((first_x, first_y), _) = glyphs[0].lit().next().unwrap();
-    screen.lit().any(|((x, y), _)| {
+    screen.lit().map(|((x, y), _)| (x - first_x, y - first_y)).find(|&(start, top)| {
         (0..).zip(&glyphs).all(|(index, glyph)| {
-            let (left, top) = (x - first_x + index * glyph.width, y - first_y);
+            let left = start + index * glyph.width;
             // A glyph's last row and column are only spacing.
             let mut inked =
                 glyph.points().filter(|p| p.0 < glyph.width - 1 && p.1 < glyph.height() - 1);
@@ -137,7 +159,7 @@ fn food(game: &Game, tile: Point) -> u32 {
 pub fn assert_maze_is_shown(game: &Game) {
     let (screen, maze) = (Bitmap::screen(game), expected_maze(game));
     let [left, top, size] = ["MAZE_LEFT", "MAZE_TOP", "TILE"].map(|name| game.value(name) as i32);
-    let ghosts = (0..4).map(|ghost| game.get_field("ghosts", ghost, "Ghost.position"));
+    let ghosts = game.ghost_positions().into_iter();
     let mut covers: Vec<u32> =
         ghosts.chain([game.get_field("pacman", 0, "Actor.position")]).collect();
     if game.value("SNACKMAN") == 0 && game.get("fruit_ticks") + game.get("fruit_value_frames") > 0 {

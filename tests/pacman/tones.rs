@@ -36,6 +36,21 @@ fn each_event_has_a_sound_of_its_own() {
 }
 
 #[test]
+fn snackman_has_a_tune_of_its_own() {
+    let [arcade, snackman] = [None, Some("snackman")].map(|variant| {
+        let mut game = rom::boot(variant);
+        game.take_tones();
+        game.tap(Key::Enter);
+        game.await_ready();
+        game.run_frames(100);
+        let notes: Vec<u16> = game.take_tones().into_iter().map(|(_, tone)| tone.hertz).collect();
+        assert!(notes.len() > 15);
+        notes
+    });
+    assert!(arcade.windows(4).all(|bar| snackman.windows(4).all(|other| bar != other)));
+}
+
+#[test]
 fn the_siren_rises_at_four_counts_of_dots() {
     let mut game = rom::playing(None);
     game.run_frames(60);
@@ -58,7 +73,7 @@ fn there_is_the_self_tests_pass_and_otherwise_only_audible_tones() {
         game.play_until(&mut Bot::new(&game, 1), |game| game.player("level") == 2);
         let (verdicts, tones): (Vec<u32>, Vec<u32>) =
             game.outputs().iter().partition(|&&value| value >> 16 == 0);
-        assert_eq!(verdicts, vec![0xC0DE; game.address("HAS_SELFTEST") as usize]);
+        assert_eq!(verdicts, vec![0xC0DE; game.address("SELFTEST") as usize]);
         assert!(tones.len() > 100);
         for value in tones {
             let (hertz, milliseconds) = (value >> 16, value & 0xFFFF);

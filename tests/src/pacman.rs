@@ -109,7 +109,7 @@ impl Bot {
         let mut hunters = Vec::new();
         let is_fright_safe = game.get("fright_passes") > SAFE_FRIGHT_PASSES;
         let bodies = game.address("GHOST_WAITING")..=game.address("GHOST_ROAMING");
-        for ghost in 0..4 {
+        for ghost in 0..game.address("GHOSTS") {
             let field = |name| game.get_field("ghosts", ghost, name);
             let Some(tile) = self.tile_near(field("Ghost.cell")) else { continue };
             if self.ignores_ghosts || self.is_reckless || !bodies.contains(&field("Ghost.state")) {

@@ -74,8 +74,8 @@ show_maze:
     jump_if_below .tile, .row_end, .next
     add .pixels, .pixels, TILE * SCREEN_WIDTH - MAZE_WIDTH
     jump_if_below .tile, show_tiles_end, .row
-    set player + Player.lives, START_LIVES
-    set player + Player.level, 1
+    set player + Player.lives, LIVES
+    set player + Player.level, FIRST_LEVEL
     call hud_draw_scores
     jmp hud_draw_status
 

@@ -2,20 +2,19 @@
 
 const EATEN_PAUSE_FRAMES = 60
 const FRIGHT_REACH = TILE / 2       ; pixels
-const SNACKMAN_GHOST_POINTS = 0x500
 
 .ram
     eaten_pause: U32                ; frames left
     eaten_ghost: U32                ; whose value shows meanwhile
 .endram
 
-; Looks for a ghost in Pac-Man's tile, Clyde first, and then during fright for one just
+; Looks for a ghost in Pac-Man's tile, the last one first, and then during fright for one just
 ; left of him and below. It jumps to `hit`, with `actor` set, if it finds one.
 ; clobbers: r1-r4, actor, flags
 .macro collisions_test hit
     load_32 r1, [pacman + Actor.cell]
     .repeat GHOSTS, number
-        const .ghost = clyde - number * Ghost.size
+        const .ghost = ghosts + (GHOSTS - 1 - number) * Ghost.size
         load_32 r2, [.ghost + Ghost.cell]
         jump_unless_equal r1, r2, .apart
         collide_unless_eaten .ghost, hit
@@ -26,7 +25,7 @@ const SNACKMAN_GHOST_POINTS = 0x500
     load_16 r3, [pacman + Position.x]
     load_16 r4, [pacman + Position.y]
     .repeat GHOSTS, number
-        const .ghost = clyde - number * Ghost.size
+        const .ghost = ghosts + (GHOSTS - 1 - number) * Ghost.size
         load_16 r2, [.ghost + Position.x]
         sub r2, r3, r2
         jump_if_at_least r2, FRIGHT_REACH, .apart
@@ -54,19 +53,14 @@ collide:
     set pacman_caught, 1
     ret
 .eat:
+    charge MEAL_CYCLES
     ghost_set Ghost.state, GHOST_EATEN
-    ghost_set Ghost.patience, EYES_PATIENCE
     ghost_set Ghost.speed, standstill
     store_32 [eaten_ghost], actor
     set eaten_pause, EATEN_PAUSE_FRAMES
     mov r1, tune_ghost_eaten
     call sound_play
-    .if SNACKMAN
-        mov r1, SNACKMAN_GHOST_POINTS
-    .else
-        load_32 r1, [ghosts_eaten]
-        lookup_16 r1, ghost_points, r1
-    .endif
+    on_ghost_eaten
     increase ghosts_eaten
     jmp score_add
 
@@ -79,8 +73,3 @@ eaten_pause_count_down:
     load_32 actor, [eaten_ghost]
     jump_if_equal r1, 0, home_send
     ret
-
-.data
-ghost_points:
-    U16 0x200, 0x400, 0x800, 0x1600
-.code

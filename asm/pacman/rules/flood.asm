@@ -4,12 +4,15 @@
 ; of Cell.home_way. The bits above say which flood that was, so none has to clear up
 ; after the one before.
 
+const OPEN_CELLS_MAX = sizeof(map) - count(map, TILE_WALL) + 2 * TUNNEL_TILES * (map_width + map_height)
+const FLOOD_CELL_CYCLES = 100
+
 .ram
     flood_stamp: U32                ; the latest flood's number, above DIRECTION_MASK
     flood_end: U32                  ; just past the last entry of flood_order
 .endram
 .ram far
-    flood_order: U32[GRID_WIDTH * GRID_HEIGHT]  ; the cells reached, nearest first
+    flood_order: U32[OPEN_CELLS_MAX]    ; the cells reached, nearest first
 .endram
 
 ; Floods the maze. The source's own way is RIGHT.
@@ -30,7 +33,7 @@ flood:
     store_32 [.head], .cell
     add .tail, .head, 4
 .visit:
-    spend 130
+    spend FLOOD_CELL_CYCLES
     load_32 .cell, [.head]
     load_8 .exits, [.cell]
     mov .way, RIGHT

@@ -11,9 +11,11 @@ const DOTS = count(map, TILE_DOT) + count(map, TILE_NO_UP_DOT) + ENERGIZERS
 const ARCADE_DOTS = 244             ; the rules' dot counts are scaled by DOTS over this
 
 const DOT_POINTS = 0x10
-const ENERGIZER_POINTS = SNACKMAN ? 0x100 : 0x50
 const DOT_REST_PASSES = PASSES
 const ENERGIZER_REST_PASSES = 7 * PASSES / 2
+const MEAL_CYCLES = 130             ; scoring and sounding anything that he eats
+const FOOD_REFILL_CYCLES = 9
+const FOOD_SWAP_CYCLES = 11
 
 .ram
     food_noted: U32[3]              ; bytes of food_cells filled so far, by kind of food
@@ -55,15 +57,15 @@ food_each_of:
     const .cost = r9
     const .entry = r10
     mov .routine, r1
-    add .cost, r2, 16
+    add .cost, r2, JOB_ROUND_CYCLES
     store_32 [food_each_end], r11
 .next:
     spend .cost
     load_32 this_cell, [.entry]
     call .routine
     add .entry, .entry, 4
-    load_32 this_cell, [food_each_end]
-    jump_if_below .entry, this_cell, .next
+    load_32 flags, [food_each_end]
+    jump_if_below .entry, flags, .next
     ret
 
 ; Puts a cell's food back.
@@ -91,9 +93,9 @@ food_swap:
 food_eat:
     cell_store this_cell, Cell.food, zr
     decrease player + Player.dots_left
-    charge 120
+    charge MEAL_CYCLES
     call food_erase_soon
-    call house_count_dot
+    on_food_eaten
     jump_if_equal r8, FOOD_ENERGIZER, .energizer
     set pacman_rest, DOT_REST_PASSES
     mov r1, DOT_POINTS

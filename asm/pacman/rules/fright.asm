@@ -1,7 +1,8 @@
 ; What an energizer does.
 
 const FLASH_FRAMES = 14             ; of each colour
-const FLASH_PASSES = 128 * PASSES   ; ghosts flash once fewer are left
+const FLASH_PASSES = 128 * FRAME_PASSES ; ghosts flash once fewer are left
+const FRIGHTEN_CYCLES = 35          ; for each ghost
 
 .ram
     fright_passes: U32              ; left; 0 when there is no fright
@@ -10,12 +11,10 @@ const FLASH_PASSES = 128 * PASSES   ; ghosts flash once fewer are left
     ghosts_eaten: U32               ; on this energizer
 .endram
 
-; Reverses the ghosts and, on levels that have any fright, frightens them.
+; Frightens the ghosts, on levels that have any fright.
 ; clobbers: r1-r3, actor, flags
 fright_start:
-    .if !SNACKMAN
-        ghosts_reverse
-    .endif
+    on_energizer
     load_32 r1, [level + Level.fright_passes]
     jump_if_equal r1, 0, sound_munch
     store_32 [fright_passes], r1
@@ -26,7 +25,7 @@ fright_start:
     mov r3, 1
     jmp ghosts_frighten
 
-; Counts a pass of fright. It also ends once all four have been eaten and revived.
+; Counts a pass of fright. It also ends once all have been eaten and revived.
 ; in:       r1 = fright_passes, not 0
 ; clobbers: r1-r3, actor, flags
 fright_count_down:
@@ -50,7 +49,7 @@ fright_end:
 ; in:       r3 = 1 to frighten every ghost, 0 to calm them
 ; clobbers: r1, r2, actor, flags
 ghosts_frighten:
-    charge 40 * GHOSTS
+    charge FRIGHTEN_CYCLES * GHOSTS
     mov actor, ghosts
 .next:
     store_field actor, Ghost.frightened, r3

@@ -1,6 +1,15 @@
 ; The ghosts: their state, and how they move along the corridors.
 
-const GHOSTS = 4
+; The first GHOSTS of these take part.
+.enum
+    BLINKY
+    PINKY
+    INKY
+    CLYDE
+    GHOSTS_MAX
+.endenum
+
+const GHOST_STEP_CYCLES = 30
 const CROSSING_CYCLES = 50          ; into the next cell
 
 .enum
@@ -31,13 +40,10 @@ const CROSSING_CYCLES = 50          ; into the next cell
 .endrecord
 
 .ram
-    ghosts: Ghost[GHOSTS]
+    ghosts: Ghost[max(1, GHOSTS)]   ; a spare, never moved or drawn, keeps loops from being empty
     standstill: U32                 ; the speed pattern of a ghost that is not roaming
 .endram
-const blinky = ghosts
-const pinky = ghosts + Ghost.size
-const inky = ghosts + 2 * Ghost.size
-const clyde = ghosts + 3 * Ghost.size
+const blinky = ghosts + BLINKY * Ghost.size
 
 ; Sets a field of the ghost `actor` to a constant.
 ; clobbers: r1, flags
@@ -173,31 +179,17 @@ ghost_set_off:
     jmp ghost_choose_speed
 
 ; The eyes' part of a pass.
-; clobbers: r1-r4, actor, flags
+; clobbers: r1-r4, r6, r7, actor, flags
 .macro eyes_move
     .repeat GHOSTS, number
         const .ghost = ghosts + number * Ghost.size
         load_32 r1, [.ghost + Ghost.state]
         jump_if_below r1, GHOST_EYES, .not_eyes
         mov actor, .ghost
-        call eyes_step
+        call eyes_step              ; a hook
     .not_eyes:
     .endrepeat
 .endmacro
-
-; Moves eyes one pixel towards home, or on inside it.
-; in:       actor, r1 = its state
-; clobbers: r1-r4, flags
-eyes_step:
-    .if !SNACKMAN
-        jump_if_equal r1, GHOST_ENTERING, home_enter
-        load_field r1, actor, Ghost.position
-        load_32 r2, [door_point]
-        jump_unless_equal r1, r2, ghost_step
-        ghost_set Ghost.state, GHOST_ENTERING
-        ghost_set Ghost.patience, REVIVAL_PASSES
-    .endif
-    jmp home_enter
 
 .data
 ; For each way, the travel at which a ghost is in the next cell.

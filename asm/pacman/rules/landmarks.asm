@@ -1,7 +1,6 @@
 ; The starts, the fruit's place and the ghosts' home: where the map marks them, or else
 ; somewhere sensible. A mark is one tile, or two side by side with the point between them.
 
-const HAS_HOUSE = count(map, TILE_DOOR) > 0 && !SNACKMAN
 const START_MARKS = count(map, TILE_START)
 const FRUIT_MARKS = count(map, TILE_FRUIT)
 const GHOST_MARKS = count(map, TILE_GHOST_START)
@@ -12,10 +11,13 @@ const START_OFFSET = START_MARKS == 2 ? TILE / 2 : 0
 const FRUIT_OFFSET = FRUIT_MARKS == 2 ? TILE / 2 : 0
 const DOOR_OFFSET = DOOR_MARKS == 2 ? TILE / 2 : 0
 
+const LANDMARKS_CYCLES = 160
+const DOOR_CYCLES = 45
+
 .ram
     first_marks: U32[TILE_KINDS]    ; for each kind of tile, its first cell and its last
     last_marks: U32[TILE_KINDS]
-    ghost_starts: U32[GHOSTS]       ; cells; for a maze with no house
+    ghost_starts: U32[GHOSTS_MAX]   ; cells; for a maze with no house
     ghost_starts_noted: U32         ; in bytes
     start_point: U32
     fruit_point: U32
@@ -63,7 +65,7 @@ landmarks_find:
     .if START_MARKS == 0
         call landmarks_choose_start
     .endif
-    spend 300
+    spend LANDMARKS_CYCLES
     load_32 r1, [start_cell]
     landmark_point start_point, START_OFFSET
     .if FRUIT_MARKS > 0
@@ -73,13 +75,15 @@ landmarks_find:
         store_32 [fruit_point], r1
     .endif
     call home_find
-    spend 100
+    spend DOOR_CYCLES
     load_32 r1, [door_cell]
     landmark_point door_point, DOOR_OFFSET
     load_32 r1, [door_cell]
     jmp flood
 
 .if START_MARKS == 0
+const START_RATING_CYCLES = 30
+
 ; Starts Pac-Man as near the middle of the maze's lower half as he can be while in reach
 ; of the food.
 ; clobbers: r1-r8, r13, flags
@@ -92,7 +96,7 @@ landmarks_choose_start:
     li .entry, flood_order
     mov .nearest, GRID_WIDTH + GRID_HEIGHT
 .next:
-    spend 32
+    spend START_RATING_CYCLES
     load_32 r1, [.entry]
     lookup_8 r2, Cell.traits, r1
     jump_if_any r2, TRAIT_UNSEEN, .passed

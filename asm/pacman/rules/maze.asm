@@ -45,6 +45,12 @@ const GRID_HEIGHT = map_height + 2 * MARGIN
 const GRID_ROW = GRID_WIDTH * Cell.size
 const FIRST_CELL = grid + MARGIN * GRID_ROW + MARGIN * Cell.size
 
+const JOB_ROUND_CYCLES = 10         ; what maze_each and food_each add to a routine's own
+const GRID_ROW_CYCLES = 8 * GRID_WIDTH + 5
+const TILE_READ_CYCLES = 35
+const EXITS_CYCLES = 45
+const TUNNEL_CYCLES = 35 + 14 * MARGIN
+
 .ram far
     grid: Cell[GRID_WIDTH * GRID_HEIGHT]
 .endram
@@ -66,7 +72,7 @@ maze_each:
     const .cost = r9
     const .row_end = r10
     mov .routine, r1
-    add .cost, r2, 16
+    add .cost, r2, JOB_ROUND_CYCLES
     li this_cell, FIRST_CELL
 .row:
     add .row_end, this_cell, map_width * Cell.size
@@ -91,7 +97,7 @@ maze_each:
 maze_build:
     call maze_number_cells
     li r12, map
-    job maze_read_tile, 60
+    job maze_read_tile, TILE_READ_CYCLES
     call maze_each
     li this_cell, FIRST_CELL
     mov r8, map_height
@@ -109,7 +115,7 @@ maze_build:
     call maze_dig_tunnel
     add this_cell, this_cell, Cell.size
     count_down r8, .column
-    job maze_find_exits, 60
+    job maze_find_exits, EXITS_CYCLES
     jmp maze_each
 
 ; Tells every cell its column and row.
@@ -118,7 +124,7 @@ maze_number_cells:
     li r1, grid
     mov r3, 0
 .row:
-    spend 8 * GRID_WIDTH + 8
+    spend GRID_ROW_CYCLES
     mov r2, 0
 .cell:
     cell_store r1, Cell.column, r2
@@ -156,7 +162,7 @@ maze_dig_tunnel:
     const .exits = r5
     const .traits = r6
     const .left = r7
-    spend 80
+    spend TUNNEL_CYCLES
     mov .first, this_cell
     add .last, this_cell, .last
     lookup_8 r5, Cell.traits, .first

@@ -30,7 +30,7 @@ pacman_reset:
     jmp words_copy
 
 ; His part of a pass: he rests, or takes a step if his speed gives him one.
-; clobbers: r1-r8, r11, actor, flags
+; clobbers: r1-r11, actor, flags
 pacman_move:
     load_32 r1, [pacman_rest]
     jump_if_equal r1, 0, .rested
@@ -43,7 +43,7 @@ pacman_move:
     ; falls through
 
 ; Turns him if he can, moves him a pixel unless a wall stops him, and lets him eat.
-; clobbers: r1-r8, r11, actor, flags
+; clobbers: r1-r11, actor, flags
 pacman_step:
     const .exits = r1
     const .way = r2
@@ -80,16 +80,10 @@ pacman_step:
     call pacman_steer_himself
     ; falls through
 
-; He eats the fruit if he is on its very pixel, and the food in his cell.
-; clobbers: r1-r8, r11, actor, flags
+; He eats the food in his cell.
+; clobbers: r1-r11, actor, flags
 pacman_eat:
-    .if !SNACKMAN
-        load_32 r1, [pacman + Actor.position]
-        load_32 r2, [fruit_point]
-        jump_unless_equal r1, r2, .no_fruit
-        call fruit_eat
-    .endif
-.no_fruit:
+    on_step
     load_32 this_cell, [pacman + Actor.cell]
     lookup_8 r8, Cell.food, this_cell
     jump_unless_equal r8, FOOD_NONE, food_eat
@@ -126,22 +120,28 @@ pacman_eat:
 .endmacro
 
 ; In the demonstration game he steers like a ghost: away from Pinky, or at Pinky while
-; Blinky is frightened.
+; Blinky is frightened. With one ghost that is Blinky, and with none he steers at random.
 ; in:       r1 = the cell that he has entered, r2 = his way
 ; clobbers: r1-r8, flags
 pacman_steer_himself:
+    charge PLAN_CYCLES
     mov decision_cell, r1
     load_8 r3, [r1]
     lookup_8 choices, ways_onward, r2
     and choices, choices, r3
     xor r2, r2, REVERSED
     jump_if_equal choices, 0, .chosen
-    load_32 r1, [pinky + Ghost.decision]
-    target_cell r1
-    jump_if blinky + Ghost.frightened, .aim
-    target_mirror decision_cell
-.aim:
-    call steer_to_target
+    .if GHOSTS == 0
+        call steer_at_random
+    .else
+        const .rival = ghosts + min(PINKY, GHOSTS - 1) * Ghost.size
+        load_32 r1, [.rival + Ghost.decision]
+        target_cell r1
+        jump_if blinky + Ghost.frightened, .aim
+        target_mirror decision_cell
+    .aim:
+        call steer_to_target
+    .endif
 .chosen:
     store_32 [steering], r2
     ret

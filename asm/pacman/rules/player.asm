@@ -3,23 +3,20 @@
 ; Scores are binary-coded decimal, a digit in every four bits, so 0x1230 is 1,230 points.
 ; They compare as ordinary numbers, and showing one needs no division.
 
-const START_LIVES = 3
-const EXTRA_LIFE_SCORE = 0x10000
-
-const HIGH_SCORE_ADDRESS = 0x5C00 + 16 * HIGH_SCORE_SLOT    ; in persistent memory
-const HIGH_SCORE_TAG = 'P' << 24 | 'A' << 16 | 'C' << 8 | 1 ; the last byte is the version
-
 .record Player
     score: U32
     lives: U32                      ; the one in play included
     level: U32                      ; from 1
     dots_left: U32
+    ; The next four are for arcade/.
     fruits_shown: U32               ; in this level: bit 0 for the first, bit 1 for the second
     house_dots: U32[3]              ; the personal counters of Pinky, Inky and Clyde
     counting_globally: U32          ; 0 or 1
     extra_life_given: U32           ; 0 or 1
     number: U32                     ; 0 or 1
 .endrecord
+
+const PLAYERS_SWAP_CYCLES = 2 * Player.size + 15
 
 .ram
     player: Player                  ; whose turn it is
@@ -33,7 +30,8 @@ const HIGH_SCORE_TAG = 'P' << 24 | 'A' << 16 | 'C' << 8 | 1 ; the last byte is t
 player_reset:
     clear_all player
     store_32 [player + Player.number], r3
-    set player + Player.lives, START_LIVES
+    set player + Player.lives, LIVES
+    set player + Player.level, FIRST_LEVEL - 1
     ; falls through
 
 ; Moves the player on to the next level.
@@ -44,13 +42,13 @@ player_next_level:
     mov r1, player + Player.fruits_shown
     mov r2, Player.extra_life_given - Player.fruits_shown
     call words_clear
-    job food_refill, 10
+    job food_refill, FOOD_REFILL_CYCLES
     jmp food_each
 
 ; Makes it the other player's turn, in that player's maze.
 ; clobbers: r1-r4, r8-r11, r13, flags
 players_swap:
-    spend 3 * Player.size
+    spend PLAYERS_SWAP_CYCLES
     mov r1, player
     mov r2, other_player
 .next:
@@ -61,7 +59,7 @@ players_swap:
     add r1, r1, 4
     add r2, r2, 4
     jump_if_below r1, player + Player.size, .next
-    job food_swap, 12
+    job food_swap, FOOD_SWAP_CYCLES
     jmp food_each
 
 ; Adds to the player's score, with all that may follow from it.
@@ -90,41 +88,9 @@ score_add:
     jump_if_below .score, r4, .not_highest
     store_32 [high_score], .score
 .not_highest:
-    .if !SNACKMAN
-        jump_if player + Player.extra_life_given, .done
-        li r4, EXTRA_LIFE_SCORE
-        jump_if_below .score, r4, .done
-        set player + Player.extra_life_given, 1
-        increase player + Player.lives
-        mov r1, tune_extra_life
-        jmp tune_start
-    .endif
+    on_score
 .done:
     ret
-
-; Loads the arguments of record_load and record_save.
-.macro high_score_record
-    mov r1, HIGH_SCORE_ADDRESS
-    mov r2, high_score
-    mov r3, 1
-    li r4, HIGH_SCORE_TAG
-.endmacro
-
-; Reads the high score from persistent memory, or writes it. SnackMan keeps none.
-; clobbers: r1-r7, flags
-.if SNACKMAN
-high_score_load:
-high_score_save:
-    ret
-.else
-high_score_load:
-    high_score_record
-    jmp record_load
-
-high_score_save:
-    high_score_record
-    jmp record_save
-.endif
 
 .data
 score_sixes:

@@ -1,13 +1,11 @@
 ; How a ghost chooses its next turn, one tile early.
 
-; The arcade's steering can circle for ever in a maze that was not made for it, so after
-; this many tiles eyes take the shortest way instead.
-const EYES_PATIENCE = HAS_HOUSE && map_width >= 28 ? 80 : 0
-
 const RANDOM_MASK = 8191
-const PLAN_CYCLES = 110
+const PLAN_CYCLES = 50              ; where there is no choice to make
+const RANDOM_CHOICE_CYCLES = 30
+const AIMED_CHOICE_CYCLES = 75
 
-; What the routines below and those in targets.asm pass to each other.
+; What the routines below and those that they go on to pass to each other.
 const choices = r5                  ; a set of ways, not empty
 const target_column = r6            ; both signed
 const target_row = r7
@@ -16,6 +14,30 @@ const decision_cell = r8
 .ram
     random_state: U32
 .endram
+
+; target = the cell that a register points to.
+.macro target_cell cell
+    lookup_8 target_column, Cell.column, cell
+    lookup_8 target_row, Cell.row, cell
+.endmacro
+
+; target = how far the target is from a cell.
+.macro target_from cell
+    lookup_8 flags, Cell.column, cell
+    sub target_column, target_column, flags
+    lookup_8 flags, Cell.row, cell
+    sub target_row, target_row, flags
+.endmacro
+
+; target = its mirror image beyond a cell: twice the cell, less the target.
+.macro target_mirror cell
+    lookup_8 flags, Cell.column, cell
+    lsl flags, flags, 1
+    sub target_column, flags, target_column
+    lookup_8 flags, Cell.row, cell
+    lsl flags, flags, 1
+    sub target_row, flags, target_row
+.endmacro
 
 ; Turns the register `way` clockwise until it is in the set `ways`, which is not empty.
 .macro first_way_clockwise ways, way
@@ -41,7 +63,8 @@ const decision_cell = r8
     .endrepeat
 .endmacro
 
-; Chooses the way out of the cell that a ghost is heading into.
+; Chooses the way out of the cell that a ghost is heading into. The hook gets that as
+; decision_cell, with r2 = the way in, r4 = its traits, and choices, which may be empty.
 ; in:       actor
 ; out:      r2 = the way
 ; clobbers: r1, r3-r8, flags
@@ -57,47 +80,7 @@ ghost_plan:
     load_8 r1, [decision_cell]
     lookup_8 choices, ways_onward, .way
     and choices, choices, r1
-    .if !SNACKMAN
-        load_field r1, actor, Ghost.state
-        jump_if_at_least r1, GHOST_EATEN, eyes_plan
-    .endif
-    jump_if_any .traits, TRAIT_STRAIGHT, .straight_on
-    jump_if_equal choices, 0, steer_back
-    .if SNACKMAN
-        jmp steer_at_random
-    .else
-        load_field flags, actor, Ghost.frightened
-        je steer_at_random
-        lookup_8 .way, only_ways, choices
-        jump_if_below .way, NO_DIRECTION, .straight_on
-        jump_if_none .traits, TRAIT_NO_UP, ghost_hunt
-        and choices, choices, HORIZONTAL_WAYS | 1 << DOWN
-        jmp ghost_hunt
-    .endif
-.straight_on:
-    ret
-
-.if !SNACKMAN
-; The same for eyes.
-; in:       actor, decision_cell, r2 = its way, choices (which may be empty)
-; out:      r2 = the way
-; clobbers: r1, r3-r7, flags
-eyes_plan:
-    .if EYES_PATIENCE > 0
-        load_field r1, actor, Ghost.patience
-        jump_if_equal r1, 0, .shortest
-        sub r1, r1, 1
-        store_field actor, Ghost.patience, r1
-        jump_if_equal choices, 0, steer_back
-        load_32 r1, [door_cell]
-        target_cell r1
-        jmp steer_to_target
-    .endif
-.shortest:
-    lookup_8 r2, Cell.home_way, decision_cell
-    and r2, r2, DIRECTION_MASK
-    ret
-.endif
+    ghost_decide                    ; a hook, which returns
 
 ; A dead end.
 ; in:       r2 = the way in
@@ -111,6 +94,7 @@ steer_back:
 ; out:      r2 = the way
 ; clobbers: r1, flags
 steer_at_random:
+    charge RANDOM_CHOICE_CYCLES
     load_32 r2, [random_state]
     multiply r1, r2, 5
     add r1, r1, 1
@@ -137,6 +121,7 @@ steer_at_random:
 ; out:      r2 = the way
 ; clobbers: r1, r3, target_column, target_row, flags
 steer_to_target:
+    charge AIMED_CHOICE_CYCLES
     target_from decision_cell
     neg r3, 0xFFFF
     neg r1, target_row
@@ -152,10 +137,5 @@ steer_to_target:
 ways_onward:
     .repeat 4, way
         U8 (HORIZONTAL_WAYS | VERTICAL_WAYS) ^ 1 << (way ^ REVERSED)
-    .endrepeat
-; For each set of ways, its only member, or NO_DIRECTION if it has several.
-only_ways:
-    .repeat 16, ways
-        U8 ways == 1 ? RIGHT : ways == 2 ? DOWN : ways == 4 ? LEFT : ways == 8 ? UP : NO_DIRECTION
     .endrepeat
 .code

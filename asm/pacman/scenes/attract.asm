@@ -2,6 +2,7 @@
 
 const LOGO_Y = MINIMAL ? 8 : SCREEN_HEIGHT * 14 / CARTOON_HEIGHT + (FULL_HUD ? 6 : 0)
 const LOGO_BAND = 4                 ; rows drawn at a time
+const LOGO_BAND_CYCLES = LOGO_BAND * (3 * sprite_logo_width / 2 + 6) + 17
 .assert sprite_logo_width % 4 == 0 && sprite_logo_height % LOGO_BAND == 0, "the logo's width and height must be multiples of 4"
 
 .ram
@@ -33,7 +34,7 @@ logo_draw:
     li r2, sprite_logo
     mov .bands, sprite_logo_height / LOGO_BAND
 .band:
-    spend LOGO_BAND * (2 * sprite_logo_width + 8)
+    spend LOGO_BAND_CYCLES
     mov r1, .pixel
     mov r3, sprite_logo_width
     mov r4, LOGO_BAND
@@ -69,10 +70,13 @@ demonstration_label:
         call hud_draw_scores
         call frame_next             ; the words may cover food drawn in this frame
         call banner_find_row
+        mov r8, banner_game_over
+        call banner_find_walls
+        jump_unless_equal r1, 0, .no_room
         li r1, background
         add r9, r9, r1
-        mov r8, banner_game_over
         call captions_draw_on
+    .no_room:
     .endif
     mov r8, demonstration_captions
     jmp captions_draw

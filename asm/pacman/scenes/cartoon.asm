@@ -76,7 +76,7 @@ const SUBPIXEL_BITS = 8
     S16 frames
 .endmacro
 
-; Draws food in the background, or with FOOD_NONE erases it.
+; Draws food in the background, or with FOOD_NONE erases an energizer.
 .macro cue_food food, x, y
     cue cartoon_food, 3
     S16 food, SCREEN_CENTRE + x * CARTOON_WIDTH / CARTOON_UNITS - CENTRE_X, y * SCREEN_HEIGHT / CARTOON_HEIGHT - CENTRE_Y
@@ -177,8 +177,9 @@ cartoon_food:
     jump_unless_equal r1, FOOD_NONE, .draw
     mov r3, BLACK
 .draw:
+    mov r7, r1
     call food_stamp
-    jmp tile_touch
+    jmp food_touch
 
 ; Says it only if no key has ever arrived.
 cartoon_hint:
@@ -214,10 +215,7 @@ cartoon_stamp:
     puppet_point
     li r4, background
     call sprite_stamp
-    mov r1, sprite_corner
-    mov r2, sprite_width
-    box_rows r3, ACTOR_SIZE
-    jmp pages_touch
+    jmp sprite_touch
 .endif
 
 ; r2, r3 = where the puppet `actor` is on the screen.

@@ -45,12 +45,12 @@ controls_attracting:
     jump_if_equal r1, KEY_ENTER, game_start
     jump_if_equal r1, KEY_SPACE, game_start
     jump_if_equal r1, '1', game_start
-    .if HAS_SELFTEST
+    .if SELFTEST
         jump_if_equal r1, 't', device_page
     .endif
     ret
 
-.if HAS_SELFTEST
+.if SELFTEST
 ; Shows the self-test's device page, then starts attract mode afresh.
 device_page:
     stack_reset

@@ -10,9 +10,7 @@ death:
     scene_enter PHASE_DEATH, DEATH_FRAMES
     mov r1, DEATH_FROZEN_FRAMES
     call actors_freeze
-    .if !SNACKMAN
-        call fruit_remove
-    .endif
+    on_death
     mov r1, 0
 .pose:
     push r1

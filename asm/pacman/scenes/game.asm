@@ -68,9 +68,7 @@ game_quit:
 ; Gives each player a fresh score and maze.
 ; clobbers: r1-r4, r8-r11, r13, flags
 game_set_up:
-    .if !SNACKMAN
-        clear fruit_clock
-    .endif
+    on_new_game
     jump_if second_player_waits, .second
     jump_unless two_players, .first
 .second:
@@ -96,12 +94,12 @@ life_prepare:
     jmp stage_copy
 
 ; Shows the first player's name over the maze for the rest of the scene.
-; clobbers: r1-r9, r13, flags
+; clobbers: r1-r11, r13, flags
 game_announce:
     mov r8, banner_ready
     call banner_draw
     call banner_find_row
-    sub r9, r9, NAME_RISE * SCREEN_WIDTH
+    add_signed r9, r9, -NAME_RISE * SCREEN_WIDTH
     mov r8, banner_player_one
     call banner_draw_at
     call stage_present
@@ -120,15 +118,16 @@ game_ready:
 .named:
     call banner_draw
     call stage_present
-    wait_until READY_FRAMES - PAGES
+    wait_until READY_FRAMES - 2 * PAGES
     ; falls through
 
-; Takes a banner off both pages, so that no frame of play has to.
+; Takes a banner off both pages, so that no frame of play has to. That is two frames for each.
 ; clobbers: r1-r12, flags
 banner_remove:
-    charge BANNER_BOX_CYCLES
-    increase work_owed, BANNER_BOX_CYCLES
-    call actors_show
+    call .from_page
+.from_page:
+    call page_clean
+    call frame_next
     jmp actors_show
 
 ; Puts the actors at their starts, and draws them on the back page.
@@ -136,7 +135,7 @@ banner_remove:
 life_start:
     call play_reset
     view_set maze_view
-    spend ACTORS_CYCLES
+    spend ACTORS_DRAW_CYCLES
     jmp actors_draw
 
 ; Plays until Pac-Man is caught or has eaten everything, or a demonstration has run its time.
@@ -166,7 +165,10 @@ play_frame_done:
 game_pause:
     set phase, PHASE_PAUSED
     call hud_finish
-    spend FRAME_WORK - SPEND_CYCLES
+    call frame_next
+    call page_clean
+    call frame_next
+    charge ACTORS_DRAW_CYCLES
     call actors_draw
     mov r8, banner_paused
     call banner_draw
@@ -186,13 +188,12 @@ game_next_life:
     clear other_player + Player.lives
     clear second_player_waits
 .counted:
-    set player + Player.counting_globally, 1
     decrease player + Player.lives
     jump_unless_equal flags, 0, .take_turns
     call scene_finish
     scene_enter PHASE_GAME_OVER, GAME_OVER_FRAMES
+    charge ACTOR_BOX_CYCLES
     call page_clean
-    spend FRAME_WORK / 4
     mov r8, banner_game_over
     call banner_draw
     call page_show

@@ -4,23 +4,17 @@
 ; flipping pages. Meanwhile the next level is drawn in the background, a part in each flash.
 
 const LEVEL_CLEAR_FRAMES = 234
-const HUD_SETTLE_FRAMES = 40
+const HUD_SETTLE_FRAMES = 30
 const FLASH_START = 120
 const WALL_FLASH_FRAMES = 12
 const WALL_FLIPS = 8
-const ROWS_BEFORE_BLANK = SCREEN_HEIGHT * 3 / 8     ; as many as the last flash has time to copy
-const SNACKMAN_LEVEL_POINTS = 0x1000
+const ROWS_BEFORE_BLANK = SCREEN_HEIGHT * 2 / 5     ; as many as the last flash has time to copy
 
 ; Celebrates, and prepares the next level.
 ; clobbers: r1-r13, flags
 level_clear:
     scene_enter PHASE_LEVEL_CLEAR, LEVEL_CLEAR_FRAMES
-    .if SNACKMAN
-        mov r1, SNACKMAN_LEVEL_POINTS
-        call score_add
-    .else
-        call fruit_remove
-    .endif
+    on_level_clear
     clear eaten_pause
     clear pacman_steps
     mov r1, HUD_SETTLE_FRAMES
@@ -42,21 +36,18 @@ level_clear:
     mov r2, SCREEN_HEIGHT - ROWS_BEFORE_BLANK
     call stage_copy_rows
     call scene_finish
-    .if SNACKMAN || MINIMAL
-        ret
-    .else
-        jmp interlude
-    .endif
+    on_between_levels
+    ret
 
 ; Makes the back page a picture of Pac-Man alone, between white walls.
 ; clobbers: r1-r13, flags
 level_clear_whiten:
-    spend ACTORS_CYCLES
+    charge ACTORS_CLEAN_CYCLES
     call page_clean
     load_32 r1, [back_pixels]
     li r2, NO_TINT
     call walls_draw_on
-    spend ACTORS_CYCLES
+    spend ACTOR_DRAW_CYCLES
     jmp pacman_draw
 
 ; Flips the pages when a flash is due.
@@ -73,8 +64,9 @@ level_clear_flip:
 level_clear_remove_ghosts:
     mov r1, tune_level_clear
     call tune_start
-    spend ACTORS_CYCLES
+    spend ACTORS_CLEAN_CYCLES
     call page_clean
+    spend ACTOR_DRAW_CYCLES
     call pacman_draw
     jmp player_next_level
 

@@ -3,17 +3,22 @@
 ; Every frame may use FRAME_WORK cycles. A long job calls `spend` before each piece of
 ; itself, and that waits for the next frame when this one is used up. A frame of play
 ; cannot wait, so it only keeps count, with `charge`, and puts off what can be put off.
+;
+; Each cost is a constant named `..._CYCLES`, beside the code that it is for. If you make that
+; code dearer, raise it too, or frames will overrun. `simulator profile` gives the figures.
 
-const FRAME_WORK = FRAME_BUDGET - 250   ; the rest is for keys, sound and the clock
-; The first second is free. The self-test takes up to 200,000 cycles of it, but compiling the
-; sprites declares about that much more than it uses. Where a player's own fields make the
-; self-test longer, what is left of the second is all there is.
-.if HAS_SELFTEST
-    const BOOT_WORK = ST_CYCLES > 200_000 ? 950_000 - ST_CYCLES : MINIMAL ? 750_000 : 920_000
+const UPKEEP_CYCLES = 170           ; frame_next: the clock, a note, and a look at the keys
+const SPEND_CYCLES = 14             ; `spend` itself
+; A faster game has more passes than its variant's budget is meant for.
+const FRAME_WORK = FRAME_BUDGET - UPKEEP_CYCLES + (FRAME_PASSES - min(PASSES, 2)) * PASS_CYCLES
+
+; The first second is free, but for what the self-test takes of it. On average, work costs a
+; little less than it declares.
+.if SELFTEST
+    const BOOT_WORK = 1_000_000 - ST_CYCLES
 .else
-    const BOOT_WORK = 750_000
+    const BOOT_WORK = 900_000
 .endif
-const SPEND_CYCLES = 16
 const FRAME_MS = 17
 
 .enum
@@ -46,8 +51,10 @@ const FRAME_MS = 17
     .endif
 .endmacro
 
-; Makes sure that this frame has time for some cycles, a constant or a register. It is used
-; so often that it does without `call`, which is twice the size.
+; Makes sure that this frame has time for some cycles, a constant or a register, by waiting for
+; the next frame if need be. Like frame_next, it then MAY NEVER RETURN: so use it only where
+; the next scene can cope with the job being half done.
+; It is used so often that it does without `call`, which is twice the size.
 ; clobbers: r13, flags
 .macro spend cycles
     mov r13, cycles
@@ -56,12 +63,13 @@ const FRAME_MS = 17
 .back:
 .endmacro
 
-; Counts cycles against this frame.
+; Counts cycles against this frame. It never waits, so work_left may go below 0.
 ; clobbers: flags
 .macro charge cycles
     decrease work_left, cycles
 .endmacro
 
+; clobbers: flags
 .macro jump_unless_time_for cycles, target
     load_32 flags, [work_left]
     cmp flags, cycles
@@ -92,14 +100,17 @@ work_spend:
     decrease work_left, r13
     ret
 
-; Waits for the next frame, then sounds a note if one is due and acts on a key.
+; Waits for the next frame, then sounds a note if one is due and acts on a key. It does not
+; return if that key starts another scene: any start in attract mode, or Escape in a game.
+; The same holds for every routine that waits.
 ; clobbers: r1-r4, flags
 frame_next:
     call frame_wait
-    set work_left, FRAME_WORK
-    load_32 r1, [work_owed]
+    li r1, FRAME_WORK
+    load_32 r2, [work_owed]
     clear work_owed
-    charge r1
+    sub r1, r1, r2
+    store_32 [work_left], r1
     increase scene_frames
     mov r1, FRAME_MS
     call tune_advance
@@ -124,11 +135,14 @@ scene_wait:
 .done:
     ret
 
+; clobbers: r1-r5, flags
 .macro wait_until frame
     mov r5, frame
     call scene_wait
 .endmacro
 
+; Jumps while the scene is less than a number of frames old.
+; clobbers: flags
 .macro jump_if_before frame, target
     load_32 flags, [scene_frames]
     jump_if_below flags, frame, target

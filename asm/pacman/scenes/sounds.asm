@@ -1,8 +1,10 @@
 ; Sounds. There is one voice: a tune has it while it lasts, and the drone otherwise.
+; Each set of rules has its own melodies.
 
 const DRONE_SHIFT = 2               ; the drone changes pitch every 2^2 frames
 const DRONE_MS = 70
 const DRONE_STEPS = 8
+const DRONE_CYCLES = 65
 const SIREN_RISE_HERTZ = 60
 
 ; Starts a tune, except in attract mode.
@@ -37,6 +39,7 @@ sound_drone:
     load_32 r3, [eaten_pause]
     or r1, r1, r3
     jump_unless_equal r1, 0, .silent
+    charge DRONE_CYCLES
     lsr .step, .step, DRONE_SHIFT
     and .step, .step, DRONE_STEPS - 1
     mov r3, drone_eyes
@@ -70,17 +73,22 @@ sound_drone:
     ret
 
 const NOTE_C4 = 262
+const NOTE_D4 = 294
+const NOTE_E4 = 330
 const NOTE_G4 = 392
 const NOTE_A4 = 440
 const NOTE_B4 = 494
 const NOTE_C5 = 523
+const NOTE_C_SHARP5 = 554
 const NOTE_D5 = 587
 const NOTE_E5 = 659
 const NOTE_F5 = 698
+const NOTE_F_SHARP5 = 740
 const NOTE_G5 = 784
 const NOTE_A5 = 880
 const NOTE_B5 = 988
 const NOTE_C6 = 1047
+const NOTE_D6 = 1175
 const NOTE_E6 = 1319
 const BEAT_MS = 8 * FRAME_MS
 
@@ -139,48 +147,4 @@ tune_death:
     note 110, 90, 140
     note 82, 200, 200
     tune_end
-tune_level_clear:
-    bar NOTE_G4, NOTE_C5, NOTE_E5, NOTE_G5
-    bar NOTE_A4, NOTE_D5, NOTE_F5, NOTE_A5
-    beat NOTE_C6, 3
-    tune_end
-tune_new_game:
-    bar NOTE_G4, NOTE_C5, NOTE_D5, NOTE_E5
-    beat NOTE_G5, 2
-    beat NOTE_E5, 2
-    bar NOTE_A4, NOTE_D5, NOTE_E5, NOTE_F5
-    beat NOTE_A5, 2
-    beat NOTE_F5, 2
-    bar NOTE_G5, NOTE_F5, NOTE_D5, NOTE_B4
-    bar NOTE_G4, NOTE_B4, NOTE_D5, NOTE_B5
-    beat NOTE_C6, 2
-    beat NOTE_G5
-    beat NOTE_C6, 3
-    tune_end
-.if !SNACKMAN
-    tune_fruit:
-        slide 900, 400, 4, 2
-        slide 600, 1200, 4, 2
-        tune_end
-    tune_extra_life:
-        .repeat 3
-            note NOTE_C6, 60, 5 * FRAME_MS
-            note NOTE_E6, 110, 9 * FRAME_MS
-        .endrepeat
-        tune_end
-.endif
-.if !SNACKMAN && !MINIMAL
-    tune_interlude:
-        .repeat 2
-            bar NOTE_C4, NOTE_E5, NOTE_G4, NOTE_E5
-            bar NOTE_F5, NOTE_E5, NOTE_D5, NOTE_C5
-            beat NOTE_D5, 2
-            beat NOTE_G4, 2
-            bar NOTE_A4, NOTE_B4, NOTE_D5, NOTE_F5
-            beat NOTE_E5, 2
-            beat NOTE_D5, 2
-            beat NOTE_C5, 4
-        .endrepeat
-        tune_end
-.endif
 .code

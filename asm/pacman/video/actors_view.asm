@@ -1,12 +1,14 @@
-; Drawing Pac-Man, the ghosts and the fruit.
+; Drawing Pac-Man and the ghosts.
 
 const SKIRT_SHIFT = 3               ; ghosts change pose every 2^3 frames
 const CHOMP_SHIFT = TILE < 8 ? 0 : 1    ; and Pac-Man every step, or every second step
 const CHOMP_MASK = 3
 
-; A frame's drawing: cleaning the page, five sprites, and the flip.
-const ACTORS_CYCLES = (GHOSTS + 1) * (ACTOR_BOX_CYCLES + SPRITE_CYCLES + 60) + 60
-const FRUIT_CYCLES = SPRITE_CYCLES + 60 ; it is painted, but not cleaned away
+; A frame's drawing: cleaning the page, the sprites, and the flip.
+const ACTOR_DRAW_CYCLES = SPRITE_CYCLES + 60
+const ACTORS_DRAW_CYCLES = (GHOSTS + 1) * ACTOR_DRAW_CYCLES + 40
+const ACTORS_CLEAN_CYCLES = (GHOSTS + 1) * ACTOR_BOX_CYCLES + 20
+const ACTORS_CYCLES = ACTORS_CLEAN_CYCLES + ACTORS_DRAW_CYCLES + 20
 
 ; r2, r3 = the screen's x and y for the position at an address.
 ; clobbers: flags
@@ -46,18 +48,17 @@ page_show:
 ; clobbers: r1-r12, flags
 actors_draw:
     call page_clean
-    .if !SNACKMAN
-        call fruit_draw
-    .endif
+    on_draw
     load_32 r1, [eaten_pause]
     jump_unless_equal r1, 0, .ghosts
     call pacman_draw
 .ghosts:
-    mov actor, clyde
-.next:
-    call ghost_draw
-    sub actor, actor, Ghost.size
-    jump_if_at_least actor, blinky, .next
+    .repeat GHOSTS, index
+        const .number = GHOSTS - 1 - index
+        mov actor, ghosts + .number * Ghost.size
+        mov r1, SPRITE_BLINKY + .number * GHOST_SPRITES
+        call ghost_draw
+    .endrepeat
     ret
 
 ; clobbers: r1-r12, flags
@@ -78,83 +79,53 @@ pacman_draw_as:
     mov actor, pacman
     ; falls through
 
-; Draws a sprite where an actor is.
+; Draws a sprite of ACTOR_SIZE where an actor is. It is a short cut for sprite_draw, as the size
+; and the view are known.
 ; in:       actor, r1 = the sprite
 ; clobbers: r1-r11, flags
 actor_draw:
+    load_16 r2, [actor]
+    add_signed r2, r2, GRID_LEFT - (ACTOR_SIZE - 1) / 2 - VIEW_LEFT
+    jump_if_at_least r2, max(0, VIEW_RIGHT - VIEW_LEFT - ACTOR_SIZE + 1), actor_draw_any
+    add r3, actor, Position.y
+    load_16 r3, [r3]
+    add_signed r3, r3, GRID_TOP - ACTOR_SIZE / 2 - VIEW_TOP
+    jump_if_at_least r3, max(0, VIEW_BOTTOM - VIEW_TOP - ACTOR_SIZE + 1), actor_draw_any
+    screen_place sprite_corner, r2, r3
+    add_signed sprite_corner, sprite_corner, VIEW_TOP * SCREEN_WIDTH + VIEW_LEFT
+    sprite_find
+    mov sprite_width, ACTOR_SIZE
+    jmp sprite_draw_whole
+
+; The same for any sprite.
+actor_draw_any:
     screen_point actor
     jmp sprite_draw
 
-; in:       actor
+; in:       actor, r1 = the first sprite of its sheet
 ; clobbers: r1-r11, flags
 ghost_draw:
-    const .way = r2
-    load_field .way, actor, Ghost.way
-    load_field r1, actor, Ghost.state
-    jump_if_at_least r1, GHOST_EATEN, .eaten
-    skirt_pose r1
+    load_field r2, actor, Ghost.state
+    jump_if_at_least r2, GHOST_EATEN, .eaten
+    load_field r2, actor, Ghost.way
     load_field flags, actor, Ghost.frightened
-    je .frightened
-    load_field r3, actor, Ghost.number
-    multiply r4, r3, GHOST_SPRITES
-    add r1, r1, r4
-    multiply r4, .way, SKIRT_POSES
-    add r1, r1, r4
-    add r1, r1, SPRITE_BLINKY
-    jmp actor_draw
-.frightened:
-    load_32 r3, [fright_white]
-    multiply r4, r3, SKIRT_POSES
-    add r1, r1, r4
-    add r1, r1, SPRITE_FRIGHTENED
+    jne .posed
+    mov r1, SPRITE_FRIGHTENED
+    load_32 r2, [fright_white]
+.posed:
+    multiply r3, r2, SKIRT_POSES
+    add r1, r1, r3
+    skirt_pose r3
+    add r1, r1, r3
     jmp actor_draw
 .eaten:
-    jump_if_equal r1, GHOST_EATEN, .value
-    .if SNACKMAN
-        ret
-    .value:
-        mov r1, SPRITE_500
-    .else
-        add r1, .way, SPRITE_EYES
-        jmp actor_draw
-    .value:
-        load_32 r1, [ghosts_eaten]
-        add r1, r1, SPRITE_GHOST_VALUE - 1
+    jump_unless_equal r2, GHOST_EATEN, eyes_draw    ; a hook
+    mov r1, SPRITE_FIRST_VALUE - VALUE_STEP
+    .if VALUE_STEP > 0
+        load_32 r2, [ghosts_eaten]
+        add r1, r1, r2
     .endif
-    jmp actor_draw
-
-.if !SNACKMAN
-; Draws the fruit or its value, if there is one. It does not move, so it is painted over
-; itself in every frame and cleaned away only when it goes.
-; clobbers: r1-r5, r8-r10, flags
-fruit_draw:
-    mov r1, SPRITE_FRUIT
-    load_32 r2, [fruit_ticks]
-    jump_unless_equal r2, 0, .draw
-    mov r1, SPRITE_FRUIT_VALUE
-    load_32 r2, [fruit_value_frames]
-    jump_unless_equal r2, 0, .draw
-    ret
-.draw:
-    load_32 r2, [level + Level.fruit]
-    add r1, r1, r2
-    mov r4, fruit_point
-    screen_point r4
-    load_32 r4, [back_pixels]
-    jmp sprite_stamp
-
-; clobbers: r1-r4, flags
-fruit_erase:
-    charge ACTOR_BOX_CYCLES
-    increase work_owed, ACTOR_BOX_CYCLES
-    mov r4, fruit_point
-    screen_point r4
-    screen_place r1, r2, r3
-    sub r1, r1, ACTOR_SIZE / 2 * SCREEN_WIDTH + (SPRITE_WIDTH_MAX - 1) / 2
-    mov r2, SPRITE_WIDTH_MAX
-    box_rows r3, ACTOR_SIZE
-    jmp pages_touch
-.endif
+    jmp actor_draw_any
 
 .data
 chomp_poses:

@@ -7,10 +7,11 @@ const SCORE_DIGITS = GLYPH_WIDTH < 8 ? 6 : 7
 const DIGIT_BITS = 4
 const DIGIT_MASK = 0xF
 const BLANK_DIGIT = 0xF
-const DIGIT_CYCLES = GLYPH_CYCLES + 270
+const DIGIT_DRAW_CYCLES = GLYPH_CYCLES + 85
+const DIGIT_CYCLES = DIGIT_DRAW_CYCLES + GLYPH_BOX_CYCLES + 65  ; in play, with choosing and noting it
 const SAVE_CYCLES = 40
-const LATE_SHIFT = 4                ; a digit may overdraw by 16 cycles for each frame of waiting,
-const HUD_PATIENCE = 13             ; which the budget has room for, and from this frame on
+const LATE_SHIFT = 5                ; a digit may overdraw by 32 cycles for each frame of waiting,
+const HUD_PATIENCE = 13             ; and from this frame on
 const OVERDUE_SHIFT = 11            ; by 2,048
 
 const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
@@ -92,7 +93,7 @@ counter_draw:
     li r1, 0xAAAAAAAA               ; neither digits nor blanks, so every one differs
     store_field r8, Counter.digits, r1
 .next:
-    spend DIGIT_CYCLES
+    spend DIGIT_DRAW_CYCLES
     call counter_advance
     jump_unless_equal r6, 0, .next
     ret
@@ -152,9 +153,9 @@ hud_update:
     counter_urgency r3, high_counter, high_score
     jump_if_below r1, r3, .high
     jump_unless_equal r1, 0, .score
-    .if !SNACKMAN
-        jmp hud_update_lives
-    .endif
+    load_32 r11, [lives_shown]
+    load_32 r1, [player + Player.lives]
+    jump_if_below r11, r1, hud_add_life
 .done:
     ret
 .high:
@@ -199,7 +200,7 @@ hud_finish:
     call hud_update
     jmp hud_finish
 
-; Draws the panels on every page, for good.
+; Draws the panels on every page, for good. They have the keys of play; the title has its own.
 ; clobbers: r1-r9, r13, flags
 panels_draw:
     .if HAS_PANELS
@@ -217,8 +218,8 @@ panels_draw:
 
 ; What a key does, and below it the key, centred on x.
 .macro panel_entry x, line, purpose, key
-    caption x - len(purpose) * GLYPH_WIDTH / 2, 100 + 34 * line, GREY, purpose
-    caption x - len(key) * GLYPH_WIDTH / 2, 111 + 34 * line, SKY, key
+    caption x - len(purpose) * GLYPH_WIDTH / 2, SCREEN_HEIGHT / 2 - 27 + 34 * line, GREY, purpose
+    caption x - len(key) * GLYPH_WIDTH / 2, SCREEN_HEIGHT / 2 - 16 + 34 * line, SKY, key
 .endmacro
 
 .data
@@ -243,11 +244,9 @@ digit_glyphs:
 .if HAS_PANELS
     panel_captions:
         panel_entry STAGE_LEFT / 2, 0, "STEER", "ARROWS"
-        panel_entry STAGE_LEFT / 2, 1, "PAUSE", "P"
-        panel_entry STAGE_LEFT / 2, 2, "QUIT", "ESC"
-        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 0, "PLAY", "ENTER"
-        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 1, "TWO PLAY", "2"
-        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 2, "TEST CPU", "T"
+        panel_entry STAGE_LEFT / 2, 1, "OR", "WASD"
+        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 0, "PAUSE", "P"
+        panel_entry SCREEN_WIDTH - STAGE_LEFT / 2, 1, "QUIT", "ESC"
         captions_end
 .endif
 .code

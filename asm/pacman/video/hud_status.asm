@@ -1,49 +1,75 @@
-; The spare lives, the level and the last levels' fruits. A full HUD shows icons below the
-; maze; a short one has pips at the end of its line.
+; The spare lives and the level. A full HUD has a row of icons below the maze, which the rules
+; may add to. A short one shows lives at the end of its line, with a character of the font.
 
-const LIFE_SLOTS = START_LIVES      ; all but the life in play, and the extra one
-const FRUIT_SLOTS = 7
+const ICON_SLOTS = 14
 const ICON_SPACING = 16
-const ICONS_WIDTH = 2 * FRUIT_SLOTS * ICON_SPACING
 const ICONS_Y = SCREEN_HEIGHT - HUD_BELOW / 2
-const PIP_SIZE = GLYPH_ROWS - 2
+const LIFE_GLYPH = '@'
 
-const LIFE_CYCLES = FULL_HUD ? SPRITE_CYCLES + ACTOR_BOX_CYCLES + 80 : DIGIT_CYCLES
+; With the extra life there are LIVES to spare. If they might not fit, they are one icon and a digit.
+const LIFE_SLOTS = FULL_HUD ? 4 : 3
+const LIVES_ARE_COUNTED = LIVES > LIFE_SLOTS
+const LIFE_SPACING = FULL_HUD ? ICON_SPACING : GLYPH_WIDTH + 1
+
+; What is cleared before they are drawn.
+const STATUS_WIDTH = FULL_HUD ? ICON_SLOTS * ICON_SPACING : LIFE_SLOTS * LIFE_SPACING
+const STATUS_HEIGHT = FULL_HUD ? ACTOR_SIZE : GLYPH_ROWS
+const STATUS_LEFT = FULL_HUD ? HUD_LEFT : SCREEN_WIDTH - STATUS_WIDTH
+const STATUS_TOP = FULL_HUD ? ICONS_Y - ACTOR_SIZE / 2 : 0
+
 const LEVEL_DIGITS = 2
-const LEVEL_X = FULL_HUD ? HUD_LEFT + 86 : (MINIMAL ? 14 : 25) * GLYPH_WIDTH
+const LEVEL_X = FULL_HUD ? HUD_LEFT + 86 : MINIMAL ? 14 * GLYPH_WIDTH - 2 : STATUS_LEFT - 3 * GLYPH_WIDTH
 const LEVEL_Y = FULL_HUD ? ICONS_Y - GLYPH_HEIGHT / 2 : 0
 
+const STATUS_ROW_CYCLES = STATUS_WIDTH + 25
+const LIFE_CYCLES = FULL_HUD ? SPRITE_CYCLES + 25 : GLYPH_CYCLES + 25
+const LEVEL_CYCLES = 75
+
 .ram
-    lives_shown: U32
+    lives_shown: U32                ; the one in play included
     level_text: U8[LEVEL_DIGITS]
 .endram
 
-; Draws the lives, the level and the fruits in the background.
+; Draws the lives, the level and any icons in the background.
 ; clobbers: r1-r11, r13, flags
 hud_draw_status:
+    const .rows = r7
+    const .row_start = r8
     const .slot = r11
+    li .row_start, background + STATUS_TOP * SCREEN_WIDTH + STATUS_LEFT
+    mov r2, STATUS_WIDTH
+    mov r4, BLACK
+    mov .rows, STATUS_HEIGHT
+.row:
+    spend STATUS_ROW_CYCLES
+    mov r1, .row_start
+    mov r3, 1
+    call rect_fill
+    add .row_start, .row_start, SCREEN_WIDTH
+    count_down .rows, .row
     .if FULL_HUD
-        spend ACTOR_SIZE * (ICONS_WIDTH + 12)
-        li r1, background + (ICONS_Y - ACTOR_SIZE / 2) * SCREEN_WIDTH + HUD_LEFT
-        mov r2, ICONS_WIDTH
-        mov r3, ACTOR_SIZE
-        mov r4, BLACK
-        call rect_fill
-        .if !SNACKMAN
-            call hud_draw_fruits
-        .endif
+        on_draw_icons
     .endif
-    copy lives_shown, player + Player.lives
+    load_32 .slot, [player + Player.lives]
+    store_32 [lives_shown], .slot
+    .if LIVES_ARE_COUNTED
+        spend LIFE_CYCLES
+        sub .slot, .slot, 1
+        call lives_count_draw
+        mov .slot, 2
+    .endif
+    jump_if_below .slot, LIFE_SLOTS + 1, .next_life
     mov .slot, LIFE_SLOTS
 .life:
     spend LIFE_CYCLES
     call life_draw
+.next_life:
     count_down .slot, .life
     .if !MINIMAL
         mov r8, level_label
         call captions_draw
     .endif
-    spend 100
+    spend LEVEL_CYCLES
     load_32 r1, [player + Player.level]
     mov r2, level_text
     mov r3, LEVEL_DIGITS
@@ -54,43 +80,50 @@ hud_draw_status:
     li r3, (MINIMAL ? CREAM : WHITE) * FOUR_PIXELS
     jmp text_draw
 
-.if !SNACKMAN
-; Shows the extra life once it has been won, if this frame has time for it.
-; clobbers: r1-r11, flags
-hud_update_lives:
-    load_32 r11, [lives_shown]
-    load_32 r1, [player + Player.lives]
-    jump_if_at_least r11, r1, .done
-    jump_unless_time_for LIFE_CYCLES, .done
-    charge LIFE_CYCLES
-    increase work_owed, ACTOR_BOX_CYCLES
+; Shows a life that has been won, if this frame has time for it.
+; in:       r11 = lives_shown
+; clobbers: r1-r10, flags
+hud_add_life:
+    const .CYCLES = LIFE_CYCLES + (FULL_HUD ? ACTOR_BOX_CYCLES : GLYPH_BOX_CYCLES) + 50
+    jump_unless_time_for .CYCLES, hud_update.done
     increase lives_shown
-    call life_draw
-    mov r1, r10
-    mov r2, ACTOR_SIZE
-    box_rows r3, ACTOR_SIZE
-    jmp pages_touch
-.done:
-    ret
+    .if LIVES_ARE_COUNTED
+        call lives_count_draw
+    .else
+        call life_draw
+    .endif
+    .if FULL_HUD && !LIVES_ARE_COUNTED
+        charge .CYCLES - ACTOR_BOX_CYCLES
+        jmp sprite_touch
+    .else
+        charge .CYCLES
+        mov r1, r10
+        jmp glyph_touch
+    .endif
+
+.if LIVES_ARE_COUNTED
+; Draws the number of spare lives in the background.
+; in:       r11 = that number
+; out:      r10 = its place
+; clobbers: r1-r5, flags
+lives_count_draw:
+    li r10, LEVEL_Y * SCREEN_WIDTH + STATUS_LEFT + LIFE_SPACING + GLYPH_WIDTH / 4
+    add r1, r11, '0'
+    jmp life_glyph_draw
 .endif
 
-; Draws a spare life in the background, if the player has that many.
+; Draws a spare life in the background.
 ; in:       r11 = which, from 1
-; out:      r10 = the place of what was drawn
+; out:      r10 = its place; on a full HUD, all that sprite_locate gives
 ; clobbers: r1-r9, flags
 life_draw:
-    load_32 r7, [lives_shown]
     .if FULL_HUD
-        jump_if_below r11, r7, .draw
-        ret
-    .draw:
         mov r1, SPRITE_PACMAN + LEFT * PACMAN_POSES + 2
         ; falls through
 
 ; Draws an icon in the bottom row.
 ; in:       r1 = the sprite, r11 = its slot, from 1 at the left
-; out:      sprite_corner
-; clobbers: r1-r5, r8, r9, flags
+; clobbers: r1-r5, r8-r10, flags
 icon_draw:
         multiply r2, r11, ICON_SPACING
         add r2, r2, HUD_LEFT - ICON_SPACING / 2
@@ -98,41 +131,20 @@ icon_draw:
         li r4, background
         jmp sprite_stamp
     .else
-        multiply r10, r11, PIP_SIZE + 1
-        add r10, r10, SCREEN_WIDTH + SCREEN_WIDTH - (LIFE_SLOTS + 1) * (PIP_SIZE + 1) - 2
-        li r1, background
-        add r1, r1, r10
-        mov r2, PIP_SIZE
-        mov r3, PIP_SIZE
-        li r4, YELLOW * FOUR_PIXELS
-        jump_if_below r11, r7, rect_fill
-        mov r4, BLACK
-        jmp rect_fill
+        multiply r10, r11, LIFE_SPACING
+        add r10, r10, STATUS_LEFT - LIFE_SPACING
+        mov r1, LIFE_GLYPH
+        ; falls through
     .endif
 
-.if FULL_HUD && !SNACKMAN
-; Draws the fruits of the last levels, the oldest on the right.
-; clobbers: r1-r11, r13, flags
-hud_draw_fruits:
-    const .level = r6
-    const .last = r7
-    load_32 .last, [player + Player.level]
-    mov .level, 1
-    jump_if_below .last, FRUIT_SLOTS, .from_first
-    sub .level, .last, FRUIT_SLOTS - 1
-.from_first:
-    mov r11, 2 * FRUIT_SLOTS
-.next:
-    spend 2 * SPRITE_CYCLES + 60
-    mov r1, .level
-    call level_find
-    load_field r1, r2, Level.fruit
-    add r1, r1, SPRITE_FRUIT
-    call icon_draw
-    sub r11, r11, 1
-    add .level, .level, 1
-    jump_if_at_least .last, .level, .next
-    ret
+.if LIVES_ARE_COUNTED || !FULL_HUD
+; in:       r1 = a character, r10 = its place
+; clobbers: r1-r5, flags
+life_glyph_draw:
+    li r2, background
+    add r2, r2, r10
+    li r3, YELLOW * FOUR_PIXELS
+    jmp glyph_draw
 .endif
 
 .if !MINIMAL

@@ -5,7 +5,6 @@
 ; of the boxes in which it differs from the background, and cleaning copies only those.
 
 const BOX_ROWS = max(ACTOR_SIZE, TILE, GLYPH_ROWS + 2)  ; the tallest box
-const BOX_ROW_BYTES = 16            ; of the code in box_copy that copies one row
 const PAGE_BOXES = 24
 
 ; Spare rows between the pages take what sticks out above and below them.
@@ -13,14 +12,15 @@ const PAGE_GUARD = (BOX_ROWS + 1) * SCREEN_WIDTH
 const PAGE_BYTES = SCREEN_WIDTH * SCREEN_HEIGHT
 const PAGE_SPACING = PAGE_BYTES + PAGE_GUARD
 
-; What cleaning a box costs.
-const ACTOR_BOX_CYCLES = (ACTOR_SIZE + 3) / 4 * (4 * ACTOR_SIZE + 5) + 20
-const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 20
+; result = what cleaning a box costs.
+.macro box_cycles result, width, height
+    const result = (width + 3) / 4 * (4 * height + 5) + 20
+.endmacro
 
 .record Box
     place: U32
     width: U32
-    rows: U32                       ; where to enter box_copy's unrolled code
+    rows: U32                       ; where to enter box_copy's unrolled code, or a sprite's eraser
 .endrecord
 
 .record Page
@@ -36,9 +36,19 @@ const TILE_BOX_CYCLES = (TILE + 3) / 4 * (4 * TILE + 5) + 20
     back_pixels: U32
 .endram
 
+; The self-test needs room for a screen of text, which it leaves dirty. That does no harm
+; in pages that every scene repaints whole.
+.if HAS_PANELS
+    .ram far
+        selftest_scratch: U8[SELFTEST ? 9600 : 0]
+    .endram
+.else
+    const selftest_scratch = page_memory
+.endif
+
 ; In 64 KiB the pages take the place of the self-test, which has done its work by then.
 const PAGE_MEMORY_BYTES = PAGE_GUARD + 3 * PAGE_SPACING
-const SELFTEST_SPENT_SIZE = MINIMAL && HAS_SELFTEST ? PAGE_MEMORY_BYTES : 0
+const SELFTEST_SPENT_SIZE = MINIMAL && SELFTEST ? PAGE_MEMORY_BYTES : 0
 .if SELFTEST_SPENT_SIZE > 0
     const page_memory = selftest_spent
 .endif
@@ -52,19 +62,9 @@ const SELFTEST_SPENT_SIZE = MINIMAL && HAS_SELFTEST ? PAGE_MEMORY_BYTES : 0
 .endram
 const background = page_memory + PAGE_GUARD
 
-; The self-test needs room for a screen of text, which it leaves dirty. That does no harm
-; in pages that every scene repaints whole.
-.if HAS_PANELS
-    .ram far
-        selftest_scratch: U8[9600]
-    .endram
-.else
-    const selftest_scratch = page_memory
-.endif
-
 ; result = Box.rows for a box of this height.
 .macro box_rows result, height
-    mov result, box_copy.rows + (BOX_ROWS - height) * BOX_ROW_BYTES
+    mov result, box_copy + (BOX_ROWS + 1 - height) * COPY_ROW_BYTES
 .endmacro
 
 ; Adds a box to the list of the Page in the register `page`.
@@ -143,29 +143,10 @@ page_clean:
 .done:
     ret
 
-; Copies a box in columns four pixels wide. Most of a frame's cycles are spent here, so
-; the rows are unrolled; a short box jumps in part of the way down.
+; Copies a box in columns four pixels wide. The rows are unrolled, and it jumps in at r4: part
+; of the way down for a short box, or to a sprite's eraser, which does the whole job.
 ; in:       r1 = from, r2 = to, r3 = width, which is rounded up; r4 = Box.rows
 ; clobbers: r1-r3, r5-r7, flags
 ; cycles:   4 a row and 5 more for each column
 box_copy:
-    const .from = r5
-    const .to = r6
-    add r3, r1, r3
-.column:
-    mov .from, r1
-    mov .to, r2
-    jmp r4
-.rows:
-    .repeat BOX_ROWS, row
-        load_32 r7, [.from]
-        store_32 [.to], r7
-        .if row < BOX_ROWS - 1
-            add .from, .from, SCREEN_WIDTH
-            add .to, .to, SCREEN_WIDTH
-        .endif
-    .endrepeat
-    add r1, r1, 4
-    add r2, r2, 4
-    jump_if_below r1, r3, .column
-    ret
+    copy_columns BOX_ROWS

@@ -10,6 +10,18 @@ const GHOST_SPRITES = 4 * SKIRT_POSES
 const DEATH_POSES = 11
 const GHOST_VALUES = 4
 
+.enum
+    CHERRIES
+    STRAWBERRY
+    PEACH
+    APPLE
+    GRAPES
+    FLAGSHIP
+    BELL
+    DOOR_KEY
+    FRUITS
+.endenum
+
 const SPRITE_PACMAN = 0
 const SPRITE_DEATH = SPRITE_PACMAN + 4 * PACMAN_POSES
 const SPRITE_BLINKY = SPRITE_DEATH + DEATH_POSES
@@ -22,7 +34,6 @@ const SPRITE_FRUIT = SPRITE_EYES + 4
 const SPRITE_GHOST_VALUE = SPRITE_FRUIT + FRUITS
 const SPRITE_FRUIT_VALUE = SPRITE_GHOST_VALUE + GHOST_VALUES
 const SPRITES = SPRITE_FRUIT_VALUE + FRUITS
-const SPRITE_500 = SPRITE_FRUIT_VALUE + PEACH
 
 const SPRITE_WIDTH_MAX = max(ACTOR_SIZE, sprite_points_width)
 
@@ -30,18 +41,22 @@ const SPRITE_WIDTH_MAX = max(ACTOR_SIZE, sprite_points_width)
 ; perhaps on another sprite. Then what was there has to be saved first.
 const VIEW_IS_WIDE = min(VIEW_LEFT, CARTOON_LEFT) < SPRITE_WIDTH_MAX + 4
 
+const SPRITE_ENTRY_CYCLES = 30
+    box_cycles WHOLE_BOX_CYCLES, SPRITE_WIDTH_MAX, ACTOR_SIZE
+; What a sprite that sticks out of the view costs more than another.
+const CUT_CYCLES = (VIEW_IS_WIDE ? 2 : 1) * WHOLE_BOX_CYCLES + 4 * ACTOR_SIZE + 55 - ACTOR_BOX_CYCLES
+
 .record Sheet
     pixels: U32
+    end: U32
     width: U32
-    frames: U32
 .endrecord
 
 .record Sprite
-    pixels: U32
     width: U32
-    .if !MINIMAL
-        routine: U32                ; see sprites_compiled.asm
-    .endif
+    pixels: U32
+    painter: U32[MINIMAL ? 0 : 1]   ; these two are only for sprites_compiled.asm
+    eraser: U32[MINIMAL ? 0 : 1]
 .endrecord
 
 ; The rectangle in which sprites are seen. `right` and `bottom` are just outside it.
@@ -77,7 +92,7 @@ const sprite_corner = r10           ; the place of its top left pixel
 ; Fills sprite_table from the sheets.
 ; clobbers: r1-r13, flags
 sprites_prepare:
-    const .frames = r10
+    const .end = r10
     const .sheet = r11
     const .sprite = r12
     mov .sprite, sprite_table
@@ -85,37 +100,56 @@ sprites_prepare:
 .next_sheet:
     load_field r8, .sheet, Sheet.pixels
     load_field sprite_width, .sheet, Sheet.width
-    load_field .frames, .sheet, Sheet.frames
+    load_field .end, .sheet, Sheet.end
+    .if !MINIMAL
+        call eraser_compile
+    .endif
 .next_frame:
-    spend 30
+    spend SPRITE_ENTRY_CYCLES
     store_field .sprite, Sprite.pixels, r8
     store_field .sprite, Sprite.width, sprite_width
     .if MINIMAL
         multiply r1, sprite_width, ACTOR_SIZE
         add r8, r8, r1
     .else
-        call sprite_compile
-        store_field .sprite, Sprite.routine, r1
+        load_32 r1, [sheet_eraser]
+        store_field .sprite, Sprite.eraser, r1
+        call painter_compile
+        store_field .sprite, Sprite.painter, r1
     .endif
     add .sprite, .sprite, Sprite.size
-    count_down .frames, .next_frame
+    jump_if_below r8, .end, .next_frame
     add .sheet, .sheet, Sheet.size
     jump_if_below .sheet, sheets_end, .next_sheet
     ret
+
+; this_sprite = the Sprite whose number is in r1.
+.macro sprite_find
+    multiply this_sprite, r1, Sprite.size
+    add this_sprite, this_sprite, sprite_table
+.endmacro
 
 ; Looks a sprite up, and turns the (x, y) of its middle into that of its corner.
 ; in:       r1 = the sprite, r2 = x, r3 = y
 ; out:      this_sprite, sprite_width, sprite_corner, r2, r3
 ; clobbers: r1
 .macro sprite_locate
-    multiply this_sprite, r1, Sprite.size
-    add this_sprite, this_sprite, sprite_table
+    sprite_find
     load_field sprite_width, this_sprite, Sprite.width
     sub r1, sprite_width, 1
     lsr r1, r1, 1
     sub r2, r2, r1
     sub r3, r3, ACTOR_SIZE / 2
     screen_place sprite_corner, r2, r3
+.endmacro
+
+; result = the Box.rows that cleans this_sprite away.
+.macro sprite_eraser result
+    .if MINIMAL
+        box_rows result, ACTOR_SIZE
+    .else
+        load_field result, this_sprite, Sprite.eraser
+    .endif
 .endmacro
 
 ; Paints a sprite and leaves it there, wherever the view is.
@@ -148,12 +182,28 @@ sprite_draw:
     load_32 r7, [view + View.bottom]
     cmp .bottom, r7
     jg sprite_cut_bottom
+    ; falls through
+
+; The same for one that is all in view.
+; in:       this_sprite, sprite_width, sprite_corner
+sprite_draw_whole:
     load_32 r1, [back_page]
-    box_rows r2, ACTOR_SIZE
+    sprite_eraser r2
     box_note r1, sprite_corner, sprite_width, r2
     load_32 r1, [back_pixels]
     add r1, r1, sprite_corner
     jmp sprite_paint
+
+; Notes that the background has changed under a sprite, so that both pages will copy that.
+; in:       what sprite_locate gave
+; clobbers: r1-r3, flags
+sprite_touch:
+    charge ACTOR_BOX_CYCLES
+    increase work_owed, ACTOR_BOX_CYCLES
+    mov r1, sprite_corner
+    mov r2, sprite_width
+    sprite_eraser r3
+    jmp pages_touch
 
 ; The four ways of sticking out. Each works out which box stays seen and which box, just
 ; outside the view, has to be put right afterwards, and goes on to sprite_draw_cut.
@@ -203,7 +253,7 @@ sprite_cut_rows:
 ; in:       seen_place, seen_width, hidden_place, hidden_width, and what sprite_locate gave
 ; clobbers: r1-r11, flags
 sprite_draw_cut:
-    increase work_owed, ACTOR_BOX_CYCLES / 3    ; too late for this frame, but the next is alike
+    increase work_owed, CUT_CYCLES  ; too late for this frame, but the next is alike
     box_rows r4, ACTOR_SIZE
     load_32 r5, [back_page]
     box_note r5, seen_place, seen_width, r4
@@ -231,22 +281,27 @@ sprite_draw_cut:
 sprite_unseen:
     ret
 
-.macro sheet pixels, width, height, frames, frame_width = ACTOR_SIZE
-    .assert height == frames * ACTOR_SIZE && width == frame_width, "this sheet must be a column of {frames} frames of {frame_width}x{ACTOR_SIZE} pixels"
-    U32 pixels, width, frames
+; Calls a macro with each sheet and its number of frames, in the order of the sprites' numbers.
+.macro each_sheet action
+    action sprite_pacman, 4 * PACMAN_POSES
+    action sprite_death, DEATH_POSES
+    action sprite_blinky, GHOST_SPRITES
+    action sprite_pinky, GHOST_SPRITES
+    action sprite_inky, GHOST_SPRITES
+    action sprite_clyde, GHOST_SPRITES
+    action sprite_frightened, 2 * SKIRT_POSES
+    action sprite_eyes, 4
+    action sprite_fruit, FRUITS
+    action sprite_points, GHOST_VALUES + FRUITS, SPRITE_WIDTH_MAX
+.endmacro
+
+.macro sheet pixels, frames, width = ACTOR_SIZE
+    .assert heightof(pixels) == frames * ACTOR_SIZE && widthof(pixels) == width, "this sheet must be a column of {frames} frames of {width}x{ACTOR_SIZE} pixels"
+    U32 pixels, pixels + sizeof(pixels), width
 .endmacro
 
 .data
 sheets:
-    sheet sprite_pacman,     sprite_pacman_width,     sprite_pacman_height,     4 * PACMAN_POSES
-    sheet sprite_death,      sprite_death_width,      sprite_death_height,      DEATH_POSES
-    sheet sprite_blinky,     sprite_blinky_width,     sprite_blinky_height,     GHOST_SPRITES
-    sheet sprite_pinky,      sprite_pinky_width,      sprite_pinky_height,      GHOST_SPRITES
-    sheet sprite_inky,       sprite_inky_width,       sprite_inky_height,       GHOST_SPRITES
-    sheet sprite_clyde,      sprite_clyde_width,      sprite_clyde_height,      GHOST_SPRITES
-    sheet sprite_frightened, sprite_frightened_width, sprite_frightened_height, 2 * SKIRT_POSES
-    sheet sprite_eyes,       sprite_eyes_width,       sprite_eyes_height,       4
-    sheet sprite_fruit,      sprite_fruit_width,      sprite_fruit_height,      FRUITS
-    sheet sprite_points,     sprite_points_width,     sprite_points_height,     GHOST_VALUES + FRUITS, SPRITE_WIDTH_MAX
+    each_sheet sheet
 sheets_end:
 .code

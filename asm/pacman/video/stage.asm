@@ -1,7 +1,9 @@
 ; Repainting the whole stage, which takes many frames.
 
-const STAGE_CHUNK = 16              ; pixels in one round of the loops below
-.assert STAGE_WIDTH % STAGE_CHUNK == 0, "SCREEN_WIDTH must be a multiple of {STAGE_CHUNK}"
+const STAGE_CHUNK = STAGE_WIDTH % 48 == 0 ? 48 : 16 ; pixels in one round of the loops below
+const STAGE_CHUNKS = STAGE_WIDTH / STAGE_CHUNK
+const ROW_CLEAR_CYCLES = STAGE_WIDTH / 2 + 2 * STAGE_CHUNKS + 5
+const ROW_COPY_CYCLES = STAGE_WIDTH + 2 * STAGE_CHUNKS + 6
 
 ; Blanks the screen, clears the background and then shows it, so that the new scene can be
 ; watched as it is drawn. That starts in a fresh frame, so no pixel changes twice in one.
@@ -15,7 +17,7 @@ stage_clear:
     li .pixel, background + STAGE_LEFT
     mov .rows, SCREEN_HEIGHT
 .row:
-    spend STAGE_WIDTH / STAGE_CHUNK * 10 + 8
+    spend ROW_CLEAR_CYCLES
     add .row_end, .pixel, STAGE_WIDTH
 .chunk:
     .repeat STAGE_CHUNK / 4
@@ -69,7 +71,7 @@ stage_transfer:
     const .from = r3
     const .row_end = r4
 .row:
-    spend STAGE_WIDTH / STAGE_CHUNK * 18 + 8
+    spend ROW_COPY_CYCLES
     add .row_end, .from, STAGE_WIDTH
 .chunk:
     .repeat STAGE_CHUNK / 4

@@ -1,6 +1,7 @@
 ; Text, and the small opaque pictures that it is made of.
 
 const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
+    box_cycles GLYPH_BOX_CYCLES, GLYPH_WIDTH, GLYPH_ROWS
 
 ; A line of text and where it goes. Its characters follow it. A list of captions ends with
 ; one of length 0.
@@ -26,12 +27,12 @@ const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
 
 ; The body of a routine that draws a picture of a fixed size, at least 4 pixels wide. Each
 ; pixel is ANDed with a tint, so a white picture comes out in that colour. With `overlay`
-; it is ORed with what is there.
+; it is ORed with what is there. The picture's rows are `width` + `gap` bytes apart.
 ; in:       r1 = the picture, r2 = the address of the top left pixel, r3 = the tint
 ; clobbers: r1, r2, r4, r5, flags
-.macro picture_body width, height, overlay = 0
+.macro picture_body width, height, overlay = 0, gap = 0
     const .words = (width + 3) / 4
-    add r5, r1, width * height
+    add r5, r1, (width + gap) * height
 .row:
     .repeat .words, word
         load_32 r4, [r1]
@@ -42,7 +43,7 @@ const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
         .endif
         store_32 [r2], r4
         .if word == .words - 1
-            add r1, r1, 4
+            add r1, r1, 4 + gap
             add r2, r2, SCREEN_WIDTH - (width - 4)
         .else
             const .step = min(4, width - 4 - 4 * word)  ; the last word may overlap
@@ -67,7 +68,7 @@ glyph_draw:
 ; in:       r1 = its place
 ; clobbers: r2, r3, flags
 glyph_touch:
-    increase work_owed, GLYPH_CYCLES
+    increase work_owed, GLYPH_BOX_CYCLES
     mov r2, GLYPH_WIDTH
     box_rows r3, GLYPH_ROWS
     jmp pages_touch

@@ -1,16 +1,15 @@
-; The ghosts' home in a maze with no house: each waits on a tile of its own. Eyes return
-; to Blinky's, and SnackMan's ghosts reappear on their own.
+; The ghosts' starts in a maze with no house: each has a tile of its own.
 
 .if !HAS_HOUSE
-const REVIVAL_PASSES = (SNACKMAN ? 3 : 1) * FRAMES_PER_SECOND * PASSES
 const REVIVAL_DISTANCE = 4          ; tiles from Pac-Man
+const START_TRY_CYCLES = 16
 
 ; Gives every ghost a start, and sets door_cell. Marked starts are shared if there are
 ; too few; with none, they are the tiles farthest from Pac-Man's.
 ; clobbers: r1-r8, r13, flags
 home_find:
     .if GHOST_MARKS > 0
-        .repeat GHOSTS - GHOST_MARKS, index
+        .repeat GHOSTS_MAX - GHOST_MARKS, index
             copy ghost_starts + 4 * (GHOST_MARKS + index), ghost_starts + 4 * index
         .endrepeat
     .else
@@ -22,7 +21,7 @@ home_find:
     .from_farthest:
         load_32 .entry, [flood_end]
     .nearer:
-        spend 20
+        spend START_TRY_CYCLES
         sub .entry, .entry, 4
         li r1, flood_order
         jump_if_equal .entry, r1, .from_farthest    ; that one is Pac-Man's own
@@ -46,47 +45,6 @@ home_seat:
     call cell_centre
     store_field actor, Ghost.position, r1
     ret
-
-; Puts a ghost where it starts a life.
-; in:       actor, zeroed, so it is waiting
-; clobbers: r1-r3, flags
-home_place_ghost:
-    call home_seat
-    .if SNACKMAN
-        jmp ghost_set_off
-    .else
-        jump_if_equal actor, blinky, ghost_set_off
-        ghost_set Ghost.way, DOWN
-        ret
-
-; Sets a ghost off once it has been released.
-; in:       actor, r1 = its state
-; clobbers: r1, r2, flags
-home_move:
-        jump_if_equal r1, GHOST_LEAVING, ghost_set_off
-        ret
-    .endif
-
-; Sends an eaten ghost home.
-; in:       actor
-; clobbers: r1-r3, flags
-home_send:
-    .if SNACKMAN
-        ghost_set Ghost.state, GHOST_ENTERING
-        ghost_set Ghost.patience, REVIVAL_PASSES
-        jmp home_seat
-    .else
-        ghost_set Ghost.state, GHOST_EYES
-        load_field r1, actor, Ghost.travel
-        jump_unless_equal r1, 0, .done
-        ; At a tile's centre it may have been waiting, with no plan made.
-        load_field r1, actor, Ghost.cell
-        lookup_8 r1, Cell.home_way, r1
-        and r1, r1, DIRECTION_MASK
-        store_field actor, Ghost.planned, r1
-    .done:
-        ret
-    .endif
 
 ; Counts a pass at home. The ghost revives once its time is up and Pac-Man is not near.
 ; in:       actor

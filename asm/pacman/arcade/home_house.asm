@@ -4,12 +4,13 @@
 .if HAS_HOUSE
 const REVIVAL_PASSES = 0
 const SEAT_SPACING = 2 * TILE
+const HOME_MOVE_CYCLES = 45
 
 .ram
     house_middle: U32               ; y where ghosts start
     house_top: U32                  ; y between which they bob
     house_bottom: U32
-    house_seats: U32[GHOSTS]        ; x of each
+    house_seats: U32[GHOSTS_MAX]    ; x of each
 .endram
 
 ; Measures the house, and sets door_cell.
@@ -72,7 +73,7 @@ home_place_ghost:
     or r1, r1, r2
     store_field actor, Ghost.position, r1
     ghost_set Ghost.way, UP
-    jump_unless_equal actor, pinky, .done
+    jump_unless_equal actor, ghosts + PINKY * Ghost.size, .done
     ghost_set Ghost.way, DOWN
 .done:
     ret
@@ -116,6 +117,7 @@ house_step:
 ; in:       actor, r1 = its state
 ; clobbers: r1-r4, flags
 home_move:
+    charge HOME_MOVE_CYCLES
     jump_if_equal r1, GHOST_LEAVING, house_leave
     load_field r1, actor, Ghost.position
     and r1, r1, Y_MASK

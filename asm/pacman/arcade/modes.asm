@@ -1,6 +1,5 @@
-; Scatter and chase, and Blinky's rage near a level's end ("Elroy"). SnackMan has neither.
+; Scatter and chase, and Blinky's rage near a level's end ("Elroy").
 
-.if !SNACKMAN
 const MODE_FLIPS = 7
 const ELROY_STAGES = 2
 
@@ -41,8 +40,9 @@ const ELROY_STAGES = 2
     load_32 r2, [elroy_dots]
     cmp r1, r2
     jg .done
-    load_32 r1, [clyde + Ghost.state]
-    jump_if_equal r1, GHOST_WAITING, .done
+    jump_unless_waiting CLYDE, .rage
+    jmp .done
+.rage:
     call elroy_advance
     jmp .again
 .done:
@@ -62,7 +62,6 @@ elroy_advance:
     store_32 [elroy_dots], r2
     mov actor, blinky
     jmp ghost_choose_speed
-.endif
 
 .data
 ; The frames at which the mode flips.

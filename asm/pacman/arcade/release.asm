@@ -1,10 +1,8 @@
 ; When waiting ghosts are let out: by a dot counter of their own, by one for them all
-; after a death, or when Pac-Man stops eating. SnackMan's never wait.
+; after a death, or when Pac-Man stops eating.
 
-.if SNACKMAN
-house_count_dot:
-    ret
-.else
+const HOUSE_GHOSTS = max(0, GHOSTS - 1) ; Blinky never waits
+
 const GLOBAL_PINKY_DOTS = max(1, 7 * HOUSE_DOTS / ARCADE_DOTS)
 const GLOBAL_INKY_DOTS = max(2, 17 * HOUSE_DOTS / ARCADE_DOTS)
 const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
@@ -21,35 +19,45 @@ const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
     clear house_beat
 .endmacro
 
+; Jumps unless the ghost of this number is waiting. One that GHOSTS leaves out never is.
 ; clobbers: r1, flags
-.macro jump_unless_waiting ghost, target
-    load_32 r1, [ghost + Ghost.state]
-    jump_unless_equal r1, GHOST_WAITING, target
+.macro jump_unless_waiting number, target
+    .if number < GHOSTS
+        load_32 r1, [ghosts + number * Ghost.size + Ghost.state]
+        jump_unless_equal r1, GHOST_WAITING, target
+    .else
+        jmp target
+    .endif
 .endmacro
 
-; Counts a dot that has been eaten.
+; clobbers: flags
+.macro release number
+    set ghosts + number * Ghost.size + Ghost.state, GHOST_LEAVING
+.endmacro
+
+; Counts a dot that has been eaten. While the last ghost waits, it goes to the first of
+; those who wait with him.
 ; clobbers: r1, r2, flags
 house_count_dot:
     const .counter = r2
     clear idle_frames
     mov .counter, global_dots
     jump_if player + Player.counting_globally, .count
-    jump_unless_waiting clyde, .done
-    mov .counter, player + Player.house_dots + 8
-    jump_unless_waiting inky, .count
-    mov .counter, player + Player.house_dots + 4
-    jump_unless_waiting pinky, .count
-    mov .counter, player + Player.house_dots
+    .repeat HOUSE_GHOSTS, index
+        const .number = HOUSE_GHOSTS - index
+        jump_unless_waiting .number, index == 0 ? .done : .count
+        mov .counter, player + Player.house_dots + 4 * (.number - PINKY)
+    .endrepeat
 .count:
     increase .counter
 .done:
     ret
 
 ; Releases a waiting ghost if the global counter, in r2, is at exactly its number.
-.macro release_at ghost, dots
+.macro release_at number, dots
     jump_unless_equal r2, dots, .stays
-    jump_unless_waiting ghost, .stays
-    set ghost + Ghost.state, GHOST_LEAVING
+    jump_unless_waiting number, .stays
+    release number
 .stays:
 .endmacro
 
@@ -57,22 +65,21 @@ house_count_dot:
 ; clobbers: r1, r2, flags
 .macro release_by_dots
     jump_if player + Player.counting_globally, .globally
-    .repeat GHOSTS - 1, index
-        const .ghost = pinky + index * Ghost.size
-        jump_unless_waiting .ghost, .stays
+    .repeat HOUSE_GHOSTS, index
+        jump_unless_waiting PINKY + index, .stays
         load_32 r1, [player + Player.house_dots + 4 * index]
         load_32 r2, [level + Level.house_limits + 4 * index]
         jump_if_below r1, r2, .stays
-        set .ghost + Ghost.state, GHOST_LEAVING
+        release PINKY + index
     .stays:
     .endrepeat
     jmp .done
 .globally:
     load_32 r2, [global_dots]
-    release_at pinky, GLOBAL_PINKY_DOTS
-    release_at inky, GLOBAL_INKY_DOTS
+    release_at PINKY, GLOBAL_PINKY_DOTS
+    release_at INKY, GLOBAL_INKY_DOTS
     jump_unless_equal r2, GLOBAL_END_DOTS, .done
-    jump_unless_waiting clyde, .done
+    jump_unless_waiting CLYDE, .done
     clear player + Player.counting_globally
     clear global_dots
 .done:
@@ -81,13 +88,11 @@ house_count_dot:
 ; Counts a frame without a dot. At the limit, the first ghost that is waiting leaves.
 ; clobbers: r1, r2, actor, flags
 .macro release_when_idle
-    load_32 r1, [idle_frames]
-    add r1, r1, 1
-    store_32 [idle_frames], r1
+    increase idle_frames
     load_32 r2, [level + Level.idle_limit]
-    jump_if_below r1, r2, .done
+    jump_if_below flags, r2, .done
     clear idle_frames
-    mov actor, pinky
+    mov actor, ghosts
 .next:
     load_field r1, actor, Ghost.state
     jump_if_equal r1, GHOST_WAITING, .release
@@ -105,13 +110,13 @@ house_count_dot:
     xor flags, r1, 1
     store_32 [house_beat], flags
     je .done
-    mov actor, ghosts
-.next:
-    load_field r1, actor, Ghost.state
-    jump_if_at_least r1, GHOST_ROAMING, .out
-    call home_move
-.out:
-    next_ghost .next
+    .repeat GHOSTS, number
+        const .ghost = ghosts + number * Ghost.size
+        load_32 r1, [.ghost + Ghost.state]
+        jump_if_at_least r1, GHOST_ROAMING, .out
+        mov actor, .ghost
+        call home_move
+    .out:
+    .endrepeat
 .done:
 .endmacro
-.endif

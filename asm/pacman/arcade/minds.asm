@@ -1,31 +1,50 @@
 ; The ghosts' minds: the tile that each one heads for.
 
-; target = the cell that a register points to.
-.macro target_cell cell
-    lookup_8 target_column, Cell.column, cell
-    lookup_8 target_row, Cell.row, cell
-.endmacro
-
-; target = how far the target is from a cell.
-.macro target_from cell
-    lookup_8 flags, Cell.column, cell
-    sub target_column, target_column, flags
-    lookup_8 flags, Cell.row, cell
-    sub target_row, target_row, flags
-.endmacro
-
-; target = its mirror image beyond a cell: twice the cell, less the target.
-.macro target_mirror cell
-    lookup_8 flags, Cell.column, cell
-    lsl flags, flags, 1
-    sub target_column, flags, target_column
-    lookup_8 flags, Cell.row, cell
-    lsl flags, flags, 1
-    sub target_row, flags, target_row
-.endmacro
-
-.if !SNACKMAN
 const CLYDE_SHYNESS = 8             ; tiles
+
+; The arcade's steering can circle for ever in a maze that was not made for it, so after
+; this many tiles eyes take the shortest way instead.
+const EYES_PATIENCE = HAS_HOUSE && map_width >= 28 ? 80 : 0
+
+; The rest of ghost_plan. Hunting ghosts keep out of some turns upwards.
+.macro ghost_decide
+    load_field r1, actor, Ghost.state
+    jump_if_at_least r1, GHOST_EATEN, eyes_plan
+    jump_if_any r4, TRAIT_STRAIGHT, .decided
+    jump_if_equal choices, 0, steer_back
+    load_field flags, actor, Ghost.frightened
+    je steer_at_random
+    lookup_8 r2, only_ways, choices
+    jump_if_below r2, NO_DIRECTION, .decided
+    jump_if_none r4, TRAIT_NO_UP, ghost_hunt
+    and choices, choices, HORIZONTAL_WAYS | 1 << DOWN
+    jmp ghost_hunt
+.decided:
+    ret
+.endmacro
+
+; The same for eyes.
+; in:       actor, decision_cell, r2 = its way, choices (which may be empty)
+; out:      r2 = the way
+; clobbers: r1, r3-r7, flags
+eyes_plan:
+    .if EYES_PATIENCE > 0
+        load_field r1, actor, Ghost.patience
+        jump_if_equal r1, 0, .shortest
+        sub r1, r1, 1
+        store_field actor, Ghost.patience, r1
+        jump_if_equal choices, 0, steer_back
+        lookup_8 r2, only_ways, choices
+        jump_if_below r2, NO_DIRECTION, .decided
+        load_32 r1, [door_cell]
+        target_cell r1
+        jmp steer_to_target
+    .endif
+.shortest:
+    lookup_8 r2, Cell.home_way, decision_cell
+    and r2, r2, DIRECTION_MASK
+.decided:
+    ret
 
 ; Moves the target 2^shift tiles the way that Pac-Man faces.
 ; clobbers: r1, r3
@@ -91,6 +110,12 @@ clyde_chase:
     jmp ghost_scatter
 
 .data
+; For each set of ways, its only member, or NO_DIRECTION if it has several.
+only_ways:
+    .repeat 16, ways
+        U8 ways == 1 ? RIGHT : ways == 2 ? DOWN : ways == 4 ? LEFT : ways == 8 ? UP : NO_DIRECTION
+    .endrepeat
+
 ghost_minds:
     U16 steer_to_target, pinky_chase, inky_chase, clyde_chase
 
@@ -110,4 +135,3 @@ corner_rows:
 clyde_far_rows:
     U8 8, 8, 8, 8, 7, 7, 6, 4
 .code
-.endif

@@ -1,6 +1,6 @@
 ; Three short cartoons between levels.
 
-.if !SNACKMAN && !MINIMAL
+.if !MINIMAL
 const ACT_Y = 104
 const ACT_TITLE_Y = 60
 const PROP = 4                      ; a puppet
@@ -54,6 +54,19 @@ interludes:
     U16 13, picnic
     U16 17, picnic
 interludes_end:
+
+tune_interlude:
+    .repeat 2
+        bar NOTE_C4, NOTE_E5, NOTE_G4, NOTE_E5
+        bar NOTE_F5, NOTE_E5, NOTE_D5, NOTE_C5
+        beat NOTE_D5, 2
+        beat NOTE_G4, 2
+        bar NOTE_A4, NOTE_B4, NOTE_D5, NOTE_F5
+        beat NOTE_E5, 2
+        beat NOTE_D5, 2
+        beat NOTE_C5, 4
+    .endrepeat
+    tune_end
 
 statues:
     cue_say_centred ACT_TITLE_Y, CREAM, "STATUES"
