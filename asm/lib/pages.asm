@@ -37,17 +37,10 @@ const SCREEN_HEIGHT = SCREEN_WIDTH * 3 / 4
     call page_fill
 .endmacro
 
-; Sets up the screen, which starts black. Call it once, before any drawing.
+; Chooses Pixel 8 and shows the first page, which starts black. Call it once.
 ; clobbers: r1, flags
 pages_start:
-    set page_canvas, PAGE_BACKGROUND
-    set page_hidden + PageList.pixels, PAGE_BACKGROUND + PAGE_SPACING
-    set page_hidden + PageList.first, page_patches
-    store_32 [page_hidden + PageList.next], flags
-    set page_shown + PageList.first, page_patches + PAGE_LIST_BYTES
-    store_32 [page_shown + PageList.next], flags
-    li r1, PAGE_BACKGROUND + 2 * PAGE_SPACING
-    store_32 [page_shown + PageList.pixels], r1
+    load_32 r1, [page_shown + PageList.pixels]
     screen_set SCREEN_START, r1
     screen_pixel_8 SCREEN_WIDTH
     ret
@@ -251,15 +244,23 @@ const PAGE_BACKGROUND = page_memory
 .endrecord
 
 .ram
-    page_hidden: PageList
-    page_shown: PageList
-    page_canvas: U32                ; the pixels that are drawn on
     page_is_begun: U32              ; 1 from page_begin to page_show
     page_last_left: U32             ; the background's last box that is on both lists
     page_last_top: U32
     page_last_right: U32            ; 0 if there is none
     page_last_bottom: U32
 .endram
+
+; These have their values from the start, so that drawing never lands on the program.
+.data
+page_hidden:                        ; a PageList
+    U32 page_patches, page_patches, PAGE_BACKGROUND + PAGE_SPACING
+page_shown:                         ; and another
+    U32 page_patches + PAGE_LIST_BYTES, page_patches + PAGE_LIST_BYTES
+    U32 PAGE_BACKGROUND + 2 * PAGE_SPACING
+page_canvas:                        ; the pixels that are drawn on
+    U32 PAGE_BACKGROUND
+.code
 
 .ram far
     page_patches: U32[2 * PAGE_LIST_BYTES / 4]

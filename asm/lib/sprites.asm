@@ -19,8 +19,9 @@
     const .width = widthof(picture)
     const .height = heightof(picture) / frames
     .data
+    U16 0                           ; so that its address is not a picture's, a multiple of 4
 name:
-    U32 frames
+    U16 frames
     .if compiled && .height * max(SCREEN_WIDTH, .width) <= SPRITE_REACH && .width + frames <= SPRITE_NESTING
         sprite_compile picture, .width, .height, 0, frames
     .else
@@ -34,16 +35,22 @@ name:
 ; 0 or more, or a register: its own of r1 to r4, or a higher one.
 ; clobbers: r1-r9, flags
 .macro draw_sprite x, y, sheet, frame = 0
+    const .is_low = sheet == r1 || sheet == r2 || sheet == r3 || sheet == r4 || sheet == r5
+    const .is_middle = sheet == r6 || sheet == r7 || sheet == r8 || sheet == r9
+    const .is_high = sheet == r10 || sheet == r11 || sheet == r12 || sheet == r13
+    .assert .is_low || .is_middle || .is_high || sheet % 4 == 2, "this is not a sheet: make one of the picture with `sprite_sheet NAME, PICTURE`"
     page_arguments x, y, sheet, frame
     call sprite_draw
 .endmacro
 
-; The same at the x and y of a variable that starts with those two, such as a Box. If they are
-; in fractions of a pixel, `fraction_bits` says how many bits those take.
+; The same at the x and y of a thing that starts with those two, such as a Box: a variable, or a
+; register that holds an address. If they are in fractions of a pixel, `fraction_bits` says how
+; many bits those take.
 ; clobbers: r1-r9, flags
 .macro draw_sprite_at thing, sheet, frame = 0, fraction_bits = 0
-    load_32 r1, [thing + 0]
-    load_32 r2, [thing + 4]
+    mov r2, thing
+    load_32 r1, [r2]
+    load_field r2, r2, 4
     .if fraction_bits > 0
         asr r1, r1, fraction_bits
         asr r2, r2, fraction_bits
@@ -60,11 +67,11 @@ sprite_draw:
     const .width = r7
     const .x = r8
     const .y = r9
-    load_32 flags, [r3]
+    load_16 flags, [r3]
     jump_if_at_least r4, flags, .done
     multiply .frame, r4, SpriteFrame.size
     add .frame, .frame, r3
-    add .frame, .frame, 4
+    add .frame, .frame, 2
     mov .x, r1
     mov .y, r2
     load_field r3, .frame, SpriteFrame.width
@@ -96,7 +103,7 @@ sprite_draw:
 const SPRITE_REACH = 0x10000        ; of an immediate
 const SPRITE_NESTING = 256          ; macro calls: one for each frame, and for each pixel of a row
 
-; A sheet is the count of its frames, and then one of these for each.
+; A sheet is the count of its frames, in 16 bits, and then one of these for each.
 .record SpriteFrame
     painter: U32                    ; sprite_paint, or a routine with the same arguments
     pixels: U32

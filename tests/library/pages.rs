@@ -90,6 +90,17 @@ fn the_background_stays_and_the_rest_lasts_a_frame_at_any_width() {
 }
 
 #[test]
+fn drawing_before_the_start_does_no_harm() {
+    let mut bench = Bench::new(".use pages\nconst SCREEN_WIDTH = 40", &ROUTINES, &[]);
+    let (area, mut model) = ([0, 0, 39, 29, 0xFF], Model::new(40));
+    bench.call("page_fill", &area);
+    model.fill(area);
+    bench.call("page_pause", &[]);
+    bench.call("pages_start", &[]);
+    model.assert_shown(&bench, "late");
+}
+
+#[test]
 fn too_many_boxes_cost_only_time() {
     play(&mut start(40, "const PAGE_BOXES = 3", &[], &[]), 200, 5, fill_somewhere);
     play(&mut start(40, "", &[], &[]), 20, 120, fill_somewhere);
@@ -109,14 +120,12 @@ fn only_what_changed_is_copied() {
     };
     let (idle, one) = (16, 26 + 3 * (4 * 7 + 5));
     let (area, within) = ([50, 60, 10, 7, 255], [51, 61, 9, 6, 3]);
-    let rest =
-        |frame: &mut dyn FnMut(&[[i32; 5]], &[[i32; 5]]) -> u64| [(); 3].map(|()| frame(&[], &[]));
     assert_eq!(frame(&[], &[area]), idle);
-    assert_eq!(rest(&mut frame), [idle, idle + one, idle]);
+    assert_eq!([(); 3].map(|()| frame(&[], &[])), [idle, idle + one, idle]);
     assert_eq!(frame(&[area, within], &[]), idle + one);
-    assert_eq!(rest(&mut frame), [idle + one, idle, idle]);
+    assert_eq!([(); 3].map(|()| frame(&[], &[])), [idle + one, idle, idle]);
     assert_eq!(frame(&[], &[area; 64]), idle);
-    assert_eq!(rest(&mut frame), [idle, idle + 64 * one, idle]);
+    assert_eq!([(); 3].map(|()| frame(&[], &[])), [idle, idle + 64 * one, idle]);
 }
 
 #[test]

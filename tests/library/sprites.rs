@@ -100,12 +100,13 @@ fn the_cost_is_as_the_header_says() {
 #[test]
 fn a_position_may_be_in_fractions_of_a_pixel() {
     let sheet = Sheet::new(5, 4, &mut Dice::new());
-    let source = ".ram\nthing: S32[2]\n.endram\nshow: draw_sprite_at thing, art, r10, 4\nret";
+    let source = ".ram\nthing: S32[2]\n.endram\nshow: draw_sprite_at r11, r12, r10, 4\nret";
     let mut bench = sheet.start(20, true, source, &["show"]);
     play(&mut bench, 30, 2, |bench, model, dice| {
         let [x, y, frame] = dice.roll([-90..330, -90..250, 0..3]);
-        bench.write("thing", &[x, y].map(i32::to_be_bytes).concat());
-        bench.call("show", &[0, 0, 0, 0, 0, 0, 0, 0, 0, frame]);
+        let thing = bench.write("thing", &[x, y].map(i32::to_be_bytes).concat());
+        let art = bench.game.value("art") as i32;
+        bench.call("show", &[0, 0, 0, 0, 0, 0, 0, 0, 0, frame, thing, art]);
         sheet.paint(model, x.div_euclid(16), y.div_euclid(16), frame);
     });
 }
@@ -119,4 +120,11 @@ fn frames_that_do_not_fill_the_picture_are_refused() {
         let expected = format!("a picture of 6x12 pixels is not a column of {frames} frames");
         assert_eq!(refusal(&source, &[("sprites/a.ppm", &ppm)]), expected);
     }
+}
+
+#[test]
+fn a_picture_in_place_of_a_sheet_is_refused() {
+    let source = ".use sprites\nconst SCREEN_WIDTH = 40\ndraw_sprite 0, 0, sprite_a";
+    let message = refusal(source, &[("sprites/a.ppm", &Sheet::new(3, 3, &mut Dice::new()).ppm())]);
+    assert!(message.contains("this is not a sheet"), "{message}");
 }
