@@ -6,6 +6,10 @@ mod problems;
 mod protocol;
 mod rename;
 mod typing;
+// So that Windows's paths are tried on every system.
+#[expect(dead_code)]
+#[path = "../../assembler/src/cli/lsp/uri.rs"]
+mod uri;
 
 /// A project with a variant, a conditional source, a picture and a file of the library.
 const GAME: &[(&str, &str)] = &[

@@ -76,6 +76,9 @@ fn names_are_known_in_spite_of_errors_and_an_open_block() {
     client.set("main.asm", "main:\n    mov r1 ,,\n    .if 1\n    call move\n");
     assert_eq!(definition(&mut client, "main.asm", "m|ove"), "ball.asm:18:move");
     assert_hover(&mut client, "main.asm", "c|all", &["5 cycles"]);
+    assert_hover(&mut client, "main.asm", "m|ove", &["Moves the ball."]);
+    client.set("main.asm", "oops\ncall move\n");
+    assert_hover(&mut client, "main.asm", "m|ove", &["address", "may move"]);
 }
 
 #[test]
@@ -136,6 +139,7 @@ fn another_isa_gives_its_own_bytes_and_no_cycles() {
 fn columns_are_right_after_any_text() {
     for start in ["", "\u{FEFF}"] {
         let text = format!("{start}/* 玩家 😀 é */ a: U8 \"😀😀\" /* я */ b:\r\n/*😀*/ jmp b\r\n");
+        let text = text.replace('é', &"é😀玩".repeat(100));
         let mut client = Client::start(&[]);
         client.set("a.asm", &text);
         assert_eq!(definition(&mut client, "a.asm", "jmp |b"), "a.asm:1:b");

@@ -67,6 +67,22 @@ fn a_request_that_is_cancelled_while_it_waits_is_not_worked_on() {
     );
 }
 
+#[test]
+fn a_path_may_have_blanks_a_drive_or_a_host() {
+    use crate::uri::{decode, encode};
+    let cases = [
+        (true, r"C:\Turing Complete\я#1.asm", "file:///C:/Turing%20Complete/%D1%8F%231.asm"),
+        (true, r"\\host\share\a.asm", "file://host/share/a.asm"),
+        (false, r"/a b/c:\100%.asm", "file:///a%20b/c%3A%5C100%25.asm"),
+    ];
+    for (on_windows, path, uri) in cases {
+        assert_eq!((&*encode(path, on_windows), &*decode(uri, on_windows)), (uri, path));
+    }
+    for uri in ["file:///c%3A/a%20%5B1%5D", "file:/c:/a [1]", "file://localhost/c:/a%20[1]"] {
+        assert_eq!(decode(uri, true), r"c:\a [1]");
+    }
+}
+
 const METHODS: [&str; 17] = [
     "codeAction",
     "completion",

@@ -29,7 +29,7 @@ fn a_name_changes_in_every_variant_and_branch_and_in_the_manifest() {
     let sources = ["main.asm", "ball.asm", "log.asm", "fast.asm"];
     assert_eq!(renamed(GAME, "main.asm", "m|ove", "roll", ("move", "roll")), sources);
     assert_eq!(
-        renamed(GAME, "main.asm", "S|PEED", "PACE", ("SPEED", "PACE")),
+        renamed(GAME, "main.asm", "S|PEED", "GAIT", ("SPEED", "GAIT")),
         ["rom.toml", "main.asm"]
     );
     assert_eq!(renamed(GAME, "main.asm", ".l|oop", "again", (".loop", ".again")), ["main.asm"]);

@@ -55,13 +55,8 @@ pub fn tokens(view: &View) -> Answer {
     let names: BTreeMap<_, _> =
         names.map(|(span, it)| (span.start as usize, (span.end as usize, it))).collect();
 
-    let mut writer = Writer {
-        text: &view.document.text,
-        data: Vec::new(),
-        last: Position::default(),
-        reached: (0, Position::default()),
-    };
-    writer.reached.1 = writer.text.position(0);
+    let mut writer =
+        Writer { text: &view.document.text, data: Vec::new(), last: Position::default() };
     for line in view.tokens.split(|it| it.kind == TokenKind::LineEnd) {
         let head = line.len() - after_labels(line).len();
         for (at, token) in line.iter().enumerate() {
@@ -120,8 +115,6 @@ struct Writer<'a> {
     text: &'a Text,
     data: Vec<u32>,
     last: Position,
-    /// An offset and its position, so that a long line is not counted again for each token.
-    reached: (usize, Position),
 }
 
 impl Writer<'_> {
@@ -134,7 +127,7 @@ impl Writer<'_> {
         let mut start = range.start;
         for piece in bytes.split(|byte| b"\r\n".contains(byte)) {
             if !piece.is_empty() {
-                let at = self.advance(start);
+                let at = self.text.position(start);
                 let from = if at.line == self.last.line { self.last.character } else { 0 };
                 self.data.extend([
                     at.line - self.last.line,
@@ -147,16 +140,5 @@ impl Writer<'_> {
             }
             start += piece.len() + 1;
         }
-    }
-
-    fn advance(&mut self, offset: usize) -> Position {
-        let (from, at) = self.reached;
-        let between = &self.text.bytes[from..offset];
-        let position = match memchr::memchr2(b'\r', b'\n', between) {
-            Some(_) => self.text.position(offset),
-            None => Position { character: at.character + units(between), ..at },
-        };
-        self.reached = (offset, position);
-        position
     }
 }

@@ -120,7 +120,7 @@ fn name_item(view: &View, id: DefinitionId, label: &str, range: Range) -> Value 
         "textEdit": edit(range, label),
     });
     if !index.header(id).is_empty() {
-        item["documentation"] = markdown(&hover::describe(index, id));
+        item["documentation"] = markdown(&hover::describe(&view.built, id));
     }
     item
 }

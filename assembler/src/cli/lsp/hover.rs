@@ -1,5 +1,6 @@
 //! What a name or an instruction is, and what it came to.
 
+use super::built::Built;
 use super::protocol::{Answer, code_block, markdown};
 use super::view::View;
 use serde_json::{Value, json};
@@ -20,7 +21,7 @@ pub fn hover(view: &View) -> Answer {
     let (range, parts): (Range<usize>, _) = if let Some((span, id)) = view.name()? {
         let is_call = index[id].kind == Kind::Macro && is_head(span.start as usize);
         let bytes = is_call.then(|| bytes_of_line(view, cursor, true)).flatten();
-        (span.range(), vec![Some(describe(index, id)), bytes])
+        (span.range(), vec![Some(describe(&view.built, id)), bytes])
     } else if let Some((span, file)) = view.link()? {
         (span.range(), vec![comment(&index.opening(file))])
     } else {
@@ -43,10 +44,14 @@ pub fn hover(view: &View) -> Answer {
 }
 
 /// A definition's line, its value and its header, as Markdown.
-pub fn describe(index: &Index, id: DefinitionId) -> String {
+pub fn describe(built: &Built, id: DefinitionId) -> String {
+    let index = built.index();
+    // A line with an error takes no room.
+    let is_unsure = built.analysis.program.is_none() && is_placed(&index[id]);
     let line = code_block("symphony", &declaration(index, &index[id]));
     let value = value(&index[id]).map(|value| match index[id].value {
         Some(index::Value::String(_)) => code_block("text", &value),
+        Some(_) if is_unsure => format!("{value} (it may move once the errors are mended)"),
         _ => value,
     });
     [Some(line), value, comment(&index.header(id))]
@@ -66,10 +71,14 @@ pub fn declaration(index: &Index, definition: &Definition) -> String {
     }
 }
 
+fn is_placed(definition: &Definition) -> bool {
+    matches!(definition.kind, Kind::Label | Kind::Variable | Kind::Asset)
+}
+
 /// What a definition came to, in a few words.
 pub fn value(definition: &Definition) -> Option<String> {
     let value = definition.value.as_ref().map(|value| match (value, definition.kind) {
-        (index::Value::Number(it), Kind::Label | Kind::Variable | Kind::Asset) => {
+        (index::Value::Number(it), _) if is_placed(definition) => {
             format!("address {it:#06X}")
         }
         (index::Value::Number(it), Kind::Field) => format!("offset {it}"),

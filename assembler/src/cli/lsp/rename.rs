@@ -217,12 +217,6 @@ fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Ref
 
 fn compare(before: &Built, after: &Built, new: &str) -> Result<(), Refusal> {
     let errors = |built: &Built| built.analysis.diagnostics.errors().count();
-    let meanings = |built: &Built| {
-        let (index, firsts) = (built.index(), built.index().definitions().map(|it| it.1.first));
-        firsts
-            .chain(index.references().iter().map(|it| index[it.definition].first))
-            .collect::<Vec<_>>()
-    };
     let bytes = |built: &'_ Built| {
         (built.analysis.program.as_ref().map(|it| it.bytes.clone()), built.in_game.clone())
     };
@@ -240,4 +234,18 @@ fn compare(before: &Built, after: &Built, new: &str) -> Result<(), Refusal> {
     let flags = before.target.flags();
     let build = if flags.is_empty() { flags } else { format!(" (with `{flags}`)") };
     Err(format!("`{new}` {why}{build}.").into())
+}
+
+/// What each name in the text means, in its order and in terms that no spelling changes.
+fn meanings(built: &Built) -> Vec<Result<usize, &str>> {
+    let index = built.index();
+    let mut defined: Vec<_> =
+        index.definitions().filter_map(|(id, it)| Some((it.span?, id))).collect();
+    defined.sort();
+    let meaning = |id: DefinitionId| {
+        let first = &index[index[id].first];
+        first.span.map(|span| defined.partition_point(|it| it.0 < span)).ok_or(&*first.name)
+    };
+    let used = index.references().iter().map(|it| it.definition);
+    defined.iter().map(|it| it.1).chain(used).map(meaning).collect()
 }

@@ -4,11 +4,15 @@ use super::protocol::{Position, Range};
 use std::sync::Arc;
 
 pub const BOM: &str = "\u{FEFF}";
+/// About how many bytes are counted for one position, however long its line is.
+const STRIDE: usize = 128;
 
 pub struct Text {
     pub bytes: Arc<[u8]>,
     /// Where each line starts. To an editor, a CR alone ends one too.
     starts: Vec<usize>,
+    /// Offsets that are a [`STRIDE`] apart, each with the UTF-16 units before it.
+    marks: Vec<(usize, u32)>,
     /// 1 if the editor counts a byte order mark, and else 0.
     first_column: u32,
 }
@@ -19,13 +23,22 @@ impl Text {
         let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes);
         let ends = ends.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         let starts = std::iter::once(first).chain(ends.map(|at| at + 1)).collect();
-        Self { bytes, starts, first_column: editor_has_bom.into() }
+        let is_boundary = |at: &usize| bytes[*at] & 0xC0 != 0x80;
+        let mut marks = vec![(0, 0)];
+        for near in (STRIDE..bytes.len()).step_by(STRIDE) {
+            let (last, before) = marks[marks.len() - 1];
+            let at =
+                (near..bytes.len()).take(char::MAX.len_utf8()).find(is_boundary).unwrap_or(near);
+            marks.push((at, before + units(&bytes[last..at])));
+        }
+        Self { bytes, starts, marks, first_column: editor_has_bom.into() }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.clamp(self.starts[0], self.bytes.len());
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let character = self.margin(line) + units(&self.bytes[self.starts[line]..offset]);
+        let character =
+            self.margin(line) + self.units_before(offset) - self.units_before(self.starts[line]);
         Position { line: line as u32, character }
     }
 
@@ -46,6 +59,11 @@ impl Text {
             column > position.character
         });
         start + beyond.unwrap_or(valid.len())
+    }
+
+    fn units_before(&self, offset: usize) -> u32 {
+        let (mark, before) = self.marks[self.marks.partition_point(|it| it.0 <= offset) - 1];
+        before + units(&self.bytes[mark..offset])
     }
 
     fn margin(&self, line: usize) -> u32 {
