@@ -12,7 +12,7 @@ use symphony_assembler::index::{self, Definition, DefinitionKind};
 
 /// In the order of the legend.
 #[derive(Clone, Copy)]
-enum Type {
+enum Class {
     Comment,
     String,
     Number,
@@ -32,7 +32,7 @@ const DECLARATION: u32 = 1;
 const READ_ONLY: u32 = 2;
 const BUILT_IN: u32 = 4;
 
-type Colour = (Type, u32);
+type Colour = (Class, u32);
 
 pub fn legend() -> Value {
     json!({
@@ -76,37 +76,37 @@ pub fn tokens(view: &View) -> Answer {
 
 fn of_name(definition: &Definition) -> Colour {
     match definition.kind {
-        _ if matches!(definition.value, Some(index::Value::Register(_))) => (Type::Variable, 0),
-        DefinitionKind::Label => (Type::Function, 0),
-        DefinitionKind::Macro => (Type::Macro, 0),
-        DefinitionKind::Variable => (Type::Variable, 0),
-        DefinitionKind::Parameter => (Type::Parameter, 0),
-        DefinitionKind::Record => (Type::Struct, 0),
-        DefinitionKind::Field => (Type::Property, 0),
-        DefinitionKind::Member => (Type::EnumMember, 0),
-        _ => (Type::Variable, READ_ONLY),
+        _ if matches!(definition.value, Some(index::Value::Register(_))) => (Class::Variable, 0),
+        DefinitionKind::Label => (Class::Function, 0),
+        DefinitionKind::Macro => (Class::Macro, 0),
+        DefinitionKind::Variable => (Class::Variable, 0),
+        DefinitionKind::Parameter => (Class::Parameter, 0),
+        DefinitionKind::Record => (Class::Struct, 0),
+        DefinitionKind::Field => (Class::Property, 0),
+        DefinitionKind::Member => (Class::EnumMember, 0),
+        _ => (Class::Variable, READ_ONLY),
     }
 }
 
 fn of_token(view: &View, line: &[Token], head: usize, at: usize) -> Option<Colour> {
     let token = &line[at];
     match token.kind {
-        TokenKind::Comment => return Some((Type::Comment, 0)),
-        TokenKind::String => return Some((Type::String, 0)),
-        TokenKind::Number => return Some((Type::Number, 0)),
+        TokenKind::Comment => return Some((Class::Comment, 0)),
+        TokenKind::String => return Some((Class::String, 0)),
+        TokenKind::Number => return Some((Class::Number, 0)),
         TokenKind::Name if at > head && (line[head].is(".use") || line[head].is("include")) => {
-            return Some((Type::Namespace, 0));
+            return Some((Class::Namespace, 0));
         }
         TokenKind::Name => {}
         _ => return None,
     }
     let is_called = line.get(at + 1).is_some_and(|next| next.is("("));
     Some(match view.word(token.as_str(), at <= head, is_called)?.kind {
-        WordKind::Instruction => (Type::Keyword, 0),
-        WordKind::Directive => (Type::Keyword, BUILT_IN),
-        WordKind::Width => (Type::Type, 0),
-        WordKind::Function => (Type::Function, BUILT_IN),
-        WordKind::Register | WordKind::Library => (Type::Variable, BUILT_IN),
+        WordKind::Instruction => (Class::Keyword, 0),
+        WordKind::Directive => (Class::Keyword, BUILT_IN),
+        WordKind::Width => (Class::Type, 0),
+        WordKind::Function => (Class::Function, BUILT_IN),
+        WordKind::Register | WordKind::Library => (Class::Variable, BUILT_IN),
     })
 }
 
