@@ -27,9 +27,9 @@ enum Task {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Make the README's animation of PacMan, and a still
+    /// Make the manual's pictures of PacMan: an animation, a still and a chart of its sheets
     Pictures {
-        /// Where to write pacman.gif and pacman.png [default: docs/images]
+        /// Where to write them [default: docs/images]
         #[arg(short, long, value_name = "FOLDER")]
         output: Option<PathBuf>,
     },

@@ -10,7 +10,7 @@ use symphony_simulator::Session;
 use symphony_simulator::check::{self, Check, Report};
 use symphony_tests::{Game, Key};
 
-use super::pictures;
+use super::pictures::{self, BACKDROP};
 
 const HEADINGS: [&str; 9] = [
     "Game",
@@ -29,7 +29,6 @@ const SCREEN_SIZE: (u32, u32) = (768, 576);
 const GAP: u32 = 24;
 const CAPTION_SCALE: u32 = 3;
 const CAPTION_HEIGHT: u32 = 40;
-const BACKDROP: image::Rgb<u8> = image::Rgb([40, 40, 48]);
 
 /// A game or a variant that has been played.
 struct Entry {
@@ -121,13 +120,13 @@ fn side_by_side(entries: &[Entry]) -> anyhow::Result<RgbImage> {
     let is_shown =
         |entry: &&Entry| entry.program.name != "selftest" || entry.program.variant.is_none();
     let entries: Vec<&Entry> = entries.iter().filter(is_shown).collect();
-    let font = image::open(crate::root().join("assets/sprites/font.ppm"))?.into_rgb8();
+    let font = pictures::enlarged(&pictures::sprite("font")?, CAPTION_SCALE);
     let (width, height) = (SCREEN_SIZE.0 + GAP, CAPTION_HEIGHT + SCREEN_SIZE.1 + GAP);
     let rows = (entries.len() as u32).div_ceil(COLUMNS);
     let mut sheet = RgbImage::from_pixel(GAP + COLUMNS * width, GAP + rows * height, BACKDROP);
     for (index, entry) in (0..).zip(entries) {
         let (left, top) = (GAP + index % COLUMNS * width, GAP + index / COLUMNS * height);
-        write(&mut sheet, &font, &entry.name, left, top);
+        pictures::write(&mut sheet, &font, &entry.name, left, top);
         let screen = fitted(&pictures::image(&entry.screenshot));
         let x = left + (SCREEN_SIZE.0 - screen.width()) / 2;
         let y = top + CAPTION_HEIGHT + (SCREEN_SIZE.1 - screen.height()) / 2;
@@ -142,19 +141,5 @@ fn fitted(screen: &RgbImage) -> RgbImage {
     match (width / screen.width()).min(height / screen.height()) {
         0 => image::DynamicImage::from(screen.clone()).thumbnail(width, height).into_rgb8(),
         scale => pictures::enlarged(screen, scale),
-    }
-}
-
-/// Writes in capitals, with a font that is a column of square glyphs from the space on.
-fn write(sheet: &mut RgbImage, font: &RgbImage, text: &str, left: u32, top: u32) {
-    let font = pictures::enlarged(font, CAPTION_SCALE);
-    let size = font.width();
-    for (index, letter) in (0..).zip(text.to_ascii_uppercase().bytes()) {
-        let glyph = imageops::crop_imm(&font, 0, u32::from(letter - b' ') * size, size, size);
-        for (x, y, &pixel) in
-            glyph.to_image().enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3])
-        {
-            sheet.put_pixel(left + index * size + x, top + y, pixel);
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! `cargo xtask pictures`
 
 use anyhow::ensure;
-use image::{ImageFormat, RgbImage};
+use image::{ImageFormat, RgbImage, imageops};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,8 @@ use symphony_machine::Picture;
 use symphony_simulator::capture::Animation;
 use symphony_tests::pacman::Bot;
 use symphony_tests::{Game, Key};
+
+pub const BACKDROP: image::Rgb<u8> = image::Rgb([40, 40, 48]);
 
 const SCALE: u32 = 2;
 const FRAMES_PER_SECOND: u64 = 60;
@@ -23,6 +25,7 @@ const MAX_GIF_BYTES: usize = 1_500_000;
 
 pub fn run(output: Option<PathBuf>) -> anyhow::Result<()> {
     let folder = output.unwrap_or_else(folder);
+    save(&folder.join("pacman-sheets.png"), &png(&super::sheets::chart()?)?)?;
     let program = Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?);
     let seed = (0..SEEDS).max_by_key(|&seed| rehearse(program.clone(), seed)).unwrap_or(0);
     let (mut game, mut bot) = start(program, seed);
@@ -74,6 +77,24 @@ pub fn image(picture: &Picture) -> RgbImage {
 pub fn enlarged(image: &RgbImage, scale: u32) -> RgbImage {
     let (width, height) = (image.width() * scale, image.height() * scale);
     RgbImage::from_fn(width, height, |x, y| *image.get_pixel(x / scale, y / scale))
+}
+
+/// One of PacMan's pictures.
+pub fn sprite(name: &str) -> anyhow::Result<RgbImage> {
+    Ok(image::open(crate::root().join(format!("assets/sprites/{name}.ppm")))?.into_rgb8())
+}
+
+/// Writes in capitals, with a font that is a column of square glyphs from the space on.
+pub fn write(sheet: &mut RgbImage, font: &RgbImage, text: &str, left: u32, top: u32) {
+    let size = font.width();
+    for (index, letter) in (0..).zip(text.to_ascii_uppercase().bytes()) {
+        let glyph = imageops::crop_imm(font, 0, u32::from(letter - b' ') * size, size, size);
+        for (x, y, &pixel) in
+            glyph.to_image().enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3])
+        {
+            sheet.put_pixel(left + index * size + x, top + y, pixel);
+        }
+    }
 }
 
 pub fn png(image: &RgbImage) -> anyhow::Result<Vec<u8>> {
