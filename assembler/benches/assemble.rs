@@ -5,19 +5,21 @@
 //! - `CUSTOMASM`: the `customasm` command;
 //! - `SYMPHONY_SHARED`: a folder that has `conformance/upstream/x86_64/x86_64.isa`.
 
+use programs::plain;
 use std::ffi::OsStr;
-use std::fmt::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
 use symphony_assembler::{Isa, assemble_file};
 
+mod programs;
+
 const COMPARED_LINES: usize = 10_000;
 /// Makes this program assemble the file that it names, and print its peak memory.
 const MEASURE_MEMORY: &str = "MEASURE_MEMORY_OF";
 
-/// The forms of Symphony that [`program`] uses, in customasm's language. With all 70 it would be slower.
+/// The forms of Symphony that [`plain`] uses, in customasm's language. With all 70 it would be slower.
 const CUSTOMASM_RULES: &str = "
 #subruledef reg {
     r1 => 0x1
@@ -39,25 +41,6 @@ const CUSTOMASM_RULES: &str = "
     store_8 [{b: reg}], {a: reg} => 0x640 @ a @ 0x0 @ b @ 0x00
 }
 ";
-
-/// Symphony code with a label every ten lines, and jumps in both directions.
-fn program(lines: usize) -> String {
-    // A jump reaches only the first 64 KiB, so later blocks aim at those in it.
-    let reachable = (lines / 10).min(1_500);
-    let mut text = String::new();
-    for block in 0..lines / 10 {
-        let [a, b, c] = [1, 3, 5].map(|step| 1 + block * step % 7);
-        let (here, ahead, value) =
-            (block % reachable, (block + 3) % reachable, block * 37 % 65_536);
-        let _ = write!(
-            text,
-            "block_{block}:\n    mov r{a}, {value}\n    load_32 r{b}, [r{a}] ; the next item\n    \
-             add r{c}, r{a}, r{b}\n    lsl r{c}, r{c}, 2\n    store_8 [r{c}], r{b}\n    \
-             add r{a}, r{b}, r{c}\n    cmp r{a}, {value:#x}\n    jne block_{here}\n    jmp block_{ahead}\n"
-        );
-    }
-    text
-}
 
 /// The least of several wall times, in seconds, since other work can only add to one.
 fn best_of(runs: usize, mut job: impl FnMut()) -> f64 {
@@ -90,7 +73,7 @@ fn peak_kibibytes() -> Option<u64> {
 fn scaling(folder: &Path) {
     println!("    lines   seconds   ns a line   peak memory");
     for lines in [10_000, 100_000, 1_000_000] {
-        fs::write(folder.join("main.asm"), program(lines)).unwrap();
+        fs::write(folder.join("main.asm"), plain(lines)).unwrap();
         let seconds = time_ours(10, folder, "spec.isa", "main.asm");
         let mut child = Command::new(env::current_exe().unwrap());
         let memory = child.env(MEASURE_MEMORY, folder.join("main.asm")).output().unwrap().stdout;
@@ -100,7 +83,7 @@ fn scaling(folder: &Path) {
 }
 
 fn peers(folder: &Path) {
-    let text = program(COMPARED_LINES);
+    let text = plain(COMPARED_LINES);
     fs::write(folder.join("main.asm"), &text).unwrap();
     fs::write(folder.join("custom.asm"), CUSTOMASM_RULES.to_owned() + &text).unwrap();
     let peers = [

@@ -2,16 +2,13 @@
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Disk;
-use crate::load::{Analysis, BuildOptions, Options, analyze, analyze_text, variants_in};
+use crate::load::{BuildOptions, Options, Subject, variants_in};
 use crate::manifest::FILE_NAME;
 use crate::program::Program;
 use std::path::{Path, PathBuf};
 
 /// The program of a command that names none.
 pub const DEFAULT_PROGRAM: &str = "pacman";
-
-/// Room for the deepest expressions and macros that are allowed, whatever the caller's stack.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
 pub fn load(program: impl AsRef<Path>, options: &Options) -> Result<Program, Diagnostics> {
@@ -33,7 +30,7 @@ impl BuildOptions {
         program: impl AsRef<Path>,
     ) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
         let path = program.as_ref();
-        let analysis = on_large_stack(|| analyze(&Disk, path, self));
+        let analysis = Subject::Named(path.into()).build(&Disk, self);
         let mut paths = analysis.inputs.clone();
         let mut result = analysis.into_program();
         if let (Some(warning), Ok(program)) = (overlooked_project(path), &mut result) {
@@ -53,21 +50,13 @@ pub fn build_source(
     text: impl AsRef<[u8]>,
     options: &Options,
 ) -> Result<Program, Diagnostics> {
-    let text = text.as_ref();
-    on_large_stack(|| analyze_text(&Disk, name, text, &options.clone().into())).into_program()
+    let subject = Subject::Text { name: name.into(), text: text.as_ref().into() };
+    subject.build(&Disk, &options.clone().into()).into_program()
 }
 
 /// The names of a program's variants. Only a manifest has any.
 pub fn variants(program: impl AsRef<Path>) -> Result<Vec<String>, Diagnostics> {
     variants_in(&Disk, program.as_ref())
-}
-
-fn on_large_stack(work: impl FnOnce() -> Analysis + Send) -> Analysis {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let result = thread.expect("a thread can be started").join();
-        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
 
 /// A warning if `program` is the default although the current folder has a project, which is

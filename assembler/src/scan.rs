@@ -4,12 +4,16 @@
 
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::LazyLock;
 
-/// A mistake in a text whose file is not known here.
+/// A mistake in a text whose file is not known here. It is boxed, since parsers that recurse hold
+/// several results on the stack at each level.
 #[derive(Clone, Debug)]
-pub(crate) struct Problem {
+pub(crate) struct Problem(Box<Details>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Details {
     pub range: Range<usize>,
     pub message: String,
     /// What to write under the range.
@@ -20,28 +24,39 @@ pub(crate) struct Problem {
     pub notes: Vec<String>,
 }
 
+impl Deref for Problem {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Problem {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
 impl Problem {
     pub fn new(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self {
-            range,
-            message: message.into(),
-            label: "here".into(),
-            help: None,
-            replacement: None,
-            notes: Vec::new(),
-        }
+        let (message, label) = (message.into(), "here".into());
+        Self(Details { range, message, label, ..Details::default() }.into())
     }
 
-    pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.0.label = label.into();
+        self
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
     }
 
-    pub fn replace_with(self, replacement: impl Into<String>) -> Self {
-        Self { replacement: Some(replacement.into()), ..self }
+    pub fn replace_with(mut self, replacement: impl Into<String>) -> Self {
+        self.replacement = Some(replacement.into());
+        self
     }
 
     pub fn did_you_mean(self, meant: &str) -> Self {
@@ -55,16 +70,17 @@ impl Problem {
 
     /// An error at `span`, which stands for the range.
     pub fn into_diagnostic(self, span: Span) -> Diagnostic {
-        let mut diagnostic = Diagnostic::error(self.message).label(span, self.label);
-        diagnostic.notes = self.notes;
-        diagnostic.help = self.help;
-        self.replacement.into_iter().fold(diagnostic, |it, text| it.suggest(span, text))
+        let Details { message, label, help, replacement, notes, .. } = *self.0;
+        let diagnostic =
+            Diagnostic { notes, help, ..Diagnostic::error(message).label(span, label) };
+        replacement.into_iter().fold(diagnostic, |it, text| it.suggest(span, text))
     }
 }
 
 /// Bytes as text for a message.
 pub(crate) fn show(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes)
+    // The strict check is the quicker by far.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// The comment markers of a text.
@@ -94,6 +110,10 @@ impl Comments {
         &STANDARD
     }
 
+    pub fn may_start_with(&self, byte: u8) -> bool {
+        self.first_bytes[usize::from(byte)]
+    }
+
     /// The markers of the block comment that `text` starts with.
     pub fn block_at(&self, text: &[u8]) -> Option<&(String, String)> {
         self.block.iter().find(|(open, _)| text.starts_with(open.as_bytes()))
@@ -101,7 +121,7 @@ impl Comments {
 
     /// The length of the comment that `text` starts with.
     fn length_at(&self, text: &[u8]) -> Option<usize> {
-        if !self.first_bytes[usize::from(*text.first()?)] {
+        if !self.may_start_with(*text.first()?) {
             return None;
         }
         if let Some((open, close)) = self.block_at(text) {

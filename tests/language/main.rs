@@ -19,6 +19,7 @@ mod own_symphony;
 mod pictures;
 mod records;
 mod settings;
+mod stack;
 mod structure;
 mod symphony;
 mod tables;

@@ -43,7 +43,7 @@ fn a_manifest_orders_code_then_data_then_assets() {
     let program = load(folder.path(), &Options::default()).unwrap();
     assert_eq!(program.bytes, [1, 1, 0xE0, 0x22, 9, 0, 0, 0, 0x03, 0x1C]);
     assert!(program.name == "demo" && program.settings.tones);
-    assert!(program.text.contains("; code/a.ASM\n") && program.text.contains("sprite_dot_end:"));
+    assert!(program.text.contains(" code/a.ASM =") && program.text.contains("sprite_dot_end:"));
     let test = &program.settings.tests[0];
     assert_eq!(test.keys.as_ref().unwrap().read().unwrap(), b"1 tap up\n2 tap down");
     assert_eq!(test.input, [u32::MAX]);

@@ -2,12 +2,25 @@
 
 use crate::files::Location;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 /// One file of a [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(u32);
+pub struct FileId(NonZeroU32);
+
+impl FileId {
+    /// Never 0, so that an optional span is no larger than a span.
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// Its place among [`Sources::ids`].
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,7 +84,7 @@ struct File {
 impl Sources {
     /// Adds a file. Its name is made safe to print.
     pub fn add(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> FileId {
-        self.add_at(name, None, bytes)
+        self.add_at(name, None, bytes.as_ref())
     }
 
     /// The same, with the place that it was read from.
@@ -79,19 +92,18 @@ impl Sources {
         &mut self,
         name: &str,
         location: Option<&Location>,
-        bytes: impl AsRef<[u8]>,
+        bytes: impl Into<Arc<[u8]>>,
     ) -> FileId {
         let name = crate::files::printable(name);
         let location = location.cloned().map(Location::without_dots);
-        let file =
-            File { name, location, bytes: bytes.as_ref().into(), line_starts: OnceLock::new() };
+        let file = File { name, location, bytes: bytes.into(), line_starts: OnceLock::new() };
         self.files.push(Arc::new(file));
-        FileId(self.files.len() as u32 - 1)
+        FileId::new(self.files.len() - 1)
     }
 
     /// Every file, in the order added.
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.files.len() as u32).map(FileId)
+        (0..self.files.len()).map(FileId::new)
     }
 
     /// A file's name.
@@ -133,6 +145,16 @@ impl Sources {
         self.line_starts(span.file).partition_point(|&start| start <= span.start) as u32
     }
 
+    /// The same, quickly if it is the line `guess` or one of the next few.
+    pub(crate) fn line_number_near(&self, span: Span, guess: u32) -> u32 {
+        const FEW: usize = 8;
+        let near = &self.line_starts(span.file)[guess as usize - 1..];
+        match near.iter().take(FEW).position(|&start| start > span.start) {
+            Some(after @ 1..) => guess + after as u32 - 1,
+            _ => self.line_number(span),
+        }
+    }
+
     /// Where a span starts.
     pub fn place(&self, span: Span) -> Place<'_> {
         let line = self.line_number(span);
@@ -144,14 +166,14 @@ impl Sources {
     }
 
     fn file(&self, file: FileId) -> &File {
-        &self.files[file.0 as usize]
+        &self.files[file.index()]
     }
 
     fn line_starts(&self, file: FileId) -> &[u32] {
         let file = self.file(file);
         file.line_starts.get_or_init(|| {
-            let ends = file.bytes.iter().zip(1..).filter(|(byte, _)| **byte == b'\n');
-            std::iter::once(0).chain(ends.map(|(_, next)| next)).collect()
+            let ends = memchr::memchr_iter(b'\n', &file.bytes);
+            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
         })
     }
 }

@@ -34,10 +34,8 @@ pub(super) fn no_match(isa: &Isa, line: Scanner, names: &mut dyn Names) -> Probl
             Wanted::SoundPattern(why) => Problem::new(place.next_item(), why),
             _ => place.expected(&one_of(&descriptions)),
         };
-        Problem {
-            help: problem.help.or_else(|| hints::punctuation(isa, line, place, &wants)),
-            ..problem
-        }
+        let advice = problem.help.is_none().then(|| hints::punctuation(isa, line, place, &wants));
+        advice.flatten().into_iter().fold(problem, Problem::help)
     });
     let reasons = misses.iter().map(|&(form, miss)| {
         let reason = match miss.wanted {

@@ -13,6 +13,7 @@ pub struct Symphony {
     pub(crate) forms: Vec<Encoding>,
     pub(crate) additions: Vec<Addition>,
     pub(crate) registers: [u32; 16],
+    pub(crate) changed_bits: std::sync::OnceLock<u32>,
 }
 
 /// A one-word form whose meaning is known. The operands are named as in the stock word.

@@ -4,11 +4,12 @@ use super::{Analysis, library};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
 use crate::files::{Files, Location};
 use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
-use crate::lower;
+use crate::lower::{self, Lean};
 use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
 use crate::program::Program;
 use crate::source::{Dialect, Reader};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 pub(super) struct Gatherer<'a> {
     pub recipe: &'a Recipe,
@@ -20,11 +21,13 @@ pub(super) struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     /// `sources` holds the manifest. `text` is a source that is not in a file, with its name.
+    /// One that `is_lean` need not make the index.
     pub fn build(
-        self,
+        mut self,
+        is_lean: bool,
         title: &str,
         sources: Sources,
-        text: Option<(&str, &[u8])>,
+        text: Option<(&str, &Arc<[u8]>)>,
     ) -> Result<Program, Diagnostics> {
         let recipe = self.recipe;
         let isa = match &recipe.isa {
@@ -56,28 +59,33 @@ impl Gatherer<'_> {
             }
             other => other.filter(|_| uses_library),
         };
-        let mut program =
-            self.build_for(&isa, title, sources, text).map_err(|errors| match refusal {
-                Some(refusal) => Diagnostics::new(errors.sources().clone(), vec![refusal]),
-                None => errors,
-            })?;
+        let mut build = |is_lean| self.build_for(is_lean, &isa, title, sources.clone(), text);
+        let built = build(is_lean).and_then(|lean| match lean.complete() {
+            Some(program) => Ok(program),
+            None => Ok(build(false)?.complete().expect("only a lean build is incomplete")),
+        });
+        let mut program = built.map_err(|errors| match refusal {
+            Some(refusal) => Diagnostics::new(errors.sources().clone(), vec![refusal]),
+            None => errors,
+        })?;
         program.warn_of(&isa);
         Ok(program)
     }
 
     fn build_for(
-        mut self,
+        &mut self,
+        is_lean: bool,
         isa: &Isa,
         title: &str,
         sources: Sources,
-        text: Option<(&str, &[u8])>,
-    ) -> Result<Program, Diagnostics> {
+        text: Option<(&str, &Arc<[u8]>)>,
+    ) -> Result<Lean, Diagnostics> {
         let recipe = self.recipe;
         let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
         let mut reader = Reader::new(self.files, dialect, sources);
         let (mut modules, mut listed) = (Vec::new(), Vec::new());
         if let Some((name, text)) = text {
-            modules.push(reader.parse(name, text));
+            modules.push(reader.parse(name, text.clone()));
             reader.titles.insert(modules[0].file, name.into());
         }
         for entry in self.source_files() {
@@ -114,9 +122,13 @@ impl Gatherer<'_> {
             memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
             ..bare
         };
-        let (program, index) = lower::lower(&input, self.problems);
+        let problems = std::mem::take(&mut self.problems);
+        if is_lean {
+            return lower::lower_lean(&input, problems);
+        }
+        let (program, index) = lower::lower(&input, problems);
         self.analysis.index = index.into();
-        program
+        program.map(Lean::Built)
     }
 
     pub fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {

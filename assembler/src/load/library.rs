@@ -24,7 +24,8 @@ file or name of it. `name:` is a routine or a table, and `name: U32` a variable.
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let (files, dialect) = (Memory::default(), Dialect { isa: Isa::io_level(), symphony: true });
     let mut reader = Reader::new(&files, dialect, Sources::default());
-    let modules = [reader.parse("", format!(".use {}", library_names().join(", ")).as_bytes())];
+    let modules =
+        [reader.parse("", format!(".use {}", library_names().join(", ")).as_bytes().into())];
     let library = reader.read_library(&modules);
     lower::lower(&lower::Input::for_index(&reader, &modules, &library), Vec::new()).1
 });

@@ -15,11 +15,11 @@ pub use options::{BuildOptions, Options};
 pub use outline::{ListedSource, Outline, Variant, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
-use crate::files::{Files, Location, printable, printable_path};
+use crate::files::{Files, Location, Recorder, printable, printable_path};
 use crate::index::Index;
 use crate::isa::{ADDRESS_SPACE, Isa};
 use crate::manifest::{Entry, Manifest, Recipe};
-use crate::program::{Program, Tables};
+use crate::program::{Program, Tables, lazy_index};
 use gather::Gatherer;
 use identify::{Kind, blame_missing_parts, identify};
 use idle::idle_options;
@@ -80,37 +80,47 @@ impl Analysis {
 /// assert_eq!((suggestion.span.range(), &*suggestion.replacement), (10..13, "loop"));
 /// ```
 pub fn analyze(files: &dyn Files, program: &Path, options: &BuildOptions) -> Analysis {
-    Analysis::of(|analysis| {
-        let (kind, location) = identify(files, program)?;
-        analysis.depend_on(&location);
-        let job = Job { files, options, analysis };
-        match kind {
-            Kind::Manifest => {
-                let manifest = Manifest::read(files, &location)?;
-                let recipe = manifest.recipe(options.variant.as_deref())?;
-                job.build(recipe, manifest.sources, None)
-            }
-            Kind::Source => {
-                let recipe = Recipe { sources: vec![entry(program)], ..bare(program, options)? };
-                job.build(recipe, Sources::default(), None)
-                    .map_err(|errors| blame_missing_parts(files, errors, program))
-            }
-            Kind::Bytes => job.adopt_bytes(&location),
-        }
-    })
+    Subject::Named(program.into()).analyze(files, options, false)
 }
 
-/// The same for a source that is in no file. `name` is for messages.
-pub(crate) fn analyze_text(
-    files: &dyn Files,
-    name: &str,
-    text: &[u8],
-    options: &BuildOptions,
-) -> Analysis {
-    Analysis::of(|analysis| {
-        let recipe = bare(name.as_ref(), options)?;
-        Job { files, options, analysis }.build(recipe, Sources::default(), Some((name, text)))
-    })
+/// What to build.
+pub(crate) enum Subject {
+    Named(PathBuf),
+    /// A source that is in no file. Its name is for messages.
+    Text {
+        name: String,
+        text: Arc<[u8]>,
+    },
+}
+
+impl Subject {
+    /// An analysis that leaves the index, which few builds are asked for, to
+    /// [`Program::index`]. That analyses again, from a copy of what was read.
+    pub fn build(self, files: &dyn Files, options: &BuildOptions) -> Analysis {
+        // Only the index can tell whether these are of any use.
+        if options.map.is_some() || !options.constants.is_empty() {
+            return self.analyze(files, options, false);
+        }
+        let recorder = Recorder::new(files);
+        let mut analysis = self.analyze(&recorder, options, true);
+        if let Some(program) = &mut analysis.program {
+            let (files, options) = (recorder.finish(), options.clone());
+            program.index = lazy_index(move || self.analyze(&files, &options, false).index);
+        }
+        analysis
+    }
+
+    fn analyze(&self, files: &dyn Files, options: &BuildOptions, is_lean: bool) -> Analysis {
+        Analysis::of(|analysis| {
+            let job = Job { files, options, is_lean, analysis };
+            match self {
+                Self::Named(program) => job.build_named(program),
+                Self::Text { name, text } => {
+                    job.build(bare(name.as_ref(), options)?, Sources::default(), Some((name, text)))
+                }
+            }
+        })
+    }
 }
 
 /// A file named on the command line.
@@ -134,12 +144,32 @@ fn bare(path: &Path, options: &BuildOptions) -> Result<Recipe, Diagnostics> {
 struct Job<'a> {
     files: &'a dyn Files,
     options: &'a BuildOptions,
+    is_lean: bool,
     analysis: &'a mut Analysis,
 }
 
 impl Job<'_> {
+    fn build_named(self, program: &Path) -> Result<Program, Diagnostics> {
+        let Job { files, options, .. } = self;
+        let (kind, location) = identify(files, program)?;
+        self.analysis.depend_on(&location);
+        match kind {
+            Kind::Manifest => {
+                let manifest = Manifest::read(files, &location)?;
+                let recipe = manifest.recipe(options.variant.as_deref())?;
+                self.build(recipe, manifest.sources, None)
+            }
+            Kind::Source => {
+                let recipe = Recipe { sources: vec![entry(program)], ..bare(program, options)? };
+                self.build(recipe, Sources::default(), None)
+                    .map_err(|errors| blame_missing_parts(files, errors, program))
+            }
+            Kind::Bytes => self.adopt_bytes(&location),
+        }
+    }
+
     fn adopt_bytes(self, file: &Location) -> Result<Program, Diagnostics> {
-        let Job { files, options, analysis } = self;
+        let Job { files, options, analysis, .. } = self;
         let name = bare(file.path(), options)?.name;
         if options.map.is_some() || !options.constants.is_empty() || !options.sprites.is_empty() {
             let message = "a .bin is built already: it takes no map, sprites or constants";
@@ -164,9 +194,9 @@ impl Job<'_> {
         self,
         mut recipe: Recipe,
         sources: Sources,
-        text: Option<(&str, &[u8])>,
+        text: Option<(&str, &Arc<[u8]>)>,
     ) -> Result<Program, Diagnostics> {
-        let Job { files, options, analysis } = self;
+        let Job { files, options, is_lean, analysis } = self;
         recipe.isa = options.isa.as_deref().map(entry).or(recipe.isa);
         recipe.map = options.map.as_deref().map(entry).or(recipe.map);
         recipe.replacements.extend(options.sprites.iter().map(|path| entry(path)));
@@ -179,9 +209,10 @@ impl Job<'_> {
             None => recipe.name.clone(),
         };
         let gatherer = Gatherer { files, recipe: &recipe, analysis, problems: Vec::new() };
-        let mut program = gatherer.build(&printable(&title), sources, text)?;
-        program.index = analysis.index.clone();
-        program.warnings.extend(idle_options(&program.index, &recipe, options));
+        let mut program = gatherer.build(is_lean, &printable(&title), sources, text)?;
+        let index = analysis.index.clone();
+        program.index = lazy_index(|| index);
+        program.warnings.extend(idle_options(&analysis.index, &recipe, options));
         program.name = recipe.name;
         program.variant = options.variant.clone();
         program.settings = recipe.settings;

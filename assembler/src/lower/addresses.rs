@@ -4,14 +4,15 @@
 use super::names::Names;
 use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
 use crate::source::{Binary, Expr, ExprKind, Unary};
-use std::collections::BTreeMap;
+use compact_str::{CompactString, format_compact};
+use rustc_hash::FxHashMap;
 
 /// How many sums, arguments and local constants are looked through for the name behind a value.
 const DEEPEST: usize = 16;
 
 /// The names made so far, with their values.
 #[derive(Default)]
-pub(super) struct Addresses(BTreeMap<String, i64>);
+pub(super) struct Addresses(FxHashMap<CompactString, i64>);
 
 /// What a value is counted from.
 struct Base {
@@ -29,13 +30,13 @@ impl Addresses {
         context: Context,
         symbols: &mut Symbols,
         names: &Names,
-    ) -> Option<String> {
+    ) -> Option<CompactString> {
         let Base { symbol, fields } = base(value, context, symbols, DEEPEST)?;
         let kind = symbols.all[symbol].kind;
         if !in_brackets && (kind == Kind::Constant || !is_near(symbol, number, symbols)) {
             return None;
         }
-        let mut stem = String::from(if kind == Kind::Label { "at_" } else { "" });
+        let mut stem = CompactString::from(if kind == Kind::Label { "at_" } else { "" });
         stem += names.of(symbol)?;
         let mut rest = number.checked_sub(symbols.number_of(symbol)?)?;
         for field in fields {
@@ -43,9 +44,9 @@ impl Addresses {
             stem.extend(["_", &symbols.declaration(field)?.name.text.replace('.', "_")]);
         }
         match rest {
-            0 if names.of(symbol) == Some(&stem) => stem += "_0",
+            0 if names.of(symbol) == Some(&*stem) => stem += "_0",
             0 => {}
-            1.. => stem += &format!("_{rest}"),
+            1.. => stem += &format_compact!("_{rest}"),
             _ => stem += &format!("_less_{}", rest.unsigned_abs()),
         }
         while names.is_taken(&stem, symbols) || self.0.get(&stem).is_some_and(|&it| it != number) {
@@ -56,9 +57,9 @@ impl Addresses {
     }
 
     /// By address.
-    pub fn into_sorted(self) -> Vec<(String, i64)> {
+    pub fn into_sorted(self) -> Vec<(CompactString, i64)> {
         let mut all = Vec::from_iter(self.0);
-        all.sort_by_key(|&(_, address)| address);
+        all.sort_unstable_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
         all
     }
 }
@@ -66,7 +67,7 @@ impl Addresses {
 /// Whether a number could be an address in or just after what a symbol names. The distance between
 /// two labels is not.
 fn is_near(symbol: SymbolId, number: i64, symbols: &mut Symbols) -> bool {
-    let size = symbols.all[symbol].shape.and_then(|shape| symbols.number_of(shape.size));
+    let size = symbols.shape(symbol).and_then(|shape| symbols.number_of(shape.size));
     symbols.number_of(symbol).is_some_and(|start| {
         number >= start && size.is_none_or(|size| number <= start.saturating_add(size))
     })

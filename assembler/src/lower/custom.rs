@@ -4,13 +4,13 @@
 
 use super::Input;
 use super::evaluate::{Failure, Value};
-use super::item::{ItemKind, Unit};
+use super::item::Unit;
 use super::names::Names;
 use super::operand;
 use super::symbols::{Context, Kind as SymbolKind, Symbols};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::encode::LineEncoder;
-use crate::source::{Expr, Grammar, Kind, Token, tokens};
+use crate::source::{Expr, Kind, Token, Words, grammar, tokens};
 
 /// The most tokens in an instruction of a player's own.
 const MOST_TOKENS: usize = 100;
@@ -63,10 +63,9 @@ impl Custom {
         if !head.is_empty() && (isa.has_mnemonic(head) || words[0].is_none()) {
             words[0] = Some(head.into());
         }
-        let grammar = Grammar::new();
         let mut readings = Vec::from(
             [Grouping::None, Grouping::WithinBrackets, Grouping::Longest]
-                .map(|grouping| group(&tokens, &words, grouping, &grammar)),
+                .map(|grouping| group(&tokens, &words, grouping, input.words)),
         );
         readings.dedup_by(|a, b| a.iter().map(|it| it.span).eq(b.iter().map(|it| it.span)));
         let likeliest = readings.len() - 1;
@@ -90,7 +89,7 @@ fn word(token: &Token, context: Context, symbols: &mut Symbols) -> Option<String
         return None;
     }
     let name = token.as_str();
-    let Some(id) = symbols.lookup(name, context) else {
+    let Some(id) = symbols.lookup_text(name, context) else {
         return symbols.member(name, context).is_none().then(|| name.into());
     };
     if symbols.entries.contains(name) && symbols.all[id].kind != SymbolKind::Argument {
@@ -106,8 +105,9 @@ fn group<'t>(
     tokens: &'t [Token<'t>],
     words: &[Option<String>],
     grouping: Grouping,
-    grammar: &Grammar<'t>,
+    spellings: &Words,
 ) -> Vec<Piece> {
+    let expression = |tokens| grammar::whole(grammar::expression, tokens, spellings);
     let mut pieces = Vec::new();
     let mut start = 0;
     while let Some(token) = tokens.get(start) {
@@ -119,10 +119,10 @@ fn group<'t>(
         };
         let longest = (1..=run)
             .rev()
-            .find_map(|length| Some((length, grammar.expression(&tokens[start..start + length])?)));
+            .find_map(|length| Some((length, expression(&tokens[start..start + length])?)));
         let is_bracketed = |length: usize| {
             let inside = tokens.get(start + 1..start + length - 1).unwrap_or_default();
-            token.is("(") && grammar.expression(inside).is_some()
+            token.is("(") && expression(inside).is_some()
         };
         let (length, span, content) = match longest {
             Some((length, value)) if grouping == Grouping::Longest || !is_bracketed(length) => {
@@ -195,7 +195,7 @@ impl<'a> Encoder<'a> {
     /// Says whether that can change anything.
     pub fn avoid_forward_labels(&mut self, unit: &Unit) -> bool {
         self.relative = true;
-        unit.items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)))
+        unit.has_custom()
     }
 
     pub fn encode(
@@ -217,7 +217,11 @@ impl<'a> Encoder<'a> {
                     Content::Value(value) => operand::note(value, context, symbols, self.sources),
                     Content::Text(_) => None,
                 });
-                Some(Encoded { notes: notes.filter(|it| !line.contains(it)).collect(), line, size })
+                Some(Encoded {
+                    notes: notes.filter(|it| !line.contains(it)).map(Into::into).collect(),
+                    line,
+                    size,
+                })
             })
         })
     }
@@ -280,7 +284,7 @@ impl<'a> Encoder<'a> {
                 return Ok(vec![operand::register(value, context, symbols)?.into()]);
             };
             let plain = operand::literal(value, context, symbols, self.sources)
-                .unwrap_or_else(|| number.to_string());
+                .map_or_else(|| number.to_string(), Into::into);
             let named = operand::symbol(value, context, symbols)
                 .filter(|&id| symbols.all[id].kind == SymbolKind::Label && !self.relative);
             Ok(match named.and_then(|id| names.of(id)) {
@@ -296,7 +300,7 @@ impl<'a> Encoder<'a> {
 }
 
 fn label(name: &str, symbols: &Symbols, names: &Names) -> Option<u64> {
-    let order = symbols.all[names.label(name)?].context.order;
+    let order = symbols.all[names.label(name, symbols)?].context.order;
     symbols.addresses.get(order as usize).copied()
 }
 

@@ -3,24 +3,18 @@
 //! Those outside any conditional are read twice: once ahead of the expansion, so that `.if` and
 //! `.repeat` can use them in any order, and again in their place.
 
-use super::evaluate::Value;
 use super::expand::Expander;
 use super::item::{ItemKind, RamBlock, RamEntry};
 use super::quirks;
 use super::symbols::{Context, Definition, Kind, Shape, Symbol, SymbolId};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::source::*;
-use std::borrow::Cow;
-
-fn known<'a>(number: i64) -> Definition<'a> {
-    Definition::Known(Value::Number(number))
-}
 
 impl<'a> Expander<'a, '_, '_> {
     /// The manifest's constants, and the assets with their labels and sizes.
     pub(super) fn declare_given(&mut self) {
         for (name, value) in self.input.constants {
-            self.give(name.clone(), Kind::Constant, known(*value));
+            self.give(name, Kind::Constant, Definition::Known(*value));
         }
         self.section = Section::Assets;
         if !self.input.assets.is_empty() {
@@ -30,22 +24,31 @@ impl<'a> Expander<'a, '_, '_> {
             let (name, picture) = (&asset.name, &asset.picture);
             self.push(ItemKind::Align(None), None);
             self.push(ItemKind::Blank, None);
-            if let Some(id) = self.give(name.clone(), Kind::Label, Definition::Item) {
-                let size = self.unnamed(known(picture.values.len() as i64));
-                let shape = Shape { size, element: self.unnamed(known(1)), signed: false };
-                self.unit.symbols.all[id].shape = Some(shape);
+            if let Some(id) = self.give(name, Kind::Label, Definition::Item) {
+                let size = self.unnamed(Definition::Known(picture.values.len() as i64));
+                let shape =
+                    Shape { size, element: self.unnamed(Definition::Known(1)), signed: false };
+                self.unit.symbols.all[id].shape = Some(shape.into());
                 self.unit.symbols.assets.insert(id, asset);
             }
             self.push(ItemKind::Asset(index), None);
-            self.give(format!("{name}_end"), Kind::Label, Definition::Item);
-            self.give(format!("{name}_width"), Kind::Constant, known(picture.width as i64));
-            self.give(format!("{name}_height"), Kind::Constant, known(picture.height as i64));
+            self.give(&format!("{name}_end"), Kind::Label, Definition::Item);
+            self.give(
+                &format!("{name}_width"),
+                Kind::Constant,
+                Definition::Known(picture.width as i64),
+            );
+            self.give(
+                &format!("{name}_height"),
+                Kind::Constant,
+                Definition::Known(picture.height as i64),
+            );
         }
         self.section = Section::Code;
     }
 
-    fn give(&mut self, name: String, kind: Kind, definition: Definition<'a>) -> Option<SymbolId> {
-        let symbol = Symbol::new(name, kind, definition, self.context());
+    fn give(&mut self, name: &str, kind: Kind, definition: Definition<'a>) -> Option<SymbolId> {
+        let symbol = Symbol::new(self.input.words.get(name), kind, definition, self.context());
         let id = self.enter(symbol, self.context())?;
         if kind == Kind::Label {
             self.push(ItemKind::Label(id), None);
@@ -67,7 +70,7 @@ impl<'a> Expander<'a, '_, '_> {
             StatementKind::Constant { name, value, public } => self.constant(name, value, *public),
             StatementKind::Macro(definition) => self.define_macro(definition),
             StatementKind::Record(name, body) => self.record(name, body),
-            StatementKind::Enum(start, body) => self.enumeration(start.as_ref(), body),
+            StatementKind::Enum(start, body) => self.enumeration(start.as_deref(), body),
             StatementKind::Ram(placement, body) => self.ram(placement, body, span),
             StatementKind::Use(names) => self.use_files(names, span),
             _ => {}
@@ -79,7 +82,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     /// The name that is really being defined, and where: a parameter stands for its argument.
-    fn target(&mut self, name: &'a Name) -> Option<(&'a str, Span, Context)> {
+    fn target(&mut self, name: &'a Name) -> Option<(&'a Word, Span, Context)> {
         let context = self.context();
         let Some((argument, caller)) = self.unit.symbols.argument(&name.text, context) else {
             return Some((&name.text, name.span, context));
@@ -96,12 +99,12 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn define(&mut self, name: &'a Name, kind: Kind, value: Definition<'a>) -> Option<SymbolId> {
         let (text, span, scope) = self.target(name)?;
-        self.define_as(text.into(), span, scope, kind, value)
+        self.define_as(text.clone(), span, scope, kind, value)
     }
 
     fn define_as(
         &mut self,
-        name: Cow<'a, str>,
+        name: Word,
         span: Span,
         scope: Context,
         kind: Kind,
@@ -118,7 +121,7 @@ impl<'a> Expander<'a, '_, '_> {
     fn enter(&mut self, symbol: Symbol<'a>, scope: Context) -> Option<SymbolId> {
         let (name, span) = (symbol.name.clone(), symbol.span);
         let at = |problem: Diagnostic| span.into_iter().fold(problem, Diagnostic::at);
-        if self.unit.symbols.entries.contains(&*name) {
+        if self.unit.symbols.entry(&name).is_some() {
             let clash = format!("`{name}` is the name of a register or another field entry");
             if symbol.kind != Kind::Label {
                 self.report(at(Diagnostic::error(clash).help("choose another name")));
@@ -142,9 +145,9 @@ impl<'a> Expander<'a, '_, '_> {
         let Some((text, span, scope)) = self.target(name) else { return };
         if !text.starts_with('.') && !self.early {
             self.routine = self.unit.symbols.routines.len() as u32;
-            self.unit.symbols.routines.push(text);
+            self.unit.symbols.routines.push(text.clone());
         }
-        if let Some(id) = self.define_as(text.into(), span, scope, Kind::Label, Definition::Item) {
+        if let Some(id) = self.define_as(text.clone(), span, scope, Kind::Label, Definition::Item) {
             self.unit.symbols.all[id].public = public;
             self.push(ItemKind::Label(id), name.span);
         }
@@ -170,7 +173,7 @@ impl<'a> Expander<'a, '_, '_> {
         let name = &definition.name;
         let is_used = self.is_used(name.span);
         let macros = if is_used { &mut self.library_macros } else { &mut self.macros };
-        let first = macros.entry(&name.text).or_insert(definition).name.span;
+        let first = macros.entry(name.text.id()).or_insert(definition).name.span;
         if first != name.span && !name.text.is_empty() {
             let error = Diagnostic::error(format!("the macro `{}` is defined twice", name.text));
             self.report(error.label(name.span, "here").label(first, "and here"));
@@ -206,10 +209,11 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn record(&mut self, name: &'a Name, body: &'a [Statement]) {
         let Some((record, span, scope)) = self.target(name) else { return };
-        let mut offset = self.unnamed(known(0));
+        let mut offset = self.unnamed(Definition::Known(0));
         let zero = offset;
         let member = |this: &mut Self, name: &str, span, offset| {
-            let (name, value) = (format!("{record}.{name}").into(), Definition::Sum(offset, zero));
+            let (name, value) =
+                (this.input.words.get(&format!("{record}.{name}")), Definition::Sum(offset, zero));
             this.define_as(name, span, scope, Kind::Constant, value)
         };
         self.block(body, |this, statement| {
@@ -222,7 +226,7 @@ impl<'a> Expander<'a, '_, '_> {
             }
             let shape = this.shape(field);
             if let Some(id) = member(this, &field.name.text, field.name.span, offset) {
-                this.unit.symbols.all[id].shape = Some(shape);
+                this.unit.symbols.all[id].shape = Some(shape.into());
                 this.push(ItemKind::Definition(id), statement.span);
             }
             offset = this.unnamed(Definition::Sum(offset, shape.size));
@@ -230,22 +234,24 @@ impl<'a> Expander<'a, '_, '_> {
         if self.early && body.iter().any(|line| matches!(line.kind, StatementKind::If(_))) {
             return;
         }
-        if let Some(id) = self.define_as(record.into(), span, scope, Kind::Record, known(0))
+        if let Some(id) =
+            self.define_as(record.clone(), span, scope, Kind::Record, Definition::Known(0))
             && let Some(size) = member(self, "size", span, offset)
         {
-            self.unit.symbols.all[id].shape = Some(Shape { size, element: size, signed: false });
+            self.unit.symbols.all[id].shape =
+                Some(Shape { size, element: size, signed: false }.into());
             self.push(ItemKind::Definition(size), span);
         }
     }
 
     fn enumeration(&mut self, start: Option<&'a Expr>, body: &'a [Statement]) {
-        let mut next = start.map_or(known(0), Definition::Expression);
-        let one = self.unnamed(known(1));
+        let mut next = start.map_or(Definition::Known(0), Definition::Expression);
+        let one = self.unnamed(Definition::Known(1));
         self.block(body, |this, statement| {
             let StatementKind::Member(name, value) = &statement.kind else {
                 return this.beside_entries(statement, "an enum has a name on each line");
             };
-            let value = value.as_ref().map_or(next.clone(), Definition::Expression);
+            let value = value.as_deref().map_or(next.clone(), Definition::Expression);
             next = Definition::Sum(this.unnamed(value.clone()), one);
             if let Some(id) = this.define(name, Kind::Constant, value) {
                 this.push(ItemKind::Definition(id), name.span);
@@ -260,7 +266,7 @@ impl<'a> Expander<'a, '_, '_> {
             StatementKind::Field(field) => {
                 let shape = this.shape(field);
                 if let Some(id) = this.define(&field.name, Kind::Variable, Definition::Ram(0)) {
-                    this.unit.symbols.all[id].shape = Some(shape);
+                    this.unit.symbols.all[id].shape = Some(shape.into());
                     this.push(ItemKind::Definition(id), statement.span);
                     block.entries.push(RamEntry::Variable(id));
                 }

@@ -1,48 +1,39 @@
 //! Records, for debuggers and listings, what each address came from and what each name came to.
 
 use super::Input;
-use super::item::{ItemKind, Unit};
+use super::aliases::Extents;
+use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
-use super::symbols::{FrameId, Kind};
+use super::names::Names;
+use super::symbols::{Kind, Symbols};
 use crate::diagnostic::{Sources, Span};
 use crate::program::*;
 use crate::source::Section;
-use crate::{Assembly, StatementKind};
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A place keeps this many macro calls: the innermost, and the outermost.
 const MOST_CALLS: usize = 16;
 
-pub(super) fn describe(
-    input: &Input,
-    unit: &mut Unit,
-    layout: &Layout,
-    assembly: &Assembly,
-) -> Tables {
+/// Takes the unit apart as it goes, so that the tables need little more room than it did.
+pub(super) fn describe(input: &Input, mut unit: Unit, mut layout: Layout) -> Tables {
     let sources = input.sources;
-    let file = |id| SourceFile {
-        name: sources.name(id).into(),
-        text: String::from_utf8_lossy(sources.bytes(id)).into(),
-    };
-    let instructions =
-        assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
+    layout.names = Names::default();
+    let (regions, extents) = (regions(&unit, &layout, sources), Extents::new(&unit, &layout));
+    let places = places(unit.items, &unit.symbols, &layout, sources);
     Tables {
-        symbols: symbols(unit, layout),
-        aliases: super::aliases::aliases(unit, layout),
-        places: places(unit, layout, sources),
-        files: sources.ids().map(file).collect(),
-        regions: regions(unit, layout, sources),
-        instruction_count: instructions.count(),
+        aliases: extents.aliases(&mut unit.symbols),
+        symbols: symbols(unit.symbols, &layout),
+        places,
+        sources: sources.clone(),
+        regions,
         memory_used: layout.memory_used(),
     }
 }
 
-fn symbols(unit: &mut Unit, layout: &Layout) -> Vec<Symbol> {
-    let table = &mut unit.symbols;
+fn symbols(mut table: Symbols, layout: &Layout) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     for id in 0..table.all.len() {
-        let (local, shape) = (table.all[id].local, table.all[id].shape);
+        let (local, shape) = (table.all[id].local, table.shape(id));
         let kind = match table.all[id].kind {
             Kind::Label => SymbolKind::Label,
             Kind::Variable => SymbolKind::Variable,
@@ -55,7 +46,15 @@ fn symbols(unit: &mut Unit, layout: &Layout) -> Vec<Symbol> {
             |part: Option<_>| part.and_then(|id| table.number_of(id)).unwrap_or(0) as u64;
         let (size, element) = (bytes(shape.map(|it| it.size)), bytes(shape.map(|it| it.element)));
         let signed = shape.is_some_and(|shape| shape.signed);
-        symbols.push(Symbol { name, value, kind, size, element, signed, local });
+        symbols.push(Symbol {
+            name: String::from(&*name),
+            value,
+            kind,
+            size,
+            element,
+            signed,
+            local,
+        });
     }
     let is_boundary = |symbol: &&Symbol| symbol.kind == SymbolKind::Label && !symbol.local;
     let mut starts: Vec<_> = symbols.iter().filter(is_boundary).map(|it| it.value as u64).collect();
@@ -67,34 +66,45 @@ fn symbols(unit: &mut Unit, layout: &Layout) -> Vec<Symbol> {
     symbols
 }
 
-fn places(unit: &Unit, layout: &Layout, sources: &Sources) -> Vec<Place> {
-    let files: FxHashMap<_, _> = sources.ids().zip(0..).collect();
-    let line = |span: Span| Line { file: files[&span.file], number: sources.line_number(span) };
-    let mut chains = FxHashMap::<FrameId, Arc<[MacroCall]>>::default();
-    let place = |&index: &usize| {
-        let (item, size) = (&unit.items[index], layout.sizes[index] as u32);
+fn places(items: Vec<Item>, symbols: &Symbols, layout: &Layout, sources: &Sources) -> Vec<Place> {
+    let mut last = None;
+    // Most statements are on the line of the one before, or on the next.
+    let mut line = |span: Span| {
+        let near = last.filter(|&(file, _)| file == span.file).map(|(_, number)| number);
+        let number = sources.line_number_near(span, near.unwrap_or(1));
+        last = Some((span.file, number));
+        Line { file: span.file.index(), number }
+    };
+    let mut chains = vec![None::<Arc<[MacroCall]>>; symbols.frames.len()];
+    let place = |item: Item| {
+        let (index, frame) = (item.context.order as usize, item.context.frame);
+        let (address, size) = (symbols.addresses[index] as u32, layout.sizes[index] as u32);
         let span = item.span.filter(|_| size > 0)?;
         let kind = match item.kind {
             ItemKind::Stock(_) | ItemKind::Custom(_) => PlaceKind::Instruction,
             _ => PlaceKind::Data,
         };
-        let calls = chains.entry(item.context.frame).or_insert_with(|| {
-            let mut calls = unit.symbols.calls(item.context.frame);
+        let calls = chains[frame as usize].get_or_insert_with(|| {
+            let mut calls = symbols.calls(frame);
             let inner: Vec<_> = calls.by_ref().take(MOST_CALLS - 1).collect();
             let call = |(name, span): (&str, _)| MacroCall { name: name.into(), line: line(span) };
             inner.into_iter().chain(calls.last()).map(call).collect()
         });
-        let address = unit.symbols.addresses[index] as u32;
-        Some(Place { address, size, kind, line: line(span), calls: calls.clone() })
+        Some(Place { address, size, kind, calls: calls.clone(), line: line(span) })
     };
-    layout.order.iter().filter_map(place).collect()
+    let mut places: Vec<_> = items.into_iter().filter_map(place).collect();
+    places.shrink_to_fit();
+    if !places.is_sorted_by_key(|place| place.address) {
+        places.sort_by_key(|place| place.address);
+    }
+    places
 }
 
 /// The code and data of each file, the assets, and each `.ram` block.
 fn regions(unit: &Unit, layout: &Layout, sources: &Sources) -> Vec<Region> {
     let mut regions: Vec<Region> = Vec::new();
     let mut file = "";
-    for &index in &layout.order {
+    for index in layout.order.iter().map(|&index| index as usize) {
         let item = &unit.items[index];
         let (kind, name) = match (&item.kind, item.section) {
             (ItemKind::Banner(id), _) => {

@@ -3,31 +3,38 @@
 use super::Input;
 use super::addresses::Addresses;
 use super::evaluate::{Failure, Value};
-use super::fixes;
-use super::item::{Item, ItemKind, Unit};
+use super::item::{Item, ItemKind, Remarks, Unit};
 use super::layout::Layout;
 use super::operand;
 use super::quirks;
 use super::report::Reporter;
-use super::symbols::{Context, Kind, SymbolId, Symbols};
-use super::symphony::{self, IMMEDIATE_MAX, Slot, Stock, WORD};
-use super::writer::{Line, SHORTEST_SKIP, Text, Writer};
+use super::symbols::{Context, SymbolId, Symbols};
+use super::symphony::{self, MNEMONICS};
+use super::writer::{SHORTEST_SKIP, Text, Writer};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Assertion, Data, Expr, ExprKind, Section, Width};
+use crate::scan::show;
+use crate::source::{Assertion, Data, Expr, Section, Width};
+use compact_str::{ToCompactString, format_compact};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
-struct Emitter<'a, 'r, 's> {
-    input: &'r Input<'a>,
-    symbols: &'r mut Symbols<'a>,
-    layout: &'r mut Layout<'a>,
-    reporter: &'r mut Reporter<'s>,
-    writer: Writer,
-    /// The line on which each constant and variable is first used by name.
-    first_uses: BTreeMap<SymbolId, usize>,
-    /// The line that shows each one's definition.
-    definitions: FxHashMap<SymbolId, usize>,
-    addresses: Addresses,
+pub(super) struct Emitter<'a, 'r, 's> {
+    pub input: &'r Input<'a>,
+    pub symbols: &'r mut Symbols<'a>,
+    pub layout: &'r mut Layout<'a>,
+    pub reporter: &'r mut Reporter<'s>,
+    pub writer: Writer<'a>,
+    remarks: &'r Remarks,
+    /// The constants and variables that are used by name, and where the comment that shows each
+    /// one's definition starts, if that comes first.
+    pub first_uses: BTreeMap<SymbolId, Option<usize>>,
+    /// Where those comments start, so far.
+    pub definitions: FxHashMap<SymbolId, usize>,
+    /// For each stock mnemonic, whether the ISA is a Symphony that takes no label for its immediate.
+    pub refuses_labels: Vec<bool>,
+    pub addresses: Addresses,
     /// Failed assertions about addresses, which another error may have upset.
     doubts: Vec<Failure>,
     /// The instructions that the ISA has refused.
@@ -35,8 +42,19 @@ struct Emitter<'a, 'r, 's> {
     /// Whether sizes are certain, so that zeros can be skipped with `@`.
     may_skip: bool,
     banner: String,
-    /// The line that shows the macro call being expanded, unless the user commented on it.
-    caption: Option<usize>,
+}
+
+/// The text in its parts, which take twice the room to join.
+pub(super) struct Draft<'a> {
+    top: Writer<'a>,
+    body: Writer<'a>,
+    definitions: Vec<(usize, String)>,
+}
+
+impl Draft<'_> {
+    pub fn finish(self, title: &str) -> Text {
+        self.body.finish_with_contents(title, self.top, &self.definitions)
+    }
 }
 
 pub(super) fn emit<'a>(
@@ -44,16 +62,21 @@ pub(super) fn emit<'a>(
     unit: &mut Unit<'a>,
     layout: &mut Layout<'a>,
     reporter: &mut Reporter,
-) -> Text {
-    let Unit { symbols, items, .. } = unit;
-    let (writer, first_uses, definitions, doubts, refused, banner) = Default::default();
-    let may_skip = !items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)));
+) -> Draft<'a> {
+    let (isa, may_skip) = (input.dialect.isa, !unit.has_custom());
+    let takes_label = |name| {
+        Some(isa.as_symphony().ok()?.form(symphony::last_instruction(name), true)?.takes_label)
+    };
+    let Unit { symbols, items, remarks, .. } = unit;
+    let (first_uses, definitions, doubts, refused, banner) = Default::default();
     let mut emitter = Emitter {
         input,
         symbols,
         layout,
         reporter,
-        writer,
+        remarks,
+        writer: Writer::new(isa),
+        refuses_labels: MNEMONICS.iter().map(|it| takes_label(it.name) == Some(false)).collect(),
         first_uses,
         definitions,
         addresses: Addresses::default(),
@@ -61,46 +84,41 @@ pub(super) fn emit<'a>(
         refused,
         may_skip,
         banner,
-        caption: None,
     };
     for position in 0..items.len() {
         if emitter.reporter.is_full() {
             break;
         }
-        emitter.item(&items[emitter.layout.order[position]]);
+        emitter.item(&items[emitter.layout.order[position] as usize]);
     }
-    emitter.close_caption();
-    emitter.finish()
+    emitter.writer.close_caption();
+    emitter.finish(items)
 }
 
 impl<'a> Emitter<'a, '_, '_> {
-    fn text_at(&self, span: Span) -> String {
-        String::from_utf8_lossy(self.input.sources.slice(span)).into()
+    fn text_at(&self, span: Span) -> Cow<'a, str> {
+        show(self.input.sources.slice(span))
     }
 
     fn item(&mut self, item: &Item) {
         let context = item.context;
-        self.writer.item = Some(context.order);
+        self.writer.item = context.order;
         if self.symbols.calls(context.frame).next().is_none() {
-            self.close_caption();
+            self.writer.close_caption();
         }
         // Data from a macro or a repeat runs on; the user's own lines stay lines.
         let is_data = matches!(item.kind, ItemKind::Data(_) | ItemKind::String(_));
-        if item.remark.is_some() || (is_data && self.symbols.is_file(context.frame)) {
+        if is_data && self.symbols.is_file(context.frame) {
             self.writer.in_data = false;
         }
-        let first_line = self.writer.lines.len();
+        if let Some(remark) = self.remarks.of(item) {
+            self.writer.begin_remark(&self.text_at(remark));
+        }
         if let Err(failure) = self.write(item) {
             self.reporter.fail(failure, self.symbols);
         }
-        if let Some(remark) = item.remark.filter(|_| first_line < self.writer.lines.len()) {
-            self.writer.remark(first_line, &self.text_at(remark));
-        }
-    }
-
-    fn close_caption(&mut self) {
-        if let Some(line) = self.caption.take() {
-            self.writer.close_caption(line);
+        if item.has_remark {
+            self.writer.end_remark();
         }
     }
 
@@ -125,12 +143,16 @@ impl<'a> Emitter<'a, '_, '_> {
             (ItemKind::Blank, _) => self.writer.blank(),
             (ItemKind::Comment, Some(span)) => self.comment(span),
             (ItemKind::Call { noted: true }, Some(span)) => {
-                let call = self.text_at(span).split_whitespace().collect::<Vec<_>>().join(" ");
-                self.caption = item.remark.is_none().then_some(self.writer.lines.len());
-                self.writer.comment(true, &format!(" {call}"));
+                let mut call = String::with_capacity(span.range().len() + 1);
+                self.text_at(span).split_whitespace().for_each(|word| call.extend([" ", word]));
+                // A call that the user commented on is always shown.
+                match item.has_remark {
+                    true => self.writer.comment(true, &call),
+                    false => self.writer.caption(&call),
+                }
             }
             (ItemKind::Label(id), _) => {
-                self.writer.flush_left(format!("{}:", self.layout.names.of(*id).unwrap_or("_")));
+                self.writer.flush_left().extend([self.layout.names.of(*id).unwrap_or("_"), ":"]);
             }
             (ItemKind::Definition(id), _) => self.definition(*id, item)?,
             (ItemKind::Stock(stock), _) => self.stock(stock, size, item),
@@ -142,11 +164,14 @@ impl<'a> Emitter<'a, '_, '_> {
                     self.refused.insert(span);
                     return Err(encoder.explain(custom, context, self.symbols, names));
                 };
-                self.lines(vec![encoded.line], &encoded.notes);
+                self.writer.indented().push_str(&encoded.line);
+                if !encoded.notes.is_empty() {
+                    self.writer.note(&[" ", encoded.notes.join(", ").trim()]);
+                }
             }
             (ItemKind::Data(data), _) => self.data(data, context),
             (ItemKind::String(bytes), _) => self.writer.string(bytes),
-            (ItemKind::Binary(bytes), _) => self.writer.bytes(bytes, self.input.dialect.isa),
+            (ItemKind::Binary(bytes), _) => self.writer.bytes(bytes),
             (ItemKind::Pad(_), _) => self.writer.skip_to(end),
             (ItemKind::Align(_) | ItemKind::Fill([_]), _) => self.fill(0, size, end),
             (ItemKind::Room, _) if size > 0 => {
@@ -162,7 +187,7 @@ impl<'a> Emitter<'a, '_, '_> {
             (ItemKind::Asset(index), _) => {
                 let picture = &self.input.assets[*index].picture;
                 self.writer.comment(true, &format!(" {} x {}", picture.width, picture.height));
-                self.writer.bytes(&picture.values, self.input.dialect.isa);
+                self.writer.bytes(&picture.values);
             }
             _ => {}
         }
@@ -194,146 +219,12 @@ impl<'a> Emitter<'a, '_, '_> {
         if self.symbols.is_file(item.context.frame) {
             let name = match symbol.span {
                 Some(span) if symbol.local => self.text_at(span),
-                _ => symbol.name.to_string(),
+                _ => Cow::from(&*symbol.name),
             };
-            self.definitions.insert(id, self.writer.lines.len());
-            self.writer.comment(symbol.local, &format!(" {name} = {value}"));
+            let start = self.writer.placeholder(symbol.local, &[" ", &name, " = ", &value]);
+            self.definitions.extend(start.filter(|_| !symbol.local).map(|start| (id, start)));
         }
         Ok(())
-    }
-
-    fn lines(&mut self, lines: Vec<String>, notes: &[String]) {
-        let first = self.writer.lines.len();
-        lines.into_iter().for_each(|line| self.writer.indented(line));
-        if !notes.is_empty() {
-            self.writer.remark(first, &notes.join(", "));
-        }
-    }
-
-    fn stock(&mut self, stock: &Stock, size: u64, item: &Item) {
-        let (mnemonic, context) = (stock.mnemonic, item.context);
-        let (mut operands, mut notes, mut last) = (Vec::new(), Vec::new(), None);
-        for (index, &slot) in mnemonic.slots.iter().enumerate() {
-            let mut value = self.operand(stock, index, context);
-            if let (Err(Failure::Other(error, _)), Slot::Any) = (&mut value, slot)
-                && let Ok(number) = self.symbols.number(&stock.operands[index].value, context)
-                && let Some(line) = item.span
-                && let Some((span, text)) =
-                    fixes::immediate(stock, number.value, line, self.input.sources)
-            {
-                *error = Diagnostic::clone(error).suggest(span, text).into();
-            }
-            match self.reporter.check(value, self.symbols) {
-                Some(Value::Number(number)) => {
-                    let value = &stock.operands[index].value;
-                    last = Some(number);
-                    let is_numeric = matches!(slot, Slot::Any | Slot::Target | Slot::Wide)
-                        && self.takes_label(mnemonic.name) == Some(false);
-                    let slot = if is_numeric { Slot::Number } else { slot };
-                    let is_jump = slot == Slot::Target || matches!(mnemonic.name, "jmp" | "call");
-                    let name = self.own_name(number, value, slot, context).or_else(|| {
-                        let is_address = !is_jump && (0..=IMMEDIATE_MAX).contains(&number);
-                        is_address.then(|| self.made_name(number, value, slot, context))?
-                    });
-                    let plain = || self.spelling(number, value, slot, context, &mut notes);
-                    operands.push(name.unwrap_or_else(plain));
-                }
-                other => operands.extend(other.map(|register| register.to_string())),
-            }
-        }
-        let head = || fixes::head(stock, item.span?, self.input.sources);
-        if let Some(warning) = operand::doubtful_address(stock, head, context, self.symbols) {
-            self.reporter.add_in(warning, context.frame, self.symbols);
-        }
-        let by_name = operands.last().is_some_and(|it| self.layout.names.label(it).is_some());
-        let lines = match (mnemonic.name, &*operands, last) {
-            _ if operands.len() < mnemonic.slots.len() => return,
-            ("li", [to, small], Some(0..=IMMEDIATE_MAX)) => vec![format!("or {to}, zr, {small}")],
-            ("li", [to, _], Some(number)) => {
-                let steps = symphony::load_steps(number as u32).into_iter();
-                let from = std::iter::once("zr").chain(std::iter::repeat(&**to));
-                let line = |((op, n), from)| {
-                    format!("{op} {to}, {from}, {}", operand::number(i64::from(n)))
-                };
-                steps.zip(from).map(line).collect()
-            }
-            (name, ..) if stock.native && (name != "call" || by_name) => {
-                return self.lines(vec![mnemonic.line(&operands)], &notes);
-            }
-            _ => mnemonic.spelt_out(&operands),
-        };
-        if size > WORD || last.is_some_and(|number| !(0..=IMMEDIATE_MAX).contains(&number)) {
-            notes.insert(0, mnemonic.line(&operands));
-        }
-        // An `li` that has had to keep more room than it needs.
-        let spare = std::iter::repeat("nop".to_string());
-        self.lines(lines.into_iter().chain(spare).take((size / WORD) as usize).collect(), &notes);
-    }
-
-    /// Whether a Symphony lets a label stand for the immediate that `mnemonic` ends in.
-    fn takes_label(&self, mnemonic: &str) -> Option<bool> {
-        let last = symphony::last_instruction(mnemonic);
-        Some(self.input.dialect.isa.as_symphony().ok()?.form(last, true)?.takes_label)
-    }
-
-    fn operand(&mut self, stock: &Stock, index: usize, at: Context) -> Result<Value<'a>, Failure> {
-        let checked = operand::checked(stock, index, at, self.symbols);
-        let (true, Err(Failure::Other(error, _))) = (self.input.quirks, &checked) else {
-            return checked;
-        };
-        let written = &stock.operands[index].value;
-        let (warning, value) = match quirks::without_sign(written, at, self.symbols) {
-            Some((constant, warning)) => (warning, self.symbols.number(constant, at)?.value),
-            None if stock.mnemonic.name == "call" => {
-                let kept = self.symbols.number(written, at)?.value & IMMEDIATE_MAX;
-                (quirks::cut(Diagnostic::clone(error), kept), kept)
-            }
-            None => return checked,
-        };
-        if !(0..=IMMEDIATE_MAX).contains(&value) {
-            return checked;
-        }
-        self.reporter.add_in(warning, at.frame, self.symbols);
-        Ok(Value::Number(value))
-    }
-
-    /// The name of the symbol that `value` is, where the game takes it.
-    fn own_name(&mut self, number: i64, value: &Expr, slot: Slot, at: Context) -> Option<String> {
-        let id = operand::symbol(value, at, self.symbols)?;
-        let name =
-            self.layout.names.of(id).filter(|_| self.symbols.number_of(id) == Some(number))?;
-        if self.symbols.all[id].kind == Kind::Label {
-            return (!matches!(slot, Slot::Number | Slot::Address)).then(|| name.into());
-        }
-        if (0..=IMMEDIATE_MAX).contains(&number) {
-            self.first_uses.entry(id).or_insert(self.writer.lines.len());
-        }
-        Some(name.into())
-    }
-
-    fn made_name(&mut self, number: i64, value: &Expr, slot: Slot, at: Context) -> Option<String> {
-        let names = &self.layout.names;
-        self.addresses.name((value, number), slot == Slot::Address, at, self.symbols, names)
-    }
-
-    /// A number, with what it stands for in `notes`.
-    fn spelling(
-        &mut self,
-        number: i64,
-        value: &Expr,
-        slot: Slot,
-        context: Context,
-        notes: &mut Vec<String>,
-    ) -> String {
-        let sources = self.input.sources;
-        if let (ExprKind::Here(offset), Slot::Any | Slot::Target) = (&value.kind, slot)
-            && self.layout.sizes[context.order as usize] == WORD
-        {
-            return format!(".{offset}");
-        }
-        notes.extend(operand::note(value, context, self.symbols, sources));
-        operand::literal(value, context, self.symbols, sources)
-            .unwrap_or_else(|| operand::number(number))
     }
 
     fn data(&mut self, data: &Data, context: Context) {
@@ -344,18 +235,21 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     fn datum(&mut self, width: Width, value: &Expr, context: Context) -> Result<(), Failure> {
-        if let (8, Value::String(bytes)) =
-            (width.bits, self.symbols.evaluate(value, context)?.value)
-        {
-            self.writer.string(&bytes);
-            return Ok(());
-        }
-        let number = self.symbols.number(value, context)?.value;
+        let number = match self.symbols.evaluate(value, context)?.value {
+            Value::Number(number) => number,
+            Value::String(bytes) if width.bits == 8 => {
+                self.writer.string(&bytes);
+                return Ok(());
+            }
+            _ => self.symbols.number(value, context)?.value,
+        };
         let bits = self.fitted(number, width, value, context)?;
         let text = operand::literal(value, context, self.symbols, self.input.sources)
             .filter(|_| bits == number as u64)
-            .unwrap_or_else(|| i64::try_from(bits).map_or(format!("0x{bits:X}"), operand::number));
-        self.writer.datum(&format!("U{} {text}", width.bits));
+            .unwrap_or_else(|| {
+                i64::try_from(bits).map_or_else(|_| format_compact!("0x{bits:X}"), operand::number)
+            });
+        self.writer.datum().extend(["U", &width.bits.to_compact_string(), " ", &text]);
         Ok(())
     }
 
@@ -393,7 +287,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if byte == 0 && size >= SHORTEST_SKIP && self.may_skip {
             self.writer.skip_to(end);
         } else {
-            self.writer.bytes(&vec![byte; size as usize], self.input.dialect.isa);
+            self.writer.bytes(&vec![byte; size as usize]);
         }
     }
 
@@ -418,33 +312,39 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     /// Defines the names that the code uses: in their place if that comes first, else at the top.
-    fn finish(mut self) -> Text {
+    fn finish(self, items: &[Item]) -> Draft<'a> {
         if !self.reporter.has_errors() {
             self.doubts.into_iter().for_each(|doubt| self.reporter.fail(doubt, self.symbols));
         }
-        let mut top = Writer::default();
-        top.banner("Constants and addresses");
-        let heading = top.lines.len();
-        for (id, first_use) in self.first_uses {
+        let (isa, sources) = (self.input.dialect.isa, self.input.sources);
+        let (mut at_top, mut definitions) = (Vec::new(), Vec::new());
+        for (id, comment) in self.first_uses {
             let (name, value) = (self.layout.names.of(id), self.symbols.number_of(id));
             let Some((name, value)) = name.zip(value) else { continue };
-            let code = format!("const {name} = {}", operand::number(value));
-            match self.definitions.get(&id).filter(|&&line| line < first_use) {
-                Some(&line) => {
-                    let Line { comment, item, .. } = std::mem::take(&mut self.writer.lines[line]);
-                    let comment = comment.and_then(|it| Some(it.split_once(':')?.1.into()));
-                    self.writer.lines[line] = Line { code, comment, item, ..Line::default() };
-                }
-                None => top.flush_left(code),
+            let Some(start) = comment else {
+                at_top.push((name.into(), value));
+                continue;
+            };
+            let mut line = Writer::new(isa);
+            if let Some(remark) =
+                self.remarks.of(&items[self.symbols.all[id].context.order as usize])
+            {
+                line.begin_remark(&show(sources.slice(remark)));
             }
+            constant(&mut line, name, value);
+            definitions.push((start, line.finish().string));
         }
-        for (name, address) in self.addresses.into_sorted() {
-            top.flush_left(format!("const {name} = {}", operand::number(address)));
+        definitions.sort_unstable();
+        at_top.extend(self.addresses.into_sorted());
+        let mut top = Writer::new(isa);
+        if !at_top.is_empty() {
+            top.banner("Constants and addresses");
         }
-        if top.lines.len() == heading {
-            top.lines.clear();
-        }
-        top.lines.append(&mut self.writer.lines);
-        top.finish_with_contents(self.input.title, self.input.dialect.isa)
+        at_top.iter().for_each(|(name, value)| constant(&mut top, name, *value));
+        Draft { top, body: self.writer, definitions }
     }
+}
+
+fn constant(writer: &mut Writer, name: &str, value: i64) {
+    let _ = write!(writer.flush_left(), "const {name} = {}", operand::number(value));
 }

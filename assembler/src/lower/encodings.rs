@@ -10,20 +10,19 @@ use crate::isa::symphony::{Field, Symphony};
 use crate::recognise::list;
 use crate::scan::show;
 use crate::source::{Expr, Name};
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 /// The ISA of a build, and what the program has asked of it.
 pub(super) struct Target<'a> {
     pub isa: &'a Isa,
-    changed_bits: OnceCell<u32>,
     /// Each missing instruction, with a part that the program leaves out for want of it.
     left_out: RefCell<BTreeSet<(String, String)>>,
 }
 
 impl<'a> Target<'a> {
     pub fn new(isa: &'a Isa) -> Self {
-        Self { isa, changed_bits: OnceCell::new(), left_out: RefCell::default() }
+        Self { isa, left_out: RefCell::default() }
     }
 
     /// The one warning about all that is left out.
@@ -137,8 +136,7 @@ impl<'a> Attempt<'_, 'a> {
 
     /// `changed_bits()`
     pub(super) fn changed_bits(&self, function: &Name) -> Result<i64, Stop> {
-        let symphony = self.symphony(function)?;
-        Ok(i64::from(*self.symbols.target.changed_bits.get_or_init(|| symphony.changed_bits())))
+        Ok(self.symphony(function)?.changed_bits().into())
     }
 
     fn symphony(&self, function: &Name) -> Result<&'a Symphony, Stop> {

@@ -3,9 +3,13 @@
 
 use super::symbols::{Context, Definition, FrameId, Kind, SymbolId, Symbols};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Binary, Element, Expr, ExprKind, Field, Unary};
+use crate::source::{Binary, Element, Expr, ExprKind, Field, Unary, Word};
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::rc::Rc;
+
+/// An expression is worked out by recursion down to this depth, and below it from its leaves up.
+const DEEPEST_RECURSION: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value<'a> {
@@ -44,6 +48,7 @@ pub(super) enum Memo<'a> {
     Passing(u32, Result<Value<'a>, Failure>),
 }
 
+#[derive(Clone)]
 pub(super) enum Stop {
     Needs(SymbolId),
     Failed(Failure),
@@ -98,7 +103,7 @@ impl<'a> Symbols<'a> {
         work: impl Fn(&mut Attempt<'_, 'a>) -> Result<T, Stop>,
     ) -> Result<Evaluated<T>, Failure> {
         loop {
-            let mut attempt = Attempt { symbols: self, context, placed: false };
+            let mut attempt = Attempt::new(self, context);
             match work(&mut attempt) {
                 Ok(value) => return Ok(Evaluated { value, placed: attempt.placed }),
                 Err(Stop::Failed(failure)) => return Err(failure),
@@ -108,11 +113,11 @@ impl<'a> Symbols<'a> {
     }
 
     fn settle(&mut self, wanted: SymbolId) {
-        let mut pending = vec![wanted];
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.push(wanted);
         while let Some(&id) = pending.last() {
             self.all[id].memo = Memo::Pending;
-            let mut attempt =
-                Attempt { symbols: self, context: self.all[id].context, placed: false };
+            let mut attempt = Attempt::new(self, self.all[id].context);
             self.all[id].memo = match attempt.definition(id) {
                 Ok(value) if !attempt.placed => Memo::Constant(value),
                 Ok(value) => Memo::Passing(self.generation, Ok(value)),
@@ -128,6 +133,7 @@ impl<'a> Symbols<'a> {
             };
             pending.pop();
         }
+        self.pending = pending;
     }
 
     fn cycle(&self, members: &[SymbolId]) -> Failure {
@@ -136,7 +142,7 @@ impl<'a> Symbols<'a> {
             .filter_map(|symbol| Some((symbol.span?, symbol)))
             .collect();
         named.sort_by_key(|&(span, _)| span);
-        let name = named.first().map_or("a size", |(_, symbol)| &symbol.name);
+        let name = named.first().map_or("a size", |(_, symbol)| &*symbol.name);
         let mut error = Diagnostic::error(format!("`{name}` depends on itself"));
         for &(span, _) in named.iter().take(MOST_SHOWN) {
             error = error.label(span, "part of the circle");
@@ -150,9 +156,18 @@ pub(super) struct Attempt<'s, 'a> {
     pub symbols: &'s Symbols<'a>,
     pub context: Context,
     placed: bool,
+    depth: usize,
+    /// What each part of a deep expression comes to, and whether it depends on an address.
+    deep_parts: Option<Box<Parts<'a>>>,
 }
 
-impl<'a> Attempt<'_, 'a> {
+type Parts<'a> = FxHashMap<*const Expr, (Result<Value<'a>, Stop>, bool)>;
+
+impl<'s, 'a> Attempt<'s, 'a> {
+    fn new(symbols: &'s Symbols<'a>, context: Context) -> Self {
+        Self { symbols, context, placed: false, depth: 0, deep_parts: None }
+    }
+
     pub fn fail<T>(&self, error: Diagnostic) -> Result<T, Stop> {
         Err(Failure::new(error, self.context).into())
     }
@@ -171,11 +186,43 @@ impl<'a> Attempt<'_, 'a> {
     }
 
     pub fn value(&mut self, value: &Expr) -> Result<Value<'a>, Stop> {
+        match &value.kind {
+            ExprKind::Number(number) => return Ok(Value::Number(*number)),
+            ExprKind::Name(name) => return self.name(name, value.span),
+            _ if self.depth == DEEPEST_RECURSION => return self.deep_value(value),
+            _ => {}
+        }
+        self.depth += 1;
+        let result = self.operation(value);
+        self.depth -= 1;
+        result
+    }
+
+    /// Works out every part before what it is a part of. One that fails counts only if it is needed.
+    #[cold]
+    fn deep_value(&mut self, value: &Expr) -> Result<Value<'a>, Stop> {
+        let known =
+            |this: &Self| this.deep_parts.as_ref()?.get(&std::ptr::from_ref(value)).cloned();
+        if let Some((result, placed)) = known(self) {
+            self.placed |= placed;
+            return result;
+        }
+        let (mut parts, was_placed) = (Vec::new(), std::mem::take(&mut self.placed));
+        value.each_part(|part| parts.push(part));
+        for part in parts.into_iter().rev() {
+            let outcome = (self.operation(part), std::mem::take(&mut self.placed));
+            self.deep_parts.get_or_insert_default().insert(part, outcome);
+        }
+        self.placed = was_placed;
+        self.deep_value(value)
+    }
+
+    fn operation(&mut self, value: &Expr) -> Result<Value<'a>, Stop> {
         Ok(Value::Number(match &value.kind {
             ExprKind::Invalid => return Err(Failure::Reported.into()),
             ExprKind::Number(number) => *number,
             ExprKind::Character(byte) => i64::from(*byte),
-            ExprKind::String(bytes) => return Ok(Value::String(bytes.clone())),
+            ExprKind::String(bytes) => return Ok(Value::String(Rc::clone(bytes))),
             ExprKind::Name(name) => return self.name(name, value.span),
             ExprKind::Here(offset) => self.address(self.context).wrapping_add(*offset),
             ExprKind::Unary(Unary::Plus, inner) => return self.value(inner),
@@ -196,10 +243,14 @@ impl<'a> Attempt<'_, 'a> {
         self.symbols.addresses.get(context.order as usize).map_or(0, |&address| address as i64)
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Result<Value<'a>, Stop> {
+    fn name(&mut self, name: &Word, span: Span) -> Result<Value<'a>, Stop> {
         let symbols = self.symbols;
+        // Only a parameter can hide a register.
+        if let Some(entry) = symbols.entry(name).filter(|_| symbols.is_file(self.context.frame)) {
+            return Ok(Value::Register(entry));
+        }
         let found = symbols.lookup(name, self.context);
-        match (found.map(|id| (id, symbols.all[id].kind)), symbols.entries.get(name)) {
+        match (found.map(|id| (id, symbols.all[id].kind)), symbols.entry(name)) {
             (Some((id, Kind::Argument)), _) => self.symbol(id),
             (_, Some(entry)) => Ok(Value::Register(entry)),
             (Some((_, Kind::Record)), _) => self.fail(
@@ -251,7 +302,7 @@ impl<'a> Attempt<'_, 'a> {
     fn definition(&mut self, id: SymbolId) -> Result<Value<'a>, Stop> {
         let symbol = &self.symbols.all[id];
         Ok(Value::Number(match symbol.definition {
-            Definition::Known(ref value) => return Ok(value.clone()),
+            Definition::Known(number) => number,
             Definition::Expression(value) => return self.value(value),
             Definition::Item => self.address(symbol.context),
             Definition::Ram(address) => {
@@ -281,8 +332,8 @@ impl<'a> Attempt<'_, 'a> {
             Some(Element::Record(name)) => name,
         };
         let written = Expr { kind: ExprKind::Name(name.text.clone()), span: name.span };
-        let symbol = &self.symbols.all[self.named(&written)?];
-        match (symbol.kind, symbol.shape) {
+        let id = self.named(&written)?;
+        match (self.symbols.all[id].kind, self.symbols.shape(id)) {
             (Kind::Record, Some(shape)) => self.quantity(shape.size),
             _ => self.reject(&written, "this is not a type", "expected U8, U16, U32 or a record"),
         }
@@ -294,7 +345,8 @@ impl<'a> Attempt<'_, 'a> {
         let Some(name) = origin.name() else {
             return self.reject(value, "a name is needed here", "this is not a name");
         };
-        let undefined = || Failure::Undefined((name.into(), origin.span, context).into()).into();
+        let undefined =
+            || Failure::Undefined(((**name).into(), origin.span, context).into()).into();
         let field = || Some(self.symbols.member(name, context)?.field());
         self.symbols.lookup(name, context).or_else(field).ok_or_else(undefined)
     }

@@ -1,13 +1,15 @@
-//! Unfolds macros, conditionals, repeats and includes into a flat list of items.
+//! Unfolds macros, conditionals, repeats and includes into a flat list of items. The blocks that are
+//! open are kept on a stack of their own, so deep macros cost no call stack.
 
 use super::Input;
-use super::evaluate::{Evaluated, Failure, Value};
+use super::evaluate::{Evaluated, Failure};
 use super::item::{Item, ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Definition, File, FrameId, FrameKind, Kind, Symbol, Symbols};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::source::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 /// How deep macro calls, includes and the blocks in them may nest.
 const DEEPEST: usize = 1000;
@@ -20,9 +22,9 @@ pub(super) struct Expander<'a, 'r, 's> {
     pub input: &'r Input<'a>,
     pub unit: Unit<'a>,
     pub reporter: &'r mut Reporter<'s>,
-    pub macros: FxHashMap<&'a str, &'a Macro>,
+    pub macros: FxHashMap<WordId, &'a Macro>,
     /// Those of the files that came by `.use`.
-    pub library_macros: FxHashMap<&'a str, &'a Macro>,
+    pub library_macros: FxHashMap<WordId, &'a Macro>,
     /// Those files, once their names are declared.
     pub declared: FxHashSet<FileId>,
     /// Whether the program itself has a `.use`.
@@ -38,18 +40,43 @@ pub(super) struct Expander<'a, 'r, 's> {
     /// The comment on the current line, until an item takes it.
     remark: Option<Span>,
     budget: u64,
-    depth: usize,
+    /// Outermost first.
+    open: Vec<Block<'a>>,
+}
+
+struct Block<'a> {
+    rest: &'a [Statement],
+    end: End<'a>,
+}
+
+/// What is left to do at the end of a block.
+enum End<'a> {
+    Nothing,
+    Call {
+        caller: FrameId,
+        section: Section,
+    },
+    Round {
+        repeat: &'a Repeat,
+        later: Range<i64>,
+        parent: FrameId,
+    },
+    /// With the `include` that led to it, and where that stands.
+    File {
+        section: Section,
+        include: Option<(Span, Context)>,
+    },
 }
 
 pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a> {
-    let symbols = Symbols::new(input.dialect.isa);
-    let (items, ram, used, macros) = Default::default();
+    let symbols = Symbols::new(input.dialect.isa, input.words);
+    let (items, remarks, ram, used, macros) = Default::default();
     let bytes: usize = input.sources.ids().map(|file| input.sources.bytes(file).len()).sum();
     // At least what the sources cost as they stand.
     let written = (input.tokens + bytes / BYTES_PER_STATEMENT) as u64;
     let mut expander = Expander {
         input,
-        unit: Unit { symbols, items, ram, used, macros, abandoned: false },
+        unit: Unit { symbols, items, remarks, ram, used, macros, abandoned: false },
         reporter,
         macros: FxHashMap::default(),
         library_macros: FxHashMap::default(),
@@ -63,7 +90,7 @@ pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a>
         shown: FxHashSet::default(),
         remark: None,
         budget: MOST_STATEMENTS + written,
-        depth: 0,
+        open: Vec::new(),
     };
     expander.declare_given();
     input.modules.iter().for_each(|module| expander.look_ahead(module));
@@ -85,7 +112,9 @@ impl<'a> Expander<'a, '_, '_> {
         if !self.early {
             let (context, section, remark) = (self.context(), self.section, self.remark.take());
             let (span, part) = (span.into(), self.part);
-            self.unit.items.push(Item { kind, span, context, section, part, remark });
+            remark.into_iter().for_each(|remark| self.unit.remarks.push(context.order, remark));
+            let has_remark = remark.is_some();
+            self.unit.items.push(Item { kind, span, context, section, part, has_remark });
         }
     }
 
@@ -96,32 +125,31 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     pub fn file(&mut self, module: &'a Module) {
-        let section = self.section;
+        self.open_file(module, None);
+        self.finish_block(&mut Self::statement);
+    }
+
+    fn open_file(&mut self, module: &'a Module, include: Option<(Span, Context)>) {
         self.routine = 0;
         self.push(ItemKind::Banner(module.file), None);
-        self.block(&module.body, Self::statement);
-        self.push(ItemKind::Mark, None);
-        self.section = section;
+        self.open
+            .push(Block { rest: &module.body, end: End::File { section: self.section, include } });
     }
 
     /// Runs `each` on the statements of a block, and deals with its comments and conditionals.
-    pub fn block<F>(&mut self, body: &'a [Statement], mut each: F)
-    where
-        F: FnMut(&mut Self, &'a Statement),
-    {
-        self.block_with(body, &mut each);
+    pub fn block(&mut self, body: &'a [Statement], mut each: impl FnMut(&mut Self, &'a Statement)) {
+        self.open.push(Block { rest: body, end: End::Nothing });
+        self.finish_block(&mut each);
     }
 
-    fn block_with(
-        &mut self,
-        body: &'a [Statement],
-        each: &mut dyn FnMut(&mut Self, &'a Statement),
-    ) {
-        self.depth += 1;
-        let mut statements = body.iter().peekable();
-        while let Some(statement) = statements.next()
-            && self.spend(1, statement.span)
-        {
+    /// Goes through the innermost block, and through all that its statements open.
+    fn finish_block(&mut self, each: &mut dyn FnMut(&mut Self, &'a Statement)) {
+        let depth = self.open.len();
+        while self.open.len() >= depth {
+            let Some(statement) = self.next_if(|_| true).filter(|it| self.spend(1, it.span)) else {
+                self.close();
+                continue;
+            };
             match &statement.kind {
                 StatementKind::Blank if self.unit.symbols.is_file(self.frame) => {
                     self.push(ItemKind::Blank, None);
@@ -130,15 +158,15 @@ impl<'a> Expander<'a, '_, '_> {
                     self.push(ItemKind::Comment, statement.span);
                 }
                 StatementKind::Blank | StatementKind::Comment { .. } => {}
-                StatementKind::If(_) if self.early => break,
+                StatementKind::If(_) if self.early => self.close(),
                 StatementKind::If(branches) => {
-                    let body = self.choose(statement, branches);
-                    self.block_with(body, each);
+                    let rest = self.choose(statement, branches);
+                    self.open.push(Block { rest, end: End::Nothing });
                 }
                 kind => {
-                    let remark = statements.next_if(|next| {
+                    let remark = self.next_if(|next| {
                         matches!(next.kind, StatementKind::Comment { after_code: true })
-                            && kind.bodies().is_empty()
+                            && kind.bodies().next().is_none()
                     });
                     self.remark = remark.map(|it| it.span).filter(|&span| self.is_new(span));
                     each(self, statement);
@@ -146,7 +174,36 @@ impl<'a> Expander<'a, '_, '_> {
                 }
             }
         }
-        self.depth -= 1;
+    }
+
+    fn next_if(&mut self, wanted: impl FnOnce(&Statement) -> bool) -> Option<&'a Statement> {
+        let rest = &mut self.open.last_mut()?.rest;
+        wanted(rest.first()?).then(|| rest.split_off_first())?
+    }
+
+    fn close(&mut self) {
+        match self.open.pop().map_or(End::Nothing, |block| block.end) {
+            End::Nothing => {}
+            End::Call { caller, section } => {
+                self.frame = caller;
+                if self.section != section {
+                    self.push(ItemKind::Mark, None);
+                    self.section = section;
+                }
+            }
+            End::Round { repeat, later, parent } => {
+                self.frame = parent;
+                self.open_round(repeat, later);
+            }
+            End::File { section, include } => {
+                self.push(ItemKind::Mark, None);
+                self.section = section;
+                if let Some((span, outer)) = include {
+                    (self.frame, self.routine) = (outer.frame, outer.routine);
+                    self.push(ItemKind::Banner(span.file), None);
+                }
+            }
+        }
     }
 
     fn is_new(&mut self, span: Span) -> bool {
@@ -155,12 +212,12 @@ impl<'a> Expander<'a, '_, '_> {
 
     /// Takes `count` statements from the budget, and says whether expansion may go on.
     fn spend(&mut self, count: u64, span: Span) -> bool {
-        let routine = self.unit.symbols.routines[self.routine as usize];
+        let routine = &self.unit.symbols.routines[self.routine as usize];
         let cost = count + ((span.range().len() + routine.len()) / BYTES_PER_STATEMENT) as u64;
         if self.early || self.unit.abandoned {
             return !self.unit.abandoned;
         }
-        let error = if self.depth > DEEPEST {
+        let error = if self.open.len() > DEEPEST {
             Diagnostic::error("macros are nested too deeply")
                 .label(span, format!("the limit is {DEEPEST} calls and blocks"))
                 .help("a macro that calls itself needs an `.if` that stops it")
@@ -248,10 +305,10 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn include(&mut self, include: &'a Include, span: Span) {
         let module = match &include.module {
-            Ok(module) => module,
+            Ok(module) => &self.input.included[*module],
             Err(error) => {
                 self.unit.abandoned = true;
-                return self.report(error.clone());
+                return self.report(Diagnostic::clone(error));
             }
         };
         let outer = self.context();
@@ -265,10 +322,8 @@ impl<'a> Expander<'a, '_, '_> {
         self.frame = symbols.open(FrameKind::File(file.into()));
         if self.spend(cost as u64, span) {
             self.look_ahead(module);
-            self.file(module);
+            self.open_file(module, Some((span, outer)));
         }
-        (self.frame, self.routine) = (outer.frame, outer.routine);
-        self.push(ItemKind::Banner(span.file), None);
     }
 
     fn repeat(&mut self, repeat: &'a Repeat, statement: &Statement) {
@@ -279,22 +334,23 @@ impl<'a> Expander<'a, '_, '_> {
         }
         let Some(count @ 0..) = count else { return self.reporter.hide(statement) };
         self.spend(count as u64, statement.span);
+        self.open_round(repeat, 0..count);
+    }
+
+    /// Starts the first of some rounds, if there are any.
+    fn open_round(&mut self, repeat: &'a Repeat, mut rounds: Range<i64>) {
+        let Some(round) = rounds.next().filter(|_| !self.unit.abandoned) else { return };
         let parent = self.frame;
-        for round in 0..count {
-            if self.unit.abandoned {
-                break;
-            }
-            self.frame = self.unit.symbols.open(FrameKind::Round { parent });
-            if let Some(index) = &repeat.index {
-                self.bind(index, Definition::Known(Value::Number(round)), self.context());
-            }
-            self.block(&repeat.body, Self::statement);
+        self.frame = self.unit.symbols.open(FrameKind::Round { parent });
+        if let Some(index) = &repeat.index {
+            self.bind(index, Definition::Known(round), self.context());
         }
-        self.frame = parent;
+        self.open
+            .push(Block { rest: &repeat.body, end: End::Round { repeat, later: rounds, parent } });
     }
 
     fn bind(&mut self, name: &'a Name, definition: Definition<'a>, context: Context) {
-        let symbol = Symbol::new(&*name.text, Kind::Argument, definition, context);
+        let symbol = Symbol::new(name.text.clone(), Kind::Argument, definition, context);
         let symbol = Symbol { span: Some(name.span), ..symbol };
         if let Err(error) = self.unit.symbols.define(symbol, self.context()) {
             self.report(error);
@@ -303,9 +359,10 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn operation(&mut self, operation: &'a Operation, span: Span) {
         let Some(head) = &operation.head else {
-            return self.push(ItemKind::Operation(operation, ""), span);
+            return self.push(ItemKind::Operation(operation, None), span);
         };
-        let (mut word, mut written) = (&*head.text, head.span);
+        let call = operation.head_span(span);
+        let (mut word, mut written) = (head, call);
         // A parameter may stand for an instruction or a macro, unless it is named like one.
         if let Some((argument, _)) = self.unit.symbols.argument(word, self.context())
             && self.find_macro(word, span).is_none()
@@ -314,8 +371,8 @@ impl<'a> Expander<'a, '_, '_> {
             (word, written) = (argument.name().unwrap_or(word), argument.span);
         }
         match (self.find_macro(word, written), &operation.operands) {
-            (None, _) => self.push(ItemKind::Operation(operation, word), span),
-            (Some(definition), Ok(arguments)) => self.call(definition, arguments, head.span, span),
+            (None, _) => self.push(ItemKind::Operation(operation, Some(word)), span),
+            (Some(definition), Ok(arguments)) => self.call(definition, arguments, call, span),
             (Some(_), Err(error)) => self.report(Diagnostic::clone(error)),
         }
     }
@@ -340,12 +397,10 @@ impl<'a> Expander<'a, '_, '_> {
             }
         }
         let section = self.section;
-        self.block(&definition.body, Self::statement);
-        self.frame = caller.frame;
-        if self.section != section {
-            self.push(ItemKind::Mark, None);
-            self.section = section;
-        }
+        self.open.push(Block {
+            rest: &definition.body,
+            end: End::Call { caller: caller.frame, section },
+        });
     }
 }
 

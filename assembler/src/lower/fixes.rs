@@ -24,7 +24,7 @@ pub(super) fn use_library(error: Diagnostic, name: &str, sources: &Sources) -> D
 
 /// The mnemonic of the statement at `line`, unless a macro's argument stands for it.
 pub(super) fn head(stock: &Stock, line: Span, sources: &Sources) -> Option<Span> {
-    let name = stock.mnemonic.name;
+    let name = stock.mnemonic().name;
     let (written, rest) = sources.slice(line).split_at_checked(name.len())?;
     let is_own =
         written.eq_ignore_ascii_case(name.as_bytes()) && rest.first()?.is_ascii_whitespace();
@@ -38,8 +38,8 @@ pub(super) fn immediate(
     line: Span,
     sources: &Sources,
 ) -> Option<(Span, String)> {
-    let (head, value) = (head(stock, line, sources)?, &stock.operands.last()?.value);
-    let (opposite, amount) = match (stock.mnemonic.name, &value.kind) {
+    let (head, value) = (head(stock, line, sources)?, &stock.operands().last()?.value);
+    let (opposite, amount) = match (stock.mnemonic().name, &value.kind) {
         ("mov", _) if (-(1 << 31)..1 << 32).contains(&number) => return Some((head, "li".into())),
         ("add", ExprKind::Unary(Unary::Negate, amount)) => ("sub", amount.span),
         ("sub", ExprKind::Unary(Unary::Negate, amount)) => ("add", amount.span),

@@ -35,7 +35,7 @@ const LARGEST_SCALE: u64 = 1 << 32;
 
 impl<'a> Attempt<'_, 'a> {
     pub(super) fn call(&mut self, function: &Name, arguments: &[Expr]) -> Result<i64, Stop> {
-        let name = function.text.to_ascii_lowercase();
+        let name = compact_str::CompactString::new(&*function.text).to_ascii_lowercase();
         match (&*name, arguments) {
             ("min" | "max", [first, rest @ ..]) => {
                 let pick = if name == "min" { i64::min } else { i64::max };
@@ -55,14 +55,14 @@ impl<'a> Attempt<'_, 'a> {
             }
             ("defined", [name]) if name.name().is_some() => {
                 let (origin, context) = self.symbols.origin(name, self.context);
-                let known = |name| {
+                let known = |name: &crate::source::Word| {
                     self.symbols.lookup(name, context).is_some()
                         || self.symbols.member(name, context).is_some()
-                        || self.symbols.entries.contains(name)
+                        || self.symbols.entry(name).is_some()
                 };
                 Ok(origin.name().is_none_or(known).into())
             }
-            ("sizeof", [name]) => match self.symbols.all[self.named(name)?].shape {
+            ("sizeof", [name]) => match self.symbols.shape(self.named(name)?) {
                 Some(shape) => self.quantity(shape.size),
                 None => self.reject(
                     name,

@@ -4,18 +4,27 @@ use super::custom::Custom;
 use super::symbols::{Context, SymbolId, Symbols};
 use super::symphony::Stock;
 use crate::diagnostic::{FileId, Span};
-use crate::source::{Assertion, Data, Expr, Name, Operation, Placement, Section};
+use crate::source::{Assertion, Data, Expr, Name, Operation, Placement, Section, Word};
 
 pub(super) struct Unit<'a> {
     pub symbols: Symbols<'a>,
     /// In source order. `Context::order` is an index into it.
     pub items: Vec<Item<'a>>,
+    /// The comments that end items' lines, sorted by item.
+    pub remarks: Remarks,
     pub ram: Vec<RamBlock<'a>>,
     /// The files that came by `.use`, in the order of their parts.
     pub used: Vec<FileId>,
     pub macros: Vec<&'a Name>,
     /// Whether a limit cut the expansion short, so that further errors would be noise.
     pub abandoned: bool,
+}
+
+impl Unit<'_> {
+    /// Whether any instruction is for the ISA to judge, so that its size is not certain.
+    pub fn has_custom(&self) -> bool {
+        self.items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)))
+    }
 }
 
 pub(super) struct Item<'a> {
@@ -26,8 +35,8 @@ pub(super) struct Item<'a> {
     pub section: Section,
     /// 0 for the program's own, or else the place of its file in `Unit::used`, from 1.
     pub part: u16,
-    /// The comment that ends its line.
-    pub remark: Option<Span>,
+    /// Whether a comment ends its line.
+    pub has_remark: bool,
 }
 
 pub(super) enum ItemKind<'a> {
@@ -44,7 +53,7 @@ pub(super) enum ItemKind<'a> {
     /// A constant or a variable, where it was written.
     Definition(SymbolId),
     /// An instruction and its first word, until `select` makes it `Stock` or `Custom`.
-    Operation(&'a Operation, &'a str),
+    Operation(&'a Operation, Option<&'a Word>),
     Stock(Stock<'a>),
     Custom(Box<Custom>),
     Data(&'a Data),
@@ -60,6 +69,20 @@ pub(super) enum ItemKind<'a> {
     Asset(usize),
     /// Before the assets: zeros for the variables, if after the assets they would be out of reach.
     Room,
+}
+
+#[derive(Default)]
+pub(super) struct Remarks(Vec<(u32, Span)>);
+
+impl Remarks {
+    pub fn push(&mut self, order: u32, remark: Span) {
+        self.0.push((order, remark));
+    }
+
+    pub fn of(&self, item: &Item) -> Option<Span> {
+        let after = || self.0.partition_point(|&(order, _)| order <= item.context.order);
+        item.has_remark.then(|| self.0[after() - 1].1)
+    }
 }
 
 pub(super) struct RamBlock<'a> {

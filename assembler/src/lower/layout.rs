@@ -12,7 +12,7 @@ use super::symphony::{self, LONGEST_LI, WORD};
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::isa::ADDRESS_SPACE;
-use crate::source::{Expr, Placement};
+use crate::source::{Expr, ExprKind, Placement};
 use std::ops::Range;
 
 /// After this many walks an instruction may only grow, so that two cannot take turns for ever.
@@ -25,7 +25,7 @@ const REACH: u64 = 1 << 16;
 
 pub(super) struct Layout<'a> {
     /// The items, as they come in the output.
-    pub order: Vec<usize>,
+    pub order: Vec<u32>,
     pub sizes: Vec<u64>,
     /// For each item, whether its size can no longer change.
     fixed: Vec<bool>,
@@ -44,8 +44,14 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(input: &Input<'a>, unit: &mut Unit<'a>) -> Self {
         let count = unit.items.len();
-        let mut order: Vec<_> = (0..count).collect();
-        order.sort_by_key(|&index| (unit.items[index].section, unit.items[index].part));
+        // The items come in long runs that stay together.
+        let place = |item: &Item| (item.section, item.part);
+        let mut runs: Vec<_> = unit.items.chunk_by(|a, b| place(a) == place(b)).collect();
+        runs.sort_by_key(|run| place(&run[0]));
+        let mut order = Vec::with_capacity(count);
+        for run in runs {
+            order.extend((run[0].context.order..).take(run.len()));
+        }
         unit.symbols.addresses = vec![0; count];
         Self {
             order,
@@ -106,7 +112,7 @@ impl<'a> Layout<'a> {
     ) -> Option<Option<Span>> {
         let (mut address, mut moved, mut resized) = (0, false, None);
         for position in 0..self.order.len() {
-            let index = self.order[position];
+            let index = self.order[position] as usize;
             let item = &unit.items[index];
             moved |= std::mem::replace(&mut unit.symbols.addresses[index], address) != address;
             if !self.fixed[index] {
@@ -153,10 +159,10 @@ impl<'a> Layout<'a> {
         let address = symbols.addresses[context.order as usize];
         let mut placed = true;
         let value = match &item.kind {
-            ItemKind::Stock(stock) if stock.mnemonic.name == "li" => {
-                let value = symbols.number(&stock.operands[1].value, context).ok();
+            ItemKind::Stock(stock) if stock.mnemonic().name == "li" => {
+                let value = symbols.number(&stock.operands()[1].value, context).ok();
                 placed = value.is_none_or(|value| value.placed);
-                let steps = value.map_or(1, |it| symphony::load_steps(it.value as u32).len());
+                let steps = value.map_or(1, |it| symphony::load_steps(it.value as u32).count());
                 match walk {
                     ..FREE_WALKS => steps as u64 * WORD,
                     FREE_WALKS..GROWING_WALKS => old.max(steps as u64 * WORD),
@@ -172,6 +178,13 @@ impl<'a> Layout<'a> {
                 placed = false;
                 let mut count = 0u64;
                 for value in &data.values {
+                    if matches!(
+                        value.kind,
+                        ExprKind::Number(_) | ExprKind::Binary(..) | ExprKind::Call(_)
+                    ) {
+                        count += 1;
+                        continue;
+                    }
                     count += match symbols.evaluate(value, context) {
                         Ok(Evaluated { value: Value::String(bytes), placed: varies }) => {
                             placed |= varies;
@@ -196,7 +209,7 @@ impl<'a> Layout<'a> {
             fixed => {
                 placed = false;
                 match fixed {
-                    ItemKind::Stock(stock) => stock.mnemonic.size(),
+                    ItemKind::Stock(stock) => stock.mnemonic().size(),
                     ItemKind::String(bytes) | ItemKind::Binary(bytes) => bytes.len() as u64,
                     ItemKind::Asset(index) => self.assets[*index].picture.values.len() as u64,
                     _ => 0,
@@ -264,9 +277,10 @@ impl<'a> Layout<'a> {
         if used > memory {
             let end =
                 |&index: &usize| unit.symbols.addresses[index].saturating_add(self.sizes[index]);
-            let item = self.order.iter().find(|index| end(index) > memory);
+            let item =
+                self.order.iter().map(|&index| index as usize).find(|index| end(index) > memory);
             let block = blocks.iter().find(|(range, _)| range.end > memory);
-            let span = item.map_or(block.map(|block| block.1), |&index| unit.items[index].span);
+            let span = item.map_or(block.map(|block| block.1), |index| unit.items[index].span);
             let error = Diagnostic::error(format!(
                 "the program needs {used} bytes of memory, and there are {memory}"
             ));
@@ -293,7 +307,7 @@ fn place_block(
         let end = match *entry {
             RamEntry::Align(multiple) => aligned(address, multiple, block.context, symbols),
             RamEntry::Variable(id) => {
-                let shape = symbols.all[id].shape;
+                let shape = symbols.shape(id);
                 let mut bytes = |part| match symbols.value_of(part)?.value {
                     Value::Number(bytes) => Ok(bytes as u64),
                     _ => Ok(0),

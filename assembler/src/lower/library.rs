@@ -4,7 +4,7 @@ use super::expand::Expander;
 use super::item::ItemKind;
 use super::symbols::LIBRARY;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Macro, Name, Section};
+use crate::source::{Macro, Name, Section, Word};
 
 impl<'a> Expander<'a, '_, '_> {
     /// Expands the files that have not been yet. Looking ahead, it only declares their names.
@@ -39,9 +39,9 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     /// The macro that `word` calls at `span`. The program's own comes first, but not in a used file.
-    pub(super) fn find_macro(&self, word: &str, span: Span) -> Option<&'a Macro> {
-        let own = self.macros.get(word).copied();
-        let Some(&libraries) = self.library_macros.get(word) else { return own };
+    pub(super) fn find_macro(&self, word: &Word, span: Span) -> Option<&'a Macro> {
+        let own = self.macros.get(&word.id()).copied();
+        let Some(&libraries) = self.library_macros.get(&word.id()) else { return own };
         if self.is_used(span) {
             return Some(libraries);
         }

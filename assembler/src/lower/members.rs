@@ -25,9 +25,9 @@ impl<'a> Symbols<'a> {
         for part in path.split('.') {
             let record = &self.all[self.record_of(*fields.last().unwrap_or(&variable))?];
             let inside = Context { frame: record.owner, ..record.context };
-            let field = self.lookup(&format!("{}.{part}", record.name), inside)?;
+            let field = self.lookup_text(&format!("{}.{part}", record.name), inside)?;
             // `Actor.size` has no shape, and is no field.
-            fields.push(self.all[field].shape.and(Some(field))?);
+            fields.push(self.shape(field).and(Some(field))?);
         }
         Some(Member { variable, fields })
     }
@@ -37,14 +37,14 @@ impl<'a> Symbols<'a> {
         /// The most dots in a variable's own name, so that a long name costs few lookups.
         const MOST_DOTS: usize = 64;
         name.match_indices('.').take(MOST_DOTS).find_map(|(dot, _)| {
-            let id = self.lookup(&name[..dot], context)?;
+            let id = self.lookup_text(&name[..dot], context)?;
             (self.all[id].kind == Kind::Variable).then_some((id, &name[dot + 1..]))
         })
     }
 
     /// The line that declares a variable or a field.
     pub fn declaration(&self, id: SymbolId) -> Option<&'a Field> {
-        match self.all[self.all[id].shape?.element].definition {
+        match self.all[self.shape(id)?.element].definition {
             Definition::ElementSize(field) => Some(field),
             _ => None,
         }
@@ -56,7 +56,7 @@ impl<'a> Symbols<'a> {
         let context = self.all[id].context;
         let (name, context) = match self.argument(&name.text, context) {
             Some((argument, caller)) => (argument.name()?, caller),
-            None => (&*name.text, context),
+            None => (&name.text, context),
         };
         self.lookup(name, context).filter(|&record| self.all[record].kind == Kind::Record)
     }

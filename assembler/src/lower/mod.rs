@@ -17,6 +17,7 @@ mod expand;
 mod fixes;
 mod functions;
 mod indexing;
+mod instructions;
 mod item;
 mod layout;
 mod library;
@@ -38,8 +39,8 @@ use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use crate::index::Index;
 use crate::isa::ADDRESS_SPACE;
-use crate::program::{Program, Tables};
-use crate::source::{Dialect, Library, Module, Reader};
+use crate::program::Program;
+use crate::source::{Dialect, Library, Module, Reader, Words};
 use crate::{Assembly, StatementKind};
 use item::{ItemKind, Unit};
 use layout::Layout;
@@ -60,7 +61,10 @@ pub(crate) struct Input<'a> {
     pub title: &'a str,
     pub dialect: Dialect<'a>,
     pub sources: &'a Sources,
+    pub words: &'a Words,
     pub modules: &'a [Module],
+    /// The files that `include` lines name.
+    pub included: &'a [Module],
     /// The files that `.use` lines name.
     pub used: &'a Library,
     pub advice: Advice<'a>,
@@ -92,7 +96,9 @@ impl<'a> Input<'a> {
             title: "",
             dialect: reader.dialect,
             sources: &reader.sources,
+            words: &reader.words,
             modules,
+            included: &reader.included,
             used,
             advice: &|_| None,
             is_whole: false,
@@ -114,23 +120,82 @@ pub(crate) fn lower(
     input: &Input,
     problems: Vec<Diagnostic>,
 ) -> (Result<Program, Diagnostics>, Index) {
-    let mut reporter = Reporter::new(input, problems);
-    let mut unit = expand::expand(input, &mut reporter);
-    prune::prune(input, &mut unit, &mut reporter);
-    let redefines_stock = select::select(input, &mut unit, &mut reporter);
-    let built = assemble(input, &mut unit, &mut reporter);
-    let index = indexing::index(input, &mut unit);
-    let program = match built {
-        Some((text, bytes, tables)) => {
-            unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
-            let mut program =
-                Program::new(input.dialect.isa.clone(), text, bytes, reporter.finish(), tables);
-            program.redefines_stock = redefines_stock;
-            Ok(program)
-        }
-        None => Err(reporter.finish()),
-    };
-    (program, index)
+    let mut job = Job::new(input, problems);
+    let built = assemble(input, &mut job.unit, &mut job.reporter);
+    let index = indexing::index(input, &mut job.unit);
+    (job.finish(input, built), index)
+}
+
+/// What a build without an index comes to.
+pub(crate) enum Lean {
+    Built(Program),
+    /// It lacks its bytes. The sources' trees can go before [`Lean::complete`] makes those.
+    Written(Program),
+}
+
+/// Builds a program in the least time and memory, with no index.
+pub(crate) fn lower_lean(input: &Input, problems: Vec<Diagnostic>) -> Result<Lean, Diagnostics> {
+    let mut job = Job::new(input, problems);
+    if job.unit.has_custom() || job.unit.abandoned || !input.is_whole {
+        let built = assemble(input, &mut job.unit, &mut job.reporter);
+        return job.finish(input, built).map(Lean::Built);
+    }
+    let mut layout = Layout::new(input, &mut job.unit);
+    layout.settle(&mut job.unit, &mut job.reporter);
+    let draft = emit::emit(input, &mut job.unit, &mut layout, &mut job.reporter);
+    if job.reporter.has_errors() {
+        return Err(job.reporter.finish());
+    }
+    Ok(Lean::Written(job.describe(input, layout, || draft.finish(input.title))))
+}
+
+impl Lean {
+    /// The program with its bytes, unless the game's assembler has anything to say of its text.
+    /// Only [`lower`] can trace that to the sources.
+    pub fn complete(self) -> Option<Program> {
+        let program = match self {
+            Self::Built(program) => return Some(program),
+            Self::Written(program) => program,
+        };
+        let assembly = crate::assemble(program.isa(), "", program.text.as_bytes()).ok()?;
+        assembly.warnings.is_empty().then(|| program.with_bytes(assembly))
+    }
+}
+
+/// A program that is expanded, and whose instructions are known.
+struct Job<'a> {
+    unit: Unit<'a>,
+    reporter: Reporter<'a>,
+    redefines_stock: bool,
+}
+
+impl<'a> Job<'a> {
+    fn new(input: &'a Input<'a>, problems: Vec<Diagnostic>) -> Self {
+        let mut reporter = Reporter::new(input, problems);
+        let mut unit = expand::expand(input, &mut reporter);
+        prune::prune(input, &mut unit, &mut reporter);
+        let redefines_stock = select::select(input, &mut unit, &mut reporter);
+        Self { unit, reporter, redefines_stock }
+    }
+
+    fn finish(
+        self,
+        input: &Input,
+        built: Option<(Text, Assembly, Layout)>,
+    ) -> Result<Program, Diagnostics> {
+        let Some((text, assembly, layout)) = built else { return Err(self.reporter.finish()) };
+        Ok(self.describe(input, layout, || text).with_bytes(assembly))
+    }
+
+    /// The program, without its bytes.
+    fn describe(self, input: &Input, layout: Layout, text: impl FnOnce() -> Text) -> Program {
+        let Self { unit, mut reporter, redefines_stock } = self;
+        unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
+        let (isa, tables) = (input.dialect.isa.clone(), describe::describe(input, unit, layout));
+        let mut program = Program::new(isa, text().string, Vec::new(), reporter.finish(), tables);
+        program.redefines_stock = redefines_stock;
+        program
+    }
 }
 
 /// Lays out, writes and assembles, until the assembler agrees with the layout. Only an ISA whose
@@ -139,7 +204,7 @@ fn assemble<'a>(
     input: &Input<'a>,
     unit: &mut Unit<'a>,
     reporter: &mut Reporter,
-) -> Option<(String, Vec<u8>, Tables)> {
+) -> Option<(Text, Assembly, Layout<'a>)> {
     if unit.abandoned {
         return None;
     }
@@ -150,16 +215,16 @@ fn assemble<'a>(
         if !input.is_whole {
             return None;
         }
-        let text = emit::emit(input, unit, &mut layout, reporter);
+        let draft = emit::emit(input, unit, &mut layout, reporter);
         if reporter.has_errors() {
             return None;
         }
+        let text = draft.finish(input.title);
         match crate::assemble(input.dialect.isa, input.title, text.string.as_bytes()) {
             Ok(assembly) if adopt_sizes(&assembly, &text, unit, &mut layout) => {}
             Ok(assembly) => {
                 reporter.forward(&assembly.warnings, &text, unit);
-                let tables = describe::describe(input, unit, &layout, &assembly);
-                return Some((text.string, assembly.bytes, tables));
+                return Some((text, assembly, layout));
             }
             // The game commits to the first form for a label that lies ahead, even if it does not
             // fit. Written as a distance, the label is known in time.

@@ -1,8 +1,9 @@
 //! The names that symbols have in the text: their own where the game can read them, and else
 //! something close.
 
-use super::symbols::{Definition, Kind, SymbolId, Symbols};
-use crate::source::Dialect;
+use super::symbols::{Definition, Kind, Slot, SymbolId, Symbols};
+use crate::source::{ByWord, Dialect, Word};
+use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
 
 /// A longer name is made up afresh, so that it cannot swell the text.
@@ -10,10 +11,11 @@ const LONGEST_KEPT: usize = 255;
 /// A name that has to be made up keeps this many characters of the original.
 const LONGEST_MADE_UP: usize = 100;
 
+#[derive(Default)]
 pub(super) struct Names {
-    by_symbol: FxHashMap<SymbolId, Box<str>>,
-    /// Each name in use, with its symbol if that is a label.
-    taken: FxHashMap<Box<str>, Option<SymbolId>>,
+    by_symbol: Vec<Option<Word>>,
+    /// The symbol that has each name.
+    owners: ByWord<Slot>,
 }
 
 impl Names {
@@ -27,59 +29,70 @@ impl Names {
                     && !matches!(symbol.definition, Definition::LeftOut)
             })
         };
-        let mut names = Self { by_symbol: FxHashMap::default(), taken: FxHashMap::default() };
+        let mut names =
+            Self { by_symbol: vec![None; symbols.all.len()], owners: ByWord::default() };
         let mut unnamed = Vec::new();
         for id in named(&[Kind::Label]).chain(named(&[Kind::Variable, Kind::Constant])) {
             match symbols.full_name(id) {
-                Some(name) if is_safe(&name) && !names.taken.contains_key(&*name) => {
-                    names.give(id, name, symbols);
+                Some(name) if is_safe(&name) && names.is_free(&name) => {
+                    names.give(id, name);
                 }
                 _ => unnamed.push(id),
             }
         }
-        let mut uses = FxHashMap::<String, u32>::default();
+        let mut uses = FxHashMap::default();
         for id in unnamed {
-            let symbol = &symbols.all[id];
-            let full = symbols.full_name(id).unwrap_or_else(|| {
-                format!("{}{}", symbols.routines[symbol.context.routine as usize], symbol.name)
-            });
-            let stem: String =
-                full.replace(['.', '#'], "_").chars().take(LONGEST_MADE_UP).collect();
-            let mut prefixed = ["", "l_", "n_", "_"].iter().map(|prefix| format!("{prefix}{stem}"));
-            let stem = prefixed.find(|name| is_safe(name)).unwrap_or(stem);
-            let count = uses.entry(stem.clone()).or_default();
-            let name = loop {
+            let stem = stem(id, symbols);
+            let prefixed = |prefix: &str| CompactString::new(prefix) + &*stem;
+            let safe = ["", "l_", "n_", "_"].into_iter().map(prefixed).find(|name| is_safe(name));
+            let stem = symbols.words.get(safe.as_ref().unwrap_or(&stem));
+            let mut name = stem.clone();
+            while !names.is_free(&name) || symbols.entry(&name).is_some() {
+                let count = uses.entry(stem.id()).or_insert(1);
                 *count += 1;
-                let name = if *count == 1 { stem.clone() } else { format!("{stem}_{count}") };
-                if !names.taken.contains_key(&*name) && !symbols.entries.contains(&*name) {
-                    break name;
-                }
-            };
-            names.give(id, name, symbols);
+                name = symbols.words.get(&format_compact!("{stem}_{count}"));
+            }
+            names.give(id, name);
         }
         names
     }
 
-    fn give(&mut self, id: SymbolId, name: String, symbols: &Symbols) {
-        let label = (symbols.all[id].kind == Kind::Label).then_some(id);
-        self.taken.insert(name.as_str().into(), label);
-        self.by_symbol.insert(id, name.into());
+    fn is_free(&self, name: &Word) -> bool {
+        self.owners.get(name.id()).get().is_none()
+    }
+
+    fn give(&mut self, id: SymbolId, name: Word) {
+        *self.owners.entry(name.id()) = Slot::of(id);
+        self.by_symbol[id] = Some(name);
     }
 
     /// Every label has one, as has every constant and variable that is not local.
     pub fn of(&self, id: SymbolId) -> Option<&str> {
-        self.by_symbol.get(&id).map(|name| &**name)
+        self.by_symbol[id].as_deref()
+    }
+
+    fn owner(&self, name: &str, symbols: &Symbols) -> Option<SymbolId> {
+        self.owners.get(symbols.words.find(name)?).get()
     }
 
     /// Whether a name means something in the text already.
     pub fn is_taken(&self, name: &str, symbols: &Symbols) -> bool {
-        self.taken.contains_key(name) || symbols.entries.contains(name)
+        self.owner(name, symbols).is_some() || symbols.entries.contains(name)
     }
 
     /// The label that has this name in the text.
-    pub fn label(&self, name: &str) -> Option<SymbolId> {
-        *self.taken.get(name)?
+    pub fn label(&self, name: &str, symbols: &Symbols) -> Option<SymbolId> {
+        self.owner(name, symbols).filter(|&id| symbols.all[id].kind == Kind::Label)
     }
+}
+
+/// What a symbol's made-up name starts with.
+fn stem(id: SymbolId, symbols: &Symbols) -> CompactString {
+    let (symbol, full) = (&symbols.all[id], symbols.full_name(id));
+    let routine = &symbols.routines[symbol.context.routine as usize];
+    let parts = full.as_deref().map_or([&**routine, &symbol.name], |full| ["", full]);
+    let letters = parts.into_iter().flat_map(str::chars).take(LONGEST_MADE_UP);
+    letters.map(|letter| if matches!(letter, '.' | '#') { '_' } else { letter }).collect()
 }
 
 /// Whether the game takes `name` for a name wherever one can stand.
@@ -93,6 +106,6 @@ fn is_safe(name: &str, symbols: &Symbols, dialect: Dialect) -> bool {
     let like_entry = (shortest..=name.len()).any(|end| symbols.entries.contains(&name[..end]));
     !(like_data
         || like_entry
-        || name.contains(['.', '#'])
+        || name.bytes().any(|byte| matches!(byte, b'.' | b'#'))
         || matches!(name, "pub" | "const" | "include"))
 }

@@ -6,6 +6,7 @@ use super::symbols::{Context, Kind, SymbolId, Symbols};
 use super::symphony::{IMMEDIATE_MAX, Slot, Stock};
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::source::{Binary, Element, Expr, ExprKind, Field};
+use compact_str::{CompactString, ToCompactString, format_compact};
 
 /// A longer expression is not quoted in a comment.
 const LONGEST_NOTE: usize = 48;
@@ -31,33 +32,34 @@ pub(super) fn literal(
     context: Context,
     symbols: &Symbols,
     sources: &Sources,
-) -> Option<String> {
+) -> Option<CompactString> {
     let (origin, _) = symbols.origin(value, context);
     let ExprKind::Number(number) = origin.kind else { return None };
     Some(match str::from_utf8(sources.slice(origin.span)) {
         Ok(text) if text.len() <= LONGEST_NOTE => {
-            let (prefix, digits) = text.split_at(text.len().min(2));
-            prefix.to_ascii_lowercase() + digits
+            let mut text = CompactString::new(text);
+            text.get_mut(..2).into_iter().for_each(str::make_ascii_lowercase);
+            text
         }
-        _ => (number as u64).to_string(),
+        _ => (number as u64).to_compact_string(),
     })
 }
 
 /// What the user wrote for a value that the text shows as a number, if it would help a reader.
-pub(super) fn note(
+pub(super) fn note<'s>(
     value: &Expr,
     context: Context,
     symbols: &Symbols,
-    sources: &Sources,
-) -> Option<String> {
+    sources: &'s Sources,
+) -> Option<&'s str> {
     let plain = matches!(value.kind, ExprKind::Number(_) | ExprKind::Here(_));
     let text = sources.slice(value.span);
     (!plain && symbols.is_file(context.frame) && text.len() <= LONGEST_NOTE)
-        .then(|| String::from_utf8_lossy(text).into())
+        .then(|| str::from_utf8(text).ok())?
 }
 
-pub(super) fn number(number: i64) -> String {
-    if number < 0x1000 { number.to_string() } else { format!("0x{number:X}") }
+pub(super) fn number(number: i64) -> CompactString {
+    if number < 0x1000 { number.to_compact_string() } else { format_compact!("0x{number:X}") }
 }
 
 pub(super) fn register<'a>(
@@ -82,8 +84,8 @@ pub(super) fn checked<'a>(
     context: Context,
     symbols: &mut Symbols<'a>,
 ) -> Result<Value<'a>, Failure> {
-    let (name, slot) = (stock.mnemonic.name, stock.mnemonic.slots[index]);
-    let value = &stock.operands[index].value;
+    let (name, slot) = (stock.mnemonic().name, stock.mnemonic().slots[index]);
+    let value = &stock.operands()[index].value;
     if slot == Slot::Address
         && let Some(error) = offset_address(value, context, symbols)
     {
@@ -91,22 +93,23 @@ pub(super) fn checked<'a>(
     }
     let evaluated = symbols.evaluate(value, context)?;
     let blame = |message: &str, rule: &str| symbols.blame(value, context, message, rule);
-    let found = format!("this is {}", evaluated.value.what());
+    let found = || format!("this is {}", evaluated.value.what());
     let error = match (slot, &evaluated.value) {
         (Slot::Register, Value::Number(_)) if is_variable(value, context, symbols) => {
             blame("a register is needed here", "this is the address of a variable")
                 .help("load the variable into a register first, as in `load_32 r1, [NAME]`")
         }
-        (Slot::Register, Value::Number(_)) => blame("a register is needed here", &found)
-            .help(format!("write `{}`; `li` puts a number in a register", stock.mnemonic.usage())),
-        (_, Value::String(_)) => blame("a string cannot be an operand", &found)
+        (Slot::Register, Value::Number(_)) => blame("a register is needed here", &found()).help(
+            format!("write `{}`; `li` puts a number in a register", stock.mnemonic().usage()),
+        ),
+        (_, Value::String(_)) => blame("a string cannot be an operand", &found())
             .help("a character is in single quotes, as in 'a'"),
         (Slot::Target, Value::Register(register)) => {
-            blame(&format!("`{name}` cannot jump to a register"), &found)
+            blame(&format!("`{name}` cannot jump to a register"), &found())
                 .help(format!("jump on the opposite condition over a `jmp {register}`"))
         }
         (Slot::Wide, Value::Register(_)) => {
-            blame("`li` loads a number", &found).help("`mov` copies a register")
+            blame("`li` loads a number", &found()).help("`mov` copies a register")
         }
         (_, Value::Register("flags")) if name == "call" => {
             blame("`call` overwrites `flags` before it jumps", "use another register")
@@ -150,10 +153,10 @@ pub(super) fn doubtful_address(
     context: Context,
     symbols: &Symbols,
 ) -> Option<Diagnostic> {
-    let name = stock.mnemonic.name;
-    let index = stock.mnemonic.slots.iter().position(|&slot| slot == Slot::Address)?;
+    let name = stock.mnemonic().name;
+    let index = stock.mnemonic().slots.iter().position(|&slot| slot == Slot::Address)?;
     let (action, bits) = name.split_once('_')?;
-    let value = &stock.operands[index].value;
+    let value = &stock.operands()[index].value;
     let (origin, inside) = symbols.origin(value, context);
     let written = origin.name()?;
     let warning = |message: &str, rule: &str| Diagnostic {
@@ -198,13 +201,13 @@ fn offset_address(value: &Expr, context: Context, symbols: &mut Symbols) -> Opti
 
 /// How to get by without an immediate that does not fit.
 fn range_fix(stock: &Stock, number: i64, context: Context, symbols: &mut Symbols) -> String {
-    let registers: Vec<_> = (stock.operands.iter())
+    let registers: Vec<_> = (stock.operands().iter())
         .map(|operand| register(&operand.value, context, symbols).ok())
         .collect();
     let small = (-IMMEDIATE_MAX..0).contains(&number);
     let spare = ["r13", "r12", "r11"].into_iter().find(|&it| !registers.contains(&Some(it)));
     let large = self::number(number);
-    match (stock.mnemonic.name, &*registers, spare) {
+    match (stock.mnemonic().name, &*registers, spare) {
         ("add", [Some(to), Some(from), _], _) if small => {
             format!("to count down, write `sub {to}, {from}, {}`", -number)
         }
@@ -212,9 +215,9 @@ fn range_fix(stock: &Stock, number: i64, context: Context, symbols: &mut Symbols
             format!("to count up, write `add {to}, {from}, {}`", -number)
         }
         ("mov", [Some(to), _], _) => format!("write `li {to}, {large}`, which takes any 32 bits"),
-        (_, _, Some(spare)) if stock.mnemonic.slots != [Slot::Target] => {
+        (_, _, Some(spare)) if stock.mnemonic().slots != [Slot::Target] => {
             let operands: Vec<_> = registers.iter().map(|it| it.unwrap_or(spare)).collect();
-            let line = stock.mnemonic.line(&operands);
+            let line = stock.mnemonic().line(&operands);
             format!("go through a spare register: `li {spare}, {large}`, then `{line}`")
         }
         _ => "keep code below 0x10000: put tables in `.data`, and big buffers in `.ram far`".into(),

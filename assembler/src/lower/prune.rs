@@ -8,7 +8,7 @@ use super::item::{Item, ItemKind, RamEntry, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{self, Expr, Placement, Section, tokens};
+use crate::source::{self, Expr, Placement, Section, Word, tokens};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ pub(super) fn prune<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut R
     }
     keep_surroundings(unit, &reached, &mut keep);
     for (item, _) in unit.items.iter_mut().zip(keep).filter(|(_, keep)| !keep) {
-        (item.kind, item.remark) = (ItemKind::Mark, None);
+        (item.kind, item.has_remark) = (ItemKind::Mark, false);
     }
     warn_of_running_on(unit, reporter);
 }
@@ -103,7 +103,9 @@ fn runs_on<'i, 'a: 'i>(
     for item in code.rev() {
         match item.kind {
             ItemKind::Operation(_, word) => {
-                let leaves = ["jmp", "ret"].iter().any(|it| word.eq_ignore_ascii_case(it));
+                let leaves = ["jmp", "ret"]
+                    .iter()
+                    .any(|it| word.is_some_and(|word| word.eq_ignore_ascii_case(it)));
                 return (!leaves).then_some(item);
             }
             ItemKind::Label(_) => return Some(item),
@@ -160,7 +162,7 @@ impl Search<'_, '_> {
         }
     }
 
-    fn name(&mut self, name: &str, context: Context) {
+    fn name(&mut self, name: &Word, context: Context) {
         let symbols = &self.unit.symbols;
         let variable = || Some(symbols.member(name, context)?.variable);
         symbols.lookup(name, context).or_else(variable).into_iter().for_each(|id| self.reach(id));
@@ -203,7 +205,7 @@ impl Search<'_, '_> {
     fn line(&mut self, span: Span, context: Context) {
         let words = tokens(self.input.sources, span, self.input.dialect.isa);
         for word in words.iter().filter(|word| word.kind == source::Kind::Name) {
-            self.name(word.as_str(), context);
+            self.name(&self.input.words.get(word.as_str()), context);
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn without_sign<'e>(
     let ExprKind::Unary(Unary::Negate, inner) = &value.kind else { return None };
     let name = inner.name()?;
     let is_constant = |id: usize| symbols.all[id].kind == Kind::Constant;
-    if !symbols.entries.contains(name) && !symbols.lookup(name, context).is_some_and(is_constant) {
+    if symbols.entry(name).is_none() && !symbols.lookup(name, context).is_some_and(is_constant) {
         return None;
     }
     let warning = Diagnostic::warning("the minus before a constant is dropped, as in the game")

@@ -128,8 +128,8 @@ impl<'a> Reporter<'a> {
     /// Notes that an error kept a block from being expanded, so that its names are not missed.
     pub fn hide(&mut self, block: &Statement) {
         if self.hidden.insert(block.span) {
-            self.doubtful.extend(block.kind.defines().map(|name| name.text.clone()));
-            block.kind.bodies().into_iter().flatten().for_each(|inner| self.hide(inner));
+            self.doubtful.extend(block.kind.defines().map(|name| (*name.text).into()));
+            block.kind.bodies().flatten().for_each(|inner| self.hide(inner));
         }
     }
 
@@ -177,7 +177,7 @@ fn undefined(
         return error.help("the included file must write `pub` before its definition");
     }
     if name.starts_with('.') && symbols.calls(context.frame).next().is_some() {
-        let outside = symbols.lookup(name, Context { frame: file, ..context });
+        let outside = symbols.lookup_text(name, Context { frame: file, ..context });
         if outside.is_some() {
             return error.help("a macro cannot see its caller's locals: pass it as an argument");
         }
@@ -191,7 +191,7 @@ fn undefined(
         return error.help("the registers are zr (always 0), r1 to r13, sp and flags");
     }
     let local = format!(".{name}");
-    let dotted = symbols.lookup(&local, context).map(|_| &*local);
+    let dotted = symbols.lookup_text(&local, context).map(|_| &*local);
     if is_symphony
         && dotted.is_none()
         && let Some(file) = advice(name)

@@ -7,15 +7,15 @@ use super::fixes;
 use super::item::{ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
-use super::symphony::{self, MNEMONICS, Mnemonic, Presence, Slot, Stock};
-use crate::diagnostic::{Diagnostic, Span, closest};
-use crate::source::{DIRECTIVES, ExprKind, Grammar, Operand, Operation, tokens};
+use super::symphony::{self, MNEMONICS, Mnemonic, Operands, Presence, Slot, Stock};
+use crate::diagnostic::{Diagnostic, Span, closest, did_you_mean};
+use crate::source::{DIRECTIVES, ExprKind, Operand, Operation, grammar, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Selector<'a, 'r> {
     input: &'r Input<'a>,
-    /// How the ISA has each stock mnemonic, if it is Symphony.
-    stock: FxHashMap<&'static str, Presence>,
+    /// How the ISA has each stock mnemonic, and whether that is a shorthand. Empty unless it is Symphony.
+    stock: Vec<(Presence, bool)>,
     /// Whether the ISA has nothing else, so that an unknown word is certainly a mistake.
     only_stock: bool,
 }
@@ -26,21 +26,26 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         return false;
     }
     let isa = input.dialect.isa;
-    let stock: FxHashMap<_, _> = (MNEMONICS.iter().filter(|_| input.dialect.symphony))
-        .map(|mnemonic| (mnemonic.name, mnemonic.presence_in(isa)))
+    let stock: Vec<_> = (MNEMONICS.iter().filter(|_| input.dialect.symphony))
+        .map(|mnemonic| (mnemonic.presence_in(isa), mnemonic.is_shorthand()))
         .collect();
-    let is_stock = |word| stock.get(word).is_some_and(|&it| it != Presence::Own);
+    let is_stock = |word| {
+        MNEMONICS.iter().zip(&stock).any(|(it, how)| it.name == word && how.0 != Presence::Own)
+    };
     let only_stock = !stock.is_empty() && isa.mnemonics().all(is_stock);
     let selector = Selector { input, stock, only_stock };
     let (mut refused, mut redefines) = (FxHashSet::default(), false);
+    let mut rows = FxHashMap::default();
     for index in 0..unit.items.len() {
         let item = &unit.items[index];
         let (&ItemKind::Operation(operation, word), Some(span)) = (&item.kind, item.span) else {
             continue;
         };
         let context = item.context;
-        let selected = selector.select(operation, word, span, context, &mut unit.symbols);
-        redefines |= matches!(selected, Ok(ItemKind::Custom(_))) && symphony::find(word).is_some();
+        let row = word.and_then(|it| *rows.entry(it.id()).or_insert_with(|| symphony::row_of(it)));
+        let word = word.map_or("", |word| word);
+        let selected = selector.select(operation, (word, row), span, context, &mut unit.symbols);
+        redefines |= matches!(selected, Ok(ItemKind::Custom(_))) && row.is_some();
         unit.items[index].kind = selected.unwrap_or_else(|error| {
             if !reporter.is_full() && !reporter.is_doubtful(word) && refused.insert((span, word)) {
                 let error = error.unwrap_or_else(|| unknown(operation, word, span, input, unit));
@@ -57,14 +62,15 @@ impl<'a> Selector<'a, '_> {
     fn select(
         &self,
         operation: &'a Operation,
-        word: &str,
+        (word, row): (&str, Option<usize>),
         span: Span,
         context: Context,
         symbols: &mut Symbols<'a>,
     ) -> Result<ItemKind<'a>, Option<Box<Diagnostic>>> {
-        let exact = symphony::find(word).and_then(|it| Some((it, self.is_native(it, span)?)));
+        let exact = row.and_then(|row| Some((row, self.is_native(row, span)?)));
         let mut error = None;
-        if let Some((mnemonic, native)) = exact {
+        if let Some((row, native)) = exact {
+            let mnemonic = &MNEMONICS[row];
             error = match &operation.operands {
                 Ok(operands) => mismatch(mnemonic, operands, span).map(Box::new),
                 Err(error) => {
@@ -72,8 +78,8 @@ impl<'a> Selector<'a, '_> {
                     Some(with_usage(error, mnemonic).into())
                 }
             };
-            if let (None, Ok(operands)) = (&error, &operation.operands) {
-                return Ok(ItemKind::Stock(Stock { mnemonic, operands: operands.into(), native }));
+            if error.is_none() {
+                return Ok(ItemKind::Stock(Stock::new(row, Operands::AsRead(operation), native)));
             }
         }
         let isa = self.input.dialect.isa;
@@ -82,7 +88,7 @@ impl<'a> Selector<'a, '_> {
         {
             return Ok(ItemKind::Stock(stock));
         }
-        let like_directive = word.starts_with('.') && symbols.lookup(word, context).is_none();
+        let like_directive = word.starts_with('.') && symbols.lookup_text(word, context).is_none();
         if exact.is_some() || self.only_stock || like_directive {
             return Err(error);
         }
@@ -92,16 +98,18 @@ impl<'a> Selector<'a, '_> {
 
     /// Whether the ISA has a mnemonic that has its stock meaning at `span`. `None` if the line is
     /// for the ISA to judge.
-    fn is_native(&self, mnemonic: &Mnemonic, span: Span) -> Option<bool> {
+    fn is_native(&self, row: usize, span: Span) -> Option<bool> {
         let Input { portable, library, dialect, .. } = self.input;
         // The library's routines must be called and left in the way that they were written for.
-        let keeps_meaning = *portable
-            || library.contains(&span.file)
-            || (mnemonic.is_shorthand() && !library.is_empty());
-        match self.stock.get(mnemonic.name)? {
+        let &(presence, is_shorthand) = self.stock.get(row)?;
+        let keeps_meaning =
+            || *portable || library.contains(&span.file) || (is_shorthand && !library.is_empty());
+        match presence {
             Presence::Stock => Some(true),
             Presence::Lacking => Some(false),
-            Presence::Own => (keeps_meaning && dialect.isa.as_symphony().is_ok()).then_some(false),
+            Presence::Own => {
+                (keeps_meaning() && dialect.isa.as_symphony().is_ok()).then_some(false)
+            }
         }
     }
 
@@ -110,18 +118,22 @@ impl<'a> Selector<'a, '_> {
         let (sources, isa) = (self.input.sources, self.input.dialect.isa);
         let is_known = |operand: &Operand| match &operand.value.kind {
             ExprKind::Name(name) => {
-                symbols.entries.contains(&**name) || symbols.lookup(name, context).is_some()
+                symbols.entry(name).is_some() || symbols.lookup(name, context).is_some()
             }
             other => matches!(other, ExprKind::Number(_) | ExprKind::Here(_)),
         };
-        MNEMONICS.iter().find_map(|mnemonic| {
+        MNEMONICS.iter().enumerate().find_map(|(row, mnemonic)| {
             sources.slice(span).strip_prefix(mnemonic.name.as_bytes())?;
-            let native = self.is_native(mnemonic, span)?;
+            let native = self.is_native(row, span)?;
             let rest = Span { start: span.start + mnemonic.name.len() as u32, ..span };
             let tokens = tokens(sources, rest, isa);
-            let operands = Grammar::new().operands(&tokens)?;
-            (mismatch(mnemonic, &operands, span).is_none() && operands.iter().all(is_known))
-                .then(|| Stock { mnemonic, operands: operands.into(), native })
+            let operands = grammar::whole(grammar::operands, &tokens, self.input.words)?;
+            (mismatch(mnemonic, &operands, span).is_none() && operands.iter().all(is_known)).then(
+                || {
+                    let operation = Operation { head: None, operands: Ok(operands.into()) };
+                    Stock::new(row, Operands::ReadAgain(operation.into()), native)
+                },
+            )
         })
     }
 }
@@ -187,7 +199,7 @@ fn unknown(
 ) -> Box<Diagnostic> {
     let head = match (&operation.head, &operation.operands) {
         (None, Err(error)) => return error.clone(),
-        (head, _) => head.as_ref().map_or(span, |head| head.span),
+        _ => operation.head_span(span),
     };
     let lower = word.to_ascii_lowercase();
     if let "mul" | "div" | "mod" = &*lower {
@@ -216,6 +228,10 @@ fn unknown(
         return fixes::use_library(error, file, input.sources).into();
     }
     Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
+        // A pattern to fill in is no edit.
+        Some(meant) if meant.contains("REGISTER") || meant.contains("ADDRESS") => {
+            error.help(did_you_mean(meant))
+        }
         Some(meant) => error.did_you_mean(head, meant),
         None if head == span => error.help(format!("a label ends with a colon: `{word}:`")),
         None => error,

@@ -1,13 +1,13 @@
 //! Every name of a program, and the scopes that decide what a name means where.
 
 use super::encodings::Target;
-use super::evaluate::{Memo, Value};
+use super::evaluate::Memo;
 use crate::Isa;
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Expr, Field};
+use crate::source::{ByWord, Expr, Field, Word, WordId, Words};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::borrow::Cow;
+use std::num::NonZeroU32;
 
 pub(super) type SymbolId = usize;
 pub(super) type FrameId = u32;
@@ -31,7 +31,8 @@ pub(super) struct Frame<'a> {
     pub kind: FrameKind<'a>,
     /// The frame of the file, where names without a leading dot go.
     pub file: FrameId,
-    names: FxHashMap<Cow<'a, str>, Meanings>,
+    /// The [`mark`] of each of its names, so that most searches of it end here.
+    marks: u32,
 }
 
 pub(super) enum FrameKind<'a> {
@@ -55,8 +56,22 @@ pub(super) struct File<'a> {
 /// The game lets a label and a constant share a name.
 #[derive(Clone, Copy, Default)]
 struct Meanings {
-    label: Option<SymbolId>,
-    other: Option<SymbolId>,
+    label: Slot,
+    other: Slot,
+}
+
+/// A symbol or none, in four bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot(Option<NonZeroU32>);
+
+impl Slot {
+    pub fn of(id: SymbolId) -> Self {
+        Self(NonZeroU32::new(id as u32 + 1))
+    }
+
+    pub fn get(self) -> Option<SymbolId> {
+        self.0.map(|it| it.get() as usize - 1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +88,7 @@ pub(super) enum Kind {
 
 #[derive(Clone)]
 pub(super) enum Definition<'a> {
-    Known(Value<'a>),
+    Known(i64),
     Expression(&'a Expr),
     /// The address of the item at the symbol's `context.order`.
     Item,
@@ -98,7 +113,7 @@ pub(super) struct Shape {
 
 pub(super) struct Symbol<'a> {
     /// As its frame knows it: `routine.local` in a file, `.local` in a macro.
-    pub name: Cow<'a, str>,
+    pub name: Word,
     pub kind: Kind,
     pub definition: Definition<'a>,
     /// `None` if it comes from the manifest or an asset.
@@ -109,32 +124,34 @@ pub(super) struct Symbol<'a> {
     pub public: bool,
     /// Declared ahead of time, and its statement not yet reached.
     pub early: bool,
-    pub shape: Option<Shape>,
+    pub shape: Option<Box<Shape>>,
     pub memo: Memo<'a>,
 }
 
 pub(super) struct Symbols<'a> {
     pub all: Vec<Symbol<'a>>,
     pub frames: Vec<Frame<'a>>,
-    pub routines: Vec<&'a str>,
+    pub words: &'a Words,
+    /// The names of [`PROGRAM`], and those of every other frame.
+    globals: ByWord<Meanings>,
+    others: FxHashMap<(FrameId, WordId), Meanings>,
+    /// The first is the empty word.
+    pub routines: Vec<Word>,
     /// The ISA's field entries: registers, in Symphony.
     pub entries: FxHashSet<&'a str>,
+    entry_words: ByWord<Option<&'a str>>,
     pub target: Target<'a>,
     pub assets: FxHashMap<SymbolId, &'a Asset>,
     /// The address of each item, once there is a layout.
     pub addresses: Vec<u64>,
     /// Counts changes of layout. A value that depends on addresses holds for one.
     pub generation: u32,
+    /// Room for the symbols that are being worked out.
+    pub pending: Vec<SymbolId>,
 }
 
 impl<'a> Symbol<'a> {
-    pub fn new(
-        name: impl Into<Cow<'a, str>>,
-        kind: Kind,
-        definition: Definition<'a>,
-        context: Context,
-    ) -> Self {
-        let name = name.into();
+    pub fn new(name: Word, kind: Kind, definition: Definition<'a>, context: Context) -> Self {
         Self {
             local: name.starts_with('.'),
             name,
@@ -152,20 +169,44 @@ impl<'a> Symbol<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(isa: &'a Isa) -> Self {
+    pub fn new(isa: &'a Isa, words: &'a Words) -> Self {
+        let mut entry_words = ByWord::default();
+        isa.field_entries().for_each(|it| *entry_words.entry(words.get(it).id()) = Some(it));
         let mut symbols = Self {
             all: Vec::new(),
             frames: Vec::new(),
-            routines: vec![""],
+            words,
+            globals: ByWord::default(),
+            others: FxHashMap::default(),
+            routines: vec![words.get("")],
+            entry_words,
             entries: isa.field_entries().collect(),
             target: Target::new(isa),
             assets: FxHashMap::default(),
             addresses: Vec::new(),
             generation: 0,
+            pending: Vec::new(),
         };
         symbols.open(FrameKind::File(Box::default()));
         symbols.open(FrameKind::File(File { includer: Some(PROGRAM), ..File::default() }.into()));
         symbols
+    }
+
+    /// The field entry that a word is.
+    pub fn entry(&self, word: &Word) -> Option<&'a str> {
+        self.entry_words.get(word.id())
+    }
+
+    pub fn shape(&self, id: SymbolId) -> Option<Shape> {
+        self.all[id].shape.as_deref().copied()
+    }
+
+    fn meanings(&self, frame: FrameId, word: WordId) -> Meanings {
+        match frame {
+            PROGRAM => self.globals.get(word),
+            _ if self.frame(frame).marks & mark(word) == 0 => Meanings::default(),
+            _ => self.others.get(&(frame, word)).copied().unwrap_or_default(),
+        }
     }
 
     pub fn frame(&self, frame: FrameId) -> &Frame<'a> {
@@ -180,7 +221,7 @@ impl<'a> Symbols<'a> {
                 self.frame(outer).file
             }
         };
-        self.frames.push(Frame { kind, file, names: FxHashMap::default() });
+        self.frames.push(Frame { kind, file, marks: 0 });
         id
     }
 
@@ -206,16 +247,14 @@ impl<'a> Symbols<'a> {
     }
 
     /// A symbol's name as the top file would write it, if it can.
-    pub fn full_name(&self, id: SymbolId) -> Option<String> {
-        let symbol = &self.all[id];
-        let is_hidden = || self.frame(PROGRAM).names.contains_key(&symbol.name);
-        match &self.frame(symbol.owner).kind {
-            _ if symbol.owner == LIBRARY && is_hidden() => Some(format!("lib.{}", symbol.name)),
-            FrameKind::File(file) if symbol.kind != Kind::Unnamed => {
-                Some(format!("{}{}", file.prefix, symbol.name))
-            }
-            _ => None,
-        }
+    pub fn full_name(&self, id: SymbolId) -> Option<Word> {
+        let Symbol { name, owner, kind, .. } = &self.all[id];
+        let FrameKind::File(file) = &self.frame(*owner).kind else { return None };
+        let is_hidden = *owner == LIBRARY && self.own(PROGRAM, name.id(), 0).is_some();
+        (*kind != Kind::Unnamed).then(|| match if is_hidden { "lib." } else { &file.prefix } {
+            "" => name.clone(),
+            prefix => self.words.get(&format!("{prefix}{name}")),
+        })
     }
 
     /// Whether it is the offset of a record's field.
@@ -224,7 +263,7 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn unnamed(&mut self, definition: Definition<'a>, context: Context) -> SymbolId {
-        self.all.push(Symbol::new("", Kind::Unnamed, definition, context));
+        self.all.push(Symbol::new(self.routines[0].clone(), Kind::Unnamed, definition, context));
         self.all.len() - 1
     }
 
@@ -233,17 +272,22 @@ impl<'a> Symbols<'a> {
         let file = self.frame(scope.frame).file;
         new.owner = if new.local || new.kind == Kind::Argument { scope.frame } else { file };
         if new.local && new.owner == file {
-            new.name = self.qualified(&new.name, scope).into();
+            new.name = self.words.join(&self.routines[scope.routine as usize], &new.name);
         }
-        let names = &mut self.frames[new.owner as usize].names;
-        let meanings = names.entry(new.name.clone()).or_default();
+        let meanings = match new.owner {
+            PROGRAM => self.globals.entry(new.name.id()),
+            owner => {
+                self.frames[owner as usize].marks |= mark(new.name.id());
+                self.others.entry((owner, new.name.id())).or_default()
+            }
+        };
         let (slot, rival) = match new.kind {
-            Kind::Label => (&mut meanings.label, meanings.other),
-            _ => (&mut meanings.other, meanings.label),
+            Kind::Label => (&mut meanings.label, meanings.other.get()),
+            _ => (&mut meanings.other, meanings.label.get()),
         };
         let may_share = |other: &Symbol| other.kind == Kind::Constant || new.kind == Kind::Constant;
-        let Some(old) = slot.or(rival.filter(|&rival| !may_share(&self.all[rival]))) else {
-            *slot = Some(self.all.len());
+        let Some(old) = slot.get().or(rival.filter(|&rival| !may_share(&self.all[rival]))) else {
+            *slot = Slot::of(self.all.len());
             self.all.push(new);
             return Ok(self.all.len() - 1);
         };
@@ -256,63 +300,82 @@ impl<'a> Symbols<'a> {
 
     /// The symbol of the other kind that has the same name as this label or constant.
     pub fn namesake(&self, id: SymbolId) -> Option<SymbolId> {
-        let meanings = self.frame(self.all[id].owner).names.get(&self.all[id].name)?;
-        [meanings.label, meanings.other].into_iter().flatten().find(|&other| other != id)
+        let meanings = self.meanings(self.all[id].owner, self.all[id].name.id());
+        [meanings.label, meanings.other].into_iter().filter_map(Slot::get).find(|&it| it != id)
     }
 
-    fn qualified(&self, local: &str, context: Context) -> String {
-        format!("{}{local}", self.routines[context.routine as usize])
+    pub fn lookup(&self, name: &Word, context: Context) -> Option<SymbolId> {
+        self.search(name, Some(name.id()), |routine| self.words.find_joined(routine, name), context)
     }
 
-    pub fn lookup(&self, name: &str, context: Context) -> Option<SymbolId> {
+    /// The same for a name that is put together.
+    pub fn lookup_text(&self, name: &str, context: Context) -> Option<SymbolId> {
+        let qualified = |routine: &Word| self.words.find(&format!("{routine}{name}"));
+        self.search(name, self.words.find(name), qualified, context)
+    }
+
+    /// `qualified` gives the word that a local makes with its routine's name.
+    fn search(
+        &self,
+        name: &str,
+        word: Option<WordId>,
+        qualified: impl FnOnce(&Word) -> Option<WordId>,
+        context: Context,
+    ) -> Option<SymbolId> {
         let local = name.starts_with('.');
+        let own = |frame| self.own(frame, word?, context.order);
         let mut frame = context.frame;
         loop {
-            let next = match &self.frame(frame).kind {
+            let (next, has_includes) = match &self.frame(frame).kind {
                 FrameKind::File(_) if local => {
-                    return self.own(frame, &self.qualified(name, context), context);
+                    let word = qualified(&self.routines[context.routine as usize])?;
+                    return self.own(frame, word, context.order);
                 }
-                FrameKind::File(file) => file.includer,
-                FrameKind::Macro { .. } if local => None,
-                FrameKind::Macro { is_used: true, .. } => Some(LIBRARY),
-                FrameKind::Macro { .. } => Some(self.frame(frame).file),
-                FrameKind::Round { parent } => Some(*parent),
+                FrameKind::File(file) => (file.includer, !file.includes.is_empty()),
+                FrameKind::Macro { .. } if local => (None, false),
+                FrameKind::Macro { is_used: true, .. } => (Some(LIBRARY), false),
+                FrameKind::Macro { .. } => (Some(self.frame(frame).file), false),
+                FrameKind::Round { parent } => (Some(*parent), false),
             };
-            let included = || self.included(frame, name, context, |symbol| symbol.public);
-            if let Some(found) = self.own(frame, name, context).or_else(included) {
+            let included =
+                || has_includes.then(|| self.included(frame, name, context, |it| it.public))?;
+            if let Some(found) = own(frame).or_else(included) {
                 return Some(found);
             }
-            let Some(outer) = next else {
-                return self.own(LIBRARY, name, context).filter(|_| !local);
-            };
+            let Some(outer) = next else { return own(LIBRARY).filter(|_| !local) };
             frame = outer;
         }
     }
 
     /// A constant hides its namesake from where it is defined.
-    fn own(&self, frame: FrameId, name: &str, context: Context) -> Option<SymbolId> {
-        let meanings = self.frame(frame).names.get(name)?;
-        let defined = meanings.other.filter(|&id| self.all[id].context.order <= context.order);
-        defined.or(meanings.label).or(meanings.other)
+    fn own(&self, frame: FrameId, word: WordId, order: u32) -> Option<SymbolId> {
+        let Meanings { label, other } = self.meanings(frame, word);
+        match (label.get(), other.get()) {
+            (Some(label), Some(other)) if self.all[other].context.order > order => Some(label),
+            (label, other) => other.or(label),
+        }
     }
 
     /// `alias.name` in a file that `frame` includes: the last copy so far, or else the first.
     pub fn included(
         &self,
-        frame: FrameId,
-        name: &str,
+        mut frame: FrameId,
+        mut name: &str,
         context: Context,
         visible: fn(&Symbol) -> bool,
     ) -> Option<SymbolId> {
-        let FrameKind::File(file) = &self.frame(frame).kind else { return None };
-        let (alias, rest) = name.split_once('.')?;
-        let copies = file.includes.get(alias)?;
-        let earlier = copies.partition_point(|&(order, _)| order <= context.order);
-        let (_, inner) = copies[earlier.saturating_sub(1)];
-        let meanings = self.frame(inner).names.get(rest).copied().unwrap_or_default();
-        let mut candidates = [meanings.other, meanings.label].into_iter().flatten();
-        (candidates.find(|&id| visible(&self.all[id])))
-            .or_else(|| self.included(inner, rest, context, visible))
+        loop {
+            let FrameKind::File(file) = &self.frame(frame).kind else { return None };
+            let (alias, rest) = name.split_once('.')?;
+            let copies = file.includes.get(alias)?;
+            let earlier = copies.partition_point(|&(order, _)| order <= context.order);
+            (frame, name) = (copies[earlier.saturating_sub(1)].1, rest);
+            let meanings = self.words.find(name).map(|word| self.meanings(frame, word));
+            let candidates = meanings.into_iter().flat_map(|it| [it.other, it.label]);
+            if let Some(id) = candidates.filter_map(Slot::get).find(|&id| visible(&self.all[id])) {
+                return Some(id);
+            }
+        }
     }
 
     /// What was written in the outermost call, if `value` is just a macro's parameter.
@@ -324,40 +387,47 @@ impl<'a> Symbols<'a> {
     }
 
     /// The same for a name, or `None` if it is no parameter.
-    pub fn argument(&self, name: &str, context: Context) -> Option<(&'a Expr, Context)> {
+    pub fn argument(&self, name: &Word, context: Context) -> Option<(&'a Expr, Context)> {
         let mut found = None;
         // Each step leads to an older symbol, so a default that names itself cannot loop.
         let mut newest = self.all.len();
-        let mut next = (!self.is_file(context.frame)).then(|| self.lookup(name, context))?;
+        let parameter = |name, context: Context| {
+            (!self.is_file(context.frame)).then(|| self.lookup(name, context))?
+        };
+        let mut next = parameter(name, context);
         while let Some(id) = next.filter(|&id| id < newest)
             && let Symbol { kind: Kind::Argument, definition, context, .. } = &self.all[id]
             && let Definition::Expression(value) = definition
         {
             (found, newest) = (Some((*value, *context)), id);
-            next = value.name().and_then(|name| self.lookup(name, *context));
+            next = value.name().and_then(|name| parameter(name, *context));
         }
         found
     }
 
     /// The names that could be written at `context`, for suggesting one.
     pub fn visible(&self, context: Context) -> Vec<&str> {
-        let routine = self.routines[context.routine as usize];
+        let routine = &*self.routines[context.routine as usize];
+        let outer = |&frame: &FrameId| match &self.frame(frame).kind {
+            FrameKind::File(file) => file.includer,
+            FrameKind::Macro { .. } => Some(self.frame(frame).file),
+            FrameKind::Round { parent } => Some(*parent),
+        };
+        let frames: FxHashSet<_> =
+            std::iter::successors(Some(context.frame), outer).chain([LIBRARY]).collect();
         let mut names: Vec<&str> = self.entries.iter().copied().collect();
-        names.extend(self.frame(LIBRARY).names.keys().map(|name| &**name));
-        let mut next = Some(context.frame);
-        while let Some(frame) = next.map(|frame| self.frame(frame)) {
-            for name in frame.names.keys() {
-                names.push(name);
-                names.extend(name.strip_prefix(routine).filter(|rest| rest.starts_with('.')));
-            }
-            next = match &frame.kind {
-                FrameKind::File(file) => file.includer,
-                FrameKind::Macro { .. } => Some(frame.file),
-                FrameKind::Round { parent } => Some(*parent),
-            };
+        for symbol in
+            self.all.iter().filter(|it| it.kind != Kind::Unnamed && frames.contains(&it.owner))
+        {
+            names.push(&symbol.name);
+            names.extend(symbol.name.strip_prefix(routine).filter(|rest| rest.starts_with('.')));
         }
         names
     }
+}
+
+fn mark(word: WordId) -> u32 {
+    1 << (word % u32::BITS)
 }
 
 fn redefinition(new: &Symbol, old: &Symbol) -> Diagnostic {

@@ -2,9 +2,8 @@
 //! shorthands are spelt in the 60 forms of the level "IO Devices". Encodings stay in the ISA.
 
 use crate::encode::LineEncoder;
-use crate::source::{Dialect, Operand};
+use crate::source::{Dialect, Operand, Operation};
 use crate::{Isa, Symphony};
-use std::borrow::Cow;
 
 /// The largest immediate.
 pub(super) const IMMEDIATE_MAX: i64 = 0xFFFF;
@@ -12,6 +11,9 @@ pub(super) const IMMEDIATE_MAX: i64 = 0xFFFF;
 pub(super) const WORD: u64 = 4;
 /// The bytes of the longest `li`.
 pub(super) const LONGEST_LI: u64 = 3 * WORD;
+
+/// Few lines have more bytes.
+const USUAL_LINE: usize = 64;
 
 /// What can stand in one place of an instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,10 +97,40 @@ pub(crate) const MNEMONICS: &[Mnemonic] = {
 
 /// An instruction that means what it does in stock Symphony.
 pub(super) struct Stock<'a> {
-    pub mnemonic: &'static Mnemonic,
-    pub operands: Cow<'a, [Operand]>,
+    operands: Operands<'a>,
+    row: u8,
     /// Whether the ISA has it, so that it need not be spelt out.
     pub native: bool,
+}
+
+/// One pointer wide, since a program may have millions of instructions.
+pub(super) enum Operands<'a> {
+    AsRead(&'a Operation),
+    /// Those that touch their mnemonic.
+    ReadAgain(Box<Operation>),
+}
+
+impl<'a> Stock<'a> {
+    /// `row` is the mnemonic's place in [`MNEMONICS`].
+    pub fn new(row: usize, operands: Operands<'a>, native: bool) -> Self {
+        Self { operands, row: row as u8, native }
+    }
+
+    pub fn row(&self) -> usize {
+        self.row.into()
+    }
+
+    pub fn mnemonic(&self) -> &'static Mnemonic {
+        &MNEMONICS[self.row()]
+    }
+
+    pub fn operands(&self) -> &[Operand] {
+        let operation = match &self.operands {
+            Operands::AsRead(operation) => *operation,
+            Operands::ReadAgain(operation) => operation,
+        };
+        operation.operands.as_deref().unwrap_or_default()
+    }
 }
 
 /// Whether an ISA is a Symphony, or stock Symphony as far as its player has got.
@@ -130,18 +162,31 @@ pub(super) fn is_mnemonic(word: &str, dialect: Dialect) -> bool {
 }
 
 pub(super) fn find(word: &str) -> Option<&'static Mnemonic> {
-    MNEMONICS.iter().find(|mnemonic| mnemonic.name.eq_ignore_ascii_case(word))
+    row_of(word).map(|row| &MNEMONICS[row])
+}
+
+pub(super) fn row_of(word: &str) -> Option<usize> {
+    MNEMONICS.iter().position(|mnemonic| mnemonic.name.eq_ignore_ascii_case(word))
 }
 
 impl Mnemonic {
     /// The line with these operands.
     pub fn line(&self, operands: &[impl AsRef<str>]) -> String {
-        let mut line = String::from(self.name);
-        for (index, (slot, operand)) in self.slots.iter().zip(operands).enumerate() {
-            let (open, close) = if *slot == Slot::Address { ("[", "]") } else { ("", "") };
-            line.extend([if index == 0 { " " } else { ", " }, open, operand.as_ref(), close]);
-        }
+        let mut line = String::with_capacity(USUAL_LINE);
+        self.write(operands, &mut line);
         line
+    }
+
+    /// Adds that line to a text.
+    pub fn write(&self, operands: &[impl AsRef<str>], line: &mut String) {
+        line.push_str(self.name);
+        for (index, (slot, operand)) in self.slots.iter().zip(operands).enumerate() {
+            line.push_str(if index == 0 { " " } else { ", " });
+            match slot {
+                Slot::Address => line.extend(["[", operand.as_ref(), "]"]),
+                _ => line.push_str(operand.as_ref()),
+            }
+        }
     }
 
     /// As in `add REGISTER, REGISTER, VALUE`.
@@ -200,32 +245,51 @@ impl Mnemonic {
 
     /// The bytes that it takes; for `li`, the fewest.
     pub fn size(&self) -> u64 {
-        WORD * match self.name {
-            "push" | "pop" => 2,
-            "ret" => 3,
-            "call" => 5,
-            _ => 1,
+        WORD * self.parts().len().max(1) as u64
+    }
+
+    /// The IO-level lines that it stands for, if it is a shorthand but `li`, for [`fill`].
+    pub fn parts(&self) -> &'static [&'static str] {
+        match self.name {
+            "mov" => &["or A, zr, B"],
+            "neg" => &["sub A, zr, B"],
+            "not" => &["nor A, zr, B"],
+            "push" => &["sub sp, sp, 4", "store_32 [sp], A"],
+            "pop" => &["load_32 A, [sp]", "add sp, sp, 4"],
+            "call" => &[
+                "counter flags",
+                "add flags, flags, 20",
+                "sub sp, sp, 4",
+                "store_32 [sp], flags",
+                "jmp A",
+            ],
+            "ret" => &["load_32 flags, [sp]", "add sp, sp, 4", "jmp flags"],
+            _ => &[],
         }
     }
 
     /// The IO-level lines that have the same bytes.
     pub fn spelt_out(&self, operands: &[String]) -> Vec<String> {
-        let push = |register: &str| ["sub sp, sp, 4".into(), format!("store_32 [sp], {register}")];
-        let pop = |register: &str| [format!("load_32 {register}, [sp]"), "add sp, sp, 4".into()];
-        match (self.name, operands) {
-            ("mov", [to, from]) => vec![format!("or {to}, zr, {from}")],
-            ("neg", [to, from]) => vec![format!("sub {to}, zr, {from}")],
-            ("not", [to, from]) => vec![format!("nor {to}, zr, {from}")],
-            ("push", [register]) => push(register).into(),
-            ("pop", [register]) => pop(register).into(),
-            ("call", [target]) => {
-                let link = ["counter flags".into(), "add flags, flags, 20".into()];
-                link.into_iter().chain(push("flags")).chain([format!("jmp {target}")]).collect()
-            }
-            ("ret", []) => pop("flags").into_iter().chain(["jmp flags".into()]).collect(),
-            _ => vec![self.line(operands)],
+        let filled = |part: &&str| {
+            let mut line = String::new();
+            fill(part, operands, &mut line);
+            line
+        };
+        match self.parts() {
+            [] => vec![self.line(operands)],
+            parts => parts.iter().map(filled).collect(),
         }
     }
+}
+
+/// Adds a part of a shorthand to a text, with the operands in place of `A` and `B`.
+pub(super) fn fill(part: &str, operands: &[impl AsRef<str>], line: &mut String) {
+    let mut rest = part;
+    while let Some(at) = rest.bytes().position(|byte| byte.is_ascii_uppercase()) {
+        line.extend([&rest[..at], operands[usize::from(rest.as_bytes()[at] - b'A')].as_ref()]);
+        rest = &rest[at + 1..];
+    }
+    line.push_str(rest);
 }
 
 /// The instruction that takes a shorthand's last operand, or else `mnemonic` itself.
@@ -241,14 +305,14 @@ pub(super) fn last_instruction(mnemonic: &str) -> &str {
 
 /// The steps that put `value` in a register, each an ALU op and its immediate. The first works on
 /// zero, the others on the result so far.
-pub(super) fn load_steps(value: u32) -> Vec<(&'static str, u32)> {
+pub(super) fn load_steps(value: u32) -> impl Iterator<Item = (&'static str, u32)> {
     let fits = |immediate: u32| i64::from(immediate) <= IMMEDIATE_MAX;
     let single = |value: u32| {
         let ways = [("or", value), ("sub", value.wrapping_neg()), ("nor", !value)];
         ways.into_iter().find(|&(_, immediate)| fits(immediate))
     };
     if let Some(step) = single(value) {
-        return vec![step];
+        return [Some(step), None, None].into_iter().flatten();
     }
     // A first step gives -0x10000 to 0xFFFF. Only a shift, or a sum just past those, gets further.
     let (low_zeros, high_zeros) = (value.trailing_zeros(), value.leading_zeros());
@@ -259,6 +323,7 @@ pub(super) fn load_steps(value: u32) -> Vec<(&'static str, u32)> {
         (value.wrapping_sub(0xFFFF), ("add", 0xFFFF)),
         (value.wrapping_add(0xFFFF), ("sub", 0xFFFF)),
     ];
-    (second_steps.into_iter().find_map(|(first, second)| Some(vec![single(first)?, second])))
-        .unwrap_or_else(|| vec![("or", value >> 16), ("lsl", 16), ("or", value & 0xFFFF)])
+    let two = |(first, second)| Some([Some(single(first)?), Some(second), None]);
+    let three = [("or", value >> 16), ("lsl", 16), ("or", value & 0xFFFF)].map(Some);
+    second_steps.into_iter().find_map(two).unwrap_or(three).into_iter().flatten()
 }

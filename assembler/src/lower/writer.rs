@@ -4,6 +4,7 @@
 use crate::Isa;
 use crate::program::Program;
 use std::fmt::Write;
+use std::ops::Range;
 
 /// Where a comment after code starts.
 const COMMENT_COLUMN: usize = 24;
@@ -16,181 +17,303 @@ const INDENT: &str = "  ";
 const RULE: &str = "=====";
 /// A macro's call is shown above this many lines of its code. Fewer speak for themselves.
 const SHORTEST_CAPTIONED: usize = 4;
+/// For a line that no item wrote.
+const NO_ITEM: u32 = u32::MAX;
 
 /// The finished text, and the item behind each of its lines.
 pub(super) struct Text {
     pub string: String,
-    items: Vec<Option<u32>>,
-    /// The title of each banner, and its line.
-    headings: Vec<(String, usize)>,
+    items: Vec<u32>,
 }
 
 impl Text {
     /// `line` counts from 1.
     pub fn item_on(&self, line: u32) -> Option<usize> {
-        Some((*self.items.get(line as usize - 1)?)? as usize)
+        self.items.get(line as usize - 1).filter(|&&it| it != NO_ITEM).map(|&it| it as usize)
     }
 }
 
-#[derive(Default)]
-pub(super) struct Line {
-    pub indented: bool,
-    pub code: String,
-    pub comment: Option<String>,
-    pub item: Option<u32>,
-    pub omitted: bool,
-    /// Whether it is the title of a banner.
-    pub heading: Option<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Writer {
-    pub lines: Vec<Line>,
+/// Writes lines straight into the text. Each stays open until the next, for its comment to follow.
+pub(super) struct Writer<'a> {
+    isa: &'a Isa,
+    /// Comments take the ISA's own markers, and are left out if it has none.
+    markers: Option<(&'a str, &'a str)>,
+    text: Text,
+    /// The title of each banner, and its line.
+    headings: Vec<(String, usize)>,
+    line: Option<OpenLine>,
+    /// That line's comment, and what the user wrote after its statement.
+    comment: String,
+    remark: String,
+    /// Whether the next line takes that remark.
+    has_remark: bool,
+    after_blank: bool,
+    caption: Option<Caption>,
+    /// How many indented lines of code there are.
+    code_lines: usize,
     /// The item being written.
-    pub item: Option<u32>,
+    pub item: u32,
     /// Whether the last line is data with room for more.
     pub in_data: bool,
 }
 
-impl Writer {
-    fn push(&mut self, indented: bool, code: String, comment: Option<String>) {
-        self.lines.push(Line { indented, code, comment, item: self.item, ..Line::default() });
-        self.in_data = false;
-    }
+struct OpenLine {
+    start: usize,
+    /// Just past the indentation.
+    code: usize,
+    item: u32,
+    has_comment: bool,
+    has_remark: bool,
+}
 
-    pub fn blank(&mut self) {
-        self.push(false, String::new(), None);
-    }
+/// A comment that is taken out again if too little code follows it.
+struct Caption {
+    bytes: Range<usize>,
+    lines: Range<usize>,
+    code_lines: usize,
+    after_blank: bool,
+}
 
-    pub fn flush_left(&mut self, code: String) {
-        self.push(false, code, None);
-    }
-
-    pub fn indented(&mut self, code: String) {
-        self.push(true, code, None);
-    }
-
-    /// `text` follows the marker directly, so it usually starts with a blank.
-    pub fn comment(&mut self, indented: bool, text: &str) {
-        for line in text.lines().chain(text.is_empty().then_some("")) {
-            self.push(indented, String::new(), Some(line.into()));
+impl<'a> Writer<'a> {
+    pub fn new(isa: &'a Isa) -> Self {
+        let markers = (isa.line_comments().first().map(|open| (&**open, "")))
+            .or(isa.block_comments().first().map(|(open, close)| (&**open, &**close)));
+        Self {
+            isa,
+            markers,
+            text: Text { string: String::new(), items: Vec::new() },
+            headings: Vec::new(),
+            line: None,
+            comment: String::new(),
+            remark: String::new(),
+            has_remark: false,
+            after_blank: true,
+            caption: None,
+            code_lines: 0,
+            item: NO_ITEM,
+            in_data: false,
         }
     }
 
-    /// Adds to the comment on a line.
-    pub fn remark(&mut self, line: usize, text: &str) {
-        let comment = self.lines[line].comment.get_or_insert_default();
-        let separator = if comment.is_empty() { " " } else { ": " };
-        comment.extend([separator, text.trim()]);
-        self.in_data = false;
+    /// Starts a line, and gives the text to add its code to.
+    fn open(&mut self, indented: bool) -> &mut String {
+        self.close();
+        let (string, has_remark) = (&mut self.text.string, std::mem::take(&mut self.has_remark));
+        let start = string.len();
+        string.push_str(if indented { INDENT } else { "" });
+        let (code, item) = (string.len(), self.item);
+        self.line = Some(OpenLine { start, code, item, has_comment: false, has_remark });
+        string
     }
 
-    /// Leaves out the comment on `line` if too little code has followed it.
-    pub fn close_caption(&mut self, line: usize) {
-        let code = self.lines[line..].iter().filter(|line| line.indented && !line.code.is_empty());
-        self.lines[line].omitted = code.count() < SHORTEST_CAPTIONED;
+    fn close(&mut self) {
+        self.in_data = false;
+        let Some(mut line) = self.line.take() else { return };
+        if line.has_remark {
+            let separator = if self.comment.is_empty() { " " } else { ": " };
+            self.comment.extend([separator, &self.remark]);
+            line.has_comment = true;
+        }
+        let string = &mut self.text.string;
+        let (has_code, markers) =
+            (string.len() > line.code, self.markers.filter(|_| line.has_comment));
+        if let Some((open, close)) = markers {
+            let gap = COMMENT_COLUMN.saturating_sub(string.len() - line.start).max(2);
+            string.extend(std::iter::repeat_n(' ', if has_code { gap } else { 0 }));
+            string.push_str(open);
+            push_comment(string, &self.comment, close);
+        }
+        self.comment.clear();
+        let is_blank = !has_code && markers.is_none();
+        if is_blank {
+            string.truncate(line.start);
+        }
+        if !(std::mem::replace(&mut self.after_blank, is_blank) && is_blank) {
+            string.push('\n');
+            self.text.items.push(line.item);
+        }
+    }
+
+    pub fn blank(&mut self) {
+        self.open(false);
+    }
+
+    /// Starts a line at the margin, and gives the text to add its code to.
+    pub fn flush_left(&mut self) -> &mut String {
+        self.open(false)
+    }
+
+    /// The same for an instruction or data.
+    pub fn indented(&mut self) -> &mut String {
+        self.code_lines += 1;
+        self.open(true)
+    }
+
+    /// Gives the line a comment. It follows the marker directly, so it usually starts with a blank.
+    pub fn note(&mut self, parts: &[&str]) {
+        parts.iter().for_each(|part| self.comment.push_str(part));
+        self.line.iter_mut().for_each(|line| line.has_comment = true);
+    }
+
+    /// Lines that are only comments.
+    pub fn comment(&mut self, indented: bool, text: &str) {
+        for line in text.lines().chain(text.is_empty().then_some("")) {
+            self.open(indented);
+            self.note(&[line]);
+        }
+    }
+
+    /// A comment of one line that [`Self::finish_with_contents`] can replace. Gives where it starts.
+    pub fn placeholder(&mut self, indented: bool, parts: &[&str]) -> Option<usize> {
+        self.open(indented);
+        self.note(parts);
+        self.markers.and(self.line.as_ref()).map(|line| line.start)
+    }
+
+    /// Adds to the comment of the next line, if there is one before [`Self::end_remark`].
+    pub fn begin_remark(&mut self, text: &str) {
+        self.close();
+        self.remark.clear();
+        self.remark.push_str(text.trim());
+        self.has_remark = true;
+    }
+
+    pub fn end_remark(&mut self) {
+        (self.has_remark, self.in_data) = (false, false);
+    }
+
+    /// A comment that is left out if too little code follows before [`Self::close_caption`].
+    pub fn caption(&mut self, text: &str) {
+        self.close();
+        let (start, first) = (self.text.string.len(), self.text.items.len());
+        let (code_lines, after_blank) = (self.code_lines, self.after_blank);
+        self.comment(true, text);
+        self.close();
+        let (bytes, lines) = (start..self.text.string.len(), first..self.text.items.len());
+        self.caption = Some(Caption { bytes, lines, code_lines, after_blank });
+    }
+
+    pub fn close_caption(&mut self) {
+        let Some(Caption { bytes, lines, code_lines, after_blank }) = self.caption.take() else {
+            return;
+        };
+        if self.code_lines - code_lines >= SHORTEST_CAPTIONED {
+            return;
+        }
+        if lines.end == self.text.items.len() {
+            self.after_blank = after_blank;
+        }
+        if let Some(line) = &mut self.line {
+            (line.start, line.code) = (line.start - bytes.len(), line.code - bytes.len());
+        }
+        self.text.string.drain(bytes);
+        self.text.items.drain(lines);
     }
 
     pub fn banner(&mut self, title: &str) {
         self.blank();
-        self.push(false, String::new(), Some(format!(" {RULE} {title} {RULE}")));
-        let line = self.lines.len() - 1;
-        self.lines[line].heading = Some(format!(" {title}"));
+        self.placeholder(false, &[" ", RULE, " ", title, " ", RULE]);
+        let line = self.text.items.len() + 1;
+        self.headings.extend(self.markers.map(|_| (format!(" {title}"), line)));
     }
 
-    pub fn datum(&mut self, item: &str) {
-        match self.lines.last_mut() {
-            Some(last) if self.in_data && last.code.len() < DATA_COLUMNS => {
-                last.code.extend([" ", item]);
+    /// Gives the text to add one item of data to.
+    pub fn datum(&mut self) -> &mut String {
+        let length = self.text.string.len();
+        match &self.line {
+            Some(line) if self.in_data && length - line.code < DATA_COLUMNS => {
+                self.text.string.push(' ');
             }
-            _ => self.indented(item.into()),
+            _ => _ = self.indented(),
         }
         self.in_data = true;
+        &mut self.text.string
     }
 
-    pub fn bytes(&mut self, bytes: &[u8], isa: &Isa) {
+    pub fn bytes(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks();
+        let read = if self.isa.is_big_endian() { u64::from_be_bytes } else { u64::from_le_bytes };
         for &word in words {
-            let read = if isa.is_big_endian() { u64::from_be_bytes } else { u64::from_le_bytes };
-            match read(word) {
-                0 => self.datum("U64 0"),
-                value => self.datum(&format!("U64 {value:#x}")),
-            }
+            let _ = match read(word) {
+                0 => write!(self.datum(), "U64 0"),
+                value => write!(self.datum(), "U64 {value:#x}"),
+            };
         }
-        rest.iter().for_each(|byte| self.datum(&format!("U8 {byte}")));
+        rest.iter().for_each(|byte| _ = write!(self.datum(), "U8 {byte}"));
     }
 
     pub fn string(&mut self, bytes: &[u8]) {
         for part in bytes.chunks(DATA_COLUMNS) {
-            self.datum(&format!("\"{}\"", part.escape_ascii()));
+            let _ = write!(self.datum(), "\"{}\"", part.escape_ascii());
         }
     }
 
     /// Zeros up to an address.
     pub fn skip_to(&mut self, address: u64) {
-        self.flush_left(format!("@0x{address:X}"));
+        let _ = write!(self.flush_left(), "@0x{address:X}");
     }
 
-    /// The text, under its title and a list of its banners.
-    pub fn finish_with_contents(self, title: &str, isa: &Isa) -> Text {
-        let mut text = self.finish(isa);
-        let mut top = Writer::default();
-        top.comment(false, &format!(" {title}, for Turing Complete."));
-        top.comment(false, " Written by `assembler build`. Its addresses are fixed numbers,");
-        top.comment(false, " so make changes in the sources and build again.");
-        top.comment(false, "");
-        top.comment(false, "   Line  Contents");
-        let before = top.lines.len() + text.headings.len() + 1;
-        for (heading, line) in &text.headings {
-            top.comment(false, &format!(" {:6} {heading}", before + line));
-        }
+    pub fn finish(mut self) -> Text {
+        self.close();
+        self.text
+    }
+
+    /// The text after `top`, under its title and a list of their banners. `replacements` are lines
+    /// for placeholders, sorted by where those start.
+    pub fn finish_with_contents(
+        mut self,
+        title: &str,
+        mut top: Self,
+        replacements: &[(usize, String)],
+    ) -> Text {
         top.blank();
-        let top = top.finish(isa);
-        text.string.insert_str(0, &top.string);
-        text.items.splice(0..0, top.items);
-        text
-    }
-
-    /// Comments take the ISA's own markers, and are left out if it has none.
-    fn finish(self, isa: &Isa) -> Text {
-        let markers = (isa.line_comments().first().map(|open| (&**open, "")))
-            .or(isa.block_comments().first().map(|(open, close)| (&**open, &**close)));
-        let (mut string, mut items, mut headings) = (String::new(), Vec::new(), Vec::new());
-        let mut after_blank = true;
-        for line in self.lines.into_iter().filter(|line| !line.omitted) {
-            let comment = line.comment.zip(markers);
-            let blank = line.code.is_empty() && comment.is_none();
-            if std::mem::replace(&mut after_blank, blank) && blank {
-                continue;
-            }
-            let start = string.len();
-            string.extend([if line.indented && !blank { INDENT } else { "" }, &line.code]);
-            if let Some((text, (open, close))) = comment {
-                let gap = COMMENT_COLUMN.saturating_sub(string.len() - start).max(2);
-                let gap = if line.code.is_empty() { 0 } else { gap };
-                let _ = write!(string, "{:gap$}{open}{}", "", comment_text(&text, close));
-                headings.extend(line.heading.clone().map(|title| (title, items.len() + 1)));
-            }
-            string.push('\n');
-            items.push(line.item);
+        top.close();
+        self.close();
+        let later = self.headings.into_iter().map(|(it, line)| (it, line + top.text.items.len()));
+        top.headings.extend(later);
+        let mut head = Self::new(self.isa);
+        head.comment(false, &format!(" {title}, for Turing Complete."));
+        head.comment(false, " Written by `assembler build`. Its addresses are fixed numbers,");
+        head.comment(false, " so make changes in the sources and build again.");
+        head.comment(false, "");
+        head.comment(false, "   Line  Contents");
+        head.close();
+        let before = head.text.items.len() + top.headings.len() + 1;
+        for (heading, line) in &top.headings {
+            head.comment(false, &format!(" {:6} {heading}", before + line));
         }
-        Text { string, items, headings }
+        head.blank();
+
+        let (mut text, body, mut done) = (head.finish(), &self.text.string, 0);
+        text.string += &top.text.string;
+        for (start, line) in replacements {
+            text.string.extend([&body[done..*start], line]);
+            done = body[*start..].find('\n').map_or(body.len(), |end| start + end + 1);
+        }
+        text.string += &body[done..];
+        text.items.extend(top.text.items.into_iter().chain(self.text.items));
+        text
     }
 }
 
-/// What follows a comment's opening marker: ASCII, on one line, and unable to end the comment.
-fn comment_text(text: &str, close: &str) -> String {
+/// Adds what follows a comment's opening marker: ASCII, on one line, and unable to end the comment.
+fn push_comment(string: &mut String, text: &str, close: &str) {
     let plain = |character: char| match character {
         ' '..='~' => character,
         _ if character.is_whitespace() => ' ',
         _ => '?',
     };
+    let start = string.len();
     // A blank first, so that the marker cannot join the text to make another.
-    let blank = if text.starts_with(char::is_whitespace) { "" } else { " " };
-    let text: String = blank.chars().chain(text.chars().map(plain)).collect();
-    match close {
-        "" => text.trim_end().into(),
-        _ => format!("{} {close}", text.trim_end().replace(close, " ")),
+    string.push_str(if text.starts_with(char::is_whitespace) { "" } else { " " });
+    match text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        true => string.push_str(text),
+        false => string.extend(text.chars().map(plain)),
+    }
+    string.truncate(start + string[start..].trim_end().len());
+    if !close.is_empty() {
+        let text = string.split_off(start);
+        string.extend([&text.replace(close, " "), " ", close]);
     }
 }
 
@@ -202,7 +325,7 @@ impl Program {
 }
 
 fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
-    let mut writer = Writer::default();
+    let mut writer = Writer::new(isa);
     writer.comment(false, &format!(" {title}, packed: the same bytes as its text, as data."));
     let mut address = 0;
     let is_zero = |word: &[u8]| word.iter().all(|&byte| byte == 0);
@@ -212,9 +335,9 @@ fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
         if is_zero(run[0]) && (end - address) as u64 >= SHORTEST_SKIP {
             writer.skip_to(end as u64);
         } else {
-            writer.bytes(&bytes[address..end], isa);
+            writer.bytes(&bytes[address..end]);
         }
         address = end;
     }
-    writer.finish(isa).string
+    writer.finish().string
 }

@@ -2,14 +2,17 @@
 
 mod reports;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Sources};
+use crate::encode::{Assembly, StatementKind};
 use crate::files::Guard;
 use crate::index::Index;
 use crate::isa::Isa;
 use crate::manifest::Settings;
+use crate::scan::show;
 use std::ops::Range;
+use std::panic::UnwindSafe;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// What [`load`](crate::load) makes.
 #[derive(Clone)]
@@ -31,12 +34,23 @@ pub struct Program {
     pub settings: Settings,
     isa: Isa,
     pub(crate) redefines_stock: bool,
-    pub(crate) index: Arc<Index>,
+    instruction_count: usize,
+    pub(crate) index: Arc<LazyIndex>,
     tables: Tables,
     /// The symbols that name addresses, as indices sorted by address.
     landmarks: Vec<usize>,
+    files: OnceLock<Vec<SourceFile>>,
     /// For each file, where its lines start.
     line_starts: OnceLock<Vec<Vec<usize>>>,
+}
+
+type LazyIndex = LazyLock<Arc<Index>, Box<dyn FnOnce() -> Arc<Index> + Send + UnwindSafe>>;
+
+/// An index that is made when it is first asked for.
+pub(crate) fn lazy_index(
+    make: impl FnOnce() -> Arc<Index> + Send + UnwindSafe + 'static,
+) -> Arc<LazyIndex> {
+    Arc::new(LazyLock::new(Box::new(make)))
 }
 
 /// What the lowering knows of a program besides its text.
@@ -45,9 +59,8 @@ pub(crate) struct Tables {
     pub symbols: Vec<Symbol>,
     pub aliases: Vec<Alias>,
     pub places: Vec<Place>,
-    pub files: Vec<SourceFile>,
+    pub sources: Sources,
     pub regions: Vec<Region>,
-    pub instruction_count: usize,
     pub memory_used: u64,
 }
 
@@ -189,11 +202,21 @@ impl Program {
             settings: Settings::default(),
             isa,
             redefines_stock: false,
-            index: Arc::default(),
+            instruction_count: 0,
+            index: lazy_index(Arc::default),
             tables,
             landmarks,
+            files: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
+    }
+
+    /// Takes the bytes that its text assembles to.
+    pub(crate) fn with_bytes(self, assembly: Assembly) -> Self {
+        let instructions =
+            assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
+        let memory_used = self.memory_used.max(assembly.bytes.len() as u64);
+        Self { instruction_count: instructions.count(), memory_used, bytes: assembly.bytes, ..self }
     }
 
     /// The instruction set of the text: the IO level's, unless another was named.
@@ -206,7 +229,8 @@ impl Program {
         &self.tables.symbols
     }
 
-    /// Every name with its definition and uses. A `.bin` has none.
+    /// Every name with its definition and uses. A `.bin` has none. For a program from
+    /// [`load`](crate::load), the first call takes about as long as the build did.
     pub fn index(&self) -> &Index {
         &self.index
     }
@@ -249,7 +273,10 @@ impl Program {
 
     /// The source files.
     pub fn files(&self) -> &[SourceFile] {
-        &self.tables.files
+        let sources = &self.tables.sources;
+        let file =
+            |id| SourceFile { name: sources.name(id).into(), text: show(sources.bytes(id)).into() };
+        self.files.get_or_init(|| sources.ids().map(file).collect())
     }
 
     /// A source line without its line end, or nothing if there is no such line.
@@ -283,7 +310,7 @@ impl Program {
 
     /// How many lines of the text are instructions.
     pub fn instruction_count(&self) -> usize {
-        self.tables.instruction_count
+        self.instruction_count
     }
 
     /// Whether a line names a stock instruction, such as `li` or `call`, and was built with other

@@ -38,7 +38,7 @@ impl Isa {
         let file = sources.add_at(
             &self.spec().file_name,
             self.spec().location.as_ref(),
-            &self.spec().text,
+            &*self.spec().text,
         );
         let warning = |Clash { mut sides, word }: Clash| {
             sides.sort_by_key(|&(_, form)| form);

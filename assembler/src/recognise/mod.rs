@@ -26,7 +26,12 @@ impl Isa {
     pub fn as_symphony(&self) -> Result<&Symphony, NotASymphony> {
         let found = self.spec().symphony.get_or_init(|| {
             let (forms, registers) = probe::all(self).map_err(|reason| NotASymphony { reason })?;
-            Ok(Symphony { additions: additions::all(self, &forms), forms, registers })
+            Ok(Symphony {
+                additions: additions::all(self, &forms),
+                forms,
+                registers,
+                changed_bits: Default::default(),
+            })
         });
         found.as_ref().map_err(Clone::clone)
     }

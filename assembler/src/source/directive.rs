@@ -1,6 +1,6 @@
 //! The statements that start with a dot.
 
-use super::grammar::{Grammar, unexpected};
+use super::grammar::{self, unexpected};
 use super::line::{Parser, Tokens, span_of};
 use super::*;
 use crate::diagnostic::{Diagnostic, Span};
@@ -35,10 +35,11 @@ pub(crate) const DIRECTIVES: &[&str] = &[
 /// These give way to an instruction or an earlier macro of the same name.
 const YIELDING: &[&str] = &[".use", ".incbin", ".refuse"];
 
-impl<'t> Parser<'t, '_, '_> {
+impl Parser<'_, '_> {
     /// Reads the rest of the line if it is a directive, and says whether it was.
-    pub(super) fn directive(&mut self, tokens: Tokens<'t>) -> Result<bool, Diagnostic> {
-        let Some(&word) = DIRECTIVES.iter().find(|word| tokens[0].is(word)) else {
+    pub(super) fn directive(&mut self, tokens: Tokens) -> Result<bool, Diagnostic> {
+        let known = if tokens[0].text[0] == b'.' { DIRECTIVES } else { &[] };
+        let Some(&word) = known.iter().find(|word| tokens[0].is(word)) else {
             return Ok(false);
         };
         let written = tokens[0].as_str();
@@ -91,7 +92,7 @@ impl<'t> Parser<'t, '_, '_> {
     }
 
     /// The start of a block. It opens even if its line is wrong, so that its end finds it.
-    fn block(&mut self, word: &str, tokens: Tokens<'t>) -> StatementKind {
+    fn block(&mut self, word: &str, tokens: Tokens) -> StatementKind {
         let body = Vec::new();
         match word {
             ".if" => {
@@ -105,29 +106,29 @@ impl<'t> Parser<'t, '_, '_> {
                     .dotted_macros
                     .extend(name.text.starts_with('.').then(|| name.text.clone()));
                 let parameters = (!name.text.is_empty())
-                    .then(|| self.after_first(|grammar| &grammar.parameters, &tokens[1..], usage));
+                    .then(|| self.after_first(grammar::parameters, &tokens[1..], usage));
                 StatementKind::Macro(Macro { name, parameters: parameters.flatten(), body }.into())
             }
             ".repeat" => {
                 let usage = ".repeat COUNT` or `.repeat COUNT, index";
                 let (count, index) = self
-                    .after_first(|grammar| &grammar.repeat, tokens, usage)
+                    .after_first(grammar::repeat, tokens, usage)
                     .unwrap_or_else(|| (Expr::invalid(tokens[0].span), None));
                 StatementKind::Repeat(Repeat { count, index, body }.into())
             }
             ".record" => {
                 self.reader.problems.extend(tokens.get(2).map(unexpected));
-                StatementKind::Record(self.name(tokens, ".record Name"), body)
+                StatementKind::Record(self.name(tokens, ".record Name").into(), body)
             }
             ".enum" => {
-                let start = (tokens.len() > 1).then(|| self.value(tokens, ".enum START"));
+                let start = (tokens.len() > 1).then(|| self.value(tokens, ".enum START").into());
                 StatementKind::Enum(start, body)
             }
-            _ => StatementKind::Ram(self.placement(tokens), body),
+            _ => StatementKind::Ram(self.placement(tokens).into(), body),
         }
     }
 
-    fn placement(&mut self, tokens: Tokens<'t>) -> Placement {
+    fn placement(&mut self, tokens: Tokens) -> Placement {
         match &tokens[1..] {
             [] => Placement::Near,
             [far] if far.is("far") => Placement::Far,
@@ -141,27 +142,27 @@ impl<'t> Parser<'t, '_, '_> {
     }
 
     /// The name after the directive, or else an empty one.
-    fn name(&mut self, tokens: Tokens<'t>, usage: &str) -> Name {
+    fn name(&mut self, tokens: Tokens, usage: &str) -> Name {
         match tokens.get(1) {
-            Some(name) if name.kind == Kind::Name => name.name(),
+            Some(name) if name.kind == Kind::Name => name.name(&self.reader.words),
             _ => {
                 let error = Diagnostic::error("a name is missing").at(span_of(tokens));
                 self.reader.problems.push(error.help(format!("write `{usage}`")));
-                Name { text: "".into(), span: tokens[0].span }
+                Name { text: self.reader.words.get(""), span: tokens[0].span }
             }
         }
     }
 
-    fn one_or_two(&mut self, tokens: Tokens<'t>, usage: &str) -> Option<Vec<Expr>> {
-        let values = self.after_first(|grammar| &grammar.list, tokens, usage)?;
+    fn one_or_two(&mut self, tokens: Tokens, usage: &str) -> Option<Vec<Expr>> {
+        let values = self.after_first(grammar::list, tokens, usage)?;
         let Some(extra) = values.get(2) else { return Some(values) };
         let error = Diagnostic::error("this is one value too many").at(extra.span);
         self.reader.problems.push(error.help(format!("write `{usage}`")));
         None
     }
 
-    fn use_files(&mut self, tokens: Tokens<'t>) {
-        let names = self.after_first(|grammar| &grammar.names, tokens, ".use NAME, NAME");
+    fn use_files(&mut self, tokens: Tokens) {
+        let names = self.after_first(grammar::names, tokens, ".use NAME, NAME");
         // The names that it was to bring would all be errors.
         self.reader.is_garbled |= names.is_none();
         let names = names.unwrap_or_default();
@@ -169,7 +170,7 @@ impl<'t> Parser<'t, '_, '_> {
         self.blocks.push(StatementKind::Use(names), span_of(tokens));
     }
 
-    fn binary(&mut self, tokens: Tokens<'t>) -> Result<(), Diagnostic> {
+    fn binary(&mut self, tokens: Tokens) -> Result<(), Diagnostic> {
         let [_, path @ Token { kind: Kind::String, .. }] = tokens else {
             let error = Diagnostic::error("`.incbin` takes a file's name in quotes");
             return Err(error.at(span_of(tokens)).help("write `.incbin \"levels/first.bin\"`"));
@@ -182,7 +183,7 @@ impl<'t> Parser<'t, '_, '_> {
         Ok(())
     }
 
-    fn assertion(&mut self, word: &str, tokens: Tokens<'t>) -> Result<(), Diagnostic> {
+    fn assertion(&mut self, word: &str, tokens: Tokens) -> Result<(), Diagnostic> {
         let (condition, message) = if word == ".error" {
             (None, Some(self.value(tokens, ".error \"message\"")))
         } else {
@@ -207,7 +208,7 @@ impl<'t> Parser<'t, '_, '_> {
         let text = |span: Span| {
             let quoted = [&[quote], sources.slice(span), &[quote]].concat();
             let bytes = literal::string(&Token { kind: Kind::String, text: &quoted, span });
-            Expr { kind: ExprKind::String(bytes.unwrap_or_default().into()), span }
+            Expr { kind: ExprKind::String(Box::new(bytes.unwrap_or_default().into())), span }
         };
         let find = |span: Span, mark: u8| {
             let offset = sources.slice(span).iter().position(|&byte| byte == mark)?;
@@ -220,11 +221,12 @@ impl<'t> Parser<'t, '_, '_> {
         {
             let inside = Span { start: open + 1, end: close, ..span };
             let tokens = super::tokens(sources, inside, self.reader.dialect.isa);
-            let value = Grammar::new().expression(&tokens).ok_or_else(|| {
-                Diagnostic::error("this is not an expression")
-                    .label(inside, "a message shows the value of what is in braces")
-                    .help("write `\\x7b` for a plain `{`")
-            })?;
+            let value = grammar::whole(grammar::expression, &tokens, &self.reader.words)
+                .ok_or_else(|| {
+                    Diagnostic::error("this is not an expression")
+                        .label(inside, "a message shows the value of what is in braces")
+                        .help("write `\\x7b` for a plain `{`")
+                })?;
             parts.extend([text(Span { end: open, ..rest }), value]);
             rest.start = close + 1;
         }

@@ -1,6 +1,6 @@
 //! Bytes to tokens. Comment markers come from the ISA, so they are looked for between tokens.
 
-use super::Name;
+use super::{Name, Words};
 use crate::Isa;
 use crate::diagnostic::{Sources, Span};
 use logos::Logos;
@@ -59,8 +59,8 @@ impl<'s> Token<'s> {
         str::from_utf8(self.text).unwrap_or_default()
     }
 
-    pub fn name(&self) -> Name {
-        Name { text: self.as_str().into(), span: self.span }
+    pub fn name(&self, words: &Words) -> Name {
+        Name { text: words.get(self.as_str()), span: self.span }
     }
 
     /// Whether this is the given punctuation mark, or the given word in any letter case.
@@ -80,11 +80,14 @@ pub(crate) fn tokens<'s>(sources: &'s Sources, span: Span, isa: &Isa) -> Vec<Tok
 
 /// The tokens and comments of `text`, which lies at `span`.
 pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
-    let mut lexer = Kind::lexer(text);
+    let (mut lexer, markers) = (Kind::lexer(text), &isa.spec().settings.comments);
     std::iter::from_fn(move || {
         loop {
             let start = lexer.span().end;
-            let (kind, range) = match comment(lexer.remainder(), isa) {
+            let first = *lexer.remainder().first()?;
+            let may_be_comment = first == b';' || markers.may_start_with(first);
+            let (kind, range) = match may_be_comment.then(|| comment(&text[start..], isa)).flatten()
+            {
                 Some((inside, length)) => {
                     lexer.bump(length);
                     (Kind::Comment, start + inside.start..start + inside.end)
@@ -102,21 +105,23 @@ pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<It
 
 /// If a comment starts `text`: what is between its markers, and its whole length.
 fn comment(text: &[u8], isa: &Isa) -> Option<(std::ops::Range<usize>, usize)> {
-    let find = |from: usize, marker: &[u8]| {
-        text[from..].windows(marker.len()).position(|window| window == marker).map(|at| from + at)
-    };
     if let Some((open, close)) =
         isa.block_comments().iter().find(|(open, _)| text.starts_with(open.as_bytes()))
     {
-        return Some(match find(open.len(), close.as_bytes()) {
-            Some(end) => (open.len()..end, end + close.len()),
-            None => (open.len()..text.len(), text.len()),
-        });
+        return Some(
+            match memchr::memmem::find(&text[open.len()..], close.as_bytes())
+                .map(|at| open.len() + at)
+            {
+                Some(end) => (open.len()..end, end + close.len()),
+                None => (open.len()..text.len(), text.len()),
+            },
+        );
     }
     let own = isa.line_comments().iter().find(|marker| text.starts_with(marker.as_bytes()));
     // The games and the library must read the same for any Symphony, whatever its markers.
     let stock = || (text.starts_with(b";") && isa.as_symphony().is_ok()).then_some(";");
     let marker = own.map(String::as_str).or_else(stock)?;
-    let end = find(marker.len(), b"\n").unwrap_or(text.len());
+    let end =
+        memchr::memchr(b'\n', &text[marker.len()..]).map_or(text.len(), |at| marker.len() + at);
     Some((marker.len()..end, end))
 }

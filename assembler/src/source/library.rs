@@ -45,7 +45,7 @@ impl Reader<'_> {
                 continue;
             }
             let title = format!("{LIBRARY_PREFIX}{name}.asm");
-            let module = self.parse_at(&location, &title, bytes);
+            let module = self.parse_at(&location, &title, bytes.into());
             self.titles.insert(module.file, title);
             library.files.insert(name.clone(), module.file);
             library.usable.insert(name, module);

@@ -1,24 +1,32 @@
 //! Tells which statements a line holds, as the game does, and hands their parts to the grammar.
 
 use super::blocks::{Blocks, Content};
-use super::grammar::{self, Grammar, Rule, unexpected};
+use super::grammar::{self, Rule, unexpected};
 use super::*;
 use crate::diagnostic::{Diagnostic, Span};
 
 pub(super) type Tokens<'t> = &'t [Token<'t>];
 
-pub(super) struct Parser<'t, 'r, 'a> {
+pub(super) struct Parser<'r, 'a> {
     pub reader: &'r mut Reader<'a>,
-    pub grammar: Grammar<'t>,
     pub blocks: Blocks,
     file: Span,
     /// The blocks that an earlier reading found never to end, by their openings, sorted.
     unended: Vec<Span>,
+    /// An `include` that has just been read.
+    include: Option<IncludeLine>,
 }
 
-impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
+struct IncludeLine {
+    alias: Box<str>,
+    path: String,
+    path_span: Span,
+    span: Span,
+}
+
+impl<'r, 'a> Parser<'r, 'a> {
     pub fn new(reader: &'r mut Reader<'a>, file: Span, unended: Vec<Span>) -> Self {
-        Self { reader, grammar: Grammar::new(), blocks: Blocks::default(), file, unended }
+        Self { reader, blocks: Blocks::default(), file, unended, include: None }
     }
 
     /// The statements, and the openings of the blocks that never end.
@@ -44,7 +52,7 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
         self.blocks.abandon_if(|opening| !is_inside && is_over(opening), problems);
     }
 
-    pub fn line(&mut self, code: Tokens<'t>, comments: &[Span]) {
+    pub fn line(&mut self, code: Tokens, comments: &[Span]) {
         if code.is_empty() && comments.is_empty() {
             self.blocks.push(StatementKind::Blank, Span { end: 0, ..self.file });
         }
@@ -65,13 +73,18 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
                 }
             }
         }
+        // Only now, with few calls under way: the file may include others in turn.
+        if let Some(IncludeLine { alias, path, path_span, span }) = self.include.take() {
+            let module = self.reader.include(&path, path_span);
+            self.blocks.push(StatementKind::Include(Include { alias, module }.into()), span);
+        }
         for &comment in comments {
             self.blocks.push(StatementKind::Comment { after_code: !code.is_empty() }, comment);
         }
     }
 
     /// Reads the first statement of `tokens`, and gives its length.
-    fn statement(&mut self, tokens: Tokens<'t>) -> Result<usize, Diagnostic> {
+    fn statement(&mut self, tokens: Tokens) -> Result<usize, Diagnostic> {
         let public = tokens[0].is("pub") && tokens.get(1).is_some_and(|t| t.kind == Kind::Name);
         let skipped = usize::from(public);
         let tokens = &tokens[skipped..];
@@ -81,15 +94,20 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
             if content == Content::Fields {
                 self.field(tokens)?
             } else {
-                self.blocks.push(StatementKind::Label { name: first.name(), public }, first.span);
+                self.blocks.push(
+                    StatementKind::Label { name: first.name(&self.reader.words), public },
+                    first.span,
+                );
                 2
             }
         } else if first.is("const") {
             self.constant(tokens, public)?
         } else if content == Content::Members && !first.text.starts_with(b".") {
-            let (name, value) = grammar::parse(&self.grammar.setting, tokens, first.span)
-                .map_err(|error| error.help("a line of an `.enum` is `NAME` or `NAME = VALUE`"))?;
-            self.blocks.push(StatementKind::Member(name, value), span_of(tokens));
+            let (name, value) =
+                grammar::parse(grammar::setting, tokens, first.span, &self.reader.words).map_err(
+                    |error| error.help("a line of an `.enum` is `NAME` or `NAME = VALUE`"),
+                )?;
+            self.blocks.push(StatementKind::Member(name, value.map(Box::new)), span_of(tokens));
             tokens.len()
         } else if first.is("include") {
             self.include(tokens)?
@@ -120,7 +138,8 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
     }
 
     fn width(&self, token: &Token) -> Option<Width> {
-        let width = literal::width(token.as_str()).filter(|_| token.kind == Kind::Name)?;
+        matches!(token.text, [b'U' | b'S' | b'u' | b's', b'0'..=b'9' | b'#', ..]).then_some(())?;
+        let width = literal::width(token.as_str())?;
         let forgiven = self.reader.dialect.symphony && matches!(width.bits, 8 | 16 | 32 | 64);
         (token.text[0].is_ascii_uppercase() || forgiven).then_some(width)
     }
@@ -128,11 +147,11 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
     /// Reads what follows the first token by `rule`. An error is reported, with `usage` for help.
     pub fn after_first<T>(
         &mut self,
-        rule: for<'g> fn(&'g Grammar<'t>) -> &'g Rule<'t, T>,
-        tokens: Tokens<'t>,
-        usage: &str,
+        rule: Rule<T>,
+        tokens: Tokens,
+        usage: impl std::fmt::Display,
     ) -> Option<T> {
-        match grammar::parse(rule(&self.grammar), &tokens[1..], tokens[0].span) {
+        match grammar::parse(rule, &tokens[1..], tokens[0].span, &self.reader.words) {
             Ok(parsed) => return Some(parsed),
             Err(error) if error.help.is_some() => self.reader.problems.push(error),
             Err(error) => self.reader.problems.push(error.help(format!("write `{usage}`"))),
@@ -141,17 +160,17 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
     }
 
     /// The expression after the first token.
-    pub fn value(&mut self, tokens: Tokens<'t>, usage: &str) -> Expr {
-        self.after_first(|grammar| &grammar.expression, tokens, usage)
+    pub fn value(&mut self, tokens: Tokens, usage: &str) -> Expr {
+        self.after_first(grammar::expression, tokens, usage)
             .unwrap_or_else(|| Expr::invalid(span_of(tokens)))
     }
 
-    fn constant(&mut self, tokens: Tokens<'t>, public: bool) -> Result<usize, Diagnostic> {
+    fn constant(&mut self, tokens: Tokens, public: bool) -> Result<usize, Diagnostic> {
         const USAGE: &str = "const NAME = VALUE";
         let (name, value, length) = match tokens {
             [_, name, equals, rest @ ..] if name.kind == Kind::Name && equals.is("=") => {
                 let length = 3 + values_length(rest);
-                (name.name(), self.value(&tokens[2..length], USAGE), length)
+                (name.name(&self.reader.words), self.value(&tokens[2..length], USAGE), length)
             }
             [_, equals, rest @ ..] if equals.is("=") && !rest.is_empty() => {
                 let warning = Diagnostic::warning("this constant has no name, so it is of no use");
@@ -166,29 +185,31 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
                     return Err(error);
                 };
                 self.reader.problems.push(error);
-                (name.name(), Expr::invalid(name.span), tokens.len())
+                (name.name(&self.reader.words), Expr::invalid(name.span), tokens.len())
             }
         };
         let span = span_of(&tokens[..length]);
-        self.blocks.push(StatementKind::Constant { name, value, public }, span);
+        self.blocks.push(StatementKind::Constant { name, value: value.into(), public }, span);
         Ok(length)
     }
 
-    fn data(&mut self, width: Width, tokens: Tokens<'t>) -> Result<usize, Diagnostic> {
+    fn data(&mut self, width: Width, tokens: Tokens) -> Result<usize, Diagnostic> {
         check_width(width, tokens[0].span)?;
         let tokens = &tokens[..1 + values_length(&tokens[1..])];
-        let usage = format!("{} VALUE, VALUE, ...", tokens[0].as_str());
-        if let Some(values) = self.after_first(|grammar| &grammar.list, tokens, &usage) {
-            self.blocks.push(StatementKind::Data(Data { width, values }), span_of(tokens));
+        let usage = format_args!("{} VALUE, VALUE, ...", tokens[0].as_str());
+        if let Some(values) = self.after_first(grammar::list, tokens, usage) {
+            self.blocks
+                .push(StatementKind::Data(Data { width, values: values.into() }), span_of(tokens));
         }
         Ok(tokens.len())
     }
 
-    fn field(&mut self, tokens: Tokens<'t>) -> Result<usize, Diagnostic> {
-        let mut field = Field { name: tokens[0].name(), element: None, count: None };
+    fn field(&mut self, tokens: Tokens) -> Result<usize, Diagnostic> {
+        let mut field =
+            Field { name: tokens[0].name(&self.reader.words), element: None, count: None };
         if tokens.len() > 2 {
             let usage = "name: U32` or `name: U8[COUNT]";
-            let parsed = self.after_first(|grammar| &grammar.element, &tokens[1..], usage);
+            let parsed = self.after_first(grammar::element, &tokens[1..], usage);
             if let Some((element, count)) = parsed {
                 field.count = count;
                 field.element = match literal::width(&element.text) {
@@ -203,7 +224,7 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
         Ok(tokens.len())
     }
 
-    fn include(&mut self, tokens: Tokens<'t>) -> Result<usize, Diagnostic> {
+    fn include(&mut self, tokens: Tokens) -> Result<usize, Diagnostic> {
         let (path, alias) = match &tokens[1..] {
             [path @ .., word, alias] if word.is("as") && !path.is_empty() => (path, Some(alias)),
             path => (path, None),
@@ -224,30 +245,33 @@ impl<'t, 'r, 'a> Parser<'t, 'r, 'a> {
                 .label(span_of(tokens), "letters, digits and `_ . / \\`, with no quotes or `.asm`")
                 .help(help));
         }
-        let include =
-            Include { alias: name.into(), module: self.reader.include(&text, span_of(path)) };
-        self.blocks.push(StatementKind::Include(include.into()), span_of(tokens));
+        let (alias, path_span, span) = (name.into(), span_of(path), span_of(tokens));
+        self.include = Some(IncludeLine { alias, path: text, path_span, span });
         Ok(tokens.len())
     }
 
-    fn operation(&mut self, tokens: Tokens<'t>) -> Result<usize, Diagnostic> {
+    fn operation(&mut self, tokens: Tokens) -> Result<usize, Diagnostic> {
         let first = &tokens[0];
         if first.kind == Kind::Number {
             return Err(Diagnostic::error("a statement cannot start with a number")
                 .at(first.span)
                 .help("data has a width and commas, as in `U8 1, 2, 3`"));
         }
-        if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
-            return Err(unexpected(stray));
-        }
-        tokens.iter().filter_map(literal::value).try_for_each(|literal| literal.map(drop))?;
-        let head = (first.kind == Kind::Name).then(|| first.name());
+        let words = &self.reader.words;
+        let head = (first.kind == Kind::Name).then(|| words.get(first.as_str()));
         let operands = match head {
-            Some(_) => grammar::parse(&self.grammar.operands, &tokens[1..], first.span),
+            Some(_) => grammar::parse(grammar::operands, &tokens[1..], first.span, words),
             None if first.is("#") => Err(unexpected(first).help("a comment starts with `;`")),
             None => Err(unexpected(first)),
         };
-        let operation = Operation { head, operands: operands.map_err(Box::new) };
+        // These are wrong in any ISA's syntax.
+        if operands.is_err() {
+            if let Some(stray) = tokens.iter().find(|token| token.kind == Kind::Stray) {
+                return Err(unexpected(stray));
+            }
+            tokens.iter().filter_map(literal::value).try_for_each(|literal| literal.map(drop))?;
+        }
+        let operation = Operation { head, operands: operands.map(Into::into).map_err(Box::new) };
         self.blocks.push(StatementKind::Operation(operation), span_of(tokens));
         Ok(tokens.len())
     }

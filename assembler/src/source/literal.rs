@@ -20,7 +20,7 @@ pub(super) fn value(token: &Token) -> Option<Result<ExprKind, Diagnostic>> {
         }
         Kind::String => string(token).map(|bytes| match (token.text[0], &*bytes) {
             (b'\'', &[byte]) => ExprKind::Character(byte),
-            _ => ExprKind::String(bytes.into()),
+            _ => ExprKind::String(Box::new(bytes.into())),
         }),
         _ => return None,
     })

@@ -1,22 +1,23 @@
-//! Our source language, from bytes to a tree: logos makes tokens, chumsky reads what is on a
+//! Our source language, from bytes to a tree: logos makes tokens, `grammar` reads what is on a
 //! line, and a stack nests the lines into blocks.
 
 mod blocks;
 mod directive;
-mod grammar;
+pub(crate) mod grammar;
 mod lexer;
 mod library;
 mod line;
 mod literal;
 mod reader;
 mod tree;
+mod word;
 
 pub(crate) use directive::DIRECTIVES;
-pub(crate) use grammar::Grammar;
 pub(crate) use lexer::{Kind, Token, lex, tokens};
 pub(crate) use library::{Library, library_names};
 pub(crate) use reader::Reader;
 pub(crate) use tree::*;
+pub(crate) use word::{ByWord, Word, WordId, Words};
 
 use crate::Isa;
 

@@ -1,7 +1,7 @@
 //! Reads source files and the files that they include.
 
 use super::line::Parser;
-use super::{Dialect, Kind, Module, Name, lexer};
+use super::{Dialect, Kind, Module, Name, Statement, Word, Words, lexer};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use crate::files::{FileError, Files, Location};
 use crate::isa::ADDRESS_SPACE;
@@ -9,11 +9,14 @@ use crate::scan::hidden_line;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The largest source file, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
 /// The most names, numbers, signs, comments and line ends in all the sources together.
 const MOST_TOKENS: usize = 10_000_000;
+/// A generous guess at how much text goes with each new name.
+const BYTES_PER_WORD: usize = 32;
 /// How deep includes may nest.
 const DEEPEST_INCLUDE: usize = 64;
 /// The most files that may be included.
@@ -35,9 +38,12 @@ pub(crate) struct Reader<'a> {
     /// The names on `.use` lines whose files are still to be read.
     pub(super) asked: VecDeque<Name>,
     /// The macros so far whose names could be a directive's.
-    pub(super) dotted_macros: Vec<Box<str>>,
-    /// By their tidied names.
-    included: FxHashMap<String, Rc<Module>>,
+    pub(super) dotted_macros: Vec<Word>,
+    pub words: Words,
+    /// The files of `include` lines.
+    pub included: Vec<Module>,
+    /// Their places in that list, by their tidied names.
+    included_by_name: FxHashMap<String, usize>,
     /// The files of `.incbin` lines, likewise.
     binaries: FxHashMap<String, Rc<[u8]>>,
     /// The files being read, outermost first.
@@ -48,6 +54,9 @@ impl<'a> Reader<'a> {
     /// `sources` may already hold other texts, such as the manifest.
     pub fn new(files: &'a dyn Files, dialect: Dialect<'a>, sources: Sources) -> Self {
         let (problems, wanted, titles, included, reading) = Default::default();
+        // The ISA's own words get the lowest numbers, which keeps tables of them short.
+        let words = Words::default();
+        dialect.isa.field_entries().for_each(|entry| drop(words.get(entry)));
         Self {
             files,
             dialect,
@@ -59,7 +68,9 @@ impl<'a> Reader<'a> {
             titles,
             asked: VecDeque::new(),
             dotted_macros: Vec::new(),
+            words,
             included,
+            included_by_name: FxHashMap::default(),
             binaries: FxHashMap::default(),
             reading,
         }
@@ -67,20 +78,20 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
         self.wanted.push(location.clone());
-        let bytes = location.read_from(self.files, LARGEST_FILE)?;
-        Ok(self.parse_at(location, name, &bytes))
+        let bytes = location.share_from(self.files, LARGEST_FILE)?;
+        Ok(self.parse_at(location, name, bytes))
     }
 
-    pub(super) fn parse_at(&mut self, location: &Location, name: &str, bytes: &[u8]) -> Module {
+    pub(super) fn parse_at(&mut self, location: &Location, name: &str, bytes: Arc<[u8]>) -> Module {
         self.reading.push(location.clone());
         let module = self.parse(name, bytes);
         self.reading.pop();
         module
     }
 
-    pub fn parse(&mut self, name: &str, bytes: &[u8]) -> Module {
-        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-        let file = self.sources.add_at(name, self.reading.last(), bytes);
+    pub fn parse(&mut self, name: &str, bytes: Arc<[u8]>) -> Module {
+        let bytes = &bytes.strip_prefix(b"\xEF\xBB\xBF").map(Arc::from).unwrap_or(bytes);
+        let file = self.sources.add_at(name, self.reading.last(), bytes.clone());
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             let error =
                 Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
@@ -90,60 +101,75 @@ impl<'a> Reader<'a> {
                     .help("save it as UTF-8");
             return self.give_up(file, error);
         }
-        let whole = Span::new(file, 0..bytes.len());
-        let (mut code, mut comments) = (Vec::new(), Vec::new());
-        // Where each line ends, in those two lists.
-        let mut ends = Vec::new();
-        for token in lexer::lex(bytes, whole, self.dialect.isa) {
-            self.tokens += 1;
-            if self.tokens > MOST_TOKENS {
+        self.words.reserve(bytes.len().min(MOST_TOKENS * 2) / BYTES_PER_WORD);
+        let (whole, problems) = (Span::new(file, 0..bytes.len()), self.problems.len());
+        let (mut body, unended) = match self.lines(bytes, whole, Vec::new()) {
+            Ok(read) => read,
+            Err(last) => {
+                self.problems.truncate(problems);
                 let rule = format!("the limit is {MOST_TOKENS} names, numbers, signs and lines");
-                let error = Diagnostic::error("the sources are too long").label(token.span, rule);
+                let error = Diagnostic::error("the sources are too long").label(last, rule);
                 return self.give_up(file, error);
             }
+        };
+        self.warn_of_carriage_returns(bytes, whole);
+        if !unended.is_empty() {
+            // Again, to end them where they were meant to end. That is for the index alone.
+            let (problems, tokens) = (self.problems.len(), std::mem::take(&mut self.tokens));
+            drop(body);
+            body = self.lines(bytes, whole, unended).unwrap_or_default().0;
+            self.problems.truncate(problems);
+            (self.tokens, self.is_garbled) = (tokens, true);
+        }
+        Module { file, body }
+    }
+
+    /// Gives the statements and the blocks that never end, or else the token that is one too many.
+    fn lines(
+        &mut self,
+        bytes: &[u8],
+        whole: Span,
+        unended: Vec<Span>,
+    ) -> Result<(Vec<Statement>, Vec<Span>), Span> {
+        let tokens = lexer::lex(bytes, whole, self.dialect.isa);
+        let mut parser = Parser::new(self, whole, unended);
+        let (mut code, mut comments) = (Vec::new(), Vec::new());
+        for token in tokens {
+            parser.reader.tokens += 1;
             match token.kind {
-                Kind::LineEnd => ends.push((code.len(), comments.len())),
+                _ if parser.reader.tokens > MOST_TOKENS => return Err(token.span),
+                Kind::LineEnd => {
+                    parser.line(&code, &comments);
+                    code.clear();
+                    comments.clear();
+                }
                 Kind::Comment => comments.push(token.span),
                 _ => code.push(token),
             }
         }
-        ends.push((code.len(), comments.len()));
-        if bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
-            self.problems.push(
-                Diagnostic::warning("this file's lines end in CR alone, so it is all one line")
-                    .at(whole)
-                    .help("save it with LF or CRLF line ends"),
-            );
-        } else if bytes.contains(&b'\r') {
-            // A block comment is followed by its closing marker.
-            let ends_line =
-                |span: &&Span| matches!(bytes.get(span.end as usize), None | Some(b'\n'));
-            let hidden = |span: &Span| hidden_line(&bytes[span.range()], span.start as usize);
-            self.problems.extend(comments.iter().filter(ends_line).filter_map(hidden).map(|it| {
-                let span = Span::new(file, it.range.clone());
-                Diagnostic { severity: Severity::Warning, ..it.into_diagnostic(span) }
-            }));
-        }
+        parser.line(&code, &comments);
+        Ok(parser.finish())
+    }
 
-        let read = |reader: &mut Self, unended| {
-            let mut parser = Parser::new(reader, whole, unended);
-            let mut start = (0, 0);
-            for &end in &ends {
-                parser.line(&code[start.0..end.0], &comments[start.1..end.1]);
-                start = end;
-            }
-            parser.finish()
-        };
-        let (mut body, unended) = read(self, Vec::new());
-        if !unended.is_empty() {
-            // Again, to end them where they were meant to end. That is for the index alone.
-            let problems = self.problems.len();
-            drop(body);
-            body = read(self, unended).0;
-            self.problems.truncate(problems);
-            self.is_garbled = true;
+    /// A CR that is not before an LF ends no line, whatever an editor shows.
+    fn warn_of_carriage_returns(&mut self, bytes: &[u8], whole: Span) {
+        if memchr::memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
+            return;
         }
-        Module { file, body }
+        if !bytes.contains(&b'\n') {
+            let warning =
+                Diagnostic::warning("this file's lines end in CR alone, so it is all one line");
+            return self.problems.push(warning.at(whole).help("save it with LF or CRLF line ends"));
+        }
+        let tokens = lexer::lex(bytes, whole, self.dialect.isa);
+        let comments = tokens.filter(|token| token.kind == Kind::Comment).map(|token| token.span);
+        // A block comment is followed by its closing marker.
+        let ends_line = |span: &Span| matches!(bytes.get(span.end as usize), None | Some(b'\n'));
+        let hidden = |span: Span| hidden_line(&bytes[span.range()], span.start as usize);
+        self.problems.extend(comments.filter(ends_line).filter_map(hidden).map(|it| {
+            let span = Span::new(whole.file, it.range.clone());
+            Diagnostic { severity: Severity::Warning, ..it.into_diagnostic(span) }
+        }));
     }
 
     /// The bytes that `.incbin "PATH"` means in the file being read.
@@ -177,15 +203,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The file that `include PATH` means in the file being read.
-    pub(super) fn include(&mut self, path: &str, span: Span) -> Result<Rc<Module>, Diagnostic> {
-        let refusal = |message: String| Err(Diagnostic::error(message).at(span));
+    pub(super) fn include(&mut self, path: &str, span: Span) -> Result<usize, Box<Diagnostic>> {
+        let refusal = |message: String| Err(Diagnostic::error(message).at(span).into());
         let Some(includer) = self.reading.last() else {
             return refusal("only a source that is a file can include another".into());
         };
         let location = includer.included(path);
         let name = location.to_string();
-        if let Some(module) = self.included.get(&name) {
-            return Ok(module.clone());
+        if let Some(&place) = self.included_by_name.get(&name) {
+            return Ok(place);
         }
         if self.reading.iter().any(|open| open.to_string() == name) {
             return refusal(format!("`{name}` includes itself"));
@@ -197,9 +223,10 @@ impl<'a> Reader<'a> {
             return refusal(format!("more than {MOST_INCLUDES} files are included"));
         }
         let module = self.read(&location, &name).map_err(|error| Diagnostic::from(error).at(span));
-        let module = Rc::new(module?);
+        let module = module?;
         self.titles.insert(module.file, format!("{path}.asm"));
-        self.included.insert(name, module.clone());
-        Ok(module)
+        self.included_by_name.insert(name, self.included.len());
+        self.included.push(module);
+        Ok(self.included.len() - 1)
     }
 }

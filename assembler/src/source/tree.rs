@@ -1,5 +1,7 @@
-//! The syntax tree of a source file.
+//! The syntax tree of a source file. A source may have millions of statements and values, so what
+//! is large and rare in them is boxed.
 
+use super::Word;
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use std::rc::Rc;
 
@@ -12,7 +14,7 @@ pub(crate) struct Module {
 /// A name as written. One with a leading dot is local.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
-    pub text: Box<str>,
+    pub text: Word,
     pub span: Span,
 }
 
@@ -37,7 +39,7 @@ pub(crate) enum StatementKind {
     },
     Constant {
         name: Name,
-        value: Expr,
+        value: Box<Expr>,
         public: bool,
     },
     /// An instruction or a macro call: which, is known only once the macros are.
@@ -61,13 +63,13 @@ pub(crate) enum StatementKind {
     Macro(Box<Macro>),
     If(Vec<Branch>),
     Repeat(Box<Repeat>),
-    Record(Name, Vec<Statement>),
-    Enum(Option<Expr>, Vec<Statement>),
-    Ram(Placement, Vec<Statement>),
+    Record(Box<Name>, Vec<Statement>),
+    Enum(Option<Box<Expr>>, Vec<Statement>),
+    Ram(Box<Placement>, Vec<Statement>),
     /// A line of a `.record` or a `.ram`.
     Field(Box<Field>),
     /// A line of an `.enum`.
-    Member(Name, Option<Expr>),
+    Member(Name, Option<Box<Expr>>),
 }
 
 /// The parts of the output, in their order.
@@ -80,9 +82,17 @@ pub(crate) enum Section {
 
 pub(crate) struct Operation {
     /// The first word, if it starts with one.
-    pub head: Option<Name>,
+    pub head: Option<Word>,
     /// An error here matters only to Symphony and to macros: other ISAs have their own syntax.
-    pub operands: Result<Vec<Operand>, Box<Diagnostic>>,
+    pub operands: Result<Box<[Operand]>, Box<Diagnostic>>,
+}
+
+impl Operation {
+    /// Where the first word is in `statement`.
+    pub fn head_span(&self, statement: Span) -> Span {
+        let end = self.head.as_ref().map(|head| statement.start + head.len() as u32);
+        Span { end: end.unwrap_or(statement.end), ..statement }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -101,13 +111,13 @@ pub(crate) struct Width {
 
 pub(crate) struct Data {
     pub width: Width,
-    pub values: Vec<Expr>,
+    pub values: Box<[Expr]>,
 }
 
 pub(crate) struct Include {
     pub alias: Box<str>,
-    /// An error counts only if the line is reached.
-    pub module: Result<Rc<Module>, Diagnostic>,
+    /// An index into `Reader::included`. An error counts only if the line is reached.
+    pub module: Result<usize, Box<Diagnostic>>,
 }
 
 /// `.assert`, or `.error` if it has no condition.
@@ -166,8 +176,8 @@ pub(crate) enum ExprKind {
     Invalid,
     Number(i64),
     Character(u8),
-    String(Rc<[u8]>),
-    Name(Box<str>),
+    String(Box<Rc<[u8]>>),
+    Name(Word),
     /// `$` or `.N`: this statement's address plus some bytes.
     Here(i64),
     Unary(Unary, Box<Expr>),
@@ -212,49 +222,56 @@ impl Expr {
     }
 
     /// The name, if that is all there is.
-    pub fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&Word> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
             _ => None,
         }
     }
 
-    /// Shows `each` every name in it but those of functions, from left to right.
-    pub fn each_name<'e>(&'e self, mut each: impl FnMut(&'e str, Span)) {
+    /// Shows `each` this expression and every part of it, each before its own parts, from left to right.
+    pub fn each_part<'e>(&'e self, mut each: impl FnMut(&'e Self)) {
         let (mut next, mut pending) = (Some(self), Vec::new());
         while let Some(value) = next {
-            match &value.kind {
-                ExprKind::Name(name) => each(name, value.span),
-                ExprKind::Unary(_, inner) => pending.push(&**inner),
-                ExprKind::Binary(_, sides) => pending.extend(sides.iter().rev()),
-                ExprKind::Choice(parts) => pending.extend(parts.iter().rev()),
-                ExprKind::Call(call) => pending.extend(call.1.iter().rev()),
-                _ => {}
-            }
-            next = pending.pop();
+            each(value);
+            let parts = match &value.kind {
+                ExprKind::Unary(_, inner) => std::slice::from_ref(&**inner),
+                ExprKind::Binary(_, sides) => &sides[..],
+                ExprKind::Choice(parts) => &parts[..],
+                ExprKind::Call(call) => &call.1,
+                _ => &[],
+            };
+            pending.extend(parts.iter().skip(1).rev());
+            next = parts.first().or_else(|| pending.pop());
         }
+    }
+
+    /// Shows `each` every name in it but those of functions, from left to right.
+    pub fn each_name<'e>(&'e self, mut each: impl FnMut(&'e Word, Span)) {
+        self.each_part(|part| part.name().into_iter().for_each(|name| each(name, part.span)));
     }
 }
 
 impl StatementKind {
     /// The blocks directly inside this statement.
-    pub fn bodies(&self) -> Vec<&[Statement]> {
-        match self {
-            Self::If(branches) => branches.iter().map(|branch| &*branch.body).collect(),
-            Self::Macro(definition) => vec![&definition.body],
-            Self::Repeat(repeat) => vec![&repeat.body],
-            Self::Record(_, body) | Self::Enum(_, body) | Self::Ram(_, body) => vec![body],
-            _ => Vec::new(),
-        }
+    pub fn bodies(&self) -> impl Iterator<Item = &[Statement]> {
+        let (branches, body): (&[Branch], _) = match self {
+            Self::If(branches) => (branches, None),
+            Self::Macro(definition) => (&[], Some(&definition.body)),
+            Self::Repeat(repeat) => (&[], Some(&repeat.body)),
+            Self::Record(_, body) | Self::Enum(_, body) | Self::Ram(_, body) => (&[], Some(body)),
+            _ => (&[], None),
+        };
+        branches.iter().map(|branch| &branch.body).chain(body).map(Vec::as_slice)
     }
 
     /// The name that this statement defines.
     pub fn defines(&self) -> Option<&Name> {
         match self {
-            Self::Label { name, .. }
-            | Self::Constant { name, .. }
-            | Self::Record(name, _)
-            | Self::Member(name, _) => Some(name),
+            Self::Label { name, .. } | Self::Constant { name, .. } | Self::Member(name, _) => {
+                Some(name)
+            }
+            Self::Record(name, _) => Some(name),
             Self::Macro(definition) => Some(&definition.name),
             Self::Field(field) => Some(&field.name),
             _ => None,

@@ -11,8 +11,10 @@ use super::item::Unit;
 use super::symbols::{FrameKind, Kind, LIBRARY, SymbolId, Symbols};
 use crate::diagnostic::{FileId, Span};
 use crate::index::{Definition, DefinitionId, DefinitionKind, Index, Value};
+use crate::source::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::{Position, ScopeId, Scopes, Use};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 struct Indexer<'a, 'r> {
@@ -29,6 +31,8 @@ struct Indexer<'a, 'r> {
     typed: Vec<(DefinitionId, usize)>,
     /// The scope of each included file.
     included: FxHashMap<FileId, ScopeId>,
+    /// Those that are still to be gone through.
+    waiting: VecDeque<(&'a Module, ScopeId)>,
     position: Position,
     /// The comment lines since the last statement or blank line.
     header: Range<u32>,
@@ -45,6 +49,7 @@ pub(super) fn index<'a>(input: &Input<'a>, unit: &mut Unit<'a>) -> Index {
         uses: Vec::new(),
         typed: Vec::new(),
         included: FxHashMap::default(),
+        waiting: VecDeque::new(),
         position: Position::default(),
         header: 0..0,
     };
@@ -58,6 +63,9 @@ pub(super) fn index<'a>(input: &Input<'a>, unit: &mut Unit<'a>) -> Index {
 
 fn expanded(symbols: &mut Symbols) -> FxHashMap<Span, (SymbolId, bool)> {
     let mut found = FxHashMap::default();
+    found.reserve(
+        symbols.all.iter().filter(|it| it.span.is_some() && it.kind != Kind::Argument).count(),
+    );
     for id in 0..symbols.all.len() {
         let symbol = &symbols.all[id];
         let Some(span) = symbol.span.filter(|_| symbol.kind != Kind::Argument) else { continue };
@@ -83,17 +91,11 @@ fn value(id: SymbolId, symbols: &mut Symbols) -> Option<Value> {
 
 impl Indexer<'_, '_> {
     /// Adds a definition to a scope, under `key`.
-    fn add(
-        &mut self,
-        name: &str,
-        key: String,
-        kind: DefinitionKind,
-        scope: ScopeId,
-    ) -> DefinitionId {
+    fn add(&mut self, name: &str, key: &str, kind: DefinitionKind, scope: ScopeId) -> DefinitionId {
         let id = DefinitionId(self.index.definitions.len() as u32);
         self.index.definitions.push(Definition {
             name: name.into(),
-            full_name: self.scopes.full_name(scope, &key).into(),
+            full_name: self.scopes.full_name(scope, key).into(),
             kind,
             span: None,
             declaration: None,
@@ -115,7 +117,7 @@ impl Indexer<'_, '_> {
 
     /// Gives a definition what the expansion made of it.
     fn fill(&mut self, id: DefinitionId, symbol: SymbolId) {
-        let shape = self.symbols.all[symbol].shape;
+        let shape = self.symbols.shape(symbol);
         let size = shape.and_then(|shape| self.symbols.number_of(shape.size)?.try_into().ok());
         let value = value(symbol, self.symbols);
         let definition = self.definition(id);
@@ -145,7 +147,7 @@ impl Indexer<'_, '_> {
                 FrameKind::File(file) => self.scopes.of_file(&file.prefix),
                 _ => None,
             };
-            let (key, span) = (symbol.name.to_string(), symbol.span);
+            let (key, span) = (symbol.name.clone(), symbol.span);
             let Some(scope) = scope.filter(|&it| span.is_none() || !self.scopes.has(it, &key))
             else {
                 continue;
@@ -155,10 +157,10 @@ impl Indexer<'_, '_> {
                 (self.index[id].kind == DefinitionKind::Record).then_some((id, field))
             });
             let name = record.map_or(&*key, |(_, field)| field);
-            let added = self.add(name, key.clone(), self.kind_of(id), scope);
+            let added = self.add(name, &key, self.kind_of(id), scope);
             self.fill(added, id);
             self.scopes.prefer(scope, &key, added);
-            let given = self.input.constant_places.get(&key).copied();
+            let given = self.input.constant_places.get(&*key).copied();
             let span = span.or(given).filter(|&it| self.input.sources.slice(it) == name.as_bytes());
             let definition = self.definition(added);
             (definition.span, definition.parent) = (span, record.map(|(id, _)| id));

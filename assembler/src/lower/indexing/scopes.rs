@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::index::{DefinitionId, DefinitionKind, Index, Reference};
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 pub(super) type ScopeId = u32;
@@ -43,7 +44,7 @@ struct Scope<'a> {
     outer: Option<ScopeId>,
     file: ScopeId,
     /// The first definition of each name, and the one that its uses mean.
-    names: FxHashMap<Box<str>, [DefinitionId; 2]>,
+    names: FxHashMap<CompactString, [DefinitionId; 2]>,
     includes: FxHashMap<&'a str, ScopeId>,
 }
 
@@ -51,7 +52,7 @@ pub(super) struct Scopes<'a> {
     all: Vec<Scope<'a>>,
     files: FxHashMap<String, ScopeId>,
     /// The program's macros and the library's.
-    macros: [FxHashMap<Box<str>, [DefinitionId; 2]>; 2],
+    macros: [FxHashMap<CompactString, [DefinitionId; 2]>; 2],
 }
 
 impl<'a> Scopes<'a> {
@@ -96,7 +97,7 @@ impl<'a> Scopes<'a> {
 
     pub fn full_name(&self, scope: ScopeId, key: &str) -> String {
         match &self.scope(scope).kind {
-            Kind::File(prefix) => format!("{prefix}{key}"),
+            Kind::File(prefix) => [prefix, key].concat(),
             _ => key.into(),
         }
     }
@@ -105,7 +106,7 @@ impl<'a> Scopes<'a> {
     pub fn define(
         &mut self,
         scope: ScopeId,
-        key: String,
+        key: &str,
         kind: DefinitionKind,
         id: DefinitionId,
     ) -> DefinitionId {
@@ -161,7 +162,7 @@ impl<'a> Scopes<'a> {
             next = match scope.kind {
                 Kind::File(_) if is_local => {
                     let routine = position.routine.map_or("", |it| &index[it].name);
-                    return self.own(id, &format!("{routine}{name}"));
+                    return self.own(id, &(CompactString::new(routine) + name));
                 }
                 Kind::Macro => (!is_local).then_some(scope.file),
                 _ => scope.outer,

@@ -16,7 +16,15 @@ enum Within {
 }
 
 impl<'a> Indexer<'a, '_> {
+    /// A file, and then those that it includes.
     pub(super) fn file(&mut self, module: &'a Module, scope: ScopeId) {
+        self.waiting.push_back((module, scope));
+        while let Some((module, scope)) = self.waiting.pop_front() {
+            self.one_file(module, scope);
+        }
+    }
+
+    fn one_file(&mut self, module: &'a Module, scope: ScopeId) {
         let outer =
             std::mem::replace(&mut self.position, Position { scope, ..Position::default() });
         let opening =
@@ -44,7 +52,7 @@ impl<'a> Indexer<'a, '_> {
                 StatementKind::Blank => self.clear_header(),
                 kind => {
                     // The remark on a block's first line is the first thing in the block.
-                    let remark = match kind.bodies().first() {
+                    let remark = match kind.bodies().next() {
                         Some(body) => body.first().filter(is_remark),
                         None => lines.next_if(is_remark).filter(|_| kind.defines().is_some()),
                     };
@@ -84,13 +92,12 @@ impl<'a> Indexer<'a, '_> {
             }
             StatementKind::Member(name, value) => {
                 self.define(name, DefinitionKind::Member, statement);
-                self.values(value);
+                self.values(value.as_deref());
             }
             StatementKind::Field(field) => self.field(field, statement, within),
             StatementKind::Operation(operation) => self.operation(operation, statement),
-            StatementKind::Data(Data { values, .. })
-            | StatementKind::Fill(values)
-            | StatementKind::Refuse(values) => self.values(values),
+            StatementKind::Data(data) => self.values(&data.values),
+            StatementKind::Fill(values) | StatementKind::Refuse(values) => self.values(values),
             StatementKind::Pad(value) | StatementKind::Align(value) => self.value(value),
             StatementKind::Assert(check) => {
                 self.values(check.condition.iter().chain(&check.message))
@@ -105,11 +112,11 @@ impl<'a> Indexer<'a, '_> {
             StatementKind::Repeat(repeat) => self.repeat(repeat),
             StatementKind::Record(name, body) => self.record(name, body, statement),
             StatementKind::Enum(start, body) => {
-                self.values(start);
+                self.values(start.as_deref());
                 self.block(body, Within::Code);
             }
             StatementKind::Ram(placement, body) => {
-                if let Placement::At(address) = placement {
+                if let Placement::At(address) = &**placement {
                     self.value(address);
                 }
                 self.block(body, Within::Ram);
@@ -162,11 +169,11 @@ impl<'a> Indexer<'a, '_> {
         let Position { scope, routine, in_macro } = self.position;
         let file = self.scopes.file_of(scope);
         let id = match name.starts_with('.') {
-            false => self.enter(name, name.into(), span, kind, file, line),
-            true if scope != file => self.enter(name, name.into(), span, kind, scope, line),
+            false => self.enter(name, name, span, kind, file, line),
+            true if scope != file => self.enter(name, name, span, kind, scope, line),
             true => {
-                let key = format!("{}{name}", routine.map_or("", |it| &self.index[it].name));
-                self.enter(name, key, span, kind, file, line)
+                let key = [routine.map_or("", |it| &self.index[it].name), name].concat();
+                self.enter(name, &key, span, kind, file, line)
             }
         };
         if name.starts_with('.') {
@@ -180,15 +187,15 @@ impl<'a> Indexer<'a, '_> {
     fn enter(
         &mut self,
         name: &str,
-        key: String,
+        key: &str,
         span: Span,
         kind: DefinitionKind,
         scope: ScopeId,
         line: &Statement,
     ) -> DefinitionId {
-        let id = self.add(name, key.clone(), kind, scope);
+        let id = self.add(name, key, kind, scope);
         if let Some(&(symbol, agree)) = self.expanded.get(&span) {
-            self.scopes.prefer(scope, &key, id);
+            self.scopes.prefer(scope, key, id);
             agree.then(|| self.fill(id, symbol));
         }
         let (header, is_library) = (self.header.clone(), self.input.library.contains(&span.file));
@@ -203,7 +210,7 @@ impl<'a> Indexer<'a, '_> {
     /// A macro's parameter or a repeat's index, in the current scope.
     fn parameter(&mut self, name: &Name, last: Span) {
         let Position { scope, routine, in_macro } = self.position;
-        let id = self.add(&name.text, name.text.to_string(), DefinitionKind::Parameter, scope);
+        let id = self.add(&name.text, &name.text, DefinitionKind::Parameter, scope);
         let is_library = self.input.library.contains(&name.span.file);
         let (definition, whole) = (self.definition(id), Some(name.span.to(last)));
         (definition.span, definition.declaration, definition.extent) =
@@ -212,7 +219,10 @@ impl<'a> Indexer<'a, '_> {
     }
 
     fn operation(&mut self, operation: &'a Operation, line: &Statement) {
-        operation.head.iter().for_each(|head| self.name(&head.text, head.span, true));
+        operation
+            .head
+            .iter()
+            .for_each(|head| self.name(head, operation.head_span(line.span), true));
         let Ok(operands) = &operation.operands else {
             let words = tokens(self.input.sources, line.span, self.input.dialect.isa);
             let words = words.into_iter().filter(|it| it.kind == Kind::Name);
@@ -221,7 +231,7 @@ impl<'a> Indexer<'a, '_> {
                 .for_each(|word| self.name(word.as_str(), word.span, false));
         };
         for Operand { value, .. } in operands {
-            let defined = value.name().filter(|it| !self.symbols.entries.contains(it));
+            let defined = value.name().filter(|it| self.symbols.entry(it).is_none());
             match defined.and_then(|name| Some((name, self.expanded.get(&value.span)?.0))) {
                 Some((name, symbol)) => {
                     _ = self.define_at(name, value.span, self.kind_of(symbol), line)
@@ -236,7 +246,7 @@ impl<'a> Indexer<'a, '_> {
             Within::Record(record) => record.map(|record| {
                 let (key, scope) = self.member_of(record, &field.name.text);
                 let Name { text, span } = &field.name;
-                let id = self.enter(text, key, *span, DefinitionKind::Field, scope, line);
+                let id = self.enter(text, &key, *span, DefinitionKind::Field, scope, line);
                 self.definition(id).parent = Some(record);
                 id
             }),
@@ -267,7 +277,7 @@ impl<'a> Indexer<'a, '_> {
         self.block(body, Within::Record(record));
         let Some(record) = record else { return };
         let (key, scope) = self.member_of(record, "size");
-        let id = self.add("size", key, DefinitionKind::Constant, scope);
+        let id = self.add("size", &key, DefinitionKind::Constant, scope);
         let (size, is_library) = (self.index[record].size, self.index[record].is_library);
         let definition = self.definition(id);
         definition.value = size.map(|size| Value::Number(size as i64));
@@ -277,8 +287,8 @@ impl<'a> Indexer<'a, '_> {
     fn define_macro(&mut self, definition: &'a Macro, line: &Statement) {
         let (outer, Name { text, span }) = (self.position, &definition.name);
         let file = self.scopes.file_of(outer.scope);
-        let id = self.enter(text, text.to_string(), *span, DefinitionKind::Macro, file, line);
-        self.definition(id).full_name = text.clone();
+        let id = self.enter(text, text, *span, DefinitionKind::Macro, file, line);
+        self.definition(id).full_name = (**text).into();
         if self.macros.contains(span) {
             self.scopes.prefer_macro(file, text, id);
         }
@@ -316,7 +326,8 @@ impl<'a> Indexer<'a, '_> {
     }
 
     fn include(&mut self, include: &'a Include, span: Span) {
-        let Ok(module) = &include.module else { return };
+        let Ok(&place) = include.module.as_ref() else { return };
+        let module = &self.input.included[place];
         let includer = self.scopes.file_of(self.position.scope);
         self.index.links.push((span, module.file));
         let known = self.included.get(&module.file).copied();
@@ -326,7 +337,7 @@ impl<'a> Indexer<'a, '_> {
         });
         self.scopes.include(includer, &include.alias, scope);
         if self.included.insert(module.file, scope).is_none() {
-            self.file(module, scope);
+            self.waiting.push_back((module, scope));
         }
     }
 }
