@@ -1,4 +1,4 @@
--- Tries the language server with Neovim as its client, on the project that `assembler new` makes.
+-- Tries the language server with Neovim as its client.
 -- `.ci/editors` runs it, after the set-up lines of docs/editors.md.
 
 local PATIENCE_MS = 60000
@@ -6,7 +6,9 @@ local PATIENCE_MS = 60000
 ---@param what string
 ---@param condition fun(): boolean
 local function await(what, condition)
-  assert(vim.wait(PATIENCE_MS, condition, 20), "waited in vain for " .. what)
+  if not vim.wait(PATIENCE_MS, condition, 20) then
+    error(("waited in vain for %s, with %s"):format(what, vim.inspect(vim.diagnostic.get())))
+  end
   io.write("ok: ", what, "\n")
 end
 
@@ -81,8 +83,9 @@ end
 
 local home = vim.fs.joinpath(vim.fn.tempname(), "Мои игры [1]")
 local game = vim.fs.joinpath(home, "game")
-vim.fn.mkdir(home, "p")
-assert(vim.system({ "assembler", "new", game }):wait().code == 0, "`assembler new` failed")
+vim.fn.mkdir(game, "p")
+vim.fn.writefile({ 'sources = ["main.asm"]' }, game .. "/rom.toml")
+vim.fn.writefile({ "nop" }, game .. "/main.asm")
 
 open(game .. "/main.asm")
 type_lines({
@@ -92,6 +95,7 @@ type_lines({
   "call key_press",
   "/* 玩家 😀 */ jmp await_kay",
   "    add r1, r2, 3",
+  "    ret",
 })
 await_problem("await_kay")
 

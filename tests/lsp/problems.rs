@@ -23,8 +23,8 @@ fn a_suggestion_is_a_quick_fix_that_mends_the_error() {
         ("mov r1, 1 << 20", "li r1, 1 << 20"),
         ("load_8 r1, [ball.x]", "load_32 r1, [ball.x]"),
         (
-            "; A.\r\n\r\n; B.\r\nb: call key_press",
-            "; A.\r\n\r\n.use keys\r\n; B.\r\nb: call key_press",
+            "; A.\r\n\r\n; B.\r\nb: jmp key_press",
+            "; A.\r\n\r\n.use keys\r\n; B.\r\nb: jmp key_press",
         ),
     ];
     for (wrong, right) in cases {

@@ -95,7 +95,6 @@ fn is_one_statement(code: &[Token], head: usize) -> bool {
     let starts_another = |token: &Token| token.kind != TokenKind::Sign || token.is("@");
     first.kind == TokenKind::Name
         && !first.is("include")
-        && !(first.is(".use") && operands.iter().any(|it| it.is("/") || it.is("-")))
         && code.iter().all(|token| token.kind != TokenKind::Comment)
         && !operands.windows(2).any(|pair| ends_value(&pair[0]) && starts_another(&pair[1]))
 }
