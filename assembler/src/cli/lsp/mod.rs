@@ -29,9 +29,6 @@ const EXAMPLES: &str = "\
 Examples:
   assembler lsp    What an editor runs; docs/editors.md has the lines for each";
 
-/// Room for the deepest expressions and macros that are allowed.
-const STACK_BYTES: usize = 64 << 20;
-
 /// Serve an editor with errors, definitions, completion and more, on stdin and stdout
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -42,9 +39,7 @@ pub struct Args {
 }
 
 pub fn run(_: Args) -> anyhow::Result<()> {
-    let serve = || server::Server::default().run(&mut inbox::Inbox::of_stdin());
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;
-    let was_shut_down = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let was_shut_down = server::Server::default().run(&mut inbox::Inbox::of_stdin())?;
     ensure!(was_shut_down, "the editor left without asking the server to shut down");
     Ok(())
 }
