@@ -2,7 +2,7 @@
 // the few that it needs.
 
 import { within } from "./dom.js";
-import { Refused, error } from "./problems.js";
+import { Refused, error } from "./refusal.js";
 import type { Run } from "./task.js";
 import type { Files } from "./worker/messages.js";
 

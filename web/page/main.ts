@@ -1,7 +1,7 @@
 // Starts the page, and shows the screen that the address names.
 
 import { Choice } from "./choice.js";
-import { find } from "./dom.js";
+import { find, stamp } from "./dom.js";
 import { fromDrop } from "./files.js";
 import { cpuScreen } from "./screens/cpu.js";
 import { exportScreen } from "./screens/export.js";
@@ -63,6 +63,7 @@ document.ondrop = (event) => {
   current.take?.(fromDrop(event.dataTransfer));
 };
 
+for (const place of document.querySelectorAll<HTMLElement>(".in-game")) stamp("#in-game", place);
 find("#loading").remove();
 addEventListener("hashchange", route);
 route();

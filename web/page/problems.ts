@@ -1,29 +1,7 @@
-// Errors and warnings.
+// Errors and warnings, laid out.
 
 import { make, prose } from "./dom.js";
-import type { Problem, Quote, Refusal } from "./wasm/symphony.js";
-
-export function error(message: string, ...notes: string[]): Problem {
-  return { isError: true, message, quotes: [], notes };
-}
-
-export function warning(message: string): Problem {
-  return { ...error(message), isError: false };
-}
-
-/** Carries problems as an exception. */
-export class Refused extends Error implements Refusal {
-  constructor(readonly problems: Problem[]) {
-    super(problems[0]?.message);
-  }
-}
-
-/** What to tell the player of anything that was thrown. */
-export function problemsOf(thrown: unknown): Problem[] {
-  if (thrown instanceof Object && "problems" in thrown) return (thrown as Refusal).problems;
-  const advice = "It may be too large or too deeply nested for a browser; the commands take more.";
-  return [error("the page could not finish this", advice, String(thrown))];
-}
+import type { Problem, Quote } from "./wasm/symphony.js";
 
 export function problemCards(problems: Problem[]): HTMLElement[] {
   return problems.map(({ isError, message, quotes, notes }) =>

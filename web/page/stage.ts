@@ -1,7 +1,7 @@
 // Where a program plays: its screen, keys, sound and record. It runs only while it can be seen.
 
 import { stamp } from "./dom.js";
-import { warning } from "./problems.js";
+import { warning } from "./refusal.js";
 import { SAMPLE_RATE, sound } from "./speaker.js";
 import { recall, remember } from "./storage.js";
 import { Task, employ, type Run } from "./task.js";

@@ -1,7 +1,8 @@
 // Work off the main thread, with its progress, a button to cancel it, and its problems.
 
 import { make } from "./dom.js";
-import { Refused, problemCards, problemsOf } from "./problems.js";
+import { problemCards } from "./problems.js";
+import { Refused, problemsOf } from "./refusal.js";
 import type { Problem } from "./wasm/symphony.js";
 import type { Arguments, Files, Jobs, Reply, Start, Work } from "./worker/messages.js";
 

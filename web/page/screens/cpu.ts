@@ -4,7 +4,7 @@ import { variantName } from "../choice.js";
 import { copy, download, make, prose, within } from "../dom.js";
 import { onPick, type Source } from "../files.js";
 import { Handout } from "../handout.js";
-import { Refused } from "../problems.js";
+import { Refused } from "../refusal.js";
 import { Stage } from "../stage.js";
 import { NO_FILES, Task, ask } from "../task.js";
 import type { Bundled, Cpu } from "../wasm/symphony.js";

@@ -4,7 +4,7 @@ import { showChoice, type Choice } from "../choice.js";
 import { within } from "../dom.js";
 import { onPick, type Source } from "../files.js";
 import { Handout } from "../handout.js";
-import { Refused, error } from "../problems.js";
+import { Refused, error } from "../refusal.js";
 import { NO_FILES, Task } from "../task.js";
 import type { Order } from "../wasm/symphony.js";
 import type { Screen } from "./screen.js";
@@ -46,6 +46,7 @@ export function exportScreen(root: HTMLElement, choice: Choice): Screen {
   };
   onPick(root, take);
   showChoice(find(".choice"), choice);
+  find(".has-settings", HTMLDetailsElement).open = true;
   choice.addEventListener("change", build);
   return { show: build, take };
 }

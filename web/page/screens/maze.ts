@@ -3,7 +3,7 @@
 import { variantName, type Choice } from "../choice.js";
 import { copy, download, make, prose, within } from "../dom.js";
 import { onPick, type Source } from "../files.js";
-import { Refused, error, problemsOf } from "../problems.js";
+import { Refused, error, problemsOf } from "../refusal.js";
 import { recall, remember } from "../storage.js";
 import { Task, ask } from "../task.js";
 import { mazeFaults, mazePpm, packMaze, unpackMaze } from "../wasm/symphony.js";

@@ -1,6 +1,6 @@
 // A worker: it does what its first message says.
 
-import { problemsOf } from "../problems.js";
+import { problemsOf } from "../refusal.js";
 import * as rust from "../wasm/symphony.js";
 import type { Command, Files, Reply, Start } from "./messages.js";
 import { Player } from "./player.js";

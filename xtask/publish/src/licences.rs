@@ -92,11 +92,12 @@ fn third_party(product: &Product) -> Result<String> {
         for file in files.into_iter().map(files_at).collect::<Result<Vec<_>>>()?.concat() {
             let (title, words) =
                 (name_of(&file), String::from_utf8_lossy(&fs::read(file)?).into_owned());
-            match seen.get(&words) {
+            let gist: String = words.split_whitespace().collect();
+            match seen.get(&gist) {
                 Some(first) => writeln!(text, "\n-- {title}: the same text as {first}, above")?,
                 None => write!(text, "\n-- {title}\n\n{words}")?,
             }
-            seen.entry(words).or_insert(format!("{title} of {name} {version}"));
+            seen.entry(gist).or_insert(format!("{title} of {name} {version}"));
         }
     }
     Ok(text)

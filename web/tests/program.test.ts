@@ -1,0 +1,153 @@
+// Trying one's own program. Programs that report on `out` also show how the page runs any game.
+
+import assert from "node:assert/strict";
+import { truncateSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import {
+  assertBuilds,
+  click,
+  command,
+  drop,
+  folderWith,
+  pick,
+  playing,
+  shown,
+  until,
+  visit,
+} from "./harness.js";
+
+async function run(page: Page, source: string, name = "a.asm"): Promise<string> {
+  const file = path.join(folderWith({ [name]: source }), name);
+  await drop(page, file);
+  return file;
+}
+
+async function outputs(page: Page): Promise<number[]> {
+  const lines = (await page.locator(".log").textContent())?.match(/^ *\d+/gm);
+  return (lines ?? []).map(Number);
+}
+
+async function assertOutputs(page: Page, expected: number[]): Promise<void> {
+  await until(
+    `out to give ${expected.join()}`,
+    async () => (await outputs(page)).join() === expected.join(),
+  );
+}
+
+/** Chromium without a window never hides a tab, so this tells the page what it would be told. */
+function setHidden(page: Page, hidden: boolean): Promise<void> {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
+test("a file runs with its input, and is read again when asked", async (t) => {
+  const page = await visit(t);
+  const file = await run(
+    page,
+    "\uFEFFloop:\r\n\tin r1\r\n\tadd r1, r1, r1\r\n\tout r1\r\n\tjmp loop\r\n",
+  );
+  await shown(page, ".error", "has no input").waitFor();
+  await page.getByLabel("Values for").fill("21\n0x10");
+  await page.keyboard.press("Tab");
+  await assertOutputs(page, [42, 32]);
+  await shown(page, ".speed", "Ended").waitFor();
+  writeFileSync(file, "out 7\ndone: jmp done\n");
+  await click(page, "Read the files again");
+  await assertOutputs(page, [7]);
+});
+
+test("a project's folder runs, and gives the command's text", async (t) => {
+  const [page, folder] = [await visit(t, "#program"), folderWith()];
+  command(folder, "assembler new game");
+  command(folder, "assembler new mine --from pacman");
+  await drop(page, path.join(folder, "game"));
+  await playing(page);
+  await assertBuilds(page, folder, "assembler build game");
+  await pick(page, "Choose a folder…", path.join(folder, "mine"));
+  await shown(page, ".name", "mine").waitFor();
+  await playing(page);
+  await assertBuilds(page, folder, "assembler build mine");
+});
+
+test("errors are shown at their lines, as text", async (t) => {
+  const page = await visit(t, "#program");
+  await run(page, "start:\n  nop\n  jmp strat ; <img src=x>\n", "<img src=x>.asm");
+  await shown(page, ".error figcaption", "<img src=x>.asm:3:7").waitFor();
+  assert.equal(await shown(page, ".error pre").textContent(), "3  jmp strat ; <img src=x>");
+  assert.equal(await shown(page, ".error mark").textContent(), "strat");
+  await shown(page, ".error .note", "Did you mean start?").waitFor();
+  assert.equal(await page.locator("main img").count(), 0);
+
+  await drop(
+    page,
+    folderWith({ "rom.toml": 'name = "a"\nsources = ["settings.txt"]', "settings.txt": "token" }),
+  );
+  await shown(page, ".error", "not among the dropped files").waitFor();
+  await shown(page, ".error figcaption", "rom.toml:2").waitFor();
+});
+
+test("a wrong, huge or deep file gets a message, and the page goes on", async (t) => {
+  const page = await visit(t, "#program");
+  await run(page, "", "notes.txt");
+  await shown(page, ".error", "no program here").waitFor();
+  const huge = path.join(folderWith({ "huge.asm": "" }), "huge.asm");
+  truncateSync(huge, 5e9);
+  await drop(page, huge);
+  await shown(page, ".error", "over the limit").waitFor();
+  await run(page, `out ${"(".repeat(100_000)}1${")".repeat(100_000)}`, "deep.asm");
+  await shown(page, ".error", "deep.asm:1").waitFor();
+  await run(page, ".macro again\nagain\n.endmacro\nagain\n", "endless.asm");
+  await shown(page, ".error", "endless.asm:").waitFor();
+  await run(page, "out 1\ndone: jmp done");
+  await assertOutputs(page, [1]);
+});
+
+test("long work shows its progress, and can be cancelled", async (t) => {
+  const page = await visit(t, "#program");
+  await page.addStyleTag({ content: ".busy { animation: none }" });
+  await run(page, "add r1, r1, 1\n".repeat(900_000));
+  const busy = shown(page, ".stage .busy", "Assembling");
+  await busy.getByRole("button", { name: "Cancel" }).dispatchEvent("click");
+  await shown(page, ".stage .busy", "Cancelled").waitFor();
+  await until("the workers to end", () => Promise.resolve(page.workers().length === 0));
+  assert.equal(await shown(page, ".running").count(), 0);
+  await run(page, "out 1\ndone: jmp done");
+  await assertOutputs(page, [1]);
+});
+
+test("a hidden tab lets go of held keys, and takes new ones at once", async (t) => {
+  const page = await visit(t, "#program");
+  await run(page, "loop: keyboard r1\ncmp r1, 0\nje loop\nout r1\njmp loop");
+  await shown(page, ".running").waitFor();
+  await page.keyboard.down("ArrowUp");
+  await setHidden(page, true);
+  await setHidden(page, false);
+  await page.keyboard.press("q");
+  await click(page, "Pause");
+  await page.keyboard.press("ArrowLeft");
+  const [down, q] = [256, "q".charCodeAt(0)];
+  await assertOutputs(page, [down + 1, 1, down + q, q, down + 4, 4]);
+});
+
+test("a game that cannot be seen stands still, and so does its clock", async (t) => {
+  const page = await visit(t, "#program");
+  // It sends the clock in units of about a millisecond, every 30,000 cycles.
+  await run(
+    page,
+    "loop: time_0 r1\nlsr r1, r1, 20\nout r1\nmov r2, 10000\nwait: sub r2, r2, 1\ncmp r2, 0\njne wait\njmp loop",
+  );
+  await until("some readings", async () => (await outputs(page)).length > 3);
+  await setHidden(page, true);
+  await page.waitForTimeout(1000);
+  const before = await outputs(page);
+  await page.waitForTimeout(2000);
+  assert.deepEqual(await outputs(page), before);
+  await setHidden(page, false);
+  await until("more readings", async () => (await outputs(page)).length > before.length + 1);
+  const [last = 0, , next = 0] = (await outputs(page)).slice(before.length - 1);
+  assert.ok((next - last + 4096) % 4096 < 2000, `the clock went from ${last} to ${next}`);
+});
