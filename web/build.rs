@@ -1,6 +1,6 @@
-//! Gives the WebAssembly the stack that a build needs. Only the part that is used takes memory.
+//! Gives the WebAssembly as much stack as a command has on Linux. Only what is used takes memory.
 
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 8 << 20;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -102,7 +102,7 @@ function field(setting: Setting, choice: Choice) {
     if (Number.isSafeInteger(value)) choice.set(setting, value);
     else update();
   };
-  const detail = isSwitch ? setting.name : `${setting.name}, ${setting.range.join(" to ")}`;
+  const detail = `${setting.name}, ${isSwitch ? "1 if ticked" : setting.range.join(" to ")}`;
   const label = make("label", {}, make("span", {}, setting.help, make("small", {}, detail)), input);
   return { label, update };
 }

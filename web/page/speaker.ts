@@ -12,11 +12,18 @@ let context: AudioContext | undefined;
 let end = 0;
 let closer: number | undefined;
 
-/** Browsers allow no sound before the first key or click. */
-export function sound(samples: Float32Array<ArrayBuffer>): void {
-  if (samples.length === 0 || !navigator.userActivation.hasBeenActive) return;
+/** Some browsers allow sound only if this is first called for a key or a touch. */
+export function wakeSpeaker(seconds = 0): AudioContext {
   context ??= new AudioContext({ sampleRate: SAMPLE_RATE });
   if (context.state !== "running") void context.resume();
+  clearTimeout(closer);
+  closer = setTimeout(() => void context?.suspend(), seconds * 1000 + CLOSE_AFTER_MS);
+  return context;
+}
+
+export function sound(samples: Float32Array<ArrayBuffer>): void {
+  if (samples.length === 0 || !navigator.userActivation.hasBeenActive) return;
+  const context = wakeSpeaker(samples.length / SAMPLE_RATE);
   const now = context.currentTime * SAMPLE_RATE;
   if (end > now + LONGEST_LEAD * SAMPLE_RATE) return;
   if (end <= now) end = Math.round(now + LEAD * SAMPLE_RATE);
@@ -26,6 +33,4 @@ export function sound(samples: Float32Array<ArrayBuffer>): void {
   source.connect(context.destination);
   source.start(end / SAMPLE_RATE);
   end += samples.length;
-  clearTimeout(closer);
-  closer = setTimeout(() => void context?.suspend(), buffer.duration * 1000 + CLOSE_AFTER_MS);
 }

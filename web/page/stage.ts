@@ -2,7 +2,7 @@
 
 import { stamp } from "./dom.js";
 import { warning } from "./refusal.js";
-import { SAMPLE_RATE, sound } from "./speaker.js";
+import { SAMPLE_RATE, sound, wakeSpeaker } from "./speaker.js";
 import { recall, remember } from "./storage.js";
 import { Task, employ, type Run } from "./task.js";
 import type { Setup } from "./wasm/symphony.js";
@@ -12,7 +12,7 @@ const OUTPUTS_KEPT = 200;
 
 /** A program to play. */
 export interface Show {
-  setup: Pick<Setup, "order" | "cpu" | "input">;
+  setup: Pick<Setup, "order" | "cpu" | "input" | "headStart">;
   files: Files;
   /** Programs with the same name here share their persistent memory. */
   record: string;
@@ -131,6 +131,7 @@ export class Stage {
 
   private press(label: string, place: string): void {
     if (this.isPaused) this.setPaused(false);
+    wakeSpeaker();
     this.send({ kind: "press", label, place });
   }
 
@@ -184,6 +185,8 @@ export class Stage {
     const room = Math.min(this.screen.clientWidth / width, this.screen.clientHeight / height);
     const whole = Math.floor(room * devicePixelRatio) / devicePixelRatio;
     const scale = whole === 0 || (devicePixelRatio >= 2 && whole < 0.85 * room) ? room : whole;
+    // A picture that must shrink would lose whole rows.
+    style.imageRendering = whole === 0 ? "auto" : "pixelated";
     [style.width, style.height] = [`${width * scale}px`, `${height * scale}px`];
   }
 }

@@ -8,7 +8,7 @@ import type { Arguments, Files, Jobs, Reply, Start, Work } from "./worker/messag
 
 /** Compiled once, for the page and all its workers. */
 export const compiled = WebAssembly.compileStreaming(
-  fetch(new URL("wasm/symphony_bg.wasm", import.meta.url)),
+  fetch(new URL("symphony_bg.wasm", import.meta.url)),
 );
 
 export const NO_FILES: Files = new Map();

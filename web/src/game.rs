@@ -32,6 +32,9 @@ pub struct Setup {
     /// Persistent memory, from [`Game::record`].
     #[tsify(optional)]
     record: Option<String>,
+    /// The milliseconds that it runs unseen, as fast as it can, before it keeps step.
+    #[serde(default)]
+    head_start: f64,
     /// Milliseconds since 1970.
     date: f64,
     sample_rate: u32,
@@ -83,7 +86,9 @@ impl Game {
         script.input = script::parse_input("input", setup.input.as_bytes())?;
         script.persistent = Persistent::from_bytes(&record.unwrap_or_default());
         script.clock = Some(duration(setup.date).as_nanos() as u64);
-        let (session, doubts) = front::power_on(program, &script, Engine::Interpreter, &hardware)?;
+        let (mut session, doubts) =
+            front::power_on(program, &script, Engine::Interpreter, &hardware)?;
+        session.drive(Limit::NONE.or_time(duration(setup.head_start)), &mut ());
         let terms = Terms { speed: session.hz(), limit: Limit::NONE, tones: false };
         Ok(Game {
             reports: vec![wiring_doubts, session.program().warnings.clone(), doubts],

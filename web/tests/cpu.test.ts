@@ -95,6 +95,10 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   await playing(page);
   await page.waitForTimeout(2000);
   assert.ok((await picture(page)).colours <= 6);
+
+  await page.locator("iframe").evaluate((frame) => frame.scrollIntoView());
+  await drop(page, folderWith());
+  await shown(page, ".error", "not the game's save folder").waitFor();
 });
 
 test("of a picked save folder, only the chosen CPU and the foundry are read", async (t) => {

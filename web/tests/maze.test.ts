@@ -36,7 +36,7 @@ function ppm(maze: string[]): string {
 
 const numbers = (file: Buffer) => file.toString().trim().split(/\s+/);
 const RING = ["wwwwwww", "wcccccw", "wcwwwcw", "wcccccw", "wwwwwww"];
-const BOX = ["wwwwwww", "weeeeew", "weeeeew", "weeeeew", "wwwwwww"];
+const BOX = ["wwwwwww", "wcccccw", "wcccccw", "wcccccw", "wwwwwww"];
 
 async function withRing(page: Page): Promise<void> {
   await drop(page, path.join(folderWith({ "ring.ppm": ppm(RING) }), "ring.ppm"));
@@ -63,15 +63,15 @@ test("painting has mirrors and undo, and marks the tile that spoils the maze", a
 
   await click(page, "Clear");
   await page.getByLabel("Mirror top and bottom").check();
-  await shown(page, ".palette label", /^Coin$/).click();
+  await shown(page, ".palette label", /^Empty$/).click();
   await cell(1, 1).dragTo(cell(3, 1));
-  assert.deepEqual(await rows(page), RING.with(2, "weeeeew"));
+  assert.deepEqual(await rows(page), BOX.with(1, "weeeeew").with(3, "weeeeew"));
   await click(page, "Undo");
   assert.deepEqual(await rows(page), BOX);
   await click(page, "Redo");
   await page.reload();
   await shown(page, ".grid").waitFor();
-  assert.deepEqual(await rows(page), RING.with(2, "weeeeew"));
+  assert.deepEqual(await rows(page), BOX.with(1, "weeeeew").with(3, "weeeeew"));
 });
 
 test("keys alone can paint", async (t) => {

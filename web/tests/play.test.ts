@@ -95,7 +95,7 @@ test("every game and variant plays", async (t) => {
       await playing(page);
       const { hash } = await picture(page);
       await until(`${game} ${variant ?? ""} to move`, async () => {
-        await page.keyboard.press(game === "selftest" ? "a" : "Enter");
+        for (const key of ["Enter", "ArrowUp"]) await page.keyboard.press(key);
         return (await picture(page)).hash !== hash;
       });
       assert.deepEqual(await shown(page, ".problem").allTextContents(), []);

@@ -59,12 +59,12 @@ pub struct Live {
 }
 
 impl Live {
-    /// Starts to play `session` at the moment `now`.
+    /// Starts to play `session`, from where it is, at the moment `now`.
     pub fn new(session: Session, terms: Terms, now: Duration) -> Live {
         Live {
+            pacer: Pacer::new(terms.speed, now).after(session.elapsed()),
             session,
             terms,
-            pacer: Pacer::new(terms.speed, now),
             held: BTreeSet::new(),
             ending: None,
             missed: Duration::ZERO,

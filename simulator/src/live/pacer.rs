@@ -54,6 +54,11 @@ impl Pacer {
         Pacer { wanted, due: now, target: Duration::ZERO, window: Window::new(now), achieved: None }
     }
 
+    /// For a session that has run for `elapsed` already.
+    pub fn after(self, elapsed: Duration) -> Pacer {
+        Pacer { target: elapsed, ..self }
+    }
+
     /// The speed that the user asked for.
     pub fn wanted(&self) -> Hz {
         self.wanted
@@ -168,6 +173,13 @@ mod tests {
         let tick = |late| Pacer::new(Hz::DEFAULT, start).begin(start + late, Duration::ZERO);
         assert_eq!(tick(TICK * 3), Tick { target: TICK * 4, lost: None });
         assert_eq!(tick(TICK * 60), Tick { target: TICK, lost: Some(TICK * 60) });
+    }
+
+    #[test]
+    fn a_session_that_has_run_already_is_not_waited_for() {
+        let (start, elapsed) = (Duration::from_secs(7), Duration::from_secs(2));
+        let tick = Pacer::new(Hz::DEFAULT, start).after(elapsed).begin(start, elapsed);
+        assert_eq!(tick, Tick { target: elapsed + TICK, lost: None });
     }
 
     #[test]

@@ -57,6 +57,11 @@ export function cpuScreen(root: HTMLElement, game: Bundled): Screen {
     const frame = make("iframe", { title: "The diagnosis, drawn on the circuit" });
     frame.sandbox.add("allow-same-origin");
     frame.src = address;
+    // While files are dragged, the style sheet lets them through to the page.
+    frame.onload = () =>
+      frame.contentDocument?.addEventListener("dragenter", () =>
+        document.body.classList.add("dropping"),
+      );
     drawing.replaceChildren(frame);
     find(".report button").onclick = () => download("report.html", html);
     report.hidden = false;

@@ -1,6 +1,6 @@
 // Making a maze, and passing it on.
 
-import { variantName, type Choice } from "../choice.js";
+import type { Choice } from "../choice.js";
 import { copy, download, make, prose, within } from "../dom.js";
 import { onPick, type Source } from "../files.js";
 import { Refused, error, problemsOf } from "../refusal.js";
@@ -13,7 +13,6 @@ import type { Screen } from "./screen.js";
 
 /** A shared maze's link ends in this, then `GAME/VARIANT/` and the packed maze. */
 export const LINK = "#maze=";
-const WALL = 1;
 
 export interface MazeScreen extends Screen {
   /** Opens a link's maze, and chooses it. Gives whether it can be played. */
@@ -33,6 +32,8 @@ export function mazeScreen(root: HTMLElement, choice: Choice, tiles: Tile[]): Ma
       return variant.maze ? [{ game, variant, path, ...variant.maze }] : [];
     }),
   );
+  const valueOf = (name: string) => tiles.findIndex((tile) => tile.name === name);
+  const [wall, coin] = [valueOf("wall"), valueOf("coin")];
   const list = find(".targets", HTMLSelectElement);
   const [columns, rows] = [find(".columns", HTMLInputElement), find(".rows", HTMLInputElement)];
   const [link, task] = [find(".link input", HTMLInputElement), new Task(find(".task"))];
@@ -96,19 +97,19 @@ export function mazeScreen(root: HTMLElement, choice: Choice, tiles: Tile[]): Ma
     const radio = make("input", {
       type: "radio",
       name: "brush",
-      checked: value === WALL,
+      checked: value === wall,
       onchange,
     });
     return make("label", {}, radio, dress(make("i"), tile), ...prose(tile.name));
   };
-  painter.brush = WALL;
+  painter.brush = wall;
   find(".palette").append(...tiles.map(swatch));
   for (const way of ["across", "down"] as const) {
     const box = find(`.${way}`, HTMLInputElement);
     box.checked = painter.mirrors[way];
     box.onchange = () => (painter.mirrors[way] = box.checked);
   }
-  list.append(...targets.map((it) => new Option(`${it.game.name}, ${variantName(it.variant)}`)));
+  list.append(...targets.map((it) => new Option(`${it.game.name} ${it.variant.name ?? ""}`)));
   list.onchange = () => open();
   columns.onchange = rows.onchange = () => {
     if (!columns.reportValidity() || !rows.reportValidity()) return;
@@ -119,7 +120,7 @@ export function mazeScreen(root: HTMLElement, choice: Choice, tiles: Tile[]): Ma
   button(".clear").onclick = () => {
     const [width, height] = [painter.maze.width, heightOf(painter.maze)];
     const isEdge = (x: number, y: number) => x % (width - 1) === 0 || y % (height - 1) === 0;
-    painter.change(filled(width, height, (x, y) => (isEdge(x, y) ? WALL : EMPTY)));
+    painter.change(filled(width, height, (x, y) => (isEdge(x, y) ? wall : coin)));
   };
   button(".original").onclick = () => painter.change(target().map);
   button(".undo").onclick = () => painter.undo();

@@ -6,6 +6,9 @@ import { Stage } from "../stage.js";
 import { NO_FILES } from "../task.js";
 import type { Screen } from "./screen.js";
 
+/** About how long the default game tests the CPU and draws, before its title is whole. */
+const LOADING_MS = 1300;
+
 export function playScreen(root: HTMLElement, choice: Choice): Screen {
   const find = within(root);
   const stage = new Stage(find(".stage"));
@@ -16,7 +19,8 @@ export function playScreen(root: HTMLElement, choice: Choice): Screen {
     const order = choice.order();
     // A score in another maze is no match for the game's own.
     const record = [order.program, order.variant ?? "", order.maze ? "maze" : ""].join("/");
-    stage.play({ setup: { order }, files: NO_FILES, record });
+    const headStart = choice.game === choice.games[0] ? LOADING_MS : 0;
+    stage.play({ setup: { order, headStart }, files: NO_FILES, record });
   };
   showChoice(find(".choice"), choice, () => stage.focus());
   choice.addEventListener("change", play);

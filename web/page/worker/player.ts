@@ -12,6 +12,7 @@ export class Player {
   private awakeSince?: number;
   private timer?: number;
   private ticks = 0;
+  private status = "";
   private isOver = false;
 
   constructor(
@@ -56,7 +57,12 @@ export class Player {
     const pixels = () => new Uint8ClampedArray(this.game.pixels().buffer as ArrayBuffer);
     const image = tick.screen && new ImageData(pixels(), ...tick.screen);
     const sound = this.game.sound() as Float32Array<ArrayBuffer>;
-    this.reply({ kind: "frame", frame: { tick, image, sound } }, image ? [image.data.buffer] : []);
+    const news = sound.length + tick.outputs.length + tick.problems.length;
+    if (image || news > 0 || tick.status !== this.status) {
+      const transfer = image ? [image.data.buffer] : [];
+      this.reply({ kind: "frame", frame: { tick, image, sound } }, transfer);
+    }
+    this.status = tick.status;
     this.isOver = tick.isOver;
     if (this.isOver) {
       this.rest();

@@ -24,7 +24,7 @@ pub fn build(output: Option<PathBuf>) -> Result<()> {
 
     let selection = ["--package=symphony-web", "--profile=web", "--target", TARGET];
     output_of(cargo().args(["build", "--locked"]).args(selection))?;
-    // TypeScript finds the bindings' types beside its own sources.
+    // The TypeScript imports the bindings from beside its own sources.
     let (web, bindings) = (root().join("web"), root().join("web/page/wasm"));
     Bindgen::new()
         .input_path(target.join(TARGET).join("web/symphony_web.wasm"))
@@ -33,21 +33,21 @@ pub fn build(output: Option<PathBuf>) -> Result<()> {
         .typescript(true)
         .remove_name_section(true)
         .generate(&bindings)?;
-    fs::create_dir_all(code.join("wasm"))?;
-    for name in ["symphony.js", "symphony_bg.wasm"] {
-        copy(&bindings.join(name), &code.join("wasm").join(name))?;
-    }
+    copy(&bindings.join("symphony_bg.wasm"), &code.join("symphony_bg.wasm"))?;
 
-    if !web.join("node_modules/typescript").is_dir() {
+    if !web.join("node_modules/esbuild").is_dir() {
         npm(&web, &["ci", "--omit=dev"])?;
     }
     let code = code.to_str().context("the folder's name is not Unicode")?;
-    npm(&web, &["exec", "--no", "--", "tsc", "--project", "page", "--outDir", code])?;
+    npm(&web, &["run", "--silent", "bundle", "--", &format!("--outdir={code}")])?;
     for file in list(&web.join("static"))? {
         copy(&file, &output.join(file.file_name().unwrap_or_default()))?;
     }
     licences::write(&PAGE, std::slice::from_ref(&output))?;
-    eprintln!("Wrote the page to {}. It needs a web server: see docs/web.md.", output.display());
+    eprintln!(
+        "Wrote the page to {}. It needs a web server: see docs/releasing.md.",
+        output.display()
+    );
     Ok(())
 }
 
