@@ -2,8 +2,9 @@
 
 use crate::project;
 use std::path::{Path, PathBuf};
+use symphony_assembler::editing::analyze_lazily;
 use symphony_assembler::files::{Disk, FileKind, Files, Location, Memory, Overlay};
-use symphony_assembler::{Analysis, BuildOptions, Isa, Options, analyze, assemble, load};
+use symphony_assembler::{Analysis, BuildOptions, Isa, Options, Program, analyze, assemble, load};
 
 const ISA: &str = "[settings]\nname = \"tiny\"\n[fields]\nreg\nra 0\nrb 1\n\n\
                    [instructions]\ninc %a(reg)\n0000000a\n";
@@ -119,4 +120,35 @@ fn the_games_language_has_suggestions_too() {
         let fix = errors.items()[0].suggestion.as_ref().unwrap();
         assert_eq!((fix.span.range(), &*fix.replacement), (range, meant));
     }
+}
+
+#[test]
+fn an_editors_analysis_gives_the_same_problems_and_later_the_same_program() {
+    let lacking = symphony_bundle::IO_LEVEL_ISA.replace("\nout ", "\nput ");
+    let cases = [("top: out 1\njmp top", None), ("U128 1", None), ("out 1", Some(&lacking))];
+    for (text, isa) in cases {
+        let (mut files, mut options) =
+            (Memory::from_iter([("a.asm", text)]), BuildOptions::default());
+        isa.into_iter().for_each(|isa| files.insert("spec.isa", isa.clone()));
+        options.isa = isa.map(|_| "spec.isa".into());
+        let whole = analyze(&files, "a.asm".as_ref(), &options);
+        assert_eq!(whole.diagnostics.is_empty(), text.starts_with("top"), "{text}");
+        let (early, program) = analyze_lazily(&files, "a.asm".as_ref(), &options);
+        assert_eq!(early.diagnostics.items(), whole.diagnostics.items(), "{text}");
+        let summary = |it: &Program| (it.bytes.clone(), it.instruction_count());
+        assert_eq!(
+            program.map(|it| summary(it.get().unwrap())),
+            whole.program.as_ref().map(summary)
+        );
+    }
+}
+
+#[test]
+fn a_loaded_program_has_its_index_though_its_files_have_gone() {
+    let folder = project(&GAME.map(|(name, text)| (name, text.as_bytes())));
+    let program = load(folder.path().join("g"), &Options::default()).unwrap();
+    drop(folder);
+    let index = program.index();
+    assert_eq!(index.uses(index.find("start").unwrap()).count(), 1);
+    assert!(index.find("sprite_dot").is_some());
 }

@@ -1,10 +1,10 @@
 //! Reads everything that a recipe names, and hands it to the lowering.
 
-use super::{Analysis, library};
+use super::{Analysis, Later, library};
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
 use crate::files::{Files, Location};
 use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
-use crate::lower::{self, Lean};
+use crate::lower::{self, Wanted};
 use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
 use crate::program::Program;
 use crate::source::{Dialect, Reader};
@@ -21,10 +21,9 @@ pub(super) struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     /// `sources` holds the manifest. `text` is a source that is not in a file, with its name.
-    /// One that `is_lean` need not make the index.
     pub fn build(
         mut self,
-        is_lean: bool,
+        later: Later,
         title: &str,
         sources: Sources,
         text: Option<(&str, &Arc<[u8]>)>,
@@ -59,11 +58,18 @@ impl Gatherer<'_> {
             }
             other => other.filter(|_| uses_library),
         };
-        let mut build = |is_lean| self.build_for(is_lean, &isa, title, sources.clone(), text);
-        let built = build(is_lean).and_then(|lean| match lean.complete() {
-            Some(program) => Ok(program),
-            None => Ok(build(false)?.complete().expect("only a lean build is incomplete")),
-        });
+        let mut build = |index, bytes| {
+            self.build_for(Wanted { index, bytes }, &isa, title, sources.clone(), text)
+        };
+        let built = match later {
+            Later::Nothing => build(true, true),
+            // A player's own ISA may yet refuse a line.
+            Later::Bytes => build(true, recipe.isa.is_some()),
+            // The text is assembled once the trees are gone, which saves a third of the memory.
+            Later::Index => build(false, false).and_then(|program| {
+                lower::complete(program).map_or_else(|| build(false, true), Ok)
+            }),
+        };
         let mut program = built.map_err(|errors| match refusal {
             Some(refusal) => Diagnostics::new(errors.sources().clone(), vec![refusal]),
             None => errors,
@@ -74,12 +80,12 @@ impl Gatherer<'_> {
 
     fn build_for(
         &mut self,
-        is_lean: bool,
+        wanted: Wanted,
         isa: &Isa,
         title: &str,
         sources: Sources,
         text: Option<(&str, &Arc<[u8]>)>,
-    ) -> Result<Lean, Diagnostics> {
+    ) -> Result<Program, Diagnostics> {
         let recipe = self.recipe;
         let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
         let mut reader = Reader::new(self.files, dialect, sources);
@@ -122,13 +128,9 @@ impl Gatherer<'_> {
             memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
             ..bare
         };
-        let problems = std::mem::take(&mut self.problems);
-        if is_lean {
-            return lower::lower_lean(&input, problems);
-        }
-        let (program, index) = lower::lower(&input, problems);
+        let (program, index) = lower::lower(&input, std::mem::take(&mut self.problems), wanted);
         self.analysis.index = index.into();
-        program.map(Lean::Built)
+        program
     }
 
     pub fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {

@@ -27,7 +27,8 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let modules =
         [reader.parse("", format!(".use {}", library_names().join(", ")).as_bytes().into())];
     let library = reader.read_library(&modules);
-    lower::lower(&lower::Input::for_index(&reader, &modules, &library), Vec::new()).1
+    let wanted = lower::Wanted { index: true, bytes: false };
+    lower::lower(&lower::Input::for_index(&reader, &modules, &library), Vec::new(), wanted).1
 });
 
 /// Each file by its name.

@@ -23,6 +23,7 @@ use crate::program::{Program, Tables, lazy_index};
 use gather::Gatherer;
 use identify::{Kind, blame_missing_parts, identify};
 use idle::idle_options;
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -80,7 +81,38 @@ impl Analysis {
 /// assert_eq!((suggestion.span.range(), &*suggestion.replacement), (10..13, "loop"));
 /// ```
 pub fn analyze(files: &dyn Files, program: &Path, options: &BuildOptions) -> Analysis {
-    Subject::Named(program.into()).analyze(files, options, false)
+    Subject::Named(program.into()).analyze(files, options, Later::Nothing)
+}
+
+/// As [`analyze`], for an editor after each keystroke: the last step, from the text to its bytes,
+/// waits until the program is asked for. The analysis itself has no program.
+pub fn analyze_lazily(
+    files: &dyn Files,
+    program: &Path,
+    options: &BuildOptions,
+) -> (Analysis, Option<LazyProgram>) {
+    let mut analysis = Subject::Named(program.into()).analyze(files, options, Later::Bytes);
+    let lazy = |program| LazyProgram(LazyCell::new(Box::new(|| crate::lower::complete(program))));
+    let program = analysis.program.take().map(lazy);
+    (analysis, program)
+}
+
+/// A program that has no errors.
+pub struct LazyProgram(LazyCell<Option<Program>, Box<dyn FnOnce() -> Option<Program>>>);
+
+impl LazyProgram {
+    /// The program, with its bytes.
+    pub fn get(&self) -> Option<&Program> {
+        self.0.as_ref()
+    }
+}
+
+/// The part of an analysis that is left until it is asked for.
+#[derive(Clone, Copy)]
+enum Later {
+    Nothing,
+    Index,
+    Bytes,
 }
 
 /// What to build.
@@ -99,20 +131,21 @@ impl Subject {
     pub fn build(self, files: &dyn Files, options: &BuildOptions) -> Analysis {
         // Only the index can tell whether these are of any use.
         if options.map.is_some() || !options.constants.is_empty() {
-            return self.analyze(files, options, false);
+            return self.analyze(files, options, Later::Nothing);
         }
         let recorder = Recorder::new(files);
-        let mut analysis = self.analyze(&recorder, options, true);
+        let mut analysis = self.analyze(&recorder, options, Later::Index);
         if let Some(program) = &mut analysis.program {
             let (files, options) = (recorder.finish(), options.clone());
-            program.index = lazy_index(move || self.analyze(&files, &options, false).index);
+            program.index =
+                lazy_index(move || self.analyze(&files, &options, Later::Nothing).index);
         }
         analysis
     }
 
-    fn analyze(&self, files: &dyn Files, options: &BuildOptions, is_lean: bool) -> Analysis {
+    fn analyze(&self, files: &dyn Files, options: &BuildOptions, later: Later) -> Analysis {
         Analysis::of(|analysis| {
-            let job = Job { files, options, is_lean, analysis };
+            let job = Job { files, options, later, analysis };
             match self {
                 Self::Named(program) => job.build_named(program),
                 Self::Text { name, text } => {
@@ -144,7 +177,7 @@ fn bare(path: &Path, options: &BuildOptions) -> Result<Recipe, Diagnostics> {
 struct Job<'a> {
     files: &'a dyn Files,
     options: &'a BuildOptions,
-    is_lean: bool,
+    later: Later,
     analysis: &'a mut Analysis,
 }
 
@@ -196,7 +229,7 @@ impl Job<'_> {
         sources: Sources,
         text: Option<(&str, &Arc<[u8]>)>,
     ) -> Result<Program, Diagnostics> {
-        let Job { files, options, is_lean, analysis } = self;
+        let Job { files, options, later, analysis } = self;
         recipe.isa = options.isa.as_deref().map(entry).or(recipe.isa);
         recipe.map = options.map.as_deref().map(entry).or(recipe.map);
         recipe.replacements.extend(options.sprites.iter().map(|path| entry(path)));
@@ -209,7 +242,7 @@ impl Job<'_> {
             None => recipe.name.clone(),
         };
         let gatherer = Gatherer { files, recipe: &recipe, analysis, problems: Vec::new() };
-        let mut program = gatherer.build(is_lean, &printable(&title), sources, text)?;
+        let mut program = gatherer.build(later, &printable(&title), sources, text)?;
         let index = analysis.index.clone();
         program.index = lazy_index(|| index);
         program.warnings.extend(idle_options(&analysis.index, &recipe, options));

@@ -25,6 +25,14 @@ impl Unit<'_> {
     pub fn has_custom(&self) -> bool {
         self.items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)))
     }
+
+    /// Whether only the game's assembler can tell its sizes, or its warnings about very wide data.
+    pub fn needs_assembling(&self) -> bool {
+        self.items.iter().any(|item| match item.kind {
+            ItemKind::Data(data) => data.width.bits > 64,
+            _ => matches!(item.kind, ItemKind::Custom(_)),
+        })
+    }
 }
 
 pub(super) struct Item<'a> {

@@ -20,6 +20,7 @@ impl Member {
 impl<'a> Symbols<'a> {
     /// What a name with dots means, if nothing has that very name.
     pub fn member(&self, name: &str, context: Context) -> Option<Member> {
+        name.as_bytes().contains(&b'.').then_some(())?;
         let (variable, path) = self.variable_in(name, context)?;
         let mut fields: Vec<SymbolId> = Vec::new();
         for part in path.split('.') {

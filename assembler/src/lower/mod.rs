@@ -115,51 +115,50 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Builds a program, and its index in any case. `problems` are those found in reading it.
+/// Which parts of a build are wanted at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    pub index: bool,
+    /// If not, a program whose sizes are all certain comes without them, for [`complete`].
+    pub bytes: bool,
+}
+
+/// Builds a program, and its index even if that fails. `problems` are those found in reading it.
 pub(crate) fn lower(
     input: &Input,
     problems: Vec<Diagnostic>,
+    wanted: Wanted,
 ) -> (Result<Program, Diagnostics>, Index) {
     let mut job = Job::new(input, problems);
-    let built = assemble(input, &mut job.unit, &mut job.reporter);
-    let index = indexing::index(input, &mut job.unit);
-    (job.finish(input, built), index)
-}
-
-/// What a build without an index comes to.
-pub(crate) enum Lean {
-    Built(Program),
-    /// It lacks its bytes. The sources' trees can go before [`Lean::complete`] makes those.
-    Written(Program),
-}
-
-/// Builds a program in the least time and memory, with no index.
-pub(crate) fn lower_lean(input: &Input, problems: Vec<Diagnostic>) -> Result<Lean, Diagnostics> {
-    let mut job = Job::new(input, problems);
-    if job.unit.has_custom() || job.unit.abandoned || !input.is_whole {
-        let built = assemble(input, &mut job.unit, &mut job.reporter);
-        return job.finish(input, built).map(Lean::Built);
-    }
-    let mut layout = Layout::new(input, &mut job.unit);
-    layout.settle(&mut job.unit, &mut job.reporter);
-    let draft = emit::emit(input, &mut job.unit, &mut layout, &mut job.reporter);
-    if job.reporter.has_errors() {
-        return Err(job.reporter.finish());
-    }
-    Ok(Lean::Written(job.describe(input, layout, || draft.finish(input.title))))
-}
-
-impl Lean {
-    /// The program with its bytes, unless the game's assembler has anything to say of its text.
-    /// Only [`lower`] can trace that to the sources.
-    pub fn complete(self) -> Option<Program> {
-        let program = match self {
-            Self::Built(program) => return Some(program),
-            Self::Written(program) => program,
+    let Job { unit, reporter, .. } = &mut job;
+    let index =
+        |unit: &mut _| if wanted.index { indexing::index(input, unit) } else { Index::default() };
+    if wanted.bytes || unit.abandoned || !input.is_whole || unit.needs_assembling() {
+        let (built, index) = (assemble(input, unit, reporter), index(unit));
+        let Some((text, assembly, layout)) = built else {
+            return (Err(job.reporter.finish()), index);
         };
-        let assembly = crate::assemble(program.isa(), "", program.text.as_bytes()).ok()?;
-        assembly.warnings.is_empty().then(|| program.with_bytes(assembly))
+        return (Ok(job.describe(input, layout, || text).with_bytes(assembly)), index);
     }
+    let mut layout = Layout::new(input, unit);
+    layout.settle(unit, reporter);
+    let (draft, index) = (emit::emit(input, unit, &mut layout, reporter), index(unit));
+    if job.reporter.has_errors() {
+        return (Err(job.reporter.finish()), index);
+    }
+    let mut program = job.describe(input, layout, || draft.finish(input.title));
+    program.lacks_bytes = true;
+    (Ok(program), index)
+}
+
+/// The program with its bytes, unless the game's assembler has anything to say of its text. Only a
+/// build that wants the bytes at once can trace that to the sources.
+pub(crate) fn complete(program: Program) -> Option<Program> {
+    if !program.lacks_bytes {
+        return Some(program);
+    }
+    let assembly = crate::assemble(program.isa(), "", program.text.as_bytes()).ok()?;
+    assembly.warnings.is_empty().then(|| program.with_bytes(assembly))
 }
 
 /// A program that is expanded, and whose instructions are known.
@@ -176,15 +175,6 @@ impl<'a> Job<'a> {
         prune::prune(input, &mut unit, &mut reporter);
         let redefines_stock = select::select(input, &mut unit, &mut reporter);
         Self { unit, reporter, redefines_stock }
-    }
-
-    fn finish(
-        self,
-        input: &Input,
-        built: Option<(Text, Assembly, Layout)>,
-    ) -> Result<Program, Diagnostics> {
-        let Some((text, assembly, layout)) = built else { return Err(self.reporter.finish()) };
-        Ok(self.describe(input, layout, || text).with_bytes(assembly))
     }
 
     /// The program, without its bytes.

@@ -164,6 +164,10 @@ impl Search<'_, '_> {
 
     fn name(&mut self, name: &Word, context: Context) {
         let symbols = &self.unit.symbols;
+        // A parameter may be named like a register, but nothing else that can be reached.
+        if symbols.entry(name).is_some() && symbols.is_file(context.frame) {
+            return;
+        }
         let variable = || Some(symbols.member(name, context)?.variable);
         symbols.lookup(name, context).or_else(variable).into_iter().for_each(|id| self.reach(id));
     }

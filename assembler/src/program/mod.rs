@@ -35,6 +35,8 @@ pub struct Program {
     isa: Isa,
     pub(crate) redefines_stock: bool,
     instruction_count: usize,
+    /// Whether its text is still to be assembled. No such program leaves this crate.
+    pub(crate) lacks_bytes: bool,
     pub(crate) index: Arc<LazyIndex>,
     tables: Tables,
     /// The symbols that name addresses, as indices sorted by address.
@@ -203,6 +205,7 @@ impl Program {
             isa,
             redefines_stock: false,
             instruction_count: 0,
+            lacks_bytes: false,
             index: lazy_index(Arc::default),
             tables,
             landmarks,
@@ -216,7 +219,13 @@ impl Program {
         let instructions =
             assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
         let memory_used = self.memory_used.max(assembly.bytes.len() as u64);
-        Self { instruction_count: instructions.count(), memory_used, bytes: assembly.bytes, ..self }
+        Self {
+            instruction_count: instructions.count(),
+            memory_used,
+            bytes: assembly.bytes,
+            lacks_bytes: false,
+            ..self
+        }
     }
 
     /// The instruction set of the text: the IO level's, unless another was named.

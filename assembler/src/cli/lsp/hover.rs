@@ -47,7 +47,7 @@ pub fn hover(view: &View) -> Answer {
 pub fn describe(built: &Built, id: DefinitionId) -> String {
     let index = built.index();
     // A line with an error takes no room.
-    let is_unsure = built.analysis.program.is_none() && is_placed(&index[id]);
+    let is_unsure = !built.is_sound() && is_placed(&index[id]);
     let line = code_block("symphony", &declaration(index, &index[id]));
     let value = value(&index[id]).map(|value| match index[id].value {
         Some(index::Value::String(_)) => code_block("text", &value),
@@ -111,8 +111,7 @@ fn comment(text: &str) -> Option<String> {
 
 /// What the line at an offset has become, the first time that it was expanded.
 fn bytes_of_line(view: &View, offset: usize, is_call: bool) -> Option<String> {
-    let (program, sources, file) =
-        (view.built.analysis.program.as_ref()?, view.index().sources(), view.file?);
+    let (program, sources, file) = (view.built.program()?, view.index().sources(), view.file?);
     let number =
         sources.line_number(symphony_assembler::diagnostic::Span::new(file, offset..offset));
     let line = Line { file: sources.ids().position(|it| it == file)?, number };

@@ -182,7 +182,7 @@ fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Ref
     let (index, sources) = (built.index(), built.index().sources());
     let has_name =
         |text: &str| format!(".{text}.").contains(&format!(".{}.", old.trim_start_matches('.')));
-    if let Some(program) = &built.analysis.program {
+    if let Some(program) = built.program() {
         let mut tested = program.settings.tests.iter().flat_map(|test| &test.variables);
         let is_place = matches!(kind, DefinitionKind::Variable | DefinitionKind::Field);
         return match tested.find(|(name, _)| is_place && has_name(name)) {
@@ -217,9 +217,8 @@ fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Ref
 
 fn compare(before: &Built, after: &Built, new: &str) -> Result<(), Refusal> {
     let errors = |built: &Built| built.analysis.diagnostics.errors().count();
-    let bytes = |built: &'_ Built| {
-        (built.analysis.program.as_ref().map(|it| it.bytes.clone()), built.in_game.clone())
-    };
+    let bytes =
+        |built: &'_ Built| (built.program().map(|it| it.bytes.clone()), built.in_game.clone());
     let is_old =
         |message: &str| before.analysis.diagnostics.errors().any(|it| it.message == message);
     let why = match after.analysis.diagnostics.errors().find(|it| !is_old(&it.message)) {
