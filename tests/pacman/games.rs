@@ -10,6 +10,9 @@ use crate::model::space::Way;
 use crate::model::{BLINKY, CLYDE, Event, INKY, Outcome, PINKY, Rules};
 use crate::rom::{Random, Rom};
 
+/// What docs/performance.md gives for long games.
+const WORST_FRAME: u64 = 3700;
+
 /// Plays through the levels, with as many lives as that takes, and returns what happened. The
 /// player has spells of pressing at random and of pressing nothing.
 fn play(rules: Rules, levels: std::ops::RangeInclusive<u32>, seed: u64) -> BTreeSet<Event> {
@@ -18,7 +21,8 @@ fn play(rules: Rules, levels: std::ops::RangeInclusive<u32>, seed: u64) -> BTree
     let (mut spell, mut is_wild) = (0, false);
     for _ in 0..30_000 * levels.clone().count() {
         if game.model.progress.level.0 > *levels.end() {
-            game.rom.assert_within_budget();
+            println!("WORST {rules:?} {levels:?} {}", game.rom.worst_frame());
+            game.rom.assert_smooth(WORST_FRAME);
             return game.model.events;
         }
         if spell == 0 && random.below(1500) == 0 {

@@ -47,22 +47,26 @@ fn random_session(variant: Option<&str>, length: Duration, engine: Engine) -> Se
     Session::new(program, &Script::random_keys(3, length), engine).unwrap()
 }
 
-fn assert_smooth(variant: Option<&str>, minutes: u64) {
+fn assert_smooth(variant: Option<&str>, minutes: u64) -> u64 {
     let length = Duration::from_secs(60 * minutes);
     let mut session = random_session(variant, length, Engine::Interpreter);
     let check = Check::new(&session, session.program().settings.check.budget);
     let report = check.play(&mut session, Limit::NONE.or_time(length));
     assert!(report.smooth && report.frames > 2000 * minutes, "{report}");
+    report.worst_cycles
 }
 
 #[test]
 fn ten_minutes_of_random_keys_are_smooth() {
-    assert_smooth(None, 10);
+    let worst = assert_smooth(None, 10);
+    assert!(worst <= 3400, "{worst}");
 }
 
 #[test]
 fn the_other_variants_are_smooth_too() {
-    VARIANTS[1..].iter().for_each(|&variant| assert_smooth(variant, 1));
+    for &variant in &VARIANTS[1..] {
+        assert_smooth(variant, 1);
+    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ const GRID_HEIGHT = map_height + 2 * MARGIN
 const GRID_ROW = GRID_WIDTH * Cell.size
 const FIRST_CELL = grid + MARGIN * GRID_ROW + MARGIN * Cell.size
 
-const JOB_ROUND_CYCLES = 10         ; what maze_each and food_each add to a routine's own
+const JOB_ROUND_CYCLES = 11         ; what maze_each and food_each add to a routine's own
 const GRID_ROW_CYCLES = 8 * GRID_WIDTH + 5
 const TILE_READ_CYCLES = 35
 const EXITS_CYCLES = 45

@@ -1,6 +1,6 @@
 ; What the keys do.
 
-const KEY_CYCLES = 90
+const KEY_CYCLES = 130
 
 .ram
     key_seen: U32                   ; 0 or 1

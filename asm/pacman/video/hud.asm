@@ -10,7 +10,7 @@ const BLANK_DIGIT = 0xF
 const DIGIT_DRAW_CYCLES = GLYPH_CYCLES + 85
 const DIGIT_CYCLES = DIGIT_DRAW_CYCLES + GLYPH_BOX_CYCLES + 65  ; in play, with choosing and noting it
 const SAVE_CYCLES = 40
-const LATE_SHIFT = 5                ; a digit may overdraw by 32 cycles for each frame of waiting,
+const LATE_SHIFT = 6                ; a digit may overdraw by 64 cycles for each frame of waiting,
 const HUD_PATIENCE = 13             ; and from this frame on
 const OVERDUE_SHIFT = 11            ; by 2,048
 
