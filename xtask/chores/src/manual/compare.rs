@@ -75,8 +75,12 @@ fn play(game: &str, variant: Option<String>) -> anyhow::Result<Entry> {
 
 /// The screen early in a game, which any arrow starts.
 fn screenshot(program: Arc<Program>) -> Picture {
-    // PacMan has a long opening, and a snake that nobody steers soon crashes.
-    let seconds = if program.name == "pacman" { 7.3 } else { 0.9 };
+    // PacMan and Breakout have long openings, and a snake that nobody steers soon crashes.
+    let seconds = match program.name.as_str() {
+        "pacman" => 7.24,
+        "breakout" => 3.0,
+        _ => 0.9,
+    };
     let mut game = Game::boot_with(program, "");
     game.run_seconds(1.5);
     game.tap(Key::Right);
