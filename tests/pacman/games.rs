@@ -8,7 +8,7 @@ use crate::lockstep::Lockstep;
 use crate::model::level::Level;
 use crate::model::space::Way;
 use crate::model::{BLINKY, CLYDE, Event, INKY, Outcome, PINKY, Rules};
-use crate::rom::{Random, Rom};
+use crate::rom::Random;
 
 /// What docs/performance.md gives for long games.
 const WORST_FRAME: u64 = 3700;
@@ -21,7 +21,6 @@ fn play(rules: Rules, levels: std::ops::RangeInclusive<u32>, seed: u64) -> BTree
     let (mut spell, mut is_wild) = (0, false);
     for _ in 0..30_000 * levels.clone().count() {
         if game.model.progress.level.0 > *levels.end() {
-            println!("WORST {rules:?} {levels:?} {}", game.rom.worst_frame());
             game.rom.assert_smooth(WORST_FRAME);
             return game.model.events;
         }
