@@ -6,7 +6,7 @@ mod licences;
 mod web;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -28,12 +28,15 @@ enum Task {
     },
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         #[cfg(feature = "web")]
         Task::Web { output } => web::build(output),
         Task::Licences { folders } => licences::write(&licences::COMMANDS, &folders),
-    }
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    eprintln!("Error: {error:#}");
+    ExitCode::FAILURE
 }
 
 /// The top folder of the checkout.
