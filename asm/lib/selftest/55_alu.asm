@@ -110,7 +110,7 @@ st_sweep:
 
 ; ---- The operands ----
 
-const ST_OPERAND_A = -1              ; in place of an opcode: just that operand
+const ST_OPERAND_A = -1             ; in place of an opcode: just that operand
 const ST_OPERAND_B = -2
 
 ; An op's results on irregular operands, for the faults that no regular pattern provokes.
