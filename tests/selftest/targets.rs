@@ -71,3 +71,11 @@ fn the_text_that_a_player_pastes_is_graded_on_the_same_terms() {
     assert_eq!(pasted.units, built.units);
     assert_eq!(pasted.memory_needed, built.memory_needed);
 }
+
+#[test]
+fn an_address_in_a_pasted_text_is_no_check() {
+    let source = "const CHECK_JUMP = 4\ncheck_alu: load_32 r1, [check_alu + 4]\njmp $";
+    let pasted = symphony_tests::build_source(&symphony_tests::build_source(source).text);
+    let units = Validation::new(&pasted, Default::default()).units;
+    assert_eq!(units.get(4), Some(Unit::Jump));
+}

@@ -20,7 +20,8 @@ impl Units {
         let checks = constants(program).filter_map(|(name, value)| {
             let mut words = name.split('_');
             words.find(|word| word.eq_ignore_ascii_case("check"))?;
-            Some((u16::try_from(value).ok()?, Unit::from_name(words.next()?)?))
+            let check = u16::try_from(value).ok().filter(|&it| it <= Verdict::LAST_CHECK)?;
+            Some((check, Unit::from_name(words.next()?)?))
         });
         Units(checks.collect())
     }
@@ -44,11 +45,14 @@ impl Units {
 
 /// What a text that was built to be pasted into the game says of itself.
 const BUILT: &str = "Written by `assembler build`";
+/// Starts the name that such a text gives to an address near a label.
+const NEAR_LABEL: &str = "at_";
 
 /// A program's constants. A built text keeps some only as comments, `; NAME = 7`, and those come
 /// first. In a source, a comment is only a comment.
 pub(super) fn constants(program: &Program) -> impl Iterator<Item = (&str, i64)> {
     let built = program.files().iter().filter(|file| file.text.contains(BUILT));
+    let is_built = built.clone().next().is_some();
     let lines = built.flat_map(|file| file.text.lines());
     let commented = lines.filter_map(|line| {
         let (name, rest) = line.strip_prefix("; ")?.split_once(" = ")?;
@@ -56,6 +60,7 @@ pub(super) fn constants(program: &Program) -> impl Iterator<Item = (&str, i64)> 
         Some((name, symphony_assembler::parse_number(number)?.try_into().ok()?))
     });
     let defined = program.symbols().iter().filter(|it| it.kind == SymbolKind::Constant);
+    let defined = defined.filter(move |it| !(is_built && it.name.starts_with(NEAR_LABEL)));
     commented.chain(defined.map(|it| (it.name.as_str(), it.value)))
 }
 
