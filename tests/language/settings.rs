@@ -73,6 +73,7 @@ fn settings_choose_values_and_sources() {
     let cases = [
         ("", [3, 30]),
         ("-D LIVES=5 -D EXTRA", [5, 20]),
+        ("-D lives=5 -D Extra", [5, 20]),
         ("--variant tiny", [1, 30]),
         ("--variant also-tiny -D LIVES=9", [9, 30]),
     ];
@@ -85,6 +86,7 @@ fn settings_choose_values_and_sources() {
 fn a_value_out_of_range_gets_one_sentence() {
     let cases = [
         ("-D LIVES=6", "`LIVES` can be 1 to 5, not 6"),
+        ("-D lives=6", "`LIVES` can be 1 to 5, not 6"),
         ("-D EXTRA=-1", "`EXTRA` can be 0 or 1, not -1"),
         ("--variant also-tiny -D LIVES=2", "`LIVES` can be 3 to 9, not 2"),
     ];

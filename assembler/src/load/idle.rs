@@ -21,7 +21,8 @@ pub(super) fn idle_options(
     {
         warnings.push(Diagnostic::warning("`--map` has no effect: this program uses no map"));
     }
-    for (name, _) in options.constants.iter().filter(|(name, _)| !is_used(name)) {
+    let names = options.constants.iter().map(|(name, _)| recipe.meant(name));
+    for name in names.filter(|name| !is_used(name)) {
         let used = index.references().iter().map(|it| &index[it.definition]);
         let constants = used.filter(|it| it.kind == DefinitionKind::Constant).map(|it| &*it.name);
         let unknown = index.unknown_names().iter().map(|&span| index.sources().slice(span));

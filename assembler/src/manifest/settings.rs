@@ -46,15 +46,25 @@ pub(crate) struct Condition {
 }
 
 impl Recipe {
+    /// What `-D` means by a name. A setting's may be typed in another letter case.
+    pub fn meant<'a>(&'a self, name: &'a str) -> &'a str {
+        let names = self.declared_settings.iter().map(|setting| &*setting.name);
+        match names.filter(|it| it.eq_ignore_ascii_case(name)).collect::<Vec<_>>()[..] {
+            [only] if !self.declared.contains_key(name) => only,
+            _ => name,
+        }
+    }
+
     /// Adds or replaces a constant, as `-D` does.
     pub fn define(&mut self, name: &str, value: i64) -> Result<(), Box<Diagnostic>> {
         if !is_name(name) {
             return Err(Diagnostic::error(format!("`{name}` cannot be a constant's name")).into());
         }
-        if let Some(refusal) = self.setting(name).and_then(|it| it.refusal(value)) {
+        let name = self.meant(name).to_owned();
+        if let Some(refusal) = self.setting(&name).and_then(|it| it.refusal(value)) {
             return Err(refusal.into());
         }
-        self.constants.insert(name.into(), value);
+        self.constants.insert(name, value);
         Ok(())
     }
 
