@@ -13,8 +13,10 @@ impl<'a> Expander<'a, '_, '_> {
             self.uses_library = true;
             if !(self.input.dialect.symphony && self.input.dialect.isa.is_big_endian()) {
                 self.unit.abandoned |= !self.early;
-                let error = Diagnostic::error("the library needs a Symphony");
-                return self.report(error.label(span, "this instruction set is not one"));
+                let cause = self.input.dialect.isa.as_symphony().err();
+                let error = Diagnostic::error("the library needs a Symphony").at(span);
+                return self
+                    .report(cause.iter().map(|it| it.to_string()).fold(error, Diagnostic::note));
             }
         }
         for name in names {

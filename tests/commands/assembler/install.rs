@@ -207,7 +207,8 @@ fn it_installs_what_build_gives_for_the_players_symphony() {
     }
     player.add_architecture(ARCHITECTURE, "[instructions]\nnop\n00000000\n");
     player.folder.refuses("install pacman", 1, "pacman needs a Symphony");
-    player.folder.refuses("install mine", 1, "mine needs a Symphony");
+    player.folder.refuses("install mine", 1, "the library needs a Symphony");
+    player.folder.refuses("install mine", 1, "this instruction set is no Symphony: ");
 }
 
 #[test]
