@@ -48,15 +48,16 @@ fn a_copy_of_any_game_builds_the_same_bytes() {
 }
 
 #[test]
-fn a_copy_keeps_the_comments_and_leaves_out_other_variants_files() {
+fn a_copy_keeps_the_comments_and_the_sources_that_a_constant_brings_in() {
     let folder = Folder::with(&[]);
     folder.output("new mine --from PacMan --variant mini");
     let manifest = folder.read("mine/rom.toml");
     let tile = manifest.lines().find(|line| line.starts_with("TILE = 5 "));
     assert!(tile.is_some_and(|line| line.contains('#')), "{manifest}");
-    assert!(
-        folder.path("mine/sprites/blinky.png").is_file() && !folder.path("mine/level").exists()
-    );
+    assert!(folder.path("mine/sprites/blinky.png").is_file());
+    let [copy, original] = ["mine", "pacman --variant mini"]
+        .map(|program| folder.output(&format!("build {program} -D SNACKMAN=1 --format bin")));
+    assert!(copy == original);
 }
 
 #[test]

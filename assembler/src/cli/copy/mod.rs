@@ -6,7 +6,7 @@ use anyhow::bail;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::closest;
 use symphony_assembler::files::{Location, MAX_TEXT_BYTES, Memory, printable, text};
-use symphony_assembler::{Variant, assets, bundled_games, outline};
+use symphony_assembler::{assets, bundled_games, outline};
 
 const MAP: &str = "map.png";
 const SPRITES: &str = "sprites";
@@ -31,14 +31,8 @@ pub fn project(game: &str, variant: Option<&str>, name: &str) -> anyhow::Result<
     let home = manifest.parent();
 
     let mut project = Project::new();
-    let is_listed = |file: &Location| outline.variants.iter().any(|it| lists(it, file));
-    for file in files_below(&home)? {
-        let is_source = chosen.sources.iter().any(|it| it.location == file);
-        // What no variant lists is there to be included, or is for the tests.
-        if is_source || (!is_listed(&file) && file != *manifest) {
-            project
-                .push((file.path().strip_prefix(home.path())?.into(), file.read(MAX_TEXT_BYTES)?));
-        }
+    for file in files_below(&home)?.into_iter().filter(|file| file != manifest) {
+        project.push((file.path().strip_prefix(home.path())?.into(), file.read(MAX_TEXT_BYTES)?));
     }
     for sprite in &chosen.sprites {
         let name = Path::new(sprite.path().file_name().unwrap_or_default()).with_extension("png");
@@ -50,11 +44,6 @@ pub fn project(game: &str, variant: Option<&str>, name: &str) -> anyhow::Result<
     let own = manifest::of_variant(&text(&manifest.read(MAX_TEXT_BYTES)?), &home, chosen, name)?;
     project.push((manifest.path().strip_prefix(home.path())?.into(), own.into()));
     Ok(project)
-}
-
-fn lists(variant: &Variant, file: &Location) -> bool {
-    let sources = variant.sources.iter().map(|it| &it.location);
-    sources.chain(&variant.sprites).chain(&variant.map).any(|it| it == file)
 }
 
 fn files_below(place: &Location) -> anyhow::Result<Vec<Location>> {
