@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Severity, Sources, Span};
-use symphony_assembler::files::printable;
+use symphony_assembler::files::{BOM, printable};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
 
@@ -65,7 +65,7 @@ fn quote(sources: &Sources, span: Span, remark: &str) -> Option<Quote> {
     let end = span.range().end.clamp(start, line.end.min(start + LONGEST_QUOTE));
     let text = |from, to| {
         let text = String::from_utf8_lossy(&sources.bytes(span.file)[from..to]);
-        printable(&text.trim_start_matches('\u{FEFF}').replace('\t', "    "))
+        printable(&text.trim_start_matches(BOM).replace('\t', "    "))
     };
     Some(Quote {
         place: place.to_string(),

@@ -2,7 +2,7 @@
 
 use super::{ppm, refusal};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::files::{Disk, Files, Location};
+use crate::files::{BOM, Disk, Files, Location};
 use png::{BitDepth, Transformations};
 use std::io::Cursor;
 
@@ -37,7 +37,7 @@ pub fn to_png(file: &Location) -> Result<Vec<u8>, Diagnostics> {
 
 /// The format is told from the contents, whatever the file is called.
 fn decode(bytes: &[u8]) -> Result<Image, String> {
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    let bytes = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes);
     match bytes {
         [b'P', b'3' | b'6', ..] => ppm::decode(bytes),
         [0x89, b'P', b'N', b'G', ..] => decode_png(bytes),

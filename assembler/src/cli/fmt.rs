@@ -2,7 +2,6 @@
 
 use crate::{home, tell};
 use anyhow::{Context, bail, ensure};
-use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{self, Disk, printable_path};
@@ -63,12 +62,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn lay_out(path: &Path, isa: Option<&Isa>, check: bool) -> Result<bool, Diagnostics> {
     let is_piped = path == Path::new("-");
     let unreadable = |cause| files::FileError::new("read", path, cause);
-    let mut old = Vec::new();
-    if is_piped {
-        std::io::stdin().read_to_end(&mut old).map_err(unreadable)?;
-    } else {
-        old = files::read(path, files::MAX_TEXT_BYTES)?;
-    }
+    let limit = files::MAX_TEXT_BYTES;
+    let old = if is_piped { files::read_stdin(limit)? } else { files::read(path, limit)? };
     let isas = match isa {
         Some(isa) => vec![isa.clone()],
         None if is_piped => Vec::new(),

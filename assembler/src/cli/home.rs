@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::editing::path_key;
 use symphony_assembler::files::{FileKind, Files, Location};
-use symphony_assembler::{BuildOptions, Isa, ListedSource, Outline, Variant, analyze, outline};
-
-pub const MANIFEST: &str = "rom.toml";
+use symphony_assembler::{
+    BuildOptions, Isa, ListedSource, MANIFEST_FILE, Outline, Variant, analyze, outline,
+};
 
 /// The ISAs that a source is built for, or none if that cannot be told. `file` is absolute.
 pub fn isas(files: &dyn Files, file: &Path) -> Result<Vec<Isa>, Diagnostics> {
@@ -43,7 +43,7 @@ pub fn listings<'a>(
 
 /// The nearest first.
 pub fn manifests_above(files: &dyn Files, file: &Path) -> impl Iterator<Item = PathBuf> {
-    above(files, file, MANIFEST, usize::MAX)
+    above(files, file, MANIFEST_FILE, usize::MAX)
 }
 
 /// The `spec.isa` beside a file or in the folder above. In a save folder, it may be further up.

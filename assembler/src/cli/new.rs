@@ -4,6 +4,7 @@ use crate::copy::{self, Project};
 use anyhow::{Context, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
+use symphony_assembler::MANIFEST_FILE;
 use symphony_assembler::files::{self, printable_path};
 
 const EXAMPLES: &str = "\
@@ -60,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => "The game is in main.asm",
     };
     let has_tests = |(path, text): &(PathBuf, Vec<u8>)| {
-        path == Path::new("rom.toml") && files::text(text).contains("[[test]]")
+        path == Path::new(MANIFEST_FILE) && files::text(text).contains("[[test]]")
     };
     let trial = match project.iter().any(has_tests) {
         true => format!("simulator test {program}           runs the tests in rom.toml"),
@@ -79,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn starter(name: &str) -> Project {
     let manifest = MANIFEST.replacen("\"NAME\"", &toml::Value::from(name).to_string(), 1);
-    let files = OTHER_FILES.into_iter().chain([("rom.toml", &*manifest)]);
+    let files = OTHER_FILES.into_iter().chain([(MANIFEST_FILE, &*manifest)]);
     files.map(|(path, text)| (path.into(), text.into())).collect()
 }
 

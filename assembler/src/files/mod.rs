@@ -16,7 +16,7 @@ pub use store::{Disk, FileKind, Files, Memory, Overlay};
 use std::borrow::Cow;
 use std::fmt;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,6 +28,10 @@ pub(crate) const LIBRARY_FOLDER: &str = "asm/lib";
 /// The largest text file that is read, in bytes.
 #[doc(hidden)]
 pub const MAX_TEXT_BYTES: u64 = 128 << 20;
+
+/// The byte order mark, with which some editors start a file in UTF-8.
+#[doc(hidden)]
+pub const BOM: &str = "\u{FEFF}";
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -230,6 +234,15 @@ fn without_dots(path: &Path) -> PathBuf {
 #[doc(hidden)]
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     Location::from(path).read(limit)
+}
+
+/// All of stdin, or an error if that is more than `limit` bytes.
+#[doc(hidden)]
+pub fn read_stdin(limit: u64) -> Result<Vec<u8>, FileError> {
+    Location::from("stdin").contents(limit, |_| {
+        let mut bytes = Vec::new();
+        io::stdin().take(limit.saturating_add(1)).read_to_end(&mut bytes).map(|_| bytes)
+    })
 }
 
 fn too_large(limit: u64) -> io::Error {

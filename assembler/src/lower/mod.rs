@@ -1,9 +1,10 @@
 //! Our source language to the game's.
 //!
 //! The passes, in order: `expand` unfolds macros, conditionals and repeats into a flat list of
-//! items and a table of symbols; `prune` drops the library's unused ones; `select` decides what each instruction is; `layout` gives out
-//! addresses until they settle; `emit` writes the text; the game's assembler makes the bytes; and
-//! `describe` records what came from where. `indexing` lists the names, errors or not. Values are worked out on demand, by `evaluate`.
+//! items and a table of symbols; `prune` drops the library's unused ones; `select` decides what
+//! each instruction is; `layout` gives out addresses until they settle; `emit` writes the text; the
+//! game's assembler makes the bytes; and `describe` records what came from where. `indexing` lists
+//! the names, errors or not. Values are worked out on demand, by `evaluate`.
 
 mod addresses;
 mod aliases;

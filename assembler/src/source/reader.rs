@@ -3,7 +3,7 @@
 use super::line::Parser;
 use super::{Dialect, Kind, Module, Name, Statement, Word, Words, lexer};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
-use crate::files::{FileError, Files, Location};
+use crate::files::{BOM, FileError, Files, Location};
 use crate::isa::ADDRESS_SPACE;
 use crate::scan::hidden_line;
 use rustc_hash::FxHashMap;
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn parse(&mut self, name: &str, bytes: Arc<[u8]>) -> Module {
-        let bytes = &bytes.strip_prefix(b"\xEF\xBB\xBF").map(Arc::from).unwrap_or(bytes);
+        let bytes = &bytes.strip_prefix(BOM.as_bytes()).map(Arc::from).unwrap_or(bytes);
         let file = self.sources.add_at(name, self.reading.last(), bytes.clone());
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             let error =

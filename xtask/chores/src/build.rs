@@ -23,7 +23,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = crate::root().join("asm").join(&args.game);
     // Paths in messages are shorter from here.
     let here = std::env::current_dir().unwrap_or_default();
-    let manifest = folder.strip_prefix(here).unwrap_or(&folder).join("rom.toml");
+    let manifest =
+        folder.strip_prefix(here).unwrap_or(&folder).join(symphony_assembler::MANIFEST_FILE);
     ensure!(
         manifest.is_file(),
         "there is no game `{}`; the games are {}",

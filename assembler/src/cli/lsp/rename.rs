@@ -4,7 +4,6 @@
 use super::built::{Built, Target};
 use super::navigate::namesakes;
 use super::protocol::{Answer, Location, Refusal, edit, parameter};
-use super::text::BOM;
 use super::view::{Locator, View};
 use super::watch::Buffers;
 use crate::home;
@@ -13,9 +12,10 @@ use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use symphony_assembler::MANIFEST_FILE;
 use symphony_assembler::diagnostic::{Sources, Span};
 use symphony_assembler::editing::{TokenKind, WordKind, path_key, tokens};
-use symphony_assembler::files::{self, Files, MAX_TEXT_BYTES};
+use symphony_assembler::files::{self, BOM, Files, MAX_TEXT_BYTES};
 use symphony_assembler::index::{DefinitionId, DefinitionKind};
 
 /// The places that spell the name, each by its file's [`path_key`] and its offset.
@@ -92,7 +92,7 @@ fn builds(view: &View, id: DefinitionId) -> Vec<Rc<Built>> {
     programs.extend(includers(&workspace.buffers, home).map(|it| workspace.alone(&it)));
     let mut targets: Vec<Target> = vec![view.built.target.clone()];
     for program in programs {
-        let is_manifest = program.program.ends_with(home::MANIFEST);
+        let is_manifest = program.program.ends_with(MANIFEST_FILE);
         let all = if is_manifest { workspace.builds_of(&program.program) } else { vec![program] };
         let is_listed = |it: &Target| {
             let outline = workspace.outline(&it.program);

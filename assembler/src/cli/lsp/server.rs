@@ -4,7 +4,6 @@
 use super::inbox::{Event, Inbox};
 use super::problems::Problems;
 use super::protocol::{Answer, Range, Refusal, edit, parameter};
-use super::text::BOM;
 use super::view::View;
 use super::workspace::{Language, Workspace};
 use super::{colours, complete, hover, library, navigate, rename, signature, symbols, uri};
@@ -15,6 +14,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 use symphony_assembler::editing;
+use symphony_assembler::files::BOM;
 
 /// How long after the last message problems are looked for, and how often after that.
 const SETTLING: Duration = Duration::from_millis(25);

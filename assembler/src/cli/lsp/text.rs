@@ -2,8 +2,8 @@
 
 use super::protocol::{Position, Range};
 use std::sync::Arc;
+use symphony_assembler::files::BOM;
 
-pub const BOM: &str = "\u{FEFF}";
 /// About how many bytes are counted for one position, however long its line is.
 const STRIDE: usize = 128;
 

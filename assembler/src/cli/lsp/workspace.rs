@@ -1,10 +1,10 @@
 //! The open texts, the programs that they are part of, and those programs' analyses.
 
 use super::built::{Built, Target};
-use super::text::{BOM, Text};
+use super::text::Text;
 use super::watch::{Buffers, Kept};
 use super::{library, uri};
-use crate::home::{self, MANIFEST};
+use crate::home;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::editing::path_key;
-use symphony_assembler::files::{FileKind, Files};
-use symphony_assembler::{BuildOptions, ListedSource, Outline, Variant, outline};
+use symphony_assembler::files::{BOM, FileKind, Files};
+use symphony_assembler::{BuildOptions, ListedSource, MANIFEST_FILE, Outline, Variant, outline};
 
 /// How deep in the editor's folders manifests are looked for, and among how many files at most.
 const DEEPEST_MANIFEST: usize = 5;
@@ -42,7 +42,7 @@ impl Document {
     pub fn language(&self) -> Language {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         match name.rsplit('.').next() {
-            _ if name == MANIFEST => Language::Manifest,
+            _ if name == MANIFEST_FILE => Language::Manifest,
             Some("isa") => Language::Isa,
             Some("toml") => Language::Foreign,
             _ => Language::Source,
@@ -115,7 +115,7 @@ impl Workspace {
             walk.into_iter().filter_entry(is_shown).take(MOST_FILES).flatten()
         });
         self.manifests =
-            walks.filter(|it| it.file_name() == MANIFEST).map(|it| it.into_path()).collect();
+            walks.filter(|it| it.file_name() == MANIFEST_FILE).map(|it| it.into_path()).collect();
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {

@@ -8,6 +8,7 @@ mod spacing;
 use super::{Token, TokenKind, tokens};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
+use crate::files::BOM;
 use lines::{Line, Role};
 use spacing::Spacing;
 use std::ops::Range;
@@ -16,7 +17,6 @@ use std::ops::Range;
 const STEP: usize = 4;
 /// Where a comment starts after code that is short enough, unless it is at a later tab stop.
 const COMMENT_COLUMN: usize = 36;
-const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// Why a text cannot be laid out, and where.
 struct Refusal(Range<usize>, String);
@@ -26,7 +26,7 @@ struct Refusal(Range<usize>, String);
 /// `isas` are all that it is built for. If none is known, its comments are taken to be Symphony's,
 /// and whatever touches stays touching.
 pub fn format(name: &str, source: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Diagnostics> {
-    let text = source.strip_prefix(BOM).unwrap_or(source);
+    let text = source.strip_prefix(BOM.as_bytes()).unwrap_or(source);
     let bom = &source[..source.len() - text.len()];
     lay_out(text, isas).map(|laid_out| [bom, &laid_out].concat()).map_err(|Refusal(range, why)| {
         let mut sources = Sources::default();

@@ -1,7 +1,6 @@
 //! Commands from a file or a pipe.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -51,7 +50,7 @@ impl Batch {
     pub fn run(&mut self, debugger: &mut Debugger, path: Option<&Path>) -> Result<()> {
         let (name, bytes) = match path {
             Some(path) => (files::printable_path(path), files::read(path, MAX_FILE_BYTES)?),
-            None => ("<stdin>".to_owned(), read_stdin()?),
+            None => ("<stdin>".to_owned(), files::read_stdin(MAX_FILE_BYTES)?),
         };
         // A carriage return alone ends a line too, as it does in a key file.
         let text = files::text(&bytes).replace("\r\n", "\n");
@@ -72,19 +71,6 @@ impl Batch {
         }
         Ok(())
     }
-}
-
-fn read_stdin() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin()
-        .take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .context("cannot read the commands")?;
-    ensure!(
-        bytes.len() as u64 <= MAX_FILE_BYTES,
-        "the commands are over {MAX_FILE_BYTES} bytes long"
-    );
-    Ok(bytes)
 }
 
 impl Host for Batch {
