@@ -14,6 +14,7 @@ const QUIET_COLOUR = 0b100_100_10
 
 ; The title. An arrow or Enter plays, and any other key opens the settings.
 main:
+    call text_show                  ; an empty page, where the screen would show the program
     call text_begin
     mov r2, 11
     call draw_logo

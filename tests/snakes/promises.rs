@@ -39,7 +39,7 @@ fn the_text_is_small_ascii_in_the_sixty_forms() {
 
 #[test]
 fn the_screen_is_black_at_once_instead_of_showing_the_program() {
-    for name in ["snekorama", "snake2"] {
+    for name in ["psnake", "snekorama", "snake2"] {
         let mut game = Game::boot(name, None);
         game.machine_mut().run(16);
         let picture = game.picture();
