@@ -38,6 +38,10 @@ fn it_is_small() {
 fn it_catches_every_fault_that_the_check_can_see() {
     let grades = level::grade(&rom::program(LEVEL), Config::default(), 0, Fault::all()).unwrap();
     assert_eq!(grades.missed().count(), 0, "{grades}");
+    // The drive finds them all. What only the game finds is luck, which another maze may lack.
+    let mut game = in_the_level(rom::program(LEVEL), &Persistent::default());
+    game.run_to("level_show");
+    assert!(grades.last_catch() < Some(game.machine().cycles()), "{grades}");
     // What is said to be out of the check's sight is so.
     for (fault, failure) in grades.trials() {
         assert_eq!(level::blind_spot(*fault).is_some(), failure.is_none(), "{fault}");

@@ -20,6 +20,7 @@ level_start:
     const .press = r4
     keyboard r1
     store_32 [KEY_TAKEN_EARLY], r1
+    cmp r1, scratch                 ; a `cmp` that also stores must show before it spoils this loop
     mov .step, 0
 .next:
     lookup_8 r2, script_keys, .step

@@ -66,6 +66,14 @@ drive_registers:
     asr r3, r1, distance
 .endmacro
 
+; An op that also stores A at B shows here, as B is compared memory. This comes before the
+; patterns: a store into the code would lead both CPUs astray alike.
+drive_stray_stores:
+    li r1, UNEVEN
+    mov r2, scratch
+    drive_ops r2
+    drive_ops scratch + 4
+
 ; Every pattern meets every other.
 drive_alu:
     const .a = r4
@@ -85,9 +93,6 @@ drive_alu:
     .endrepeat
     drive_shifts WORD_BITS - 1
     next_pattern .a, .next_a
-    mov r2, scratch                 ; where a store that should not happen would show
-    drive_ops r2
-    drive_ops scratch + 4
     each_half_pattern drive_equality
 
 ; `cmp` gives so few bits that only equal operands show every wire of an immediate.
