@@ -26,6 +26,7 @@ fn run(folder: &Folder, entry: &str) {
         ["HOME", "USERPROFILE", "APPDATA", "XDG_DATA_HOME"].map(|it| (it, folder.path("home")));
     let output = command.args(words).current_dir(folder.path("")).envs(home).output().unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let said = said.replace(std::path::MAIN_SEPARATOR, "/");
     assert_eq!(output.status.success(), !entry.contains("\nError:"), "`{typed}` said:\n{said}");
     lines.for_each(|line| assert!(said.contains(line), "`{typed}` did not say `{line}`:\n{said}"));
 }
