@@ -49,7 +49,8 @@ test("PacMan runs at once, takes keys, is heard and keeps its high score", async
   await page.goto(ADDRESS);
   const title = async () => {
     await shown(page, ".speed", /^1 MHz$/).waitFor();
-    await until("the title", async () => (await picture(page)).colours > 6);
+    // The scores are drawn over several frames, and are whole before a ghost brings a tenth colour.
+    await until("the title's first ghost", async () => (await picture(page)).colours >= 10);
     return highScore(page);
   };
   const blank = await title();
