@@ -9,9 +9,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
-use symphony_assembler::BuildOptions;
-use symphony_assembler::editing::analyze_lazily;
 use symphony_assembler::files::{Disk, Memory, Overlay};
+use symphony_assembler::{BuildOptions, analyze};
 use wait4::Wait4;
 
 mod programs;
@@ -79,32 +78,28 @@ fn scaling(other: Option<&OsStr>, folder: &Path) {
     }
 }
 
-/// Analyses PacMan as the language server does, with one more line in an unsaved file. A hover
-/// needs the bytes too.
-fn keystroke(line: &str, is_sound: bool, hovers: bool) -> Cost {
+/// Analyses PacMan as the language server does, with one more line in an unsaved file.
+fn keystroke(line: &str, is_sound: bool) -> Cost {
     let game = Path::new(env!("CARGO_MANIFEST_DIR")).join("../asm/pacman");
     let file = game.join("main.asm");
     let unsaved = Memory::from_iter([(&file, fs::read_to_string(&file).unwrap() + line)]);
     let start = ProcessTime::now();
-    let (analysis, program) =
-        analyze_lazily(&Overlay(&unsaved, &Disk), &game, &BuildOptions::default());
-    assert_eq!(program.is_some(), is_sound, "{}", analysis.diagnostics);
-    assert!(!hovers || program.as_ref().and_then(|it| it.get()).is_some());
-    drop((analysis, program));
+    let analysis = analyze(&Overlay(&unsaved, &Disk), &game, &BuildOptions::default());
+    assert_eq!(analysis.program.is_some(), is_sound, "{}", analysis.diagnostics);
+    drop(analysis);
     Cost { seconds: start.elapsed().as_secs_f64(), ..UNKNOWN }
 }
 
 fn pacman(other: Option<&OsStr>, folder: &Path) {
-    let names = ["keystroke", "keystroke, an error", "keystroke and hover", "build", "other build"];
-    let mut costs = [UNKNOWN; 5];
+    let names = ["keystroke", "keystroke, an error", "build", "other build"];
+    let mut costs = [UNKNOWN; 4];
     for round in 0..40 {
-        costs[0].lower_to(keystroke(&format!("add r1, r1, {round}\n"), true, false));
-        costs[1].lower_to(keystroke(&format!("add r1, r1, x{round}\n"), false, false));
-        costs[2].lower_to(keystroke(&format!("sub r1, r1, {round}\n"), true, true));
-        costs[3].lower_to(Cost::of(OURS, ["build", "pacman"], folder));
-        costs[4].lower_to(other.map_or(UNKNOWN, |it| Cost::of(it, ["build", "pacman"], folder)));
+        costs[0].lower_to(keystroke(&format!("add r1, r1, {round}\n"), true));
+        costs[1].lower_to(keystroke(&format!("add r1, r1, x{round}\n"), false));
+        costs[2].lower_to(Cost::of(OURS, ["build", "pacman"], folder));
+        costs[3].lower_to(other.map_or(UNKNOWN, |it| Cost::of(it, ["build", "pacman"], folder)));
     }
-    let rows = &costs[..4 + usize::from(other.is_some())];
+    let rows = &costs[..3 + usize::from(other.is_some())];
     println!("\nPacMan                  seconds   against the last row");
     for (name, cost) in names.iter().zip(rows) {
         let ratio = cost.seconds / rows[rows.len() - 1].seconds;

@@ -27,7 +27,6 @@ pub struct DefinitionId(pub(crate) u32);
 
 /// A place that gives a name its meaning. There is one, however often a macro expands it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Definition {
     /// As written: `score`, `.loop`, or the `x` of a record.
     pub name: Box<str>,
@@ -61,7 +60,6 @@ pub struct Definition {
 
 /// What a [`Definition`] defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DefinitionKind {
     /// `name:`
     Label,
@@ -96,7 +94,6 @@ pub enum Value {
 
 /// A use of a name. Each part of `ball.y`, `routine.loop` or `alias.name` is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reference {
     /// The text, which is its definition's [`name`](Definition::name).
     pub span: Span,

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Disk;
-use crate::load::{BuildOptions, Options, Subject, variants_in};
+use crate::load::{BuildOptions, Options, analyze, analyze_text, variants_in};
 use crate::manifest::FILE_NAME;
 use crate::program::Program;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ impl BuildOptions {
         program: impl AsRef<Path>,
     ) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
         let path = program.as_ref();
-        let analysis = Subject::Named(path.into()).build(&Disk, self);
+        let analysis = analyze(&Disk, path, self);
         let mut paths = analysis.inputs.clone();
         let mut result = analysis.into_program();
         if let (Some(warning), Ok(program)) = (overlooked_project(path), &mut result) {
@@ -50,8 +50,7 @@ pub fn build_source(
     text: impl AsRef<[u8]>,
     options: &Options,
 ) -> Result<Program, Diagnostics> {
-    let subject = Subject::Text { name: name.into(), text: text.as_ref().into() };
-    subject.build(&Disk, &options.clone().into()).into_program()
+    analyze_text(&Disk, name, text.as_ref(), &options.clone().into()).into_program()
 }
 
 /// The names of a program's variants. Only a manifest has any.

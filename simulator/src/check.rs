@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::files::Disk;
 use symphony_assembler::{PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
@@ -36,7 +37,7 @@ pub fn script(
 ) -> Result<Script, Diagnostics> {
     const LONGEST_RANDOM_KEYS: Duration = Duration::from_secs(24 * 3600);
     match &program.settings.check.keys {
-        Some(keys) if seed.is_none() => Script::parse(&keys.name(), &keys.read()?),
+        Some(keys) if seed.is_none() => Script::parse(&keys.name(), &keys.read_from(&Disk)?),
         _ => {
             let length = length.unwrap_or(manifest_length(program)).min(LONGEST_RANDOM_KEYS);
             Ok(Script::random_keys(seed.unwrap_or(0), length))

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use image::{ImageReader, Limits};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::files::Disk;
 use symphony_assembler::{Attachment, Program, Test};
 use symphony_machine::{Engine, Picture};
 
@@ -46,7 +47,7 @@ pub fn run_on(
     hardware: &Hardware,
 ) -> Result<Outcome, Diagnostics> {
     let mut script = match &test.keys {
-        Some(keys) => Script::parse(&keys.name(), &keys.read()?)?,
+        Some(keys) => Script::parse(&keys.name(), &keys.read_from(&Disk)?)?,
         None => Script::default(),
     };
     script.input.extend(&test.input);
@@ -160,7 +161,8 @@ fn variable(session: &Session, name: &str, expected: &[i64]) -> Result<(), Strin
 fn screenshot(file: &Attachment, picture: &Picture) -> Result<(), String> {
     const LARGEST_SIDE: u32 = 1024;
     let name = file.name();
-    let bytes = file.read().map_err(|_| format!("cannot read `{name}`; --update makes it"))?;
+    let bytes =
+        file.read_from(&Disk).map_err(|_| format!("cannot read `{name}`; --update makes it"))?;
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), image::ImageFormat::Png);

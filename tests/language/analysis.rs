@@ -2,9 +2,8 @@
 
 use crate::project;
 use std::path::{Path, PathBuf};
-use symphony_assembler::editing::analyze_lazily;
 use symphony_assembler::files::{Disk, FileKind, Files, Location, Memory, Overlay};
-use symphony_assembler::{Analysis, BuildOptions, Isa, Options, Program, analyze, assemble, load};
+use symphony_assembler::{Analysis, BuildOptions, Isa, Options, analyze, assemble, load};
 
 const ISA: &str = "[settings]\nname = \"tiny\"\n[fields]\nreg\nra 0\nrb 1\n\n\
                    [instructions]\ninc %a(reg)\n0000000a\n";
@@ -123,7 +122,7 @@ fn the_games_language_has_suggestions_too() {
 }
 
 #[test]
-fn an_editors_analysis_gives_the_same_problems_and_later_the_same_program() {
+fn an_analysis_has_the_problems_that_only_encoding_finds() {
     let lacking = symphony_bundle::IO_LEVEL_ISA.replace("\nout ", "\nput ");
     let cases = [("top: out 1\njmp top", None), ("U128 1", None), ("out 1", Some(&lacking))];
     for (text, isa) in cases {
@@ -131,15 +130,8 @@ fn an_editors_analysis_gives_the_same_problems_and_later_the_same_program() {
             (Memory::from_iter([("a.asm", text)]), BuildOptions::default());
         isa.into_iter().for_each(|isa| files.insert("spec.isa", isa.clone()));
         options.isa = isa.map(|_| "spec.isa".into());
-        let whole = analyze(&files, "a.asm".as_ref(), &options);
-        assert_eq!(whole.diagnostics.is_empty(), text.starts_with("top"), "{text}");
-        let (early, program) = analyze_lazily(&files, "a.asm".as_ref(), &options);
-        assert_eq!(early.diagnostics.items(), whole.diagnostics.items(), "{text}");
-        let summary = |it: &Program| (it.bytes.clone(), it.instruction_count());
-        assert_eq!(
-            program.map(|it| summary(it.get().unwrap())),
-            whole.program.as_ref().map(summary)
-        );
+        let found = analyze(&files, "a.asm".as_ref(), &options).diagnostics;
+        assert_eq!(found.is_empty(), text.starts_with("top"), "{text}");
     }
 }
 

@@ -45,7 +45,10 @@ fn a_manifest_orders_code_then_data_then_assets() {
     assert!(program.name == "demo" && program.settings.tones);
     assert!(program.text.contains(" code/a.ASM =") && program.text.contains("sprite_dot_end:"));
     let test = &program.settings.tests[0];
-    assert_eq!(test.keys.as_ref().unwrap().read().unwrap(), b"1 tap up\n2 tap down");
+    assert_eq!(
+        test.keys.as_ref().unwrap().read_from(&symphony_assembler::files::Disk).unwrap(),
+        b"1 tap up\n2 tap down"
+    );
     assert_eq!(test.input, [u32::MAX]);
     assert_eq!(test.variables, [("row".into(), vec![1, 2]), ("score".into(), vec![3])]);
 }

@@ -5,7 +5,6 @@ mod format;
 mod tokens;
 mod vocabulary;
 
-pub use crate::load::{LazyProgram, analyze_lazily};
 pub use format::format;
 pub use tokens::{Token, TokenKind, tokens};
 pub use vocabulary::{Usage, Vocabulary, Word, WordKind};

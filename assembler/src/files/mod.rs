@@ -2,14 +2,12 @@
 
 mod draft;
 mod guard;
-mod recording;
 mod store;
 
 #[doc(hidden)]
 pub use draft::Draft;
 #[doc(hidden)]
 pub use guard::{Guard, OutputError};
-pub(crate) use recording::Recorder;
 pub(crate) use store::comparable;
 pub use store::{Disk, FileKind, Files, Memory, Overlay};
 
@@ -18,7 +16,6 @@ use std::fmt;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 /// Starts the path of a file in the bundled library.
 pub(crate) const LIBRARY_PREFIX: &str = "lib:";
@@ -152,23 +149,19 @@ impl Location {
         self.contents(limit, |path| files.read(path, limit))
     }
 
-    pub(crate) fn share_from(&self, files: &dyn Files, limit: u64) -> Result<Arc<[u8]>, FileError> {
-        self.contents(limit, |path| files.share(path, limit))
-    }
-
-    fn contents<T: AsRef<[u8]> + From<&'static [u8]>>(
+    fn contents(
         &self,
         limit: u64,
-        read: impl FnOnce(&Path) -> io::Result<T>,
-    ) -> Result<T, FileError> {
+        read: impl FnOnce(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Vec<u8>, FileError> {
         let path = match self {
             Self::Disk(path) => path,
             Self::Bundle(path) => {
-                return symphony_bundle::file(path).map(T::from).ok_or_else(|| not_bundled(path));
+                return symphony_bundle::file(path).map(Vec::from).ok_or_else(|| not_bundled(path));
             }
         };
         let cause = match read(path) {
-            Ok(bytes) if bytes.as_ref().len() as u64 <= limit => return Ok(bytes),
+            Ok(bytes) if bytes.len() as u64 <= limit => return Ok(bytes),
             Err(cause) if cause.kind() != io::ErrorKind::FileTooLarge => cause,
             _ => too_large(limit),
         };

@@ -7,7 +7,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// All that an [analysis](crate::analyze) knows of the world, besides the built-in files.
 ///
@@ -16,11 +15,6 @@ use std::sync::Arc;
 pub trait Files {
     /// A file's contents. Past `limit` bytes, it may stop with [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
-
-    /// The same contents, for one that holds them already and need not copy them.
-    fn share(&self, path: &Path, limit: u64) -> io::Result<Arc<[u8]>> {
-        self.read(path, limit).map(Arc::from)
-    }
 
     /// The names of what is directly in a folder, in any order.
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>>;

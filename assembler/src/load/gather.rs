@@ -1,15 +1,10 @@
-//! Reads everything that a recipe names, and hands it to the lowering.
+//! Finds the files that a recipe names.
 
-use super::{Analysis, Later, library};
-use crate::diagnostic::{Diagnostic, Diagnostics, Sources, closest, did_you_mean};
+use super::analysis::Analysis;
+use crate::diagnostic::{Diagnostic, closest, did_you_mean};
 use crate::files::{Files, Location};
-use crate::isa::{ADDRESS_SPACE, Isa, NotASymphony};
-use crate::lower::{self, Wanted};
-use crate::manifest::{Entry, LIBRARY_PREFIX, Recipe, path_advice};
-use crate::program::Program;
-use crate::source::{Dialect, Reader};
+use crate::manifest::{Entry, Recipe, path_advice};
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
 
 pub(super) struct Gatherer<'a> {
     pub recipe: &'a Recipe,
@@ -20,119 +15,6 @@ pub(super) struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    /// `sources` holds the manifest. `text` is a source that is not in a file, with its name.
-    pub fn build(
-        mut self,
-        later: Later,
-        title: &str,
-        sources: Sources,
-        text: Option<(&str, &Arc<[u8]>)>,
-    ) -> Result<Program, Diagnostics> {
-        let recipe = self.recipe;
-        let isa = match &recipe.isa {
-            Some(entry) => {
-                self.analysis.depend_on(&entry.location);
-                Isa::load_from(self.files, &entry.location).map_err(|errors| {
-                    match errors.items() {
-                        [unread] if unread.span.is_none() => {
-                            let error = with_similar_file(self.files, unread.clone(), entry);
-                            Diagnostics::new(
-                                sources.clone(),
-                                vec![Diagnostic { span: entry.span, ..error }],
-                            )
-                        }
-                        _ => errors,
-                    }
-                })?
-            }
-            None => Isa::io_level().clone(),
-        };
-        self.analysis.isa = Some(isa.clone());
-        let mut included = recipe.sources.iter().filter(|it| recipe.includes(it));
-        let uses_library = included.any(|it| it.written.starts_with(LIBRARY_PREFIX));
-        let refusal = isa.as_symphony().err().map(|cause| needs_symphony(title, recipe, &cause));
-        // A program may use a part of the library with less than a Symphony, if it builds.
-        let refusal = match refusal {
-            Some(error) if recipe.portable || (uses_library && !isa.is_big_endian()) => {
-                return Err(error.into());
-            }
-            other => other.filter(|_| uses_library),
-        };
-        let mut build = |index, bytes| {
-            self.build_for(Wanted { index, bytes }, &isa, title, sources.clone(), text)
-        };
-        let built = match later {
-            Later::Nothing => build(true, true),
-            // A player's own ISA may yet refuse a line.
-            Later::Bytes => build(true, recipe.isa.is_some()),
-            // The text is assembled once the trees are gone, which saves a third of the memory.
-            Later::Index => build(false, false).and_then(|program| {
-                lower::complete(program).map_or_else(|| build(false, true), Ok)
-            }),
-        };
-        let mut program = built.map_err(|errors| match refusal {
-            Some(refusal) => Diagnostics::new(errors.sources().clone(), vec![refusal]),
-            None => errors,
-        })?;
-        program.warn_of(&isa);
-        Ok(program)
-    }
-
-    fn build_for(
-        &mut self,
-        wanted: Wanted,
-        isa: &Isa,
-        title: &str,
-        sources: Sources,
-        text: Option<(&str, &Arc<[u8]>)>,
-    ) -> Result<Program, Diagnostics> {
-        let recipe = self.recipe;
-        let dialect = Dialect { isa, symphony: lower::is_symphony(isa) };
-        let mut reader = Reader::new(self.files, dialect, sources);
-        let (mut modules, mut listed) = (Vec::new(), Vec::new());
-        if let Some((name, text)) = text {
-            modules.push(reader.parse(name, text.clone()));
-            reader.titles.insert(modules[0].file, name.into());
-        }
-        for entry in self.source_files() {
-            let is_library = entry.written.starts_with(LIBRARY_PREFIX);
-            let name = if is_library { entry.written.clone() } else { entry.location.to_string() };
-            match reader.read(&entry.location, &name) {
-                Ok(module) => {
-                    listed.extend(is_library.then_some(module.file));
-                    reader.titles.insert(module.file, entry.written);
-                    modules.push(module);
-                }
-                Err(error) => {
-                    self.report(with_similar_file(self.files, error.into(), &entry), &entry)
-                }
-            }
-        }
-        // Without one of its sources, a program would be full of errors that are not its own.
-        let is_whole = self.problems.is_empty();
-        let used = reader.read_library(&modules);
-        let (assets, has_assets) = self.assets();
-        reader.wanted.iter().for_each(|file| self.analysis.depend_on(file));
-        self.problems.append(&mut reader.problems);
-        let bare = lower::Input::for_index(&reader, &modules, &used);
-        let input = lower::Input {
-            title,
-            advice: &library::advice,
-            is_whole: is_whole && has_assets && !reader.is_garbled,
-            library: [listed, bare.library.clone()].concat(),
-            constant_places: &recipe.declared,
-            portable: recipe.portable,
-            constants: &recipe.constants.clone().into_iter().collect::<Vec<_>>(),
-            assets: &assets,
-            quirks: recipe.quirks,
-            memory: recipe.settings.memory.map_or(ADDRESS_SPACE, u64::from),
-            ..bare
-        };
-        let (program, index) = lower::lower(&input, std::mem::take(&mut self.problems), wanted);
-        self.analysis.index = index.into();
-        program
-    }
-
     pub fn report(&mut self, mut problem: Diagnostic, entry: &Entry) {
         problem.span = entry.span;
         self.problems.push(problem);
@@ -190,16 +72,6 @@ impl Gatherer<'_> {
         }
         all
     }
-}
-
-fn needs_symphony(title: &str, recipe: &Recipe, cause: &NotASymphony) -> Diagnostic {
-    let file = recipe.isa.as_ref().map(|entry| entry.location.to_string()).unwrap_or_default();
-    let file = crate::files::printable(&file);
-    Diagnostic::error(format!("{title} needs a Symphony, and `{file}` is not one: {}", cause.reason))
-        .note(
-            "a Symphony has the 16 registers and the instructions of the level \"IO Devices\", \
-             each as one 32-bit word in any encoding; only `in`, `out`, `pload` and `pstore` may be missing",
-        )
 }
 
 /// Adds a guess at the file that was meant, if the one named is missing.

@@ -3,12 +3,13 @@
 
 use crate::diagnostic::{Diagnostic, FileId, Sources, Span, closest, did_you_mean};
 use crate::files::{LIBRARY_PREFIX, Memory, printable};
-use crate::index::{Definition, DefinitionId, DefinitionKind as Kind, Index, Value};
+use crate::index::{Definition, DefinitionId, DefinitionKind, Index, Value};
 use crate::isa::Isa;
 use crate::lower;
+use crate::manifest::Recipe;
 use crate::source::{Dialect, Reader, library_names};
 use std::fmt::Write;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// In a file of the library, what follows this line is no promise to its users.
 const INTERNAL: &[u8] = b"\n; Internal.";
@@ -21,14 +22,16 @@ file or name of it. `name:` is a routine or a table, and `name: U32` a variable.
 [The library](library.md) has the conventions.
 ";
 
-static INDEX: LazyLock<Index> = LazyLock::new(|| {
+static INDEX: LazyLock<Arc<Index>> = LazyLock::new(|| {
     let (files, dialect) = (Memory::default(), Dialect { isa: Isa::io_level(), symphony: true });
     let mut reader = Reader::new(&files, dialect, Sources::default());
     let modules =
         [reader.parse("", format!(".use {}", library_names().join(", ")).as_bytes().into())];
     let library = reader.read_library(&modules);
-    let wanted = lower::Wanted { index: true, bytes: false };
-    lower::lower(&lower::Input::for_index(&reader, &modules, &library), Vec::new(), wanted).1
+    let recipe = Recipe::default();
+    let (_, index) =
+        lower::lower(&lower::Input::for_index(&reader, &modules, &library, &recipe), Vec::new());
+    index
 });
 
 /// Each file by its name.
@@ -51,13 +54,13 @@ fn offered(file: FileId) -> impl Iterator<Item = (DefinitionId, &'static Definit
 }
 
 /// The file that offers a name, and its definition there.
-fn home(name: &str) -> Option<(&'static str, DefinitionId)> {
+fn find_offered(name: &str) -> Option<(&'static str, DefinitionId)> {
     files().find_map(|(file, id)| Some((file, offered(id).find(|(_, it)| *it.name == *name)?.0)))
 }
 
 /// The file that offers a name, or its first part.
 pub(super) fn advice(name: &str) -> Option<&'static str> {
-    Some(home(name.split('.').next()?)?.0)
+    Some(find_offered(name.split('.').next()?)?.0)
 }
 
 /// The library's reference as Markdown: all of it, or the part on one file or name.
@@ -71,7 +74,7 @@ pub fn library_reference(wanted: Option<&str>) -> Result<String, Diagnostic> {
     if let Some((name, file)) = files().find(|(name, _)| name.eq_ignore_ascii_case(plain)) {
         return Ok(section(name, file));
     }
-    if let Some((file, id)) = home(wanted) {
+    if let Some((file, id)) = find_offered(wanted) {
         return Ok(format!(".use {file}\n\n{}", entry(id)));
     }
     let names = files().flat_map(|(_, file)| offered(file)).map(|(_, it)| &*it.name);
@@ -94,7 +97,10 @@ fn section(name: &str, file: FileId) -> String {
     let mut last = None;
     for (id, definition) in offered(file) {
         let entry = entry(id);
-        let is_listed = matches!(definition.kind, Kind::Constant | Kind::Member | Kind::Variable);
+        let is_listed = matches!(
+            definition.kind,
+            DefinitionKind::Constant | DefinitionKind::Member | DefinitionKind::Variable
+        );
         let follows = is_listed && last == Some(definition.kind) && !entry.starts_with(';');
         text.extend([if follows { "" } else { "\n" }, &entry]);
         last = Some(definition.kind);
@@ -106,8 +112,8 @@ fn section(name: &str, file: FileId) -> String {
 fn entry(id: DefinitionId) -> String {
     let (definition, (above, remark)) = (&INDEX[id], INDEX.header_parts(id));
     let line = match (definition.kind, &definition.value) {
-        (Kind::Label, _) => format!("{}:", definition.name),
-        (Kind::Member, Some(Value::Number(number))) => {
+        (DefinitionKind::Label, _) => format!("{}:", definition.name),
+        (DefinitionKind::Member, Some(Value::Number(number))) => {
             format!("const {} = {number}", definition.name)
         }
         _ => declaration(definition),
@@ -115,7 +121,7 @@ fn entry(id: DefinitionId) -> String {
     let mut text = commented(&above);
     text +=
         &if remark.is_empty() { format!("{line}\n") } else { format!("{line:<35} ; {remark}\n") };
-    for (field, _) in INDEX.children(id).filter(|(_, it)| it.kind == Kind::Field) {
+    for (field, _) in INDEX.children(id).filter(|(_, it)| it.kind == DefinitionKind::Field) {
         entry(field).lines().for_each(|line| _ = writeln!(text, "    {line}"));
     }
     text

@@ -1,16 +1,15 @@
 //! What a program offers, read from its manifest without building it.
 
+use super::analysis::Analysis;
 use super::gather::Gatherer;
 use super::identify::{Kind, identify};
-use super::{Analysis, BuildOptions, bare, entry};
 use crate::diagnostic::Diagnostics;
 use crate::files::{Files, Location};
-use crate::manifest::{Manifest, Recipe, Setting};
+use crate::manifest::{Entry, Manifest, Recipe, Setting};
 use std::path::Path;
 
 /// A program's variants and settings.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Outline {
     /// The manifest's name, or the file's stem.
     pub name: String,
@@ -22,7 +21,6 @@ pub struct Outline {
 
 /// One way to build a program.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variant {
     /// What `--variant` calls it. The first has no name.
     pub name: Option<String>,
@@ -46,11 +44,10 @@ pub struct Variant {
 
 /// A source file of a [`Variant`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ListedSource {
     /// With `.` and `name/..` taken out.
     pub location: Location,
-    /// The [constants](BuildOptions::constants) that bring it in. None, if it is in by default.
+    /// The [constants](crate::BuildOptions::constants) that bring it in. None, if it is in by default.
     pub needs: Vec<(String, i64)>,
 }
 
@@ -75,8 +72,8 @@ impl Outline {
 pub fn outline(files: &dyn Files, program: &Path) -> Result<Outline, Diagnostics> {
     let (kind, location) = identify(files, program)?;
     let Kind::Manifest = kind else {
-        let mut recipe = bare(program, &BuildOptions::default())?;
-        recipe.sources.extend(matches!(kind, Kind::Source).then(|| entry(program)));
+        let mut recipe = Recipe::named_after(program);
+        recipe.sources.extend(matches!(kind, Kind::Source).then(|| Entry::of(program)));
         let variants = vec![variant(files, None, &recipe)];
         return Ok(Outline { name: recipe.name, manifest: None, variants });
     };
@@ -103,7 +100,7 @@ fn variant(files: &dyn Files, name: Option<&str>, recipe: &Recipe) -> Variant {
         let location = entry.location.without_dots();
         sources.extend(seen.insert(location.clone()).then_some(ListedSource { location, needs }));
     }
-    let place = |entry: &crate::manifest::Entry| entry.location.clone().without_dots();
+    let place = |entry: &Entry| entry.location.clone().without_dots();
     Variant {
         name: name.map(String::from),
         about: recipe.about.clone(),

@@ -2,9 +2,8 @@
 //! readings, from the game's own (no expressions) to the longest expressions that can be found.
 //! The first that the ISA accepts is the one meant.
 
-use super::Input;
 use super::evaluate::{Failure, Value};
-use super::item::Unit;
+use super::input::Input;
 use super::names::Names;
 use super::operand;
 use super::symbols::{Context, Kind as SymbolKind, Symbols};
@@ -176,7 +175,7 @@ pub(super) struct Encoder<'a> {
     lines: LineEncoder<'a>,
     sources: &'a Sources,
     /// Whether labels are written as distances.
-    relative: bool,
+    pub relative: bool,
 }
 
 /// An instruction in the game's language.
@@ -190,12 +189,6 @@ pub(super) struct Encoded {
 impl<'a> Encoder<'a> {
     pub fn new(input: &Input<'a>) -> Self {
         Self { lines: LineEncoder::new(input.dialect.isa), sources: input.sources, relative: false }
-    }
-
-    /// Says whether that can change anything.
-    pub fn avoid_forward_labels(&mut self, unit: &Unit) -> bool {
-        self.relative = true;
-        unit.has_custom()
     }
 
     pub fn encode(

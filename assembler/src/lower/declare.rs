@@ -13,14 +13,14 @@ use crate::source::*;
 impl<'a> Expander<'a, '_, '_> {
     /// The manifest's constants, and the assets with their labels and sizes.
     pub(super) fn declare_given(&mut self) {
-        for (name, value) in self.input.constants {
+        for (name, value) in &self.input.recipe.constants {
             self.give(name, Kind::Constant, Definition::Known(*value));
         }
         self.section = Section::Assets;
         if !self.input.assets.is_empty() {
             self.push(ItemKind::Room, None);
         }
-        for (index, asset) in self.input.assets.iter().enumerate() {
+        for asset in self.input.assets {
             let (name, picture) = (&asset.name, &asset.picture);
             self.push(ItemKind::Align(None), None);
             self.push(ItemKind::Blank, None);
@@ -31,7 +31,7 @@ impl<'a> Expander<'a, '_, '_> {
                 self.unit.symbols.all[id].shape = Some(shape.into());
                 self.unit.symbols.assets.insert(id, asset);
             }
-            self.push(ItemKind::Asset(index), None);
+            self.push(ItemKind::Asset(picture), None);
             self.give(&format!("{name}_end"), Kind::Label, Definition::Item);
             self.give(
                 &format!("{name}_width"),
@@ -155,7 +155,7 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn constant(&mut self, name: &'a Name, mut value: &'a Expr, public: bool) {
         let unsigned = || quirks::without_sign(value, self.context(), &self.unit.symbols);
-        if let Some((constant, warning)) = self.input.quirks.then(unsigned).flatten() {
+        if let Some((constant, warning)) = self.input.recipe.quirks.then(unsigned).flatten() {
             value = constant;
             self.report(warning);
         }

@@ -1,11 +1,12 @@
 //! Records, for debuggers and listings, what each address came from and what each name came to.
 
-use super::Input;
-use super::aliases::Extents;
+use super::aliases::aliases;
+use super::assemble::Assembled;
+use super::input::Input;
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
-use super::names::Names;
 use super::symbols::{Kind, Symbols};
+use crate::StatementKind;
 use crate::diagnostic::{Sources, Span};
 use crate::program::*;
 use crate::source::Section;
@@ -14,19 +15,17 @@ use std::sync::Arc;
 /// A place keeps this many macro calls: the innermost, and the outermost.
 const MOST_CALLS: usize = 16;
 
-/// Takes the unit apart as it goes, so that the tables need little more room than it did.
-pub(super) fn describe(input: &Input, mut unit: Unit, mut layout: Layout) -> Tables {
-    let sources = input.sources;
-    layout.names = Names::default();
-    let (regions, extents) = (regions(&unit, &layout, sources), Extents::new(&unit, &layout));
-    let places = places(unit.items, &unit.symbols, &layout, sources);
-    Tables {
-        aliases: extents.aliases(&mut unit.symbols),
-        symbols: symbols(unit.symbols, &layout),
-        places,
-        sources: sources.clone(),
-        regions,
+pub(super) fn describe(input: &Input, mut unit: Unit, assembled: Assembled) -> Program {
+    let Assembled { text, assembly, layout } = assembled;
+    let instructions =
+        assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
+    Program {
+        instruction_count: instructions.count(),
         memory_used: layout.memory_used(),
+        regions: regions(&unit, &layout, input.sources),
+        aliases: aliases(&mut unit, &layout),
+        places: places(unit.items, &unit.symbols, &layout, input.sources),
+        ..Program::new(input.dialect.isa, text, assembly.bytes, symbols(unit.symbols, &layout))
     }
 }
 

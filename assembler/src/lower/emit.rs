@@ -1,9 +1,9 @@
 //! Writes the laid-out items in the game's language, checking each value as it goes.
 
-use super::Input;
 use super::addresses::Addresses;
 use super::evaluate::{Failure, Value};
-use super::item::{Item, ItemKind, Remarks, Unit};
+use super::input::Input;
+use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
 use super::operand;
 use super::quirks;
@@ -26,7 +26,6 @@ pub(super) struct Emitter<'a, 'r, 's> {
     pub layout: &'r mut Layout<'a>,
     pub reporter: &'r mut Reporter<'s>,
     pub writer: Writer<'a>,
-    remarks: &'r Remarks,
     /// The constants and variables that are used by name, and where the comment that shows each
     /// one's definition starts, if that comes first.
     pub first_uses: BTreeMap<SymbolId, Option<usize>>,
@@ -44,37 +43,23 @@ pub(super) struct Emitter<'a, 'r, 's> {
     banner: String,
 }
 
-/// The text in its parts, which take twice the room to join.
-pub(super) struct Draft<'a> {
-    top: Writer<'a>,
-    body: Writer<'a>,
-    definitions: Vec<(usize, String)>,
-}
-
-impl Draft<'_> {
-    pub fn finish(self, title: &str) -> Text {
-        self.body.finish_with_contents(title, self.top, &self.definitions)
-    }
-}
-
 pub(super) fn emit<'a>(
     input: &Input<'a>,
     unit: &mut Unit<'a>,
     layout: &mut Layout<'a>,
     reporter: &mut Reporter,
-) -> Draft<'a> {
+) -> Text {
     let (isa, may_skip) = (input.dialect.isa, !unit.has_custom());
     let takes_label = |name| {
         Some(isa.as_symphony().ok()?.form(symphony::last_instruction(name), true)?.takes_label)
     };
-    let Unit { symbols, items, remarks, .. } = unit;
+    let Unit { symbols, items, .. } = unit;
     let (first_uses, definitions, doubts, refused, banner) = Default::default();
     let mut emitter = Emitter {
         input,
         symbols,
         layout,
         reporter,
-        remarks,
         writer: Writer::new(isa),
         refuses_labels: MNEMONICS.iter().map(|it| takes_label(it.name) == Some(false)).collect(),
         first_uses,
@@ -111,13 +96,13 @@ impl<'a> Emitter<'a, '_, '_> {
         if is_data && self.symbols.is_file(context.frame) {
             self.writer.in_data = false;
         }
-        if let Some(remark) = self.remarks.of(item) {
+        if let Some(remark) = item.remark {
             self.writer.begin_remark(&self.text_at(remark));
         }
         if let Err(failure) = self.write(item) {
             self.reporter.fail(failure, self.symbols);
         }
-        if item.has_remark {
+        if item.remark.is_some() {
             self.writer.end_remark();
         }
     }
@@ -127,7 +112,7 @@ impl<'a> Emitter<'a, '_, '_> {
         let size = self.layout.sizes[context.order as usize];
         let end = self.symbols.addresses[context.order as usize].saturating_add(size);
         // That has been reported, and the bytes would take long to write.
-        if size > 0 && end > self.input.memory {
+        if size > 0 && end > self.input.memory() {
             return Ok(());
         }
         match (&item.kind, item.span) {
@@ -146,7 +131,7 @@ impl<'a> Emitter<'a, '_, '_> {
                 let mut call = String::with_capacity(span.range().len() + 1);
                 self.text_at(span).split_whitespace().for_each(|word| call.extend([" ", word]));
                 // A call that the user commented on is always shown.
-                match item.has_remark {
+                match item.remark.is_some() {
                     true => self.writer.comment(true, &call),
                     false => self.writer.caption(&call),
                 }
@@ -184,8 +169,7 @@ impl<'a> Emitter<'a, '_, '_> {
                 self.fill(byte as u8, size, end);
             }
             (ItemKind::Assert(assertion), Some(span)) => self.assert(assertion, span, context)?,
-            (ItemKind::Asset(index), _) => {
-                let picture = &self.input.assets[*index].picture;
+            (ItemKind::Asset(picture), _) => {
                 self.writer.comment(true, &format!(" {} x {}", picture.width, picture.height));
                 self.writer.bytes(&picture.values);
             }
@@ -276,7 +260,7 @@ impl<'a> Emitter<'a, '_, '_> {
             _ => (error.note(format!("the game would cut it, {}", quirks::HOW)))
                 .help(format!("use a wider type, or keep the low bits with {mask}")),
         };
-        if !self.input.quirks || signed {
+        if !self.input.recipe.quirks || signed {
             return Err(Failure::new(error, at));
         }
         self.reporter.add_in(quirks::cut(error, number & most), at.frame, self.symbols);
@@ -312,7 +296,7 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     /// Defines the names that the code uses: in their place if that comes first, else at the top.
-    fn finish(self, items: &[Item]) -> Draft<'a> {
+    fn finish(self, items: &[Item]) -> Text {
         if !self.reporter.has_errors() {
             self.doubts.into_iter().for_each(|doubt| self.reporter.fail(doubt, self.symbols));
         }
@@ -326,9 +310,7 @@ impl<'a> Emitter<'a, '_, '_> {
                 continue;
             };
             let mut line = Writer::new(isa);
-            if let Some(remark) =
-                self.remarks.of(&items[self.symbols.all[id].context.order as usize])
-            {
+            if let Some(remark) = items[self.symbols.all[id].context.order as usize].remark {
                 line.begin_remark(&show(sources.slice(remark)));
             }
             constant(&mut line, name, value);
@@ -341,7 +323,7 @@ impl<'a> Emitter<'a, '_, '_> {
             top.banner("Constants and addresses");
         }
         at_top.iter().for_each(|(name, value)| constant(&mut top, name, *value));
-        Draft { top, body: self.writer, definitions }
+        self.writer.finish_with_contents(self.input.title, top, &definitions)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Unfolds macros, conditionals, repeats and includes into a flat list of items. The blocks that are
 //! open are kept on a stack of their own, so deep macros cost no call stack.
 
-use super::Input;
 use super::evaluate::{Evaluated, Failure};
+use super::input::Input;
 use super::item::{Item, ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Definition, File, FrameId, FrameKind, Kind, Symbol, Symbols};
@@ -70,13 +70,13 @@ enum End<'a> {
 
 pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a> {
     let symbols = Symbols::new(input.dialect.isa, input.words);
-    let (items, remarks, ram, used, macros) = Default::default();
+    let (items, ram, used, macros) = Default::default();
     let bytes: usize = input.sources.ids().map(|file| input.sources.bytes(file).len()).sum();
     // At least what the sources cost as they stand.
     let written = (input.tokens + bytes / BYTES_PER_STATEMENT) as u64;
     let mut expander = Expander {
         input,
-        unit: Unit { symbols, items, remarks, ram, used, macros, abandoned: false },
+        unit: Unit { symbols, items, ram, used, macros, abandoned: false },
         reporter,
         macros: FxHashMap::default(),
         library_macros: FxHashMap::default(),
@@ -112,9 +112,7 @@ impl<'a> Expander<'a, '_, '_> {
         if !self.early {
             let (context, section, remark) = (self.context(), self.section, self.remark.take());
             let (span, part) = (span.into(), self.part);
-            remark.into_iter().for_each(|remark| self.unit.remarks.push(context.order, remark));
-            let has_remark = remark.is_some();
-            self.unit.items.push(Item { kind, span, context, section, part, has_remark });
+            self.unit.items.push(Item { kind, span, context, section, part, remark });
         }
     }
 

@@ -163,7 +163,7 @@ impl<'a> Emitter<'a, '_, '_> {
 
     fn operand(&mut self, stock: &Stock, index: usize, at: Context) -> Result<Value<'a>, Failure> {
         let checked = operand::checked(stock, index, at, self.symbols);
-        let (true, Err(Failure::Other(error, _))) = (self.input.quirks, &checked) else {
+        let (true, Err(Failure::Other(error, _))) = (self.input.recipe.quirks, &checked) else {
             return checked;
         };
         let written = &stock.operands()[index].value;

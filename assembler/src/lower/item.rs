@@ -3,6 +3,7 @@
 use super::custom::Custom;
 use super::symbols::{Context, SymbolId, Symbols};
 use super::symphony::Stock;
+use crate::assets::Picture;
 use crate::diagnostic::{FileId, Span};
 use crate::source::{Assertion, Data, Expr, Name, Operation, Placement, Section, Word};
 
@@ -10,8 +11,6 @@ pub(super) struct Unit<'a> {
     pub symbols: Symbols<'a>,
     /// In source order. `Context::order` is an index into it.
     pub items: Vec<Item<'a>>,
-    /// The comments that end items' lines, sorted by item.
-    pub remarks: Remarks,
     pub ram: Vec<RamBlock<'a>>,
     /// The files that came by `.use`, in the order of their parts.
     pub used: Vec<FileId>,
@@ -25,14 +24,6 @@ impl Unit<'_> {
     pub fn has_custom(&self) -> bool {
         self.items.iter().any(|item| matches!(item.kind, ItemKind::Custom(_)))
     }
-
-    /// Whether only the game's assembler can tell its sizes, or its warnings about very wide data.
-    pub fn needs_assembling(&self) -> bool {
-        self.items.iter().any(|item| match item.kind {
-            ItemKind::Data(data) => data.width.bits > 64,
-            _ => matches!(item.kind, ItemKind::Custom(_)),
-        })
-    }
 }
 
 pub(super) struct Item<'a> {
@@ -43,8 +34,8 @@ pub(super) struct Item<'a> {
     pub section: Section,
     /// 0 for the program's own, or else the place of its file in `Unit::used`, from 1.
     pub part: u16,
-    /// Whether a comment ends its line.
-    pub has_remark: bool,
+    /// The comment that ends its line.
+    pub remark: Option<Span>,
 }
 
 pub(super) enum ItemKind<'a> {
@@ -73,24 +64,9 @@ pub(super) enum ItemKind<'a> {
     Align(Option<&'a Expr>),
     Fill(&'a [Expr]),
     Assert(&'a Assertion),
-    /// An index into the assets.
-    Asset(usize),
+    Asset(&'a Picture),
     /// Before the assets: zeros for the variables, if after the assets they would be out of reach.
     Room,
-}
-
-#[derive(Default)]
-pub(super) struct Remarks(Vec<(u32, Span)>);
-
-impl Remarks {
-    pub fn push(&mut self, order: u32, remark: Span) {
-        self.0.push((order, remark));
-    }
-
-    pub fn of(&self, item: &Item) -> Option<Span> {
-        let after = || self.0.partition_point(|&(order, _)| order <= item.context.order);
-        item.has_remark.then(|| self.0[after() - 1].1)
-    }
 }
 
 pub(super) struct RamBlock<'a> {

@@ -1,15 +1,14 @@
 //! Gives every item and variable an address. Sizes may depend on addresses (`li`, `.align`, a
 //! player's short jumps), so the items are walked until nothing moves.
 
-use super::Input;
 use super::custom::Encoder;
 use super::evaluate::{Evaluated, Failure, Value};
+use super::input::Input;
 use super::item::{Item, ItemKind, RamBlock, RamEntry, Unit};
 use super::names::Names;
 use super::report::Reporter;
 use super::symbols::{Context, Definition, Symbols};
 use super::symphony::{self, LONGEST_LI, WORD};
-use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::isa::ADDRESS_SPACE;
 use crate::source::{Expr, ExprKind, Placement};
@@ -37,7 +36,6 @@ pub(super) struct Layout<'a> {
     room: Option<u64>,
     pub names: Names,
     pub encoder: Encoder<'a>,
-    assets: &'a [Asset],
     memory: u64,
 }
 
@@ -62,8 +60,7 @@ impl<'a> Layout<'a> {
             room: None,
             names: Names::new(&unit.symbols, input.dialect),
             encoder: Encoder::new(input),
-            assets: input.assets,
-            memory: input.memory,
+            memory: input.memory(),
         }
     }
 
@@ -211,7 +208,7 @@ impl<'a> Layout<'a> {
                 match fixed {
                     ItemKind::Stock(stock) => stock.mnemonic().size(),
                     ItemKind::String(bytes) | ItemKind::Binary(bytes) => bytes.len() as u64,
-                    ItemKind::Asset(index) => self.assets[*index].picture.values.len() as u64,
+                    ItemKind::Asset(picture) => picture.values.len() as u64,
                     _ => 0,
                 }
             }

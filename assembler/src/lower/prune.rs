@@ -3,7 +3,7 @@
 //! They are cut into pieces: a routine, from one plain label to the next; a `.data` block; a
 //! `.ram` block. A piece is kept whole, so what lies side by side in it stays so.
 
-use super::Input;
+use super::input::Input;
 use super::item::{Item, ItemKind, RamEntry, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
@@ -53,7 +53,7 @@ pub(super) fn prune<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut R
     }
     keep_surroundings(unit, &reached, &mut keep);
     for (item, _) in unit.items.iter_mut().zip(keep).filter(|(_, keep)| !keep) {
-        (item.kind, item.has_remark) = (ItemKind::Mark, false);
+        (item.kind, item.remark) = (ItemKind::Mark, None);
     }
     warn_of_running_on(unit, reporter);
 }

@@ -1,11 +1,10 @@
 //! Collects a build's problems: each once, traced through macro calls, with a fix for a bad name.
 
 use super::evaluate::Failure;
-use super::item::Unit;
+use super::fixes;
+use super::input::Input;
 use super::symbols::{Context, FrameId, Kind, SymbolId, Symbols};
-use super::writer::Text;
-use super::{Advice, Input, fixes};
-use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Severity, Sources, Span, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span, closest};
 use crate::source::Statement;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,9 +16,7 @@ const MOST_AT_ONE_PLACE: usize = 3;
 const CALLS_AT_EACH_END: usize = 2;
 
 pub(super) struct Reporter<'a> {
-    sources: &'a Sources,
-    library: &'a [FileId],
-    advice: Advice<'a>,
+    input: &'a Input<'a>,
     /// Whether what is said is all there is to say.
     is_closed: bool,
     problems: Vec<Diagnostic>,
@@ -34,11 +31,8 @@ pub(super) struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     pub fn new(input: &'a Input, problems: Vec<Diagnostic>) -> Self {
         let (seen, undefined, doubtful, hidden) = Default::default();
-        let (sources, library) = (input.sources, &input.library);
         let mut reporter = Self {
-            sources,
-            library,
-            advice: input.advice,
+            input,
             is_closed: false,
             problems: Vec::new(),
             errors: 0,
@@ -96,7 +90,7 @@ impl<'a> Reporter<'a> {
                 problem = problem.label(call, format!("in this call of `{name}`"));
             }
         }
-        let is_ours = |span: &Span| self.library.contains(&span.file);
+        let is_ours = |span: &Span| self.input.library.contains(&span.file);
         if problem.span.as_ref().is_some_and(is_ours) {
             let users = calls.iter().map(|&(_, call)| call).find(|call| !is_ours(call));
             problem.span = users.or(problem.span);
@@ -112,7 +106,7 @@ impl<'a> Reporter<'a> {
             Failure::Undefined(place) if !self.is_full() => {
                 let (ref name, span, context) = *place;
                 if !self.is_doubtful(name) && self.undefined.insert(span) {
-                    let error = undefined(name, span, context, symbols, self.advice, self.sources);
+                    let error = undefined(name, span, context, symbols, self.input);
                     self.add_in(error, context.frame, symbols);
                 }
             }
@@ -138,27 +132,13 @@ impl<'a> Reporter<'a> {
         self.doubtful.contains(name) || self.doubtful.contains(record)
     }
 
-    /// Moves the game's assembler's reports on the text to the sources.
-    pub fn forward(&mut self, reports: &Diagnostics, text: &Text, unit: &Unit) {
-        for report in reports.items() {
-            let line = report.span.map(|span| reports.sources().line_number(span));
-            let item = line.and_then(|line| text.item_on(line)).map(|index| &unit.items[index]);
-            let mut problem = report.clone();
-            problem.suggestion = None;
-            problem.span = item.and_then(|item| item.span);
-            problem.labels.truncate(usize::from(problem.span.is_some()));
-            problem.labels.iter_mut().zip(problem.span).for_each(|(it, span)| it.span = span);
-            self.add_in(problem, item.map_or(0, |item| item.context.frame), &unit.symbols);
-        }
-    }
-
     /// The problems, in the order of the sources.
     pub fn finish(mut self) -> Diagnostics {
         self.problems.sort_by_key(|problem| problem.span);
         if self.errors >= MOST_PROBLEMS {
             self.problems.push(Diagnostic::error(format!("stopped after {MOST_PROBLEMS} errors")));
         }
-        Diagnostics::new(self.sources.clone(), self.problems)
+        Diagnostics::new(self.input.sources.clone(), self.problems)
     }
 }
 
@@ -167,8 +147,7 @@ fn undefined(
     span: Span,
     context: Context,
     symbols: &Symbols,
-    advice: Advice,
-    sources: &Sources,
+    input: &Input,
 ) -> Diagnostic {
     let error =
         Diagnostic::error(format!("`{name}` is not defined")).label(span, "nothing has this name");
@@ -194,9 +173,9 @@ fn undefined(
     let dotted = symbols.lookup_text(&local, context).map(|_| &*local);
     if is_symphony
         && dotted.is_none()
-        && let Some(file) = advice(name)
+        && let Some(file) = (input.advice)(name)
     {
-        return fixes::use_library(error, file, sources);
+        return fixes::use_library(error, file, input.sources);
     }
     if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
         return error.did_you_mean(span, meant);

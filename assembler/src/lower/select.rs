@@ -1,9 +1,9 @@
 //! Decides what each operation is, now that all names are known: a stock Symphony instruction, or
 //! a line for the ISA to judge.
 
-use super::Input;
 use super::custom::Custom;
 use super::fixes;
+use super::input::Input;
 use super::item::{ItemKind, Unit};
 use super::report::Reporter;
 use super::symbols::{Context, Symbols};
@@ -99,11 +99,12 @@ impl<'a> Selector<'a, '_> {
     /// Whether the ISA has a mnemonic that has its stock meaning at `span`. `None` if the line is
     /// for the ISA to judge.
     fn is_native(&self, row: usize, span: Span) -> Option<bool> {
-        let Input { portable, library, dialect, .. } = self.input;
+        let Input { recipe, library, dialect, .. } = self.input;
         // The library's routines must be called and left in the way that they were written for.
         let &(presence, is_shorthand) = self.stock.get(row)?;
-        let keeps_meaning =
-            || *portable || library.contains(&span.file) || (is_shorthand && !library.is_empty());
+        let keeps_meaning = || {
+            recipe.portable || library.contains(&span.file) || (is_shorthand && !library.is_empty())
+        };
         match presence {
             Presence::Stock => Some(true),
             Presence::Lacking => Some(false),

@@ -1,85 +1,29 @@
 //! `rom.toml`: what a program is made of, and how it is run.
 
 mod mistakes;
+mod recipe;
 mod running;
 mod schema;
 mod settings;
 
 pub(crate) use mistakes::path_advice;
+pub use recipe::Setting;
+pub(crate) use recipe::{Entry, Recipe};
 pub use running::{Attachment, Check, Settings, Test};
-pub use settings::Setting;
 
 use crate::assets::{Sheet, label_of};
 use crate::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
-use crate::files::{self, Files, Location};
+use crate::files::{self, Files, LIBRARY_FOLDER, LIBRARY_PREFIX, Location};
 use crate::isa::ADDRESS_SPACE;
-use schema::{Source, Table};
-use settings::Condition;
-use std::collections::BTreeMap;
+use recipe::{Condition, SheetEntry};
+use schema::{Keys, Seconds, Source, Table, Word};
 use std::ops::Range;
 use toml::Spanned;
-
-pub(crate) use crate::files::{LIBRARY_FOLDER, LIBRARY_PREFIX};
 
 /// What a folder's manifest is called.
 pub const FILE_NAME: &str = "rom.toml";
 /// The largest manifest, in bytes.
 const LARGEST_FILE: u64 = 1 << 20;
-
-/// One variant of a manifest, or what a bare source file amounts to.
-#[derive(Default)]
-pub(crate) struct Recipe {
-    pub name: String,
-    pub about: Option<String>,
-    /// With those whose conditions do not hold.
-    pub sources: Vec<Entry>,
-    pub isa: Option<Entry>,
-    /// With the settings' values.
-    pub constants: BTreeMap<String, i64>,
-    /// Where the manifest last names each constant and setting.
-    pub declared: BTreeMap<String, Span>,
-    pub declared_settings: Vec<Setting>,
-    pub map: Option<Entry>,
-    pub sprites: Vec<Entry>,
-    /// What `--sprites` names.
-    pub replacements: Vec<Entry>,
-    /// By the picture's label.
-    pub sheets: BTreeMap<String, SheetEntry>,
-    pub quirks: bool,
-    /// Whether the sources are written for any Symphony, and for nothing else.
-    pub portable: bool,
-    pub maze: bool,
-    pub map_limit: Option<[usize; 2]>,
-    /// That of every variant that has one.
-    pub map_limits: Vec<(Option<String>, [usize; 2])>,
-    pub settings: Settings,
-}
-
-impl Recipe {
-    /// Whether the conditions of one of its sources hold.
-    pub fn includes(&self, source: &Entry) -> bool {
-        source.conditions.iter().all(|condition| self.holds(condition))
-    }
-}
-
-pub(crate) struct SheetEntry {
-    pub shape: Sheet,
-    /// Of its name.
-    pub span: Span,
-    /// False if a variant only inherits it.
-    pub is_own: bool,
-}
-
-/// A file or a folder that a build needs.
-#[derive(Clone)]
-pub(crate) struct Entry {
-    pub location: Location,
-    /// As the manifest writes it.
-    pub written: String,
-    /// Where it does.
-    pub span: Option<Span>,
-    pub conditions: Vec<Condition>,
-}
 
 pub(crate) struct Manifest {
     folder: Location,
@@ -154,7 +98,7 @@ impl Manifest {
             None => {}
         }
         if errors.is_empty() {
-            self.settle(&mut recipe, &mut errors);
+            settings::check(&mut recipe, &mut errors);
         }
         if errors.is_empty() {
             Ok(recipe)
@@ -183,7 +127,7 @@ impl Manifest {
         set(&mut recipe.portable, table.portable);
         set(&mut recipe.maze, table.assets.maze);
         set(&mut recipe.map_limit, table.assets.map_limit.map(Some));
-        self.declare(table, recipe, errors);
+        settings::declare(table, self.file, recipe, errors);
         recipe.sheets.values_mut().for_each(|sheet| sheet.is_own = false);
         for (name, sheet) in &table.assets.sheets {
             match Sheet::new(sheet.frame, sheet.frames.unwrap_or(1)) {
@@ -204,9 +148,38 @@ impl Manifest {
             }
             settings.memory = Some(*memory.get_ref());
         }
-        settings.check = table.check.over(&settings.check, self);
-        let tests = |tests: &Vec<schema::Test>| tests.iter().map(|it| it.read(self)).collect();
-        set(&mut settings.tests, table.test.as_ref().map(tests));
+        let check = &mut settings.check;
+        set(&mut check.seconds, table.check.seconds.as_ref().map(|&Seconds(it)| Some(it)));
+        set(&mut check.keys, table.check.keys.as_ref().map(|it| Some(self.keys(it))));
+        check.budget = table.check.budget.or(check.budget);
+        let tests = table.test.as_ref();
+        set(&mut settings.tests, tests.map(|all| all.iter().map(|it| self.test(it)).collect()));
+    }
+
+    fn keys(&self, keys: &Keys) -> Attachment {
+        match keys {
+            Keys::File(path) => Attachment::file(self.locate(path)),
+            Keys::Lines(lines) => Attachment::inline(self.sources.name(self.file), lines),
+        }
+    }
+
+    fn test(&self, test: &schema::Test) -> Test {
+        let words = |words: &Vec<Word>| words.iter().map(|&Word(word)| word).collect();
+        let variables = test.variables.iter().flatten();
+        Test {
+            name: test.name.clone(),
+            keys: test.keys.as_ref().map(|keys| self.keys(keys)),
+            input: test.input.as_ref().map(words).unwrap_or_default(),
+            seconds: test.seconds.as_ref().map(|&Seconds(it)| it),
+            out: test.out.as_ref().map(words),
+            variables: variables.flat_map(|(name, it)| it.list(name)).collect(),
+            screenshot: test.screenshot.as_ref().map(|it| Attachment::file(self.locate(it))),
+            budget: test.budget,
+        }
+    }
+
+    fn condition(&self, name: &Spanned<String>, wants: bool) -> Condition {
+        Condition { name: name.get_ref().clone(), wants, span: Span::new(self.file, name.span()) }
     }
 
     fn entry(&self, path: &Spanned<String>) -> Entry {
@@ -244,10 +217,4 @@ pub(crate) fn no_such_variant(program: &str, wanted: &str, names: &[String]) -> 
         [] => error.help("it has none: leave out `--variant`"),
         _ => error.help(format!("its variants are {}", names.join(", "))),
     }
-}
-
-/// Whether a source could refer to a constant by this name.
-fn is_name(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
 }

@@ -1,12 +1,11 @@
 //! What a manifest says about running its program.
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::files::{Disk, Files, Location, MAX_TEXT_BYTES};
+use crate::files::{Files, Location, MAX_TEXT_BYTES};
 use std::path::Path;
 
 /// How a program is run. The default is that of a program with no manifest.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Settings {
     /// Whether `out` is heard.
     pub tones: bool,
@@ -28,7 +27,6 @@ impl Settings {
 
 /// The `[check]` table.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Check {
     /// Emulated seconds to play: above 0, and at most a day.
     pub seconds: Option<f64>,
@@ -40,7 +38,6 @@ pub struct Check {
 
 /// A `[[test]]` table.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Test {
     /// For the report.
     pub name: String,
@@ -88,11 +85,6 @@ impl Attachment {
     }
 
     /// Its contents.
-    pub fn read(&self) -> Result<Vec<u8>, Diagnostics> {
-        self.read_from(&Disk)
-    }
-
-    /// As [`read`](Self::read), with `files` for the disk.
     pub fn read_from(&self, files: &dyn Files) -> Result<Vec<u8>, Diagnostics> {
         match &self.0 {
             Content::File(location) => location.read_from(files, MAX_TEXT_BYTES).map_err(|error| {

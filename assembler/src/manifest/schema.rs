@@ -1,6 +1,5 @@
 //! The keys of a manifest, as it is written.
 
-use super::{Attachment, Manifest};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -69,36 +68,36 @@ pub(super) struct Conditional {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Check {
-    seconds: Option<Seconds>,
-    keys: Option<Keys>,
-    budget: Option<u64>,
+    pub seconds: Option<Seconds>,
+    pub keys: Option<Keys>,
+    pub budget: Option<u64>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Test {
-    name: String,
-    keys: Option<Keys>,
-    input: Option<Vec<Word>>,
-    seconds: Option<Seconds>,
-    out: Option<Vec<Word>>,
-    variables: Option<BTreeMap<String, Expected>>,
-    screenshot: Option<String>,
-    budget: Option<u64>,
+    pub name: String,
+    pub keys: Option<Keys>,
+    pub input: Option<Vec<Word>>,
+    pub seconds: Option<Seconds>,
+    pub out: Option<Vec<Word>>,
+    pub variables: Option<BTreeMap<String, Expected>>,
+    pub screenshot: Option<String>,
+    pub budget: Option<u64>,
 }
 
 /// A whole number, or `true` for 1 and `false` for 0.
 pub(super) struct Constant(pub i64);
 
 /// 32 bits, signed or not.
-struct Word(u32);
+pub(super) struct Word(pub u32);
 
-struct Seconds(f64);
+pub(super) struct Seconds(pub f64);
 
 /// What a test expects of a variable. A dotted key, as in `ball.y = 3`, makes a table.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a whole number, a table of fields, or a list of either")]
-enum Expected {
+pub(super) enum Expected {
     One(i64),
     Several(Vec<i64>),
     Record(Fields),
@@ -107,11 +106,11 @@ enum Expected {
 
 #[derive(Deserialize)]
 #[serde(try_from = "BTreeMap<String, Expected>")]
-struct Fields(BTreeMap<String, Expected>);
+pub(super) struct Fields(BTreeMap<String, Expected>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected the name of a key file, or a list of its lines")]
-enum Keys {
+pub(super) enum Keys {
     File(String),
     Lines(Vec<String>),
 }
@@ -177,7 +176,7 @@ impl TryFrom<BTreeMap<String, Expected>> for Fields {
 
 impl Expected {
     /// Each of its parts that has numbers, by a name such as `ghosts[1].x`.
-    fn list(&self, name: &str) -> Vec<(String, Vec<i64>)> {
+    pub fn list(&self, name: &str) -> Vec<(String, Vec<i64>)> {
         let list = |name: &str, Fields(fields): &Fields| -> Vec<_> {
             fields.iter().flat_map(|(field, it)| it.list(&format!("{name}.{field}"))).collect()
         };
@@ -188,47 +187,6 @@ impl Expected {
             Self::Records(all) => {
                 (0..).zip(all).flat_map(|(at, it)| list(&format!("{name}[{at}]"), it)).collect()
             }
-        }
-    }
-}
-
-impl Keys {
-    fn attach(&self, manifest: &Manifest) -> Attachment {
-        match self {
-            Self::File(path) => Attachment::file(manifest.locate(path)),
-            Self::Lines(lines) => Attachment::inline(manifest.sources.name(manifest.file), lines),
-        }
-    }
-}
-
-impl Check {
-    /// `base`, with the keys that this table has.
-    pub fn over(&self, base: &super::Check, manifest: &Manifest) -> super::Check {
-        super::Check {
-            seconds: self.seconds.as_ref().map(|seconds| seconds.0).or(base.seconds),
-            keys: self.keys.as_ref().map(|keys| keys.attach(manifest)).or(base.keys.clone()),
-            budget: self.budget.or(base.budget),
-        }
-    }
-}
-
-impl Test {
-    pub fn read(&self, manifest: &Manifest) -> super::Test {
-        let words = |words: &Vec<Word>| words.iter().map(|word| word.0).collect();
-        super::Test {
-            name: self.name.clone(),
-            keys: self.keys.as_ref().map(|keys| keys.attach(manifest)),
-            input: self.input.as_ref().map(words).unwrap_or_default(),
-            seconds: self.seconds.as_ref().map(|seconds| seconds.0),
-            out: self.out.as_ref().map(words),
-            variables: self
-                .variables
-                .iter()
-                .flatten()
-                .flat_map(|(name, it)| it.list(name))
-                .collect(),
-            screenshot: self.screenshot.as_ref().map(|it| Attachment::file(manifest.locate(it))),
-            budget: self.budget,
         }
     }
 }

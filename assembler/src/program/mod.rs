@@ -2,21 +2,18 @@
 
 mod reports;
 
-use crate::diagnostic::{Diagnostics, Sources};
-use crate::encode::{Assembly, StatementKind};
+use crate::diagnostic::Diagnostics;
 use crate::files::Guard;
 use crate::index::Index;
 use crate::isa::Isa;
 use crate::manifest::Settings;
 use crate::scan::show;
 use std::ops::Range;
-use std::panic::UnwindSafe;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-/// What [`load`](crate::load) makes.
+/// What a build makes.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Program {
     /// The manifest's name, or the file's stem.
     pub name: String,
@@ -32,38 +29,19 @@ pub struct Program {
     pub memory_used: u64,
     /// How the manifest wants it run.
     pub settings: Settings,
-    isa: Isa,
+    pub(crate) isa: Isa,
     pub(crate) redefines_stock: bool,
-    instruction_count: usize,
-    /// Whether its text is still to be assembled. No such program leaves this crate.
-    pub(crate) lacks_bytes: bool,
-    pub(crate) index: Arc<LazyIndex>,
-    tables: Tables,
+    pub(crate) instruction_count: usize,
+    pub(crate) index: Arc<Index>,
+    pub(crate) aliases: Vec<Alias>,
+    pub(crate) places: Vec<Place>,
+    pub(crate) regions: Vec<Region>,
+    pub(crate) symbols: Vec<Symbol>,
     /// The symbols that name addresses, as indices sorted by address.
-    landmarks: Vec<usize>,
-    files: OnceLock<Vec<SourceFile>>,
+    pub(crate) by_address: Vec<usize>,
+    pub(crate) files: OnceLock<Vec<SourceFile>>,
     /// For each file, where its lines start.
-    line_starts: OnceLock<Vec<Vec<usize>>>,
-}
-
-type LazyIndex = LazyLock<Arc<Index>, Box<dyn FnOnce() -> Arc<Index> + Send + UnwindSafe>>;
-
-/// An index that is made when it is first asked for.
-pub(crate) fn lazy_index(
-    make: impl FnOnce() -> Arc<Index> + Send + UnwindSafe + 'static,
-) -> Arc<LazyIndex> {
-    Arc::new(LazyLock::new(Box::new(make)))
-}
-
-/// What the lowering knows of a program besides its text.
-#[derive(Clone, Default)]
-pub(crate) struct Tables {
-    pub symbols: Vec<Symbol>,
-    pub aliases: Vec<Alias>,
-    pub places: Vec<Place>,
-    pub sources: Sources,
-    pub regions: Vec<Region>,
-    pub memory_used: u64,
+    pub(crate) line_starts: OnceLock<Vec<Vec<usize>>>,
 }
 
 /// A row of the memory map.
@@ -76,7 +54,6 @@ pub(crate) struct Region {
 
 /// A name that has a number for its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Symbol {
     /// As a source would write it: `score`, `Actor.x`, `routine.local`.
     pub name: String,
@@ -107,7 +84,6 @@ pub enum SymbolKind {
 
 /// A constant that names a register, as one expansion of it was built.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Alias {
     /// As it is written in its scope: `.left`, `ACTOR`.
     pub name: String,
@@ -123,7 +99,6 @@ pub struct Alias {
 
 /// The bytes of one source statement.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Place {
     /// Of the first byte.
     pub address: u32,
@@ -157,7 +132,6 @@ pub struct Line {
 
 /// A line that calls a macro.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MacroCall {
     /// The macro.
     pub name: String,
@@ -167,7 +141,6 @@ pub struct MacroCall {
 
 /// A file that a program was built from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SourceFile {
     /// Safe to print.
     pub name: String,
@@ -176,55 +149,36 @@ pub struct SourceFile {
 }
 
 impl Program {
-    pub(crate) fn new(
-        isa: Isa,
-        text: String,
-        bytes: Vec<u8>,
-        warnings: Diagnostics,
-        mut tables: Tables,
-    ) -> Self {
+    pub(crate) fn new(isa: &Isa, text: String, bytes: Vec<u8>, mut symbols: Vec<Symbol>) -> Self {
         // Of a label and a constant with one name, the constant is found.
         let key = |symbol: &Symbol| symbol.kind != SymbolKind::Constant;
-        tables.symbols.sort_by(|a, b| (&a.name, key(a)).cmp(&(&b.name, key(b))));
-        let symbols = &tables.symbols;
-        let mut landmarks: Vec<_> = (0..symbols.len())
+        symbols.sort_by(|a, b| (&a.name, key(a)).cmp(&(&b.name, key(b))));
+        let mut by_address: Vec<_> = (0..symbols.len())
             .filter(|&index| symbols[index].kind != SymbolKind::Constant && !symbols[index].local)
             .collect();
-        landmarks.sort_by_key(|&index| {
+        by_address.sort_by_key(|&index| {
             let Symbol { value, size, element, .. } = symbols[index];
             (value, element > 0, size)
         });
         Self {
             name: String::new(),
             variant: None,
-            memory_used: tables.memory_used.max(bytes.len() as u64),
+            memory_used: bytes.len() as u64,
             text,
             bytes,
-            warnings,
+            warnings: Diagnostics::default(),
             settings: Settings::default(),
-            isa,
+            isa: isa.clone(),
             redefines_stock: false,
             instruction_count: 0,
-            lacks_bytes: false,
-            index: lazy_index(Arc::default),
-            tables,
-            landmarks,
+            index: Arc::default(),
+            aliases: Vec::new(),
+            places: Vec::new(),
+            regions: Vec::new(),
+            symbols,
+            by_address,
             files: OnceLock::new(),
             line_starts: OnceLock::new(),
-        }
-    }
-
-    /// Takes the bytes that its text assembles to.
-    pub(crate) fn with_bytes(self, assembly: Assembly) -> Self {
-        let instructions =
-            assembly.statements.iter().filter(|it| it.kind == StatementKind::Instruction);
-        let memory_used = self.memory_used.max(assembly.bytes.len() as u64);
-        Self {
-            instruction_count: instructions.count(),
-            memory_used,
-            bytes: assembly.bytes,
-            lacks_bytes: false,
-            ..self
         }
     }
 
@@ -235,18 +189,17 @@ impl Program {
 
     /// Sorted by name. Names that are local to a macro call or a round of a repeat are left out.
     pub fn symbols(&self) -> &[Symbol] {
-        &self.tables.symbols
+        &self.symbols
     }
 
-    /// Every name with its definition and uses. A `.bin` has none. For a program from
-    /// [`load`](crate::load), the first call takes about as long as the build did.
+    /// Every name with its definition and uses. A `.bin` has none.
     pub fn index(&self) -> &Index {
         &self.index
     }
 
     /// The names that it gives to registers.
     pub fn aliases(&self) -> &[Alias] {
-        &self.tables.aliases
+        &self.aliases
     }
 
     /// The symbol with this name.
@@ -263,15 +216,15 @@ impl Program {
     /// The routine, table or variable that holds an address, and the offset into it.
     pub fn symbol_at(&self, address: u32) -> Option<(&Symbol, u32)> {
         let symbols = self.symbols();
-        let after = self.landmarks.partition_point(|&at| symbols[at].value <= address.into());
-        let symbol = &symbols[self.landmarks[after.checked_sub(1)?]];
+        let after = self.by_address.partition_point(|&at| symbols[at].value <= address.into());
+        let symbol = &symbols[self.by_address[after.checked_sub(1)?]];
         let offset = address - symbol.value as u32;
         (u64::from(offset) < symbol.size.max(1)).then_some((symbol, offset))
     }
 
     /// Sorted by address. Assets have none.
     pub fn places(&self) -> &[Place] {
-        &self.tables.places
+        &self.places
     }
 
     /// The statement whose bytes hold an address.
@@ -282,7 +235,7 @@ impl Program {
 
     /// The source files.
     pub fn files(&self) -> &[SourceFile] {
-        let sources = &self.tables.sources;
+        let sources = self.index.sources();
         let file =
             |id| SourceFile { name: sources.name(id).into(), text: show(sources.bytes(id)).into() };
         self.files.get_or_init(|| sources.ids().map(file).collect())
@@ -312,7 +265,6 @@ impl Program {
 
     /// A guard for a command that has built it from `inputs`. It covers the files that the
     /// manifest's check and tests name too.
-    #[doc(hidden)]
     pub fn guard(&self, inputs: &[PathBuf]) -> Guard {
         Guard::new(inputs.iter().map(PathBuf::as_path).chain(self.settings.files()))
     }
@@ -329,7 +281,6 @@ impl Program {
     }
 
     /// Puts an ISA's [warnings](Isa::warnings) before the program's own.
-    #[doc(hidden)]
     pub fn warn_of(&mut self, isa: &Isa) {
         let mut sources = self.warnings.sources().clone();
         let mut items = isa.warnings_in(&mut sources);

@@ -63,7 +63,7 @@ impl Program {
     /// Which addresses hold each file's code, data and variables, and the assets.
     pub fn memory_map(&self) -> String {
         let mut out = format!("{:6}  {:6}  {:>8}  what\n", "first", "last", "bytes");
-        for region in &self.tables.regions {
+        for region in &self.regions {
             let (first, end) = (region.addresses.start, region.addresses.end);
             let what = format!("{:6} {}", region.kind, region.name);
             let (last, size) = (end - 1, end - first);

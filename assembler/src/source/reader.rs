@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
 
     pub fn read(&mut self, location: &Location, name: &str) -> Result<Module, FileError> {
         self.wanted.push(location.clone());
-        let bytes = location.share_from(self.files, LARGEST_FILE)?;
+        let bytes = location.read_from(self.files, LARGEST_FILE)?.into();
         Ok(self.parse_at(location, name, bytes))
     }
 

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, FileId, Severity};
-use symphony_assembler::editing::{LazyProgram, Vocabulary, analyze_lazily, path_key};
+use symphony_assembler::editing::{Vocabulary, path_key};
 use symphony_assembler::files::{Files, Location};
 use symphony_assembler::index::Index;
-use symphony_assembler::{Analysis, BuildOptions, Isa, Program, assemble_file_in};
+use symphony_assembler::{Analysis, BuildOptions, Isa, Program, analyze, assemble_file_in};
 
 /// A manifest with its variant and settings, or a lone source with its ISA.
 #[derive(Clone, PartialEq)]
@@ -29,7 +29,6 @@ impl Target {
 pub struct Built {
     pub target: Target,
     pub analysis: Analysis,
-    program: Option<LazyProgram>,
     /// What the game's own assembler makes of a saved program.
     pub in_game: Option<Result<Vec<u8>, ()>>,
     /// The errors and warnings to show.
@@ -39,33 +38,21 @@ pub struct Built {
 
 impl Built {
     pub fn new(files: &dyn Files, target: &Target) -> Self {
-        let (analysis, program) = analyze_lazily(files, &target.program, &target.options);
+        let analysis = analyze(files, &target.program, &target.options);
         let isa = analysis.isa.as_ref().filter(|_| target.is_saved);
         let game = isa.map(|isa| assemble_file_in(files, isa, &target.program.as_path().into()));
         let own = analysis.diagnostics.clone();
-        let reports = match (&game, &program) {
+        let reports = match (&game, &analysis.program) {
             (Some(Ok(assembly)), None) => vec![assembly.warnings.clone()],
             (Some(Err(errors)), Some(_)) => vec![own, needs_building(errors)],
             _ => vec![own],
         };
         let in_game = game.map(|result| result.map(|it| it.bytes).map_err(drop));
-        Self {
-            target: target.clone(),
-            analysis,
-            program,
-            in_game,
-            reports,
-            vocabulary: OnceCell::new(),
-        }
-    }
-
-    /// Whether it has no errors.
-    pub fn is_sound(&self) -> bool {
-        self.program.is_some()
+        Self { target: target.clone(), analysis, in_game, reports, vocabulary: OnceCell::new() }
     }
 
     pub fn program(&self) -> Option<&Program> {
-        self.program.as_ref()?.get()
+        self.analysis.program.as_ref()
     }
 
     pub fn index(&self) -> &Index {

@@ -47,7 +47,7 @@ pub fn hover(view: &View) -> Answer {
 pub fn describe(built: &Built, id: DefinitionId) -> String {
     let index = built.index();
     // A line with an error takes no room.
-    let is_unsure = !built.is_sound() && is_placed(&index[id]);
+    let is_unsure = built.program().is_none() && is_placed(&index[id]);
     let line = code_block("symphony", &declaration(index, &index[id]));
     let value = value(&index[id]).map(|value| match index[id].value {
         Some(index::Value::String(_)) => code_block("text", &value),

@@ -5,8 +5,8 @@
 mod scopes;
 mod walk;
 
-use super::Input;
 use super::evaluate::{self, Evaluated};
+use super::input::Input;
 use super::item::Unit;
 use super::symbols::{FrameKind, Kind, LIBRARY, SymbolId, Symbols};
 use crate::diagnostic::{FileId, Span};
@@ -160,7 +160,7 @@ impl Indexer<'_, '_> {
             let added = self.add(name, &key, self.kind_of(id), scope);
             self.fill(added, id);
             self.scopes.prefer(scope, &key, added);
-            let given = self.input.constant_places.get(&*key).copied();
+            let given = self.input.recipe.declared.get(&*key).copied();
             let span = span.or(given).filter(|&it| self.input.sources.slice(it) == name.as_bytes());
             let definition = self.definition(added);
             (definition.span, definition.parent) = (span, record.map(|(id, _)| id));

@@ -1,11 +1,11 @@
 //! Warnings for a map or a constant that was asked for, and that no source so much as mentions.
 
-use super::BuildOptions;
+use super::options::BuildOptions;
 use crate::diagnostic::{Diagnostic, closest, did_you_mean};
 use crate::index::{DefinitionKind, Index};
 use crate::manifest::Recipe;
 
-pub(super) fn idle_options(
+pub(super) fn unused_options(
     index: &Index,
     recipe: &Recipe,
     options: &BuildOptions,
