@@ -39,5 +39,5 @@ pub use number::parse_number;
 pub use on_disk::DEFAULT_PROGRAM;
 pub use on_disk::{build_source, load, load_tracked, variants};
 pub use program::{
-    Alias, Line, MacroCall, Place, PlaceKind, Program, SourceFile, Symbol, SymbolKind,
+    Alias, Line, MacroCall, PlaceKind, PlacedStatement, Program, SourceFile, Symbol, SymbolKind,
 };

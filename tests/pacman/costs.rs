@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::{Place, Program};
+use symphony_assembler::{PlacedStatement, Program};
 use symphony_machine::{Engine, Instruction, Key, KeyEvent, Machine, Observer, Width};
 use symphony_simulator::script::Action;
 use symphony_simulator::{Event, Limit, Script, Session};
@@ -101,7 +101,8 @@ fn each_cost_given_to_spend_is_what_its_work_takes() {
             let share = shares.entry(line).or_default();
             *share = (100 * dearest / cost).max(*share);
         }
-        let is_spend = |place: &&Place| program.line_text(place.line).trim() == "jmp work_spend";
+        let is_spend =
+            |place: &&PlacedStatement| program.line_text(place.line).trim() == "jmp work_spend";
         for place in program.places().iter().filter(is_spend) {
             shares.entry(program.describe(place.address).unwrap()).or_default();
         }

@@ -65,7 +65,12 @@ fn symbols(mut table: Symbols, layout: &Layout) -> Vec<Symbol> {
     symbols
 }
 
-fn places(items: Vec<Item>, symbols: &Symbols, layout: &Layout, sources: &Sources) -> Vec<Place> {
+fn places(
+    items: Vec<Item>,
+    symbols: &Symbols,
+    layout: &Layout,
+    sources: &Sources,
+) -> Vec<PlacedStatement> {
     let mut last = None;
     // Most statements are on the line of the one before, or on the next.
     let mut line = |span: Span| {
@@ -89,7 +94,7 @@ fn places(items: Vec<Item>, symbols: &Symbols, layout: &Layout, sources: &Source
             let call = |(name, span): (&str, _)| MacroCall { name: name.into(), line: line(span) };
             inner.into_iter().chain(calls.last()).map(call).collect()
         });
-        Some(Place { address, size, kind, calls: calls.clone(), line: line(span) })
+        Some(PlacedStatement { address, size, kind, calls: calls.clone(), line: line(span) })
     };
     let mut places: Vec<_> = items.into_iter().filter_map(place).collect();
     places.shrink_to_fit();

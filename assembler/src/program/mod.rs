@@ -34,7 +34,7 @@ pub struct Program {
     pub(crate) instruction_count: usize,
     pub(crate) index: Arc<Index>,
     pub(crate) aliases: Vec<Alias>,
-    pub(crate) places: Vec<Place>,
+    pub(crate) places: Vec<PlacedStatement>,
     pub(crate) regions: Vec<Region>,
     pub(crate) symbols: Vec<Symbol>,
     /// The symbols that name addresses, as indices sorted by address.
@@ -99,7 +99,7 @@ pub struct Alias {
 
 /// The bytes of one source statement.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct PlacedStatement {
     /// Of the first byte.
     pub address: u32,
     /// In bytes: 20 for a `call`.
@@ -112,7 +112,7 @@ pub struct Place {
     pub calls: Arc<[MacroCall]>,
 }
 
-/// What the bytes of a [`Place`] are.
+/// What the bytes of a [`PlacedStatement`] are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlaceKind {
     /// One instruction of the source, which may be several of the CPU's.
@@ -223,12 +223,12 @@ impl Program {
     }
 
     /// Sorted by address. Assets have none.
-    pub fn places(&self) -> &[Place] {
+    pub fn places(&self) -> &[PlacedStatement] {
         &self.places
     }
 
     /// The statement whose bytes hold an address.
-    pub fn place(&self, address: u32) -> Option<&Place> {
+    pub fn place(&self, address: u32) -> Option<&PlacedStatement> {
         let after = self.places().partition_point(|place| place.address <= address);
         Some(&self.places()[after.checked_sub(1)?]).filter(|it| address - it.address < it.size)
     }

@@ -1,6 +1,6 @@
 //! What a line of the source became.
 
-use symphony_assembler::{Line, Place, PlaceKind};
+use symphony_assembler::{Line, PlaceKind, PlacedStatement};
 
 use super::Debugger;
 use super::source::Source;
@@ -18,7 +18,7 @@ pub struct Expanded {
 }
 
 /// The lines from the outermost macro call down to `line`, if a statement came by way of that.
-fn way_to(line: Line, place: &Place) -> Option<impl Iterator<Item = Line>> {
+fn way_to(line: Line, place: &PlacedStatement) -> Option<impl Iterator<Item = Line>> {
     let path = || place.calls.iter().rev().map(|call| call.line).chain([place.line]);
     Some(path().take(path().position(|step| step == line)? + 1))
 }
@@ -26,14 +26,14 @@ fn way_to(line: Line, place: &Place) -> Option<impl Iterator<Item = Line>> {
 impl Source {
     /// The statements of one use of a line: the use at `near`, or else the first. With them, how
     /// many other bytes the line made.
-    pub(super) fn built_from(&self, line: Line, near: u32) -> (&[Place], u32) {
+    pub(super) fn built_from(&self, line: Line, near: u32) -> (&[PlacedStatement], u32) {
         let places = self.program.places();
         let all = || places.iter().enumerate().filter(|(_, it)| way_to(line, it).is_some());
-        let is_near = |place: &Place| near.wrapping_sub(place.address) < place.size;
+        let is_near = |place: &PlacedStatement| near.wrapping_sub(place.address) < place.size;
         let Some((index, chosen)) = all().find(|it| is_near(it.1)).or_else(|| all().next()) else {
             return (&[], 0);
         };
-        let is_same_use = |place: &&Place| {
+        let is_same_use = |place: &&PlacedStatement| {
             way_to(line, place).zip(way_to(line, chosen)).is_some_and(|(a, b)| a.eq(b))
         };
         let start = index - places[..index].iter().rev().take_while(is_same_use).count();
@@ -50,7 +50,11 @@ impl Debugger {
         self.expanded(line, self.source.built_from(line, self.pc()).0)
     }
 
-    pub(super) fn expanded(&self, line: Line, places: &[Place]) -> impl Iterator<Item = Expanded> {
+    pub(super) fn expanded(
+        &self,
+        line: Line,
+        places: &[PlacedStatement],
+    ) -> impl Iterator<Item = Expanded> {
         let is_symphony = self.session.machine().knows_instructions();
         places.iter().flat_map(move |place| {
             let is_code = place.kind == PlaceKind::Instruction;

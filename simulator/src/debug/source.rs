@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use symphony_assembler::diagnostic::closest;
 use symphony_assembler::files::printable;
-use symphony_assembler::{Line, Place, PlaceKind, Program};
+use symphony_assembler::{Line, PlaceKind, PlacedStatement, Program};
 
 use super::names::{Names, Scope};
 use super::{Outcome, refuse};
@@ -37,7 +37,7 @@ pub(super) struct Spot {
 
 /// The lines that lead to a statement: the macro calls, outermost first, and then its own.
 /// An index into a path is called a level.
-fn path_of(place: &Place) -> Vec<Line> {
+fn path_of(place: &PlacedStatement) -> Vec<Line> {
     place.calls.iter().rev().map(|call| call.line).chain([place.line]).collect()
 }
 

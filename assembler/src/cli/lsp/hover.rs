@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use std::ops::Range;
 use symphony_assembler::editing::{TokenKind, Word};
 use symphony_assembler::index::{self, Definition, DefinitionId, DefinitionKind as Kind, Index};
-use symphony_assembler::{Line, Place, PlaceKind};
+use symphony_assembler::{Line, PlaceKind, PlacedStatement};
 
 /// The most bytes, and the most forms of an instruction, that are shown.
 const MOST_BYTES: usize = 32;
@@ -115,12 +115,12 @@ fn bytes_of_line(view: &View, offset: usize, is_call: bool) -> Option<String> {
     let number =
         sources.line_number(symphony_assembler::diagnostic::Span::new(file, offset..offset));
     let line = Line { file: sources.ids().position(|it| it == file)?, number };
-    let is_its = |place: &&Place| match is_call {
+    let is_its = |place: &&PlacedStatement| match is_call {
         true => place.calls.iter().any(|call| call.line == line),
         false => place.line == line,
     };
     // The calls that led to the line, which tell one expansion from the next.
-    let outer = |place: &Place| {
+    let outer = |place: &PlacedStatement| {
         let calls = place.calls.iter().map(|call| call.line);
         calls.skip_while(|&it| is_call && it != line).collect::<Vec<_>>()
     };
