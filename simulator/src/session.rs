@@ -13,7 +13,7 @@ use symphony_machine::{
 };
 
 pub(crate) use self::rewind::Mark;
-use crate::circuit::{self, Trouble, Wired};
+use crate::circuit::{self, Trouble};
 use crate::rate::Pace;
 use crate::script::{Action, When, fingerprint};
 use crate::{Ending, Hardware, Hz, Script, StartError, Warning, hardware};
@@ -73,7 +73,6 @@ pub struct Session {
     pending: BTreeMap<(u64, i64), Action>,
     planned: i64,
     recording: Script,
-    inputs_read: usize,
     cycles_before_reset: u64,
     pace: Pace,
     /// Source lines as file and number, or addresses that have no line.
@@ -112,6 +111,7 @@ impl Session {
     pub(crate) fn around(mut machine: Machine, program: Arc<Program>, script: &Script) -> Session {
         let config = *machine.config();
         *machine.persistent_mut() = script.persistent.clone();
+        machine.set_input(script.input.as_slice());
         let hz = Hz::clamped(config.hz);
         let recording = Script {
             program: Some(fingerprint(&program)),
@@ -131,7 +131,6 @@ impl Session {
             pending: steps.map(|(rank, (cycle, action))| ((cycle, rank), action)).collect(),
             planned: 0,
             recording,
-            inputs_read: 0,
             cycles_before_reset: 0,
             pace: Pace::new(hz),
             warned: BTreeSet::new(),
@@ -240,21 +239,6 @@ impl Session {
         self.recording.steps.push((When::Cycle(self.cycles()), action));
     }
 
-    /// If the CPU is a circuit that is about to take the script's next value for `in`, hands that
-    /// over now, so that its nets show it.
-    pub fn offer_input(&mut self) {
-        let (board, core) = (self.machine.board(), self.machine.core());
-        let has_more = self.inputs_read < self.recording.input.len();
-        if has_more && self.machine.cpu::<Wired>().is_some_and(|cpu| cpu.wants_input(board, core)) {
-            self.feed();
-        }
-    }
-
-    fn feed(&mut self) {
-        self.machine.push_input(self.recording.input[self.inputs_read]);
-        self.inputs_read += 1;
-    }
-
     /// Runs until `limit` or an event.
     pub fn run(&mut self, limit: Limit) -> Event {
         self.play(limit, Machine::run)
@@ -315,11 +299,7 @@ impl Session {
                 let is_new = self.warned.len() < MAX_WARNINGS && self.warned.insert(key);
                 return is_new.then_some(Event::Warning(Warning { address, what }));
             }
-            Stop::NeedsInput if self.inputs_read < self.recording.input.len() => {
-                self.feed();
-                return None;
-            }
-            Stop::NeedsInput if self.inputs_read == 0 => Ending::NoInput { address },
+            Stop::NeedsInput if self.recording.input.is_empty() => Ending::NoInput { address },
             Stop::NeedsInput => Ending::InputUsedUp { address },
             Stop::Halted => match circuit::trouble(&self.machine) {
                 None => Ending::Halted { address },
@@ -346,7 +326,6 @@ impl Session {
 
     fn reset(&mut self) {
         self.cycles_before_reset = self.cycles();
-        self.inputs_read = 0;
         self.machine.reset();
     }
 

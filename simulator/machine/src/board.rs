@@ -1,6 +1,7 @@
 //! The board: the devices that every kind of CPU is plugged into.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::clock::Clock;
 use crate::keyboard::QUEUE_LENGTH;
@@ -13,11 +14,33 @@ pub struct Board {
     pub(crate) cycles: u64,
     pub(crate) clock: Clock,
     pub(crate) keys: VecDeque<u16>,
-    pub(crate) input: VecDeque<u32>,
+    pub(crate) input: Input,
     /// Never empty.
     pub(crate) screens: Vec<Screen>,
     /// How many settings the screens have been given.
     pub(crate) screen_writes: u64,
+}
+
+/// The values for `in`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Input {
+    /// Those given one by one, which come first.
+    pub pushed: VecDeque<u32>,
+    /// Those given as a list, which snapshots share.
+    listed: Arc<[u32]>,
+    /// How many of the list have been read.
+    taken: usize,
+}
+
+impl Input {
+    pub fn new(listed: Arc<[u32]>) -> Input {
+        Input { pushed: VecDeque::new(), listed, taken: 0 }
+    }
+
+    /// The same list, from its start.
+    pub fn rewound(&self) -> Input {
+        Input::new(Arc::clone(&self.listed))
+    }
 }
 
 impl Board {
@@ -26,7 +49,7 @@ impl Board {
             cycles: 0,
             clock: Clock::new(config.hz, 0, config.start_time),
             keys: VecDeque::new(),
-            input: VecDeque::new(),
+            input: Input::default(),
             screens: vec![Screen::new(config.resolutions, Some(0))],
             screen_writes: 0,
         }
@@ -82,13 +105,15 @@ impl Board {
     /// The next value for `in`, which stays in the queue.
     #[inline]
     pub fn waiting_input(&self) -> Option<u32> {
-        self.input.front().copied()
+        let Input { pushed, listed, taken } = &self.input;
+        pushed.front().or(listed.get(*taken)).copied()
     }
 
     /// Takes the next value for `in`.
     #[inline]
     pub fn take_input(&mut self) -> Option<u32> {
-        self.input.pop_front()
+        let Input { pushed, listed, taken } = &mut self.input;
+        pushed.pop_front().or_else(|| listed.get(*taken).copied().inspect(|_| *taken += 1))
     }
 
     /// Gives a value to a setting of one of the screens, and says what is doubtful about that.

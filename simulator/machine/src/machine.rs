@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
+use crate::board::Input;
 use crate::clock::Clock;
 use crate::decoder::Memo;
 use crate::engine::Cache;
@@ -103,10 +104,11 @@ impl Machine {
         }
     }
 
-    /// Starts the program again from cycle 0. Persistent memory stays, and the clock runs on.
+    /// Starts the program again from cycle 0, and the list of [`set_input`](Self::set_input) from
+    /// its first value. Persistent memory stays, and the clock runs on.
     pub fn reset(&mut self) {
         self.config = Config { hz: self.hz(), start_time: self.time(), ..self.config };
-        self.board = Board::new(&self.config);
+        self.board = Board { input: self.board.input.rewound(), ..Board::new(&self.config) };
         let memory = Memory::with_room(self.core.memory.size());
         self.core = Core::new(memory, std::mem::take(&mut self.core.persistent));
         self.reported.clear();
@@ -320,9 +322,14 @@ impl Machine {
         Picture::side_by_side(screens.map(|it| it.picture(self.memory_shown(it))).collect())
     }
 
-    /// Queues a value for `in`.
+    /// Replaces all that is waiting for `in` by a list of values.
+    pub fn set_input(&mut self, values: impl Into<Arc<[u32]>>) {
+        self.board.input = Input::new(values.into());
+    }
+
+    /// Queues a value for `in`, ahead of what is left of that list.
     pub fn push_input(&mut self, value: u32) {
-        self.board.input.push_back(value);
+        self.board.input.pushed.push_back(value);
     }
 
     /// Queues a key event, coded for the keyboard's mode. It is dropped if 512 are waiting.

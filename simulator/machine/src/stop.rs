@@ -11,8 +11,8 @@ pub enum Stop {
     Limit,
     /// An `out` has been executed.
     Output(u32),
-    /// The next instruction is an `in`, and no input is queued. `in zr`, which wants no value,
-    /// does not wait for one.
+    /// The next instruction is an `in`, and no input is left. `in zr` takes a value if there is
+    /// one, but does not wait for one.
     NeedsInput,
     /// A jump to itself has been executed, once. Nothing can change any more.
     Halted,

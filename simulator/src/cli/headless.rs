@@ -240,9 +240,9 @@ impl Rider for Run {
             self.print();
         }
         if let Some(waves) = self.waves.as_mut().filter(|waves| waves.cut_at().is_none()) {
-            // The keys and the input of this cycle come first.
+            // The keys of this cycle come first.
             match session.run(limit.or_cycles(session.cycles())) {
-                Event::Limit => session.offer_input(),
+                Event::Limit => {}
                 event => return event,
             }
             waves.sample(session.machine(), session.cycles());

@@ -11,7 +11,6 @@ use crate::script::When;
 pub(crate) struct Mark {
     pub snapshot: Snapshot,
     steps_applied: usize,
-    inputs_read: usize,
     cycles_before_reset: u64,
     pace: Pace,
 }
@@ -32,7 +31,6 @@ impl Session {
                 None => self.machine.snapshot(),
             },
             steps_applied: self.recording.steps.len(),
-            inputs_read: self.inputs_read,
             cycles_before_reset: self.cycles_before_reset,
             pace: self.pace,
         }
@@ -59,7 +57,6 @@ impl Session {
             self.pending.insert((cycle, i64::MIN + self.planned), action);
         }
         self.machine.restore(&mark.snapshot);
-        self.inputs_read = mark.inputs_read;
         self.cycles_before_reset = mark.cycles_before_reset;
         self.pace = mark.pace;
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod circuit;
+mod conformance;
 mod debug;
 mod diagnose;
 mod headless;

@@ -123,6 +123,12 @@ impl Circuit<'_> {
         let pc = self.through(Bus::ProgramCounter, self.core.pc);
         let Instruction(word) = self.decode(pc, self.fetch(pc));
         let opcode = (word >> 24) as Opcode & 0x6F;
+        if opcode == op::IN
+            && Instruction(word).d() != Register::ZR
+            && self.board.waiting_input().is_none()
+        {
+            return Some(Stop::NeedsInput);
+        }
         let d = self.select(Bus::FieldD, word >> 20);
         let a_field = self.select(Bus::FieldA, word >> 16);
         let a = self.through(Bus::PortA, self.read(a_field));
