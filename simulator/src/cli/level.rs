@@ -44,7 +44,7 @@ pub struct Args {
     /// Ticks in a second of the clock; the game's own figure is unknown [default: 1M]
     #[arg(long, value_name = "SPEED")]
     hz: Option<Hz>,
-    /// Choose other random values for `in`
+    /// Choose other random values for `in`; 0 gives the game's
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
     #[command(flatten)]

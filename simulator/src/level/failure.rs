@@ -16,7 +16,7 @@ use crate::report_at;
 pub struct Failure {
     /// From 0.
     pub tick: u64,
-    /// Where the instruction is. For a wrong program counter, it is that of the tick before.
+    /// Where the instruction is. For a wrong or far program counter, it is that of the tick before.
     pub address: u32,
     /// The instruction.
     pub word: u32,
@@ -140,11 +140,12 @@ impl Failure {
             Cause::Cpu(Difference::ProgramCounter { .. }) if self.tick == 0 => return error.into(),
             Cause::Cpu(Difference::ProgramCounter { .. }) => (error, "the tick before"),
             Cause::Cpu(_) => (error, "that tick"),
-            Cause::Program(_) => {
+            Cause::Program(hazard) => {
+                let is_late = matches!(hazard, Hazard::FarFetch(_));
                 let help = format!(
                     "in the game this can fail a right CPU; leave it until {TICKS} ticks have passed"
                 );
-                (error.help(help), "that tick")
+                (error.help(help), if is_late { "the tick before" } else { "that tick" })
             }
         };
         let remark = format!("{when} ran `{instruction}`, at {:#x}", self.address);

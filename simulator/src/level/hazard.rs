@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symphony_machine::{AluOp, Instruction, Machine, Operand, Operation, Width};
+use symphony_machine::{AluOp, Instruction, Machine, Operand, Operation, Register, Width};
 
 use super::{PERSISTENT_BYTES, operation};
 
@@ -20,6 +20,11 @@ pub enum Hazard {
     ScreenSetting(u32),
     /// A store that changes its own instruction.
     OverwritesItself,
+    /// A jump to this address, 2^24 or above, or a program that runs on into it.
+    FarFetch(u32),
+    /// `time_1 zr` once the clock has been read. The check compares that register before it is
+    /// put back to 0.
+    TimeIntoZero,
     /// An access from this address on that runs past the top of memory.
     Straddle(u32),
     /// A shift by this distance, 32 or more.
@@ -62,6 +67,9 @@ impl Hazard {
             Operation::Alu(AluOp::Lsl | AluOp::Lsr | AluOp::Asr) if b >= 32 => {
                 Some(Hazard::Shift(b))
             }
+            Operation::Time1 if instruction.d() == Register::ZR && machine.core().latch != 0 => {
+                Some(Hazard::TimeIntoZero)
+            }
             Operation::Unknown => Some(Hazard::UnknownOp),
             _ => None,
         }
@@ -73,6 +81,8 @@ impl Hazard {
             Hazard::Persistent(address) => ("persistent_address", Some(address)),
             Hazard::ScreenSetting(number) => ("screen_setting_number", Some(number)),
             Hazard::OverwritesItself => ("overwrites_itself", None),
+            Hazard::FarFetch(address) => ("far_fetch", Some(address)),
+            Hazard::TimeIntoZero => ("time_into_zr", None),
             Hazard::Straddle(address) => ("straddle", Some(address)),
             Hazard::Shift(distance) => ("shift", Some(distance)),
             Hazard::UnknownOp => ("unknown_op", None),
@@ -91,6 +101,12 @@ impl fmt::Display for Hazard {
                 write!(f, "screen setting {number}, where there are only 0 to {LAST_SETTING}")
             }
             Hazard::OverwritesItself => write!(f, "an instruction that overwrites itself"),
+            Hazard::FarFetch(address) => {
+                write!(f, "a fetch from {address:#x}, which is past the top of memory")
+            }
+            Hazard::TimeIntoZero => {
+                write!(f, "`time_1` into `zr`, which it expects to keep the time")
+            }
             Hazard::Straddle(address) => {
                 write!(f, "an access at {address:#x}, which straddles the top of memory")
             }

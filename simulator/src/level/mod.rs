@@ -4,6 +4,7 @@
 mod failure;
 mod grade;
 mod hazard;
+mod random;
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use symphony_machine::{
     Stop, Undefined, Width,
 };
 
+use self::random::Random;
 use crate::circuit::{self, Trouble, Wired};
 use crate::decoder;
 
@@ -70,6 +72,7 @@ pub struct Check {
     /// A copy of the ideal persistent memory, which is quicker to compare.
     persistent: Vec<u8>,
     seed: u64,
+    random: Random,
     /// The address and word of the last instruction.
     last: (u32, u32),
     doubts: Vec<String>,
@@ -82,7 +85,7 @@ impl Check {
     }
 
     /// `tested` is at power-on, with `program` in its memory. The level's machine is the default
-    /// [`Config`], at any speed and date. `seed` chooses the random input.
+    /// [`Config`], at any speed and date. `seed` chooses the random input, which is the game's for 0.
     pub fn new(program: &Program, mut tested: Machine, seed: u64) -> Result<Check, Unfit> {
         Check::accepts(program.isa())?;
         if !tested.has_registers() {
@@ -99,7 +102,8 @@ impl Check {
         let last = (0, ideal.next_instruction().0);
         let (start, persistent) =
             ([tested.snapshot(), ideal.snapshot()], vec![0; PERSISTENT_BYTES]);
-        Ok(Check { tested, ideal, start, persistent, seed, last, doubts: Vec::new() })
+        let random = Random::new(seed);
+        Ok(Check { tested, ideal, start, persistent, seed, random, last, doubts: Vec::new() })
     }
 
     /// Goes back to before the first tick, which is far quicker than making another.
@@ -107,6 +111,7 @@ impl Check {
         self.tested.restore(&self.start[0]);
         self.ideal.restore(&self.start[1]);
         self.persistent.fill(0);
+        self.random = Random::new(self.seed);
         self.last = (0, self.ideal.next_instruction().0);
         self.doubts.clear();
     }
@@ -157,8 +162,11 @@ impl Check {
             return Err(Difference::ScreenLink.into());
         }
         // A wrong address is found in the tick that fetches from it, and is the last one's doing.
-        let (expected, found) = (self.ideal.pc(), self.tested.pc());
-        if expected != found {
+        // The circuit's has wrapped round by then, and the ideal one never does.
+        let (expected, found) = (self.ideal.pc(), self.ideal.memory().wrap(self.tested.pc()));
+        if expected >= self.ideal.memory().size() {
+            return Err(Cause::Program(Hazard::FarFetch(expected)));
+        } else if expected != found {
             return Err(Difference::ProgramCounter { expected, found }.into());
         }
         let instruction = self.ideal.next_instruction();
@@ -166,29 +174,21 @@ impl Check {
         if let Some(hazard) = Hazard::of(&self.ideal, instruction) {
             return Err(Cause::Program(hazard));
         }
-        let time = self.tested.time();
-        let (input, found) = self.run_tested(tick, instruction)?;
+        let (time, input) = (self.tested.time(), self.draw_input(tick));
+        let found = self.run_tested(tick, input)?;
         if let Some(expected) = self.run_ideal(tick, input, time)?.filter(|&it| found != Some(it)) {
             return Err(Difference::Output { expected, found }.into());
         }
         self.difference().map_or(Ok(()), |difference| Err(difference.into()))
     }
 
-    /// Gives the value that was offered to `in`, and the one that came from `out`, if any did.
-    fn run_tested(
-        &mut self,
-        tick: u64,
-        instruction: Instruction,
-    ) -> Result<(u32, Option<u32>), Difference> {
-        let waiting = self.tested.board().waiting_input();
-        let (input, mut output) = (waiting.unwrap_or_else(|| self.input(tick)), None);
-        if waiting.is_none() && operation(instruction) == Operation::In {
-            self.tested.push_input(input);
-        }
+    /// Gives the value that came from `out`, if any did.
+    fn run_tested(&mut self, tick: u64, input: u32) -> Result<Option<u32>, Difference> {
+        self.tested.set_input([input]);
+        let mut output = None;
         loop {
             match self.tested.run(tick + 1) {
-                Stop::Limit | Stop::UnknownOp { .. } => return Ok((input, output)),
-                Stop::NeedsInput => self.tested.push_input(input),
+                Stop::Limit | Stop::UnknownOp { .. } => return Ok(output),
                 Stop::Output(value) => output = Some(value),
                 Stop::Undefined { what: Undefined::Circuit(part), .. } => {
                     self.doubts.extend(self.tested.cpu::<Wired>().and_then(|it| it.guess(part)));
@@ -197,7 +197,7 @@ impl Check {
                     Some(Trouble::Halt(why) | Trouble::ShortCircuit(why)) => {
                         return Err(Difference::Stopped(why.clone()));
                     }
-                    _ if self.tested.cycles() <= tick => return Ok((input, output)),
+                    _ if self.tested.cycles() <= tick => return Ok(output),
                     _ => {}
                 },
                 _ => {}
@@ -259,14 +259,9 @@ impl Check {
         Some(Difference::ScreenSetting { number, expected, found })
     }
 
-    /// SplitMix64 of the seed and the tick.
-    fn input(&self, tick: u64) -> u32 {
-        let state = (self.seed.wrapping_mul(TICKS).wrapping_add(tick + 1))
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let state = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let state = (state ^ state >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        let limit = if tick < SMALL_INPUT { SMALL_INPUT } else { u32::MAX.into() };
-        ((state ^ state >> 31) % limit) as u32
+    /// What `in` reads in a tick. Each tick draws a value, whether or not it is read.
+    fn draw_input(&mut self, tick: u64) -> u32 {
+        self.random.below(if tick < SMALL_INPUT { SMALL_INPUT } else { u32::MAX.into() }) as u32
     }
 }
 

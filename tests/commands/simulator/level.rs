@@ -70,7 +70,10 @@ fn a_program_that_the_check_cannot_follow_is_blamed() {
         ("add r1, zr, 8 / screen r1, 0", "screen_setting_number", json!(8)),
         ("nop / store_32 [1], zr", "overwrites_itself", json!(null)),
         ("nor r1, zr, zr / load_16 r1, [r1]", "straddle", json!(u32::MAX)),
-        ("nor r1, zr, 1 / jmp r1", "straddle", json!(u32::MAX - 1)),
+        ("li r1, 0xFFFFFE / jmp r1", "straddle", json!(0xFF_FFFE)),
+        ("li r1, 1 << 24 / jmp r1", "far_fetch", json!(1 << 24)),
+        ("li r1, 0xFFFFFC / jmp r1", "far_fetch", json!(1 << 24)),
+        ("time_0 r1 / time_1 zr", "time_into_zr", json!(null)),
         ("asr r1, r1, 32", "shift", json!(32)),
         ("U32 0x2B000000", "unknown_op", json!(null)),
     ];
@@ -81,7 +84,33 @@ fn a_program_that_the_check_cannot_follow_is_blamed() {
     let near =
         "pload r1, [995] / add r1, zr, 7 / screen r1, 9 / lsl r1, r1, 31 / store_8 [$ + 1], zr";
     assert_eq!(failure(near, ""), Value::Null);
+    assert_eq!(failure("time_1 zr / time_0 zr", ""), Value::Null);
     folder("lsl r1, r1, 40").run("level a.asm").failure(&["cannot follow", "shift by 40"]);
+}
+
+#[test]
+fn a_far_jump_fails_a_right_cpu_in_the_tick_after_it() {
+    let folder = Folder::with(&[("a.asm", include_str!("../../samples/faults/far-jump.asm"))]);
+    for cpu in ["", "--circuit example"] {
+        let phrases = ["cannot follow", "tick 4", "0x1000010", "a.asm:4", "the tick before"];
+        folder.run(&format!("level a.asm {cpu}")).failure(&phrases);
+    }
+}
+
+#[test]
+fn in_reads_the_games_own_value_for_its_tick() {
+    // The address that cannot be followed shows what was read.
+    for (tick, value) in [(0, 31), (3, 11), (254, 178), (255, 456_653_457)] {
+        let lines = format!("{}in r1 / add r1, r1, 1000 / pload r1, [r1]", "nop / ".repeat(tick));
+        for cpu in ["", "--circuit example"] {
+            let found = failure(&lines, cpu);
+            assert_eq!(
+                (&found[0], &found[2]),
+                (&json!(tick + 2), &json!(value + 1000u32)),
+                "{cpu}"
+            );
+        }
+    }
 }
 
 #[test]
