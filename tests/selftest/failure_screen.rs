@@ -41,7 +41,7 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         ("condition-stuck:2:low", "JUMP_CONDITIONS", &["Instruction jl 0x", "1 if it jumps"]),
         ("too-little-memory:64k", "MEMORY_SIZE", &["Expected 01000000", "Actual 00010000"]),
         ("pstore-to-both", "PERSISTENT_APART", &["pstore [r2], r1", "at 0x005C80"]),
-        ("writes-without-result:store_8", "REGISTERS_EFFECTS", &["store_8 [r12], r10", "in r5"]),
+        ("writes-flags:counter", "REGISTERS_EFFECTS", &["counter r5", "in flags"]),
         ("clock-unlatched", "CLOCK", &["time_1 r4", "before any time_0"]),
         ("clock-latches-from:16", "CLOCK", &["FAILED at check 27 Clock"]),
         ("alu-input-b-narrow:16", "REGISTERS_FIRST", &["FAILED at check 4", "FAIL 4 Registers"]),

@@ -1,5 +1,6 @@
 //! The ROMs on players' own instruction sets: generated ones, and real ones.
 
+mod executed;
 mod generate;
 mod model;
 mod on_the_model;

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::generate::{Design, Style, scatter};
+use crate::generate::{Design, scatter};
 
 const MEMORY: usize = 1 << 24;
 const FLAGS: usize = 15;
@@ -79,9 +79,6 @@ impl<'a> Cpu<'a> {
         let form = self.design.forms.iter().find(|form| {
             word & !form.operands.iter().map(|it| scatter(u32::MAX, it)).sum::<u32>() == form.fixed
         });
-        // The stock circuit is known to ignore the fields that an instruction does not use.
-        let by_opcode = || self.design.forms.iter().find(|form| form.fixed >> 24 == word >> 24);
-        let form = form.or_else(|| by_opcode().filter(|_| self.design.style == Style::Stock));
         let form = form.unwrap_or_else(|| panic!("no form gives {word:#010x}, at {:#x}", self.pc));
         let [d, a, b, immediate] = &form.operands;
         let register = |places: &Vec<u8>| match places.is_empty() {

@@ -98,7 +98,6 @@ const ST_OP = 1 << 24
 const ST_D = stock_encoding("in", r1) - stock_encoding("in", zr)
 const ST_A = stock_encoding("cmp", r1, zr) - stock_encoding("cmp", zr, zr)
 const ST_B = stock_encoding("out", r1) - stock_encoding("out", zr)
-const ST_SPARE_D = ST_STOCK * ST_D          ; only the stock circuit is known to ignore a field
 
 const ST_NOP = stock_encoding("nop") / ST_OP
 const ST_IN = stock_encoding("in", zr) / ST_OP

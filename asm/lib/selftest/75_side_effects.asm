@@ -1,8 +1,7 @@
 ; Checks 24 and 25: an instruction must do nothing but its job, in whichever registers.
 ;
 ; Each op runs once for each of st_field_choices, under st_watch. It must give the same
-; result every time, and leave a guard word in each memory alone. In stock Symphony, an op
-; with no result is given a D field all the same, which the circuit must ignore.
+; result every time, and leave a guard word in each memory alone.
 
 const ST_GUARD = SELFTEST_PERSISTENT
 
@@ -199,9 +198,8 @@ st_field_choices_end:
 const ST_WITH_D = 15 * ST_D
 const ST_WITH_A = 15 * ST_A
 const ST_WITH_B = 15 * ST_B + ST_IMMEDIATE * ST_OP
-const ST_WITH_ALL = ST_WITH_D + ST_WITH_A + ST_WITH_B
-const ST_WITH_SPARE_D = 15 * ST_SPARE_D
-const ST_WITH_A_AND_B = ST_WITH_SPARE_D + ST_WITH_A + ST_WITH_B
+const ST_WITH_A_AND_B = ST_WITH_A + ST_WITH_B
+const ST_WITH_ALL = ST_WITH_D + ST_WITH_A_AND_B
 const ST_BRANCH = (ST_JUMP + ST_IMMEDIATE) * ST_OP + ST_ON_FLAGS
 
 .macro st_ops_row word, count, fields, kind, b = ST_GUARD, a = 0xC3A5
@@ -210,16 +208,16 @@ const ST_BRANCH = (ST_JUMP + ST_IMMEDIATE) * ST_OP + ST_ON_FLAGS
 .endmacro
 
 st_ops:
-    st_ops_row ST_NOP * ST_OP, 1, ST_STOCK * (ST_WITH_D + ST_WITH_A + 15 * ST_B), 0
+    st_ops_row ST_NOP * ST_OP, 1, 0, 0
     st_ops_row ST_SCREEN * ST_OP, 1, ST_WITH_A_AND_B, 0, st_page, ST_SCREEN_START
     st_ops_row ST_TIME_0 * ST_OP, 2, ST_WITH_D, ST_HAS_RESULT + ST_RESULT_VARIES
     st_ops_row ST_COUNTER * ST_OP, 1, ST_WITH_D, ST_HAS_RESULT
     st_ops_row ST_NAND * ST_OP, 7, ST_WITH_ALL, ST_HAS_RESULT
     st_ops_row ST_LSL * ST_OP, 3, ST_WITH_ALL, ST_HAS_RESULT, 1
-    st_ops_row ST_CMP * ST_OP + ST_TO_FLAGS, 1, ST_WITH_A + ST_WITH_B, ST_HAS_RESULT
-    st_ops_row ST_JMP * ST_OP + ST_ON_FLAGS, 1, ST_WITH_SPARE_D + ST_WITH_B, 0, st_watch.after_slot
-    st_ops_row ST_BRANCH + ST_OP, 5, ST_WITH_SPARE_D, 0, st_watch.after_slot
-    st_ops_row ST_BRANCH + (ST_INVERTED + 1) * ST_OP, 5, ST_WITH_SPARE_D, 0, st_watch.after_slot
+    st_ops_row ST_CMP * ST_OP + ST_TO_FLAGS, 1, ST_WITH_A_AND_B, ST_HAS_RESULT
+    st_ops_row ST_JMP * ST_OP + ST_ON_FLAGS, 1, ST_WITH_B, 0, st_watch.after_slot
+    st_ops_row ST_BRANCH + ST_OP, 5, 0, 0, st_watch.after_slot
+    st_ops_row ST_BRANCH + (ST_INVERTED + 1) * ST_OP, 5, 0, 0, st_watch.after_slot
     st_ops_row ST_LOAD_8 * ST_OP, 3 + ST_HAS_PERSISTENT, ST_WITH_D + ST_WITH_B, ST_HAS_RESULT
     st_ops_row ST_STORE_8 * ST_OP, 3, ST_WITH_A_AND_B, ST_WRITES_MAIN
     .if ST_HAS_PERSISTENT

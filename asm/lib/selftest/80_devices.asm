@@ -136,7 +136,7 @@ st_pass:
     store_32 [selftest_verdict], r2
     .if ST_HAS_OUT
         store_32 [st_b], r2
-        li r1, (ST_OUT + ST_IMMEDIATE) * ST_OP + 5 * ST_SPARE_D
+        li r1, (ST_OUT + ST_IMMEDIATE) * ST_OP
         add r1, r1, r2
         store_32 [st_word], r1
         store_32 [st_watch_result], zr
@@ -144,7 +144,7 @@ st_pass:
         li r1, ST_BEEP
         store_32 [st_b], r1
         store_32 [st_pairs + 12 * SelftestPair.size], r1
-        st_watch_device ST_OUT * ST_OP + 10 * ST_SPARE_D + 12 * ST_B, 0
+        st_watch_device ST_OUT * ST_OP + 12 * ST_B, 0
     .endif
     .if ST_HAS_IN || ST_HAS_OUT
         st_next

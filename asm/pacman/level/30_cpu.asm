@@ -158,35 +158,3 @@ drive_conditions:
     nop
 .over:
 .endmacro
-
-; An instruction with no result must leave register D alone. Assembled ones all name zr, so
-; these name r5. Only the stock circuit is known to ignore the field.
-.if changed_bits() == 0 && HAS_OUT && HAS_PERSISTENT
-const TO_R5 = encoding("counter", r5) - encoding("counter", zr)
-drive_write_enable:
-    li r5, UNEVEN
-    mov r1, SPARE_SETTINGS
-    pload r2, [zr]
-    U32 TO_R5 + encoding("nop")
-    U32 TO_R5 + encoding("out", zr)
-    U32 TO_R5 + encoding("screen", r1, zr)
-    U32 TO_R5 + encoding("store_8", scratch, r1)
-    U32 TO_R5 + encoding("store_16", scratch, r1)
-    U32 TO_R5 + encoding("store_32", scratch, r1)
-    U32 TO_R5 + encoding("pstore", zr, r2)
-    drive_idle_jump "jmp"
-    drive_idle_jump "je"
-    drive_idle_jump "jb"
-    drive_idle_jump "jbe"
-    drive_idle_jump "jl"
-    drive_idle_jump "jle"
-    drive_idle_jump "jne"
-    drive_idle_jump "jae"
-    drive_idle_jump "ja"
-    drive_idle_jump "jge"
-    drive_idle_jump "jg"
-.endif
-
-.macro drive_idle_jump mnemonic
-    U32 TO_R5 + encoding(mnemonic, $ + 4)
-.endmacro

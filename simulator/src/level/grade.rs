@@ -16,6 +16,9 @@ use crate::validate::{FAULTS_PER_MACHINE, write_missed};
 
 /// Why no program could make the check see a fault, if none could.
 pub fn blind_spot(fault: Fault) -> Option<&'static str> {
+    if fault.kind().name() == "writes-without-result" {
+        return Some("an instruction with no result has `zr` for its register D");
+    }
     // The faults in question are named by their lowest wire, and harm only values that use it.
     let name = fault.to_string();
     let wire: u32 = name.split(':').nth(1)?.parse().ok().filter(|_| !name.ends_with(":high"))?;

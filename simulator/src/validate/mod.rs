@@ -123,7 +123,6 @@ fn has(isa: &Isa, mnemonic: &str) -> bool {
 /// Tells the faults that some program for `isa` could show from those that none could: those of
 /// an instruction that it lacks, and those that need a word that it cannot spell.
 pub fn can_show(isa: &Isa) -> impl Fn(&Fault) -> bool {
-    let is_stock = crate::decoder(isa).is_stock_layout();
     let lacking: Vec<_> =
         ["in", "out", "pload", "pstore"].into_iter().filter(|it| !has(isa, it)).collect();
     let has_persistent = has(isa, "pload") && has(isa, "pstore");
@@ -132,7 +131,7 @@ pub fn can_show(isa: &Isa) -> impl Fn(&Fault) -> bool {
         let is_lacking = name.split([':', '-']).any(|word| lacking.contains(&word))
             || (fault.kind().unit() == Unit::Persistent && !has_persistent);
         // Such an instruction has no D field, so the write goes to `zr`.
-        !is_lacking && (is_stock || !name.contains("without-result"))
+        !is_lacking && !name.contains("without-result")
     }
 }
 

@@ -122,3 +122,22 @@ fn what_no_self_test_can_judge_is_not_tried_and_is_said_to_be_left() {
     let outcome = folder().run("validate a.asm --only in-narrow").success();
     assert!(outcome.stdout.contains("Not tried: 2") && outcome.stdout.contains("--level"));
 }
+
+#[test]
+fn a_write_enable_that_is_always_on_passes_and_is_no_miss() {
+    let (folder, only) = (folder(), "--only writes-without-result");
+    let faults = folder.run(&format!("validate --list {only}")).success().stdout;
+    // `nop`, `screen`, eleven jumps and four stores.
+    assert_eq!(faults.lines().count(), 17);
+    for fault in faults.lines() {
+        let run = format!("run selftest --headless --cycles 200000 --fault {fault}");
+        assert_eq!(folder.run(&run).success().values()[0], 0xC0DE, "{fault}");
+    }
+    folder.run("level --fault writes-without-result:store_8").success();
+
+    let report = folder.run(&format!("validate selftest {only} --json")).success().json();
+    assert_eq!(report["impossible"].as_array().unwrap().len(), 17);
+    assert_eq!(report["total"]["missed"], 0);
+    let report = folder.run(&format!("validate --level {only} --json")).success().json();
+    assert_eq!(report["total"]["unseeable"], 17);
+}
