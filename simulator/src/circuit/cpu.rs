@@ -19,6 +19,8 @@ const LOOK_EVERY: u64 = 1 << 16;
 /// The ticks for which a jump must be fetched again and again to count as a jump to itself. A
 /// pipeline is empty by then. A CPU in which nothing else moves ends at once, as idle.
 const SELF_JUMP_TICKS: u64 = 64;
+/// The most instructions that a pipeline is taken to hold.
+const PIPELINE_WORDS: u32 = 8;
 /// The most RAMs that are lent to a run without allocating.
 const FEW_RAMS: usize = 4;
 
@@ -179,7 +181,7 @@ impl Wired {
 
     fn stop_for(&mut self, end: End, ticks: u64, core: &Core) -> Option<Stop> {
         let netlist = &self.wiring.netlist;
-        let is_at_jump = || matches!(self.operation(core), Some((Operation::Jump(_), _)));
+        let is_at_jump = || matches!(self.operation(core, core.pc), Some((Operation::Jump(_), _)));
         self.trouble = match end {
             End::Stop(circuit::Stop::Limit | circuit::Stop::Output) => {
                 return self.is_lost(ticks, core).then_some(Stop::EmptyMemory { address: core.pc });
@@ -215,16 +217,20 @@ impl Wired {
         Some(Stop::Halted)
     }
 
-    /// What a Symphony's next instruction does, and its D.
-    fn operation(&self, core: &Core) -> Option<(Operation, Register)> {
+    /// What a Symphony's instruction at an address does, and its D.
+    fn operation(&self, core: &Core, address: u32) -> Option<(Operation, Register)> {
         let decoder = self.decoder.as_ref().filter(|_| self.wiring.anatomy.fetch.is_some())?;
-        let instruction = decoder.decode(core.memory.load(core.pc, Width::Word));
+        let instruction = decoder.decode(core.memory.load(address, Width::Word));
         Some((instruction.operation(&decoder.extra_ops()), instruction.d()))
     }
 
-    /// `in zr` wants no value, so it does not wait for one.
+    /// `in zr` wants no value, so it does not wait for one. A pipeline has fetched further by the
+    /// time that it reads, so this goes by the last `in` up to the fetch address.
     fn is_discarding_input(&self, core: &Core) -> bool {
-        self.operation(core) == Some((Operation::In, Register::ZR))
+        let addresses = (0..PIPELINE_WORDS).map(|back| core.pc.wrapping_sub(4 * back));
+        let mut fetched = addresses.filter_map(|address| self.operation(core, address));
+        fetched.find(|(operation, _)| *operation == Operation::In)
+            == Some((Operation::In, Register::ZR))
     }
 
     fn is_lost(&self, ticks: u64, core: &Core) -> bool {
