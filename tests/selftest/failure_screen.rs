@@ -39,6 +39,7 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         ("carry-stuck:add:20:low", "ALU_ADD", &["A: r1 00080000", "Expected 00100000"]),
         ("signed-unsigned-swapped", "COMPARE_ALL", &["cmp r1, r2", "Actual 00000002"]),
         ("condition-stuck:2:low", "JUMP_CONDITIONS", &["Instruction jl 0x", "1 if it jumps"]),
+        ("program-separate", "MEMORY_FETCH", &["Look at Fetch from the one memory"]),
         ("too-little-memory:64k", "MEMORY_SIZE", &["Expected 01000000", "Actual 00010000"]),
         ("pstore-to-both", "PERSISTENT_APART", &["pstore [r2], r1", "at 0x005C80"]),
         ("writes-flags:counter", "REGISTERS_EFFECTS", &["counter r5", "in flags"]),

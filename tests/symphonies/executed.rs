@@ -9,7 +9,8 @@ use symphony_machine::{Engine, Instruction, Machine, Observer, Store, Width};
 use symphony_simulator::level::KEYS;
 use symphony_simulator::{Event, Hardware, Hz, Limit, Script, Session};
 
-use crate::games;
+use crate::generate::Design;
+use crate::{build, games};
 
 /// Runs a ROM on a CPU so slow that it seldom waits, with random keys. The variant `level` finds
 /// the level's keys first.
@@ -73,4 +74,42 @@ impl Observer for Spelling {
 #[test]
 fn the_isa_can_spell_every_word_that_a_rom_runs() {
     play_every_rom(Spelling::new);
+}
+
+/// Panics at an instruction that a pipelined CPU could have fetched before it was stored. It is
+/// safe after two more instructions and then a jump.
+#[derive(Default)]
+struct Prefetch {
+    rom: String,
+    next_address: u32,
+    /// The stores that are not safe to run yet, each with its cycle.
+    recent: Vec<(u64, Store)>,
+}
+
+impl Observer for Prefetch {
+    fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
+        let pc = machine.pc();
+        if std::mem::replace(&mut self.next_address, pc + 4) != pc {
+            self.recent.retain(|(cycle, _)| machine.cycles() < cycle + 4);
+        }
+        for (_, store) in &self.recent {
+            let is_apart = pc + 4 <= store.address || store.address + store.width.bytes() <= pc;
+            assert!(is_apart, "{}: {pc:#x} runs just after {store:?}", self.rom);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn store(&mut self, machine: &Machine, store: Store) {
+        self.recent.push((machine.cycles(), store));
+    }
+}
+
+#[test]
+fn no_rom_runs_an_instruction_that_it_has_only_just_stored() {
+    let prefetch = |rom| Prefetch { rom, ..Prefetch::default() };
+    play_every_rom(prefetch);
+    for seed in 0..4 {
+        let program = build(&Design::new(seed).text(), "selftest", None);
+        play(program, &Hardware::Ideal, &mut prefetch(format!("seed {seed}")));
+    }
 }

@@ -175,6 +175,18 @@ const ST_LESS = 4
     jne again
 .endmacro
 
+; Goes between a store into code and that code, which a pipelined CPU may have fetched already.
+; The store has time to land, and then the jump empties the pipeline.
+; since:    the instructions that have run since the store
+.macro st_refetch since = 0
+    .repeat max(0, 2 - since)
+        nop
+    .endrepeat
+    jmp .fetched
+    nop                             ; a jump to the next word need not empty anything
+.fetched:
+.endmacro
+
 ; Ticks off the check in progress and begins the next.
 ; clobbers: r1-r3, flags
 .macro st_next

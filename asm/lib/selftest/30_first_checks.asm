@@ -237,11 +237,12 @@ st_check_jump_register:
     jmp r1
     jmp st_blame_jump_register
 
-; A store into code must take effect at the very next fetch.
+; Instructions must come from the memory that stores write.
 st_check_fetch:
     load_32 r2, [.patched]
     load_32 r1, [.patch]
     store_32 [.patched], r1
+    st_refetch
 .patched:
     st_set r3, 0
     store_32 [.patched], r2
@@ -316,21 +317,13 @@ st_equality_failed:
 
 ; in:       r1 = a pattern whose halves are alike, and which `cmp r1, r1` found unequal
 st_ports_failed:
-    store_32 [st_buffer], r1
-    load_16 r2, [st_buffer]
     lsr r3, r1, 16
     store_32 [st_buffer], r3
     load_16 r3, [st_buffer + 2]
-    .if ST_SAME_IMMEDIATES
-        store_16 [.half + 2], r2
-    .half:
-        st_expect r3, 0, st_blame_alu   ; the ALU's input A has lost a bit
-    .else
-        cmp r3, 0x5555
-        je .whole
-        st_expect r3, 0xAAAA, st_blame_alu
-    .whole:
-    .endif
+    cmp r3, 0x5555
+    je .whole
+    st_expect r3, 0xAAAA, st_blame_alu  ; the ALU's input A has lost a bit
+.whole:
     xor r1, r1, r1
     st_expect r1, 0, st_blame_registers
     ; falls through

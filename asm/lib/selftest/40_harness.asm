@@ -43,6 +43,7 @@ st_run_immediate:                   ; in: st_word, instead of r5
 st_run_word:
     st_install st_word, st_run_slot
     add flags, r1, 0
+    st_refetch 1
 st_run_slot:
     nop
     jmp r13
@@ -73,10 +74,11 @@ st_try:
     store_16 [ST_BY_IMMEDIATE + 2], r2
     load_16 flags, [ST_BY_IMMEDIATE + 2]
     st_expect flags, r2, .done
+    st_reinstall ST_BY_IMMEDIATE, .by_immediate
     store_32 [st_b], r2             ; ask twice, as `cmp` may be blind to a bit
     load_16 flags, [st_b]
     st_expect flags, 0, .done
-    st_reinstall ST_BY_IMMEDIATE, .by_immediate
+    st_refetch 4
 .by_immediate:
     add flags, r1, 0
     store_32 [st_actual], flags
@@ -168,6 +170,7 @@ st_few_patterns_end:
     st_pair 0x80000001
     st_pair 0x7FFFFFFD
 st_pairs_end:
+    st_pair 0xFFFFFFFF              ; its two values always differ, which ends st_watch's loop
 
 .macro st_fill number, register
     load_32 register, [st_pairs + number * SelftestPair.size + SelftestPair.before]
@@ -204,6 +207,7 @@ st_watch:
     st_fill 13, r13
     st_fill 14, sp
     st_fill 15, flags
+    st_refetch 15
 .slot:
     nop
 .after_slot:
@@ -230,9 +234,9 @@ st_watch:
     add r1, r1, SelftestPair.after
     load_32 r2, [r1]
     add r1, r1, SelftestPair.size - SelftestPair.after
-    st_expect r2, r3, .changed
-.next:
-    st_until r1, st_pairs_end, .compare
+    cmp r2, r3
+    je .compare
+    st_expect r1, st_pairs_end + SelftestPair.size, .changed
     load_32 r2, [st_watch_result]
     add r2, r2, st_pairs + SelftestPair.after
     load_32 r2, [r2]
@@ -244,7 +248,7 @@ st_watch:
     load_32 flags, [st_watch_result]
     add flags, flags, st_patterns
     cmp flags, r1
-    je .next
+    je .compare
 .wrongly:
     add r1, r1, 256 - st_patterns % 256
 

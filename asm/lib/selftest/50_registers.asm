@@ -40,6 +40,7 @@ st_check_register_bits:
     store_32 [.pattern], r1
     store_16 [.load_draft + 2], r1
     st_reinstall .load_draft, .load
+    st_refetch
 .load:
     load_32 zr, [0]
 .store:

@@ -25,6 +25,7 @@ const ST_SCRAMBLE = 0x1E2D3C4B      ; makes the four bytes of a pattern differ
     st_read persistent, r4, r4
     store_32 [st_buffer + 8], r4
     st_set_immediate .read_back, stock_encoding(persistent ? "pload" : "load_32", r4, 0), r2
+    st_refetch
 .read_back:
     st_read persistent, r4, 0       ; by an immediate, to try that form too
     st_write persistent, r3, r11

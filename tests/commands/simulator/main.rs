@@ -12,6 +12,7 @@ mod level;
 mod nothing_lost;
 mod own_isa;
 mod profile;
+mod right_cpus;
 mod sound;
 #[cfg(unix)]
 mod terminal;
