@@ -85,6 +85,6 @@ fn forward(reports: &Diagnostics, text: &Text, unit: &Unit, reporter: &mut Repor
         problem.span = item.and_then(|item| item.span);
         problem.labels.truncate(usize::from(problem.span.is_some()));
         problem.labels.iter_mut().zip(problem.span).for_each(|(it, span)| it.span = span);
-        reporter.add_in(problem, item.map_or(0, |item| item.context.frame), &unit.symbols);
+        reporter.add_in(problem, item.map_or(0, |item| item.context.scope), &unit.symbols);
     }
 }

@@ -5,10 +5,10 @@ use super::assemble::Assembled;
 use super::input::Input;
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
-use super::symbols::{Kind, Symbols};
+use super::symbols::{SymbolKind, Symbols};
 use crate::StatementKind;
 use crate::diagnostic::{Sources, Span};
-use crate::program::*;
+use crate::program::{self, Line, MacroCall, PlaceKind, PlacedStatement, Program, Region, Symbol};
 use crate::source::Section;
 use std::sync::Arc;
 
@@ -34,9 +34,9 @@ fn symbols(mut table: Symbols, layout: &Layout) -> Vec<Symbol> {
     for id in 0..table.all.len() {
         let (local, shape) = (table.all[id].local, table.shape(id));
         let kind = match table.all[id].kind {
-            Kind::Label => SymbolKind::Label,
-            Kind::Variable => SymbolKind::Variable,
-            Kind::Constant => SymbolKind::Constant,
+            SymbolKind::Label => program::SymbolKind::Label,
+            SymbolKind::Variable => program::SymbolKind::Variable,
+            SymbolKind::Constant => program::SymbolKind::Constant,
             _ => continue,
         };
         let Some(name) = table.full_name(id) else { continue };
@@ -55,10 +55,12 @@ fn symbols(mut table: Symbols, layout: &Layout) -> Vec<Symbol> {
             local,
         });
     }
-    let is_boundary = |symbol: &&Symbol| symbol.kind == SymbolKind::Label && !symbol.local;
+    let is_boundary = |symbol: &&Symbol| symbol.kind == program::SymbolKind::Label && !symbol.local;
     let mut starts: Vec<_> = symbols.iter().filter(is_boundary).map(|it| it.value as u64).collect();
     starts.sort_unstable();
-    for label in symbols.iter_mut().filter(|it| it.kind == SymbolKind::Label && it.size == 0) {
+    for label in
+        symbols.iter_mut().filter(|it| it.kind == program::SymbolKind::Label && it.size == 0)
+    {
         let next = starts.get(starts.partition_point(|&start| start <= label.value as u64));
         label.size = next.unwrap_or(&layout.end) - label.value as u64;
     }
@@ -79,17 +81,17 @@ fn places(
         last = Some((span.file, number));
         Line { file: span.file.index(), number }
     };
-    let mut chains = vec![None::<Arc<[MacroCall]>>; symbols.frames.len()];
+    let mut chains = vec![None::<Arc<[MacroCall]>>; symbols.scopes.count()];
     let place = |item: Item| {
-        let (index, frame) = (item.context.order as usize, item.context.frame);
+        let (index, scope) = (item.context.order as usize, item.context.scope);
         let (address, size) = (symbols.addresses[index] as u32, layout.sizes[index] as u32);
         let span = item.span.filter(|_| size > 0)?;
         let kind = match item.kind {
             ItemKind::Stock(_) | ItemKind::Custom(_) => PlaceKind::Instruction,
             _ => PlaceKind::Data,
         };
-        let calls = chains[frame as usize].get_or_insert_with(|| {
-            let mut calls = symbols.calls(frame);
+        let calls = chains[scope as usize].get_or_insert_with(|| {
+            let mut calls = symbols.scopes.calls(scope);
             let inner: Vec<_> = calls.by_ref().take(MOST_CALLS - 1).collect();
             let call = |(name, span): (&str, _)| MacroCall { name: name.into(), line: line(span) };
             inner.into_iter().chain(calls.last()).map(call).collect()
@@ -128,7 +130,7 @@ fn regions(unit: &Unit, layout: &Layout, sources: &Sources) -> Vec<Region> {
             _ => regions.push(Region { kind, name: name.into(), addresses: start..end }),
         }
     }
-    for (block, addresses) in unit.ram.iter().zip(&layout.blocks).filter(|it| !it.1.is_empty()) {
+    for (block, addresses) in unit.ram.iter().zip(&layout.blocks).filter(|(_, it)| !it.is_empty()) {
         let name = format!("{}:{}", sources.name(block.span.file), sources.line_number(block.span));
         regions.push(Region { kind: "ram", name, addresses: addresses.clone() });
     }

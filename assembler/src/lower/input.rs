@@ -1,10 +1,10 @@
 //! Everything that a build is made from.
 
 use crate::assets::Asset;
-use crate::diagnostic::{FileId, Sources};
+use crate::diagnostic::{FileId, Sources, Span};
 use crate::isa::ADDRESS_SPACE;
 use crate::manifest::Recipe;
-use crate::source::{Dialect, Library, Module, Reader, Words};
+use crate::source::{Dialect, Kind, Library, Module, Name, Reader, Words, tokens};
 use rustc_hash::FxHashMap;
 
 pub(crate) struct Input<'a> {
@@ -56,6 +56,13 @@ impl<'a> Input<'a> {
             recipe,
             assets: &[],
         }
+    }
+
+    /// The names on a line in a syntax of the ISA's own.
+    pub fn names_in(&self, line: Span) -> impl Iterator<Item = Name> + use<'a> {
+        let (tokens, words) = (tokens(self.sources, line, self.dialect.isa), self.words);
+        let names = tokens.into_iter().filter(|token| token.kind == Kind::Name);
+        names.map(|token| Name { text: words.get(token.as_str()), span: token.span })
     }
 
     /// The bytes of memory that the program must fit in.

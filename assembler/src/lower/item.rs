@@ -1,7 +1,8 @@
 //! The program once it is expanded: a flat list of what to write, and the variables to place.
 
 use super::custom::Custom;
-use super::symbols::{Context, SymbolId, Symbols};
+use super::scopes::Context;
+use super::symbols::{SymbolId, Symbols};
 use super::symphony::Stock;
 use crate::assets::Picture;
 use crate::diagnostic::{FileId, Span};

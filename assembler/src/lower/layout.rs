@@ -1,14 +1,15 @@
 //! Gives every item and variable an address. Sizes may depend on addresses (`li`, `.align`, a
 //! player's short jumps), so the items are walked until nothing moves.
 
-use super::custom::Encoder;
-use super::evaluate::{Evaluated, Failure, Value};
+use super::encoder::Encoder;
 use super::input::Input;
 use super::item::{Item, ItemKind, RamBlock, RamEntry, Unit};
 use super::names::Names;
 use super::report::Reporter;
-use super::symbols::{Context, Definition, Symbols};
+use super::scopes::Context;
+use super::symbols::{Definition, Symbols};
 use super::symphony::{self, LONGEST_LI, WORD};
+use super::value::{Evaluated, Failure, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::isa::ADDRESS_SPACE;
 use crate::source::{Expr, ExprKind, Placement};
@@ -255,19 +256,20 @@ impl<'a> Layout<'a> {
             .map(|(range, block)| (range, block.span))
             .collect();
         blocks.sort_by_key(|(range, _)| range.start);
-        let mut furthest = (&(0..self.end), None);
+        // Of what lies before, that which ends last. It has no span if it is the program.
+        let (mut taken, mut taker) = (&(0..self.end), None);
         for &(range, span) in &blocks {
-            if range.start < furthest.0.end {
-                let other = if furthest.1.is_some() { "others" } else { "the program" };
+            if range.start < taken.end {
+                let other = if taker.is_some() { "others" } else { "the program" };
                 let error = Diagnostic::error(format!("these variables overlap {other}"))
                     .label(span, format!("they take {}", extent(range)));
-                reporter.add(match furthest.1 {
-                    Some(other) => error.label(other, format!("these take {}", extent(furthest.0))),
-                    None => error.note(format!("the program takes {}", extent(furthest.0))),
+                reporter.add(match taker {
+                    Some(other) => error.label(other, format!("these take {}", extent(taken))),
+                    None => error.note(format!("the program takes {}", extent(taken))),
                 });
             }
-            if range.end > furthest.0.end {
-                furthest = (range, Some(span));
+            if range.end > taken.end {
+                (taken, taker) = (range, Some(span));
             }
         }
         let (used, memory) = (self.memory_used(), self.memory);
@@ -277,7 +279,7 @@ impl<'a> Layout<'a> {
             let item =
                 self.order.iter().map(|&index| index as usize).find(|index| end(index) > memory);
             let block = blocks.iter().find(|(range, _)| range.end > memory);
-            let span = item.map_or(block.map(|block| block.1), |index| unit.items[index].span);
+            let span = item.map_or(block.map(|&(_, span)| span), |index| unit.items[index].span);
             let error = Diagnostic::error(format!(
                 "the program needs {used} bytes of memory, and there are {memory}"
             ));

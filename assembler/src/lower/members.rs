@@ -1,46 +1,68 @@
 //! `ball.y`: a field of a variable whose type is a record.
 
-use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
-use crate::source::{Element, Field};
+use super::scopes::Context;
+use super::symbols::{Definition, SymbolId, SymbolKind, Symbols};
+use crate::source::{Element, Field, Word};
 
-/// A variable, and the fields that lead into it.
-pub(super) struct Member {
-    pub variable: SymbolId,
-    /// Outermost first, and never empty. The value of each is its offset.
-    pub fields: Vec<SymbolId>,
+/// The most dots in a variable's own name, so that a long name costs few lookups.
+const MOST_DOTS: usize = 64;
+
+/// What a name means, and the fields that lead into that.
+pub(super) struct Path<Id = SymbolId> {
+    pub root: Id,
+    /// Outermost first. The value of each is its offset.
+    pub fields: Vec<Id>,
 }
 
-impl Member {
-    /// The field that the name ends in.
-    pub fn field(&self) -> SymbolId {
-        self.fields[self.fields.len() - 1]
+impl<Id: Copy> Path<Id> {
+    /// Follows a dotted name from the variable that it starts with, as far as it is right. Gives
+    /// that much of the name too.
+    pub fn follow(
+        name: &str,
+        variable: impl Fn(&str) -> Option<Id>,
+        field: impl Fn(Id, &str) -> Option<Id>,
+    ) -> Option<(Self, &str)> {
+        let mut dots = name.match_indices('.').take(MOST_DOTS);
+        let (root, mut end) = dots.find_map(|(dot, _)| Some((variable(&name[..dot])?, dot)))?;
+        let mut path = Self { root, fields: Vec::new() };
+        for part in name[end + 1..].split('.') {
+            let Some(next) = field(path.last(), part) else { break };
+            path.fields.push(next);
+            end += 1 + part.len();
+        }
+        Some((path, &name[..end]))
+    }
+
+    /// What the name ends in.
+    pub fn last(&self) -> Id {
+        *self.fields.last().unwrap_or(&self.root)
     }
 }
 
 impl<'a> Symbols<'a> {
-    /// What a name with dots means, if nothing has that very name.
-    pub fn member(&self, name: &str, context: Context) -> Option<Member> {
-        name.as_bytes().contains(&b'.').then_some(())?;
-        let (variable, path) = self.variable_in(name, context)?;
-        let mut fields: Vec<SymbolId> = Vec::new();
-        for part in path.split('.') {
-            let record = &self.all[self.record_of(*fields.last().unwrap_or(&variable))?];
-            let inside = Context { frame: record.owner, ..record.context };
-            let field = self.lookup_text(&format!("{}.{part}", record.name), inside)?;
-            // `Actor.size` has no shape, and is no field.
-            fields.push(self.shape(field).and(Some(field))?);
-        }
-        Some(Member { variable, fields })
+    /// The symbol that has a name, or else the field of a variable that it spells.
+    pub fn resolve(&self, name: &Word, context: Context) -> Option<Path> {
+        let own = self.lookup(name, context).map(|root| Path { root, fields: Vec::new() });
+        own.or_else(|| self.member(name, context))
     }
 
-    /// The variable whose name starts `name`, and what follows it and a dot.
-    pub fn variable_in<'n>(&self, name: &'n str, context: Context) -> Option<(SymbolId, &'n str)> {
-        /// The most dots in a variable's own name, so that a long name costs few lookups.
-        const MOST_DOTS: usize = 64;
-        name.match_indices('.').take(MOST_DOTS).find_map(|(dot, _)| {
-            let id = self.lookup_text(&name[..dot], context)?;
-            (self.all[id].kind == Kind::Variable).then_some((id, &name[dot + 1..]))
-        })
+    /// What a name with dots means, if nothing has that very name.
+    pub fn member(&self, name: &str, context: Context) -> Option<Path> {
+        let (path, known) = self.follow(name, context)?;
+        (known == name).then_some(path)
+    }
+
+    /// [`Path::follow`] among the symbols.
+    pub fn follow<'n>(&self, name: &'n str, context: Context) -> Option<(Path, &'n str)> {
+        let is_variable = |&id: &SymbolId| self.all[id].kind == SymbolKind::Variable;
+        let field = |owner, name: &str| {
+            let record = &self.all[self.record_of(owner)?];
+            let inside = Context { scope: record.owner, ..record.context };
+            // `Actor.size` has no shape, and is no field.
+            let field = self.lookup_text(&format!("{}.{name}", record.name), inside);
+            field.filter(|&id| self.shape(id).is_some())
+        };
+        Path::follow(name, |name| self.lookup_text(name, context).filter(is_variable), field)
     }
 
     /// The line that declares a variable or a field.
@@ -59,7 +81,7 @@ impl<'a> Symbols<'a> {
             Some((argument, caller)) => (argument.name()?, caller),
             None => (&name.text, context),
         };
-        self.lookup(name, context).filter(|&record| self.all[record].kind == Kind::Record)
+        self.lookup(name, context).filter(|&record| self.all[record].kind == SymbolKind::Record)
     }
 
     /// The names of a record's fields, in their order.

@@ -2,40 +2,39 @@
 //!
 //! The passes, in order: `expand` unfolds macros, conditionals and repeats into a flat list of
 //! items and a table of symbols; `prune` drops the library's unused ones; `select` decides what
-//! each instruction is; `layout` gives out addresses until they settle; `emit` writes the text; the
-//! game's assembler makes the bytes; and `describe` records what came from where. `indexing` lists
-//! the names, errors or not. Values are worked out on demand, by `evaluate`.
+//! each instruction is; `layout` gives out addresses until they settle; `emit` writes the text;
+//! `assemble` makes the bytes; and `describe` records what came from where. `indexing` lists the
+//! names, errors or not. Values are worked out on demand, by `evaluate`.
 
-mod addresses;
 mod aliases;
 mod assemble;
 mod custom;
-mod declare;
 mod describe;
 mod emit;
-mod encodings;
+mod encoder;
 mod evaluate;
 mod expand;
 mod fixes;
-mod functions;
 mod indexing;
 mod input;
-mod instructions;
 mod item;
 mod layout;
-mod library;
 mod members;
 mod names;
 mod operand;
 mod prune;
 mod quirks;
 mod report;
+mod scopes;
 mod select;
 mod symbols;
 mod symphony;
+mod target;
+mod unknown;
+mod value;
 mod writer;
 
-pub(crate) use functions::FUNCTIONS;
+pub(crate) use evaluate::FUNCTIONS;
 pub(crate) use input::Input;
 pub(crate) use symphony::{MNEMONICS, Presence, is_symphony};
 

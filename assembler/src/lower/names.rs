@@ -1,7 +1,7 @@
 //! The names that symbols have in the text: their own where the game can read them, and else
 //! something close.
 
-use super::symbols::{Definition, Kind, Slot, SymbolId, Symbols};
+use super::symbols::{Definition, Slot, SymbolId, SymbolKind, Symbols};
 use crate::source::{ByWord, Dialect, Word};
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
@@ -21,18 +21,20 @@ pub(super) struct Names {
 impl Names {
     pub fn new(symbols: &Symbols, dialect: Dialect) -> Self {
         let is_safe = |name: &str| is_safe(name, symbols, dialect);
-        let named = |kinds: &'static [Kind]| {
+        let named = |kinds: &'static [SymbolKind]| {
             (0..symbols.all.len()).filter(move |&id| {
                 let symbol = &symbols.all[id];
                 kinds.contains(&symbol.kind)
-                    && (symbol.kind == Kind::Label || !symbol.local)
+                    && (symbol.kind == SymbolKind::Label || !symbol.local)
                     && !matches!(symbol.definition, Definition::LeftOut)
             })
         };
         let mut names =
             Self { by_symbol: vec![None; symbols.all.len()], owners: ByWord::default() };
         let mut unnamed = Vec::new();
-        for id in named(&[Kind::Label]).chain(named(&[Kind::Variable, Kind::Constant])) {
+        for id in
+            named(&[SymbolKind::Label]).chain(named(&[SymbolKind::Variable, SymbolKind::Constant]))
+        {
             match symbols.full_name(id) {
                 Some(name) if is_safe(&name) && names.is_free(&name) => {
                     names.give(id, name);
@@ -82,14 +84,14 @@ impl Names {
 
     /// The label that has this name in the text.
     pub fn label(&self, name: &str, symbols: &Symbols) -> Option<SymbolId> {
-        self.owner(name, symbols).filter(|&id| symbols.all[id].kind == Kind::Label)
+        self.owner(name, symbols).filter(|&id| symbols.all[id].kind == SymbolKind::Label)
     }
 }
 
 /// What a symbol's made-up name starts with.
 fn stem(id: SymbolId, symbols: &Symbols) -> CompactString {
     let (symbol, full) = (&symbols.all[id], symbols.full_name(id));
-    let routine = &symbols.routines[symbol.context.routine as usize];
+    let routine = &symbols.scopes.routines[symbol.context.routine as usize];
     let parts = full.as_deref().map_or([&**routine, &symbol.name], |full| ["", full]);
     let letters = parts.into_iter().flat_map(str::chars).take(LONGEST_MADE_UP);
     letters.map(|letter| if matches!(letter, '.' | '#') { '_' } else { letter }).collect()

@@ -6,9 +6,10 @@
 use super::input::Input;
 use super::item::{Item, ItemKind, RamEntry, Unit};
 use super::report::Reporter;
-use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{self, Expr, Placement, Section, Word, tokens};
+use super::scopes::Context;
+use super::symbols::{Definition, SymbolId, SymbolKind, Symbols};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Expr, Placement, Section, Word};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ struct Search<'a, 'r> {
     unit: &'r Unit<'a>,
     pieces: Vec<Piece>,
     /// The piece of each label and variable of the library.
-    homes: FxHashMap<SymbolId, usize>,
+    piece_of: FxHashMap<SymbolId, usize>,
     reached: Vec<bool>,
     pending: Vec<SymbolId>,
 }
@@ -35,13 +36,13 @@ pub(super) fn prune<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut R
     if unit.used.is_empty() || unit.abandoned {
         return;
     }
-    let (pieces, homes) = cut(unit);
+    let (pieces, piece_of) = cut(unit);
     let reached = vec![false; unit.symbols.all.len()];
-    let mut search = Search { input, unit, pieces, homes, reached, pending: Vec::new() };
+    let mut search = Search { input, unit, pieces, piece_of, reached, pending: Vec::new() };
     search.run();
-    let Search { pieces, homes, reached, .. } = search;
+    let Search { pieces, piece_of, reached, .. } = search;
 
-    for (&id, _) in homes.iter().filter(|(_, piece)| !pieces[**piece].is_kept) {
+    for (&id, _) in piece_of.iter().filter(|(_, piece)| !pieces[**piece].is_kept) {
         unit.symbols.all[id].definition = Definition::LeftOut;
     }
     let mut keep: Vec<_> = unit.items.iter().map(|item| item.part == 0).collect();
@@ -59,7 +60,7 @@ pub(super) fn prune<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut R
 }
 
 fn cut(unit: &Unit) -> (Vec<Piece>, FxHashMap<SymbolId, usize>) {
-    let (mut pieces, mut homes) = (Vec::<Piece>::new(), FxHashMap::default());
+    let (mut pieces, mut piece_of) = (Vec::<Piece>::new(), FxHashMap::default());
     // The routine and the `.data` block that each file has got to.
     let mut current = FxHashMap::<(u16, Section), usize>::default();
     for (index, item) in unit.items.iter().enumerate().filter(|(_, item)| item.part > 0) {
@@ -68,7 +69,7 @@ fn cut(unit: &Unit) -> (Vec<Piece>, FxHashMap<SymbolId, usize>) {
             ItemKind::Align(None) => true,
             ItemKind::Definition(id) if !unit.symbols.all[id].local => continue,
             ItemKind::Banner(_) | ItemKind::Blank | ItemKind::Comment => continue,
-            ItemKind::Assert(_) if unit.symbols.is_file(item.context.frame) => continue,
+            ItemKind::Assert(_) if unit.symbols.scopes.is_file(item.context.scope) => continue,
             _ => false,
         };
         let key = (item.part, item.section);
@@ -82,18 +83,18 @@ fn cut(unit: &Unit) -> (Vec<Piece>, FxHashMap<SymbolId, usize>) {
         }
         pieces[current[&key]].items.push(index);
         if let ItemKind::Label(id) = item.kind {
-            homes.insert(id, current[&key]);
+            piece_of.insert(id, current[&key]);
         }
     }
     for (index, block) in unit.ram.iter().enumerate().filter(|(_, block)| block.part > 0) {
         for entry in &block.entries {
             if let RamEntry::Variable(id) = entry {
-                homes.insert(*id, pieces.len());
+                piece_of.insert(*id, pieces.len());
             }
         }
         pieces.push(Piece { ram: Some(index), part: block.part, ..Piece::default() });
     }
-    (pieces, homes)
+    (pieces, piece_of)
 }
 
 /// The last of some code, if the CPU can go on from it to whatever follows.
@@ -133,7 +134,7 @@ impl Search<'_, '_> {
                 _ => {}
             }
             symbol.shape.iter().for_each(|shape| self.reach(shape.size));
-            let mut next = self.homes.get(&id).copied();
+            let mut next = self.piece_of.get(&id).copied();
             while let Some(piece) = next.filter(|&piece| !self.pieces[piece].is_kept) {
                 next = self.keep(piece);
                 let part = self.pieces[piece].part;
@@ -165,11 +166,10 @@ impl Search<'_, '_> {
     fn name(&mut self, name: &Word, context: Context) {
         let symbols = &self.unit.symbols;
         // A parameter may be named like a register, but nothing else that can be reached.
-        if symbols.entry(name).is_some() && symbols.is_file(context.frame) {
+        if symbols.entry(name).is_some() && symbols.scopes.is_file(context.scope) {
             return;
         }
-        let variable = || Some(symbols.member(name, context)?.variable);
-        symbols.lookup(name, context).or_else(variable).into_iter().for_each(|id| self.reach(id));
+        symbols.resolve(name, context).into_iter().for_each(|path| self.reach(path.root));
     }
 
     fn value(&mut self, value: &Expr, context: Context) {
@@ -195,7 +195,10 @@ impl Search<'_, '_> {
             ItemKind::Definition(id) => self.reach(id),
             ItemKind::Operation(operation, _) => match &operation.operands {
                 Ok(operands) => operands.iter().for_each(|operand| value(&operand.value)),
-                Err(_) => item.span.into_iter().for_each(|span| self.line(span, item.context)),
+                Err(_) => {
+                    let names = item.span.map(|span| self.input.names_in(span));
+                    names.into_iter().flatten().for_each(|it| self.name(&it.text, item.context));
+                }
             },
             ItemKind::Data(data) => data.values.iter().for_each(value),
             ItemKind::Fill(values) => values.iter().for_each(value),
@@ -204,19 +207,11 @@ impl Search<'_, '_> {
             _ => {}
         }
     }
-
-    /// A line in a syntax of the ISA's own.
-    fn line(&mut self, span: Span, context: Context) {
-        let words = tokens(self.input.sources, span, self.input.dialect.isa);
-        for word in words.iter().filter(|word| word.kind == source::Kind::Name) {
-            self.name(&self.input.words.get(word.as_str()), context);
-        }
-    }
 }
 
 /// Whether it is an assertion of a file itself, which holds if any of the file's pieces is kept.
 fn is_check(item: &Item, unit: &Unit) -> bool {
-    matches!(item.kind, ItemKind::Assert(_)) && unit.symbols.is_file(item.context.frame)
+    matches!(item.kind, ItemKind::Assert(_)) && unit.symbols.scopes.is_file(item.context.scope)
 }
 
 /// Decides on what is in no piece: constants, assertions, comments and banners.
@@ -253,7 +248,7 @@ fn keep_surroundings(unit: &Unit, reached: &[bool], keep: &mut [bool]) {
 
 fn takes_room(item: &Item, symbols: &Symbols) -> bool {
     match item.kind {
-        ItemKind::Definition(id) => symbols.all[id].kind == Kind::Variable,
+        ItemKind::Definition(id) => symbols.all[id].kind == SymbolKind::Variable,
         ItemKind::Label(_) => true,
         _ => false,
     }
@@ -270,6 +265,6 @@ fn warn_of_running_on(unit: &Unit, reporter: &mut Reporter) {
         let warning = Diagnostic::warning("the program runs on into the library's code")
             .label(span, "the library's routines follow this")
             .help("to stop here, add `jmp $`");
-        reporter.add_in(warning, last.context.frame, &unit.symbols);
+        reporter.add_in(warning, last.context.scope, &unit.symbols);
     }
 }

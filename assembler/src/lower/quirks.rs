@@ -2,7 +2,8 @@
 //! above 0xFFFF, and a minus before a constant. Normally the first two are errors and a minus is
 //! a minus. A build that asks for the quirks gets the game's bytes instead, with a warning.
 
-use super::symbols::{Context, Kind, Symbols};
+use super::scopes::Context;
+use super::symbols::{SymbolKind, Symbols};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{Expr, ExprKind, Unary};
 
@@ -17,7 +18,7 @@ pub(super) fn without_sign<'e>(
 ) -> Option<(&'e Expr, Diagnostic)> {
     let ExprKind::Unary(Unary::Negate, inner) = &value.kind else { return None };
     let name = inner.name()?;
-    let is_constant = |id: usize| symbols.all[id].kind == Kind::Constant;
+    let is_constant = |id: usize| symbols.all[id].kind == SymbolKind::Constant;
     if symbols.entry(name).is_none() && !symbols.lookup(name, context).is_some_and(is_constant) {
         return None;
     }

@@ -1,10 +1,11 @@
-//! Collects a build's problems: each once, traced through macro calls, with a fix for a bad name.
+//! Collects a build's problems: each once, and traced through macro calls.
 
-use super::evaluate::Failure;
-use super::fixes;
 use super::input::Input;
-use super::symbols::{Context, FrameId, Kind, SymbolId, Symbols};
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span, closest};
+use super::scopes::ScopeId;
+use super::symbols::Symbols;
+use super::unknown;
+use super::value::Failure;
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use crate::source::Statement;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,13 +25,13 @@ pub(super) struct Reporter<'a> {
     seen: FxHashMap<Option<Span>, Vec<String>>,
     undefined: FxHashSet<Span>,
     /// Names whose definitions an error has hidden.
-    doubtful: FxHashSet<Box<str>>,
-    hidden: FxHashSet<Span>,
+    hidden_names: FxHashSet<Box<str>>,
+    hidden_blocks: FxHashSet<Span>,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(input: &'a Input, problems: Vec<Diagnostic>) -> Self {
-        let (seen, undefined, doubtful, hidden) = Default::default();
+        let (seen, undefined, hidden_names, hidden_blocks) = Default::default();
         let mut reporter = Self {
             input,
             is_closed: false,
@@ -38,8 +39,8 @@ impl<'a> Reporter<'a> {
             errors: 0,
             seen,
             undefined,
-            doubtful,
-            hidden,
+            hidden_names,
+            hidden_blocks,
         };
         problems.into_iter().for_each(|problem| reporter.add(problem));
         reporter.is_closed = !input.is_whole;
@@ -56,9 +57,9 @@ impl<'a> Reporter<'a> {
     }
 
     /// Makes this the only problem, as the others may well follow from it.
-    pub fn refuse(&mut self, refusal: Diagnostic) {
+    pub fn refuse(&mut self, error: Diagnostic) {
         if !std::mem::replace(&mut self.is_closed, true) {
-            (self.problems, self.errors) = (vec![refusal], 1);
+            (self.problems, self.errors) = (vec![error], 1);
         }
     }
 
@@ -79,8 +80,8 @@ impl<'a> Reporter<'a> {
     }
 
     /// Adds a problem with the macro calls that led to it.
-    pub fn add_in(&mut self, mut problem: Diagnostic, frame: FrameId, symbols: &Symbols) {
-        let calls: Vec<_> = symbols.calls(frame).collect();
+    pub fn add_in(&mut self, mut problem: Diagnostic, scope: ScopeId, symbols: &Symbols) {
+        let calls: Vec<_> = symbols.scopes.calls(scope).collect();
         if problem.labels.is_empty() && !calls.is_empty() {
             problem = problem.span.into_iter().fold(problem, |it, span| it.label(span, "here"));
         }
@@ -100,14 +101,13 @@ impl<'a> Reporter<'a> {
 
     pub fn fail(&mut self, failure: Failure, symbols: &Symbols) {
         match failure {
-            Failure::Other(error, frame) if !self.is_full() => {
-                self.add_in(Diagnostic::clone(&error), frame, symbols);
+            Failure::Other(error, scope) if !self.is_full() => {
+                self.add_in(Diagnostic::clone(&error), scope, symbols);
             }
-            Failure::Undefined(place) if !self.is_full() => {
-                let (ref name, span, context) = *place;
-                if !self.is_doubtful(name) && self.undefined.insert(span) {
-                    let error = undefined(name, span, context, symbols, self.input);
-                    self.add_in(error, context.frame, symbols);
+            Failure::Undefined { name, span, context } if !self.is_full() => {
+                if !self.is_hidden(&name) && self.undefined.insert(span) {
+                    let error = unknown::name(&name, span, context, symbols, self.input);
+                    self.add_in(error, context.scope, symbols);
                 }
             }
             _ => {}
@@ -121,15 +121,15 @@ impl<'a> Reporter<'a> {
 
     /// Notes that an error kept a block from being expanded, so that its names are not missed.
     pub fn hide(&mut self, block: &Statement) {
-        if self.hidden.insert(block.span) {
-            self.doubtful.extend(block.kind.defines().map(|name| (*name.text).into()));
+        if self.hidden_blocks.insert(block.span) {
+            self.hidden_names.extend(block.kind.defines().map(|name| (*name.text).into()));
             block.kind.bodies().flatten().for_each(|inner| self.hide(inner));
         }
     }
 
-    pub fn is_doubtful(&self, name: &str) -> bool {
+    pub fn is_hidden(&self, name: &str) -> bool {
         let record = name.split_once('.').map_or(name, |(record, _)| record);
-        self.doubtful.contains(name) || self.doubtful.contains(record)
+        self.hidden_names.contains(name) || self.hidden_names.contains(record)
     }
 
     /// The problems, in the order of the sources.
@@ -140,87 +140,4 @@ impl<'a> Reporter<'a> {
         }
         Diagnostics::new(self.input.sources.clone(), self.problems)
     }
-}
-
-fn undefined(
-    name: &str,
-    span: Span,
-    context: Context,
-    symbols: &Symbols,
-    input: &Input,
-) -> Diagnostic {
-    let error =
-        Diagnostic::error(format!("`{name}` is not defined")).label(span, "nothing has this name");
-    let file = symbols.frame(context.frame).file;
-    if symbols.included(file, name, context, |_| true).is_some() {
-        return error.help("the included file must write `pub` before its definition");
-    }
-    if name.starts_with('.') && symbols.calls(context.frame).next().is_some() {
-        let outside = symbols.lookup_text(name, Context { frame: file, ..context });
-        if outside.is_some() {
-            return error.help("a macro cannot see its caller's locals: pass it as an argument");
-        }
-    }
-    if let Some((variable, path)) = symbols.variable_in(name, context) {
-        return no_such_field(error, variable, (name, span), path, context, symbols);
-    }
-    let numbered = name.strip_prefix(['r', 'R']).is_some_and(|rest| rest.parse::<u8>().is_ok());
-    let is_symphony = ["zr", "r13", "flags"].iter().all(|it| symbols.entries.contains(it));
-    if numbered && is_symphony {
-        return error.help("the registers are zr (always 0), r1 to r13, sp and flags");
-    }
-    let local = format!(".{name}");
-    let dotted = symbols.lookup_text(&local, context).map(|_| &*local);
-    if is_symphony
-        && dotted.is_none()
-        && let Some(file) = (input.advice)(name)
-    {
-        return fixes::use_library(error, file, input.sources);
-    }
-    if let Some(meant) = dotted.or_else(|| closest(name, symbols.visible(context))) {
-        return error.did_you_mean(span, meant);
-    }
-    let elsewhere = symbols.all.iter().rev().find(|symbol| {
-        symbol.kind == Kind::Label && symbols.is_file(symbol.owner) && symbol.name.ends_with(name)
-    });
-    match elsewhere {
-        Some(other) if name.starts_with('.') => error
-            .note("a name with a leading dot belongs to the last label without one")
-            .did_you_mean(span, &other.name),
-        _ if name == "map" || name.starts_with("sprite_") => {
-            error.help("pictures are named in the manifest, under `[assets]`")
-        }
-        _ => error,
-    }
-}
-
-/// Explains `name`, which starts with a variable and goes on with `path`.
-fn no_such_field(
-    error: Diagnostic,
-    variable: SymbolId,
-    (name, span): (&str, Span),
-    path: &str,
-    context: Context,
-    symbols: &Symbols,
-) -> Diagnostic {
-    let (mut owner, mut known) = (variable, &name[..name.len() - path.len() - 1]);
-    for part in path.split('.') {
-        let longer = &name[..known.len() + 1 + part.len()];
-        if let Some(member) = symbols.member(longer, context) {
-            (owner, known) = (member.field(), longer);
-            continue;
-        }
-        let Some(record) = symbols.record_of(owner) else {
-            return error.note(format!("`{known}` is not a record, so it has no fields"));
-        };
-        let fields: Vec<_> = symbols.fields_of(record).collect();
-        return match closest(part, fields.iter().copied()) {
-            _ if part == "size" => error.help(format!("its bytes are `sizeof({known})`")),
-            Some(meant) => {
-                error.did_you_mean(span, &format!("{known}.{meant}{}", &name[longer.len()..]))
-            }
-            None => error.help(format!("the fields of `{known}` are {}", fields.join(", "))),
-        };
-    }
-    error
 }

@@ -2,14 +2,15 @@
 //! a line for the ISA to judge.
 
 use super::custom::Custom;
-use super::fixes;
 use super::input::Input;
 use super::item::{ItemKind, Unit};
 use super::report::Reporter;
-use super::symbols::{Context, Symbols};
+use super::scopes::Context;
+use super::symbols::Symbols;
 use super::symphony::{self, MNEMONICS, Mnemonic, Operands, Presence, Slot, Stock};
-use crate::diagnostic::{Diagnostic, Span, closest, did_you_mean};
-use crate::source::{DIRECTIVES, ExprKind, Operand, Operation, grammar, tokens};
+use super::unknown;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::source::{ExprKind, Operand, Operation, grammar, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Selector<'a, 'r> {
@@ -30,7 +31,10 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         .map(|mnemonic| (mnemonic.presence_in(isa), mnemonic.is_shorthand()))
         .collect();
     let is_stock = |word| {
-        MNEMONICS.iter().zip(&stock).any(|(it, how)| it.name == word && how.0 != Presence::Own)
+        MNEMONICS
+            .iter()
+            .zip(&stock)
+            .any(|(it, &(presence, _))| it.name == word && presence != Presence::Own)
     };
     let only_stock = !stock.is_empty() && isa.mnemonics().all(is_stock);
     let selector = Selector { input, stock, only_stock };
@@ -47,9 +51,10 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         let selected = selector.select(operation, (word, row), span, context, &mut unit.symbols);
         redefines |= matches!(selected, Ok(ItemKind::Custom(_))) && row.is_some();
         unit.items[index].kind = selected.unwrap_or_else(|error| {
-            if !reporter.is_full() && !reporter.is_doubtful(word) && refused.insert((span, word)) {
-                let error = error.unwrap_or_else(|| unknown(operation, word, span, input, unit));
-                reporter.add_in(*error, context.frame, &unit.symbols);
+            if !reporter.is_full() && !reporter.is_hidden(word) && refused.insert((span, word)) {
+                let error = error
+                    .unwrap_or_else(|| unknown::instruction(operation, word, span, input, unit));
+                reporter.add_in(*error, context.scope, &unit.symbols);
             }
             ItemKind::Mark
         });
@@ -189,77 +194,4 @@ fn mismatch(mnemonic: &Mnemonic, operands: &[Operand], span: Span) -> Option<Dia
         }
     };
     Some(with_usage(error, mnemonic))
-}
-
-fn unknown(
-    operation: &Operation,
-    word: &str,
-    span: Span,
-    input: &Input,
-    unit: &Unit,
-) -> Box<Diagnostic> {
-    let head = match (&operation.head, &operation.operands) {
-        (None, Err(error)) => return error.clone(),
-        _ => operation.head_span(span),
-    };
-    let lower = word.to_ascii_lowercase();
-    if let "mul" | "div" | "mod" = &*lower {
-        return Diagnostic::error(format!("Symphony has no `{lower}`"))
-            .label(head, "not one of the instructions that the game teaches")
-            .note("if your CPU has it, name its spec.isa with `--isa` or in the manifest")
-            .help(match &*lower {
-                "mul" => "shift and add: `lsl r1, r2, 3` is r2 * 8",
-                "div" => "for a power of two, shift: `lsr r1, r2, 3` is r2 / 8",
-                _ => "for a power of two, mask: `and r1, r2, 7` is r2 mod 8",
-            })
-            .into();
-    }
-    let known = (MNEMONICS.iter().map(|mnemonic| mnemonic.name))
-        .chain(input.dialect.isa.mnemonics())
-        .chain(unit.macros.iter().map(|name| &*name.text))
-        .chain(DIRECTIVES.iter().copied())
-        .chain(["const", "include"]);
-    let what = if word.starts_with('.') { "a directive" } else { "an instruction or a macro" };
-    let error = Diagnostic::error(format!("`{word}` is not {what}")).label(head, "unknown");
-    let rest = input.sources.slice(Span { start: head.end, ..span }).trim_ascii_start();
-    if rest.starts_with(b"=") || rest.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"equ ")) {
-        return error.help(format!("a constant is written `const {word} = VALUE`")).into();
-    }
-    if let Some(file) = input.dialect.symphony.then(|| (input.advice)(word)).flatten() {
-        return fixes::use_library(error, file, input.sources).into();
-    }
-    Box::new(match familiar(&lower).or_else(|| closest(word, known)) {
-        // A pattern to fill in is no edit.
-        Some(meant) if meant.contains("REGISTER") || meant.contains("ADDRESS") => {
-            error.help(did_you_mean(meant))
-        }
-        Some(meant) => error.did_you_mean(head, meant),
-        None if head == span => error.help(format!("a label ends with a colon: `{word}:`")),
-        None => error,
-    })
-}
-
-/// Ours, for a word that other assemblers use.
-fn familiar(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "jz" | "jeq" | "beq" => "je",
-        "jnz" | "bne" => "jne",
-        "shl" => "lsl",
-        "shr" => "lsr",
-        "sar" => "asr",
-        "inc" => "add REGISTER, REGISTER, 1",
-        "dec" => "sub REGISTER, REGISTER, 1",
-        "load" => "load_32",
-        "store" => "store_32",
-        "halt" | "hlt" => "jmp $",
-        "db" | ".db" | ".byte" => "U8",
-        ".word" => "U32",
-        ".org" => "@ADDRESS",
-        ".equ" | ".set" | ".define" => "const",
-        ".include" => "include",
-        ".endm" => ".endmacro",
-        ".rept" => ".repeat",
-        ".endr" => ".endrepeat",
-        _ => return None,
-    })
 }

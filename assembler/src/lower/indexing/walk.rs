@@ -1,10 +1,35 @@
 //! Goes through the text, and notes each definition with its header and each use of a name.
 
-use super::Indexer;
-use super::scopes::{Kind as ScopeKind, Position, ScopeId, Use};
-use crate::diagnostic::Span;
+use super::indexer::Indexer;
+use super::references::{Role, Use};
+use crate::diagnostic::{FileId, Span};
 use crate::index::{DefinitionId, DefinitionKind, Value};
+use crate::lower::scopes::{Context, Key, LIBRARY, PROGRAM, ScopeId, ScopeKind};
 use crate::source::*;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::ops::Range;
+
+struct Walker<'a, 'r, 'i> {
+    indexer: &'i mut Indexer<'a, 'r>,
+    uses: Vec<Use>,
+    /// The scope of each included file.
+    included: FxHashMap<FileId, ScopeId>,
+    /// The files that are still to be gone through.
+    waiting: VecDeque<(&'a Module, ScopeId)>,
+    position: Position,
+    /// The comment lines since the last statement or blank line.
+    header: Range<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Position {
+    context: Context,
+    /// The last plain label.
+    routine: Option<DefinitionId>,
+    /// The macro whose body this is.
+    in_macro: Option<DefinitionId>,
+}
 
 /// The block that a line is directly in, conditionals aside.
 #[derive(Clone, Copy)]
@@ -15,29 +40,36 @@ enum Within {
     Record(Option<DefinitionId>),
 }
 
-impl<'a> Indexer<'a, '_> {
-    /// A file, and then those that it includes.
-    pub(super) fn file(&mut self, module: &'a Module, scope: ScopeId) {
-        self.waiting.push_back((module, scope));
-        while let Some((module, scope)) = self.waiting.pop_front() {
-            self.one_file(module, scope);
+/// Adds the definitions of every file, and gives the uses.
+pub(super) fn walk(indexer: &mut Indexer) -> Vec<Use> {
+    let mut used = Vec::from_iter(indexer.input.used.usable.values());
+    used.sort_by_key(|module| module.file);
+    let own = indexer.input.modules.iter().map(|module| (module, PROGRAM));
+    let (uses, included, waiting, position, header) = Default::default();
+    let mut walker = Walker { indexer, uses, included, waiting, position, header };
+    for file in own.chain(used.into_iter().map(|module| (module, LIBRARY))) {
+        walker.waiting.push_back(file);
+        while let Some((module, scope)) = walker.waiting.pop_front() {
+            walker.file(module, scope);
         }
     }
+    walker.uses
+}
 
-    fn one_file(&mut self, module: &'a Module, scope: ScopeId) {
-        let outer =
-            std::mem::replace(&mut self.position, Position { scope, ..Position::default() });
+impl<'a> Walker<'a, '_, '_> {
+    fn file(&mut self, module: &'a Module, scope: ScopeId) {
+        self.position = Position::default();
+        self.position.context.scope = scope;
         let opening =
             module.body.iter().take_while(|it| matches!(it.kind, StatementKind::Comment { .. }));
         self.clear_header();
         let start = self.header.start;
-        self.index.openings.push((module.file, start..start + opening.count() as u32));
+        self.indexer.index.openings.push((module.file, start..start + opening.count() as u32));
         self.block(&module.body, Within::Code);
-        self.position = outer;
     }
 
     fn clear_header(&mut self) {
-        let end = self.index.comments.len() as u32;
+        let end = self.indexer.index.comments.len() as u32;
         self.header = end..end;
     }
 
@@ -66,7 +98,7 @@ impl<'a> Indexer<'a, '_> {
     }
 
     fn comment(&mut self, text: Span) {
-        self.index.comments.push(text);
+        self.indexer.index.comments.push(text);
         self.header.end += 1;
     }
 
@@ -75,7 +107,7 @@ impl<'a> Indexer<'a, '_> {
         if let Some(routine) = self.position.routine
             && !matches!(statement.kind, Macro(_) | Record(..) | Enum(..) | Ram(..))
             && self.position.in_macro.is_none()
-            && let Some(extent) = &mut self.definition(routine).extent
+            && let Some(extent) = &mut self.indexer.definition(routine).extent
         {
             extent.end = extent.end.max(statement.end);
         }
@@ -104,8 +136,13 @@ impl<'a> Indexer<'a, '_> {
             }
             StatementKind::Include(include) => self.include(include, statement.span),
             StatementKind::Use(names) => {
-                let file = |name: &Name| self.input.used.files.get(&name.text.to_ascii_lowercase());
-                self.index.links.extend(names.iter().filter_map(|it| Some((it.span, *file(it)?))));
+                let file = |name: &Name| {
+                    self.indexer.input.used.files.get(&name.text.to_ascii_lowercase())
+                };
+                self.indexer
+                    .index
+                    .links
+                    .extend(names.iter().filter_map(|it| Some((it.span, *file(it)?))));
             }
             StatementKind::Macro(definition) => self.define_macro(definition, statement),
             StatementKind::If(branches) => self.branches(branches, within),
@@ -129,114 +166,110 @@ impl<'a> Indexer<'a, '_> {
         values.into_iter().for_each(|value| self.value(value));
     }
 
-    fn value(&mut self, value: &'a Expr) {
-        value.each_name(|name, span| self.name(name, span, false));
+    fn value(&mut self, value: &Expr) {
+        value.each_name(|name, span| self.name(name, span, Role::Value));
     }
 
-    fn name(&mut self, name: &'a str, span: Span, is_head: bool) {
-        let position = self.position;
+    fn name(&mut self, name: &Word, span: Span, role: Role) {
         // Only a parameter hides a register.
-        if !self.symbols.entries.contains(name) || is_head || self.is_parameter(name) {
-            self.uses.push(Use { name, span, position, is_head });
+        if role != Role::Value
+            || self.indexer.symbols.entry(name).is_none()
+            || self.is_parameter(name)
+        {
+            self.uses.push(Use { name: name.clone(), span, context: self.position.context, role });
         }
     }
 
-    fn is_parameter(&self, name: &str) -> bool {
-        self.scopes.parameter(name, self.position.scope, &self.index).is_some()
+    fn is_parameter(&self, name: &Word) -> bool {
+        self.indexer.parameter(name, self.position.context).is_some()
+    }
+
+    fn key(&self, name: &Word) -> Key {
+        self.indexer.scopes.key(name, self.position.context, false)
     }
 
     /// A line that defines a macro's parameter defines its argument, and only uses the parameter.
     fn define(
         &mut self,
-        name: &'a Name,
+        name: &Name,
         kind: DefinitionKind,
         line: &Statement,
     ) -> Option<DefinitionId> {
         if self.is_parameter(&name.text) {
-            self.name(&name.text, name.span, false);
+            self.name(&name.text, name.span, Role::Value);
             return None;
         }
-        (!name.text.is_empty()).then(|| self.define_at(&name.text, name.span, kind, line))
+        (!name.text.is_empty()).then(|| self.define_as_written(name, kind, line))
     }
 
-    fn define_at(
+    fn define_as_written(
         &mut self,
-        name: &str,
-        span: Span,
+        name: &Name,
         kind: DefinitionKind,
         line: &Statement,
     ) -> DefinitionId {
-        let Position { scope, routine, in_macro } = self.position;
-        let file = self.scopes.file_of(scope);
-        let id = match name.starts_with('.') {
-            false => self.enter(name, name, span, kind, file, line),
-            true if scope != file => self.enter(name, name, span, kind, scope, line),
-            true => {
-                let key = [routine.map_or("", |it| &self.index[it].name), name].concat();
-                self.enter(name, &key, span, kind, file, line)
-            }
-        };
-        if name.starts_with('.') {
-            self.definition(id).parent = in_macro.or(routine);
+        let id = self.enter(name, &self.key(&name.text), kind, line);
+        if name.text.starts_with('.') {
+            self.indexer.definition(id).parent = self.position.in_macro.or(self.position.routine);
         } else if kind == DefinitionKind::Label {
             self.position.routine = Some(id);
+            self.position.context.routine = self.indexer.scopes.start_routine(&name.text);
         }
         id
     }
 
     fn enter(
         &mut self,
-        name: &str,
-        key: &str,
-        span: Span,
+        name: &Name,
+        key: &Key,
         kind: DefinitionKind,
-        scope: ScopeId,
         line: &Statement,
     ) -> DefinitionId {
-        let id = self.add(name, key, kind, scope);
-        if let Some(&(symbol, agree)) = self.expanded.get(&span) {
-            self.scopes.prefer(scope, key, id);
-            agree.then(|| self.fill(id, symbol));
+        let expanded = self.indexer.expanded.get(&name.span).copied();
+        let is_meant = expanded.is_some() || self.indexer.expanded_macros.contains(&name.span);
+        let id = self.indexer.add(&name.text, key, kind, is_meant);
+        if let Some(expanded) = expanded.filter(|it| it.all_agree) {
+            self.indexer.fill(id, expanded.first);
         }
-        let (header, is_library) = (self.header.clone(), self.input.library.contains(&span.file));
-        self.clear_header();
-        let definition = self.definition(id);
-        (definition.span, definition.declaration) = (Some(span), Some(line.span));
+        let is_library = self.indexer.input.library.contains(&name.span.file);
+        let definition = self.indexer.definition(id);
+        (definition.span, definition.declaration) = (Some(name.span), Some(line.span));
         definition.extent = Some(Span { end: line.end, ..line.span });
-        (definition.header, definition.is_library) = (header, is_library);
+        (definition.header, definition.is_library) = (self.header.clone(), is_library);
+        self.clear_header();
         id
     }
 
     /// A macro's parameter or a repeat's index, in the current scope.
     fn parameter(&mut self, name: &Name, last: Span) {
-        let Position { scope, routine, in_macro } = self.position;
-        let id = self.add(&name.text, &name.text, DefinitionKind::Parameter, scope);
-        let is_library = self.input.library.contains(&name.span.file);
-        let (definition, whole) = (self.definition(id), Some(name.span.to(last)));
+        let Position { context, routine, in_macro } = self.position;
+        let key = self.indexer.scopes.key(&name.text, context, true);
+        let id = self.indexer.add(&name.text, &key, DefinitionKind::Parameter, false);
+        let is_library = self.indexer.input.library.contains(&name.span.file);
+        let (definition, whole) = (self.indexer.definition(id), Some(name.span.to(last)));
         (definition.span, definition.declaration, definition.extent) =
             (Some(name.span), whole, whole);
         (definition.parent, definition.is_library) = (in_macro.or(routine), is_library);
     }
 
-    fn operation(&mut self, operation: &'a Operation, line: &Statement) {
-        operation
-            .head
-            .iter()
-            .for_each(|head| self.name(head, operation.head_span(line.span), true));
+    fn operation(&mut self, operation: &Operation, line: &Statement) {
+        if let Some(head) = &operation.head {
+            self.name(head, operation.head_span(line.span), Role::Head);
+        }
         let Ok(operands) = &operation.operands else {
-            let words = tokens(self.input.sources, line.span, self.input.dialect.isa);
-            let words = words.into_iter().filter(|it| it.kind == Kind::Name);
-            return words
-                .skip(usize::from(operation.head.is_some()))
-                .for_each(|word| self.name(word.as_str(), word.span, false));
+            let names =
+                self.indexer.input.names_in(line.span).skip(usize::from(operation.head.is_some()));
+            return names.for_each(|name| self.name(&name.text, name.span, Role::Value));
         };
         for Operand { value, .. } in operands {
-            let defined = value.name().filter(|it| self.symbols.entry(it).is_none());
-            match defined.and_then(|name| Some((name, self.expanded.get(&value.span)?.0))) {
-                Some((name, symbol)) => {
-                    _ = self.define_at(name, value.span, self.kind_of(symbol), line)
-                }
-                None => self.value(value),
+            // A macro may define its argument.
+            if let Some(text) = value.name().filter(|it| self.indexer.symbols.entry(it).is_none())
+                && let Some(expanded) = self.indexer.expanded.get(&value.span)
+            {
+                let name = Name { text: text.clone(), span: value.span };
+                self.define_as_written(&name, self.indexer.kind_of(expanded.first), line);
+            } else {
+                self.value(value);
             }
         }
     }
@@ -244,56 +277,53 @@ impl<'a> Indexer<'a, '_> {
     fn field(&mut self, field: &'a Field, line: &Statement, within: Within) {
         let id = match within {
             Within::Record(record) => record.map(|record| {
-                let (key, scope) = self.member_of(record, &field.name.text);
-                let Name { text, span } = &field.name;
-                let id = self.enter(text, &key, *span, DefinitionKind::Field, scope, line);
-                self.definition(id).parent = Some(record);
+                let key = self.member_of(record, &field.name.text);
+                let id = self.enter(&field.name, &key, DefinitionKind::Field, line);
+                self.indexer.definition(id).parent = Some(record);
                 id
             }),
             _ => self.define(&field.name, DefinitionKind::Variable, line),
         };
         if let Some(Element::Record(name)) = &field.element {
-            self.typed.extend(id.map(|id| (id, self.uses.len())));
-            let position = self.position;
-            self.uses.push(Use { name: &name.text, span: name.span, position, is_head: false });
+            self.name(&name.text, name.span, id.map_or(Role::Value, Role::TypeOf));
         }
         self.values(&field.count);
     }
 
-    /// The key and the scope of a name in a record that is being defined.
-    fn member_of(&self, record: DefinitionId, name: &str) -> (String, ScopeId) {
-        let (record, scope) = (&self.index[record], self.position.scope);
-        let file = self.scopes.file_of(scope);
-        let routine = match (record.name.starts_with('.'), self.position.routine) {
-            (true, _) if scope != file => return (format!("{}.{name}", record.name), scope),
-            (true, Some(routine)) => &self.index[routine].name,
-            _ => "",
-        };
-        (format!("{routine}{}.{name}", record.name), file)
+    /// The key of a name in a record that is being defined.
+    fn member_of(&self, record: DefinitionId, name: &str) -> Key {
+        self.key(
+            &self.indexer.input.words.get(&format!("{}.{name}", self.indexer.index[record].name)),
+        )
     }
 
     fn record(&mut self, name: &'a Name, body: &'a [Statement], line: &Statement) {
         let record = self.define(name, DefinitionKind::Record, line);
         self.block(body, Within::Record(record));
         let Some(record) = record else { return };
-        let (key, scope) = self.member_of(record, "size");
-        let id = self.add("size", &key, DefinitionKind::Constant, scope);
-        let (size, is_library) = (self.index[record].size, self.index[record].is_library);
-        let definition = self.definition(id);
+        let key = self.member_of(record, "size");
+        let id = self.indexer.add("size", &key, DefinitionKind::Constant, false);
+        let (size, is_library) =
+            (self.indexer.index[record].size, self.indexer.index[record].is_library);
+        let definition = self.indexer.definition(id);
         definition.value = size.map(|size| Value::Number(size as i64));
         (definition.parent, definition.is_library) = (Some(record), is_library);
     }
 
     fn define_macro(&mut self, definition: &'a Macro, line: &Statement) {
-        let (outer, Name { text, span }) = (self.position, &definition.name);
-        let file = self.scopes.file_of(outer.scope);
-        let id = self.enter(text, text, *span, DefinitionKind::Macro, file, line);
-        self.definition(id).full_name = (**text).into();
-        if self.macros.contains(span) {
-            self.scopes.prefer_macro(file, text, id);
-        }
-        let scope = self.scopes.open(ScopeKind::Macro, Some(outer.scope));
-        self.position = Position { scope, routine: None, in_macro: Some(id) };
+        let (outer, name) = (self.position, &definition.name);
+        let file = self.indexer.scopes.get(outer.context.scope).file;
+        let id = self.enter(
+            name,
+            &Key { scope: file, name: name.text.clone() },
+            DefinitionKind::Macro,
+            line,
+        );
+        // The body stands for every call, as if there were one where it is defined.
+        let call =
+            ScopeKind::Macro { name: &name.text, call: name.span, caller: file, is_used: false };
+        self.position = Position { in_macro: Some(id), ..Position::default() };
+        self.position.context.scope = self.indexer.scopes.open(call);
         for (name, default) in definition.parameters.iter().flatten() {
             self.parameter(name, default.as_ref().map_or(name.span, |it| it.span));
             self.values(default);
@@ -308,7 +338,7 @@ impl<'a> Indexer<'a, '_> {
         for (number, Branch { condition, body }) in branches.iter().enumerate() {
             if number > 0 {
                 self.clear_header();
-                header.clone().for_each(|line| self.comment(self.index.comments[line]));
+                header.clone().for_each(|line| self.comment(self.indexer.index.comments[line]));
             }
             self.values(condition);
             self.block(body, within);
@@ -318,26 +348,25 @@ impl<'a> Indexer<'a, '_> {
     fn repeat(&mut self, repeat: &'a Repeat) {
         self.value(&repeat.count);
         self.clear_header();
-        let outer = self.position.scope;
-        self.position.scope = self.scopes.open(ScopeKind::Repeat, Some(outer));
+        let outer = self.position.context.scope;
+        self.position.context.scope = self.indexer.scopes.open(ScopeKind::Round { parent: outer });
         repeat.index.iter().for_each(|index| self.parameter(index, index.span));
         self.block(&repeat.body, Within::Code);
-        self.position.scope = outer;
+        self.position.context.scope = outer;
     }
 
     fn include(&mut self, include: &'a Include, span: Span) {
         let Ok(&place) = include.module.as_ref() else { return };
-        let module = &self.input.included[place];
-        let includer = self.scopes.file_of(self.position.scope);
-        self.index.links.push((span, module.file));
-        let known = self.included.get(&module.file).copied();
-        let scope = known.unwrap_or_else(|| {
-            let prefix = self.scopes.full_name(includer, &include.alias) + ".";
-            self.scopes.open(ScopeKind::File(prefix), Some(includer))
-        });
-        self.scopes.include(includer, &include.alias, scope);
-        if self.included.insert(module.file, scope).is_none() {
+        let module = &self.indexer.input.included[place];
+        self.indexer.index.links.push((span, module.file));
+        let (context, Indexer { scopes, files, .. }) = (self.position.context, &mut *self.indexer);
+        let scope = *self.included.entry(module.file).or_insert_with(|| {
+            let scope = scopes.open_file(context.scope, &include.alias);
+            files.entry(scopes.prefix(scope).unwrap_or_default().into()).or_insert(scope);
             self.waiting.push_back((module, scope));
-        }
+            scope
+        });
+        // The text has no order of items, so an alias means the first file that has it.
+        scopes.include(Context { order: u32::MAX, ..context }, &include.alias, scope);
     }
 }

@@ -1,8 +1,10 @@
 //! Names for the addresses that a source works out. The game has no expressions, and takes no label
 //! in `[ ]`, so the text defines a constant for each: `player_level`, `seats_8`, `at_table`.
 
-use super::names::Names;
-use super::symbols::{Context, Definition, Kind, SymbolId, Symbols};
+use crate::lower::members::Path;
+use crate::lower::names::Names;
+use crate::lower::scopes::Context;
+use crate::lower::symbols::{Definition, SymbolId, SymbolKind, Symbols};
 use crate::source::{Binary, Expr, ExprKind, Unary};
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
@@ -14,29 +16,23 @@ const DEEPEST: usize = 16;
 #[derive(Default)]
 pub(super) struct Addresses(FxHashMap<CompactString, i64>);
 
-/// What a value is counted from.
-struct Base {
-    symbol: SymbolId,
-    /// The fields added to it, or passed through to it.
-    fields: Vec<SymbolId>,
-}
-
 impl Addresses {
     /// A name for `value`, which is `number`. Only `in_brackets` can a constant be an address.
     pub fn name(
         &mut self,
-        (value, number): (&Expr, i64),
+        value: &Expr,
+        number: i64,
         in_brackets: bool,
         context: Context,
         symbols: &mut Symbols,
         names: &Names,
     ) -> Option<CompactString> {
-        let Base { symbol, fields } = base(value, context, symbols, DEEPEST)?;
+        let Path { root: symbol, fields } = base(value, context, symbols, DEEPEST)?;
         let kind = symbols.all[symbol].kind;
-        if !in_brackets && (kind == Kind::Constant || !is_near(symbol, number, symbols)) {
+        if !in_brackets && (kind == SymbolKind::Constant || !is_near(symbol, number, symbols)) {
             return None;
         }
-        let mut stem = CompactString::from(if kind == Kind::Label { "at_" } else { "" });
+        let mut stem = CompactString::from(if kind == SymbolKind::Label { "at_" } else { "" });
         stem += names.of(symbol)?;
         let mut rest = number.checked_sub(symbols.number_of(symbol)?)?;
         for field in fields {
@@ -59,7 +55,7 @@ impl Addresses {
     /// By address.
     pub fn into_sorted(self) -> Vec<(CompactString, i64)> {
         let mut all = Vec::from_iter(self.0);
-        all.sort_unstable_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
+        all.sort_unstable_by(|(a, first), (b, second)| (first, a).cmp(&(second, b)));
         all
     }
 }
@@ -73,28 +69,26 @@ fn is_near(symbol: SymbolId, number: i64, symbols: &mut Symbols) -> bool {
     })
 }
 
-fn base(value: &Expr, context: Context, symbols: &Symbols, depth: usize) -> Option<Base> {
+/// What a value is counted from, and the fields added to that or passed through to it.
+fn base(value: &Expr, context: Context, symbols: &Symbols, depth: usize) -> Option<Path> {
     let depth = depth.checked_sub(1)?;
     let (value, context) = symbols.origin(value, context);
     match &value.kind {
         ExprKind::Name(name) => {
-            let Some(symbol) = symbols.lookup(name, context) else {
-                let member = symbols.member(name, context)?;
-                return Some(Base { symbol: member.variable, fields: member.fields });
-            };
-            let found = &symbols.all[symbol];
+            let path = symbols.resolve(name, context)?;
+            let found = &symbols.all[path.root];
             match found.definition {
                 Definition::Expression(value) if found.local => {
                     base(value, found.context, symbols, depth)
                 }
-                _ => (found.kind != Kind::Argument).then(|| Base { symbol, fields: Vec::new() }),
+                _ => (found.kind != SymbolKind::Argument).then_some(path),
             }
         }
         ExprKind::Unary(Unary::Plus, inner) => base(inner, context, symbols, depth),
         ExprKind::Binary(Binary::Subtract, sides) => base(&sides[0], context, symbols, depth),
         ExprKind::Binary(Binary::Add, sides) => {
             let mut base = base(&sides[0], context, symbols, depth)?;
-            let added = super::operand::symbol(&sides[1], context, symbols);
+            let added = crate::lower::operand::symbol(&sides[1], context, symbols);
             base.fields.extend(added.filter(|&id| symbols.is_field(id)));
             Some(base)
         }

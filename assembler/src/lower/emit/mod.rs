@@ -1,41 +1,46 @@
 //! Writes the laid-out items in the game's language, checking each value as it goes.
 
-use super::addresses::Addresses;
-use super::evaluate::{Failure, Value};
+mod addresses;
+mod checks;
+mod instructions;
+
 use super::input::Input;
 use super::item::{Item, ItemKind, Unit};
 use super::layout::Layout;
 use super::operand;
 use super::quirks;
 use super::report::Reporter;
-use super::symbols::{Context, SymbolId, Symbols};
+use super::scopes::Context;
+use super::symbols::{SymbolId, Symbols};
 use super::symphony::{self, MNEMONICS};
+use super::value::{Failure, Value};
 use super::writer::{SHORTEST_SKIP, Text, Writer};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::scan::show;
 use crate::source::{Assertion, Data, Expr, Section, Width};
+use addresses::Addresses;
 use compact_str::{ToCompactString, format_compact};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-pub(super) struct Emitter<'a, 'r, 's> {
-    pub input: &'r Input<'a>,
-    pub symbols: &'r mut Symbols<'a>,
-    pub layout: &'r mut Layout<'a>,
-    pub reporter: &'r mut Reporter<'s>,
-    pub writer: Writer<'a>,
+struct Emitter<'a, 'r, 's> {
+    input: &'r Input<'a>,
+    symbols: &'r mut Symbols<'a>,
+    layout: &'r mut Layout<'a>,
+    reporter: &'r mut Reporter<'s>,
+    writer: Writer<'a>,
     /// The constants and variables that are used by name, and where the comment that shows each
     /// one's definition starts, if that comes first.
-    pub first_uses: BTreeMap<SymbolId, Option<usize>>,
+    first_uses: BTreeMap<SymbolId, Option<usize>>,
     /// Where those comments start, so far.
-    pub definitions: FxHashMap<SymbolId, usize>,
+    definitions: FxHashMap<SymbolId, usize>,
     /// For each stock mnemonic, whether the ISA is a Symphony that takes no label for its immediate.
-    pub refuses_labels: Vec<bool>,
-    pub addresses: Addresses,
+    refuses_labels: Vec<bool>,
+    addresses: Addresses,
     /// Failed assertions about addresses, which another error may have upset.
-    doubts: Vec<Failure>,
+    failed_assertions: Vec<Failure>,
     /// The instructions that the ISA has refused.
     refused: FxHashSet<Span>,
     /// Whether sizes are certain, so that zeros can be skipped with `@`.
@@ -54,7 +59,7 @@ pub(super) fn emit<'a>(
         Some(isa.as_symphony().ok()?.form(symphony::last_instruction(name), true)?.takes_label)
     };
     let Unit { symbols, items, .. } = unit;
-    let (first_uses, definitions, doubts, refused, banner) = Default::default();
+    let (first_uses, definitions, failed_assertions, refused, banner) = Default::default();
     let mut emitter = Emitter {
         input,
         symbols,
@@ -65,7 +70,7 @@ pub(super) fn emit<'a>(
         first_uses,
         definitions,
         addresses: Addresses::default(),
-        doubts,
+        failed_assertions,
         refused,
         may_skip,
         banner,
@@ -88,12 +93,12 @@ impl<'a> Emitter<'a, '_, '_> {
     fn item(&mut self, item: &Item) {
         let context = item.context;
         self.writer.item = context.order;
-        if self.symbols.calls(context.frame).next().is_none() {
+        if self.symbols.scopes.calls(context.scope).next().is_none() {
             self.writer.close_caption();
         }
         // Data from a macro or a repeat runs on; the user's own lines stay lines.
         let is_data = matches!(item.kind, ItemKind::Data(_) | ItemKind::String(_));
-        if is_data && self.symbols.is_file(context.frame) {
+        if is_data && self.symbols.scopes.is_file(context.scope) {
             self.writer.in_data = false;
         }
         if let Some(remark) = item.remark {
@@ -200,7 +205,7 @@ impl<'a> Emitter<'a, '_, '_> {
             Value::String(_) => return Ok(()),
         };
         let symbol = &self.symbols.all[id];
-        if self.symbols.is_file(item.context.frame) {
+        if self.symbols.scopes.is_file(item.context.scope) {
             let name = match symbol.span {
                 Some(span) if symbol.local => self.text_at(span),
                 _ => Cow::from(&*symbol.name),
@@ -263,7 +268,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if !self.input.recipe.quirks || signed {
             return Err(Failure::new(error, at));
         }
-        self.reporter.add_in(quirks::cut(error, number & most), at.frame, self.symbols);
+        self.reporter.add_in(quirks::cut(error, number & most), at.scope, self.symbols);
         Ok((number & most) as u64)
     }
 
@@ -291,14 +296,14 @@ impl<'a> Emitter<'a, '_, '_> {
         if !result.is_some_and(|result| result.placed) {
             return Err(Failure::new(error, at));
         }
-        self.doubts.push(Failure::new(error, at));
+        self.failed_assertions.push(Failure::new(error, at));
         Ok(())
     }
 
     /// Defines the names that the code uses: in their place if that comes first, else at the top.
     fn finish(self, items: &[Item]) -> Text {
         if !self.reporter.has_errors() {
-            self.doubts.into_iter().for_each(|doubt| self.reporter.fail(doubt, self.symbols));
+            self.failed_assertions.into_iter().for_each(|it| self.reporter.fail(it, self.symbols));
         }
         let (isa, sources) = (self.input.dialect.isa, self.input.sources);
         let (mut at_top, mut definitions) = (Vec::new(), Vec::new());

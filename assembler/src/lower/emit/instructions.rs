@@ -1,12 +1,14 @@
 //! Writes a stock instruction: checks its operands, and spells each as the game takes it.
 
-use super::emit::Emitter;
-use super::evaluate::{Failure, Value};
-use super::item::Item;
-use super::symbols::{Context, Kind};
-use super::symphony::{self, IMMEDIATE_MAX, Slot, Stock, WORD};
-use super::{fixes, operand, quirks};
+use super::Emitter;
+use super::checks;
 use crate::diagnostic::Diagnostic;
+use crate::lower::item::Item;
+use crate::lower::scopes::Context;
+use crate::lower::symbols::SymbolKind;
+use crate::lower::symphony::{self, IMMEDIATE_MAX, Slot, Stock, WORD};
+use crate::lower::value::{Failure, Value};
+use crate::lower::{fixes, operand, quirks};
 use crate::source::{Expr, ExprKind};
 use compact_str::{CompactString, format_compact};
 
@@ -18,7 +20,7 @@ impl<'a> Emitter<'a, '_, '_> {
         let (mnemonic, context) = (stock.mnemonic(), item.context);
         let mut operands: [CompactString; MOST_OPERANDS] = Default::default();
         // Only one operand can be a number, so there is at most one note.
-        let (mut number, mut note, mut is_sound) = (None, None, true);
+        let (mut number, mut note, mut is_valid) = (None, None, true);
         for (index, spelt) in operands.iter_mut().enumerate().take(mnemonic.slots.len()) {
             let value = self.operand(stock, index, context);
             let value = value.map_err(|failure| self.with_fix(failure, stock, index, item));
@@ -28,16 +30,16 @@ impl<'a> Emitter<'a, '_, '_> {
                     number = Some(value);
                 }
                 Some(Value::Register(register)) => *spelt = register.into(),
-                _ => is_sound = false,
+                _ => is_valid = false,
             }
         }
         let head = || fixes::head(stock, item.span?, self.input.sources);
         if number.is_some()
-            && let Some(warning) = operand::doubtful_address(stock, head, context, self.symbols)
+            && let Some(warning) = checks::doubtful_address(stock, head, context, self.symbols)
         {
-            self.reporter.add_in(warning, context.frame, self.symbols);
+            self.reporter.add_in(warning, context.scope, self.symbols);
         }
-        if is_sound {
+        if is_valid {
             self.lines(stock, &operands[..mnemonic.slots.len()], number, note, size);
         }
     }
@@ -127,7 +129,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if let Some(id) = operand::symbol(value, at, self.symbols)
             && let Some(name) = names.of(id).filter(|_| self.symbols.number_of(id) == Some(number))
         {
-            let is_label = self.symbols.all[id].kind == Kind::Label;
+            let is_label = self.symbols.all[id].kind == SymbolKind::Label;
             if !is_label && (0..=IMMEDIATE_MAX).contains(&number) {
                 self.first_uses.entry(id).or_insert_with(|| self.definitions.get(&id).copied());
             }
@@ -139,7 +141,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if !is_jump
             && (0..=IMMEDIATE_MAX).contains(&number)
             && let Some(name) =
-                self.addresses.name((value, number), slot == Slot::Address, at, self.symbols, names)
+                self.addresses.name(value, number, slot == Slot::Address, at, self.symbols, names)
         {
             return (name, None);
         }
@@ -162,7 +164,7 @@ impl<'a> Emitter<'a, '_, '_> {
     }
 
     fn operand(&mut self, stock: &Stock, index: usize, at: Context) -> Result<Value<'a>, Failure> {
-        let checked = operand::checked(stock, index, at, self.symbols);
+        let checked = checks::checked(stock, index, at, self.symbols);
         let (true, Err(Failure::Other(error, _))) = (self.input.recipe.quirks, &checked) else {
             return checked;
         };
@@ -178,7 +180,7 @@ impl<'a> Emitter<'a, '_, '_> {
         if !(0..=IMMEDIATE_MAX).contains(&value) {
             return checked;
         }
-        self.reporter.add_in(warning, at.frame, self.symbols);
+        self.reporter.add_in(warning, at.scope, self.symbols);
         Ok(Value::Number(value))
     }
 }

@@ -1,9 +1,9 @@
 //! `.use`: brings a file of the library into a scope of its own, behind the program's names.
 
-use super::expand::Expander;
-use super::item::ItemKind;
-use super::symbols::LIBRARY;
+use super::Expander;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::lower::item::ItemKind;
+use crate::lower::scopes::LIBRARY;
 use crate::source::{Macro, Name, Section, Word};
 
 impl<'a> Expander<'a, '_, '_> {
@@ -24,10 +24,10 @@ impl<'a> Expander<'a, '_, '_> {
             let Some(module) = self.input.used.usable.get(&*name.text.to_ascii_lowercase()) else {
                 continue;
             };
-            let outer = (self.frame, self.routine, self.section, self.part);
+            let outer = (self.scope, self.routine, self.section, self.part);
             // What stands before a `.use` may be `const HERE = $`.
             self.push(ItemKind::Mark, None);
-            (self.frame, self.section) = (LIBRARY, Section::Code);
+            (self.scope, self.section) = (LIBRARY, Section::Code);
             if self.declared.insert(module.file) {
                 self.look_ahead(module);
             }
@@ -36,22 +36,19 @@ impl<'a> Expander<'a, '_, '_> {
                 self.part = self.unit.used.len() as u16;
                 self.file(module);
             }
-            (self.frame, self.routine, self.section, self.part) = outer;
+            (self.scope, self.routine, self.section, self.part) = outer;
         }
     }
 
     /// The macro that `word` calls at `span`. The program's own comes first, but not in a used file.
     pub(super) fn find_macro(&self, word: &Word, span: Span) -> Option<&'a Macro> {
-        let own = self.macros.get(&word.id()).copied();
-        let Some(&libraries) = self.library_macros.get(&word.id()) else { return own };
-        if self.is_used(span) {
-            return Some(libraries);
-        }
         // A macro that only a listed file asked for must not replace an instruction unasked.
-        let is_wanted = self.uses_library
-            || self.input.library.contains(&span.file)
-            || !self.input.dialect.isa.has_mnemonic(word);
-        own.or(is_wanted.then_some(libraries))
+        let is_wanted = || {
+            self.uses_library
+                || self.input.library.contains(&span.file)
+                || !self.input.dialect.isa.has_mnemonic(word)
+        };
+        self.macros.find(word, || self.is_used(span), is_wanted)
     }
 
     /// Whether `span` is in a file that came by `.use`.

@@ -3,18 +3,19 @@
 //! Those outside any conditional are read twice: once ahead of the expansion, so that `.if` and
 //! `.repeat` can use them in any order, and again in their place.
 
-use super::expand::Expander;
-use super::item::{ItemKind, RamBlock, RamEntry};
-use super::quirks;
-use super::symbols::{Context, Definition, Kind, Shape, Symbol, SymbolId};
+use super::Expander;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::lower::item::{ItemKind, RamBlock, RamEntry};
+use crate::lower::quirks;
+use crate::lower::scopes::Context;
+use crate::lower::symbols::{Definition, Shape, Symbol, SymbolId, SymbolKind};
 use crate::source::*;
 
 impl<'a> Expander<'a, '_, '_> {
     /// The manifest's constants, and the assets with their labels and sizes.
     pub(super) fn declare_given(&mut self) {
         for (name, value) in &self.input.recipe.constants {
-            self.give(name, Kind::Constant, Definition::Known(*value));
+            self.give(name, SymbolKind::Constant, Definition::Known(*value));
         }
         self.section = Section::Assets;
         if !self.input.assets.is_empty() {
@@ -24,7 +25,7 @@ impl<'a> Expander<'a, '_, '_> {
             let (name, picture) = (&asset.name, &asset.picture);
             self.push(ItemKind::Align(None), None);
             self.push(ItemKind::Blank, None);
-            if let Some(id) = self.give(name, Kind::Label, Definition::Item) {
+            if let Some(id) = self.give(name, SymbolKind::Label, Definition::Item) {
                 let size = self.unnamed(Definition::Known(picture.values.len() as i64));
                 let shape =
                     Shape { size, element: self.unnamed(Definition::Known(1)), signed: false };
@@ -32,25 +33,30 @@ impl<'a> Expander<'a, '_, '_> {
                 self.unit.symbols.assets.insert(id, asset);
             }
             self.push(ItemKind::Asset(picture), None);
-            self.give(&format!("{name}_end"), Kind::Label, Definition::Item);
+            self.give(&format!("{name}_end"), SymbolKind::Label, Definition::Item);
             self.give(
                 &format!("{name}_width"),
-                Kind::Constant,
+                SymbolKind::Constant,
                 Definition::Known(picture.width as i64),
             );
             self.give(
                 &format!("{name}_height"),
-                Kind::Constant,
+                SymbolKind::Constant,
                 Definition::Known(picture.height as i64),
             );
         }
         self.section = Section::Code;
     }
 
-    fn give(&mut self, name: &str, kind: Kind, definition: Definition<'a>) -> Option<SymbolId> {
+    fn give(
+        &mut self,
+        name: &str,
+        kind: SymbolKind,
+        definition: Definition<'a>,
+    ) -> Option<SymbolId> {
         let symbol = Symbol::new(self.input.words.get(name), kind, definition, self.context());
         let id = self.enter(symbol, self.context())?;
-        if kind == Kind::Label {
+        if kind == SymbolKind::Label {
             self.push(ItemKind::Label(id), None);
         }
         Some(id)
@@ -82,7 +88,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     /// The name that is really being defined, and where: a parameter stands for its argument.
-    fn target(&mut self, name: &'a Name) -> Option<(&'a Word, Span, Context)> {
+    fn defined_name(&mut self, name: &'a Name) -> Option<(&'a Word, Span, Context)> {
         let context = self.context();
         let Some((argument, caller)) = self.unit.symbols.argument(&name.text, context) else {
             return Some((&name.text, name.span, context));
@@ -97,17 +103,22 @@ impl<'a> Expander<'a, '_, '_> {
         Some((argument.name()?, argument.span, caller))
     }
 
-    fn define(&mut self, name: &'a Name, kind: Kind, value: Definition<'a>) -> Option<SymbolId> {
-        let (text, span, scope) = self.target(name)?;
-        self.define_as(text.clone(), span, scope, kind, value)
+    fn define(
+        &mut self,
+        name: &'a Name,
+        kind: SymbolKind,
+        value: Definition<'a>,
+    ) -> Option<SymbolId> {
+        let (text, span, at) = self.defined_name(name)?;
+        self.define_as(text.clone(), span, at, kind, value)
     }
 
     fn define_as(
         &mut self,
         name: Word,
         span: Span,
-        scope: Context,
-        kind: Kind,
+        at: Context,
+        kind: SymbolKind,
         definition: Definition<'a>,
     ) -> Option<SymbolId> {
         let symbol = Symbol::new(name, kind, definition, self.context());
@@ -115,22 +126,21 @@ impl<'a> Expander<'a, '_, '_> {
         if self.early && symbol.local {
             return None;
         }
-        self.enter(Symbol { span: Some(span), early: self.early, ..symbol }, scope)
+        self.enter(Symbol { span: Some(span), early: self.early, ..symbol }, at)
     }
 
-    fn enter(&mut self, symbol: Symbol<'a>, scope: Context) -> Option<SymbolId> {
+    fn enter(&mut self, symbol: Symbol<'a>, at: Context) -> Option<SymbolId> {
         let (name, span) = (symbol.name.clone(), symbol.span);
-        let at = |problem: Diagnostic| span.into_iter().fold(problem, Diagnostic::at);
+        let here = |problem: Diagnostic| span.into_iter().fold(problem, Diagnostic::at);
         if self.unit.symbols.entry(&name).is_some() {
             let clash = format!("`{name}` is the name of a register or another field entry");
-            if symbol.kind != Kind::Label {
-                self.report(at(Diagnostic::error(clash).help("choose another name")));
+            if symbol.kind != SymbolKind::Label {
+                self.report(here(Diagnostic::error(clash).help("choose another name")));
                 return None;
             }
-            self.report(at(Diagnostic::warning(clash).note("nothing can refer to this label")));
+            self.report(here(Diagnostic::warning(clash).note("nothing can refer to this label")));
         }
-        let id =
-            self.unit.symbols.define(symbol, scope).map_err(|error| self.report(error)).ok()?;
+        let id = self.unit.symbols.define(symbol, at).map_err(|error| self.report(error)).ok()?;
         let symbols = &self.unit.symbols;
         if let Some(other) = symbols.namesake(id).filter(|&other| !symbols.all[other].early) {
             let warning = Diagnostic::warning(format!("`{name}` is both a label and a constant"))
@@ -142,12 +152,13 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn label(&mut self, name: &'a Name, public: bool) {
-        let Some((text, span, scope)) = self.target(name) else { return };
+        let Some((text, span, at)) = self.defined_name(name) else { return };
         if !text.starts_with('.') && !self.early {
-            self.routine = self.unit.symbols.routines.len() as u32;
-            self.unit.symbols.routines.push(text.clone());
+            self.routine = self.unit.symbols.scopes.start_routine(text);
         }
-        if let Some(id) = self.define_as(text.clone(), span, scope, Kind::Label, Definition::Item) {
+        if let Some(id) =
+            self.define_as(text.clone(), span, at, SymbolKind::Label, Definition::Item)
+        {
             self.unit.symbols.all[id].public = public;
             self.push(ItemKind::Label(id), name.span);
         }
@@ -159,7 +170,7 @@ impl<'a> Expander<'a, '_, '_> {
             value = constant;
             self.report(warning);
         }
-        if let Some(id) = self.define(name, Kind::Constant, Definition::Expression(value)) {
+        if let Some(id) = self.define(name, SymbolKind::Constant, Definition::Expression(value)) {
             // In the game, a copy of a public constant is public.
             let context = self.context();
             let symbols = &mut self.unit.symbols;
@@ -171,9 +182,7 @@ impl<'a> Expander<'a, '_, '_> {
 
     fn define_macro(&mut self, definition: &'a Macro) {
         let name = &definition.name;
-        let is_used = self.is_used(name.span);
-        let macros = if is_used { &mut self.library_macros } else { &mut self.macros };
-        let first = macros.entry(name.text.id()).or_insert(definition).name.span;
+        let first = self.macros.define(&name.text, self.is_used(name.span), definition).name.span;
         if first != name.span && !name.text.is_empty() {
             let error = Diagnostic::error(format!("the macro `{}` is defined twice", name.text));
             self.report(error.label(name.span, "here").label(first, "and here"));
@@ -208,13 +217,13 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn record(&mut self, name: &'a Name, body: &'a [Statement]) {
-        let Some((record, span, scope)) = self.target(name) else { return };
+        let Some((record, span, at)) = self.defined_name(name) else { return };
         let mut offset = self.unnamed(Definition::Known(0));
         let zero = offset;
         let member = |this: &mut Self, name: &str, span, offset| {
             let (name, value) =
                 (this.input.words.get(&format!("{record}.{name}")), Definition::Sum(offset, zero));
-            this.define_as(name, span, scope, Kind::Constant, value)
+            this.define_as(name, span, at, SymbolKind::Constant, value)
         };
         self.block(body, |this, statement| {
             let StatementKind::Field(field) = &statement.kind else {
@@ -235,7 +244,7 @@ impl<'a> Expander<'a, '_, '_> {
             return;
         }
         if let Some(id) =
-            self.define_as(record.clone(), span, scope, Kind::Record, Definition::Known(0))
+            self.define_as(record.clone(), span, at, SymbolKind::Record, Definition::Known(0))
             && let Some(size) = member(self, "size", span, offset)
         {
             self.unit.symbols.all[id].shape =
@@ -253,7 +262,7 @@ impl<'a> Expander<'a, '_, '_> {
             };
             let value = value.as_deref().map_or(next.clone(), Definition::Expression);
             next = Definition::Sum(this.unnamed(value.clone()), one);
-            if let Some(id) = this.define(name, Kind::Constant, value) {
+            if let Some(id) = this.define(name, SymbolKind::Constant, value) {
                 this.push(ItemKind::Definition(id), name.span);
             }
         });
@@ -265,7 +274,8 @@ impl<'a> Expander<'a, '_, '_> {
         self.block(body, |this, statement| match &statement.kind {
             StatementKind::Field(field) => {
                 let shape = this.shape(field);
-                if let Some(id) = this.define(&field.name, Kind::Variable, Definition::Ram(0)) {
+                if let Some(id) = this.define(&field.name, SymbolKind::Variable, Definition::Ram(0))
+                {
                     this.unit.symbols.all[id].shape = Some(shape.into());
                     this.push(ItemKind::Definition(id), statement.span);
                     block.entries.push(RamEntry::Variable(id));

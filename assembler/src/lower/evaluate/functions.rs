@@ -1,9 +1,10 @@
 //! The functions that expressions can call.
 
-use super::evaluate::{Attempt, Stop, Value};
+use super::{Attempt, Stop};
 use crate::Isa;
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, closest};
+use crate::lower::value::Value;
 use crate::source::{Expr, ExprKind, Name};
 use std::rc::Rc;
 
@@ -56,8 +57,7 @@ impl<'a> Attempt<'_, 'a> {
             ("defined", [name]) if name.name().is_some() => {
                 let (origin, context) = self.symbols.origin(name, self.context);
                 let known = |name: &crate::source::Word| {
-                    self.symbols.lookup(name, context).is_some()
-                        || self.symbols.member(name, context).is_some()
+                    self.symbols.resolve(name, context).is_some()
                         || self.symbols.entry(name).is_some()
                 };
                 Ok(origin.name().is_none_or(known).into())
@@ -171,6 +171,6 @@ fn misuse(function: &Name, name: &str) -> Diagnostic {
     }
 }
 
-pub(super) fn exists(name: &str) -> bool {
+pub(crate) fn is_function(name: &str) -> bool {
     FUNCTIONS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
 }

@@ -1,55 +1,25 @@
 //! The values of expressions and symbols. A symbol is worked out when it is first needed, with a
 //! list of pending symbols in place of recursion, so that a long chain of constants is no danger.
 
-use super::symbols::{Context, Definition, FrameId, Kind, SymbolId, Symbols};
+mod encodings;
+mod functions;
+
+pub(crate) use functions::FUNCTIONS;
+pub(super) use functions::is_function;
+
+use super::scopes::Context;
+use super::symbols::{Definition, SymbolId, SymbolKind, Symbols};
+use super::value::{Evaluated, Failure, Memo, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::source::{Binary, Element, Expr, ExprKind, Field, Unary, Word};
 use rustc_hash::FxHashMap;
-use std::fmt;
 use std::rc::Rc;
 
 /// An expression is worked out by recursion down to this depth, and below it from its leaves up.
 const DEEPEST_RECURSION: usize = 32;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Value<'a> {
-    Number(i64),
-    /// An entry of one of the ISA's fields.
-    Register(&'a str),
-    String(Rc<[u8]>),
-}
-
-/// A value, and whether it depends on an address.
-#[derive(Clone, Copy)]
-pub(super) struct Evaluated<T> {
-    pub value: T,
-    pub placed: bool,
-}
-
-/// Why there is no value. It is reported only if that is still so in the final layout.
 #[derive(Clone)]
-pub(super) enum Failure {
-    Reported,
-    Undefined(Rc<(Box<str>, Span, Context)>),
-    Other(Rc<Diagnostic>, FrameId),
-}
-
-impl Failure {
-    pub fn new(error: Diagnostic, context: Context) -> Self {
-        Self::Other(error.into(), context.frame)
-    }
-}
-
-pub(super) enum Memo<'a> {
-    Unknown,
-    Pending,
-    Constant(Value<'a>),
-    /// Holds for one generation of the layout.
-    Passing(u32, Result<Value<'a>, Failure>),
-}
-
-#[derive(Clone)]
-pub(super) enum Stop {
+enum Stop {
     Needs(SymbolId),
     Failed(Failure),
 }
@@ -66,15 +36,15 @@ impl<'a> Symbols<'a> {
         value: &Expr,
         context: Context,
     ) -> Result<Evaluated<Value<'a>>, Failure> {
-        self.drive(context, |attempt| attempt.value(value))
+        self.retry(context, |attempt| attempt.value(value))
     }
 
     pub fn number(&mut self, value: &Expr, context: Context) -> Result<Evaluated<i64>, Failure> {
-        self.drive(context, |attempt| attempt.number(value))
+        self.retry(context, |attempt| attempt.number(value))
     }
 
     pub fn value_of(&mut self, id: SymbolId) -> Result<Evaluated<Value<'a>>, Failure> {
-        self.drive(Context::default(), |attempt| attempt.symbol(id))
+        self.retry(Context::default(), |attempt| attempt.symbol(id))
     }
 
     /// The value of a symbol, if it is a number.
@@ -97,7 +67,8 @@ impl<'a> Symbols<'a> {
         if origin.span == value.span { error } else { error.label(value.span, "used here") }
     }
 
-    fn drive<T>(
+    /// Does `work` again after working out each symbol that it stops at.
+    fn retry<T>(
         &mut self,
         context: Context,
         work: impl Fn(&mut Attempt<'_, 'a>) -> Result<T, Stop>,
@@ -107,12 +78,12 @@ impl<'a> Symbols<'a> {
             match work(&mut attempt) {
                 Ok(value) => return Ok(Evaluated { value, placed: attempt.placed }),
                 Err(Stop::Failed(failure)) => return Err(failure),
-                Err(Stop::Needs(id)) => self.settle(id),
+                Err(Stop::Needs(id)) => self.work_out(id),
             }
         }
     }
 
-    fn settle(&mut self, wanted: SymbolId) {
+    fn work_out(&mut self, wanted: SymbolId) {
         let mut pending = std::mem::take(&mut self.pending);
         pending.push(wanted);
         while let Some(&id) = pending.last() {
@@ -152,9 +123,9 @@ impl<'a> Symbols<'a> {
 }
 
 /// One try at a value, which stops at the first symbol that is not worked out yet.
-pub(super) struct Attempt<'s, 'a> {
-    pub symbols: &'s Symbols<'a>,
-    pub context: Context,
+struct Attempt<'s, 'a> {
+    symbols: &'s Symbols<'a>,
+    context: Context,
     placed: bool,
     depth: usize,
     /// What each part of a deep expression comes to, and whether it depends on an address.
@@ -168,15 +139,15 @@ impl<'s, 'a> Attempt<'s, 'a> {
         Self { symbols, context, placed: false, depth: 0, deep_parts: None }
     }
 
-    pub fn fail<T>(&self, error: Diagnostic) -> Result<T, Stop> {
+    fn fail<T>(&self, error: Diagnostic) -> Result<T, Stop> {
         Err(Failure::new(error, self.context).into())
     }
 
-    pub fn reject<T>(&self, value: &Expr, message: &str, rule: &str) -> Result<T, Stop> {
+    fn reject<T>(&self, value: &Expr, message: &str, rule: &str) -> Result<T, Stop> {
         self.fail(self.symbols.blame(value, self.context, message, rule))
     }
 
-    pub fn number(&mut self, value: &Expr) -> Result<i64, Stop> {
+    fn number(&mut self, value: &Expr) -> Result<i64, Stop> {
         match self.value(value)? {
             Value::Number(number) => Ok(number),
             other => {
@@ -185,7 +156,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
         }
     }
 
-    pub fn value(&mut self, value: &Expr) -> Result<Value<'a>, Stop> {
+    fn value(&mut self, value: &Expr) -> Result<Value<'a>, Stop> {
         match &value.kind {
             ExprKind::Number(number) => return Ok(Value::Number(*number)),
             ExprKind::Name(name) => return self.name(name, value.span),
@@ -234,7 +205,10 @@ impl<'s, 'a> Attempt<'s, 'a> {
                 let chosen = if self.number(&parts[0])? != 0 { 1 } else { 2 };
                 return self.value(&parts[chosen]);
             }
-            ExprKind::Call(call) => self.call(&call.0, &call.1)?,
+            ExprKind::Call(call) => {
+                let (function, arguments) = &**call;
+                self.call(function, arguments)?
+            }
         }))
     }
 
@@ -246,14 +220,16 @@ impl<'s, 'a> Attempt<'s, 'a> {
     fn name(&mut self, name: &Word, span: Span) -> Result<Value<'a>, Stop> {
         let symbols = self.symbols;
         // Only a parameter can hide a register.
-        if let Some(entry) = symbols.entry(name).filter(|_| symbols.is_file(self.context.frame)) {
+        if let Some(entry) =
+            symbols.entry(name).filter(|_| symbols.scopes.is_file(self.context.scope))
+        {
             return Ok(Value::Register(entry));
         }
         let found = symbols.lookup(name, self.context);
         match (found.map(|id| (id, symbols.all[id].kind)), symbols.entry(name)) {
-            (Some((id, Kind::Argument)), _) => self.symbol(id),
+            (Some((id, SymbolKind::Argument)), _) => self.symbol(id),
             (_, Some(entry)) => Ok(Value::Register(entry)),
-            (Some((_, Kind::Record)), _) => self.fail(
+            (Some((_, SymbolKind::Record)), _) => self.fail(
                 Diagnostic::error(format!("`{name}` is a record, which has no value"))
                     .at(span)
                     .help(format!("write `{name}.size`, or `{name}.` and a field")),
@@ -269,13 +245,15 @@ impl<'s, 'a> Attempt<'s, 'a> {
     /// The address of a variable's field.
     fn member(&mut self, name: &str, span: Span) -> Result<i64, Stop> {
         let Some(member) = self.symbols.member(name, self.context) else {
-            return Err(Failure::Undefined((name.into(), span, self.context).into()).into());
+            return Err(
+                Failure::Undefined { name: name.into(), span, context: self.context }.into()
+            );
         };
-        let start = self.quantity(member.variable)?;
+        let start = self.quantity(member.root)?;
         member.fields.iter().try_fold(start, |sum, &id| Ok(sum.saturating_add(self.quantity(id)?)))
     }
 
-    pub fn symbol(&mut self, id: SymbolId) -> Result<Value<'a>, Stop> {
+    fn symbol(&mut self, id: SymbolId) -> Result<Value<'a>, Stop> {
         let symbol = &self.symbols.all[id];
         match (&symbol.definition, &symbol.memo) {
             (Definition::Known(_) | Definition::Item | Definition::Ram(_), _) => {
@@ -291,7 +269,7 @@ impl<'s, 'a> Attempt<'s, 'a> {
     }
 
     /// The value of a symbol that can only be a number.
-    pub fn quantity(&mut self, id: SymbolId) -> Result<i64, Stop> {
+    fn quantity(&mut self, id: SymbolId) -> Result<i64, Stop> {
         match (self.symbol(id)?, &self.symbols.all[id].definition) {
             (Value::Number(number), _) => Ok(number),
             (_, Definition::Expression(value)) => self.number(value),
@@ -334,21 +312,23 @@ impl<'s, 'a> Attempt<'s, 'a> {
         let written = Expr { kind: ExprKind::Name(name.text.clone()), span: name.span };
         let id = self.named(&written)?;
         match (self.symbols.all[id].kind, self.symbols.shape(id)) {
-            (Kind::Record, Some(shape)) => self.quantity(shape.size),
+            (SymbolKind::Record, Some(shape)) => self.quantity(shape.size),
             _ => self.reject(&written, "this is not a type", "expected U8, U16, U32 or a record"),
         }
     }
 
     /// The symbol that `value` names, through any macro calls. For `ball.y` it is the field.
-    pub fn named(&self, value: &Expr) -> Result<SymbolId, Stop> {
+    fn named(&self, value: &Expr) -> Result<SymbolId, Stop> {
         let (origin, context) = self.symbols.origin(value, self.context);
         let Some(name) = origin.name() else {
             return self.reject(value, "a name is needed here", "this is not a name");
         };
-        let undefined =
-            || Failure::Undefined(((**name).into(), origin.span, context).into()).into();
-        let field = || Some(self.symbols.member(name, context)?.field());
-        self.symbols.lookup(name, context).or_else(field).ok_or_else(undefined)
+        match self.symbols.resolve(name, context) {
+            Some(path) => Ok(path.last()),
+            None => {
+                Err(Failure::Undefined { name: (**name).into(), span: origin.span, context }.into())
+            }
+        }
     }
 
     fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr) -> Result<i64, Stop> {
@@ -386,26 +366,5 @@ impl<'s, 'a> Attempt<'s, 'a> {
             Binary::BitOr => a | b,
             Binary::And | Binary::Or => i64::from(b != 0),
         })
-    }
-}
-
-impl Value<'_> {
-    /// Completes "this is ...".
-    pub fn what(&self) -> String {
-        match self {
-            Self::Number(number) => format!("the number {number}"),
-            Self::Register(name) => format!("the register `{name}`"),
-            Self::String(_) => "a string".into(),
-        }
-    }
-}
-
-impl fmt::Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Register(name) => f.write_str(name),
-            Self::String(bytes) => f.write_str(&String::from_utf8_lossy(bytes)),
-        }
     }
 }

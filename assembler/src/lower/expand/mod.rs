@@ -1,14 +1,19 @@
 //! Unfolds macros, conditionals, repeats and includes into a flat list of items. The blocks that are
 //! open are kept on a stack of their own, so deep macros cost no call stack.
 
-use super::evaluate::{Evaluated, Failure};
+mod declare;
+mod library;
+
 use super::input::Input;
 use super::item::{Item, ItemKind, Unit};
 use super::report::Reporter;
-use super::symbols::{Context, Definition, File, FrameId, FrameKind, Kind, Symbol, Symbols};
+use super::scopes::{Context, Macros, PROGRAM, ScopeId, ScopeKind};
+use super::symbols::{Definition, Symbol, SymbolKind, Symbols};
+use super::symphony;
+use super::value::{Evaluated, Failure};
 use crate::diagnostic::{Diagnostic, FileId, Span};
 use crate::source::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// How deep macro calls, includes and the blocks in them may nest.
@@ -18,23 +23,21 @@ const MOST_STATEMENTS: u64 = 2_000_000;
 /// A long statement counts as one more for each of these bytes.
 const BYTES_PER_STATEMENT: usize = 64;
 
-pub(super) struct Expander<'a, 'r, 's> {
-    pub input: &'r Input<'a>,
-    pub unit: Unit<'a>,
-    pub reporter: &'r mut Reporter<'s>,
-    pub macros: FxHashMap<WordId, &'a Macro>,
-    /// Those of the files that came by `.use`.
-    pub library_macros: FxHashMap<WordId, &'a Macro>,
-    /// Those files, once their names are declared.
-    pub declared: FxHashSet<FileId>,
+struct Expander<'a, 'r, 's> {
+    input: &'r Input<'a>,
+    unit: Unit<'a>,
+    reporter: &'r mut Reporter<'s>,
+    macros: Macros<&'a Macro>,
+    /// The files that came by `.use`, once their names are declared.
+    declared: FxHashSet<FileId>,
     /// Whether the program itself has a `.use`.
-    pub uses_library: bool,
+    uses_library: bool,
     /// Whether this is the look ahead at a file's declarations, which writes and reports nothing.
-    pub early: bool,
-    pub frame: FrameId,
-    pub routine: u32,
-    pub section: Section,
-    pub part: u16,
+    early: bool,
+    scope: ScopeId,
+    routine: u32,
+    section: Section,
+    part: u16,
     /// The comments and macro calls that the text already shows.
     shown: FxHashSet<Span>,
     /// The comment on the current line, until an item takes it.
@@ -53,13 +56,13 @@ struct Block<'a> {
 enum End<'a> {
     Nothing,
     Call {
-        caller: FrameId,
+        caller: ScopeId,
         section: Section,
     },
     Round {
         repeat: &'a Repeat,
         later: Range<i64>,
-        parent: FrameId,
+        parent: ScopeId,
     },
     /// With the `include` that led to it, and where that stands.
     File {
@@ -78,12 +81,11 @@ pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a>
         input,
         unit: Unit { symbols, items, ram, used, macros, abandoned: false },
         reporter,
-        macros: FxHashMap::default(),
-        library_macros: FxHashMap::default(),
+        macros: Macros::new(),
         declared: FxHashSet::default(),
         uses_library: false,
         early: false,
-        frame: 0,
+        scope: PROGRAM,
         routine: 0,
         section: Section::Code,
         part: 0,
@@ -97,18 +99,18 @@ pub(super) fn expand<'a>(input: &Input<'a>, reporter: &mut Reporter) -> Unit<'a>
     for module in input.modules {
         expander.file(module);
     }
-    let macros = expander.macros.into_values().chain(expander.library_macros.into_values());
+    let macros = expander.macros.own.into_values().chain(expander.macros.library.into_values());
     expander.unit.macros = macros.map(|definition| &definition.name).collect();
     expander.unit
 }
 
 impl<'a> Expander<'a, '_, '_> {
-    pub fn context(&self) -> Context {
+    fn context(&self) -> Context {
         let order = if self.early { u32::MAX } else { self.unit.items.len() as u32 };
-        Context { frame: self.frame, routine: self.routine, order }
+        Context { scope: self.scope, routine: self.routine, order }
     }
 
-    pub fn push(&mut self, kind: ItemKind<'a>, span: impl Into<Option<Span>>) {
+    fn push(&mut self, kind: ItemKind<'a>, span: impl Into<Option<Span>>) {
         if !self.early {
             let (context, section, remark) = (self.context(), self.section, self.remark.take());
             let (span, part) = (span.into(), self.part);
@@ -116,13 +118,13 @@ impl<'a> Expander<'a, '_, '_> {
         }
     }
 
-    pub fn report(&mut self, problem: Diagnostic) {
+    fn report(&mut self, problem: Diagnostic) {
         if !self.early {
-            self.reporter.add_in(problem, self.frame, &self.unit.symbols);
+            self.reporter.add_in(problem, self.scope, &self.unit.symbols);
         }
     }
 
-    pub fn file(&mut self, module: &'a Module) {
+    fn file(&mut self, module: &'a Module) {
         self.open_file(module, None);
         self.finish_block(&mut Self::statement);
     }
@@ -135,7 +137,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     /// Runs `each` on the statements of a block, and deals with its comments and conditionals.
-    pub fn block(&mut self, body: &'a [Statement], mut each: impl FnMut(&mut Self, &'a Statement)) {
+    fn block(&mut self, body: &'a [Statement], mut each: impl FnMut(&mut Self, &'a Statement)) {
         self.open.push(Block { rest: body, end: End::Nothing });
         self.finish_block(&mut each);
     }
@@ -149,7 +151,7 @@ impl<'a> Expander<'a, '_, '_> {
                 continue;
             };
             match &statement.kind {
-                StatementKind::Blank if self.unit.symbols.is_file(self.frame) => {
+                StatementKind::Blank if self.unit.symbols.scopes.is_file(self.scope) => {
                     self.push(ItemKind::Blank, None);
                 }
                 StatementKind::Comment { .. } if self.is_new(statement.span) => {
@@ -183,21 +185,21 @@ impl<'a> Expander<'a, '_, '_> {
         match self.open.pop().map_or(End::Nothing, |block| block.end) {
             End::Nothing => {}
             End::Call { caller, section } => {
-                self.frame = caller;
+                self.scope = caller;
                 if self.section != section {
                     self.push(ItemKind::Mark, None);
                     self.section = section;
                 }
             }
             End::Round { repeat, later, parent } => {
-                self.frame = parent;
+                self.scope = parent;
                 self.open_round(repeat, later);
             }
             End::File { section, include } => {
                 self.push(ItemKind::Mark, None);
                 self.section = section;
                 if let Some((span, outer)) = include {
-                    (self.frame, self.routine) = (outer.frame, outer.routine);
+                    (self.scope, self.routine) = (outer.scope, outer.routine);
                     self.push(ItemKind::Banner(span.file), None);
                 }
             }
@@ -205,12 +207,12 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn is_new(&mut self, span: Span) -> bool {
-        !self.early && (self.frame == 0 || self.shown.insert(span))
+        !self.early && (self.scope == PROGRAM || self.shown.insert(span))
     }
 
     /// Takes `count` statements from the budget, and says whether expansion may go on.
     fn spend(&mut self, count: u64, span: Span) -> bool {
-        let routine = &self.unit.symbols.routines[self.routine as usize];
+        let routine = &self.unit.symbols.scopes.routines[self.routine as usize];
         let cost = count + ((span.range().len() + routine.len()) / BYTES_PER_STATEMENT) as u64;
         if self.early || self.unit.abandoned {
             return !self.unit.abandoned;
@@ -294,7 +296,7 @@ impl<'a> Expander<'a, '_, '_> {
         self.push(ItemKind::Mark, None);
         self.section = section;
         if section == Section::Data {
-            if self.unit.symbols.is_file(self.frame) {
+            if self.unit.symbols.scopes.is_file(self.scope) {
                 self.push(ItemKind::Banner(span.file), None);
             }
             self.push(ItemKind::Align(None), span);
@@ -310,14 +312,10 @@ impl<'a> Expander<'a, '_, '_> {
             }
         };
         let outer = self.context();
-        let symbols = &mut self.unit.symbols;
-        let (includer, next) = (symbols.frame(self.frame).file, symbols.frames.len() as FrameId);
-        let FrameKind::File(file) = &mut symbols.frames[includer as usize].kind else { return };
-        file.includes.entry(&include.alias).or_default().push((outer.order, next));
-        let prefix = format!("{}{}.", file.prefix, include.alias);
-        let cost = module.body.len() + prefix.len();
-        let file = File { prefix, includer: Some(includer), ..File::default() };
-        self.frame = symbols.open(FrameKind::File(file.into()));
+        let scopes = &mut self.unit.symbols.scopes;
+        self.scope = scopes.open_file(outer.scope, &include.alias);
+        scopes.include(outer, &include.alias, self.scope);
+        let cost = module.body.len() + scopes.prefix(self.scope).map_or(0, str::len);
         if self.spend(cost as u64, span) {
             self.look_ahead(module);
             self.open_file(module, Some((span, outer)));
@@ -338,8 +336,8 @@ impl<'a> Expander<'a, '_, '_> {
     /// Starts the first of some rounds, if there are any.
     fn open_round(&mut self, repeat: &'a Repeat, mut rounds: Range<i64>) {
         let Some(round) = rounds.next().filter(|_| !self.unit.abandoned) else { return };
-        let parent = self.frame;
-        self.frame = self.unit.symbols.open(FrameKind::Round { parent });
+        let parent = self.scope;
+        self.scope = self.unit.symbols.scopes.open(ScopeKind::Round { parent });
         if let Some(index) = &repeat.index {
             self.bind(index, Definition::Known(round), self.context());
         }
@@ -348,7 +346,7 @@ impl<'a> Expander<'a, '_, '_> {
     }
 
     fn bind(&mut self, name: &'a Name, definition: Definition<'a>, context: Context) {
-        let symbol = Symbol::new(name.text.clone(), Kind::Argument, definition, context);
+        let symbol = Symbol::new(name.text.clone(), SymbolKind::Argument, definition, context);
         let symbol = Symbol { span: Some(name.span), ..symbol };
         if let Err(error) = self.unit.symbols.define(symbol, self.context()) {
             self.report(error);
@@ -364,7 +362,7 @@ impl<'a> Expander<'a, '_, '_> {
         // A parameter may stand for an instruction or a macro, unless it is named like one.
         if let Some((argument, _)) = self.unit.symbols.argument(word, self.context())
             && self.find_macro(word, span).is_none()
-            && !super::symphony::is_mnemonic(word, self.input.dialect)
+            && !symphony::is_mnemonic(word, self.input.dialect)
         {
             (word, written) = (argument.name().unwrap_or(word), argument.span);
         }
@@ -381,14 +379,15 @@ impl<'a> Expander<'a, '_, '_> {
             return self.report(error);
         }
         let caller = self.context();
-        let noted = self.unit.symbols.calls(self.frame).next().is_none() && self.is_new(span);
+        let noted =
+            self.unit.symbols.scopes.calls(self.scope).next().is_none() && self.is_new(span);
         self.push(ItemKind::Call { noted }, span);
         let (name, is_used) = (&*definition.name.text, self.is_used(definition.name.span));
-        let kind = FrameKind::Macro { name, call, caller: caller.frame, is_used };
-        self.frame = self.unit.symbols.open(kind);
+        let kind = ScopeKind::Macro { name, call, caller: caller.scope, is_used };
+        self.scope = self.unit.symbols.scopes.open(kind);
         for (index, (name, default)) in parameters.iter().enumerate() {
             let given = arguments.get(index).map(|argument| (&argument.value, caller));
-            let inside = Context { frame: self.frame, ..caller };
+            let inside = Context { scope: self.scope, ..caller };
             if let Some((value, context)) = given.or(default.as_ref().map(|it| (it, inside))) {
                 self.bind(name, Definition::Expression(value), context);
                 self.spend(1, value.span);
@@ -397,7 +396,7 @@ impl<'a> Expander<'a, '_, '_> {
         let section = self.section;
         self.open.push(Block {
             rest: &definition.body,
-            end: End::Call { caller: caller.frame, section },
+            end: End::Call { caller: caller.scope, section },
         });
     }
 }
