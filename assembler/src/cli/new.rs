@@ -1,11 +1,12 @@
 //! `assembler new`
 
 use crate::copy::{self, Project};
-use anyhow::{Context, ensure};
+use anyhow::ensure;
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use symphony_assembler::MANIFEST_FILE;
-use symphony_assembler::files::{self, printable_path};
+use symphony_assembler::files::{self, Disk, FileError, Files, printable_path};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +38,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (folder, shown) = (&args.name, printable_path(&args.name));
-    // What version control or a file manager keeps there does not count.
-    let is_hidden = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_empty = fs::read_dir(folder).is_ok_and(|mut all| all.all(|it| it.is_ok_and(is_hidden)));
-    ensure!(is_empty || !folder.exists(), "`{shown}` exists already; choose another name");
-
     // `.` has a name only once it is looked up.
     let full_path = fs::canonicalize(folder).unwrap_or_else(|_| folder.clone());
     let name = full_path.file_name().unwrap_or_default().to_string_lossy();
@@ -49,12 +45,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(game) => copy::project(game, args.variant.as_deref(), &name)?,
         None => starter(&name),
     };
-    for (path, contents) in &project {
-        let path = folder.join(path);
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .with_context(|| format!("cannot make `{shown}`"))?;
-        files::write_atomically(&path, contents)?;
-    }
+    let mut made = Vec::new();
+    write(folder, &project, &mut made).inspect_err(|_| {
+        for path in made.iter().rev() {
+            let _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
+        }
+    })?;
     let program = as_argument(folder);
     let start = match args.from {
         Some(_) => "rom.toml lists its sources, pictures and settings",
@@ -75,6 +71,36 @@ pub fn run(args: Args) -> anyhow::Result<()> {
   {trial}
   assembler install {program}        puts it into Turing Complete"
     ));
+    Ok(())
+}
+
+/// Fills a folder that is new or empty. `made` takes each file and folder as it comes to be.
+fn write(folder: &Path, project: &Project, made: &mut Vec<PathBuf>) -> anyhow::Result<()> {
+    let taken = || format!("`{}` exists already; choose another name", printable_path(folder));
+    ensure!(folder.is_dir() || !folder.exists(), taken());
+    make_folder(folder, made)?;
+    // What version control or a file manager keeps there does not count.
+    let is_hidden = |name: &OsString| name.as_encoded_bytes().starts_with(b".");
+    let names = Disk.list(folder).map_err(|cause| FileError::new("list", folder, cause))?;
+    ensure!(names.iter().all(is_hidden), taken());
+    for (path, contents) in project {
+        let path = folder.join(path);
+        make_folder(path.parent().unwrap_or(folder), made)?;
+        files::write_atomically(&path, contents)?;
+        made.push(path);
+    }
+    Ok(())
+}
+
+fn make_folder(folder: &Path, made: &mut Vec<PathBuf>) -> Result<(), FileError> {
+    let mut path = PathBuf::new();
+    for part in folder.components() {
+        path.push(part);
+        if matches!(part, Component::Normal(_)) && !path.is_dir() {
+            fs::create_dir(&path).map_err(|cause| FileError::new("make", &path, cause))?;
+            made.push(path.clone());
+        }
+    }
     Ok(())
 }
 

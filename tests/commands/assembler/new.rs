@@ -15,6 +15,7 @@ fn only_an_empty_folder_is_filled() {
     let folder = Folder::with(&[("used/main.asm", "mine"), ("cloned/.git/HEAD", "")]);
     folder.refuses("new used", 1, "exists already");
     folder.refuses("new used/main.asm", 1, "exists already");
+    folder.refuses("new missing/../used", 1, "exists already");
     assert_eq!(folder.read("used/main.asm"), "mine");
     folder.output("new cloned");
     assert!(folder.read("cloned/rom.toml").starts_with("name = \"cloned\"\n"));
@@ -67,4 +68,20 @@ fn a_refused_copy_makes_nothing() {
     folder.refuses("new mine --from pacman --variant tiny", 1, "its variants are");
     folder.refuses("new mine --variant mini", 2, "--from");
     assert!(!folder.path("mine").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_project_that_cannot_be_written_whole_leaves_nothing() {
+    let folder = Folder::with(&[("cloned/.git/HEAD", "")]);
+    for arguments in ["new games/mine --from pacman", "new cloned --from pacman", "new mine"] {
+        // No file may grow beyond one block, as on a disk that is almost full.
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {arguments}");
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_assembler")]).current_dir(folder.path(""));
+        shell.assert().code(1);
+        let left = walkdir::WalkDir::new(folder.path("")).min_depth(1).into_iter();
+        let left: Vec<_> = left.map(|it| it.unwrap().file_name().to_owned()).collect();
+        assert_eq!(left, ["cloned", ".git", "HEAD"], "{arguments}");
+    }
 }
