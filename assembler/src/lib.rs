@@ -1,11 +1,13 @@
 //! Sources and pictures to the text that Turing Complete accepts, and that text to bytes.
 
 pub mod assets;
+pub mod checksum;
 pub mod diagnostic;
 mod disassemble;
 #[doc(hidden)]
 pub mod editing;
 mod encode;
+pub mod file_types;
 pub mod files;
 pub mod index;
 mod isa;
@@ -14,6 +16,7 @@ mod lower;
 mod manifest;
 mod number;
 mod on_disk;
+pub mod output;
 mod program;
 mod recognise;
 #[doc(hidden)]

@@ -1,6 +1,8 @@
 //! `assembler assemble`
 
 use std::path::PathBuf;
+use symphony_assembler::file_types::blame_file_type;
+use symphony_assembler::output::{self, Content};
 use symphony_assembler::{assemble_file, files};
 
 const EXAMPLES: &str = "\
@@ -29,7 +31,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let isa = crate::isa_or_symphony(args.isa.as_deref())?;
     isa.warnings().print();
-    let assembly = assemble_file(&isa, &(&args.file).into())?;
+    let assembly = assemble_file(&isa, &(&args.file).into());
+    let assembly = assembly.map_err(|errors| blame_file_type(errors, &args.file))?;
     assembly.warnings.print();
     let Some(output) = args.output else {
         let (name, size) = (files::printable_path(&args.file), assembly.bytes.len());
@@ -38,5 +41,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let includes = assembly.includes.iter().map(|file| file.path().to_owned());
     files::Guard::new(includes.chain(args.isa).chain([args.file])).permit([&output])?;
-    Ok(files::write_output(Some(&output), &assembly.bytes)?)
+    Content::Bytes.check_name(Some(&output))?;
+    Ok(output::write(Some(&output), &assembly.bytes)?)
 }

@@ -4,6 +4,7 @@ use anyhow::ensure;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::output::{self, Content};
 use symphony_assembler::{BuildOptions, Program, files};
 
 const EXAMPLES: &str = "\
@@ -15,6 +16,7 @@ Examples:
   assembler build my-game -o my-game.asm          The folder that holds a rom.toml
   assembler build hello.asm --isa spec.isa -o hello.bin
 
+A file that may hold your own work is first copied to NAME.1.bak, NAME.2.bak and so on.
 In Windows PowerShell use `-o`: `>` there saves UTF-16, which the game cannot read.";
 
 /// Turn our source language, with macros, expressions and pictures, into the game's
@@ -92,17 +94,17 @@ fn build(args: &Args, warn: impl FnOnce(&Diagnostics)) -> anyhow::Result<()> {
     let takes_stdout = outputs.clone().any(|path| path == Path::new("-"));
     ensure!(!(args.json && takes_stdout), "`--json` takes stdout: give each output a file");
     program.guard(&inputs).permit(outputs)?;
-    let format = args.format.unwrap_or(if is_bin(args.output.as_deref()) {
-        Format::Bin
-    } else {
-        Format::Asm
-    });
+    let format = match args.format {
+        Some(format) => format,
+        None if Content::implied_by(args.output.as_deref())? == Content::Bytes => Format::Bin,
+        None => Format::Asm,
+    };
     if format == Format::Bin && !args.json {
         refuse_bytes_on_terminal(args.output.as_deref())?;
     }
     // The program is written last, so that it stays as it was if anything else fails.
     for (path, report) in reports.iter().filter(|(path, _)| path.is_some()) {
-        files::write_output(path.as_deref(), report(&program).as_bytes())?;
+        output::write(path.as_deref(), report(&program).as_bytes())?;
     }
     if args.json && args.output.is_none() {
         return Ok(());
@@ -112,12 +114,7 @@ fn build(args: &Args, warn: impl FnOnce(&Diagnostics)) -> anyhow::Result<()> {
         Format::Packed => program.packed().into_bytes(),
         Format::Bin => program.bytes,
     };
-    Ok(files::write_output(args.output.as_deref(), &bytes)?)
-}
-
-/// Whether an output's name promises raw bytes.
-pub fn is_bin(output: Option<&Path>) -> bool {
-    output.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
+    Ok(output::write(args.output.as_deref(), &bytes)?)
 }
 
 pub fn refuse_bytes_on_terminal(output: Option<&Path>) -> anyhow::Result<()> {

@@ -1,9 +1,10 @@
 //! `assembler convert`
 
-use crate::build::{is_bin, refuse_bytes_on_terminal};
+use crate::build::refuse_bytes_on_terminal;
 use std::path::PathBuf;
 use symphony_assembler::assets::{Picture, sprite_label};
 use symphony_assembler::files::{self, Location};
+use symphony_assembler::output::{self, Content};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,13 +54,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Kind::Map => (Picture::map(&file)?, "map".into()),
     };
     files::Guard::new([&args.file]).permit(&args.output)?;
-    let implied = if is_bin(args.output.as_deref()) { Format::Bin } else { Format::Asm };
-    let bytes = match args.format.unwrap_or(implied) {
-        Format::Asm => picture.text(&label).into_bytes(),
-        Format::Bin => {
+    let content = match args.format {
+        Some(Format::Asm) => Content::Text,
+        Some(Format::Bin) => Content::Bytes,
+        None => Content::implied_by(args.output.as_deref())?,
+    };
+    let bytes = match content {
+        Content::Text => picture.text(&label).into_bytes(),
+        Content::Bytes => {
             refuse_bytes_on_terminal(args.output.as_deref())?;
             picture.values
         }
     };
-    Ok(files::write_output(args.output.as_deref(), &bytes)?)
+    Ok(output::write(args.output.as_deref(), &bytes)?)
 }

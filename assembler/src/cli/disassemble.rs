@@ -1,6 +1,7 @@
 //! `assembler disassemble`
 
 use std::path::PathBuf;
+use symphony_assembler::output::{self, Content};
 use symphony_assembler::{disassemble, files};
 
 /// All of Symphony's memory.
@@ -32,5 +33,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let isa = crate::isa_or_symphony(args.isa.as_deref())?;
     let bytes = files::read(&args.file, MAX_INPUT_BYTES)?;
     files::Guard::new(args.isa.into_iter().chain([args.file])).permit(&args.output)?;
-    Ok(files::write_output(args.output.as_deref(), disassemble(&isa, &bytes).as_bytes())?)
+    Content::Text.check_name(args.output.as_deref())?;
+    Ok(output::write(args.output.as_deref(), disassemble(&isa, &bytes).as_bytes())?)
 }

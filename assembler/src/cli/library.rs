@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{files, library_reference};
+use symphony_assembler::{library_reference, output};
 
 /// Prints what the built-in library offers: its routines, macros, constants and variables
 #[derive(clap::Args)]
@@ -17,5 +17,5 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let text = library_reference(args.name.as_deref()).map_err(Diagnostics::from)?;
-    Ok(files::write_output(args.output.as_deref(), text.as_bytes())?)
+    Ok(output::write(args.output.as_deref(), text.as_bytes())?)
 }

@@ -2,12 +2,14 @@
 
 mod draft;
 mod guard;
+mod replace;
 mod store;
 
 #[doc(hidden)]
 pub use draft::Draft;
 #[doc(hidden)]
 pub use guard::{Guard, OutputError};
+pub use replace::Replacement;
 pub(crate) use store::comparable;
 pub use store::{Disk, FileKind, Files, Memory, Overlay};
 

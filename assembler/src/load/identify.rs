@@ -1,7 +1,8 @@
 //! What a command line means by a program's name, and what it may have meant instead.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, closest, did_you_mean};
-use crate::files::{FileKind, Files, Location, Memory, comparable, printable_path};
+use crate::file_types::FileType;
+use crate::files::{FileKind, Files, Location, MAX_TEXT_BYTES, Memory, comparable, printable_path};
 use crate::manifest::{FILE_NAME, Manifest};
 use std::path::Path;
 
@@ -45,13 +46,19 @@ pub(super) fn identify(files: &dyn Files, path: &Path) -> Result<(Kind, Location
         }
         _ if found == Some(FileKind::Folder) => return Err(no_manifest(files, path).into()),
         None if found.is_none() => return Err(no_such_program(&printable_path(path)).into()),
-        Some("png" | "ppm") => {
-            let name = printable_path(path);
-            let error = Diagnostic::error(format!("`{name}` is a picture, not a program"));
-            return Err(error.help("to use it as the game's map, put `--map` before it").into());
+        Some("png" | "ppm") if let Some(picture) = FileType::by_name(path) => {
+            return Err(picture.refusal(path).into());
         }
         Some("toml") => Kind::Manifest,
         Some("bin") => Kind::Bytes,
+        // Bytes that start like a comment would build, to nothing. A pipe can be read only once.
+        other if other != Some("asm") && found == Some(FileKind::File) => {
+            let contents = files.read(path, MAX_TEXT_BYTES).unwrap_or_default();
+            match FileType::of_binary(path, &contents) {
+                Some(binary) => return Err(binary.refusal(path).into()),
+                None => Kind::Source,
+            }
+        }
         _ => Kind::Source,
     };
     Ok((kind, path.into()))

@@ -18,6 +18,7 @@ pub use options::{BuildOptions, Options};
 pub use outline::{ListedSource, Outline, Variant, outline};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
+use crate::file_types::blame_file_type;
 use crate::files::{Files, printable_path};
 use crate::manifest::{Entry, Manifest, Recipe};
 use build::Job;
@@ -47,12 +48,14 @@ pub fn analyze(files: &dyn Files, program: &Path, options: &BuildOptions) -> Ana
                 let manifest = Manifest::read(files, &location)?;
                 let recipe = manifest.recipe(options.variant.as_deref())?;
                 job.build(recipe, manifest.sources, None)
+                    .map_err(|errors| blame_file_type(errors, program))
             }
             Kind::Source => {
                 let recipe =
                     Recipe { sources: vec![Entry::of(program)], ..bare(program, options)? };
-                job.build(recipe, Sources::default(), None)
-                    .map_err(|errors| blame_missing_parts(files, errors, program))
+                job.build(recipe, Sources::default(), None).map_err(|errors| {
+                    blame_missing_parts(files, blame_file_type(errors, program), program)
+                })
             }
             Kind::Bytes => job.adopt_bytes(bare(program, options)?.name, &location),
         }

@@ -1,8 +1,8 @@
 //! The form of the text: ASCII lines with their comments in a column, and data as the game reads
 //! it fastest.
 
-use crate::Isa;
 use crate::program::Program;
+use crate::{Isa, checksum};
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -292,6 +292,7 @@ impl<'a> Writer<'a> {
         }
         text.string += &body[done..];
         text.items.extend(top.text.items.into_iter().chain(self.text.items));
+        checksum::add(&mut text.string, self.isa);
         text
     }
 }
@@ -339,5 +340,7 @@ fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
         }
         address = end;
     }
-    writer.finish().string
+    let mut text = writer.finish().string;
+    checksum::add(&mut text, isa);
+    text
 }

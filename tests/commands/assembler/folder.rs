@@ -30,10 +30,21 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Lists a folder as a library of the user's Steam.
+    #[cfg(target_os = "linux")]
+    pub fn add_steam_library(&self, name: &str) {
+        let path = self.path(name).display().to_string();
+        let list = format!(
+            "\"libraryfolders\"\n{{\n\t\"1\"\n\t{{\n\t\t\"path\"\t\t\"{path}\"\n\t}}\n}}\n"
+        );
+        self.write(&format!("{HOME}/.local/share/Steam/steamapps/libraryfolders.vdf"), &list);
+    }
+
     /// The command, with this folder as the user's home too, so that it never sees real saves.
     pub fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_assembler"));
         command.args(arguments).current_dir(&self.0).env_remove("XDG_DATA_HOME");
+        command.env_remove("SNAP_USER_DATA");
         let home = self.path(HOME);
         command
             .env("HOME", &home)

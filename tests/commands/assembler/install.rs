@@ -7,6 +7,7 @@ use symphony_bundle::{IO_LEVEL_ISA, SYMPHONY_ISA};
 
 const WINDOWS: &str = "AppData/Roaming/Turing Complete";
 const LINUX: &str = ".local/share/Turing Complete";
+#[cfg(target_os = "linux")]
 const PROTON: &str =
     "steamapps/compatdata/1444480/pfx/drive_c/users/steamuser/AppData/Roaming/Turing Complete";
 const ARCHITECTURE: &str = "Мой CPU 交响";
@@ -73,7 +74,9 @@ fn it_finds_the_saves_of_each_system() {
         WINDOWS,
         LINUX,
         "Library/Application Support/Turing Complete",
+        #[cfg(target_os = "linux")]
         &format!(".steam/steam/{PROTON}"),
+        #[cfg(target_os = "linux")]
         &format!(".var/app/com.valvesoftware.Steam/.local/share/Steam/{PROTON}"),
     ];
     for saves in places {
@@ -92,13 +95,10 @@ fn it_finds_the_saves_of_each_system() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn it_finds_a_steam_library_on_another_drive() {
     let player = Player::with_saves_in(&format!("Игры D/{PROTON}"));
-    let library =
-        player.folder.path(&format!("{HOME}/Игры D")).display().to_string().replace('\\', r"\\");
-    let list =
-        format!("\"libraryfolders\"\n{{\n\t\"1\"\n\t{{\n\t\t\"path\"\t\t\"{library}\"\n\t}}\n}}\n");
-    player.folder.write(&format!("{HOME}/.local/share/Steam/steamapps/libraryfolders.vdf"), &list);
+    player.folder.add_steam_library(&format!("{HOME}/Игры D"));
     player.install(&["game.asm"]);
     assert!(!player.has_nothing_installed());
 }
@@ -226,29 +226,6 @@ fn bytes_need_no_isa() {
             assert_eq!(player.loaded(&player.sandbox("rom.asm"), &isa), bytes.as_bytes());
         }
     }
-}
-
-#[test]
-fn it_installs_into_the_io_level_in_any_language() {
-    let player = Player::new();
-    player.folder.refuses("install game.asm --level io", 1, "enter it once");
-    let scheme = |name| format!("{}/symphony_8_io_devices/{name}", player.schematics);
-    player.folder.write(&scheme("默认/circuit.data"), "");
-    assert!(player.install(&["game.asm", "--level", "io"]).0.contains("IO Devices"));
-    assert_eq!(player.loaded(&scheme("默认/game.asm"), IO_LEVEL_ISA), player.built());
-    assert!(player.install(&["--level", "io"]).0.contains("`--variant level`"));
-    assert!(!player.install(&["--level", "io", "--variant", "level"]).0.contains("--variant"));
-
-    player.folder.write("stock.isa", &format!("{SYMPHONY_ISA}\nhalt\n#xFFFFFFFF\n"));
-    player.folder.write("halt.asm", "halt");
-    player
-        .folder
-        .write("rom.toml", "name = \"halt\"\nisa = \"stock.isa\"\nsources = [\"halt.asm\"]");
-    player.folder.refuses("install rom.toml --level io", 1, "no instruction `halt`");
-
-    player.folder.write(&scheme("Second/spec.isa"), "[instructions]\n");
-    player.folder.refuses("install game.asm --level io", 1, "--scheme \"Second\"");
-    player.folder.refuses("install game.asm --scheme Second", 1, "nothing was installed");
 }
 
 #[test]

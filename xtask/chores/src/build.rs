@@ -2,6 +2,7 @@
 
 use anyhow::ensure;
 use std::path::PathBuf;
+use symphony_assembler::output::{self, Content};
 use symphony_assembler::{BuildOptions, files};
 
 /// Write a game's text, to paste into Turing Complete
@@ -35,5 +36,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let program = program?;
     program.warnings.print();
     program.guard(&inputs).permit(&args.output)?;
-    Ok(files::write_output(args.output.as_deref(), program.text.as_bytes())?)
+    Content::Text.check_name(args.output.as_deref())?;
+    Ok(output::write(args.output.as_deref(), program.text.as_bytes())?)
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::file_types::has_extension;
 use symphony_assembler::{BuildOptions, Isa, Program, assemble};
 
 /// Bytes to a line of [`bytes_as_text`].
@@ -24,7 +25,7 @@ pub fn build(
     let (own, inputs) = with_isa.load_tracked(path);
     let program = match own {
         // Bytes need no ISA. One that can be read only makes their text shorter.
-        Err(_) if crate::build::is_bin(Some(path)) => {
+        Err(_) if has_extension(path, &["bin"]) => {
             let mut program = options.load_tracked(path).0?;
             program.text = bytes_as_text(&program.bytes);
             program

@@ -1,4 +1,4 @@
-//! The places in a save folder that take a program.
+//! The player's machines in a save folder.
 
 use anyhow::bail;
 use std::path::{Path, PathBuf};
@@ -24,17 +24,17 @@ impl Level {
 }
 
 /// One of the player's machines.
-pub struct Destination {
+pub struct Machine {
     pub level: Level,
     /// Safe to print.
     pub name: String,
-    /// Where its programs go.
+    /// Where it is saved.
     pub folder: PathBuf,
     /// Its own `spec.isa`, which a scheme of the IO level may lack.
     pub isa: Option<PathBuf>,
 }
 
-impl Destination {
+impl Machine {
     /// Every machine of a level, sorted by name.
     fn all(saves: &Path, level: Level) -> Vec<Self> {
         let schematics = saves.join("schematics");
@@ -43,12 +43,7 @@ impl Destination {
             Level::Sandbox => {
                 (saves::folders_with(&Disk, &schematics.join(ARCHITECTURES), "spec.isa"))
                     .into_iter()
-                    .map(|(name, at)| Self {
-                        level,
-                        name,
-                        folder: at.join("sandbox"),
-                        isa: own_isa(&at),
-                    })
+                    .map(|(name, at)| Self { level, name, isa: own_isa(&at), folder: at })
                     .collect()
             }
             Level::Io => (Location::Disk(schematics.join(IO_LEVEL)).list().unwrap_or_default())
