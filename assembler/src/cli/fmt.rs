@@ -1,11 +1,18 @@
 //! `assembler fmt`
 
-use crate::{home, tell};
+use crate::home::Projects;
+use crate::tell;
 use anyhow::{Context, bail, ensure};
+use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
+use std::{fs, thread};
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::files::{self, Disk, printable_path};
+use symphony_assembler::file_types::has_extension;
+use symphony_assembler::files::{self, Disk, FileError, Location, printable_path};
 use symphony_assembler::{Isa, editing};
+
+/// How many files are written at a time.
+const WRITERS: usize = 16;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,18 +39,45 @@ pub struct Args {
     isa: Option<PathBuf>,
 }
 
+/// A file whose layout is not as it should be.
+struct Change<'a> {
+    path: &'a Path,
+    text: Vec<u8>,
+    /// The first that differs, from 1.
+    line: usize,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let isa = args.isa.as_deref().map(|path| Isa::load(&path.into())).transpose()?;
     let sources = args.paths.iter().map(|path| sources(path));
     let sources = sources.collect::<anyhow::Result<Vec<_>>>()?.concat();
-    let (mut changed, mut failed) = (0, 0);
+    let on_disk = sources.iter().filter(|path| !is_piped(path));
+    let on_disk = on_disk.map(|path| full_path(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut projects = Projects::above(&Disk, on_disk.iter().map(PathBuf::as_path));
+    let data = data_files(&on_disk, &mut projects, isa.as_ref());
+
+    let (mut changes, mut failed) = (Vec::new(), 0);
     for path in &sources {
-        match lay_out(path, isa.as_ref(), args.check) {
-            Ok(is_changed) => changed += usize::from(is_changed),
+        if fs::canonicalize(path).is_ok_and(|it| data.contains(&it)) {
+            tell(&format!("Left {} as it is, since `.incbin` reads it.", printable_path(path)));
+            continue;
+        }
+        match lay_out(path, isa.as_ref(), &mut projects, args.check) {
+            Ok(change) => changes.extend(change),
             Err(errors) => {
                 errors.print();
                 failed += 1;
             }
+        }
+    }
+    let mut changed = changes.len();
+    if args.check {
+        let lines = changes.iter().map(|it| format!("{}:{}\n", printable_path(it.path), it.line));
+        files::write_stdout(lines.collect::<String>().as_bytes())?;
+    } else {
+        for error in write(&changes) {
+            Diagnostics::from(error).print();
+            (changed, failed) = (changed - 1, failed + 1);
         }
     }
     let of_all = |count: usize| match sources.len() {
@@ -58,36 +92,76 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Says whether the file has changed, or would.
-fn lay_out(path: &Path, isa: Option<&Isa>, check: bool) -> Result<bool, Diagnostics> {
-    let is_piped = path == Path::new("-");
-    let unreadable = |cause| files::FileError::new("read", path, cause);
+fn is_piped(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn full_path(path: &Path) -> Result<PathBuf, FileError> {
+    let absolute = path::absolute(path).map_err(|cause| FileError::new("read", path, cause))?;
+    Ok(editing::path_key(&absolute))
+}
+
+/// What `.incbin` reads, with links followed, in the projects of `sources` and in any source in
+/// their folders or one folder up.
+fn data_files(sources: &[PathBuf], projects: &mut Projects, isa: Option<&Isa>) -> HashSet<PathBuf> {
+    let folders: HashSet<_> =
+        sources.iter().flat_map(|it| it.ancestors().skip(1).take(2)).collect();
+    let near = folders.into_iter().flat_map(|it| Location::from(it).list().unwrap_or_default());
+    let near = near.filter(|it| has_extension(it.path(), &["asm"]));
+    let readers: HashSet<_> = near.chain(sources.iter().map(Location::from)).collect();
+    let mut data = projects.data.clone();
+    for reader in readers.iter().filter(|it| it.is_file()) {
+        let text = reader.read(files::MAX_TEXT_BYTES).unwrap_or_default();
+        if memchr::memmem::find(&text.to_ascii_lowercase(), b".incbin").is_some() {
+            let isa = isa.cloned().or_else(|| projects.isas(reader.path()).ok()?.pop());
+            let isa = isa.as_ref().unwrap_or(Isa::symphony());
+            data.extend(editing::references(reader, &text, isa).data);
+        }
+    }
+    data.iter().filter_map(|file| fs::canonicalize(file.path()).ok()).collect()
+}
+
+/// What is to change in a file. Stdin goes to stdout at once, unless it is only checked.
+fn lay_out<'a>(
+    path: &'a Path,
+    isa: Option<&Isa>,
+    projects: &mut Projects,
+    check: bool,
+) -> Result<Option<Change<'a>>, Diagnostics> {
     let limit = files::MAX_TEXT_BYTES;
-    let old = if is_piped { files::read_stdin(limit)? } else { files::read(path, limit)? };
+    let old = if is_piped(path) { files::read_stdin(limit)? } else { files::read(path, limit)? };
     let isas = match isa {
         Some(isa) => vec![isa.clone()],
-        None if is_piped => Vec::new(),
-        None => home::isas(&Disk, &editing::path_key(&path::absolute(path).map_err(unreadable)?))?,
+        None if is_piped(path) => Vec::new(),
+        None => projects.isas(&full_path(path)?)?,
     };
-    let name = printable_path(path);
-    let new = editing::format(&name, &old, &isas)?;
-    if check && new != old {
-        let same = old.iter().zip(&new).take_while(|(old, new)| old == new);
-        let line = same.filter(|&(&byte, _)| byte == b'\n').count() + 1;
-        files::write_stdout(format!("{name}:{line}\n").as_bytes())?;
-    } else if !check && (is_piped || new != old) {
-        files::write_output(Some(path), &new)?;
+    let text = editing::format(&printable_path(path), &old, &isas)?;
+    if is_piped(path) && !check {
+        files::write_stdout(&text)?;
+        return Ok(None);
     }
-    Ok(new != old && (check || !is_piped))
+    let same = old.iter().zip(&text).take_while(|(old, new)| old == new);
+    let line = same.filter(|&(&byte, _)| byte == b'\n').count() + 1;
+    Ok((text != old).then_some(Change { path, text, line }))
+}
+
+/// Gives the errors. Each write waits for the disk, so many wait together.
+fn write(changes: &[Change]) -> Vec<FileError> {
+    let write_each = |share: &[Change]| -> Vec<_> {
+        share.iter().filter_map(|it| files::write_atomically(it.path, &it.text).err()).collect()
+    };
+    thread::scope(|scope| {
+        let shares = changes.chunks(changes.len().div_ceil(WRITERS).max(1));
+        let writers: Vec<_> = shares.map(|share| scope.spawn(move || write_each(share))).collect();
+        writers.into_iter().flat_map(|it| it.join().expect("a writer does not panic")).collect()
+    })
 }
 
 /// The file itself, or the sources in and below a folder, without what is hidden.
 fn sources(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let has =
-        |path: &Path, wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
     let name = printable_path(path);
     if !path.is_dir() {
-        if ["toml", "isa", "bin", "png", "ppm", "data"].iter().any(|other| has(path, other)) {
+        if has_extension(path, &["toml", "isa", "bin", "png", "ppm", "data"]) {
             bail!("`{name}` is not a source; name a .asm file, or a folder");
         }
         return Ok(vec![path.into()]);
@@ -96,7 +170,7 @@ fn sources(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for entry in walk.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
         let entry = entry.with_context(|| format!("cannot list `{name}`"))?;
-        if entry.file_type().is_file() && has(entry.path(), &"asm") {
+        if entry.file_type().is_file() && has_extension(entry.path(), &["asm"]) {
             found.push(entry.into_path());
         }
     }

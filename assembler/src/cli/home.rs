@@ -1,32 +1,107 @@
 //! What a source file is part of, and so which instruction sets it is written for.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::editing::path_key;
-use symphony_assembler::files::{FileKind, Files, Location};
+use symphony_assembler::editing::{References, path_key, references};
+use symphony_assembler::files::{FileKind, Files, Location, MAX_TEXT_BYTES};
 use symphony_assembler::{
     BuildOptions, Isa, ListedSource, MANIFEST_FILE, Outline, Variant, analyze, outline,
 };
 
-/// The ISAs that a source is built for, or none if that cannot be told. `file` is absolute.
-pub fn isas(files: &dyn Files, file: &Path) -> Result<Vec<Isa>, Diagnostics> {
-    let load = |spec| Isa::load_from(files, &spec);
-    for manifest in manifests_above(files, file) {
-        let outline = outline(files, &manifest)?;
-        let mut specs: Vec<_> = listings(&outline, file).map(|it| it.0.isa.clone()).collect();
-        specs.dedup();
-        if !specs.is_empty() {
-            let stock = || Ok(Isa::io_level().clone());
-            return specs.into_iter().map(|spec| spec.map_or_else(stock, load)).collect();
+/// A `spec.isa`, or none for the IO level's instruction set.
+type Spec = Option<Location>;
+
+/// The projects that some sources are part of. It reads each manifest and each ISA once. All paths
+/// are absolute.
+pub struct Projects<'a> {
+    files: &'a dyn Files,
+    /// What is wrong with each manifest that has been read.
+    manifests: FxHashMap<PathBuf, Result<(), Diagnostics>>,
+    isas: FxHashMap<Spec, Result<Isa, Diagnostics>>,
+    /// By their [`path_key`]s, the sources that those manifests list or include.
+    sources: FxHashMap<PathBuf, Vec<Use>>,
+    /// What those sources read with `.incbin`.
+    pub data: Vec<Location>,
+}
+
+/// One way in which a source is built.
+#[derive(Clone, PartialEq)]
+struct Use {
+    manifest: PathBuf,
+    spec: Spec,
+}
+
+impl<'a> Projects<'a> {
+    /// Those whose manifests lie above any of `sources`.
+    pub fn above<'p>(files: &'a dyn Files, sources: impl IntoIterator<Item = &'p Path>) -> Self {
+        let (manifests, isas, listed, data) = Default::default();
+        let mut projects = Self { files, manifests, isas, sources: listed, data };
+        let mut folders = FxHashSet::default();
+        for source in sources.into_iter().filter(|it| folders.insert(it.parent())) {
+            for manifest in manifests_above(files, source) {
+                if !projects.manifests.contains_key(&manifest) {
+                    let outcome = projects.read(&manifest);
+                    projects.manifests.insert(manifest, outcome);
+                }
+            }
         }
+        projects
     }
-    Ok(match spec_near(files, file) {
-        Some(spec) => vec![load(spec.as_path().into())?],
-        None => {
-            let analysis = analyze(files, file, &BuildOptions::default());
-            analysis.program.and(analysis.isa).into_iter().collect()
+
+    /// The ISAs that a source is built for, or none if that cannot be told.
+    pub fn isas(&mut self, file: &Path) -> Result<Vec<Isa>, Diagnostics> {
+        let mut uses = self.sources.get(&path_key(file)).cloned().unwrap_or_default();
+        for manifest in manifests_above(self.files, file) {
+            self.manifests.get(&manifest).cloned().transpose()?;
+            if uses.iter().any(|it| it.manifest == manifest) {
+                uses.retain(|it| it.manifest == manifest);
+                break;
+            }
         }
-    })
+        if !uses.is_empty() {
+            return uses.into_iter().map(|it| self.isa(it.spec)).collect();
+        }
+        Ok(match spec_near(self.files, file) {
+            Some(spec) => vec![self.isa(Some(Location::Disk(spec)))?],
+            None => {
+                let analysis = analyze(self.files, file, &BuildOptions::default());
+                analysis.program.and(analysis.isa).into_iter().collect()
+            }
+        })
+    }
+
+    fn isa(&mut self, spec: Spec) -> Result<Isa, Diagnostics> {
+        let load = |spec: &Spec| match spec {
+            Some(spec) => Isa::load_from(self.files, spec),
+            None => Ok(Isa::io_level().clone()),
+        };
+        self.isas.entry(spec).or_insert_with_key(load).clone()
+    }
+
+    fn read(&mut self, manifest: &Path) -> Result<(), Diagnostics> {
+        for variant in outline(self.files, manifest)?.variants {
+            // What is wrong with an ISA is told for the files that are written for it.
+            let isa = self.isa(variant.isa.clone()).unwrap_or_else(|_| Isa::io_level().clone());
+            let used = Use { manifest: manifest.into(), spec: variant.isa };
+            let mut pending: Vec<_> = variant.sources.into_iter().map(|it| it.location).collect();
+            while let Some(source) = pending.pop() {
+                let Location::Disk(path) = &source else { continue };
+                if self.files.kind(path) != Some(FileKind::File) {
+                    continue;
+                }
+                let uses = self.sources.entry(path_key(path)).or_default();
+                if !uses.contains(&used) {
+                    uses.push(used.clone());
+                    let text = source.read_from(self.files, MAX_TEXT_BYTES).unwrap_or_default();
+                    let References { sources, data } = references(&source, &text, &isa);
+                    pending.extend(sources);
+                    self.data.extend(data);
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The variants that list a file, whether or not its condition holds.

@@ -5,7 +5,7 @@ mod format;
 mod tokens;
 mod vocabulary;
 
-pub use format::format;
+pub use format::{References, format, references};
 pub use tokens::{Token, TokenKind, tokens};
 pub use vocabulary::{Usage, Vocabulary, Word, WordKind};
 

@@ -69,3 +69,40 @@ fn signs_are_left_alone_where_the_instruction_set_is_unknown() {
     folder.output("fmt a.asm");
     assert_eq!(folder.read("a.asm"), "    put 1,2 -3\n");
 }
+
+#[test]
+fn a_file_that_incbin_reads_is_left() {
+    let folder = Folder::with(&[
+        ("game/rom.toml", "sources = ['src/deep/main.asm']"),
+        ("game/src/deep/main.asm", "include part"),
+        ("game/src/deep/part.asm", ".if 0\n.INCBIN \"..\\..\\data\\shown.asm\"\n.endif"),
+        ("game/data/shown.asm", UNTIDY),
+        ("lone/main.asm", "    jmp $\n    .incbin \"shown.asm\"\n; .incbin \"other.asm\"\n"),
+        ("lone/shown.asm", UNTIDY),
+        ("lone/other.asm", UNTIDY),
+    ]);
+    for paths in ["game/data/shown.asm", "lone/shown.asm", ".", "--check ."] {
+        folder.output(&format!("fmt {paths}"));
+        assert_eq!(
+            [folder.read("game/data/shown.asm"), folder.read("lone/shown.asm")],
+            [UNTIDY; 2]
+        );
+    }
+    assert_eq!(folder.read("lone/other.asm"), TIDY);
+}
+
+#[test]
+fn an_included_file_has_the_manifests_instruction_set() {
+    let folder = Folder::with(&[
+        ("game/rom.toml", "isa = 'cpu/hash.isa'\nsources = ['main.asm']"),
+        ("game/cpu/hash.isa", HASH_ISA),
+        ("game/main.asm", "include parts/a as b # it's\ninclude ../common/c\n"),
+        ("game/parts/a.asm", "include inner"),
+        ("game/parts/inner.asm", "# don't\nput 1,2\n"),
+        ("common/c.asm", "put 3,4\n# won't\n"),
+    ]);
+    folder.output("fmt game/parts/inner.asm");
+    assert!(folder.read("game/parts/inner.asm").ends_with("# don't\n    put 1,2\n"));
+    folder.output("fmt .");
+    assert!(folder.read("common/c.asm").starts_with("    put 3,4\n"));
+}

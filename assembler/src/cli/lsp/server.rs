@@ -208,7 +208,8 @@ fn format(view: &View) -> Answer {
         return Ok(Value::Null);
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let new = home::isas(&view.workspace.buffers, path)
+    let new = home::Projects::above(&view.workspace.buffers, [path.as_path()])
+        .isas(path)
         .and_then(|isas| editing::format(&name, &old.bytes, &isas))
         .map_err(|errors| errors.errors().next().map_or(String::new(), |it| it.message.clone()))?;
     let whole = edit(old.range(0..old.bytes.len()), &String::from_utf8_lossy(&new));

@@ -3,11 +3,15 @@
 
 mod indent;
 mod lines;
+mod references;
 mod spacing;
+
+pub use references::{References, references};
 
 use super::{Token, TokenKind, tokens};
 use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
+use crate::file_types::FileType;
 use crate::files::BOM;
 use lines::{Line, Role};
 use spacing::Spacing;
@@ -26,6 +30,9 @@ struct Refusal(Range<usize>, String);
 /// `isas` are all that it is built for. If none is known, its comments are taken to be Symphony's,
 /// and whatever touches stays touching.
 pub fn format(name: &str, source: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Diagnostics> {
+    if let Some(binary) = FileType::of_binary(name.as_ref(), source) {
+        return Err(binary.refusal(name.as_ref()).into());
+    }
     let text = source.strip_prefix(BOM.as_bytes()).unwrap_or(source);
     let bom = &source[..source.len() - text.len()];
     lay_out(text, isas).map(|laid_out| [bom, &laid_out].concat()).map_err(|Refusal(range, why)| {
