@@ -166,7 +166,7 @@ fn the_old_syntax_gets_one_message_with_the_mended_line() {
     let errors = Isa::parse("spec.isa", SYMPHONY_ISA.replace(":U16", "").as_bytes()).unwrap_err();
     let [error] = errors.items() else { panic!("{errors}") };
     assert!(error.message.contains("2.1.269"), "{errors}");
-    assert_eq!(error.help.as_deref(), Some("write `out %a:U16(immediate)`"));
+    assert!(error.notes[0].ends_with("`out %a:U16(immediate)`"), "{errors}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod library;
 mod lsp;
 mod new;
 mod settings;
+mod upgrade;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -45,6 +46,7 @@ enum Command {
     Install(install::Args),
     Assemble(assemble::Args),
     Disassemble(disassemble::Args),
+    Upgrade(upgrade::Args),
     Convert(convert::Args),
     New(new::Args),
     Settings(settings::Args),
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Command::Disassemble(args) => disassemble::run(args),
         Command::Build(args) => build::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::Upgrade(args) => upgrade::run(args),
         Command::New(args) => new::run(args),
         Command::Settings(args) => settings::run(args),
         Command::Library(args) => library::run(args),

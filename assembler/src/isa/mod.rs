@@ -17,6 +17,7 @@ pub(crate) mod syntax;
 pub(crate) mod template;
 
 pub use alu::ExtraAluOps;
+pub use read::upgrade_isa;
 pub use symphony::{Addition, Encoding, Field, NotASymphony, Symphony};
 
 use crate::diagnostic::{Diagnostics, Sources, Span};
@@ -33,7 +34,7 @@ use template::Template;
 /// The bytes that Symphony's addresses reach.
 pub(crate) const ADDRESS_SPACE: u64 = 1 << 24;
 /// The largest `spec.isa` that is read. All of x86-64 takes 1.3 MB.
-const MAX_ISA_BYTES: u64 = 16 << 20;
+pub const MAX_ISA_BYTES: u64 = 16 << 20;
 
 /// An instruction set. Clones share it.
 #[derive(Clone)]

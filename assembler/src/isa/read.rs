@@ -13,8 +13,9 @@ pub(super) fn spec(name: &str, text: &[u8]) -> Result<Spec, Vec<Problem>> {
     let mut scanner = Scanner::new(text, Comments::standard());
     let (settings, fields, patterns) = preamble(&mut scanner).map_err(|problem| vec![problem])?;
     let context = Context { fields: &fields, patterns: &patterns, inside_pattern: None };
+    let start = scanner;
     let forms = instructions(&mut scanner, &context).map_err(|problems| {
-        old_syntax::explain(text, &problems).map_or(problems, |problem| vec![problem])
+        old_syntax::explain(name, text, &old_syntax::edits(start, &context), problems)
     })?;
     Ok(Spec {
         file_name: name.into(),
@@ -28,6 +29,18 @@ pub(super) fn spec(name: &str, text: &[u8]) -> Result<Spec, Vec<Problem>> {
         templates: Default::default(),
         symphony: Default::default(),
     })
+}
+
+/// The text of a `spec.isa` from before game 2.1.269 in today's syntax, with its comments, layout
+/// and line ends. Whatever else is wrong with it stays, for [`Isa::parse`](super::Isa::parse) to say.
+pub fn upgrade_isa(text: &[u8]) -> Vec<u8> {
+    let mut scanner = Scanner::new(text, Comments::standard());
+    let Ok((_, fields, patterns)) = preamble(&mut scanner) else { return text.into() };
+    let context = Context { fields: &fields, patterns: &patterns, inside_pattern: None };
+    match instructions(&mut scanner.clone(), &context) {
+        Ok(_) => text.into(),
+        Err(_) => old_syntax::apply(text, 0..text.len(), &old_syntax::edits(scanner, &context)),
+    }
 }
 
 /// Everything up to and including the `[instructions]` header.

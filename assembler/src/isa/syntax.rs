@@ -195,7 +195,7 @@ fn operand_type(
     match scanner.name().ok_or_else(|| scanner.expected("a type"))? {
         b"label" => Ok(Type::Label),
         b"immediate" => size.map(Type::Immediate).ok_or_else(|| {
-            Problem::new(range, super::old_syntax::NO_SIZE)
+            Problem::new(range, "an `immediate` operand needs a size")
                 .help("give it after the name, as in `%a:U16(immediate)`")
         }),
         name => context.fields.find_type(name).map(Type::Field).ok_or_else(|| {

@@ -12,4 +12,5 @@ mod new;
 mod outputs;
 mod settings;
 mod tutorial;
+mod upgrade;
 mod usage;

@@ -3,11 +3,12 @@
 use crate::folder::Folder;
 use std::process::Command;
 
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 11] = [
     "build",
     "install",
     "assemble",
     "disassemble",
+    "upgrade",
     "convert",
     "new",
     "settings",
