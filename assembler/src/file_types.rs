@@ -134,7 +134,8 @@ pub fn blame_file_type(errors: Diagnostics, program: &Path) -> Diagnostics {
         let file = first.span?.file;
         let (path, contents) = (sources.location(file)?.path(), sources.bytes(file));
         // The first error may be in the ISA or the manifest, which were read as what they are.
-        let is_read_as_such = has_extension(path, &["isa", "toml"]) && path != program;
+        let is_read_as_such =
+            has_extension(path, &["toml"]) || (has_extension(path, &["isa"]) && path != program);
         // A text may be called `.rom`, and its errors are then its own.
         let named = FileType::by_name(path).filter(|&it| *it != RAW_BYTES && !is_read_as_such);
         Some(FileType::of_binary(path, contents).or(named)?.refusal(path))

@@ -99,6 +99,8 @@ fn a_file_that_is_no_source_is_named_for_what_it_is() {
         folder.refuses(&format!("assemble {name}"), 1, phrase);
     }
     folder.refuses("build .", 1, "a.rom` is raw bytes");
+    folder.write("rom.toml", "sources = ['none.asm']");
+    folder.refuses("build rom.toml", 1, "cannot read `none.asm`");
     folder.refuses("fmt elf.asm", 1, "an ELF file");
     assert_eq!(folder.output("build text.rom --format bin"), [7]);
     // The first byte of `asr r1, r1, 1` also starts a comment.
