@@ -19,17 +19,28 @@ impl Draft {
     /// Begins an empty draft of the file at `path`.
     pub fn new(path: &Path) -> Result<Draft, FileError> {
         // Write through a link, rather than replacing it.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = Draft::destination(path);
         let file = match fs::metadata(&target) {
             Ok(old) if !old.is_file() => NamedTempFile::new(),
             Ok(old) if old.permissions().readonly() => {
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
             }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
             _ => tempfile::Builder::new()
                 .make_in(or_current(target.parent().unwrap_or(&target)), |it| File::create_new(it)),
         };
         let file = file.map_err(|cause| FileError::new("write", path, cause))?;
         Ok(Draft { path: path.to_owned(), target, file })
+    }
+
+    /// The file that writing to `path` makes or changes: where its links lead, even if nothing is
+    /// there yet.
+    pub fn destination(path: &Path) -> PathBuf {
+        /// More than any system follows.
+        const MAX_LINKS: usize = 64;
+        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let chain = std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS);
+        fs::canonicalize(path).unwrap_or_else(|_| chain.last().expect("it starts with `path`"))
     }
 
     /// A handle to write the contents through.

@@ -1,6 +1,7 @@
-//! Keeps a command's outputs off its inputs, and off each other.
+//! Keeps a command's outputs off its inputs and off each other, and tells before the work is done
+//! whether they can be written.
 
-use super::{comparable, or_current, printable_path};
+use super::{Draft, FileError, comparable, or_current, printable_path};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,12 @@ pub enum OutputError {
     /// It is a folder, or its folder does not exist.
     #[error("cannot write `{0}`: it is not a file in an existing folder")]
     Nowhere(String),
+    /// It is `-`, and has to be a file.
+    #[error("this output cannot go to stdout; give a file's name in place of `-`")]
+    Stdout,
+    /// The system would not let it be written.
+    #[error(transparent)]
+    Unwritable(#[from] FileError),
 }
 
 /// The files that a command reads, and those that it has been permitted to write.
@@ -50,7 +57,9 @@ impl Guard {
     /// Permits an output whose folder the command will create if need be.
     pub fn permit_new(&mut self, output: &Path) -> Result<(), OutputError> {
         let (file, name) = (identity(output), printable_path(output));
-        if output.is_dir() {
+        if output == Path::new("-") {
+            return Err(OutputError::Stdout);
+        } else if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(OutputError::Nowhere(name));
         } else if output.exists() && !output.is_file() {
             // A device, such as /dev/null, has nothing to lose.
@@ -61,12 +70,16 @@ impl Guard {
             return Err(OutputError::Twice(name));
         }
         self.outputs.push(file);
+        // Try the file itself, or else the first of its folders that has to be made.
+        let is_in_place = |path: &&Path| path.parent().map(or_current).is_none_or(Path::exists);
+        Draft::new(output.ancestors().find(is_in_place).unwrap_or(output))?;
         Ok(())
     }
 }
 
 /// The same for every path that leads to one file, whether or not that exists yet.
 fn identity(path: &Path) -> PathBuf {
+    let path = &Draft::destination(path);
     let real = fs::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) => identity(or_current(folder)).join(name),
         _ => path.to_owned(),

@@ -12,6 +12,7 @@ use symphony_diagnose::{Diagnosis, Finding, Suspect};
 use symphony_simulator::front::Saved;
 
 use crate::circuit::Places;
+use crate::output::Results;
 use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
@@ -61,10 +62,13 @@ pub fn run(args: Args) -> Result<()> {
 
     let text =
         if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };
-    files::write_stdout(text.as_bytes())?;
+    let results = Results::beside(&[&args.output]);
+    results.print(&text)?;
     if let Some(output) = &args.output {
-        files::write_atomically(output, diagnosis.html(&saved.name).as_bytes())?;
-        crate::say(format_args!("Wrote the report to {}", printable_path(output)));
+        files::write_output(Some(output), diagnosis.html(&saved.name).as_bytes())?;
+        if results == Results::Stdout {
+            crate::say(format_args!("Wrote the report to {}", printable_path(output)));
+        }
     }
     ensure!(diagnosis.passes(), "`{}` fails the checks", saved.name);
     Ok(())

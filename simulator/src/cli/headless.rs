@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{self, BufWriter, Write as _};
+use std::io::{self, BufWriter};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,6 +16,7 @@ use symphony_simulator::{
     Arrival, Ending, Event, Limit, Rider, Session, Warning, locate, resolution_hint,
 };
 
+use crate::output::{self, Results};
 use crate::progress::Progress;
 use crate::store::Store;
 use crate::{interrupt, run, say};
@@ -34,12 +35,12 @@ pub struct Args {
     #[arg(long)]
     headless: bool,
     /// Save the run as an animated GIF
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output::file)]
     pub gif: Option<PathBuf>,
     /// Save the tones as a WAV
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output::file)]
     pub wav: Option<PathBuf>,
-    /// Save waveforms of the registers and a circuit's labelled components, for GTKWave or Surfer
+    /// Save waveforms of the registers and a circuit's labelled components, for GTKWave or Surfer; `-` is stdout
     #[arg(long, value_name = "FILE")]
     pub vcd: Option<PathBuf>,
     /// Print each instruction executed, with its result and source line
@@ -56,7 +57,7 @@ impl Args {
     }
 }
 
-pub fn run(args: &run::Args) -> Result<()> {
+pub fn run(args: &run::Args, results: Results) -> Result<()> {
     let program = args.program.load()?;
     let Args { gif, wav, vcd, trace, .. } = &args.headless;
     if wav.is_some() && !(args.tones || program.settings.tones) {
@@ -75,6 +76,7 @@ pub fn run(args: &run::Args) -> Result<()> {
         has_files: [gif, wav, vcd, &args.screenshot, &args.record, &args.persistent]
             .iter()
             .any(|path| path.is_some()),
+        results,
         unprinted: String::new(),
         is_read: true,
         failure: None,
@@ -93,7 +95,7 @@ pub fn run(args: &run::Args) -> Result<()> {
     progress.line.clear();
 
     // Whatever has gone wrong, every file is saved that can be.
-    let results = [
+    let saves = [
         failure.map_or(Ok(()), Err),
         store.map_or(Ok(()), |mut store| store.finish(session.machine().persistent())),
         args.save(&session),
@@ -101,7 +103,7 @@ pub fn run(args: &run::Args) -> Result<()> {
         sound.map_or(Ok(()), |sound| sound.save(session.elapsed())),
         vcd.as_deref().zip(waves).map_or(Ok(()), |(path, it)| save_waves(path, it)),
     ];
-    results.into_iter().collect::<Result<()>>()?;
+    saves.into_iter().collect::<Result<()>>()?;
     if let Some(hint) =
         resolution_hint(&session).filter(|_| gif.is_some() || args.screenshot.is_some())
     {
@@ -136,7 +138,7 @@ fn save_waves(path: &Path, waves: Waves) -> Result<()> {
         let size = Waves::MAX_BYTES >> 20;
         say(format_args!("Note: the waveforms end at cycle {cycle}, at the limit of {size} MiB"));
     }
-    Ok(files::write_atomically(path, &waves.finish())?)
+    Ok(files::write_output(Some(path), &waves.finish())?)
 }
 
 /// A WAV file that is written while the program runs.
@@ -183,8 +185,9 @@ struct Run {
     waves: Option<Waves>,
     is_tracing: bool,
     has_files: bool,
+    results: Results,
     unprinted: String,
-    /// Whether anything still reads stdout.
+    /// Whether anything still reads the results.
     is_read: bool,
     /// What has broken the run off.
     failure: Option<anyhow::Error>,
@@ -216,7 +219,7 @@ impl Run {
         let text = std::mem::take(&mut self.unprinted);
         if self.is_read && !text.is_empty() {
             self.progress.line.clear();
-            if let Err(error) = io::stdout().write_all(text.as_bytes()) {
+            if let Err(error) = self.results.write(&text) {
                 self.is_read = false;
                 if error.kind() != io::ErrorKind::BrokenPipe {
                     self.failure = Some(anyhow!("cannot write to stdout: {error}"));

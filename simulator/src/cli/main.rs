@@ -9,6 +9,7 @@ mod headless;
 mod interrupt;
 mod level;
 mod live;
+mod output;
 mod profile;
 mod progress;
 mod run;

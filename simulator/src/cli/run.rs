@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use symphony_assembler::files;
+use anyhow::{Result, anyhow};
+use symphony_assembler::files::{self, Guard};
 use symphony_machine::Picture;
 use symphony_simulator::Session;
-use symphony_simulator::capture::{Format, UnknownFormat};
+use symphony_simulator::capture::Format;
 
+use crate::output::{self, Results};
 use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
 use crate::{headless, live, store};
 
@@ -35,11 +36,11 @@ pub struct Args {
     /// Save the last picture: as a PNG, or as the name says (.jpg, .bmp, .gif, .ppm)
     #[arg(long, value_name = "FILE", value_parser = picture_file)]
     pub screenshot: Option<PathBuf>,
-    /// Save a key file with which --keys repeats this run exactly
+    /// Save a key file with which --keys repeats this run exactly; headless, `-` is stdout
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Keep persistent memory in this file [default when playing: one in your data folder]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output::file)]
     pub persistent: Option<PathBuf>,
     /// Hear `out` as tones, even if the manifest does not say so
     #[arg(long)]
@@ -57,7 +58,7 @@ impl Args {
     /// the other file.
     pub fn save(&self, session: &Session) -> Result<()> {
         let record =
-            |path| files::write_atomically(path, session.recording().to_string().as_bytes());
+            |path| files::write_output(Some(path), session.recording().to_string().as_bytes());
         let recorded = self.record.as_deref().map_or(Ok(()), record);
         let picture = |path| save_picture(path, &session.machine().picture());
         let pictured = self.screenshot.as_deref().map_or(Ok(()), picture);
@@ -75,8 +76,9 @@ impl Args {
 }
 
 /// Reads the name of a picture to be saved.
-pub fn picture_file(name: &str) -> Result<PathBuf, UnknownFormat> {
-    Format::of(name.as_ref()).map(|_| name.into())
+pub fn picture_file(name: &str) -> Result<PathBuf> {
+    Format::of(name.as_ref())?;
+    output::file(name).map_err(|rule| anyhow!(rule))
 }
 
 /// Saves a picture as the kind of file that its name promises.
@@ -90,10 +92,18 @@ pub fn run(mut args: Args) -> Result<()> {
     // A game cannot be played again, so learn now that its files cannot be saved.
     let headless::Args { gif, wav, vcd, .. } = &args.headless;
     let outputs = [&args.record, &args.screenshot, gif, wav, vcd];
-    if outputs.into_iter().chain([&args.persistent]).any(Option::is_some) {
-        let mut guard = args.program.guard();
-        guard.permit(outputs.into_iter().flatten())?;
-        args.store_path().map_or(Ok(()), |path| guard.permit_new(&path))?;
+    let results = Results::beside(&outputs);
+    if results == Results::Stderr && !args.headless.is_chosen() {
+        crate::refuse_usage("`--record -` needs --headless, since a game uses stdout itself");
     }
-    if args.headless.is_chosen() { headless::run(&args) } else { live::run(&args) }
+    let is_any_named = outputs.into_iter().chain([&args.persistent]).any(Option::is_some);
+    let mut guard = if is_any_named { args.program.guard() } else { Guard::default() };
+    guard.permit(outputs.into_iter().flatten())?;
+    if let Some(path) = args.store_path() {
+        guard.permit_new(&path).map_err(|error| match args.persistent {
+            Some(_) => anyhow!(error),
+            None => anyhow!("{error}. With --no-persistent you can play, but no score is kept"),
+        })?;
+    }
+    if args.headless.is_chosen() { headless::run(&args, results) } else { live::run(&args) }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use symphony_assembler::Test;
-use symphony_assembler::files::{self, Guard, printable, printable_path};
+use symphony_assembler::files::{self, Guard, OutputError, printable, printable_path};
 use symphony_simulator::capture;
 use symphony_simulator::testing::{self, Outcome};
 
@@ -89,7 +89,11 @@ fn guard_pictures(args: &Args, tests: &[&Test]) -> Result<()> {
         return Ok(expected.into_iter().try_for_each(|path| guard.permit_new(path))?);
     }
     let guard = std::cell::LazyCell::new(|| args.program.guard());
-    Ok(expected.into_iter().try_for_each(|path| Guard::clone(&guard).permit_new(&actual(path)))?)
+    expected.into_iter().try_for_each(|path| match Guard::clone(&guard).permit_new(&actual(path)) {
+        // Tests may run where nothing can be written. One that fails there says so.
+        Err(OutputError::Unwritable(_)) => Ok(()),
+        permission => Ok(permission?),
+    })
 }
 
 /// Where a picture goes that differs from the one at `expected`.
@@ -114,7 +118,7 @@ fn judge(test: &Test, outcome: Outcome, update: bool) -> Result<(bool, Vec<Strin
     }
     remarks.push(failure);
     if let Some(path) = expected.filter(|path| path.exists()) {
-        remarks.push(save(actual(path))?);
+        remarks.push(save(actual(path)).unwrap_or_else(|error| error.to_string()));
     }
     Ok((false, remarks))
 }

@@ -141,3 +141,73 @@ fn a_tiny_screen_gets_a_hint_of_the_older_resolutions() {
     );
     assert_eq!(said("-D SIZE=2 --older-resolutions") + &said("-D SIZE=19"), "");
 }
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_work() {
+    let files = [("a.asm", "out 7\nend: jmp end"), ("rom.toml", MANIFEST), ("want.png", "old")];
+    let folder = Folder::with(&files);
+    let path = folder.0.path().join("want.png");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let commands = [
+        "run a.asm --record",
+        "run a.asm --persistent",
+        "run a.asm --headless --record",
+        "run a.asm --headless --screenshot",
+        "run a.asm --headless --persistent",
+        "run a.asm --gif",
+        "run a.asm --vcd",
+        "run a.asm --tones --wav",
+        "profile a.asm --flame",
+        "profile a.asm --flame-worst",
+        "profile a.asm --plot",
+        "level a.asm --screenshot",
+        "diagnose example -o",
+    ];
+    for command in commands {
+        let outcome = folder.run(&format!("{command} want.png")).failure(&["read-only"]);
+        assert_eq!(outcome.stdout, "", "{command}");
+    }
+    assert_eq!(folder.run("test . --update").failure(&["read-only"]).stdout, "");
+    for name in ["a.asm/p", "a.asm/new/p", "new/", &"n".repeat(300)] {
+        let outcome = folder.run(&format!("run a.asm --headless --persistent {name}"));
+        assert_eq!(outcome.failure(&["cannot"]).stdout, "", "{name}");
+    }
+    assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), files.len());
+}
+
+#[test]
+fn a_dash_is_stdout_or_is_refused() {
+    let folder = Folder::with_program("out 4321\nidle:\nwait\njmp idle");
+    let texts = [
+        ("run a.asm --cycles 9 --headless --record", "4321"),
+        ("run a.asm --cycles 9 --vcd", "4321"),
+        ("profile a.asm --cycles 999 --flame", "cycles"),
+        ("diagnose example-mistake -o", ""),
+    ];
+    for (command, result) in texts {
+        let printed = folder.run(&format!("{command} file")).stdout;
+        let outcome = folder.run(&format!("{command} -"));
+        assert!(outcome.stdout.as_bytes() == folder.read("file"), "{command}");
+        assert!(
+            printed.contains(result) && outcome.stderr.contains(printed.trim_end()),
+            "{command}"
+        );
+    }
+    let refused = [
+        "run --record -",
+        "run --record - --vcd -",
+        "run --headless --persistent -",
+        "run --headless --screenshot -",
+        "run --gif -",
+        "run --wav -",
+        "level --screenshot -",
+        "profile --flame - --plot -",
+    ];
+    for command in refused {
+        let outcome = folder.run(command);
+        assert!(outcome.code == Some(2) && outcome.stderr.contains("stdout"), "{outcome:?}");
+    }
+    assert!(!folder.0.path().join("-").exists());
+}

@@ -11,6 +11,7 @@ use symphony_assembler::files::{self, printable};
 use symphony_simulator::profile::{Profile, Profiler, Tally};
 use symphony_simulator::{Session, check};
 
+use crate::output::Results;
 use crate::progress::Progress;
 use crate::setup::{Trial, TrialArgs};
 
@@ -32,13 +33,13 @@ pub struct Args {
     /// Print everything as JSON
     #[arg(long)]
     json: bool,
-    /// Save a flame graph of the whole run as an SVG
+    /// Save a flame graph of the whole run as an SVG; `-` is stdout
     #[arg(long, value_name = "FILE")]
     flame: Option<PathBuf>,
-    /// Save a flame graph of the worst frame as an SVG
+    /// Save a flame graph of the worst frame as an SVG; `-` is stdout
     #[arg(long, value_name = "FILE")]
     flame_worst: Option<PathBuf>,
-    /// Save a plot of cycles per frame against the budget as an SVG
+    /// Save a plot of cycles per frame against the budget as an SVG; `-` is stdout
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
@@ -47,6 +48,7 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<()> {
     let outputs = [&args.flame, &args.flame_worst, &args.plot];
+    let results = Results::beside(&outputs);
     let Trial { mut session, limit, budget } = args.trial.trial(&outputs)?;
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
@@ -56,18 +58,21 @@ pub fn run(mut args: Args) -> Result<()> {
     let rows = if args.top == 0 { usize::MAX } else { args.top };
     let text =
         if args.json { json(&profile, &session)? } else { tables(&profile, &session, rows)? };
-    files::write_stdout(text.as_bytes())?;
+    results.print(&text)?;
     let name = printable(&session.program().name);
     if let Some(path) = &args.flame {
-        files::write_atomically(path, &flame(&profile.work, format!("{name}, without waiting"))?)?;
+        files::write_output(
+            Some(path),
+            &flame(&profile.work, format!("{name}, without waiting"))?,
+        )?;
     }
     if let Some(path) = &args.flame_worst {
         let (_, tally) = profile.worst_frame.as_ref().context(NO_FRAMES)?;
-        files::write_atomically(path, &flame(tally, format!("{name}, worst frame"))?)?;
+        files::write_output(Some(path), &flame(tally, format!("{name}, worst frame"))?)?;
     }
     if let Some(path) = &args.plot {
         anyhow::ensure!(!profile.frames.is_empty(), NO_FRAMES);
-        files::write_atomically(path, plot::svg(&profile.frames, budget)?.as_bytes())?;
+        files::write_output(Some(path), plot::svg(&profile.frames, budget)?.as_bytes())?;
     }
     match ending {
         Some(ending) if ending.is_failure() => Err(ending.report(&session).into()),
