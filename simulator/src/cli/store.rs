@@ -1,11 +1,11 @@
-//! Persistent memory in a file: its bytes from address 0, without the zeros at the end.
+//! Persistent memory in a file: its bytes from address 0. The file grows as needed, and never shrinks.
 
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use symphony_assembler::files::{self, FileError, printable_path};
+use symphony_assembler::files::{self, Draft, FileError, printable_path};
 use symphony_machine::Persistent;
 use symphony_simulator::Script;
 
@@ -44,15 +44,20 @@ impl Store {
             std::fs::create_dir_all(folder).map_err(|e| FileError::new("create", folder, e))?;
         }
         let _lock = self.lock()?;
-        let theirs = Persistent::from_bytes(&read(&self.path)?);
-        match (merged(&self.saved, memory, theirs), &self.aside) {
-            (Some(merged), None) => files::write_atomically(&self.path, &merged.to_bytes())?,
+        let theirs = read(&self.path)?;
+        let write = |path: &Path, memory: &Persistent| {
+            let mut bytes = memory.to_bytes();
+            bytes.resize(bytes.len().max(theirs.len()), 0);
+            files::write_atomically(path, &bytes)
+        };
+        match (merged(&self.saved, memory, Persistent::from_bytes(&theirs)), &self.aside) {
+            (Some(merged), None) => write(&self.path, &merged)?,
             (_, aside) => {
                 let mut names =
                     (1..u32::MAX).map(|it| self.path.with_added_extension(it.to_string()));
                 let aside = aside.clone().or_else(|| names.find(|path| !path.exists()));
                 let aside = self.aside.insert(aside.context("there is no free name for a copy")?);
-                files::write_atomically(aside, &memory.to_bytes())?;
+                write(aside, memory)?;
             }
         }
         self.saved = memory.clone();
@@ -76,7 +81,7 @@ impl Store {
     /// Waits until no other run is saving. The lock is on a file of its own, since saving replaces
     /// the real one.
     fn lock(&self) -> Result<Option<File>, FileError> {
-        let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let real = Draft::destination(&self.path);
         if real.exists() && !real.is_file() {
             return Ok(None);
         }

@@ -211,3 +211,41 @@ fn a_dash_is_stdout_or_is_refused() {
     }
     assert!(!folder.0.path().join("-").exists());
 }
+
+const SAVES_7: &str = "mov r1, 7\npstore [100], r1\npstore [200], zr\nend: jmp end";
+
+#[test]
+fn a_file_of_persistent_memory_keeps_its_length() {
+    let folder = Folder::with(&[("a.asm", SAVES_7)]);
+    let mut image = vec![0; 32 << 10];
+    image[203] = 9;
+    folder.write("disk", &image);
+    folder.run("run a.asm --headless --persistent disk").success();
+    (image[103], image[203]) = (7, 0);
+    assert!(folder.read("disk") == image);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_a_file_that_is_not_there_yet_stays_a_link() {
+    let folder = Folder::with(&[("a.asm", SAVES_7)]);
+    let path = |name| folder.0.path().join(name);
+    std::fs::create_dir(path("links")).unwrap();
+    let links = [
+        ("p", "links/p"),
+        ("links/p", "../disk"),
+        ("r", "keys"),
+        ("lost", "no/where"),
+        ("loop", "loop"),
+    ];
+    for (link, target) in links {
+        std::os::unix::fs::symlink(target, path(link)).unwrap();
+    }
+    let run = |options: &str| folder.run(&format!("run a.asm --headless {options}"));
+    run("--persistent p --record disk").failure(&["two outputs"]);
+    run("--persistent lost").failure(&["cannot write `lost`"]);
+    run("--record loop").failure(&["cannot write `loop`"]);
+    run("--persistent p --record r").success();
+    assert!(folder.read("disk")[103] == 7 && folder.read("keys").starts_with(b"symphony-keys"));
+    assert!(links.iter().all(|&(link, _)| path(link).is_symlink()));
+}
