@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use symphony_assembler::{Encoding, Field, Isa, NotASymphony, Program};
 use symphony_machine::fault::Fault;
-use symphony_machine::{Config, Decoder, Form, Machine, ProgramTooLarge};
+use symphony_machine::{Config, Decoder, Form, Machine, ProgramTooLarge, UnknownCode};
 
 use crate::circuit::Wiring;
 
@@ -31,6 +31,9 @@ pub enum StartError {
     /// Only a circuit can say what its instructions mean.
     #[error("{0}. To run it on the CPU that you built for it, use `--circuit`")]
     NotASymphony(#[from] NotASymphony),
+    /// Its key file has a key that cannot be sent.
+    #[error("{0}. Add the line `keyboard positional` to the keys, or write the key's code")]
+    Key(#[from] UnknownCode),
 }
 
 impl Hardware {

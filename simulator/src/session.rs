@@ -103,6 +103,11 @@ impl Session {
         if let Hardware::Circuit(wiring) = hardware {
             config.keyboard = script.keyboard.or(wiring.keyboard()).unwrap_or_default();
         }
+        for (_, action) in &script.steps {
+            if let Action::Key(KeyEvent { key, .. }) | Action::Hold(key, _) = action {
+                key.check(config.keyboard)?;
+            }
+        }
         let machine = hardware.machine(&program, config)?;
         Ok(Session::around(machine, program, script))
     }

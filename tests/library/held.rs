@@ -26,7 +26,7 @@ fn bench(mode: &str) -> Bench {
 }
 
 fn code(key: Key) -> i32 {
-    key.code(KeyboardMode::Localized).into()
+    key.code(KeyboardMode::Localized).unwrap().into()
 }
 
 fn held(bench: &Bench) -> BTreeSet<i32> {

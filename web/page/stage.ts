@@ -137,10 +137,12 @@ export class Stage {
 
   private listenForKeys(): void {
     this.screen.onkeydown = (event) => {
-      // Tab must lead on through the page, and the browser keeps its shortcuts.
+      // Tab must lead on through the page, and the browser keeps its shortcuts. As in the
+      // simulator, Shift hands F5 and F9 to the program.
       const isShortcut =
         event.metaKey || (event.altKey !== event.ctrlKey && event.key !== "Control");
-      if (isShortcut || /^(Tab|F\d+)$/.test(event.key)) return;
+      const isHandedOver = event.shiftKey && /^F[59]$/.test(event.key);
+      if (isShortcut || (/^(Tab|F\d+)$/.test(event.key) && !isHandedOver)) return;
       event.preventDefault();
       if (!event.repeat) this.press(event.key, event.code);
     };

@@ -69,7 +69,7 @@ fn a_players_symphony_plays_pacman_as_the_ideal_cpu_does() {
         if ideal.cycles() % 500_000 == 0 {
             for event in [true, false].map(|pressed| KeyEvent { key: Key::Left, pressed }) {
                 ideal.send_key(event);
-                computer.desk.keys.push_back(event.value(KeyboardMode::Localized));
+                computer.desk.keys.extend(event.value(KeyboardMode::Localized));
             }
         }
         ideal.cycles() < 3_000_000

@@ -40,7 +40,7 @@ pub use config::{BadMemorySize, Config, Engine, ExtraOp, ExtraOps, MemorySize, R
 pub use cpu::{Core, Cpu, Overwrite};
 pub use decoder::{Decoder, Form};
 pub use instruction::{AluOp, Condition, Instruction, Operand, Operation, Register, Width};
-pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownKey};
+pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownCode, UnknownKey};
 pub use machine::{Machine, ProgramTooLarge};
 pub use memory::Memory;
 pub use observer::{Observer, Store};

@@ -332,9 +332,12 @@ impl Machine {
         self.board.input.pushed.push_back(value);
     }
 
-    /// Queues a key event, coded for the keyboard's mode. It is dropped if 512 are waiting.
+    /// Queues a key event, coded for the keyboard's mode. It is dropped if it has no code in
+    /// that mode, or if 512 are waiting.
     pub fn send_key(&mut self, event: KeyEvent) {
-        self.send_key_code(event.key.code(self.config.keyboard), event.pressed);
+        if let Some(value) = event.value(self.config.keyboard) {
+            self.board.push_key(value);
+        }
     }
 
     /// Queues a key event as `keyboard` will read it: the code, plus 0x100 for a press.

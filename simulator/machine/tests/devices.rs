@@ -214,7 +214,7 @@ fn punctuation_has_codes_in_both_modes() {
     for (character, code) in "`-=[]\\;',./".chars().zip(positional) {
         let key = Key::from_char(character).unwrap();
         let codes = [KeyboardMode::Localized, KeyboardMode::Positional].map(|it| key.code(it));
-        assert_eq!(codes, [character as u8, code], "{character}");
+        assert_eq!(codes, [character as u8, code].map(Some), "{character}");
     }
 }
 

@@ -15,6 +15,7 @@ use crate::{headless, live, store};
 const EXAMPLES: &str = "\
 While playing:
   F5 reset   F6 pause   F7 slower   F8 faster   F9 mute   F10 quit
+  With Shift, F5 and F9 go to the program.
 
 Examples:
   simulator run                                     Play PacMan

@@ -22,7 +22,7 @@ pub fn blind_spot(fault: Fault) -> Option<&'static str> {
     // The faults in question are named by their lowest wire, and harm only values that use it.
     let name = fault.to_string();
     let wire: u32 = name.split(':').nth(1)?.parse().ok().filter(|_| !name.ends_with(":high"))?;
-    let codes = KEYS.map(|key| u32::from(key.code(KeyboardMode::Localized)));
+    let codes = KEYS.map(|key| key.code(KeyboardMode::Localized).map_or(0, u32::from));
     let kind = fault.kind();
     let (largest, reason) = match kind.unit() {
         Unit::Keyboard if kind.name().starts_with("key-code") => {

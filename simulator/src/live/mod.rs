@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use symphony_assembler::diagnostic::Diagnostics;
+use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_machine::{Key, KeyEvent};
 
 use self::pacer::{Pacer, TICK};
@@ -51,6 +51,10 @@ pub struct Live {
     terms: Terms,
     pacer: Pacer,
     held: BTreeSet<Key>,
+    /// The keys that have had a warning.
+    unsent: BTreeSet<Key>,
+    /// For the next tick to pass on.
+    notices: Vec<Notice>,
     ending: Option<Ending>,
     /// Real time that the machine's clock has missed while it stood still.
     missed: Duration,
@@ -66,6 +70,8 @@ impl Live {
             session,
             terms,
             held: BTreeSet::new(),
+            unsent: BTreeSet::new(),
+            notices: Vec::new(),
             ending: None,
             missed: Duration::ZERO,
             is_paused: false,
@@ -124,8 +130,20 @@ impl Live {
         }
     }
 
-    /// Sends a key to the program, unless it is already in that state.
+    /// Sends a key to the program, unless it is already in that state. One whose code is not known
+    /// gets a warning, once.
     pub fn key(&mut self, key: Key, pressed: bool) {
+        let key = match key.check(self.session.machine().config().keyboard) {
+            Ok(()) => key,
+            Err(_) if key == Key::RightCtrl => Key::Ctrl,
+            Err(error) => {
+                if self.unsent.insert(key) {
+                    let warning = Diagnostic::warning(format!("{error}, so it is not sent"));
+                    self.notices.push(Notice::Report(warning.into()));
+                }
+                return;
+            }
+        };
         let is_change = match pressed {
             true => self.is_running() && self.held.insert(key),
             false => self.held.remove(&key),
@@ -157,10 +175,10 @@ impl Live {
     /// Runs the machine up to the present, which `clock` tells. Call it when it is
     /// [`due`](Self::due); it returns within about a 60th of a second.
     pub fn tick(&mut self, clock: impl Fn() -> Duration) -> Vec<Notice> {
-        let began = clock();
+        let (began, notices) = (clock(), std::mem::take(&mut self.notices));
         if !self.is_running() {
             self.missed += self.pacer.rest(began, self.session.elapsed());
-            return Vec::new();
+            return notices;
         }
         let tick = self.pacer.begin(began, self.session.elapsed());
         // A script keeps its own clock and speed, or its keys would fall at other moments.
@@ -171,7 +189,7 @@ impl Live {
         }
         let (first_cycle, hz) = (self.session.cycles(), self.session.hz());
         let mut listener = Listener {
-            notices: Vec::new(),
+            notices,
             has_tones: self.terms.tones || self.session.program().settings.tones,
             slice: (hz.cycles_in(TICK) / 4).clamp(1000, LONGEST_SLICE),
             is_late: || clock() - began > TICK,

@@ -14,9 +14,10 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// A key that leaves Shift as it is.
+    /// A key that leaves Shift as it is. F5 and F9 lift it: the host has its own uses for those
+    /// two, so a person holds Shift only to say that they are for the program.
     pub fn plain(key: Key) -> Stroke {
-        Stroke { key, shift: None }
+        Stroke { key, shift: matches!(key, Key::F5 | Key::F9).then_some(false) }
     }
 
     /// What types `character` on a US keyboard.
@@ -38,7 +39,7 @@ impl Stroke {
 
 fn by_label(label: &str) -> Option<Stroke> {
     match label.parse::<char>() {
-        // The host tells of Shift itself, and Caps Lock is no key of the machine's.
+        // The host tells of Shift itself, and Caps Lock does not change a key's code.
         Ok(character) => Stroke::typing(character.to_ascii_lowercase()),
         Err(_) if label.starts_with("Arrow") || label == "Escape" => {
             by_place(label).map(Stroke::plain)
@@ -52,7 +53,9 @@ fn by_place(place: &str) -> Option<Key> {
         "NumpadEnter" => Key::Enter,
         "ShiftLeft" => Key::LeftShift,
         "ShiftRight" => Key::RightShift,
-        "ControlLeft" | "ControlRight" => Key::Ctrl,
+        "ControlLeft" => Key::Ctrl,
+        "ControlRight" => Key::RightCtrl,
+        "CapsLock" => Key::CapsLock,
         "Backquote" => Key::Backquote,
         "Minus" => Key::Minus,
         "Equal" => Key::Equal,
@@ -135,6 +138,7 @@ mod tests {
         let mut typist = Typist::default();
         let events = steps.split(' ').flat_map(|step| match step.chars().collect::<Vec<_>>()[..] {
             ['+', character] => typist.press(0, Stroke::typing(character).unwrap()),
+            ['F', '5'] => typist.press(0, Stroke::plain(Key::F5)),
             ['S'] => typist.press(1, Stroke::plain(Key::LeftShift)),
             ['s'] => typist.release(|&id, _| id == 1),
             _ => typist.release(|&id, _| id == 0),
@@ -153,7 +157,11 @@ mod tests {
             (" ", "Space", [Some(Key::Space); 2]),
             ("Enter", "Enter", [Some(Key::Enter); 2]),
             ("Backspace", "Backspace", [Some(Key::Backspace); 2]),
-            ("Escape", "CapsLock", [Some(Key::Escape), None]),
+            ("Escape", "CapsLock", [Some(Key::Escape), Some(Key::CapsLock)]),
+            ("Home", "Home", [Some(Key::Home); 2]),
+            ("End", "End", [Some(Key::End); 2]),
+            ("Control", "ControlRight", [Some(Key::RightCtrl); 2]),
+            ("F9", "F9", [Some(Key::F9); 2]),
             ("ArrowUp", "ArrowUp", [Some(Key::Up); 2]),
             ("ArrowUp", "Numpad8", [Some(Key::Up), None]),
             ("ü", "BracketLeft", [Some(Key::LeftBracket); 2]),
@@ -174,6 +182,7 @@ mod tests {
             ("+! -", "+shift +1 -1 -shift"),
             ("S +! - s", "+shift +1 -1 -shift"),
             ("S +! s -", "+shift +1 -1 -shift"),
+            ("S F5 - s", "+shift -shift +f5 -f5 +shift -shift"),
             // A German keyboard has `/` above 7.
             ("S +/ - s", "+shift -shift +/ -/ +shift -shift"),
         ];

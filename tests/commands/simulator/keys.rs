@@ -60,3 +60,17 @@ fn a_lone_carriage_return_ends_a_debuggers_comment() {
     let folder = Folder::with(&[("a.asm", ECHO), ("c", "key ';' ; a key\rassert 1 == 2\n")]);
     folder.run("debug a.asm -x c").failure(&["c:2", "does not hold"]);
 }
+
+#[test]
+fn keys_with_only_a_positional_code_need_that_mode() {
+    let names = ["home", "end", "caps-lock", "right-ctrl", "F5", "f9"];
+    let steps: String = names.iter().map(|name| format!("+0.1 tap {name}\n")).collect();
+    let expected = [0x91, 0xA1, 0x30, 0x57, 0x05, 0x09].map(tap).concat();
+    assert_eq!(events(&format!("symphony-keys 1\nkeyboard positional\n{steps}")), expected);
+
+    let folder = Folder::with(&[("a.asm", ECHO), ("k", "1 tap end"), ("c", "key home\nstep 9")]);
+    folder.run("run a.asm --headless --keys k").failure(&["`end`", "`keyboard positional`"]);
+    folder.run("debug a.asm -x c").failure(&["`home`", "`--keyboard positional`"]);
+    let said = folder.run("debug a.asm -x c --keyboard positional").success().stdout;
+    assert!(said.contains("out: 401"), "{said}");
+}

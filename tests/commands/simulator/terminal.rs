@@ -134,10 +134,35 @@ fn capitals_and_symbols_come_with_shift_and_0x08_is_backspace() {
     }
     terminal.send(F10);
     terminal.finish(0);
+    assert_eq!(presses(&folder), ["shift", "a", "shift", "1", ".", "backspace"]);
+}
+
+/// The keys that went down in the recording `r`.
+fn presses(folder: &Folder) -> Vec<String> {
     let recording = String::from_utf8(folder.read("r")).unwrap();
-    let steps = recording.lines().filter_map(|line| line.strip_prefix('@')?.split_once(' '));
-    let presses: Vec<_> = steps.filter_map(|(_, step)| step.strip_prefix("press ")).collect();
-    assert_eq!(presses, ["shift", "a", "shift", "1", ".", "backspace"]);
+    recording.lines().filter_map(|line| Some(line.split_once(" press ")?.1.to_owned())).collect()
+}
+
+#[test]
+fn home_end_and_shifted_function_keys_reach_a_positional_keyboard() {
+    let folder = Folder::with_program(ECHO);
+    let keys = [("\x1b[H", "α"), ("\x1b[F", "ß"), ("\x1b[15;2~", "Γ"), ("\x1b[20;2~", "π")];
+    let mut terminal = Terminal::run(&folder, "a.asm --record r --keyboard positional");
+    terminal.expect("∞");
+    for (keys, letter) in keys {
+        terminal.send(keys);
+        terminal.expect(letter);
+    }
+    terminal.send(F10);
+    terminal.finish(0);
+    assert_eq!(presses(&folder), ["home", "end", "f5", "f9"]);
+
+    let mut terminal = Terminal::run(&folder, "a.asm --record r --no-persistent");
+    terminal.send("\x1b[H\x1b[Hx");
+    terminal.expect("α");
+    terminal.send(F10);
+    assert_eq!(terminal.finish(0).matches("`home` has a known code only").count(), 1);
+    assert_eq!(presses(&folder), ["x"]);
 }
 
 #[test]

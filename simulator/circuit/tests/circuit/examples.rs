@@ -55,7 +55,7 @@ proptest! {
                     let key = Key::ALL[random as usize / 80 % Key::ALL.len()];
                     let event = KeyEvent { key, pressed: random >> 31 == 1 };
                     ideal.send_key(event);
-                    computer.desk.keys.push_back(event.value(KeyboardMode::Localized));
+                    computer.desk.keys.extend(event.value(KeyboardMode::Localized));
                 }
                 true
             });

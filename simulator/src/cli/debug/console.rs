@@ -213,11 +213,11 @@ impl Console {
         }
         while event::poll(if is_paced { self.lead(debugger) } else { Duration::ZERO })? {
             let Some(key) = read_key()? else { continue };
-            match (key.code, stroke(key)) {
-                (KeyCode::Esc | KeyCode::F(5), _) => return Ok(ControlFlow::Break(())),
+            match (key.code, stroke(key).filter(|_| activity == Activity::Playing)) {
+                (KeyCode::Esc, _) | (KeyCode::F(5), None) => return Ok(ControlFlow::Break(())),
                 _ if is_control(key, 'c') => return Ok(ControlFlow::Break(())),
                 (KeyCode::F(2), _) => _ = self.key(debugger, key),
-                (_, Some(stroke)) if activity == Activity::Playing => {
+                (_, Some(stroke)) => {
                     let shift = stroke.shift.filter(|&is_down| is_down).map(|_| Key::LeftShift);
                     let keys = shift.into_iter().chain([stroke.key]);
                     keys.for_each(|key| debugger.apply(Action::Hold(key, HOLD)));

@@ -112,8 +112,12 @@ impl Front {
         let pressed = event.kind != KeyEventKind::Release;
         match (event.code, stroke(event)) {
             (KeyCode::Char('c'), _) if event.modifiers == KeyModifiers::CONTROL => player.quit(),
-            (KeyCode::F(_), _) if !pressed => self.function_down = None,
-            (KeyCode::F(number), _) => {
+            (KeyCode::F(_), _) if !pressed => {
+                self.function_down = None;
+                // Shift may have come up first.
+                player.send(self.typist.release(|key, _| matches!(key, Key::F5 | Key::F9)));
+            }
+            (KeyCode::F(number), None) => {
                 let acts = match has_releases {
                     true => self.function_down.replace(number) != Some(number),
                     false => self.repeats.came(number, Instant::now()),
@@ -223,9 +227,13 @@ pub fn stroke(event: KeyEvent) -> Option<Stroke> {
         KeyCode::Delete => Key::Delete,
         KeyCode::Modifier(ModifierKeyCode::LeftShift) => Key::LeftShift,
         KeyCode::Modifier(ModifierKeyCode::RightShift) => Key::RightShift,
-        KeyCode::Modifier(ModifierKeyCode::LeftControl | ModifierKeyCode::RightControl) => {
-            Key::Ctrl
-        }
+        KeyCode::Modifier(ModifierKeyCode::LeftControl) => Key::Ctrl,
+        KeyCode::Modifier(ModifierKeyCode::RightControl) => Key::RightCtrl,
+        KeyCode::CapsLock => Key::CapsLock,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::F(5) if event.modifiers.contains(KeyModifiers::SHIFT) => Key::F5,
+        KeyCode::F(9) if event.modifiers.contains(KeyModifiers::SHIFT) => Key::F9,
         _ => return None,
     }))
 }

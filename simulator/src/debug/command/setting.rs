@@ -192,25 +192,29 @@ pub fn input(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
     Ok(())
 }
 
-fn key(name: &str) -> Outcome<Key> {
+fn key(debugger: &Debugger, name: &str) -> Outcome<Key> {
     // `;` starts a comment, so that key is written `';'`.
     let name = name.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(name);
-    name.parse().map_err(|error: UnknownKey| CommandError(error.to_string()))
+    let key: Key = name.parse().map_err(|error: UnknownKey| CommandError(error.to_string()))?;
+    match key.check(debugger.session.machine().config().keyboard) {
+        Ok(()) => Ok(key),
+        Err(error) => refuse(format!("{error}; start with `--keyboard positional`")),
+    }
 }
 
 pub fn tap(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
     let (name, time) = first_word(text);
     let time = if time.is_empty() { TAP } else { parse_duration(time).map_err(CommandError)? };
-    debugger.apply(Action::Hold(key(name)?, time));
+    debugger.apply(Action::Hold(key(debugger, name)?, time));
     Ok(())
 }
 
 pub fn press(debugger: &mut Debugger, name: &str, _: &mut dyn Host) -> Outcome {
-    debugger.apply(Action::Key(KeyEvent { key: key(name)?, pressed: true }));
+    debugger.apply(Action::Key(KeyEvent { key: key(debugger, name)?, pressed: true }));
     Ok(())
 }
 
 pub fn release(debugger: &mut Debugger, name: &str, _: &mut dyn Host) -> Outcome {
-    debugger.apply(Action::Key(KeyEvent { key: key(name)?, pressed: false }));
+    debugger.apply(Action::Key(KeyEvent { key: key(debugger, name)?, pressed: false }));
     Ok(())
 }

@@ -5,11 +5,15 @@ use symphony_simulator::live::Stroke;
 use winit::event::KeyEvent;
 use winit::keyboard::{self, NamedKey, PhysicalKey};
 
-/// The number of one of the simulator's own keys.
-pub fn function_key(event: &KeyEvent) -> Option<u8> {
+/// The number of one of the simulator's own keys. With Shift, F5 and F9 are the program's.
+pub fn function_key(event: &KeyEvent, is_shifted: bool) -> Option<u8> {
     use NamedKey::*;
     let keyboard::Key::Named(name) = event.logical_key else { return None };
-    let name = if name == Pause { F6 } else { name };
+    let name = match name {
+        F5 | F9 if is_shifted => return None,
+        Pause => F6,
+        _ => name,
+    };
     (5..).zip([F5, F6, F7, F8, F9, F10]).find(|&(_, key)| key == name).map(|(number, _)| number)
 }
 

@@ -33,6 +33,7 @@ pub fn play(player: &mut Player, event_loop: EventLoop<()>) -> Result<()> {
         picture: None,
         title: String::new(),
         typist: Typist::default(),
+        is_shifted: false,
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app)?;
@@ -46,6 +47,7 @@ struct App<'a, 'b> {
     picture: Option<Picture>,
     title: String,
     typist: Typist<PhysicalKey>,
+    is_shifted: bool,
     outcome: Result<(), Box<dyn std::error::Error>>,
 }
 
@@ -83,7 +85,7 @@ impl App<'_, '_> {
         }
         if !event.state.is_pressed() {
             self.player.send(self.typist.release(|&key, _| key == event.physical_key));
-        } else if let Some(number) = keys::function_key(event) {
+        } else if let Some(number) = keys::function_key(event, self.is_shifted) {
             self.player.function_key(number);
         } else if let Some(stroke) = keys::stroke(event, self.player.machine().config().keyboard) {
             self.player.send(self.typist.press(event.physical_key, stroke));
@@ -135,6 +137,7 @@ impl ApplicationHandler for App<'_, '_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.player.quit(),
             WindowEvent::RedrawRequested if self.outcome.is_ok() => self.outcome = self.draw(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
+            WindowEvent::ModifiersChanged(held) => self.is_shifted = held.state().shift_key(),
             WindowEvent::Focused(false) => self.player.send(self.typist.release(|_, _| true)),
             _ => {}
         }
