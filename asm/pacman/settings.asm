@@ -11,6 +11,8 @@
     .refuse "FRAME_BUDGET is {FRAME_BUDGET}, but it must be from 250 to 1000000 cycles"
 .elif HIGH_SCORE_SLOT < -1472 || HIGH_SCORE_SLOT > 2623
     .refuse "HIGH_SCORE_SLOT is {HIGH_SCORE_SLOT}, which is beyond the first 64 KiB of persistent memory"
+.elif STOCK_MAZE < 0 || STOCK_MAZE >= 1 << 32
+    .refuse "STOCK_MAZE is {STOCK_MAZE}, but it is a checksum of 32 bits, or 0"
 .elif TILE != sprite_dots_width
     .refuse "TILE is {TILE}, but the tiles in the picture `dots` are {sprite_dots_width} pixels wide"
 .elif MINIMAL && GLYPH_WIDTH >= 8

@@ -1,21 +1,29 @@
 //! The high score, in persistent memory.
 
+use std::sync::Arc;
+
 use symphony_machine::Persistent;
 use symphony_tests::pacman::Bot;
-use symphony_tests::{Game, Key, Script};
+use symphony_tests::{Game, Key, Program, Script};
 
 use crate::generate::Map;
 use crate::rom::{self, Random, Rom, from_bcd};
 use crate::screen::shows;
 
 /// The documented area.
-const AREA: std::ops::Range<usize> = 0x5C00..0x5C50;
+const AREA: std::ops::Range<usize> = 0x4C00..0x5C50;
+/// Where the default variant has its record.
+const FIRST: usize = 0x5C00;
 const SAVING: [Option<&str>; 4] = [None, Some("res-2"), Some("mini"), Some("level")];
 
 fn boot(variant: Option<&str>, memory: &Persistent) -> Game {
+    boot_program(&rom::program(variant), memory)
+}
+
+fn boot_program(program: &Arc<Program>, memory: &Persistent) -> Game {
     let mut script = Script::default();
     script.persistent = memory.clone();
-    rom::settle(Game::power_on(rom::program(variant), &script))
+    rom::settle(Game::power_on(Arc::clone(program), &script))
 }
 
 fn high_score(game: &Game) -> u32 {
@@ -38,6 +46,12 @@ fn junk(seed: u64) -> Persistent {
     Persistent::from_bytes(&bytes)
 }
 
+fn outside(memory: &Persistent) -> Vec<u8> {
+    let mut bytes = memory.to_bytes();
+    bytes.drain(AREA);
+    bytes
+}
+
 #[test]
 fn each_variant_keeps_its_own_and_touches_nothing_else() {
     let before = junk(1);
@@ -49,17 +63,15 @@ fn each_variant_keeps_its_own_and_touches_nothing_else() {
         scores.push(score);
         memory = play(variant, &after, 0).1;
     }
-    for (variant, score) in SAVING.into_iter().zip(scores) {
+    for (address, (variant, score)) in (0x5C00..).step_by(16).zip(SAVING.into_iter().zip(scores)) {
         let mut game = boot(variant, &memory);
+        let checksum = game.get("maze_checksum");
+        let stored = from_bcd(memory.load(address + 4));
+        assert_eq!(stored, score, "is STOCK_MAZE {checksum:#X} for {variant:?}?");
         game.run_frames(90);
         assert_eq!(high_score(&game), score);
         assert!(shows(&game, &score.to_string()));
     }
-    let outside = |memory: &Persistent| {
-        let mut bytes = memory.to_bytes();
-        bytes.drain(AREA);
-        bytes
-    };
     assert!(outside(&memory) == outside(&before));
 }
 
@@ -69,7 +81,7 @@ fn junk_and_damaged_records_read_as_none() {
     assert_ne!(high_score(&boot(None, &saved)), 0);
     let damaged = (0..12).map(|byte| {
         let mut bytes = saved.read(0, AREA.end);
-        bytes[AREA.start + byte] ^= 0x10;
+        bytes[FIRST + byte] ^= 0x10;
         Persistent::from_bytes(&bytes)
     });
     for memory in damaged.chain([junk(2), Persistent::from_bytes(&[0xFF; AREA.end])]) {
@@ -79,34 +91,79 @@ fn junk_and_damaged_records_read_as_none() {
 
 #[test]
 fn a_record_of_the_first_release_opens() {
-    let mut bytes = vec![0; AREA.start];
+    let mut bytes = vec![0; FIRST];
     // What that release stored for 30 points.
     bytes.extend(*b"PAC\x01\0\0\0\x30\xF7\xD7\x9F\xA5");
     assert_eq!(high_score(&boot(None, &Persistent::from_bytes(&bytes))), 30);
 }
 
+fn mini(defines: &str) -> Arc<Program> {
+    rom::build(Some("mini"), defines).unwrap()
+}
+
+/// Finds no high score, makes one of over `points`, and quits. Returns that score.
+fn first_game(program: &Arc<Program>, memory: &mut Persistent, points: u32) -> u32 {
+    let mut game = boot_program(program, memory);
+    assert_eq!(high_score(&game), 0, "before the game of {points}");
+    game.start_on_level(1);
+    game.set_player("score", rom::to_bcd(points));
+    game.run_frames_until(600, |game| game.score() > points);
+    game.tap(Key::Escape);
+    game.await_phase("TITLE");
+    *memory = game.machine().persistent().clone();
+    game.score()
+}
+
 #[test]
-fn other_settings_are_another_contest() {
-    let (best, mut memory) = play(Some("mini"), &junk(5), 1000);
-    let boot_set = |defines, memory: &Persistent| {
-        let mut script = Script::default();
-        script.persistent = memory.clone();
-        rom::settle(Game::power_on(rom::build(Some("mini"), defines).unwrap(), &script))
-    };
-    assert_eq!(high_score(&boot_set("SELFTEST=0", &memory)), best);
-    for defines in ["GHOSTS=3", "LIVES=4", "SPEED=99", "FIRST_LEVEL=2"] {
-        let mut game = boot_set(defines, &memory);
-        assert_eq!(high_score(&game), 0, "{defines}");
-        game.start_on_level(1);
-        game.set_player("score", 0x9000);
-        game.run_frames_until(600, |game| game.score() > 9000);
-        game.tap(Key::Escape);
-        game.await_phase("TITLE");
-        memory = game.machine().persistent().clone();
-        assert_eq!(high_score(&boot_set(defines, &memory)), game.score(), "{defines}");
-        assert_eq!(high_score(&boot(Some("mini"), &memory)), best, "{defines}");
+fn each_set_of_settings_and_each_maze_keeps_its_own() {
+    let settings = ["", "LIVES=5", "LIVES=4", "GHOSTS=3", "SPEED=99", "FIRST_LEVEL=2"];
+    let mut programs = Vec::from(settings.map(mini));
+    programs.push(rom::build(Some("res-2"), "LIVES=5").unwrap());
+    // The last differs from the first in a single tile.
+    let hall = || Map::hall(12, 10);
+    let mazes = [hall(), Map::hall(15, 8), hall().sprinkled("o", &mut Random(1))];
+    programs.extend(mazes.map(|maze| maze.build(Some("mini")).unwrap()));
+
+    let mut memory = junk(5);
+    let games = programs.iter().zip((1..=20).rev());
+    let scores: Vec<_> = games.map(|(it, rank)| first_game(it, &mut memory, 400 * rank)).collect();
+    let kept: Vec<_> = programs.iter().map(|it| high_score(&boot_program(it, &memory))).collect();
+    assert_eq!(kept, scores);
+    assert_eq!(high_score(&boot_program(&mini("SELFTEST=0"), &memory)), scores[0]);
+    assert!(outside(&memory) == outside(&junk(5)));
+}
+
+/// Stores a record as `asm/lib/record.asm` describes it.
+fn store_record(memory: &mut Persistent, address: u32, tag: u32, score: u32) {
+    let digits = rom::to_bcd(score);
+    let words = [tag, digits, !tag.rotate_left(5).wrapping_add(digits)];
+    memory.write(address, words.map(u32::to_be_bytes).as_flattened());
+}
+
+#[test]
+fn records_from_before_the_table_open_and_stay() {
+    let mut memory = Persistent::default();
+    // `mini` with 5 lives, and `mini` on any maze.
+    store_record(&mut memory, 0x5C40, 0x640A_C201, 4320);
+    store_record(&mut memory, 0x5C20, u32::from_be_bytes(*b"PAC\x01"), 1230);
+    first_game(&mini("LIVES=4"), &mut memory, 9000);
+    assert_eq!(high_score(&boot_program(&mini("LIVES=5"), &memory)), 4320);
+    let on_own_maze = Map::hall(12, 10).build_with(Some("mini"), "STOCK_MAZE=0").unwrap();
+    assert_eq!(high_score(&boot_program(&on_own_maze, &memory)), 1230);
+}
+
+#[test]
+fn the_last_free_place_is_found_and_then_only_the_lowest_score_gives_way() {
+    let (mut memory, place) = (Persistent::default(), |index| 0x4C00 + 16 * index);
+    for index in (0..256).filter(|&index| index != 200) {
+        store_record(&mut memory, place(index), index, if index == 77 { 10 } else { 20 });
     }
-    assert!(memory.to_bytes()[AREA.end..] == junk(5).to_bytes()[AREA.end..]);
+    for (defines, index) in [("LIVES=5", 200), ("LIVES=4", 77)] {
+        let mut expected = memory.clone();
+        let score = first_game(&mini(defines), &mut memory, 500);
+        store_record(&mut expected, place(index), memory.load(place(index)), score);
+        assert!(memory == expected, "{defines}");
+    }
 }
 
 #[test]
@@ -140,7 +197,7 @@ fn on_any_map_a_score_is_shown_and_saved_within_a_quarter_of_a_second() {
             bot.play(&mut game);
             let shown =
                 ["score_counter", "high_counter"].map(|it| game.get_field(it, 0, "Counter.value"));
-            let saved = game.machine().persistent().load(game.address("HIGH_SCORE_ADDRESS") + 4);
+            let saved = game.machine().persistent().load(game.get("high_score_address") + 4);
             let due = scores[scores.len() - 15];
             assert!(from_bcd(shown[0].min(shown[1]).min(saved)) >= due, "{due} on map {index}");
             scores.push(game.score());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use symphony_assembler::DEFAULT_PROGRAM;
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_machine::{Engine, KeyEvent, Persistent, Picture};
 use symphony_simulator::live::{Live, Notice, Stroke, Terms, Typist};
@@ -75,11 +76,15 @@ impl Game {
     /// Builds the program and powers the machine on.
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host, setup: &Ts<Setup>) -> Result<Game, Refusal> {
-        let (setup, files) = (receive(setup)?, Dropped::new(&host));
+        let (mut setup, files) = (receive(setup)?, Dropped::new(&host));
         let (hardware, wiring_doubts) = match &setup.cpu {
             Some(cpu) => cpu.wire(&host, &files)?,
             None => (Hardware::Ideal, Diagnostics::default()),
         };
+        // Painted mazes have a persistent memory apart, with their score where the stock maze's is.
+        if setup.order.maze.is_some() && setup.order.program == DEFAULT_PROGRAM {
+            setup.order.settings.push(("STOCK_MAZE".into(), 0));
+        }
         let program = Arc::new(setup.order.build(&host, &files)?);
         let record = setup.record.and_then(|text| unpack(&text, Persistent::SIZE as usize));
         let mut script = Script::default();
