@@ -1,0 +1,189 @@
+//! Runs a task's cases on a circuit.
+
+use symphony_circuit::{Choice, Devices, Evaluator, State, Stop};
+use symphony_machine::KeyboardMode;
+
+use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
+
+/// The choices that a run would stop for. A circuit is judged as they were made.
+const CHOICES: [Choice; 3] =
+    [Choice::TrailingZerosOfZero, Choice::LongSignedShift, Choice::LongRotation];
+/// The most failing cases that are shortened.
+const WITNESSES: usize = 6;
+
+/// How far a diagnosis has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// It is running the checks.
+    Checking {
+        /// The cases that have run.
+        done: usize,
+        /// All of them.
+        of: usize,
+    },
+    /// It is looking for a repair.
+    Repairing {
+        /// The repairs that it has tried.
+        tried: usize,
+    },
+}
+
+/// What the checks showed of a circuit that fails.
+pub struct Evidence<'a, T: Task> {
+    pub subject: Subject,
+    pub failing: Vec<&'a T::Case>,
+    /// Of the sample.
+    pub passing: Vec<&'a T::Case>,
+    /// Failing cases made short, the shortest first.
+    pub witnesses: Vec<T::Case>,
+}
+
+pub struct Checker<'a, T> {
+    pub task: &'a T,
+    pub progress: &'a mut dyn FnMut(Progress),
+    /// How many parts have been evaluated: a measure of time that is the same on every host.
+    pub work: u64,
+    /// All zeros between runs, and kept since making them would take longer than a run.
+    rams: Vec<Vec<u8>>,
+    evaluator: Evaluator,
+    /// The cases at which `passes_all` has stopped, the latest first.
+    counterexamples: Vec<usize>,
+}
+
+impl<'a, T: Task> Checker<'a, T> {
+    pub fn new(task: &'a T, progress: &'a mut dyn FnMut(Progress)) -> Self {
+        let (rams, counterexamples) = (Vec::new(), Vec::new());
+        Checker { task, progress, work: 0, rams, evaluator: Evaluator::new(), counterexamples }
+    }
+
+    /// Runs the sample, and then on until there are failures enough. `None` if there are none.
+    pub fn examine(&mut self, subject: Subject) -> Option<Evidence<'a, T>> {
+        let (task, mut failing, mut passing) = (self.task, Vec::new(), Vec::new());
+        for (done, case) in task.cases().iter().enumerate() {
+            let is_in_sample = done < task.sample().len();
+            if !is_in_sample && failing.len() >= WITNESSES {
+                break;
+            }
+            (self.progress)(Progress::Checking { done, of: task.cases().len() });
+            match self.passes(&subject, case) {
+                true => passing.extend(is_in_sample.then_some(case)),
+                false => failing.push(case),
+            }
+        }
+        let spread = failing.iter().step_by(failing.len().div_ceil(WITNESSES).max(1));
+        let shorten = |case: &&_| task.shorten(case, &mut |it| self.failing_tick(&subject, it));
+        let mut witnesses: Vec<_> = spread.map(shorten).collect();
+        witnesses.sort_by_key(Case::ticks);
+        (!failing.is_empty()).then_some(Evidence { subject, failing, passing, witnesses })
+    }
+
+    pub fn passes_all(&mut self, subject: &Subject) -> bool {
+        let cases = self.task.cases();
+        let mut order = self.counterexamples.clone().into_iter().chain(0..cases.len());
+        let Some(failed) = order.find(|&it| !self.passes(subject, &cases[it])) else { return true };
+        self.counterexamples.retain(|&it| it != failed);
+        self.counterexamples.insert(0, failed);
+        false
+    }
+
+    pub fn passes(&mut self, subject: &Subject, case: &T::Case) -> bool {
+        self.failing_tick(subject, case).is_none()
+    }
+
+    pub fn failing_tick(&mut self, subject: &Subject, case: &T::Case) -> Option<usize> {
+        let task = self.task;
+        self.run(subject, case, case.ticks(), |seen| task.judge(case, seen).map(|_| seen.tick))
+    }
+
+    pub fn record(&mut self, subject: &Subject, case: &T::Case) -> Run<T> {
+        let (task, mut nets, mut stores) = (self.task, Vec::new(), Vec::new());
+        let failure = self.run(subject, case, case.ticks(), |seen| {
+            nets.push((0..subject.netlist.nets().len()).map(|it| seen.evaluator.net(it)).collect());
+            stores.push(seen.evaluator.stores().to_vec());
+            task.judge(case, seen).map(|symptom| Failure { tick: seen.tick, symptom })
+        });
+        Run { subject: subject.clone(), case: case.clone(), nets, stores, failure }
+    }
+
+    /// Runs so many ticks from a reset, or until `after_tick` gives something.
+    pub fn run<B>(
+        &mut self,
+        subject: &Subject,
+        case: &T::Case,
+        ticks: usize,
+        mut after_tick: impl FnMut(&Observation) -> Option<B>,
+    ) -> Option<B> {
+        let Checker { task, rams, evaluator, work, .. } = self;
+        let netlist = &*subject.netlist;
+        rams.resize(netlist.rams().len(), Vec::new());
+        for (bytes, ram) in rams.iter_mut().zip(netlist.rams()) {
+            if bytes.len() < ram.size {
+                *bytes = vec![0; ram.size];
+            }
+        }
+        let mut written = Vec::with_capacity(8 * case.ticks());
+        task.load(subject, case, |ram, address, byte| {
+            rams[ram][address] = byte;
+            written.push((ram, address));
+        });
+
+        let mut state = State { reported: CHOICES.into(), ..State::new(netlist) };
+        let (outputs, settings) = (Vec::new(), Vec::new());
+        let mut devices = CaseDevices { case, keys_taken: 0, inputs_taken: 0, outputs, settings };
+        let end = (0..ticks).find_map(|tick| {
+            *work += netlist.parts().len() as u64;
+            devices.outputs.clear();
+            devices.settings.clear();
+            let short = match evaluator.step(netlist, &mut state, rams, &mut devices) {
+                Some(Stop::ShortCircuit(short)) => Some(short),
+                _ => None,
+            };
+            for store in evaluator.stores() {
+                written.extend(changes(store).map(|address| (store.ram, address)));
+            }
+            let CaseDevices { outputs, settings, .. } = &devices;
+            after_tick(&Observation { subject, tick, evaluator, rams, outputs, settings, short })
+        });
+        written.into_iter().for_each(|(ram, address)| rams[ram][address] = 0);
+        end
+    }
+}
+
+/// They give what a case says, and keep what they were sent in this tick.
+struct CaseDevices<'a, C> {
+    case: &'a C,
+    keys_taken: usize,
+    inputs_taken: usize,
+    outputs: Vec<u64>,
+    settings: Vec<(usize, Setting)>,
+}
+
+impl<C: Case> Devices for CaseDevices<'_, C> {
+    fn time(&self, tick: u64) -> u64 {
+        self.case.time(tick as usize)
+    }
+
+    fn key(&self, _: u64, _: KeyboardMode) -> Option<u16> {
+        self.case.keys().get(self.keys_taken).copied()
+    }
+
+    fn take_key(&mut self, _: u64) {
+        self.keys_taken += 1;
+    }
+
+    fn input(&self, _: u64) -> Option<u64> {
+        Some(self.case.inputs().get(self.inputs_taken).copied().unwrap_or(0).into())
+    }
+
+    fn take_input(&mut self, _: u64) {
+        self.inputs_taken += 1;
+    }
+
+    fn output(&mut self, _: u64, value: u64) {
+        self.outputs.push(value);
+    }
+
+    fn screen(&mut self, _: u64, screen: usize, number: u8, value: u64) {
+        self.settings.push((screen, Setting { number, value }));
+    }
+}

@@ -1,0 +1,6 @@
+//! Finds the components and nets of the saved schematics that could be at fault.
+
+pub mod design;
+pub mod rank;
+pub mod schematic;
+pub mod trace;

@@ -1,0 +1,117 @@
+//! Ranks the components when no repair makes every check pass.
+
+use std::collections::BTreeMap;
+
+use symphony_circuit::Op;
+
+use super::design::{ComponentId, Design};
+use super::trace::{Paths, Slice, Trace};
+use crate::check::{Checker, Evidence};
+use crate::task::{Case, Task};
+
+const SUSPECTS: usize = 8;
+/// The most passing cases that are traced, and the ticks that make one too long for that.
+const PASSING: usize = 96;
+const LONG: usize = 8;
+
+/// A reason to suspect a component.
+#[derive(Clone, Copy)]
+pub struct Clue {
+    pub id: ComponentId,
+    pub weight: f32,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// It is in the traces of so many cases.
+    Traced { failing: Share, passing: Share },
+    /// Nothing drives this input of it.
+    Undriven { pin: usize },
+    /// A change to it makes so many of the failing cases pass, and so many others fail.
+    Changed { fixed: Share, broken: usize },
+}
+
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub count: usize,
+    pub of: usize,
+}
+
+impl Share {
+    fn among(slices: &[Slice], has: impl Fn(&&Slice) -> bool) -> Share {
+        Share { count: slices.iter().filter(has).count(), of: slices.len() }
+    }
+
+    fn ratio(self) -> f32 {
+        self.count as f32 / self.of.max(1) as f32
+    }
+}
+
+/// What the traces of failing and of passing cases say.
+pub fn clues<T: Task>(
+    checker: &mut Checker<T>,
+    design: &Design,
+    evidence: &Evidence<T>,
+) -> Vec<Clue> {
+    let (task, subject, mut clues) = (checker.task, &evidence.subject, Vec::new());
+    for paths in [Paths::Active, Paths::All] {
+        let mut slice =
+            |case| Trace::new(task, &checker.record(subject, case), paths).slice(design);
+        let bad: Vec<Slice> = evidence.witnesses.iter().map(&mut slice).collect();
+        let short = evidence.passing.iter().copied().filter(|it| it.ticks() < LONG);
+        let good: Vec<Slice> = short.take(PASSING).map(slice).collect();
+        for id in design.ids() {
+            let [failing, passing] =
+                [&bad, &good].map(|all| Share::among(all, |it| it.components.contains(&id)));
+            if failing.count > 0 {
+                // Ochiai's measure.
+                let weight = failing.ratio() / (failing.ratio() + passing.ratio()).sqrt() / 2.0;
+                clues.push(Clue { id, weight, reason: Reason::Traced { failing, passing } });
+            }
+        }
+        if paths == Paths::All {
+            undriven_inputs(design, &bad, &good, &mut clues);
+        }
+    }
+    clues
+}
+
+fn undriven_inputs(design: &Design, bad: &[Slice], good: &[Slice], clues: &mut Vec<Clue>) {
+    for (index, schematic) in design.schematics.iter().enumerate() {
+        for (net, pins) in schematic.nets().into_iter().enumerate() {
+            let share = |all| Share::among(all, |it| it.nets.contains(&(index, net))).ratio();
+            if share(bad) == 0.0 || schematic.has_output(&pins) {
+                continue;
+            }
+            for pin in pins {
+                let input = &schematic.pins[pin];
+                let id = ComponentId { schematic: index, component: input.component };
+                // A pin is often left bare to stand for 0, but a wire is drawn to carry something.
+                let weight = match &*input.name {
+                    _ if schematic.saved.has_wire(input.point) => 2.0,
+                    "enable" | "save" | "select" | "address" => 1.5,
+                    "carry in" | "disable" => 0.05,
+                    _ if design.component(id).kind.op() == Some(Op::Join) => 0.1,
+                    _ => 0.4,
+                };
+                let weight = weight * share(bad) * (1.0 - 0.8 * share(good));
+                clues.push(Clue { id, weight, reason: Reason::Undriven { pin } });
+            }
+        }
+    }
+}
+
+/// The likeliest components first, each with the sum of its clues and the reason of the strongest.
+pub fn suspects(clues: impl IntoIterator<Item = Clue>) -> Vec<Clue> {
+    let mut grouped: BTreeMap<ComponentId, Vec<Clue>> = BTreeMap::new();
+    clues.into_iter().for_each(|clue| grouped.entry(clue.id).or_default().push(clue));
+    let sum = |clues: Vec<Clue>| {
+        let strongest = clues.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?;
+        Some(Clue { weight: clues.iter().map(|it| it.weight).sum(), ..*strongest })
+    };
+    let mut ranked: Vec<Clue> = grouped.into_values().filter_map(sum).collect();
+    ranked.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    ranked.truncate(SUSPECTS);
+    ranked
+}

@@ -1,0 +1,30 @@
+//! Turns, and moves by a few cells, that bring more of a component's pins onto wires.
+
+use std::cmp::Reverse;
+
+use symphony_circuit::{Component, Point};
+
+use super::component::Change;
+use super::edit::{Edit, Family, family};
+use crate::locate::design::{ComponentId, Design};
+use crate::locate::schematic::pins_of;
+
+/// How many cells a component may lie from its wires.
+const CELLS: i16 = 6;
+
+pub fn moves(design: &Design, id: ComponentId) -> Family {
+    let (saved, component) = (&design.schematics[id.schematic].saved, design.component(id));
+    let upright = Component { position: Point::default(), rotation: 0, ..component.clone() };
+    let pins = pins_of(0, &upright, &design.schematics);
+    let wired = |&(at, rotation): &(Point, u8)| {
+        pins.iter().filter(|it| saved.has_wire(at.plus(it.point.turned(rotation)))).count()
+    };
+    let (at, rotation) = (component.position, component.rotation);
+    let steps = (-CELLS..=CELLS).flat_map(|x| (-CELLS..=CELLS).map(move |y| Point::new(x, y)));
+    let all = steps.map(|step| (at.plus(step), rotation)).chain((0..4).map(|turn| (at, turn)));
+    let now = wired(&(at, rotation));
+    let mut better: Vec<_> = all.filter(|it| now < pins.len() && wired(it) > now).collect();
+    better.sort_by_key(|it| Reverse(wired(it)));
+    let best = better.into_iter().take(3);
+    family(best.map(|(to, rotation)| Edit::Component(id, Change::Move { to, rotation })))
+}

@@ -1,0 +1,128 @@
+//! Takes a Symphony through the steps.
+
+use symphony_circuit::{Circuit, Foundry, Kind, Link, Netlist, Problem};
+use symphony_machine::Decoder;
+
+use crate::check::{Checker, Progress};
+use crate::locate::{design::Design, trace::Slice};
+use crate::repair::component::Change;
+use crate::repair::{edit::Edit, example::Example, search::Search};
+use crate::task::symphony::inspect::{self, Defect};
+use crate::task::symphony::{Symphony, program::FULL_MEMORY, timing};
+use crate::task::{Case, Subject, Task, Unjudged};
+use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
+
+/// Compares a circuit with a right CPU for the instruction set that `decoder` stands for, and looks
+/// for the cause of any difference. `progress` is called often, so it should be quick.
+pub fn diagnose(
+    circuit: &Circuit,
+    foundry: &Foundry,
+    decoder: &Decoder,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Diagnosis, Unjudged> {
+    let saved = match Netlist::new(circuit, foundry) {
+        Err(error) if error.problem != Problem::Loop => return Err(Unjudged::Circuit(error)),
+        saved => saved,
+    };
+    let mut design = Design::new(circuit, foundry);
+    let mut diagnosis = Diagnosis::new(Snapshot::new(&design));
+    if let Some(ports) = saved.as_ref().ok().and_then(inspect::unstacked_ports) {
+        diagnosis.findings.push(tell::defects::unstacked(ports));
+        return Ok(diagnosis);
+    }
+    let netlist = design.netlist_without_loops().map_err(Unjudged::Circuit);
+    let inspected = netlist.and_then(|it| Ok((Symphony::new(&it, decoder)?, it)));
+    if let (Err(_), Err(error)) = (&inspected, &saved) {
+        diagnosis.findings.push(tell::defects::unbroken_loop(error));
+        return Ok(diagnosis);
+    }
+    let (task, netlist) = inspected?;
+    let language = &task.spec.language;
+    (diagnosis.forms, diagnosis.programs) = (language.forms.len(), task.cases().len());
+    for defect in &task.defects {
+        let repair = repair_of(defect, &design, &netlist);
+        diagnosis.add_defect(defect, &netlist, &design, repair.as_slice(), language);
+        design = repair.iter().fold(design, |design, edit| edit.apply(&design));
+    }
+    diagnosis.is_mended = diagnosis.findings.iter().all(|it| !it.repairs.is_empty());
+
+    let mut search = Search::new(Checker::new(&task, progress));
+    match &saved {
+        Err(error) => {
+            let repairs = search.break_loop(&design, &Slice::of_loop(&design, error));
+            diagnosis.is_mended &= !repairs.is_empty();
+            diagnosis.add_loop(error, &design, &repairs, language);
+        }
+        Ok(netlist) => {
+            run_programs(&mut search, &design, &mut diagnosis)?;
+            diagnosis.add_guesses(netlist);
+        }
+    }
+    Ok(diagnosis)
+}
+
+fn repair_of(defect: &Defect, design: &Design, netlist: &Netlist) -> Option<Edit> {
+    let (origin, change) = match *defect {
+        Defect::TooSmall { ram, .. } => (ram, Change::Size(FULL_MEMORY)),
+        Defect::UnlinkedScreen { screen, link: Some(Link { target, inner, .. }) } => {
+            (screen, Change::Link { target, inner })
+        }
+        _ => return None,
+    };
+    Some(Edit::Component(design.id(netlist, origin), change))
+}
+
+/// Adds the mistakes that the programs show.
+fn run_programs(
+    search: &mut Search<Symphony>,
+    design: &Design,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), Unjudged> {
+    let task = search.checker.task;
+    let subject = design.subject(task).ok_or(Unjudged::Fetch)?;
+    let Some(evidence) = search.checker.examine(subject.clone()) else { return Ok(()) };
+    if let Some(table) = inspect::lookup_table(&subject.netlist, &task.layout) {
+        return Err(Unjudged::Table(table.into()));
+    }
+    if is_late_by_design(&mut search.checker, design, &subject) {
+        return Err(Unjudged::Timing);
+    }
+    let runs_nothing = evidence.passing.len() < task.sample().len() / 20;
+    let mistakes = search.mistakes(design, evidence, 0);
+    if runs_nothing && !task.has_level_fetch && mistakes.iter().all(|it| it.repairs.is_empty()) {
+        return Err(Unjudged::NotSymphony);
+    }
+    if !mistakes.last().is_some_and(|it| it.is_last) {
+        diagnosis.is_mended = false;
+        diagnosis.add_caveats(task, &subject.netlist, search.is_spent());
+    }
+    for (index, mistake) in mistakes.iter().enumerate() {
+        let example = Example::new(&mut search.checker, mistake);
+        diagnosis.add_mistake(task, mistake, &example, index == 0);
+    }
+    Ok(())
+}
+
+/// Whether it is late by design. One that works once its RAMs have no pipelines has a wrong setting.
+fn is_late_by_design(checker: &mut Checker<Symphony>, design: &Design, cpu: &Subject) -> bool {
+    if !is_late(checker, cpu) {
+        return false;
+    }
+    let rams = design.ids().filter(|&id| design.component(id).kind == Kind::RAM);
+    let edits = rams.map(|ram| Edit::Component(ram, Change::NoPipeline));
+    let fast = edits.fold(design.clone(), |design, edit| edit.apply(&design));
+    let Some(fast) = fast.subject(checker.task) else { return true };
+    let sample = checker.task.sample();
+    is_late(checker, &fast)
+        || 2 * sample.iter().filter(|it| checker.passes(&fast, it)).count() < sample.len()
+}
+
+/// Whether some instruction has the right effects, but in later ticks than on a Symphony.
+fn is_late(checker: &mut Checker<Symphony>, cpu: &Subject) -> bool {
+    let Symphony { spec, layout, .. } = checker.task;
+    timing::has_more_state(&cpu.netlist, spec)
+        && timing::programs(spec).any(|program| {
+            let judge = timing::lateness(layout, &program);
+            checker.run(cpu, &program, timing::PATIENCE * program.ticks(), judge) == Some(true)
+        })
+}

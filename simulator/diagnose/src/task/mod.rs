@@ -1,0 +1,143 @@
+//! What a right circuit does: the cases that it may be given, and a judgement of what was seen.
+
+pub mod symphony;
+
+use std::sync::Arc;
+
+use symphony_circuit::{
+    Error, Evaluator, Netlist, Pin, Place, ShortCircuit, Store, Terminal, UnclearProgram, mask,
+};
+
+/// `check`, `locate` and `repair` know no more of a task than this.
+pub trait Task: Sized {
+    type Case: Case;
+    /// What a circuit did wrong in a tick.
+    type Symptom;
+
+    fn cases(&self) -> &[Self::Case];
+    /// The first of the cases, which between them try everything once.
+    fn sample(&self) -> &[Self::Case];
+    /// The inputs of parts that are judged in every tick. `None` if the netlist lacks one.
+    fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>>;
+    /// Calls `write` with the RAM, address and value of each byte that a case starts with.
+    fn load(&self, subject: &Subject, case: &Self::Case, write: impl FnMut(usize, usize, u8));
+    fn judge(&self, case: &Self::Case, seen: &Observation) -> Option<Self::Symptom>;
+    /// Where a run's symptom showed, or if it has none, where its last tick was judged.
+    fn observed(&self, run: &Run<Self>) -> Observed;
+    /// A failing case with nothing left to take out.
+    fn shorten(&self, case: &Self::Case, fails: FailingTick<Self::Case>) -> Self::Case;
+    /// The same, with values as plain as will do. This takes many more runs.
+    fn simplify(&self, case: &Self::Case, fails: FailingTick<Self::Case>) -> Self::Case;
+    /// Whether the player has changed the task, so that a mistake is as likely to lie there.
+    fn is_custom(&self) -> bool;
+    /// Sets of alternative amendments that bear on a case.
+    fn amendments(&self, case: &Self::Case) -> impl Iterator<Item = Vec<Amendment>>;
+}
+
+/// Runs a case, and gives the tick in which it fails.
+pub type FailingTick<'a, Case> = &'a mut dyn FnMut(&Case) -> Option<usize>;
+
+/// What a circuit is given in one run from a reset.
+pub trait Case: Clone {
+    fn ticks(&self) -> usize;
+    /// What the level's input and the keyboard give, one value for each read.
+    fn inputs(&self) -> &[u32];
+    fn keys(&self) -> &[u16];
+    fn time(&self, tick: usize) -> u64;
+}
+
+/// A change to the task, not the circuit: bits to flip in the words that an ISA gives some forms.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Amendment {
+    pub forms: Vec<u8>,
+    pub flipped: u32,
+}
+
+/// The circuit under test.
+#[derive(Clone)]
+pub struct Subject {
+    pub netlist: Arc<Netlist>,
+    pub probes: Vec<Terminal>,
+    pub amendments: Vec<Amendment>,
+}
+
+impl Subject {
+    pub fn input(&self, input: Terminal) -> Pin {
+        self.netlist.parts()[input.part].inputs[input.pin]
+    }
+}
+
+/// What was seen of a tick that has just been done.
+pub struct Observation<'a> {
+    pub subject: &'a Subject,
+    pub tick: usize,
+    pub evaluator: &'a Evaluator,
+    pub rams: &'a [Vec<u8>],
+    pub outputs: &'a [u64],
+    /// Each with its screen.
+    pub settings: &'a [(usize, Setting)],
+    pub short: Option<ShortCircuit>,
+}
+
+/// What a screen is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub number: u8,
+    pub value: u64,
+}
+
+/// The first thing that a circuit did wrong.
+pub struct Failure<Symptom> {
+    pub tick: usize,
+    pub symptom: Symptom,
+}
+
+/// A case as it ran, with the nets and the stores of each tick up to its failure.
+pub struct Run<T: Task> {
+    pub subject: Subject,
+    pub case: T::Case,
+    pub nets: Vec<Vec<Option<u64>>>,
+    pub stores: Vec<Vec<Store>>,
+    pub failure: Option<Failure<T::Symptom>>,
+}
+
+impl<T: Task> Run<T> {
+    pub fn pin(&self, tick: usize, pin: Pin) -> u64 {
+        self.nets[tick][pin.net].unwrap_or(0) & mask(pin.width)
+    }
+}
+
+/// What a judgement rested on, which is where a trace starts.
+pub struct Observed {
+    pub parts: Vec<usize>,
+    /// Whether the subject's probes count too.
+    pub has_probes: bool,
+    pub net: Option<usize>,
+    /// A RAM whose every store is judged, so that it cannot hide an earlier fault.
+    pub judged_ram: Option<usize>,
+}
+
+/// Why a circuit can be neither passed nor blamed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unjudged {
+    /// It cannot be run, for another reason than a circular dependency.
+    Circuit(Error),
+    /// It has no clear main memory.
+    Memory(UnclearProgram),
+    /// It has no clear program counter.
+    Fetch,
+    /// No program could show a result.
+    NoOutput,
+    /// It does the right things in other ticks.
+    Timing,
+    /// It fails, but perhaps only for want of this RAM's data.
+    Table(Box<Place>),
+    /// It has nothing in common with a Symphony.
+    NotSymphony,
+}
+
+/// The addresses whose bytes a store changes.
+pub fn changes(store: &Store) -> impl Iterator<Item = usize> {
+    let bytes = (store.address..).zip(store.old_bytes().iter().zip(store.new_bytes()));
+    bytes.filter(|(_, (old, new))| old != new).map(|(address, _)| address)
+}

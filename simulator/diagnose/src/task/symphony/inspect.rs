@@ -1,0 +1,170 @@
+//! Finds a CPU's memories and devices, and what is amiss with them, without a run.
+
+use std::cmp::Reverse;
+
+use symphony_circuit::{Anatomy, InitialData, Kind, Link, Netlist, Op, Origin, Place};
+use symphony_machine::{Decoder, Operation};
+
+use super::compare::Layout;
+use super::language::{Form, Language};
+use super::program::{AddressSpace, FULL_MEMORY, Spec};
+use crate::task::Unjudged;
+
+/// What is taken for granted of a persistent memory that cannot be told from other RAMs.
+const SMALLEST_RAM: usize = 256;
+
+/// Something amiss that needs no run. The last two are no mistakes.
+pub enum Defect {
+    /// This form and its like cannot work, and are left out of the checks.
+    NoDevice(Form),
+    /// A memory has fewer than `least_bytes`.
+    TooSmall { memory: Memory, ram: Origin },
+    /// `link` is what it should have, if one can reach main memory.
+    UnlinkedScreen { screen: Origin, link: Option<Link> },
+    /// A memory has enough for the level, but not for every program.
+    SmallerThanCampaign { memory: Memory, ram: Origin, bytes: usize },
+    /// No program can tell.
+    LittleEndianRegisters(Origin),
+}
+
+#[derive(Clone, Copy)]
+pub enum Memory {
+    Main,
+    Persistent,
+}
+
+impl Memory {
+    /// What an immediate can reach of the one, and what the level's check uses of the other.
+    pub fn least_bytes(self) -> usize {
+        if matches!(self, Memory::Main) { 1 << 16 } else { 1000 }
+    }
+}
+
+pub struct Inspection<'a> {
+    netlist: &'a Netlist,
+    pub layout: Layout,
+    pub spec: Spec,
+    pub defects: Vec<Defect>,
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(netlist: &'a Netlist, decoder: &Decoder) -> Result<Self, Unjudged> {
+        let anatomy = Anatomy::find(netlist).map_err(Unjudged::Memory)?;
+        let Anatomy { program: main, registers, persistent, .. } = anatomy;
+        let fetch = netlist.parts()[anatomy.fetch.ok_or(Unjudged::Fetch)?].origin;
+        let layout = Layout { fetch, main, registers, persistent, screens: Vec::new() };
+        let spec = Spec {
+            language: Language::new(decoder),
+            main: AddressSpace::new(FULL_MEMORY as usize),
+            persistent: AddressSpace::part_of_unknown(SMALLEST_RAM),
+        };
+        let mut it = Inspection { netlist, layout, spec, defects: Vec::new() };
+        it.devices();
+        let language = &it.spec.language;
+        if !language.has(Form::OUT) && !language.has(Form::STORE_32.immediate()) {
+            return Err(Unjudged::NoOutput);
+        }
+        if let Some(ram) = persistent.filter(|_| language.has(Form::PSTORE)) {
+            it.spec.persistent = it.memory(Memory::Persistent, ram);
+        }
+        it.spec.main = it.memory(Memory::Main, main);
+        it.screens();
+        if let Some(ram) = registers.filter(|&ram| netlist.rams()[ram].little_endian) {
+            it.defects.push(Defect::LittleEndianRegisters(ram_origin(netlist, ram)));
+        }
+        Ok(it)
+    }
+
+    fn devices(&mut self) {
+        use Operation::*;
+        let has = |kind| self.netlist.parts().iter().any(|part| part.kind == kind);
+        let known_rams = 1 + usize::from(self.layout.registers.is_some());
+        for (is_there, operations) in [
+            (has(Kind::SWITCHED_INPUT), &[In][..]),
+            (has(Kind::SWITCHED_OUTPUT), &[Out]),
+            (has(Kind::KEYBOARD), &[Keyboard]),
+            (has(Kind::SCREEN), &[Screen]),
+            (has(Kind::TIME), &[Time0, Time1]),
+            (self.netlist.rams().len() > known_rams, &[PersistentLoad, PersistentStore]),
+        ] {
+            let forms = &mut self.spec.language.forms;
+            let needs = |form: &Form| !is_there && operations.contains(&form.operation());
+            self.defects.extend(forms.iter().copied().find(needs).map(Defect::NoDevice));
+            forms.retain(|form| !needs(form));
+        }
+    }
+
+    fn memory(&mut self, memory: Memory, ram: usize) -> AddressSpace {
+        let (bytes, ram) = (self.netlist.rams()[ram].size, ram_origin(self.netlist, ram));
+        if bytes < memory.least_bytes() {
+            self.defects.push(Defect::TooSmall { memory, ram });
+            return AddressSpace::new(FULL_MEMORY as usize);
+        }
+        if bytes < FULL_MEMORY as usize {
+            self.defects.push(Defect::SmallerThanCampaign { memory, ram, bytes });
+        }
+        AddressSpace::new(bytes)
+    }
+
+    /// Those that show main memory are judged. If none does, the first that is wired should.
+    fn screens(&mut self) {
+        let (netlist, screens, main) = (self.netlist, self.netlist.screens(), self.layout.main);
+        if !self.spec.language.forms.iter().any(|form| form.operation() == Operation::Screen) {
+            return;
+        }
+        let part = |screen: usize| &netlist.parts()[screens[screen].part];
+        let is_wired =
+            |&screen: &usize| !netlist.nets()[part(screen).inputs[0].net].drivers.is_empty();
+        let mut judged: Vec<usize> = (0..screens.len()).filter(is_wired).collect();
+        if judged.is_empty() {
+            judged.extend(0..screens.len());
+        }
+        if judged.iter().any(|&screen| screens[screen].ram == Some(main)) {
+            judged.retain(|&screen| screens[screen].ram == Some(main));
+        } else if let Some(&screen) = judged.first() {
+            let (screen, ram) = (part(screen).origin, ram_origin(netlist, main));
+            let id = |origin: Origin| netlist.component(origin).id;
+            let mut holders = [ram].into_iter().chain(netlist.enclosing(ram));
+            let beside = holders.find(|it| it.instance == screen.instance);
+            let inner = |holder| if holder == ram { 0 } else { id(ram) };
+            let link =
+                beside.map(|it| Link { target: id(it), inner: inner(it), ..Link::default() });
+            self.defects.push(Defect::UnlinkedScreen { screen, link });
+        }
+        self.layout.screens = judged;
+    }
+}
+
+fn ram_origin(netlist: &Netlist, ram: usize) -> Origin {
+    netlist.parts()[netlist.rams()[ram].part].origin
+}
+
+pub fn is_level_fetch(netlist: &Netlist, port: Origin) -> bool {
+    netlist.component(port).label.trim().eq_ignore_ascii_case("Instruction")
+}
+
+/// If the fetch port belongs to no RAM, nothing can be checked. Gives it and the loose ports beside it.
+pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<Place>> {
+    let loose = netlist.parts().iter().filter(|part| part.kind.is_port() && part.op == Op::Inert);
+    let is_read = |net: usize| !netlist.nets()[net].readers.is_empty();
+    let fetch = loose.clone().find(|part| {
+        is_level_fetch(netlist, part.origin) && part.outputs.iter().any(|it| is_read(it.net))
+    })?;
+    let beside = loose.filter(|part| part.origin.instance == fetch.origin.instance);
+    let mut places: Vec<_> = beside.map(|part| netlist.place(part.origin)).collect();
+    // A stack is built from below, so its lowest loose port is where it breaks.
+    places.sort_by_key(|place| Reverse(place.position.y));
+    Some(places)
+}
+
+/// A RAM that starts with data of the player's own, and that matters: microcode, perhaps.
+pub fn lookup_table(netlist: &Netlist, layout: &Layout) -> Option<Place> {
+    let matters = netlist.parts_that_matter();
+    let known = [Some(layout.main), layout.registers, layout.persistent];
+    let (index, _) = netlist.rams().iter().enumerate().find(|(index, ram)| {
+        !known.contains(&Some(*index))
+            && !matches!(ram.initial_data, InitialData::Zeros | InitialData::Persistent)
+            && ram.ports.iter().any(|&port| matters[port] && netlist.parts()[port].op.is_load())
+    })?;
+    Some(netlist.place(ram_origin(netlist, index)))
+}

@@ -1,0 +1,200 @@
+//! What a diagnosis found, and its text for a player.
+
+use std::fmt;
+
+use symphony_circuit::Place;
+
+use super::snapshot::Snapshot;
+
+/// The outcome for a circuit that could be judged. Its `Display` is the text for a player.
+#[derive(Clone, Debug)]
+pub struct Diagnosis {
+    /// The mistakes. Each was found with the likeliest repair of those before it in place.
+    pub findings: Vec<Finding>,
+    /// What is worth knowing, but no mistake.
+    pub remarks: Vec<Remark>,
+    /// Whether every check passed with the likeliest repair of each finding in place.
+    pub is_mended: bool,
+    /// How many forms of instructions the checks have.
+    pub forms: usize,
+    /// How many programs they have.
+    pub programs: usize,
+    pub(super) snapshot: Snapshot,
+}
+
+/// One mistake.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    /// What goes wrong, in a sentence.
+    pub symptom: String,
+    /// A program that shows it, from which no instruction can be left out; empty if none is needed.
+    pub program: Vec<Line>,
+    /// Repairs that were tried and that put it right, the likeliest first.
+    pub repairs: Vec<Repair>,
+    /// The likeliest first.
+    pub suspects: Vec<Suspect>,
+}
+
+/// An instruction of a failing program.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// Where it lies in memory.
+    pub address: u32,
+    /// In assembly.
+    pub text: String,
+    /// What it does on a right CPU; may be empty.
+    pub comment: String,
+    /// Whether this is where the circuit goes wrong.
+    pub is_wrong: bool,
+}
+
+/// A change that was tried in memory.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    /// Such as "the Add at (12, -4) in the main circuit is 16 bits wide".
+    pub cause: String,
+    /// What follows "With", such as "it set to 32 bits".
+    pub remedy: String,
+}
+
+/// A component that may be at fault.
+#[derive(Clone, Debug)]
+pub struct Suspect {
+    /// Which.
+    pub place: Place,
+    /// Why.
+    pub reason: String,
+}
+
+/// Something that a player should know.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    /// One or two sentences.
+    pub text: String,
+    /// The component that it is about.
+    pub place: Option<Place>,
+}
+
+/// A piece of the account of a finding.
+pub(super) enum Passage<'a> {
+    Symptom(&'a str),
+    Cause(String),
+    Text(String),
+    List(Vec<String>),
+    Program(&'a [Line]),
+}
+
+impl Diagnosis {
+    pub(crate) fn new(snapshot: Snapshot) -> Diagnosis {
+        let (findings, remarks) = (Vec::new(), Vec::new());
+        Diagnosis { findings, remarks, is_mended: false, forms: 0, programs: 0, snapshot }
+    }
+
+    /// Whether the circuit is right as it was saved.
+    pub fn passes(&self) -> bool {
+        self.findings.is_empty()
+    }
+
+    /// The suspects of all findings, the likeliest first.
+    pub fn suspects(&self) -> Vec<&Suspect> {
+        let most = self.findings.iter().map(|it| it.suspects.len()).max().unwrap_or(0);
+        let mut all: Vec<&Suspect> = Vec::new();
+        for rank in 0..most {
+            for suspect in self.findings.iter().filter_map(|it| it.suspects.get(rank)) {
+                if all.iter().all(|known| known.place != suspect.place) {
+                    all.push(suspect);
+                }
+            }
+        }
+        all
+    }
+
+    /// The gist: that all is well, or the first mistake and its likeliest cause.
+    pub fn summary(&self) -> String {
+        if self.passes() {
+            return self.all_clear();
+        }
+        let gist = self.account(0).into_iter().filter_map(|passage| match passage {
+            Passage::Symptom(text) => Some(text.to_owned()),
+            Passage::Cause(text) => Some(text),
+            _ => None,
+        });
+        gist.collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn all_clear(&self) -> String {
+        let Diagnosis { forms, programs, .. } = self;
+        format!("Every check passes: {programs} programs, over {forms} forms of instructions.")
+    }
+
+    pub(super) fn account(&self, index: usize) -> Vec<Passage<'_>> {
+        let Finding { symptom, program, repairs, suspects } = &self.findings[index];
+        let is_last = index + 1 == self.findings.len();
+        let mut passages = vec![Passage::Symptom(symptom)];
+        if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
+            let is_sure = self.is_mended || program.is_empty();
+            let (likely, too) = (
+                if is_sure { "Likely" } else { "Possible" },
+                if index > 0 { " as well" } else { "" },
+            );
+            let outcome = match is_last {
+                true if self.is_mended => "every check passes",
+                true => "the checks that can be run pass",
+                false if is_sure => "that is mended, but there is more",
+                false => "that program runs right, but other checks still fail",
+            };
+            passages.push(Passage::Cause(format!("{likely} cause: {cause}.")));
+            passages.push(Passage::Text(format!("With {remedy}{too}, {outcome}.")));
+            if !others.is_empty() {
+                let other = |it: &Repair| format!("{}; with {}", it.cause, it.remedy);
+                passages.push(Passage::Text("Other repairs do as well:".to_owned()));
+                passages.push(Passage::List(others.iter().map(other).collect()));
+            }
+        }
+        if !suspects.is_empty()
+            && (repairs.is_empty() || !self.is_mended && !is_last && !program.is_empty())
+        {
+            let suspect = |it: &Suspect| format!("{}: {}", it.place, it.reason);
+            let text =
+                "No repair was found that makes the checks pass. The suspects, likeliest first:";
+            passages.push(Passage::Text(text.to_owned()));
+            passages.push(Passage::List(suspects.iter().map(suspect).collect()));
+        }
+        passages.extend((!program.is_empty()).then_some(Passage::Program(program)));
+        passages
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mark, Line { address, text, comment, .. }) =
+            (if self.is_wrong { '>' } else { ' ' }, self);
+        let comment = if comment.is_empty() { String::new() } else { format!("; {comment}") };
+        f.write_str(format!("{mark} {address:8X}  {text:26}{comment}").trim_end())
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.passes() {
+            writeln!(f, "{}", self.all_clear())?;
+        }
+        for index in 0..self.findings.len() {
+            f.write_str(if index > 0 { "\n" } else { "" })?;
+            for passage in self.account(index) {
+                match passage {
+                    Passage::Symptom(text) => writeln!(f, "{text}")?,
+                    Passage::Cause(text) | Passage::Text(text) => writeln!(f, "{text}")?,
+                    Passage::List(items) => {
+                        (1..).zip(items).try_for_each(|(n, item)| writeln!(f, "  {n}. {item}"))?;
+                    }
+                    Passage::Program(lines) => {
+                        writeln!(f, "\nThe shortest program found that shows it:")?;
+                        lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+                    }
+                }
+            }
+        }
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "\nNote: {}", remark.text))
+    }
+}

@@ -1,0 +1,96 @@
+//! The box and the caption of a component. The game's own outlines are not known.
+
+use symphony_circuit::{Component, Kind, Point};
+
+use super::words::number;
+use crate::locate::schematic::Pin;
+
+/// In cells of the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl Area {
+    pub fn at(point: Point) -> Area {
+        let (x, y) = (point.x.into(), point.y.into());
+        Area { left: x, top: y, right: x, bottom: y }
+    }
+
+    pub fn and(self, other: Area) -> Area {
+        Area {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn grown(self, x: f32, y: f32) -> Area {
+        let Area { left, top, right, bottom } = self;
+        Area { left: left - x, top: top - y, right: right + x, bottom: bottom + y }
+    }
+
+    pub fn size(self) -> (f32, f32) {
+        (self.right - self.left, self.bottom - self.top)
+    }
+
+    pub fn middle(self) -> (f32, f32) {
+        ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
+    }
+
+    pub fn meets(self, other: Area) -> bool {
+        self.left <= other.right
+            && other.left <= self.right
+            && self.top <= other.bottom
+            && other.top <= self.bottom
+    }
+}
+
+/// The box of a component with these pins.
+pub fn body(component: &Component, pins: &[&Pin]) -> Area {
+    let corners: &[(i16, i16)] = match component.kind {
+        Kind::RAM => &[(-15, -7), (16, 7)],
+        Kind::SCREEN => &[(-26, -19), (26, 19)],
+        Kind::STORE_PORT => &[(16, 0)],
+        Kind::KEYBOARD => &[(0, 1)],
+        Kind::CONSTANT | Kind::INPUT | Kind::SWITCHED_INPUT => &[(-2, 0)],
+        Kind::OUTPUT | Kind::SWITCHED_OUTPUT => &[(2, 0)],
+        Kind::ON | Kind::OFF | Kind::TIME => &[(-1, 0)],
+        _ => &[],
+    };
+    let corners = corners.iter().map(|&(x, y)| component.pin_position(Point::new(x, y)));
+    let is_on_side = |pin: &Pin| match component.kind {
+        Kind::ADD | Kind::FULL_ADDER => pin.name.starts_with("carry"),
+        Kind::SWITCH | Kind::BIT_SWITCH => &*pin.name == "enable",
+        _ => false,
+    };
+    let pins = pins.iter().filter(|pin| !is_on_side(pin)).map(|pin| pin.point);
+    let area = pins.chain(corners).map(Area::at).fold(Area::at(component.position), Area::and);
+    // The pins stand out at the two ends.
+    let (width, height) = area.size();
+    let inset = |length: f32| if length < 2.0 { 0.45 } else { -0.15 };
+    match component.rotation % 2 {
+        0 => area.grown(inset(width), 0.45),
+        _ => area.grown(0.45, inset(height)),
+    }
+}
+
+/// What is written on a component.
+pub fn caption(component: &Component) -> String {
+    let name = match component.kind {
+        Kind::CONSTANT => return number(component.setting(0)),
+        Kind::INDEXER => return format!(">> {}", component.setting(0).cast_signed()),
+        Kind::EQUAL => "=",
+        Kind::LESS_UNSIGNED => "< u",
+        Kind::LESS_SIGNED => "< s",
+        Kind::SHIFT_LEFT => "LSL",
+        Kind::SHIFT_RIGHT => "LSR",
+        Kind::SHIFT_RIGHT_SIGNED => "ASR",
+        kind => kind.name(),
+    };
+    name.trim_start_matches("Word ").trim_start_matches("Bit ").to_owned()
+}
