@@ -1,5 +1,6 @@
 //! Waveforms of a run, as a Value Change Dump for GTKWave or Surfer.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io;
 
 use symphony_machine::{Machine, Register};
@@ -62,7 +63,7 @@ impl Waves {
     fn declare(&mut self, machine: &Machine) -> io::Result<()> {
         let Waves { file, signals, traces, .. } = self;
         let mut add = |file: &mut Writer<_>, name: &str, width: u8| {
-            let id = file.add_wire(width.into(), &identifier(name))?;
+            let id = file.add_wire(width.into(), name)?;
             traces.push(Trace { id, width, last: None });
             io::Result::Ok(())
         };
@@ -71,14 +72,17 @@ impl Waves {
         add(file, "pc", 32)?;
         registers(machine).try_for_each(|register| add(file, register.name(), 32))?;
         file.upscope()?;
-        let (root, mut open) = (["circuit".to_owned()], Vec::new());
+        let paths = || signals.iter().map(|signal| &signal.path[..]);
+        let wires = identifiers(paths());
+        let modules = identifiers(paths().flat_map(enclosing));
+        let mut open = Vec::new();
         for signal in signals.iter() {
-            let Some((label, scopes)) = signal.path.split_last() else { continue };
-            let scopes: Vec<&String> = root.iter().chain(scopes).collect();
+            let inner = enclosing(&signal.path).map(|scope| modules[scope].as_str());
+            let scopes: Vec<&str> = ["circuit"].into_iter().chain(inner).collect();
             let shared = open.iter().zip(&scopes).take_while(|(a, b)| a == b).count();
             (shared..open.len()).try_for_each(|_| file.upscope())?;
-            scopes[shared..].iter().try_for_each(|name| file.add_module(&identifier(name)))?;
-            add(file, label, signal.width)?;
+            scopes[shared..].iter().try_for_each(|name| file.add_module(name))?;
+            add(file, &wires[&signal.path[..]], signal.width)?;
             open = scopes;
         }
         open.iter().try_for_each(|_| file.upscope())?;
@@ -109,6 +113,26 @@ impl Waves {
 
 fn registers(machine: &Machine) -> impl Iterator<Item = Register> {
     Register::all().skip(1).filter(|_| machine.has_registers())
+}
+
+/// The paths of the custom components that a signal lies in, outermost first.
+fn enclosing(path: &[String]) -> impl Iterator<Item = &[String]> {
+    (1..path.len()).map(|length| &path[..length])
+}
+
+/// For each path, an identifier for its last part that nothing beside it has. A name that is an
+/// identifier already stays, so beside `a_b`, `a b` becomes `a_b_2`.
+fn identifiers<'a>(paths: impl Iterator<Item = &'a [String]>) -> HashMap<&'a [String], String> {
+    let mut paths = Vec::from_iter(BTreeSet::from_iter(paths));
+    paths.sort_by_cached_key(|path| path.last().is_some_and(|name| identifier(name) != *name));
+    let mut taken = HashSet::new();
+    let unique = |path: &'a [String]| {
+        let (name, scope) = path.split_last()?;
+        let plain = identifier(name);
+        let mut names = [plain.clone()].into_iter().chain((2u64..).map(|n| format!("{plain}_{n}")));
+        Some((path, names.find(|name| taken.insert((scope, name.clone())))?))
+    };
+    paths.into_iter().filter_map(unique).collect()
 }
 
 /// A name as one word that is no keyword of the format and has no range of bits.

@@ -1,18 +1,17 @@
 //! A player's CPU: finding it among the dropped files, the level's check, and the diagnosis.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{FileKind, Files, printable};
-use symphony_assembler::{DEFAULT_PROGRAM, Isa, saves};
-use symphony_circuit::Anatomy;
+use symphony_assembler::{DEFAULT_PROGRAM, Isa, Program, saves};
 use symphony_diagnose::Progress;
 use symphony_machine::Config;
-use symphony_simulator::circuit::Wiring;
-use symphony_simulator::front::{self, CIRCUIT_FILE, Saved};
+use symphony_simulator::front::{
+    self, Advice, CIRCUIT_FILE, DEPENDENCIES, ISA_FILE, Saved, WireOptions,
+};
 use symphony_simulator::level::{self, Check, TICKS};
 use symphony_simulator::{Hardware, Hz};
 use tsify::{Ts, Tsify};
@@ -24,6 +23,11 @@ use crate::problem::{Answer, Problem, Refusal, problems, receive, send};
 
 /// The ticks of the level's check between two reports of progress.
 const STRIDE: usize = 1000;
+const ADVICE: Advice = Advice {
+    foundry: "\nCustom components are in `schematics/foundry`, so give the whole save folder.",
+    program_ram: "\nLabel the load port that fetches the instructions `Instruction`.",
+    ram_data: "",
+};
 
 /// A circuit that can be chosen.
 #[derive(Serialize, Deserialize, Tsify)]
@@ -44,9 +48,7 @@ impl Cpu {
         };
         let foundry = front::enclosing_foundry(folder);
         let saved = Saved::read(files, &folder.join(CIRCUIT_FILE), folder, foundry.as_deref())?;
-        let foundry_advice = "Custom components are in `schematics/foundry`, so give the whole \
-                              save folder.";
-        Ok(Saved { foundry_advice, ..saved })
+        Ok(Saved { advice: ADVICE, ..saved })
     }
 
     fn isa(&self, files: &dyn Files) -> Result<Isa> {
@@ -54,18 +56,32 @@ impl Cpu {
         Ok(own.transpose()?.unwrap_or_else(|| Isa::symphony().clone()))
     }
 
-    /// It on the board, and what is doubtful about that.
-    pub fn wire(&self, host: &Host, files: &dyn Files) -> Result<(Hardware, Diagnostics)> {
+    /// It on the board, the program that it runs for `order`, and what is doubtful about that.
+    pub fn wire(
+        &self,
+        host: &Host,
+        files: &dyn Files,
+        order: Order,
+    ) -> Result<(Hardware, Program, Diagnostics)> {
         host.progress("Reading the circuit", None);
-        let mut saved = self.open(files)?;
-        let netlist = Arc::new(saved.netlist()?);
-        let anatomy = Anatomy::find(&netlist)
-            .map_err(|error| anyhow!("cannot run `{}`: {error}", saved.name))?;
-        let mut wiring = Wiring::new(netlist, anatomy);
-        let mut doubts = saved.fill(files, &mut wiring, self.isa.as_deref().map(Path::new))?;
-        doubts.extend(front::warnings(wiring.doubts()).items().iter().cloned());
-        Ok((Hardware::Circuit(Arc::new(wiring)), doubts))
+        let is_chosen = order.program != DEFAULT_PROGRAM
+            || order.variant.is_some()
+            || order.maze.is_some()
+            || !order.settings.is_empty();
+        let program = is_chosen.then_some(Path::new(&order.program));
+        let options = WireOptions { program, ..WireOptions::default() };
+        let connected = self.open(files)?.wire(files, options)?;
+        let isa = connected.isa.as_deref().map(text);
+        let program = match connected.program {
+            Some(path) => Order { program: text(&path), isa, ..order }.build(host, files)?,
+            None => front::no_program(),
+        };
+        Ok((connected.hardware, program, front::warnings(connected.warnings)))
     }
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
 }
 
 /// The CPUs of the outermost save folder or, if only a part of one was dropped, every circuit.
@@ -82,6 +98,7 @@ pub fn find_cpus(host: &Host) -> Result<Vec<Ts<Cpu>>, Refusal> {
         ),
         None => {
             let mut found = saves::folders_with(&files, top, CIRCUIT_FILE);
+            found.retain(|(_, folder)| folder.iter().all(|part| part != DEPENDENCIES));
             found.extend(is_file(CIRCUIT_FILE.as_ref()).then(|| (CIRCUIT_FILE.into(), top.into())));
             (found, "this is not the game's save folder: it has no `schematics`, and no circuit")
         }
@@ -89,9 +106,8 @@ pub fn find_cpus(host: &Host) -> Result<Vec<Ts<Cpu>>, Refusal> {
     if found.is_empty() {
         Err(anyhow!(lack))?;
     }
-    let text = |path: &Path| path.to_string_lossy().into_owned();
     let cpus = found.into_iter().map(|(name, folder)| {
-        let isa = Some(folder.join("spec.isa")).filter(|isa| is_file(isa));
+        let isa = Some(folder.join(ISA_FILE)).filter(|isa| is_file(isa));
         Cpu { name: printable(&name), folder: Some(text(&folder)), isa: isa.as_deref().map(text) }
     });
     Ok(cpus.map(|cpu| send(&cpu)).collect())
@@ -112,11 +128,10 @@ pub struct Verdict {
 #[wasm_bindgen(js_name = checkLevel)]
 pub fn check_level(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
     let (cpu, files) = (receive(cpu)?, Dropped::new(host));
-    let (hardware, doubts) = cpu.wire(host, &files)?;
     Check::accepts(&cpu.isa(&files)?)?;
     let (program, variant) = (DEFAULT_PROGRAM.into(), Some(level::VARIANT.into()));
-    let program =
-        Order { program, variant, isa: cpu.isa, ..Order::default() }.build(host, &files)?;
+    let order = Order { program, variant, ..Order::default() };
+    let (hardware, program, doubts) = cpu.wire(host, &files, order)?;
     let config = Config { hz: Hz::DEFAULT.get(), ..Config::default() };
     let mut check = Check::new(&program, hardware.machine(&program, config)?, 0)?;
     let outcome = (0..TICKS).step_by(STRIDE).try_for_each(|tick| {

@@ -77,15 +77,15 @@ impl Game {
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host, setup: &Ts<Setup>) -> Result<Game, Refusal> {
         let (mut setup, files) = (receive(setup)?, Dropped::new(&host));
-        let (hardware, wiring_doubts) = match &setup.cpu {
-            Some(cpu) => cpu.wire(&host, &files)?,
-            None => (Hardware::Ideal, Diagnostics::default()),
-        };
         // Painted mazes have a persistent memory apart, with their score where the stock maze's is.
         if setup.order.maze.is_some() && setup.order.program == DEFAULT_PROGRAM {
             setup.order.settings.push(("STOCK_MAZE".into(), 0));
         }
-        let program = Arc::new(setup.order.build(&host, &files)?);
+        let (hardware, program, wiring_doubts) = match &setup.cpu {
+            Some(cpu) => cpu.wire(&host, &files, setup.order)?,
+            None => (Hardware::Ideal, setup.order.build(&host, &files)?, Diagnostics::default()),
+        };
+        let program = Arc::new(program);
         let record = setup.record.and_then(|text| unpack(&text, Persistent::SIZE as usize));
         let mut script = Script::default();
         script.input = script::parse_input("input", setup.input.as_bytes())?;

@@ -24,7 +24,7 @@ pub struct Anatomy {
     /// The RAM that holds the registers, if there is one. The level's has register n at address 4n,
     /// but one that is found by its shape need not.
     pub registers: Option<usize>,
-    /// The RAM that keeps its contents between runs, if there is one.
+    /// The RAM that keeps its contents between runs: the level's, or the one in persistent mode.
     pub persistent: Option<usize>,
 }
 
@@ -191,13 +191,9 @@ impl<'a> Survey<'a> {
             });
             only(narrow(shaped, &[&|ram| self.loads(ram).count() == 2]))
         });
-        let rest = || others().filter(|&ram| Some(ram) != registers);
+        // Its shape says nothing: a table or scratch memory has the same ports.
         let persistent = stock(PERSISTENT).or_else(|| {
-            // Where the program's RAM cannot be written, another one is simply for data.
-            let is_extra = |ram| {
-                self.stores(program) > 0 && self.stores(ram) == 1 && self.loads(ram).count() == 1
-            };
-            only(narrow(rest().filter(|&ram| persists(ram) || is_extra(ram)), &[&persists]))
+            only(others().filter(|&ram| persists(ram) && Some(ram) != registers).collect())
         });
         Anatomy { program, fetch: self.fetch(program), registers, persistent }
     }

@@ -1,7 +1,6 @@
 //! Lists the choices that a netlist rests on, leaving out those of spare parts.
 
 use rustc_hash::FxHashSet;
-use symphony_machine::KeyboardMode;
 
 use crate::{Choice, Guess, Kind, Netlist, Op, Part};
 
@@ -13,15 +12,10 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
     let shared =
         [Kind::KEYBOARD, Kind::SWITCHED_INPUT].map(|kind| (count(kind) > 1).then_some(kind));
     for part in &netlist.parts {
-        let is_port = part.kind.is_port();
         let is_maker = part.op == Op::Join && part.kind.has_width();
         let choices = [
             (Choice::UnevenMaker, is_maker && !part.width.is_multiple_of(part.inputs.len() as u8)),
-            (Choice::PortWithoutRam, is_port && part.op == Op::Inert),
-            (Choice::OddPortWidth, is_port && !part.width.is_multiple_of(8)),
-            (Choice::DelayedLoad, matches!(part.op, Op::DelayedLoad { .. })),
             (Choice::PipelinedPort, part.kind == Kind::PIPELINED_LOAD_PORT),
-            (Choice::KeyboardMode, part.op == Op::Keyboard(KeyboardMode::Positional)),
             (Choice::SharedDevice, shared.contains(&Some(part.kind))),
         ];
         let made = choices.into_iter().filter(|&(_, is_made)| is_made);
@@ -33,9 +27,6 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
         .filter(|ram| ram.ports.iter().any(|&port| can_act(netlist, &netlist.parts[port])))
     {
         let origin = netlist.parts[ram.part].origin;
-        if netlist.component(origin).rotation != 0 {
-            guesses.push(Guess { choice: Choice::TurnedRam, origin });
-        }
         if !ram.size.is_power_of_two() {
             guesses.push(Guess { choice: Choice::OddRamSize, origin });
         }
@@ -44,10 +35,8 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
         let parts = netlist.parts.iter().zip(netlist.parts_that_matter());
         let spare = parts.filter(|&(part, matters)| !matters && part.kind != Kind::RAM);
         let spare: FxHashSet<_> = spare.map(|(part, _)| part.origin).collect();
-        // A part may be spare only because its wire is taken as not joined.
-        guesses.retain(|guess| {
-            guess.choice == Choice::WireEndsOnWire || !spare.contains(&guess.origin)
-        });
+        // An evaluator also matters through its size, which no net carries.
+        guesses.retain(|it| it.choice == Choice::Placeholder || !spare.contains(&it.origin));
     }
     guesses.sort_by_key(|guess| (guess.choice, guess.origin));
     netlist.guesses = guesses;

@@ -107,11 +107,11 @@ pub struct Component {
     pub id: i64,
     /// The player's label.
     pub label: String,
-    /// A constant as typed, or a halt's message.
+    /// A constant as typed, a halt's message, or a static evaluator's expression.
     pub text: String,
     /// Settings, whose meaning depends on the kind; see [`Component::setting`].
     pub settings: Vec<u64>,
-    /// A RAM's size in bytes; 0 stands for the default.
+    /// A RAM's size in bytes; 7 or less stands for 256.
     pub memory_size: i64,
     /// Its place in the side panel.
     pub panel_order: i16,
@@ -131,8 +131,8 @@ pub struct Component {
     pub programs: Vec<ChosenProgram>,
     /// For a custom component, the id of its circuit.
     pub custom_id: i64,
-    /// For a custom component, widths set for this instance: an inner permanent id and its bits.
-    pub custom_widths: Vec<(i64, i64)>,
+    /// For a custom component, the static values set for this instance, each after its permanent id.
+    pub static_values: Vec<(i64, i64)>,
 }
 
 impl Component {

@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use crate::{Component, Kind, Point, limits};
+use crate::{Component, Kind, Point, Quoted, limits};
 
 /// Why bytes are not a circuit. The message reads on from the file's name and a colon.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReadError {
     /// Format versions 0 to 6.
-    #[error("it was saved by game 0.x (format {0}); open it in game 2.x and save it again")]
+    #[error(
+        "it was saved by game 0.x (format {0}), and only circuits of game 2.x can be run. Copy the \
+         whole save folder before you open it in game 2.x, which is reported to save such a CPU as \
+         blank"
+    )]
     OldGame(u8),
     /// Format versions above 16.
     #[error("it was saved by a newer game (format {0}); formats 7 to 16 can be read")]
@@ -36,24 +39,23 @@ pub struct Error {
 
 /// What keeps a circuit from running.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Problem {
-    /// No file of the foundry has this circuit id.
-    MissingCustom {
-        /// The id.
-        id: i64,
-        /// The names of the files whose id could not be read, those of game 0.x aside.
-        unreadable: Vec<String>,
+    /// Custom components that the foundry lacks or cannot read.
+    MissingCustoms {
+        /// One for each of the error's places, which is where it is first used.
+        customs: Vec<MissingCustom>,
+        /// The files of the foundry whose id could not be read, each with the reason.
+        unidentified: Vec<(String, ReadError)>,
     },
-    /// The file of the custom component with this name cannot be read.
-    UnreadableCustom(String, ReadError),
     /// The custom component with this name contains itself.
     ContainsItself(String),
     /// Two pins of a custom component lie in one cell.
     PinsCollide,
     /// A kind that cannot be run.
     Unsupported,
-    /// A width that is not 1 to 64.
+    /// A static evaluator with this text, which cannot be read.
+    UnreadableExpression(String),
+    /// An output or a port whose width is not 1 to 64.
     BadWidth(i64),
     /// A register, counter or delay line whose width is automatic.
     AutomaticMemory,
@@ -68,6 +70,15 @@ pub enum Problem {
     },
 }
 
+/// A custom component that cannot be had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissingCustom {
+    /// Its circuit id.
+    pub id: i64,
+    /// The name of the file with that id, if there is one, and why it cannot be read.
+    pub file: Option<(String, ReadError)>,
+}
+
 impl Error {
     pub(crate) fn new(problem: Problem, place: Place) -> Error {
         Error { problem, places: vec![place] }
@@ -80,14 +91,8 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(place) = self.places.first() else { return write!(f, "{:?}", self.problem) };
         match &self.problem {
-            Problem::MissingCustom { id, unreadable } => {
-                write!(f, "{place} is missing: no circuit in the foundry has its id, {id}")?;
-                unreadable.iter().take(5).try_for_each(|name| {
-                    write!(f, "\n  it may be {}, which cannot be read", Quoted(name))
-                })
-            }
-            Problem::UnreadableCustom(name, error) => {
-                write!(f, "{place} is {}, which cannot be read: {error}", Quoted(name))
+            Problem::MissingCustoms { customs, unidentified } => {
+                write_missing(f, customs.iter().zip(&self.places), unidentified)
             }
             Problem::ContainsItself(name) => {
                 write!(f, "{place} is {}, which thus contains itself", Quoted(name))
@@ -100,10 +105,6 @@ impl fmt::Display for Error {
                 Kind::MAP_LEVEL | Kind::MAP_GATE => {
                     write!(f, "{place} is part of the level map, which is no circuit to run")
                 }
-                kind if Kind::ALL.contains(&kind) => write!(
-                    f,
-                    "{place} has size pins, which cannot be run; use a component of fixed width"
-                ),
                 Kind(number @ ..=124) => write!(
                     f,
                     "{place} is of kind {number}, which the game no longer has; open the circuit \
@@ -111,7 +112,15 @@ impl fmt::Display for Error {
                 ),
                 Kind(number) => write!(f, "{place} is of kind {number}, from a newer game"),
             },
-            Problem::BadWidth(bits) => write!(f, "{place} is {bits} bits wide; widths are 1 to 64"),
+            Problem::UnreadableExpression(text) => write!(
+                f,
+                "{place} has the text {}, which cannot be read as an expression of numbers, `a` and \
+                 `b`; use a Static value in its place",
+                Quoted(text)
+            ),
+            Problem::BadWidth(bits) => {
+                write!(f, "{place} is {bits} bits wide, and only 1 to 64 bits can be run")
+            }
             Problem::AutomaticMemory => {
                 write!(f, "{place} has an automatic width, which a memory cannot have")
             }
@@ -126,6 +135,35 @@ impl fmt::Display for Error {
             }
         }
     }
+}
+
+/// A line for each missing component, then the first few files that might be among them.
+fn write_missing<'a>(
+    f: &mut fmt::Formatter<'_>,
+    customs: impl ExactSizeIterator<Item = (&'a MissingCustom, &'a Place)>,
+    unidentified: &[(String, ReadError)],
+) -> fmt::Result {
+    const SUGGESTED: usize = 5;
+    let (mut start, mut has_unmatched) = ("", false);
+    if customs.len() > 1 {
+        write!(f, "{} custom components are missing or cannot be read:", customs.len())?;
+        start = "\n  ";
+    }
+    for (MissingCustom { id, file }, place) in customs {
+        has_unmatched |= file.is_none();
+        match file {
+            None => {
+                write!(f, "{start}{place} is missing: no circuit in the foundry has its id, {id}")
+            }
+            Some((name, error)) => {
+                write!(f, "{start}{place} is {}, which cannot be read: {error}", Quoted(name))
+            }
+        }?;
+    }
+    let mut suggested = unidentified.iter().take(SUGGESTED).filter(|_| has_unmatched);
+    suggested.try_for_each(|(name, error)| {
+        write!(f, "\n  it may be {}, which cannot be read: {error}", Quoted(name))
+    })
 }
 
 /// A component, as a message names it.
@@ -165,20 +203,5 @@ impl fmt::Display for Place {
             Some(name) => write!(f, " at {} in your component {}", self.position, Quoted(name)),
             None => write!(f, " at {} in the main circuit", self.position),
         }
-    }
-}
-
-/// Text from a save, shown in quotes on one line, with nothing that a terminal would act on.
-#[derive(Clone, Copy, Debug)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST: usize = 200;
-        let mut shown: String = self.0.chars().take(LONGEST).collect();
-        if shown.len() < self.0.len() {
-            shown.push_str("...");
-        }
-        write!(f, "{shown:?}")
     }
 }

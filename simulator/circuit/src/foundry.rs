@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Circuit, Problem, ReadError};
+use crate::read::OLDEST;
+use crate::{Circuit, MissingCustom, ReadError};
 
 /// Custom components by their circuit id, each with its name. A clone shares their circuits.
 ///
@@ -14,7 +15,10 @@ use crate::{Circuit, Problem, ReadError};
 pub struct Foundry {
     /// The files of each id, by name.
     files: BTreeMap<i64, Vec<Arc<File>>>,
-    unreadable: Vec<String>,
+    /// A file of game 0.x for each id, which matters only if no newer one has it.
+    old: BTreeMap<i64, (String, ReadError)>,
+    /// The files whose id could not be read.
+    pub(crate) unidentified: Vec<(String, ReadError)>,
 }
 
 #[derive(Debug)]
@@ -39,14 +43,16 @@ impl Foundry {
     /// Adds a `circuit.data`, under the name that messages are to give it.
     pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) {
         match Circuit::id_of(&bytes) {
+            Ok(id) if bytes[0] < OLDEST => {
+                self.old.entry(id).or_insert((name.to_owned(), ReadError::OldGame(bytes[0])));
+            }
             Ok(id) => {
                 let files = self.files.entry(id).or_default();
                 let at = files.partition_point(|file| *file.name <= *name);
                 files
                     .insert(at, File { name: name.into(), bytes, circuit: OnceLock::new() }.into());
             }
-            Err(ReadError::OldGame(_)) => {}
-            Err(_) => self.unreadable.push(name.to_owned()),
+            Err(error) => self.unidentified.push((name.to_owned(), error)),
         }
     }
 
@@ -69,13 +75,15 @@ impl Foundry {
         self.files.keys().copied()
     }
 
-    pub(crate) fn find(&self, id: i64) -> Result<(&Arc<str>, &Arc<Circuit>), Problem> {
+    pub(crate) fn find(&self, id: i64) -> Result<(&Arc<str>, &Arc<Circuit>), MissingCustom> {
         let Some(file) = self.files.get(&id).and_then(|files| files.first()) else {
-            return Err(Problem::MissingCustom { id, unreadable: self.unreadable.clone() });
+            return Err(MissingCustom { id, file: self.old.get(&id).cloned() });
         };
         match file.circuit() {
             Ok(circuit) => Ok((&file.name, circuit)),
-            Err(error) => Err(Problem::UnreadableCustom(file.name.to_string(), error.clone())),
+            Err(error) => {
+                Err(MissingCustom { id, file: Some((file.name.to_string(), error.clone())) })
+            }
         }
     }
 

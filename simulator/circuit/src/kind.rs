@@ -6,6 +6,9 @@ use symphony_machine::KeyboardMode;
 
 use crate::{Binary, Op, Point, Unary};
 
+/// An automatic width with nothing to follow.
+pub(crate) const UNFOLLOWED_WIDTH: i64 = 2;
+
 /// A kind of component, by the number that the game saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Kind(pub u16);
@@ -25,6 +28,8 @@ pub enum PinWidth {
     Net,
     /// The sum of the inputs' widths.
     Sum,
+    /// A size pin. It carries no value, but a number that is worked out before the run.
+    Size,
 }
 
 /// A pin of a kind of component.
@@ -98,7 +103,7 @@ const BIT: PinWidth = PinWidth::Bits(1);
 const W: PinWidth = PinWidth::Own;
 const ENABLE: PinInfo = pin("enable", -15, -1, BIT);
 const ADDRESS: PinInfo = pin("address", -15, 0, PinWidth::Bits(32));
-const SIZE: PinInfo = pin("size", 0, -2, W);
+const SIZE: PinInfo = pin("size", 0, -2, PinWidth::Size);
 
 macro_rules! kinds {
     ($($number:literal $constant:ident $name:literal $op:expr, $inputs:expr, $outputs:expr;)*) => {
@@ -238,14 +243,19 @@ kinds! {
 
     59 MAP_LEVEL "Level of the map" None, value(-4, BIT), result(4, BIT);
     41 MAP_GATE "Gate of the map" None, value(-4, BIT), rows::<2>(4, -1, BIT);
-    90 STATIC_VALUE "Static value" None, [], [pin("value", 3, 0, Bits(64)), pin("size", 3, 1, W)];
-    94 STATIC_EVALUATOR "Static evaluator" None,
-        rows::<2>(-1, 0, Net), [pin("value", 2, 0, Bits(64)), pin("size", 2, 1, W)];
-    117 AUTOMATIC_INDEXER "Automatic static indexer" None,
-        [pin("value", -2, 0, Net), pin("size", -1, -1, W), pin("size", 1, -1, W)], result(2, W);
-    50 AUTOMATIC_REGISTER "Automatic register" None,
+
+    90 STATIC_VALUE "Static value" Some(Constant(0)),
+        [], [pin("value", 3, 0, Bits(64)), pin("size", 3, 1, Size)];
+    94 STATIC_EVALUATOR "Static evaluator" Some(Constant(0)),
+        [pin("A", -1, 0, Size), pin("B", -1, 1, Size)],
+        [pin("value", 2, 0, Bits(64)), pin("size", 2, 1, Size)];
+    117 AUTOMATIC_INDEXER "Automatic static indexer" Some(Index(0)),
+        [pin("value", -2, 0, Net), pin("width", -1, -1, Size), pin("shift", 1, -1, Size)],
+        result(2, W);
+    50 AUTOMATIC_REGISTER "Automatic register" Some(Register(0)),
         [pin("save", -3, -1, BIT), pin("value", -3, 0, W), SIZE], result(3, W);
-    119 AUTOMATIC_DELAY "Automatic delay line" None, [pin("value", -3, 0, W), SIZE], result(3, W);
+    119 AUTOMATIC_DELAY "Automatic delay line" Some(Delay(0)),
+        [pin("value", -3, 0, W), SIZE], result(3, W);
 }
 
 impl Kind {
@@ -272,6 +282,26 @@ impl Kind {
     /// Whether a component's width means anything for this kind.
     pub fn has_width(self) -> bool {
         self.pins().any(|pin| pin.width == W)
+    }
+
+    /// Whether any of its pins is a size pin.
+    pub fn has_size_pins(self) -> bool {
+        self.pins().any(|pin| pin.width == PinWidth::Size)
+    }
+
+    /// The width that the game gives a component of this kind for a saved or an automatic one.
+    pub fn clamp_width(self, bits: i64) -> i64 {
+        const WIDEST: i64 = 2048;
+        match self.0 {
+            _ if !self.has_width() => 1,
+            18..=24 | 33 | 34 | 58 | 61 | 69 | 79 | 95 | 96 | 106 => bits.clamp(1, WIDEST),
+            101 => bits.clamp(1, 64),
+            47 | 99 | 100 => bits.clamp(1, WIDEST / self.outputs().len() as i64),
+            48 | 97 | 98 => bits.max(self.inputs().len() as i64),
+            53 | 54 | 56 => bits.max(1).saturating_add(7) / 8 * 8,
+            117 => bits,
+            _ => bits.clamp(2, 64),
+        }
     }
 
     /// What it does, with 0 for the numbers that each component fills in; `None` if it cannot run.

@@ -6,8 +6,8 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const DEPTH: usize = 64;
 /// Components, counting those in every use of a custom component.
 pub const COMPONENTS: usize = 1_000_000;
-/// Wires, counted in the same way. A custom component's pins and set widths count as wires, and so
-/// do each 8 bytes of a RAM's chosen programs.
+/// Wires, counted in the same way. A custom component's pins and static values count as wires, and so
+/// do each 8 bytes of a RAM's chosen programs or of a static evaluator's text.
 pub const WIRES: usize = 8_000_000;
 /// The bytes of all RAMs together.
 pub const RAM_BYTES: u64 = 1 << 30;

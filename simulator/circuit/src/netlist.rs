@@ -40,7 +40,7 @@ pub struct Part {
     pub origin: Origin,
 }
 
-/// A part's pin. An unwired one has a net of its own.
+/// A part's pin. An unwired one has a net of its own, and so has a size pin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pin {
     /// Its net.
@@ -113,9 +113,9 @@ pub struct Guess {
 impl Netlist {
     /// Flattens and checks a circuit, in time and memory that grow with its flat size.
     pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
-        let mut netlist = flatten::flatten(circuit, foundry)?;
+        let (mut netlist, sized) = flatten::flatten(circuit, foundry)?;
         order::order(&mut netlist)?;
-        widths::settle(&mut netlist);
+        widths::settle(&mut netlist, &sized)?;
         check::list_guesses(&mut netlist);
         Ok(netlist)
     }

@@ -163,7 +163,6 @@ impl Op {
     /// The open choice that some operands of this op meet, if there is one.
     pub fn choice(self, width: u8) -> Option<Choice> {
         match self {
-            Op::Unary(Unary::TrailingZeros) => Some(Choice::TrailingZerosOfZero),
             Op::Binary(Binary::ShiftRightSigned) if width != 32 => Some(Choice::LongSignedShift),
             Op::Binary(Binary::RotateLeft | Binary::RotateRight) => Some(Choice::LongRotation),
             _ => None,

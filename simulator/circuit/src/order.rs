@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::topological::ranks;
 use crate::{Error, Netlist, Op, Problem, Terminal};
 
 /// Sorts the parts, and fills in each net's drivers and readers.
@@ -14,7 +15,9 @@ pub(crate) fn order(netlist: &mut Netlist) -> Result<(), Error> {
             drivers.push(Terminal { part, pin });
         }
     }
-    let ranks = Graph::new(netlist).ranks().map_err(|parts| Error {
+    let graph = Graph::new(netlist);
+    let ranks = ranks(netlist.parts.len(), netlist.nets.len(), |node, n| graph.dependency(node, n));
+    let ranks = ranks.map_err(|parts| Error {
         problem: Problem::Loop,
         places: parts.iter().map(|&part| netlist.place(netlist.parts[part].origin)).collect(),
     })?;
@@ -32,13 +35,6 @@ struct Graph<'a> {
     netlist: &'a Netlist,
     /// The ports that each port waits for.
     ports_above: FxHashMap<usize, &'a [usize]>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mark {
-    New,
-    Open,
-    Done,
 }
 
 impl<'a> Graph<'a> {
@@ -69,41 +65,6 @@ impl<'a> Graph<'a> {
                 None => self.ports_above.get(&node)?.get(n - part.inputs.len()).copied(),
             },
         }
-    }
-
-    /// Each part's place in the order, or else the parts of a loop. Going depth first puts a part
-    /// soon after its drivers.
-    fn ranks(&self) -> Result<Vec<usize>, Vec<usize>> {
-        let parts = self.netlist.parts.len();
-        let mut marks = vec![Mark::New; parts + self.netlist.nets.len()];
-        let (mut ranks, mut next_rank) = (vec![0; parts], 0);
-        // The open nodes, each with how many of its dependencies have been seen.
-        let mut path = Vec::new();
-        for root in 0..parts {
-            if marks[root] == Mark::New {
-                marks[root] = Mark::Open;
-                path.push((root, 0));
-            }
-            while let Some((node, seen)) = path.pop() {
-                let Some(dependency) = self.dependency(node, seen) else {
-                    marks[node] = Mark::Done;
-                    if node < parts {
-                        (ranks[node], next_rank) = (next_rank, next_rank + 1);
-                    }
-                    continue;
-                };
-                path.push((node, seen + 1));
-                if marks[dependency] == Mark::Open {
-                    let nodes = path.iter().rev().map(|&(node, _)| node);
-                    let nodes = nodes.take_while(|&node| node != dependency).chain([dependency]);
-                    return Err(nodes.filter(|&node| node < parts).collect());
-                } else if marks[dependency] == Mark::New {
-                    marks[dependency] = Mark::Open;
-                    path.push((dependency, 0));
-                }
-            }
-        }
-        Ok(ranks)
     }
 }
 

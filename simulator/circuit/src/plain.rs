@@ -276,7 +276,7 @@ impl Evaluator {
         let (a, b, c, width) = (input(0), input(1), input(2), part.width);
         let mut doubt = 0;
         if let Some(choice) = part.op.choice(width)
-            && choice.is_met(width, a, b)
+            && b >= width.into()
             && !state.reported.contains(&choice)
         {
             if self.met.iter().all(|&(known, _)| known != choice) {
@@ -290,7 +290,7 @@ impl Evaluator {
         match part.op {
             Op::Constant(value) => drive(self, 0, value),
             Op::Buffer => drive(self, 0, a),
-            Op::Unary(op) => drive(self, 0, op.apply(width, a) ^ doubt),
+            Op::Unary(op) => drive(self, 0, op.apply(width, a)),
             Op::Binary(op) if part.inputs.len() == 3 => {
                 drive(self, 0, op.apply(width, op.apply(width, a, b), c));
             }

@@ -9,7 +9,7 @@ use crate::{ChosenProgram, InitialData, mask};
 pub struct Ram {
     /// Its part.
     pub part: usize,
-    /// Its size in bytes, at least 1.
+    /// Its size in bytes, at least 8.
     pub size: usize,
     /// Its byte order.
     pub little_endian: bool,

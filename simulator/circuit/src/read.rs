@@ -1,5 +1,6 @@
 //! Reads `circuit.data`, in format versions 7 to 16.
 
+use crate::text::one_line;
 use crate::{
     ChosenProgram, Circuit, Component, Header, InitialData, Kind, Link, Point, ReadError, Wire,
     limits,
@@ -7,6 +8,8 @@ use crate::{
 
 /// The version that today's game writes.
 pub(crate) const VERSION: u8 = 16;
+/// The first version of game 2.x.
+pub(crate) const OLDEST: u8 = 7;
 /// The saved width that means automatic.
 pub(crate) const AUTOMATIC: i64 = i64::MIN;
 pub(crate) const PICTURE_BYTES: usize = 512;
@@ -14,9 +17,10 @@ pub(crate) const PICTURE_BYTES: usize = 512;
 type Result<T> = std::result::Result<T, ReadError>;
 
 impl Circuit {
-    /// Reads a `circuit.data`, which must end where its last wire does.
+    /// Reads a `circuit.data`, which must end where its last wire does. Every label, comment and
+    /// other text becomes one line with no control characters, so it is safe to show anywhere.
     pub fn from_bytes(file: &[u8]) -> Result<Circuit> {
-        let (version, bytes) = unpack(file)?;
+        let (version, bytes) = unpack(file, OLDEST)?;
         let mut reader = Reader { version, rest: &bytes };
         let header = reader.header()?;
         let components = reader.records("components", limits::COMPONENTS, Reader::component)?;
@@ -27,9 +31,10 @@ impl Circuit {
         Ok(Circuit { header, components, wires })
     }
 
-    /// The circuit id of a `circuit.data`, without reading its components.
+    /// The circuit id of a `circuit.data`, without reading its components. The last format of game
+    /// 0.x has it too.
     pub fn id_of(file: &[u8]) -> Result<i64> {
-        let (version, bytes) = unpack(file)?;
+        let (version, bytes) = unpack(file, OLDEST - 1)?;
         Reader { version, rest: &bytes }.i64()
     }
 }
@@ -38,11 +43,11 @@ fn damaged(how: impl Into<String>) -> ReadError {
     ReadError::Damaged(how.into())
 }
 
-fn unpack(file: &[u8]) -> Result<(u8, Vec<u8>)> {
+fn unpack(file: &[u8], oldest: u8) -> Result<(u8, Vec<u8>)> {
     let (&version, packed) = file.split_first().ok_or_else(|| damaged("it is empty"))?;
     let broken = |_| damaged("it cannot be unpacked");
     let length = match version {
-        0..=6 => return Err(ReadError::OldGame(version)),
+        _ if version < oldest => return Err(ReadError::OldGame(version)),
         49.. => return Err(ReadError::NotACircuit),
         _ => snap::raw::decompress_len(packed).map_err(broken),
     };
@@ -91,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn string(&mut self) -> Result<String> {
         let length = self.u16()?;
-        Ok(String::from_utf8_lossy(self.take(length.into())?).into_owned())
+        Ok(one_line(&String::from_utf8_lossy(self.take(length.into())?)))
     }
 
     fn pair(&mut self) -> Result<(i64, i64)> {
@@ -183,7 +188,7 @@ impl<'a> Reader<'a> {
         component.programs = self.since(9, Self::programs)?;
         if kind == Kind::CUSTOM {
             component.custom_id = self.i64()?;
-            component.custom_widths = self.list(Self::pair)?;
+            component.static_values = self.list(Self::pair)?;
         }
         match (self.version, kind.0) {
             (7, 78) => _ = self.list(Self::pair)?,

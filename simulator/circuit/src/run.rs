@@ -87,7 +87,7 @@ pub enum Stop {
     /// Nothing of that tick has happened, but the choice is now in [`State::reported`].
     ///
     /// An engine can leave any tick in which a part that matters meets an unreported choice
-    /// ([`Choice::is_met`]) to the plain evaluator.
+    /// ([`Choice::AT_RUN_TIME`]) to the plain evaluator.
     Choice {
         /// The choice.
         choice: Choice,

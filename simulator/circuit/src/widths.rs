@@ -1,49 +1,70 @@
 //! Settles the widths of parts, pins and nets, in the order of evaluation.
 
-use crate::{Binary, Choice, Guess, Net, Netlist, Op, Part, PinWidth, mask};
+use rustc_hash::FxHashMap;
 
-/// An automatic width with nothing to follow.
-const DEFAULT: u8 = 2;
+use crate::kind::UNFOLLOWED_WIDTH;
+use crate::{Choice, Error, Guess, Kind, Net, Netlist, Op, Origin, Part, PinWidth, Problem, mask};
 
-pub(crate) fn settle(netlist: &mut Netlist) {
-    let Netlist { parts, nets, guesses, .. } = netlist;
-    for part in parts {
-        let origin = part.origin;
-        let mut guess = |choice| guesses.push(Guess { choice, origin });
-        if part.width == 0 {
-            let (width, is_known) = automatic(part, nets);
-            part.width = width;
-            if !is_known {
-                guess(Choice::AutomaticWidth);
-            }
+/// The automatic width of an input of the main circuit.
+const MAIN_INPUT: i64 = 8;
+
+/// `sized` has the widths that size pins give.
+pub(crate) fn settle(netlist: &mut Netlist, sized: &FxHashMap<Origin, i64>) -> Result<(), Error> {
+    for index in 0..netlist.parts.len() {
+        let Part { kind, op, origin, .. } = netlist.parts[index];
+        let fixed = match kind.has_width() {
+            true => sized.get(&origin).copied().or(netlist.component(origin).width),
+            false => Some(1),
+        };
+        if fixed.is_none() && op.is_memory() {
+            return Err(netlist.error(Problem::AutomaticMemory, origin));
         }
-        let (width, mut sum) = (usize::from(part.width), 0);
-        let inputs = part.inputs.len();
-        let rules = input_rules(part).chain(part.kind.outputs().iter().map(|pin| pin.width));
-        let pins = part.inputs.iter_mut().chain(&mut part.outputs);
-        for (index, (pin, rule)) in pins.zip(rules).enumerate() {
-            let net = &mut nets[pin.net];
-            let bits = match rule {
-                PinWidth::Bits(bits) => bits.into(),
-                PinWidth::Own => width,
-                PinWidth::Times(n) => width * usize::from(n),
-                PinWidth::Over(n) => width / usize::from(n),
-                PinWidth::Net => net.width.into(),
-                PinWidth::Sum => sum,
-            };
-            if rule == PinWidth::Sum && bits > 64 {
-                guess(Choice::LongConcatenation);
-            }
-            sum += bits;
-            pin.width = bits.min(64) as u8;
-            if index >= inputs {
-                net.width = net.width.max(pin.width);
-            }
+        let (part, nets) = (&mut netlist.parts[index], &mut netlist.nets);
+        if fixed.is_none() && is_guessed(part) {
+            netlist.guesses.push(Guess { choice: Choice::AutomaticWidth, origin });
         }
-        if let Op::Constant(value) = &mut part.op {
-            *value &= mask(part.width);
+        let width = kind.clamp_width(fixed.unwrap_or_else(|| automatic(part, nets)));
+        if let Err(bits) = fit(part, width, nets) {
+            return Err(netlist.error(Problem::BadWidth(bits), origin));
         }
     }
+    Ok(())
+}
+
+/// Gives a part, its pins and its outputs' nets their widths, or finds an output that cannot be run.
+fn fit(part: &mut Part, width: i64, nets: &mut [Net]) -> Result<(), i64> {
+    let (inputs, mut sum) = (part.inputs.len(), 0);
+    let rules = input_rules(part).chain(part.kind.outputs().iter().map(|pin| pin.width));
+    let pins = part.inputs.iter_mut().chain(&mut part.outputs);
+    for (index, (pin, rule)) in pins.zip(rules).enumerate() {
+        let net = &mut nets[pin.net];
+        let bits = match rule {
+            PinWidth::Size => continue,
+            PinWidth::Bits(bits) => bits.into(),
+            PinWidth::Own => width,
+            PinWidth::Times(n) => width * i64::from(n),
+            PinWidth::Over(n) => width / i64::from(n),
+            PinWidth::Net => net.width.into(),
+            PinWidth::Sum => sum.max(UNFOLLOWED_WIDTH),
+        };
+        pin.width = bits.clamp(0, 64) as u8;
+        sum = sum.saturating_add(bits);
+        if index >= inputs {
+            if !(1..=64).contains(&bits) {
+                return Err(bits);
+            }
+            net.width = net.width.max(pin.width);
+        }
+    }
+    // A store port moves all its bytes, though no net is that wide.
+    if part.kind.is_port() && width > 64 {
+        return Err(width);
+    }
+    part.width = width.min(64) as u8;
+    if let Op::Constant(value) = &mut part.op {
+        *value &= mask(part.outputs[0].width);
+    }
+    Ok(())
 }
 
 /// A custom component's input has one more pin than the table gives it: the outer one.
@@ -52,34 +73,28 @@ fn input_rules(part: &Part) -> impl Iterator<Item = PinWidth> + use<> {
     part.kind.inputs().iter().map(|pin| pin.width).chain(outer)
 }
 
-/// The width that follows from a part's inputs, and whether the game is known to agree.
-fn automatic(part: &Part, nets: &[Net]) -> (u8, bool) {
-    use Binary::*;
-    let follows_first = matches!(
-        part.op,
-        Op::Binary(ShiftLeft | ShiftRight | ShiftRightSigned | RotateLeft | RotateRight)
-    );
-    let data: Vec<u8> = (part.inputs.iter().zip(input_rules(part)))
-        .filter(|(_, rule)| !matches!(rule, PinWidth::Bits(_)))
-        .take(if follows_first { 1 } else { usize::MAX })
-        .map(|(pin, _)| nets[pin.net].width)
-        .filter(|&width| width > 0)
-        .collect();
-    let Some(&widest) = data.iter().max() else { return (DEFAULT, true) };
-    let are_equal = data.iter().all(|&width| width == widest);
+/// The width that follows from a part's data inputs.
+fn automatic(part: &Part, nets: &[Net]) -> i64 {
+    let pins = part.inputs.iter().zip(input_rules(part));
+    let data = pins.filter(|(_, rule)| !matches!(rule, PinWidth::Bits(_)));
+    let widest = data.map(|(pin, _)| nets[pin.net].width).max().unwrap_or(0);
     match part.op {
-        Op::Split => {
-            let fields = part.outputs.len() as u8;
-            (widest.div_ceil(fields), widest.is_multiple_of(fields))
-        }
-        Op::Join => {
-            let whole = usize::from(widest) * part.inputs.len();
-            (whole.min(64) as u8, are_equal && whole <= 64)
-        }
-        Op::Add | Op::Switch => (widest, true),
-        Op::Mux | Op::Binary(Equal | LessUnsigned | LessSigned | Divide | Modulo) => {
-            (widest, are_equal)
-        }
-        _ => (widest, false),
+        Op::LevelInput(_) if part.kind == Kind::INPUT => MAIN_INPUT,
+        _ if widest == 0 => UNFOLLOWED_WIDTH,
+        Op::Split => widest.div_ceil(part.outputs.len() as u8).into(),
+        Op::Join => i64::from(widest) * part.inputs.len() as i64,
+        _ => widest.into(),
     }
+}
+
+/// Whether it has a data input, but is not known to follow it.
+fn is_guessed(part: &Part) -> bool {
+    matches!(
+        part.kind,
+        Kind::INDEXER
+            | Kind::STORE_PORT
+            | Kind::SWITCHED_OUTPUT
+            | Kind::LEVEL_CUSTOM_OUTPUT
+            | Kind::LEVEL_WORD_OUTPUT
+    )
 }

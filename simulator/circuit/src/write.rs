@@ -96,9 +96,9 @@ impl Writer {
         });
         if component.kind == Kind::CUSTOM {
             self.i64(component.custom_id);
-            self.list(&component.custom_widths, |writer, &(id, bits)| {
+            self.list(&component.static_values, |writer, &(id, value)| {
                 writer.i64(id);
-                writer.i64(bits);
+                writer.i64(value);
             });
         }
     }

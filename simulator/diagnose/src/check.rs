@@ -5,9 +5,6 @@ use symphony_machine::KeyboardMode;
 
 use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
 
-/// The choices that a run would stop for. A circuit is judged as they were made.
-const CHOICES: [Choice; 3] =
-    [Choice::TrailingZerosOfZero, Choice::LongSignedShift, Choice::LongRotation];
 /// The most failing cases that are shortened.
 const WITNESSES: usize = 6;
 
@@ -127,7 +124,8 @@ impl<'a, T: Task> Checker<'a, T> {
             written.push((ram, address));
         });
 
-        let mut state = State { reported: CHOICES.into(), ..State::new(netlist) };
+        // A circuit is judged as the open choices were made.
+        let mut state = State { reported: Choice::AT_RUN_TIME.into(), ..State::new(netlist) };
         let (outputs, settings) = (Vec::new(), Vec::new());
         let mut devices = CaseDevices { case, keys_taken: 0, inputs_taken: 0, outputs, settings };
         let end = (0..ticks).find_map(|tick| {

@@ -72,7 +72,7 @@ impl Wired {
             Engine::Native => engine::Engine::Native,
             Engine::Interpreter => engine::Engine::Interpreter,
         };
-        let mut runner = Runner::new(Arc::clone(&wiring.netlist), engine, wiring.anatomy.fetch);
+        let mut runner = Runner::new(Arc::clone(&wiring.netlist), engine, wiring.fetch_port());
         runner.end_at_self_jumps(codes.is_some());
         let slots = wiring.slots();
         let registers = match (wiring.register_file().map(|ram| slots[ram]), codes) {
@@ -114,16 +114,6 @@ impl Wired {
 
     /// Works out every net of the coming tick.
     pub fn nets(&self, board: &Board, core: &Core) -> Evaluator {
-        self.preview(board, core).0
-    }
-
-    /// Whether the coming tick would wait for an input.
-    pub fn wants_input(&self, board: &Board, core: &Core) -> bool {
-        self.preview(board, core).1 == Some(circuit::Stop::NeedsInput)
-            && !self.is_discarding_input(core)
-    }
-
-    fn preview(&self, board: &Board, core: &Core) -> (Evaluator, Option<circuit::Stop>) {
         let state = State { tick: board.cycles(), words: core.words.clone(), reported: Vec::new() };
         let rams = self.wiring.netlist.rams().iter().zip(&self.slots);
         let rams = rams.map(|(ram, slot)| match *slot {
@@ -132,13 +122,8 @@ impl Wired {
             Slot::Persistent => &core.persistent.bytes()[..ram.size],
         });
         let mut evaluator = Evaluator::new();
-        let stop = evaluator.preview(
-            &self.wiring.netlist,
-            &state,
-            &rams.collect::<Vec<_>>(),
-            &Looking(board),
-        );
-        (evaluator, stop)
+        evaluator.preview(&self.wiring.netlist, &state, &rams.collect::<Vec<_>>(), &Looking(board));
+        evaluator
     }
 
     /// Runs to `limit` or the runner's next end, and queues the stops that this leads to.
@@ -219,7 +204,7 @@ impl Wired {
 
     /// What a Symphony's instruction at an address does, and its D.
     fn operation(&self, core: &Core, address: u32) -> Option<(Operation, Register)> {
-        let decoder = self.decoder.as_ref().filter(|_| self.wiring.anatomy.fetch.is_some())?;
+        let decoder = self.decoder.as_ref().filter(|_| self.wiring.fetch_port().is_some())?;
         let instruction = decoder.decode(core.memory.load(address, Width::Word));
         Some((instruction.operation(&decoder.extra_ops()), instruction.d()))
     }
@@ -265,7 +250,7 @@ impl Wired {
     #[inline]
     fn in_order(&self, value: u32) -> u32 {
         let is_little = |ram| self.wiring.ram(ram).little_endian;
-        if self.wiring.anatomy.registers.is_some_and(is_little) {
+        if self.wiring.anatomy.and_then(|anatomy| anatomy.registers).is_some_and(is_little) {
             value.swap_bytes()
         } else {
             value
@@ -309,7 +294,7 @@ impl Cpu for Wired {
     fn step(&mut self, board: &mut Board, core: &mut Core, stores: &mut Vec<Overwrite>) -> Stop {
         if self.stops.is_empty() {
             self.advance(board, core, board.cycles() + 1, true);
-            let main = self.log.iter().filter(|store| store.ram == self.wiring.anatomy.program);
+            let main = self.log.iter().filter(|store| Some(store.ram) == self.wiring.program_ram());
             main.for_each(|store| overwrites(store, stores));
         }
         self.stops.pop_front().unwrap_or(Stop::Limit)

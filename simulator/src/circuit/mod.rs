@@ -16,15 +16,16 @@ pub use self::signals::{Signal, signals, values};
 
 /// The label by which the level knows the RAM that has register n at address 4n.
 const REGISTER_FILE: &str = "Register File";
+/// The bytes of the machine's main memory if the circuit has none. Nothing reaches them.
+const NO_MEMORY: u32 = 8;
 
 /// A netlist, and how it is put on the board.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Wiring {
     /// The circuit.
     pub netlist: Arc<Netlist>,
-    /// Which of its RAMs is which.
-    pub anatomy: Anatomy,
+    /// Which of its RAMs is which; `None` if it has none for a program, and so runs without one.
+    pub anatomy: Option<Anatomy>,
     /// The bytes with which other RAMs than the program's start, each by its index.
     pub contents: Vec<(usize, Arc<[u8]>)>,
     /// The one screen to show, by its index, in place of them all.
@@ -45,7 +46,7 @@ enum Slot {
 
 impl Wiring {
     /// Shows every screen, and starts the other RAMs empty.
-    pub fn new(netlist: Arc<Netlist>, anatomy: Anatomy) -> Wiring {
+    pub fn new(netlist: Arc<Netlist>, anatomy: Option<Anatomy>) -> Wiring {
         let contents = Vec::new();
         Wiring { netlist, anatomy, contents, screen: None, has_isa: true, is_plain: false }
     }
@@ -72,6 +73,11 @@ impl Wiring {
         doubts.extend(wide.map(|part| {
             format!("only the low 32 bits are shown of what {} sends", netlist.place(part.origin))
         }));
+        let level_input = netlist.level_inputs().first().filter(|_| self.anatomy.is_none());
+        doubts.extend(level_input.map(|input| {
+            let place = netlist.place(netlist.parts()[input.part].origin);
+            format!("{place} is always 0: only switched inputs get values")
+        }));
         doubts
     }
 
@@ -83,7 +89,7 @@ impl Wiring {
         let decoder = if self.has_isa { crate::decoder(program.isa()) } else { Decoder::unknown() };
         let symphony = program.isa().as_symphony().ok().filter(|_| self.has_isa);
         let cpu = Wired::new(self, config.engine, program, symphony.map(|it| it.registers()));
-        let size = self.ram(self.anatomy.program).size as u32;
+        let size = self.program_ram().map_or(NO_MEMORY, |ram| self.ram(ram).size as u32);
         let mut machine = Machine::with_cpu(&program.bytes, config, size, Box::new(cpu))?;
         machine.set_decoder(decoder);
         Ok(machine)
@@ -93,9 +99,17 @@ impl Wiring {
         &self.netlist.rams()[index]
     }
 
+    fn program_ram(&self) -> Option<usize> {
+        Some(self.anatomy?.program)
+    }
+
+    fn fetch_port(&self) -> Option<usize> {
+        self.anatomy?.fetch
+    }
+
     /// The RAM that has the registers where the level puts them.
-    fn register_file(&self) -> Option<usize> {
-        self.anatomy.registers.filter(|&ram| {
+    pub(crate) fn register_file(&self) -> Option<usize> {
+        self.anatomy?.registers.filter(|&ram| {
             let origin = self.netlist.parts()[self.ram(ram).part].origin;
             self.netlist.component(origin).label.trim().eq_ignore_ascii_case(REGISTER_FILE)
         })
@@ -105,10 +119,13 @@ impl Wiring {
     fn slots(&self) -> Vec<Slot> {
         let is_shown = |ram| self.netlist.screens().iter().any(|screen| screen.ram == Some(ram));
         let fits = |ram| self.ram(ram).size <= Persistent::SIZE as usize;
-        let persistent = self.anatomy.persistent.filter(|&ram| fits(ram) && !is_shown(ram));
+        // One that has data starts with that in every run.
+        let has_data = |ram| self.contents.iter().any(|&(filled, _)| filled == ram);
+        let persistent = self.anatomy.and_then(|anatomy| anatomy.persistent);
+        let persistent = persistent.filter(|&ram| fits(ram) && !is_shown(ram) && !has_data(ram));
         let mut others = 0;
         let slot = |ram| match ram {
-            _ if ram == self.anatomy.program => Slot::Memory(0),
+            _ if Some(ram) == self.program_ram() => Slot::Memory(0),
             _ if Some(ram) == persistent => Slot::Persistent,
             _ => {
                 others += 1;

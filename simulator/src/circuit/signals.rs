@@ -11,7 +11,6 @@ use super::Wired;
 /// The value of one labelled component: what its first output drives, or, if it has none, what
 /// its last input sees.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Signal {
     /// The custom components that it lies in, outermost first, and then its own label. No two
     /// signals have the same path, and each part is safe to print.
@@ -97,8 +96,14 @@ impl Names {
         const LONGEST: usize = 60;
         let label: String = label.chars().take(LONGEST).collect();
         let name = printable(&label).replace(['/', '"'], "_");
-        let count = self.0.entry((instance, name.to_lowercase())).or_default();
-        *count += 1;
-        if *count == 1 { name } else { format!("{name}.{count}") }
+        let mut unique = name.clone();
+        // A label may itself end in `.2`.
+        while self.0.contains_key(&(instance, unique.to_lowercase())) {
+            let count = self.0.entry((instance, name.to_lowercase())).or_default();
+            *count += 1;
+            unique = format!("{name}.{count}");
+        }
+        self.0.insert((instance, unique.to_lowercase()), 1);
+        unique
     }
 }

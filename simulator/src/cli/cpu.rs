@@ -1,13 +1,11 @@
 //! The options that say which CPU runs the program.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use anyhow::Result;
-use symphony_assembler::Isa;
+use symphony_assembler::files::Disk;
 use symphony_machine::Engine;
 use symphony_machine::fault::Fault;
-use symphony_simulator::{Hardware, front};
+use symphony_simulator::Hardware;
+use symphony_simulator::front::{self, Tracked, WireOptions};
 
 use crate::circuit;
 use crate::setup::ProgramArgs;
@@ -40,7 +38,9 @@ pub struct CpuArgs {
 
 impl CpuArgs {
     /// Makes the CPU, and prints what is doubtful about it. A circuit's `spec.isa` becomes the
-    /// program's, unless that has been given one.
+    /// program's, unless that has been given one, and a circuit may choose the program if none is
+    /// named. Every file and folder that it depends on joins the program's other inputs, even if
+    /// this fails.
     pub fn connect(&mut self, program: &mut ProgramArgs) -> Result<()> {
         let is_plain = self.engine == EngineName::Plain;
         let Some(name) = &self.circuit.circuit else {
@@ -50,17 +50,17 @@ impl CpuArgs {
             self.hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
             return Ok(());
         };
-        let mut saved = self.circuit.places.open(Some(name))?;
-        // Bytes need no ISA, so one that the game would refuse does not stand in their way.
-        let is_bytes = program.is_bytes();
-        let is_usable = |isa: &PathBuf| !is_bytes || Isa::load(&isa.into()).is_ok();
-        program.options.isa = program.options.isa.take().or(saved.isa.clone().filter(is_usable));
-        let mut wiring = self.circuit.wire(&mut saved, program.options.isa.as_deref())?;
-        wiring.has_isa = program.options.isa.is_some() || !is_bytes || saved.folder.is_none();
-        wiring.is_plain = is_plain;
-        front::warnings(wiring.doubts()).print();
-        self.hardware = Hardware::Circuit(Arc::new(wiring));
-        program.other_inputs.extend(saved.files.into_iter().chain(saved.isa));
+        let (disk, isa) = (Tracked::new(&Disk), program.options.isa.as_deref());
+        let options =
+            WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() };
+        let saved = self.circuit.places.open(&disk, Some(name));
+        let connected = saved.and_then(|saved| saved.wire(&disk, options));
+        program.other_inputs.extend(disk.into_paths());
+        let connected = connected?;
+        front::warnings(connected.warnings).print();
+        self.hardware = connected.hardware;
+        program.is_absent = connected.program.is_none();
+        (program.program, program.options.isa) = (connected.program, connected.isa);
         Ok(())
     }
 

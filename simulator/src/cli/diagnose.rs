@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use symphony_assembler::Isa;
-use symphony_assembler::files::{self, printable_path};
+use symphony_assembler::files::{self, Disk, printable_path};
 use symphony_circuit::Place;
 use symphony_diagnose::{Diagnosis, Finding, Suspect};
-use symphony_simulator::front::Saved;
+use symphony_simulator::front::{Saved, Tracked, has_extension};
 
 use crate::circuit::Places;
 use crate::output::Results;
@@ -45,7 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let saved = args.places.open(args.circuit.as_deref())?;
+    let disk = Tracked::new(&Disk);
+    let saved = args.places.open(&disk, args.circuit.as_deref())?;
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
     if let Some(output) = args.output.as_ref().filter(|output| is_of_a_save(output)) {
         let name = printable_path(output);
@@ -53,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
             "the report cannot go to `{name}`, which is a file of a save; name one such as report.html"
         );
     }
-    files::Guard::new(saved.files.iter().chain(isa_file)).permit(&args.output)?;
+    files::Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&file.into())).transpose()?;
     if own.is_none() && saved.folder.is_some() {
         crate::say(Saved::TAKEN_FOR_STOCK);
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn is_of_a_save(path: &Path) -> bool {
-    let is = |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    let is = |wanted: &str| has_extension(path, wanted);
     ["data", "isa", "asm", "bin"].into_iter().any(is) || path.ends_with("settings.txt")
 }
 

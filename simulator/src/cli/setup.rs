@@ -24,12 +24,14 @@ const QUIRKS_HELP: &str =
 #[derive(Clone, clap::Args)]
 #[command(mut_arg("isa", |it| it.help(ISA_HELP)), mut_arg("quirks", |it| it.help(QUIRKS_HELP)))]
 pub struct ProgramArgs {
-    /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game
-    #[arg(default_value = symphony_assembler::DEFAULT_PROGRAM)]
-    pub program: PathBuf,
+    /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game [default: pacman]
+    pub program: Option<PathBuf>,
+    /// Whether a circuit runs by itself, with no program.
+    #[arg(skip)]
+    pub is_absent: bool,
     #[command(flatten)]
     pub options: BuildOptions,
-    /// The files that the command reads besides the program's own.
+    /// The files and folders that the command reads besides the program's own.
     #[arg(skip)]
     pub other_inputs: Vec<PathBuf>,
 }
@@ -42,17 +44,28 @@ impl ProgramArgs {
         Ok(Arc::new(program))
     }
 
-    /// Whether the program is a `.bin`, which is built already.
-    pub fn is_bytes(&self) -> bool {
-        self.program.extension().is_some_and(|it| it.eq_ignore_ascii_case("bin"))
+    /// The program, or the default one.
+    pub fn path(&self) -> &Path {
+        self.program.as_deref().unwrap_or(symphony_assembler::DEFAULT_PROGRAM.as_ref())
+    }
+
+    /// The program, if it is named or if an option is meant for the default one.
+    pub fn chosen(&self) -> Option<&Path> {
+        let BuildOptions { variant, map, sprites, constants, .. } = &self.options;
+        let is_adjusted =
+            variant.is_some() || map.is_some() || !sprites.is_empty() || !constants.is_empty();
+        (self.program.is_some() || is_adjusted).then(|| self.path())
     }
 
     /// Builds the program, and says which files that depends on.
     pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
+        if self.is_absent {
+            return (Ok(front::no_program()), Vec::new());
+        }
         let mut options = self.options.clone();
         options.quirks = options.quirks
-            || front::is_accepted_by_game(&Disk, &self.program, options.isa.as_deref());
-        options.load_tracked(&self.program)
+            || front::is_accepted_by_game(&Disk, self.path(), options.isa.as_deref());
+        options.load_tracked(self.path())
     }
 
     /// A guard of every file that the command reads.

@@ -1,74 +1,47 @@
-//! The data with which a circuit's other RAMs start. The game keeps it in files beside the circuit.
+//! The data with which a circuit's RAMs start. The game keeps it in files beside the circuit.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{Files, Location};
 use symphony_assembler::{Isa, assemble_file_in, saves};
-use symphony_circuit::{InitialData, Ram, limits};
+use symphony_circuit::{InitialData, Netlist, Ram, limits};
 
-use super::{Saved, is_file};
-use crate::circuit::Wiring;
+use super::files::{has_extension, is_file};
+use super::saved::Saved;
 
 /// The level whose files are taken if it has any.
 const SANDBOX: &str = "sandbox";
 
-impl Saved {
-    /// Reads the contents of every RAM but the program's, and warns of those that cannot be found.
-    /// Their programs are assembled with `isa`.
-    pub fn fill(
-        &mut self,
-        files: &dyn Files,
-        wiring: &mut Wiring,
-        isa: Option<&Path>,
-    ) -> Result<Diagnostics> {
-        let (netlist, mut warnings) = (wiring.netlist.clone(), Vec::new());
-        let Some(folder) = &self.folder else { return Ok(Diagnostics::default()) };
-        for (index, ram) in netlist.rams().iter().enumerate() {
-            let starts_empty =
-                matches!(ram.initial_data, InitialData::Zeros | InitialData::Persistent);
-            if index == wiring.anatomy.program || starts_empty {
-                continue;
-            }
-            let place = netlist.place(netlist.parts()[ram.part].origin);
-            let is_assembled = ram.initial_data == InitialData::Assembler;
-            let file = if is_assembled {
-                source(files, folder, ram)
-            } else {
-                image(files, folder, place.id)
-            };
-            let bytes = match (&file, isa) {
-                (Some(file), Some(isa)) if is_assembled => {
-                    assemble_file_in(files, &Isa::load_from(files, &isa.into())?, &file.into())?
-                        .bytes
-                }
-                (Some(file), _) if !is_assembled => {
-                    Location::from(file).read_from(files, limits::RAM_BYTES)?
-                }
-                _ => {
-                    warnings
-                        .push(format!("{place} starts empty: its data is not beside the circuit"));
-                    continue;
-                }
-            };
-            if bytes.len() > ram.size {
-                warnings.push(format!(
-                    "{place} holds only {} of its {} bytes",
-                    ram.size,
-                    bytes.len()
-                ));
-            }
-            wiring.contents.push((index, bytes.into()));
-            self.files.extend(file);
-        }
-        Ok(super::warnings(warnings))
+/// The file of a RAM's data, if it has any and that is in the folder of the RAM's own circuit.
+pub fn find(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram) -> Option<PathBuf> {
+    let place = netlist.place(netlist.parts()[ram.part].origin);
+    let folder = match &place.circuit {
+        Some(custom) => saved.custom_folders.get(custom)?,
+        None => saved.folder.as_ref()?,
+    };
+    match ram.initial_data {
+        InitialData::Zeros | InitialData::Persistent => None,
+        InitialData::Assembler => source(files, folder, ram),
+        _ => image(files, folder, place.id, place.circuit.is_some()),
     }
 }
 
-/// `LEVEL/ID.bin`.
-fn image(files: &dyn Files, folder: &Path, id: i64) -> Option<PathBuf> {
+/// A file's bytes or, for a `.asm`, what the game assembles from it with `isa` or as stock Symphony.
+pub fn read(files: &dyn Files, file: &Path, isa: Option<&Path>) -> Result<Vec<u8>> {
+    if !has_extension(file, "asm") {
+        return Ok(Location::from(file).read_from(files, limits::RAM_BYTES)?);
+    }
+    let own = isa.map(|isa| Isa::load_from(files, &isa.into())).transpose()?;
+    Ok(assemble_file_in(files, own.as_ref().unwrap_or(Isa::symphony()), &file.into())?.bytes)
+}
+
+/// `LEVEL/ID.bin`, or for a custom component `ID.bin`.
+fn image(files: &dyn Files, folder: &Path, id: i64, is_custom: bool) -> Option<PathBuf> {
     let name = format!("{id}.bin");
+    if is_custom {
+        return Some(folder.join(name)).filter(|file| is_file(files, file));
+    }
     let levels = saves::folders_with(files, folder, &name).into_iter();
     levels.min_by_key(|(level, _)| level != SANDBOX).map(|(_, level)| level.join(name))
 }
@@ -78,6 +51,6 @@ fn source(files: &dyn Files, folder: &Path, ram: &Ram) -> Option<PathBuf> {
     let chosen = ram.programs.iter().min_by_key(|program| !program.level.ends_with(SANDBOX))?;
     let path = PathBuf::from(chosen.path.replace('\\', "/"));
     let is_below = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    let is_source = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("asm"));
-    Some(folder.join(path)).filter(|file| is_below && is_source && is_file(files, file))
+    Some(folder.join(path))
+        .filter(|file| is_below && has_extension(file, "asm") && is_file(files, file))
 }

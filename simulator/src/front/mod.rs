@@ -2,18 +2,25 @@
 //! Files are read through [`Files`] alone.
 
 mod contents;
+mod files;
 mod saved;
+mod wire;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
-use symphony_assembler::files::{FileKind, Files};
+use symphony_assembler::files::Files;
 use symphony_assembler::{Isa, Program, assemble_file_in};
 use symphony_machine::Engine;
 
-pub use self::saved::{CIRCUIT_FILE, Saved, circuits, enclosing_foundry};
+use self::files::is_file;
+pub use self::files::{Tracked, has_extension};
+pub use self::saved::{
+    Advice, CIRCUIT_FILE, DEPENDENCIES, ISA_FILE, Saved, circuits, enclosing_foundry,
+};
+pub use self::wire::{Connected, WireOptions, no_program};
 use crate::{Hardware, Script, Session, script};
 
 /// Whether a program is a text that can be pasted into the game as it is. Such a text must run as
@@ -35,7 +42,11 @@ pub fn power_on(
     engine: Engine,
     hardware: &Hardware,
 ) -> Result<(Session, Diagnostics)> {
-    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
+    let needs_none = matches!(hardware, Hardware::Circuit(wiring) if wiring.anatomy.is_none());
+    ensure!(
+        needs_none || !program.bytes.is_empty(),
+        "there is nothing to run: the program is empty"
+    );
     let session = Session::start(program, script, engine, hardware)?;
     let (program, size) = (session.program(), session.machine().memory().size());
     let mut doubts = Vec::new();
@@ -57,8 +68,4 @@ pub fn power_on(
 /// Warnings that have no place in a text.
 pub fn warnings(messages: Vec<String>) -> Diagnostics {
     Diagnostics::new(Default::default(), messages.into_iter().map(Diagnostic::warning).collect())
-}
-
-fn is_file(files: &dyn Files, path: &Path) -> bool {
-    files.kind(path) == Some(FileKind::File)
 }

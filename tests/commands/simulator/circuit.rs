@@ -1,10 +1,10 @@
 //! `--circuit`: a player's own gates behind every command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use symphony_circuit::build::Builder;
 use symphony_circuit::example::Save;
-use symphony_circuit::{Component, InitialData, Kind, Link};
+use symphony_circuit::{ChosenProgram, Circuit, Component, InitialData, Kind, Link};
 
 use crate::Folder;
 
@@ -24,6 +24,22 @@ impl Folder {
     fn write_below(&self, path: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.0.path().join(path).parent().unwrap()).unwrap();
         self.write(path, contents);
+    }
+
+    /// A copy of the samples that show one fault each.
+    fn with_faults() -> Folder {
+        fn copy(folder: &Folder, from: &Path, to: &str) {
+            for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+                let to = format!("{to}/{}", entry.file_name().display());
+                match entry.path() {
+                    inner if inner.is_dir() => copy(folder, &inner, &to),
+                    file => folder.write_below(&to, std::fs::read(file).unwrap()),
+                }
+            }
+        }
+        let folder = Folder::with(&[]);
+        copy(&folder, &Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/samples/faults"), ".");
+        folder
     }
 
     /// A save folder `save` with the bundled Symphony as the architecture `name`.
@@ -169,6 +185,113 @@ fn other_rams_get_their_own_data_and_an_option_chooses_the_programs() {
 }
 
 #[test]
+fn the_samples_send_what_the_games_rules_give_on_every_engine() {
+    let folder = Folder::with_faults();
+    let cases: [(&str, &[u32]); 8] = [
+        ("zero.bin --circuit shift-width --cycles 1", &[2048]),
+        ("zero.bin --circuit narrow-switch --cycles 1", &[5]),
+        ("zero.bin --circuit touching-pins --cycles 1", &[0]),
+        ("zero.bin --circuit static-value --cycles 1", &[12]),
+        ("file-ram/t.asm --circuit file-ram", &[42]),
+        ("--circuit no-ram/inverter --input no-ram/in.txt", &[254, 253, 252]),
+        ("--circuit own-program --cycles 4", &[11, 22, 33, 44]),
+        (
+            "second-ram/code.bin --circuit second-ram/cpu --ram table=second-ram/table.bin --cycles 3",
+            &[11, 22, 33],
+        ),
+    ];
+    for (arguments, expected) in cases {
+        for engine in ["native", "interpreter", "plain"] {
+            let outcome = folder.run(&format!("run --headless --engine {engine} {arguments}"));
+            assert!(!outcome.stderr.contains("may differ"), "{outcome:?}");
+            assert_eq!(outcome.success().values(), expected, "{arguments} on {engine}");
+        }
+    }
+}
+
+#[test]
+fn a_file_for_a_ram_must_fit_it_and_is_never_written_over() {
+    let folder = Folder::with_faults();
+    folder.write("long.bin", [0; 257]);
+    folder.write("t.asm", "U8 100");
+    let run = |more: &str| {
+        let program = "second-ram/code.bin --circuit second-ram/cpu";
+        folder.run(&format!("run {program} --headless --cycles 1 {more}"))
+    };
+    assert!(run("").success().stderr.contains("--ram LABEL=FILE"));
+    assert_eq!(run("--ram 100,0=t.asm").success().values(), [101]);
+    run("--ram Table=long.bin").failure(&["only 256 of the 257 bytes"]);
+    run("--ram Table=none.bin").failure(&["none.bin"]);
+    run("--ram Code=zero.bin").failure(&["takes the program"]);
+    run("--ram Table=zero.bin --ram 100,0=t.asm").failure(&["more than one file"]);
+    run("--ram Table=zero.bin --record zero.bin").failure(&["zero.bin"]);
+    assert_eq!(folder.read("zero.bin"), [0; 4]);
+    assert_eq!(run("--ram Table").code, Some(2));
+}
+
+#[test]
+fn a_program_that_is_asked_for_is_never_swapped_for_another() {
+    let folder = Folder::with_faults();
+    folder.run("run zero.bin --headless --circuit no-ram/inverter").failure(&["name no program"]);
+    for command in ["run pacman --headless", "run -D LIVES=5 --headless", "level"] {
+        folder.run(&format!("{command} --circuit own-program")).failure(&["holds only 256"]);
+    }
+}
+
+#[test]
+fn a_symphony_with_a_program_of_its_own_runs_that_only_if_pacman_cannot_be_built() {
+    let (folder, inside) = (Folder::with_save("Mine"), "save/schematics/architecture/Mine");
+    let mut cpu = Circuit::from_bytes(&Save::symphony().circuit).unwrap();
+    let memory = cpu.components.iter_mut().find(|it| it.label == "Main Memory").unwrap();
+    memory.programs =
+        vec![ChosenProgram { level: "campaign/sandbox".into(), path: "sandbox/own.asm".into() }];
+    folder.write(&format!("{inside}/circuit.data"), cpu.to_bytes());
+    folder.write_below(&format!("{inside}/sandbox/own.asm"), "out 7\ndone:\njmp done\n");
+    let first = || folder.run("run --circuit save --headless --seconds 1").success().values()[0];
+    assert_eq!(first(), 0xC0DE);
+    folder.write(&format!("{inside}/spec.isa"), crate::own_isa::STOCK.replace("\nadd ", "\nplus "));
+    assert_eq!(first(), 7);
+}
+
+#[test]
+fn a_ram_in_a_custom_component_gets_its_data_in_a_save_and_in_a_download() {
+    let mut b = Builder::custom(9);
+    let port = [b.gate(Kind::ON, 1, &[]), b.input("", 8)];
+    let byte = rom(&mut b, "Table", 200, InitialData::File, port);
+    b.output("", 8, byte);
+    let table = b.finish();
+    let folder = Folder::with_counter(|b, on, count| {
+        let byte = b.instance(&table, &[count])[0];
+        b.add(Component::new(Kind::SWITCHED_OUTPUT, 8), &[on, byte]);
+    });
+    for (circuit, main, custom) in [
+        ("save", "schematics/architecture/Mine", "schematics/foundry/roms/Table"),
+        ("hub", "main", "dependencies/00/Table"),
+    ] {
+        folder
+            .write_below(&format!("{circuit}/{main}/circuit.data"), folder.read("c/circuit.data"));
+        folder.write_below(&format!("{circuit}/{custom}/circuit.data"), table.to_bytes());
+        folder.write(&format!("{circuit}/{custom}/200.bin"), [4, 5, 6]);
+        let outcome = folder.run(&format!("run a.bin --headless --circuit {circuit} --cycles 3"));
+        assert_eq!(outcome.success().values(), [4, 5, 6], "{circuit}");
+    }
+}
+
+#[test]
+fn missing_parts_are_named_at_once_and_a_save_of_game_0_is_to_be_copied_first() {
+    let folder = Folder::with_faults();
+    let old = ["\"Inverter\"", "game 0.x", "Copy the whole save folder", "blank"];
+    for command in ["run zero.bin --headless --circuit", "diagnose"] {
+        folder.run(&format!("{command} missing-parts")).failure(&["id, 601", "id, 602", "id, 603"]);
+        folder.run(&format!("{command} old-part")).failure(&old);
+        folder.run(&format!("{command} old-part/schematics/foundry/Inverter")).failure(&old[1..]);
+    }
+    let schematics = folder.0.path().join("old-part/schematics");
+    std::fs::rename(schematics.join("foundry"), schematics.join("component_factory")).unwrap();
+    folder.run("diagnose old-part").failure(&old);
+}
+
+#[test]
 fn several_screens_are_side_by_side_or_shown_alone() {
     // Each is put in the mode with pixels, and keeps its first resolution: 964x723.
     let folder = Folder::with_counter(|b, on, _| {
@@ -216,6 +339,10 @@ fn waveforms_have_each_labelled_components_changes() {
     let folder = Folder::with_counter(|b, _, count| {
         let second = is(b, count, 1);
         b.add(Component::new(Kind::SWITCH, 8).labelled("$end of it"), &[second, count]);
+        for (label, value) in [("a b", 2), ("a_b", 3), ("a.b", 4), ("n.2", 5), ("n", 6)] {
+            b.constant(8, value);
+            b.last().label = label.into();
+        }
     });
     folder.run("run a.bin --circuit c --cycles 3 --vcd w.vcd").success();
     let bytes = folder.read("w.vcd");
@@ -232,6 +359,8 @@ fn waveforms_have_each_labelled_components_changes() {
     };
     assert_eq!(changes("n"), ["0", "1", "10"]);
     assert_eq!(changes("_end_of_it"), ["z", "1", "z"]);
+    let alike = ["a_b_2", "a_b", "a_b_3", "n_2", "n_3"].map(changes).concat();
+    assert_eq!(alike, ["10", "11", "100", "101", "110"]);
 }
 
 fn shared(path: &str) -> PathBuf {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use symphony_circuit::example::Save;
-use symphony_circuit::{Circuit, Kind};
+use symphony_circuit::{Circuit, Component, Kind, Point};
 
 use crate::Folder;
 
@@ -30,6 +30,36 @@ fn narrow_the_adder(folder: &Folder) -> i64 {
     let id = adder.id;
     folder.write(ALU, alu.to_bytes());
     id
+}
+
+#[test]
+fn no_control_character_of_a_save_reaches_the_terminal_the_json_or_the_report() {
+    let folder = save_folder(&["Mine"]);
+    narrow_the_adder(&folder);
+    let (mut alu, text) =
+        (Circuit::from_bytes(&folder.read(ALU)).unwrap(), "a\x1b[2J\x07\u{202e}\nb");
+    alu.components.iter_mut().for_each(|it| (it.label, it.text) = (text.into(), text.into()));
+    alu.wires.iter_mut().for_each(|wire| wire.comment = text.into());
+    folder.write(ALU, alu.to_bytes());
+    let shown = r"a\u{1b}[2J\u{7}\u{202e} b";
+    let said = folder.run("diagnose . -o r.html").failure(&[shown]).stdout;
+    for text in [said, String::from_utf8(folder.read("r.html")).unwrap()] {
+        assert!(!text.contains(['\x1b', '\x07', '\u{202e}']));
+    }
+    assert_eq!(folder.run("diagnose . --json").json()["suspects"][0]["label"], shown);
+}
+
+#[test]
+fn pins_that_touch_with_no_wire_are_judged_as_not_connected() {
+    let (folder, file) = (save_folder(&["Mine"]), "schematics/architecture/Mine/circuit.data");
+    let mut cpu = Circuit::from_bytes(&folder.read(file)).unwrap();
+    let fetch = cpu.components.iter().find(|it| it.label == "Instruction").unwrap();
+    let enable = fetch.pin_position(fetch.kind.inputs()[0].offset);
+    cpu.wires.retain(|wire| !wire.ends().unwrap().contains(&enable));
+    let position = Point::new(enable.x - 1, enable.y);
+    cpu.components.push(Component { id: 9999, position, ..Component::new(Kind::ON, 1) });
+    folder.write(file, cpu.to_bytes());
+    folder.run("diagnose .").failure(&["fails the checks", "enable"]);
 }
 
 #[test]

@@ -201,7 +201,7 @@ impl<'a> Lowering<'a> {
             _ => return self.other(index, part, [a, b, c]),
         };
         let result = match part.op.choice(width) {
-            Some(choice) => self.doubt(choice, width, a, b, result),
+            Some(choice) => self.doubt(choice, width, b, result),
             None => result,
         };
         self.drive(part.outputs[0], result);
@@ -289,14 +289,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn doubt(&mut self, choice: Choice, width: u8, a: Id, b: Id, result: Id) -> Id {
+    fn doubt(&mut self, choice: Choice, width: u8, count: Id, result: Id) -> Id {
         let graph = &mut self.tick.graph;
-        let met = if choice == Choice::TrailingZerosOfZero {
-            graph.equal(a, Id::ZERO)
-        } else {
-            let is_short = graph.with_constant(Operator::Less, 64, b, width.into());
-            graph.not(is_short)
-        };
+        let is_short = graph.with_constant(Operator::Less, 64, count, width.into());
+        let met = graph.not(is_short);
         if met == Id::ZERO {
             return result;
         }

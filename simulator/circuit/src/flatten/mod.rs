@@ -1,43 +1,52 @@
 //! Copies a circuit and every use of a custom component into one list of parts and nets.
 //!
-//! It leaves the parts in the order of the files, an automatic width as 0, and pins 0 bits wide.
+//! It leaves the parts in the order of the files, and them and their pins 0 bits wide.
 
+mod expression;
 mod plan;
+mod sizes;
 
 use rustc_hash::FxHashMap;
 use symphony_machine::KeyboardMode;
 
 use self::plan::Plan;
+use self::sizes::Sizes;
+use crate::kind::UNFOLLOWED_WIDTH;
 use crate::sets::Sets;
 use crate::{
     Choice, Circuit, Component, Error, Foundry, Guess, Instance, Kind, Net, Netlist, Op, Origin,
-    Part, Pin, Problem, Ram, Screen, Terminal, limits,
+    Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
 };
 
 const DEFAULT_RAM_BYTES: u64 = 256;
 /// A RAM's setting 0 for a DRAM, whose setting 1 is then the depth of its pipeline.
 const DRAM: u64 = 1;
 
-pub(crate) fn flatten(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
+/// Also gives the widths that come from size pins.
+pub(crate) fn flatten(
+    circuit: &Circuit,
+    foundry: &Foundry,
+) -> Result<(Netlist, FxHashMap<Origin, i64>), Error> {
     let plan = Plan::new(circuit, foundry)?;
     let mut flattener = Flattener::default();
     flattener.netlist.parts.reserve(plan.size.components);
     flattener.instance(&plan, None, &[])?;
 
-    let Flattener { mut netlist, nets, .. } = flattener;
+    let Flattener { mut netlist, nets, sized, .. } = flattener;
     let (numbers, count) = nets.numbered();
     netlist.nets = vec![Net::default(); count];
     let pins = netlist.parts.iter_mut().flat_map(|p| p.inputs.iter_mut().chain(&mut p.outputs));
     let wires = netlist.instances.iter_mut().flat_map(|instance| &mut instance.wire_nets);
     pins.map(|pin| &mut pin.net).chain(wires).for_each(|net| *net = numbers[*net]);
     link_screens(&mut netlist);
-    Ok(netlist)
+    Ok((netlist, sized))
 }
 
 #[derive(Default)]
 struct Flattener {
     netlist: Netlist,
     nets: Sets,
+    sized: FxHashMap<Origin, i64>,
     ram_bytes: u64,
     pipeline_stages: u64,
 }
@@ -52,38 +61,51 @@ impl Flattener {
     ) -> Result<(), Error> {
         let (instance, first_net) = (self.netlist.instances.len(), self.nets.add(plan.nets.count));
         let origin = |component| Origin { instance, component };
-        let widths = parent.map(|parent| &self.netlist.component(parent).custom_widths);
-        let widths: FxHashMap<i64, i64> = widths.into_iter().flatten().copied().collect();
+        let set = parent.map_or(&[][..], |parent| &self.netlist.component(parent).static_values);
+        let sizes = Sizes::new(plan, set)?;
         self.netlist.instances.push(Instance {
             parent,
             name: plan.name.clone(),
             circuit: plan.circuit.clone(),
             wire_nets: plan.nets.of_wires.iter().map(|net| first_net + net).collect(),
         });
-        plan.guesses.iter().for_each(|&(choice, index)| self.guess(choice, origin(index)));
+        sizes.with_placeholders.iter().for_each(|&it| self.guess(Choice::Placeholder, origin(it)));
+        if let Some(parent) = parent.filter(|_| plan.is_ambiguous) {
+            self.guess(Choice::DuplicateCustom, parent);
+        }
 
         let mut outer = outer.iter();
         let mut part_of = Vec::with_capacity(plan.circuit.components.len());
         for (index, component) in plan.circuit.components.iter().enumerate() {
             let (kind, origin) = (component.kind, origin(index));
             part_of.push(self.netlist.parts.len());
-            let mut nets = plan.pins(index).iter().map(|net| first_net + net);
+            let nets = plan.pins(index).iter().map(|net| first_net + net);
             if let Some(inner) = plan.customs.get(&index) {
                 self.instance(inner, Some(origin), &nets.collect::<Vec<_>>())?;
                 continue;
             }
             let Some(op) = kind.op().filter(|_| kind != Kind::CUSTOM) else { continue };
-            let width = self.width(component, widths.get(&component.id).copied(), origin)?;
             let pin = |net| Pin { net, width: 0 };
-            let inputs = nets.by_ref().take(kind.inputs().len()).map(pin).collect();
-            let mut part =
-                Part { kind, op, width, inputs, outputs: nets.map(pin).collect(), origin };
+            // A size pin carries no value, so it is on no wire's net.
+            let mut pins = kind.pins().zip(nets).map(|(info, net)| {
+                pin(if info.width == PinWidth::Size { self.nets.add(1) } else { net })
+            });
+            let inputs = pins.by_ref().take(kind.inputs().len()).collect();
+            let mut part = Part { kind, op, width: 0, inputs, outputs: pins.collect(), origin };
+            let mut setting = component.setting(0);
+            if let Some(number) = sizes.of_sources.get(&index) {
+                setting = number.cast_unsigned();
+            } else if kind.has_size_pins() {
+                let [width, shift] = sizes.inputs(plan, index);
+                self.sized.insert(origin, width.unwrap_or(UNFOLLOWED_WIDTH));
+                setting = shift.unwrap_or(0).cast_unsigned();
+            }
             match component.outer_offset().and_then(|_| outer.next()) {
                 Some(&net) if kind == Kind::INPUT => {
                     (part.op, part.inputs) = (Op::Buffer, vec![pin(net)])
                 }
                 Some(&net) => self.nets.merge(net, part.inputs[0].net),
-                None => part.op = self.op(component, &part),
+                None => part.op = self.op(&part, setting),
             }
             self.netlist.parts.push(part);
         }
@@ -98,38 +120,16 @@ impl Flattener {
         self.netlist.guesses.push(Guess { choice, origin });
     }
 
-    fn width(
-        &mut self,
-        component: &Component,
-        set: Option<i64>,
-        origin: Origin,
-    ) -> Result<u8, Error> {
-        if !component.kind.has_width() {
-            return Ok(1);
-        }
-        if set.is_some() && set != component.width {
-            self.guess(Choice::InstanceWidth, origin);
-        }
-        match set.or(component.width) {
-            Some(bits @ 1..=64) => Ok(bits as u8),
-            Some(bits) => Err(self.netlist.error(Problem::BadWidth(bits), origin)),
-            None if component.kind.op().is_some_and(Op::is_memory) => {
-                Err(self.netlist.error(Problem::AutomaticMemory, origin))
-            }
-            None => Ok(0),
-        }
-    }
-
     fn words(&mut self, count: usize) -> u32 {
         self.netlist.state_words += count;
         (self.netlist.state_words - count) as u32
     }
 
-    /// The op of the next part, with its numbers filled in.
-    fn op(&mut self, component: &Component, part: &Part) -> Op {
-        let (index, setting) = (self.netlist.parts.len(), component.setting(0));
+    /// The op of the next part, with its numbers filled in. `setting` is its value, shift or mode.
+    fn op(&mut self, part: &Part, setting: u64) -> Op {
+        let index = self.netlist.parts.len();
         match part.op {
-            Op::Constant(_) if part.kind == Kind::CONSTANT => Op::Constant(setting),
+            Op::Constant(_) if !matches!(part.kind, Kind::OFF | Kind::ON) => Op::Constant(setting),
             Op::Index(_) => match setting.cast_signed() {
                 shift @ -63..=63 => Op::Index(shift as i8),
                 _ => Op::Constant(0),
@@ -155,9 +155,9 @@ impl Flattener {
     }
 
     fn ram(&mut self, component: &Component, part: usize, ports: Vec<usize>) -> Result<(), Error> {
-        let size = match component.memory_size.cast_unsigned() {
-            0 => DEFAULT_RAM_BYTES,
-            size => size,
+        let size = match component.memory_size {
+            ..=7 => DEFAULT_RAM_BYTES,
+            size => size.cast_unsigned(),
         };
         let depth = if component.setting(0) == DRAM { component.setting(1) } else { 0 };
         let is_store = |&port: &usize| self.netlist.parts[port].kind == Kind::STORE_PORT;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{self, Nets};
-use crate::{Choice, Circuit, Error, Foundry, Kind, Place, Point, Problem, limits, stack};
+use crate::topological::ranks;
+use crate::{Circuit, Error, Foundry, Kind, MissingCustom, Place, Point, Problem, limits, stack};
 
 /// A circuit that has been checked, ready to be copied into a netlist.
 pub(super) struct Plan {
@@ -19,11 +20,12 @@ pub(super) struct Plan {
     pub customs: FxHashMap<usize, Rc<Plan>>,
     /// [`stack::stacks`].
     pub stacks: Vec<(usize, Vec<usize>)>,
-    /// Choices, with the component that each concerns.
-    pub guesses: Vec<(Choice, usize)>,
+    /// The static values and evaluators, each after those that drive its inputs.
+    pub size_sources: Vec<usize>,
     pub size: Size,
     outer_pins: Vec<Point>,
-    is_ambiguous: bool,
+    /// Whether files that differ share its id.
+    pub is_ambiguous: bool,
 }
 
 /// What a circuit comes to when flat.
@@ -36,21 +38,61 @@ pub(super) struct Size {
 
 impl Plan {
     pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Plan, Error> {
-        let mut planner = Planner { foundry, done: FxHashMap::default(), open: Vec::new() };
-        planner.plan(None, Arc::new(circuit.clone()))
+        let (done, open, missing) = Default::default();
+        let mut planner = Planner { foundry, done, open, missing };
+        let plan = planner.plan(None, Arc::new(circuit.clone()));
+        if planner.missing.is_empty() {
+            return plan;
+        }
+        let (customs, places) = planner.missing.into_iter().unzip();
+        let unidentified = foundry.unidentified.clone();
+        Err(Error { problem: Problem::MissingCustoms { customs, unidentified }, places })
     }
 
     /// The nets of a component's inputs and then its outputs, or of a custom one's outer pins.
     pub fn pins(&self, component: usize) -> &[usize] {
         &self.nets.of_pins[self.first_pins[component]..self.first_pins[component + 1]]
     }
+
+    /// Fills in `size_sources`, or finds evaluators that feed each other.
+    fn order_size_sources(&mut self) -> Result<(), Error> {
+        let components = &self.circuit.components;
+        let is_source = |&index: &usize| {
+            matches!(components[index].kind, Kind::STATIC_VALUE | Kind::STATIC_EVALUATOR)
+        };
+        let sources: Vec<usize> = (0..components.len()).filter(is_source).collect();
+        // The nodes are the sources and then the nets.
+        let mut drivers: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for (node, &index) in sources.iter().enumerate() {
+            let size = *self.pins(index).last().expect("its last pin is its size");
+            drivers.entry(sources.len() + size).or_default().push(node);
+        }
+        let dependency = |node: usize, n: usize| match sources.get(node) {
+            Some(&index) if n < components[index].kind.inputs().len() => {
+                Some(sources.len() + self.pins(index)[n])
+            }
+            Some(_) => None,
+            None => drivers.get(&node)?.get(n).copied(),
+        };
+        let place = |node: usize| Place::new(&components[sources[node]], self.name.as_deref());
+        let ranks = ranks(sources.len(), self.nets.count, dependency).map_err(|nodes| Error {
+            problem: Problem::Loop,
+            places: nodes.into_iter().map(place).collect(),
+        })?;
+        self.size_sources = vec![0; sources.len()];
+        ranks.into_iter().zip(sources).for_each(|(rank, index)| self.size_sources[rank] = index);
+        Ok(())
+    }
 }
 
 struct Planner<'a> {
     foundry: &'a Foundry,
-    done: FxHashMap<i64, Rc<Plan>>,
+    /// `None` for one that is missing.
+    done: FxHashMap<i64, Option<Rc<Plan>>>,
     /// The custom components that are being planned, outermost first.
     open: Vec<i64>,
+    /// Each with the place of its first use. Planning goes on without them, to find them all.
+    missing: Vec<(MissingCustom, Place)>,
 }
 
 const TOO_DEEP: Problem =
@@ -59,24 +101,24 @@ const TOO_DEEP: Problem =
 impl Planner<'_> {
     fn plan(&mut self, name: Option<Arc<str>>, circuit: Arc<Circuit>) -> Result<Plan, Error> {
         let (mut points, mut first_pins) = (Vec::new(), vec![0]);
-        let (mut customs, mut guesses) = (FxHashMap::default(), Vec::new());
+        let mut customs = FxHashMap::default();
         let mut size = Size { components: 0, wires: circuit.wires.len(), depth: 0 };
         for (index, component) in circuit.components.iter().enumerate() {
-            let error = |problem| Error::new(problem, Place::new(component, name.as_deref()));
+            let place = || Place::new(component, name.as_deref());
+            let error = |problem| Error::new(problem, place());
             // The game drops a component of kind 0, and a custom one that names its own circuit.
             if component.kind.op().is_none() && component.kind != Kind(0) {
                 return Err(error(Problem::Unsupported));
             }
             let id = component.custom_id;
-            if component.kind == Kind::CUSTOM && (id != circuit.header.id || id == 0) {
-                let inner = self.custom(id, error)?;
+            if component.kind == Kind::CUSTOM
+                && (id != circuit.header.id || id == 0)
+                && let Some(inner) = self.custom(id, place)?
+            {
                 points.extend(inner.outer_pins.iter().map(|&pin| component.pin_position(pin)));
                 size.components += inner.size.components;
                 size.wires += inner.size.wires + inner.outer_pins.len();
                 size.depth = size.depth.max(inner.size.depth + 1);
-                if inner.is_ambiguous {
-                    guesses.push((Choice::DuplicateCustom, index));
-                }
                 customs.insert(index, inner);
             }
             points.extend(component.kind.pins().map(|pin| component.pin_position(pin.offset)));
@@ -85,15 +127,14 @@ impl Planner<'_> {
             // These lists are copied for each use too.
             let programs =
                 component.programs.iter().map(|it| 1 + (it.level.len() + it.path.len()) / 8);
-            size.wires += component.custom_widths.len() + programs.sum::<usize>();
+            size.wires += component.static_values.len() + programs.sum::<usize>();
+            if component.kind == Kind::STATIC_EVALUATOR {
+                size.wires += component.text.len() / 8;
+            }
             size.check().map_err(error)?;
         }
         let nets = geometry::connect(&points, &circuit.wires);
-        let owner = |pin| first_pins.partition_point(|&first| first <= pin) - 1;
-        guesses.extend(nets.doubts.iter().map(|&(choice, pin)| (choice, owner(pin))));
-        guesses.sort_unstable();
-        guesses.dedup();
-        Ok(Plan {
+        let mut plan = Plan {
             stacks: stack::stacks(&circuit.components),
             outer_pins: name
                 .as_deref()
@@ -104,17 +145,27 @@ impl Planner<'_> {
             nets,
             first_pins,
             customs,
-            guesses,
+            size_sources: Vec::new(),
             size,
-        })
+        };
+        plan.order_size_sources()?;
+        Ok(plan)
     }
 
-    /// `error` places a problem at the component that uses the id.
-    fn custom(&mut self, id: i64, error: impl Fn(Problem) -> Error) -> Result<Rc<Plan>, Error> {
+    /// `place` is that of the component that uses the id.
+    fn custom(&mut self, id: i64, place: impl Fn() -> Place) -> Result<Option<Rc<Plan>>, Error> {
         if let Some(plan) = self.done.get(&id) {
             return Ok(plan.clone());
         }
-        let (name, circuit) = self.foundry.find(id).map_err(&error)?;
+        let (name, circuit) = match self.foundry.find(id) {
+            Ok(found) => found,
+            Err(missing) => {
+                self.missing.push((missing, place()));
+                self.done.insert(id, None);
+                return Ok(None);
+            }
+        };
+        let error = |problem| Error::new(problem, place());
         if self.open.contains(&id) {
             return Err(error(Problem::ContainsItself(name.to_string())));
         }
@@ -122,7 +173,7 @@ impl Planner<'_> {
             return Err(error(TOO_DEEP));
         }
         self.open.push(id);
-        let plan = Rc::new(self.plan(Some(name.clone()), circuit.clone())?);
+        let plan = Some(Rc::new(self.plan(Some(name.clone()), circuit.clone())?));
         self.open.pop();
         self.done.insert(id, plan.clone());
         Ok(plan)

@@ -17,7 +17,9 @@ pub fn found_with_and_without_labels((mut circuit, foundry): (Circuit, Foundry))
         (component.id, component.label, component.initial_data) =
             (id, String::new(), InitialData::Zeros);
     }
-    assert_eq!(Anatomy::find(&Netlist::new(&circuit, &foundry).unwrap()), Ok(found));
+    // No shape makes a RAM persistent.
+    let by_shape = Anatomy { persistent: None, ..found };
+    assert_eq!(Anatomy::find(&Netlist::new(&circuit, &foundry).unwrap()), Ok(by_shape));
 }
 
 #[test]

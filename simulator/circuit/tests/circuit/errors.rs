@@ -23,21 +23,24 @@ fn error(foundry: &Foundry) -> Error {
 #[test]
 fn a_message_names_the_component_its_circuit_and_its_position() {
     let ram = |memory_size| Component { memory_size, ..Component::new(Kind::RAM, 8) };
+    let evaluator =
+        Component { text: "{0} + 1".into(), ..Component::new(Kind::STATIC_EVALUATOR, 8) };
     let cases = [
         (uses(5), "Custom component", "is missing: no circuit in the foundry has its id, 5"),
-        (Component::new(Kind::STATIC_VALUE, 8), "Static value", "has size pins"),
+        (evaluator, "Static evaluator", "has the text \"{0} + 1\", which cannot be read"),
         (Component::new(Kind(66), 8), "unknown component", "is of kind 66, which the game no"),
         (Component::new(Kind(200), 8), "unknown component", "is of kind 200, from a newer game"),
-        (Component::new(Kind::ADD, 65), "Add", "is 65 bits wide"),
+        (Component::new(Kind::WORD_AND, 65), "Word AND", "is 65 bits wide"),
+        (Component::new(Kind::MAKER_2, 128), "Word maker 2", "is 128 bits wide"),
+        (Component::new(Kind::STORE_PORT, 65), "Store port", "is 72 bits wide"),
         (Component { kind: Kind::COUNTER, ..Component::default() }, "Counter", "has an automatic"),
-        (ram(-1), "RAM", "takes the circuit past the limit of 1073741824 bytes"),
+        (ram(i64::MAX), "RAM", "takes the circuit past the limit of 1073741824 bytes"),
     ];
     for (component, kind, problem) in cases {
         let component =
             Component { position: Point::new(12, -4), ..component.labelled("a\x1b[2J\n") };
         let message = error(&foundry(&[&circuit(1, [component])])).to_string();
-        let place =
-            format!(r#"the {kind} "a\u{{1b}}[2J\n" at (12, -4) in your component "part 1""#);
+        let place = format!(r#"the {kind} "a\u{{1b}}[2J " at (12, -4) in your component "part 1""#);
         assert!(message.starts_with(&format!("{place} {problem}")), "{message}");
     }
 }
@@ -83,10 +86,48 @@ fn a_custom_component_that_cannot_be_used_is_named() {
 
     let mut damaged = Foundry::new();
     damaged.add_file("Torn", vec![16, 9]);
-    assert!(error(&damaged).to_string().ends_with("it may be \"Torn\", which cannot be read"));
+    assert!(error(&damaged).to_string().contains("it may be \"Torn\", which cannot be read"));
     damaged.add_file("Short", vec![16, 8, 7 << 2, 1, 0, 0, 0, 0, 0, 0, 0]);
     let message = error(&damaged).to_string();
     assert!(message.ends_with("\"Short\", which cannot be read: it is damaged: it ends too soon"));
+}
+
+#[test]
+fn every_missing_component_is_named_once_and_one_of_game_0_as_that() {
+    let mut foundry =
+        foundry(&[&circuit(1, [uses(7), uses(2), uses(7), uses(8)]), &circuit(2, [uses(9)])]);
+    let old = |version, id: i64| {
+        [vec![version], snap::raw::Encoder::new().compress_vec(&id.to_le_bytes()).unwrap()].concat()
+    };
+    // The old copy of a component that has been converted does no harm.
+    for (name, version, id) in [("a", 6, 2), ("Old", 6, 8), ("Older", 5, 9)] {
+        foundry.add_file(name, old(version, id));
+    }
+    let message = error(&foundry).to_string();
+    let lines: Vec<&str> = message.lines().collect();
+    let expected = [
+        "3 custom components",
+        "has its id, 7",
+        "\"part 2\" is missing: no circuit in the foundry has its id, 9",
+        "is \"Old\", which cannot be read: it was saved by game 0.x (format 6)",
+        "it may be \"Older\", which cannot be read: it was saved by game 0.x (format 5)",
+    ];
+    assert!(
+        lines.len() == 5 && lines.iter().zip(expected).all(|(line, part)| line.contains(part)),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_concatenation_of_more_than_64_bits_is_refused() {
+    let mut b = Builder::new();
+    let halves = [b.constant(64, 1), b.constant(8, 1)];
+    b.gate(Kind::CONCATENATOR_2, 8, &halves);
+    let error = Netlist::new(&b.finish(), &Foundry::new()).unwrap_err();
+    assert_eq!(
+        (error.problem, error.places[0].kind),
+        (Problem::BadWidth(72), Kind::CONCATENATOR_2)
+    );
 }
 
 #[test]

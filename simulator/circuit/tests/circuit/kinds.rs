@@ -57,6 +57,7 @@ fn each_kind_computes_its_function() {
         (Kind::LEADING_ZEROS, 12, &[0x010], &[7]),
         (Kind::LEADING_ZEROS, 12, &[0], &[12]),
         (Kind::TRAILING_ZEROS, 12, &[0x010], &[4]),
+        (Kind::TRAILING_ZEROS, 12, &[0], &[12]),
         (Kind::DECODER_1, 1, &[1], &[0, 1]),
         (Kind::DECODER_2, 1, &[6], &[0, 0, 1, 0]),
         (Kind::DECODER_3, 1, &[6, 0], &[0, 0, 0, 0, 0, 0, 1, 0]),
@@ -110,12 +111,17 @@ fn automatic_widths_follow_the_data() {
         (Kind::ADD, &[5, 9, 32], 9, &[]),
         (Kind::SWITCH, &[32, 5], 5, &[]),
         (Kind::MUX, &[32, 5, 5], 5, &[]),
-        (Kind::MUX, &[1, 5, 6], 6, guessed),
+        (Kind::MUX, &[1, 5, 6], 6, &[]),
         (Kind::SPLITTER_4, &[32], 8, &[]),
-        (Kind::SPLITTER_4, &[9], 3, guessed),
+        (Kind::SPLITTER_4, &[9], 3, &[]),
         (Kind::MAKER_2, &[5, 5], 10, &[]),
-        (Kind::WORD_AND, &[5, 5], 5, guessed),
-        (Kind::SHIFT_LEFT, &[8, 32], 8, guessed),
+        (Kind::WORD_AND, &[5, 7], 7, &[]),
+        (Kind::SHIFT_LEFT, &[8, 32], 32, &[]),
+        (Kind::ROTATE_RIGHT, &[8, 32], 32, &[]),
+        (Kind::MAKER_4, &[3, 5], 20, &[]),
+        (Kind::MAKER_8, &[], 8, &[]),
+        (Kind::INPUT, &[], 8, &[]),
+        (Kind::INDEXER, &[5], 5, guessed),
         (Kind::NEGATE, &[], 2, &[]),
     ];
     for &(kind, inputs, width, expected) in cases {
@@ -129,11 +135,31 @@ fn automatic_widths_follow_the_data() {
 }
 
 #[test]
+fn a_saved_width_is_clamped_as_its_kind_says() {
+    let cases = [
+        (Kind::WORD_NOT, 0, 1),
+        (Kind::SHIFT_LEFT, 1, 1),
+        (Kind::SHIFT_RIGHT_SIGNED, 1, 2),
+        (Kind::CONSTANT, 1, 2),
+        (Kind::SWITCH, 1, 2),
+        (Kind::REGISTER, 0, 2),
+        (Kind::ADD, 65, 64),
+        (Kind::INDEXER, 1, 1),
+        (Kind::INDEXER, 200, 64),
+        (Kind::SPLITTER_2, 0, 1),
+        (Kind::MAKER_4, 1, 4),
+        (Kind::LOAD_PORT, 9, 16),
+    ];
+    for (kind, saved, width) in cases {
+        assert_eq!(alone(kind, saved).netlist.level_outputs()[0].width, width, "{kind} of {saved}");
+    }
+}
+
+#[test]
 fn a_run_stops_once_for_an_open_choice_and_only_if_it_matters() {
     let cases = [
         (Kind::ROTATE_LEFT, [0x81, 9], 0x03, Choice::LongRotation),
         (Kind::SHIFT_RIGHT_SIGNED, [0x80, 9], 0xC0, Choice::LongSignedShift),
-        (Kind::TRAILING_ZEROS, [0, 0], 8, Choice::TrailingZerosOfZero),
     ];
     for (kind, [a, b], result, choice) in cases {
         let mut computer = bench::<3>(&[], |b, pins| {

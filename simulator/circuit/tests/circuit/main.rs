@@ -11,6 +11,7 @@ mod nets;
 mod rams;
 mod reader;
 mod saves;
+mod sizes;
 
 use common::Computer;
 use proptest::test_runner::{Config, RngSeed};

@@ -30,8 +30,9 @@ fn only_the_ends_of_wires_connect() {
     assert_eq!(reaches(on(), &chain, &[]), (1, vec![]));
     assert_eq!(reaches(on(), &[wire(&[(1, 0), (12, 0)])], &[]), (0, vec![]));
     let tee = [wire(&[(1, 0), (5, 0)]), wire(&[(9, 0), (9, 4), (2, -3)])];
-    assert_eq!(reaches(on(), &tee, &[]), (0, vec![Choice::WireEndsOnWire]));
-    assert_eq!(reaches(at(Kind::ON, 8, 0, 0), &[], &[]), (1, vec![Choice::TouchingPins]));
+    assert_eq!(reaches(on(), &tee, &[]), (0, vec![]));
+    assert_eq!(reaches(at(Kind::ON, 8, 0, 0), &[], &[]), (0, vec![]));
+    assert_eq!(reaches(at(Kind::ON, 8, 0, 0), &[wire(&[(9, 0), (9, 3)])], &[]), (1, vec![]));
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn drivers_that_differ_stop_the_run_before_the_tick() {
 }
 
 #[test]
-fn an_instance_has_its_own_state_and_widths_and_may_feed_itself() {
+fn an_instance_has_its_own_state_and_may_feed_itself() {
     let mut b = Builder::custom(1);
     let [save, value, other] = [1, 8, 8].map(|width| b.input("", width));
     let stored = b.gate(Kind::REGISTER, 8, &[save, value]);
@@ -109,13 +110,13 @@ fn an_instance_has_its_own_state_and_widths_and_may_feed_itself() {
             (0..2).for_each(|n| b.join(back[n], outputs[n]));
             outputs[0]
         });
-        b.last().custom_widths = vec![(register, 2)];
+        // Only static values can be set.
+        b.last().static_values = vec![(register, 2)];
         counters.into()
     });
     (0..5).for_each(|_| _ = computer.tick(&[1, 1]));
     computer.tick(&[1, 0]);
-    assert_eq!(computer.tick(&[]), [6, 1]);
-    assert_eq!(choices(&computer.netlist), [Choice::InstanceWidth]);
+    assert_eq!(computer.tick(&[]), [6, 5]);
 }
 
 #[test]

@@ -37,12 +37,19 @@ fn bytes_past_the_end_are_lost() {
 }
 
 #[test]
-fn odd_sizes_and_widths_are_listed_as_choices() {
-    let mut ram = stack(12, Component { memory_size: 6, ..Component::default() });
-    assert_eq!(ram.tick(&[1, 1, 8 + 2, 0xABCD]), [0, 0xBCD]);
-    assert_eq!(ram.tick(&[1, 1, 7, 0xABCD]), [0, 0]);
-    assert_eq!(ram.rams[0], [0, 0, 0x0B, 0xCD, 0, 0]);
-    assert_eq!(choices(&ram.netlist)[..2], [Choice::OddRamSize, Choice::OddPortWidth]);
+fn a_port_is_whole_bytes_wide_and_an_odd_size_is_listed_as_a_choice() {
+    let mut ram = stack(12, Component { memory_size: 9, ..Component::default() });
+    assert_eq!(ram.tick(&[1, 1, 16 + 2, 0x1_ABCD]), [0, 0xABCD]);
+    assert_eq!(ram.tick(&[1, 1, 10, 0xABCD]), [0, 0]);
+    assert_eq!(ram.rams[0], [0, 0, 0xAB, 0xCD, 0, 0, 0, 0, 0]);
+    assert_eq!(choices(&ram.netlist), [Choice::OddRamSize]);
+}
+
+#[test]
+fn a_size_of_7_or_less_means_256() {
+    for (memory_size, size) in [(-1, 256), (0, 256), (4, 256), (7, 256), (8, 8)] {
+        assert_eq!(stack(8, Component { memory_size, ..Component::default() }).rams[0].len(), size);
+    }
 }
 
 #[test]
@@ -57,7 +64,7 @@ fn a_dram_answers_after_its_pipeline() {
 }
 
 #[test]
-fn a_port_with_no_ram_does_nothing_and_is_listed_unless_it_is_spare() {
+fn a_port_with_no_ram_does_nothing() {
     let mut computer = bench(&[], |b, [enable]| {
         b.add(Component::new(Kind::STORE_PORT, 8), &[]);
         b.add(Component::new(Kind::LOAD_PORT, 8), &[enable]);
@@ -65,5 +72,5 @@ fn a_port_with_no_ram_does_nothing_and_is_listed_unless_it_is_spare() {
     });
     computer.tick(&[1]);
     assert!(computer.is_z(0));
-    assert_eq!(choices(&computer.netlist), [Choice::PortWithoutRam]);
+    assert_eq!(choices(&computer.netlist), []);
 }

@@ -216,7 +216,7 @@ fn any_heap_of_components_is_refused_or_runs() {
         0..4u8,
         prop::option::of(1..=64i64),
         settings,
-        ".{0,3}",
+        r"[\pL\pN ]{0,3}",
     )
         .prop_map(|(kind, position, rotation, width, settings, label)| Component {
             kind,

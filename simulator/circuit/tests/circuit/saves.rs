@@ -37,7 +37,9 @@ fn every_file_is_read_and_gives_a_netlist_unless_the_index_says_why_not() {
         let result = row.map_or("", |row| &row[7]);
         let agrees = match Netlist::new(&circuit, &foundry).map_err(|error| error.problem) {
             Ok(_) => !["missing", "loop", "not run"].iter().any(|why| result.contains(why)),
-            Err(Problem::MissingCustom { .. }) => result == "custom components missing",
+            Err(Problem::MissingCustoms { .. }) => result == "custom components missing",
+            // It joins a bit to a word of 64, which the prototype cut.
+            Err(Problem::BadWidth(65)) => file.ends_with("hub-184/main/circuit.data"),
             Err(Problem::Loop) => result.starts_with("has a loop"),
             Err(problem) => problem == Problem::Unsupported && result.starts_with("not run"),
         };

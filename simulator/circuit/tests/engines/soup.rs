@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::engine::End;
-use symphony_circuit::{Component, Foundry, Kind, Netlist, Op, Stop, mask};
+use symphony_circuit::{Component, Foundry, Kind, Netlist, Op, PinWidth, Stop, mask};
 
 use crate::lockstep::Lockstep;
 use crate::random::Random;
@@ -82,6 +82,13 @@ impl Soup<'_> {
         if kind.has_width() && !op.is_memory() && self.random.one_in(12) {
             component.width = None;
         }
+        // No net may be wider than 64 bits.
+        if op == Op::Join && kind.outputs()[0].width != PinWidth::Bits(inputs.len() as u8) {
+            let most = 64 / inputs.len();
+            for input in &mut inputs {
+                *input = self.builder.field(*input, 0, 1 + self.random.below(most) as u8);
+            }
+        }
         self.signals.extend(self.builder.add(component, &inputs));
     }
 
@@ -110,7 +117,8 @@ impl Soup<'_> {
         let whole = self.signal();
         let mut pieces = self.builder.add(Component::new(splitter, width), &[whole]);
         for _ in 0..self.random.below(3) {
-            pieces[self.random.below(8)] = self.signal();
+            let other = self.signal();
+            pieces[self.random.below(8)] = self.builder.field(other, 0, width);
         }
         self.signals.push(self.builder.gate(maker, 8 * width, &pieces));
     }

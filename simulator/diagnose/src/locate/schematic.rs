@@ -24,6 +24,8 @@ pub struct Saved {
     pub nets: FxHashMap<Point, usize>,
     /// The wires that end at each point.
     wires: FxHashMap<Point, Vec<Edge>>,
+    /// The points where pins touch but no wire ends, so that they are not connected.
+    touching: FxHashSet<Point>,
 }
 
 #[derive(Debug)]
@@ -69,7 +71,12 @@ impl Saved {
                 wires.entry(end).or_default().push(Edge { wire: index, to: start });
             }
         }
-        Saved { circuit: circuit.clone(), nets: FxHashMap::default(), wires }
+        Saved {
+            circuit: circuit.clone(),
+            nets: FxHashMap::default(),
+            wires,
+            touching: FxHashSet::default(),
+        }
     }
 
     /// The points that wires lead to from `start`, nearest first, perhaps with one wire left out.
@@ -105,7 +112,14 @@ impl Schematic {
                 net_count += 1;
             }
         }
-        pins.iter_mut().for_each(|pin| pin.net = saved.nets[&pin.point]);
+        let mut unwired = FxHashSet::default();
+        for pin in &mut pins {
+            pin.net = saved.nets[&pin.point];
+            if !saved.has_wire(pin.point) && !unwired.insert(pin.point) {
+                saved.touching.insert(pin.point);
+                (pin.net, net_count) = (net_count, net_count + 1);
+            }
+        }
         let components = circuit.components.clone();
         Schematic { name: name.map(Arc::from), components, pins, net_count, saved: saved.into() }
     }
@@ -156,9 +170,16 @@ impl Schematic {
     /// A circuit with these nets, whose wire n ends at pin n.
     pub fn circuit(&self) -> Circuit {
         let mut hubs = vec![None; self.net_count];
-        let wire = |pin: &Pin| Wire {
-            points: vec![*hubs[pin.net].get_or_insert(pin.point), pin.point],
-            ..Wire::default()
+        let stays_apart = |pin: &Pin| {
+            self.saved.touching.contains(&pin.point)
+                && self.pins.iter().filter(|other| other.net == pin.net).count() == 1
+        };
+        let wire = |pin: &Pin| match stays_apart(pin) {
+            true => Wire::default(),
+            false => Wire {
+                points: vec![*hubs[pin.net].get_or_insert(pin.point), pin.point],
+                ..Wire::default()
+            },
         };
         Circuit {
             header: Header { id: self.id(), ..Header::default() },

@@ -89,6 +89,9 @@ pub fn settings(component: &Component) -> Vec<Change> {
 pub fn replacements(schematic: &Schematic, index: usize) -> Vec<Change> {
     use Op::*;
     let computes = |kind: Kind| {
+        if kind.has_size_pins() {
+            return false;
+        }
         matches!(kind.op(), Some(Constant(_) | Unary(_) | Binary(_) | Add | Switch | Mux))
             || matches!(kind.op(), Some(Decode | Split | Join))
             || kind.op().is_some_and(Op::is_memory)

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use symphony_assembler::files::{Disk, printable_path};
 use symphony_assembler::saves;
-use symphony_simulator::front::{CIRCUIT_FILE, circuits};
+use symphony_simulator::front::{CIRCUIT_FILE, circuits, has_extension};
 
 /// What is on disk comes before a name in the save folder.
 pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
-    let Some(path) = wanted.filter(|path| path.is_file() || path.join(CIRCUIT_FILE).is_file())
-    else {
+    // A download from the hub has its circuit in `main`.
+    let inside = wanted.into_iter().flat_map(|path| [path.to_owned(), path.join("main")]);
+    if let Some(file) = inside.map(|folder| folder.join(CIRCUIT_FILE)).find(|file| file.is_file()) {
+        return Ok(file);
+    }
+    let Some(path) = wanted.filter(|path| path.is_file()) else {
         return by_name(wanted, save_folder);
     };
-    if path.is_dir() {
-        return Ok(path.join(CIRCUIT_FILE));
-    }
     // This also keeps `settings.txt`, with the player's account token, from being opened.
-    let is_data = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("data"));
     ensure!(
-        is_data,
+        has_extension(path, "data"),
         "`{}` is not a circuit: give a {CIRCUIT_FILE} or its folder",
         printable_path(path)
     );

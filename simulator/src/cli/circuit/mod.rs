@@ -3,14 +3,17 @@
 mod find;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
-use symphony_assembler::files::{Disk, printable, printable_path};
+use anyhow::{Result, ensure};
+use symphony_assembler::files::printable_path;
 use symphony_assembler::saves;
-use symphony_circuit::{Anatomy, Netlist};
-use symphony_simulator::circuit::Wiring;
-use symphony_simulator::front::{Saved, enclosing_foundry};
+use symphony_simulator::front::{Advice, ISA_FILE, Saved, Tracked, WireOptions, enclosing_foundry};
+
+const ADVICE: Advice = Advice {
+    foundry: "\n`--foundry FOLDER` says where your custom components are",
+    program_ram: "\nChoose one with `--program-ram LABEL` or `--program-ram X,Y`.",
+    ram_data: "; `--ram LABEL=FILE` or `--ram X,Y=FILE` gives it a file",
+};
 
 /// Where circuits and their custom components are looked for.
 #[derive(Clone, clap::Args)]
@@ -30,19 +33,18 @@ impl Places {
     }
 
     /// Reads a `circuit.data`, its folder, a built-in circuit or one of the save folder's by its
-    /// name; with `None`, the save folder's only one.
-    pub fn open(&self, wanted: Option<&Path>) -> Result<Saved> {
+    /// name; with `None`, the save folder's only one. `disk` learns what it depends on, even if it
+    /// cannot be read.
+    pub fn open(&self, disk: &Tracked, wanted: Option<&Path>) -> Result<Saved> {
         let name = wanted.filter(|path| !path.exists()).and_then(Path::to_str);
         if let Some(saved) = name.and_then(Saved::built_in) {
             return Ok(saved);
         }
         let file = find::file(wanted, self.save_folder.as_deref())?;
         let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
-        let saved = Saved::read(&Disk, &file, &folder, self.foundry(&folder)?.as_deref())?;
-        Ok(Saved {
-            foundry_advice: "`--foundry FOLDER` says where your custom components are",
-            ..saved
-        })
+        disk.note(&file.with_file_name(ISA_FILE));
+        let saved = Saved::read(disk, &file, &folder, self.foundry(&folder)?.as_deref())?;
+        Ok(Saved { advice: ADVICE, ..saved })
     }
 
     fn foundry(&self, circuit_folder: &Path) -> Result<Option<PathBuf>> {
@@ -71,53 +73,26 @@ pub struct CircuitArgs {
     /// The RAM that takes the program, by its label or its position X,Y [default: found by itself]
     #[arg(long, value_name = "RAM", requires = "circuit", allow_hyphen_values = true)]
     program_ram: Option<String>,
+    /// Start another RAM with a file's bytes, or with a .asm assembled [default: its data in the save]
+    #[arg(long, value_name = "RAM=FILE", requires = "circuit", allow_hyphen_values = true)]
+    #[arg(value_parser = ram_file)]
+    ram: Vec<(String, PathBuf)>,
     /// Show only this one of the circuit's screens, counted from 1 [default: all, side by side]
     #[arg(long, value_name = "N", requires = "circuit")]
     screen: Option<usize>,
 }
 
 impl CircuitArgs {
-    /// Puts `saved` on the board. Other RAMs' programs are assembled with `isa`, and the files of
-    /// their contents are added to those of `saved`.
-    pub fn wire(&self, saved: &mut Saved, isa: Option<&Path>) -> Result<Wiring> {
-        let netlist = Arc::new(saved.netlist()?);
-        let anatomy = match &self.program_ram {
-            Some(ram) => Anatomy::with_program(&netlist, named_ram(&netlist, ram)?),
-            None => Anatomy::find(&netlist).map_err(|error| match error.candidates.is_empty() {
-                true => anyhow!("cannot run `{}`: {error}", saved.name),
-                false => anyhow!(
-                    "{error}\nChoose one with `--program-ram LABEL` or `--program-ram X,Y`."
-                ),
-            })?,
-        };
-        let mut wiring = Wiring::new(netlist, anatomy);
-        if let Some(number) = self.screen {
-            let count = wiring.netlist.screens().len();
-            ensure!(
-                (1..=count).contains(&number),
-                "there is no screen {number}: the circuit has {count}"
-            );
-            wiring.screen = Some(number - 1);
-        }
-        saved.fill(&Disk, &mut wiring, isa)?.print();
-        Ok(wiring)
+    /// What these options say about the RAMs and the screens.
+    pub fn options(&self) -> WireOptions<'_> {
+        let (program_ram, screen) = (self.program_ram.as_deref(), self.screen);
+        WireOptions { program_ram, ram_files: &self.ram, screen, ..WireOptions::default() }
     }
 }
 
-/// The RAM with this label, or at this position.
-fn named_ram(netlist: &Netlist, name: &str) -> Result<usize> {
-    let places: Vec<_> =
-        netlist.rams().iter().map(|ram| netlist.place(netlist.parts()[ram.part].origin)).collect();
-    let position = name.replace(['(', ')', ' '], "");
-    let mut found = (0..places.len()).filter(|&ram| {
-        let place = &places[ram];
-        place.label.trim().to_lowercase() == name.trim().to_lowercase()
-            || position == format!("{},{}", place.position.x, place.position.y)
-    });
-    let list: String = places.iter().map(|place| format!("\n  {place}")).collect();
-    match (found.next(), found.next()) {
-        (Some(ram), None) => Ok(ram),
-        (None, _) => bail!("no RAM is `{}`; the circuit has:{list}", printable(name)),
-        _ => bail!("several RAMs are `{}`; the circuit has:{list}", printable(name)),
-    }
+fn ram_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let both = text.split_once('=').filter(|(ram, file)| !ram.is_empty() && !file.is_empty());
+    let (ram, file) =
+        both.ok_or("write the RAM's label or X,Y, and a file, as in Table=table.bin")?;
+    Ok((ram.to_owned(), file.into()))
 }

@@ -87,8 +87,7 @@ impl<'a> Run<'a> {
         fetch: Origin,
     ) -> Option<Self> {
         let fetch = netlist.parts().iter().position(|it| it.origin == fetch && it.op.is_load())?;
-        let reported =
-            vec![Choice::TrailingZerosOfZero, Choice::LongSignedShift, Choice::LongRotation];
+        let reported = Choice::AT_RUN_TIME.into();
         let state = State { reported, ..State::new(netlist) };
         let (world, evaluator, written) = Default::default();
         Some(Run { netlist, rams, program, fetch, state, world, evaluator, written })
