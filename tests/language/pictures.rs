@@ -1,16 +1,16 @@
 use crate::{project, seeded};
+use image::ImageFormat;
 use proptest::prelude::*;
 use std::io::Cursor;
 use symphony_assembler::assets::Picture;
 use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::files::Location;
+use symphony_assembler::files::{Files, Location, Memory};
 use symphony_assembler::{Options, load};
 
-type Reader = fn(&Location) -> Result<Picture, Diagnostics>;
+type Reader = fn(&dyn Files, &Location) -> Result<Picture, Diagnostics>;
 
 fn read(reader: Reader, file: &[u8]) -> Result<Vec<u8>, String> {
-    let folder = project(&[("p.ppm", file)]);
-    let picture = reader(&(&folder.path().join("p.ppm")).into());
+    let picture = reader(&Memory::from_iter([("p.ppm", file)]), &"p.ppm".into());
     picture.map(|picture| picture.values).map_err(|errors| errors.to_string())
 }
 
@@ -21,9 +21,13 @@ fn row(colours: &[u32]) -> Vec<u8> {
 }
 
 fn png(width: u32, rgba: &[u8]) -> Vec<u8> {
+    saved_as(ImageFormat::Png, width, rgba)
+}
+
+fn saved_as(format: ImageFormat, width: u32, rgba: &[u8]) -> Vec<u8> {
     let image = image::RgbaImage::from_raw(width, 1, rgba.into()).unwrap();
     let mut file = Cursor::new(Vec::new());
-    image.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    image.write_to(&mut file, format).unwrap();
     file.into_inner()
 }
 
@@ -74,27 +78,40 @@ fn every_way_of_saving_a_picture_gives_the_same_values() {
     for file in files {
         assert_eq!(read(Picture::sprite, file), Ok(vec![0x03, 0xF0]), "{}", file.escape_ascii());
     }
-    assert_eq!(read(Picture::sprite, &png(1, &[255, 255, 255, 0])), Ok(vec![0]));
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Gif] {
+        let file = saved_as(format, 2, &[255, 128, 0, 255, 255, 255, 255, 0]);
+        assert_eq!(read(Picture::sprite, &file), Ok(vec![0xF0, 0]), "{format:?}");
+    }
 }
 
 #[test]
 fn a_damaged_or_oversized_picture_is_refused() {
     let whole = png(2, &[9; 8]);
+    let bmp = saved_as(ImageFormat::Bmp, 2, &[9; 8]);
+    let mut animated = Vec::new();
+    let frames = [0, 255].map(|it| image::RgbaImage::from_pixel(1, 1, [it, 0, 0, 255].into()));
+    let frames = frames.map(image::Frame::new);
+    image::codecs::gif::GifEncoder::new(&mut animated).encode_frames(frames).unwrap();
     let cases: &[(&[u8], &str)] = &[
         (b"", "empty"),
-        (b"GIF89a", "not a PNG or a colour PPM"),
-        (b"P5 1 1 255\n\0", "not a PNG or a colour PPM"),
+        (b"GIF89a", "damaged"),
+        (b"\xFF\xD8\xFF\xE0", "save it as a PNG"),
+        (&animated, "animated"),
+        (b"P5 1 1 255\n\0", "or a colour PPM"),
         (b"P3 0 0 255", "no pixels"),
         (b"P3 1 1", "no largest value"),
-        (b"P3 1 1 0 0 0 0", "must be 1 to 65535"),
+        (b"P3 1 1 0 0 0 0", "damaged"),
         (b"P3 1 1 255 1 2", "3 values, but it has 2"),
         (b"P3 1 1 255 1 2 3 4 5 6", "3 values, but it has 6"),
         (b"P3 2 1 255 0 0 0 1 256 3", "pixel (1, 0) has 256"),
-        (b"P3 1 1 255 1 -2 3", "`-2` is not a number"),
+        (b"P3 1 1 255 1 -2 3", "damaged"),
         (b"P6 1 1 255\n\0\0", "3 bytes, but it has 2"),
         (b"P6\r\n1 1\r\n255\r\n\0\r\n\0", "CRLF damages"),
-        (b"P6 99999999999 1 255\n", "4096 x 4096"),
+        (b"P6 99999 1 255\n", "4096 x 4096"),
         (&png(4097, &[0; 4097 * 4]), "4096 x 4096"),
+        (&saved_as(ImageFormat::Bmp, 4097, &[0; 4097 * 4]), "4096 x 4096"),
+        (&saved_as(ImageFormat::Gif, 4097, &[0; 4097 * 4]), "4096 x 4096"),
+        (&bmp[..bmp.len() - 2], "damaged"),
         (&whole[..whole.len() - 20], "damaged"),
     ];
     for (file, expected) in cases {
@@ -156,6 +173,29 @@ fn every_blank_and_comment_that_netpbm_allows_is_read() {
     }
 }
 
+/// Each is a reason for code of our own, which can go once `image` agrees.
+#[test]
+fn the_ppms_that_image_misreads_are_read_or_refused() {
+    let cases: &[(&[u8], Option<u32>)] = &[
+        (b"P6\r\n1 1\r\n255\r\n\xFF\0\0", Some(0xFF0000)),
+        (b"\xEF\xBB\xBFP3 1 1 255 255 0 0", Some(0xFF0000)),
+        (b"P3 1 1# one\n255 255 0 0", Some(0xFF0000)),
+        (b"P6 1 1 255# red\n\xFF\0\0", Some(0xFF0000)),
+        (b"P3 1 1 255 255 # red\n0 0", Some(0xFF0000)),
+        (b"P3 1 1 14 14 7 0", Some(0xFF8000)),
+        (b"P3 1 1 255 255 0 0 255 0 0", None),
+        (b"P6 1 1 255\n\xFF\0\0\xFF\0\0", None),
+        (b"P3 1 1 15 255 0 0", None),
+    ];
+    for &(file, colour) in cases {
+        let name = file.escape_ascii();
+        let expected = colour.map(|colour| read(Picture::map, &row(&[colour])).unwrap());
+        assert_eq!(read(Picture::map, file).ok(), expected, "{name}");
+        let plain = image::load_from_memory(file).ok().map(|it| it.into_rgb8().into_raw());
+        assert_ne!(plain, colour.map(|colour| colour.to_be_bytes()[1..].to_vec()), "{name}");
+    }
+}
+
 #[test]
 fn grey_and_sixteen_bit_pngs_give_the_same_colours() {
     let grey =
@@ -164,7 +204,7 @@ fn grey_and_sixteen_bit_pngs_give_the_same_colours() {
         [grey.to_luma16().into(), grey.to_luma_alpha8().into(), grey.to_rgb16().into(), grey];
     for kind in kinds {
         let mut file = Cursor::new(Vec::new());
-        kind.write_to(&mut file, image::ImageFormat::Png).unwrap();
+        kind.write_to(&mut file, ImageFormat::Png).unwrap();
         assert_eq!(
             read(Picture::sprite, file.get_ref()),
             Ok(vec![0x4E, 0xFF]),

@@ -167,7 +167,9 @@ fn a_picture_that_replaces_none_is_named() {
         let (report, built) = problem(&files, "--sprites mine");
         assert!(built && report.contains(name) && report.contains(phrase), "{report}");
     }
-    assert!(problem(&game(), "--sprites g/code").0.contains("has no .png or .ppm files"));
+    assert!(
+        problem(&game(), "--sprites g/code").0.contains("has no .png, .bmp, .gif or .ppm files")
+    );
     assert!(problem(&game(), "--sprites g/arts").0.contains("did you mean `art`?"));
 }
 

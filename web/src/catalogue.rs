@@ -96,7 +96,7 @@ fn variants(files: &dyn Files, program: &str) -> Result<Vec<Variant>> {
     };
     let maze = |it: &symphony_assembler::Variant| {
         let [columns, rows] = it.map_limit.filter(|_| it.maze)?;
-        let map = Picture::map_in(&Memory::default(), it.map.as_ref()?).ok()?.into();
+        let map = Picture::map(&Memory::default(), it.map.as_ref()?).ok()?.into();
         Some(MazeOffer { map, limit: MazeLimit(columns, rows) })
     };
     let variant = |it: symphony_assembler::Variant| Variant {

@@ -76,7 +76,7 @@ pub fn maze_ppm(maze: &Ts<Maze>) -> Result<String, Refusal> {
 pub fn read_maze(host: &Host, limit: &Ts<MazeLimit>) -> Answer<Maze> {
     let files = Dropped::new(host);
     let path = files.paths().into_iter().next().context("there is no picture")?;
-    Maze::within(Picture::map_in(&files, &path.as_str().into())?, receive(limit)?)
+    Maze::within(Picture::map(&files, &path.as_str().into())?, receive(limit)?)
 }
 
 /// A maze as a text for a link.

@@ -127,7 +127,7 @@ test("a wrong picture gets a message, and the maze stays", async (t) => {
   const page = await visit(t, "#maze");
   const before = await rows(page);
   for (const [contents, message] of [
-    ["GIF89a", "not a PNG or a colour PPM"],
+    ["no picture", "not a PNG, a BMP, a GIF or a colour PPM"],
     ["P3 1 1 255 250 0 0", "(0, 0) is FA0000"],
     [ppm(["c".repeat(49)]), "49 x 1 tiles"],
     [new Uint8Array((64 << 20) + 1), "over the limit of 64 MiB"],

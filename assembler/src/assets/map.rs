@@ -1,6 +1,6 @@
 //! A map's colours to its tiles.
 
-use super::picture::Image;
+use super::decode::Image;
 use super::{Picture, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
@@ -57,14 +57,14 @@ impl Picture {
 }
 
 pub(super) fn tiles(image: &Image, file: &Location) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let (mut tiles, mut strangers) = (Vec::new(), Vec::new());
+    let (mut tiles, mut unknown) = (Vec::new(), Vec::new());
     for (index, pixel) in (0..).zip(&image.pixels) {
         let colour = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
         match TILES.iter().position(|&(known, _)| known == colour) {
             Some(tile) => tiles.push(tile as u8),
-            None if strangers.len() == MOST_REPORTED => break,
-            None if strangers.iter().any(|&(seen, _, _)| seen == colour) => {}
-            None => strangers.push((colour, index % image.width, index / image.width)),
+            None if unknown.len() == MOST_REPORTED => break,
+            None if unknown.iter().any(|&(seen, _, _)| seen == colour) => {}
+            None => unknown.push((colour, index % image.width, index / image.width)),
         }
     }
     let report = |(index, &(colour, x, y)): (usize, &(u32, u32, u32))| {
@@ -84,9 +84,9 @@ pub(super) fn tiles(image: &Image, file: &Location) -> Result<Vec<u8>, Vec<Diagn
             error
         }
     };
-    if strangers.is_empty() {
+    if unknown.is_empty() {
         Ok(tiles)
     } else {
-        Err(strangers.iter().enumerate().map(report).collect())
+        Err(unknown.iter().enumerate().map(report).collect())
     }
 }

@@ -12,7 +12,6 @@ const COORDINATES: &str = "a tile is given as (column, row), counted from 0 at t
 
 /// Why a maze game could not be played on a map.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MazeFault {
     /// The tile to blame, as an index into the map's values, if one is.
     pub tile: Option<usize>,

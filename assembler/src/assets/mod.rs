@@ -1,30 +1,26 @@
 //! Pictures to raw values: a byte a pixel, row by row.
 
+mod decode;
 mod map;
 mod maze;
-mod picture;
 mod ppm;
 mod sheet;
 mod sprite;
 
-#[doc(hidden)]
+pub use decode::{PICTURE_EXTENSIONS, to_png};
 pub use map::TILES;
-#[doc(hidden)]
 pub use maze::{MazeFault, SINGLE_TILES, maze_faults};
 pub(crate) use maze::{check_limit, check_playable};
-#[doc(hidden)]
-pub use picture::to_png;
 pub(crate) use sheet::Sheet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
-use crate::files::{Disk, Files, Location};
+use crate::files::{Files, Location};
 
 /// Starts the label of every picture but the map.
 pub(crate) const SPRITE_PREFIX: &str = "sprite_";
 
 /// A converted picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Picture {
     /// In pixels.
     pub width: usize,
@@ -35,24 +31,15 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Reads a PPM or a PNG as RRRGGGBB colours.
-    pub fn sprite(file: &Location) -> Result<Self, Diagnostics> {
-        Self::sprite_in(&Disk, file)
-    }
-
-    pub(crate) fn sprite_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
-        let image = picture::read(files, file)?;
+    /// Reads a picture file as RRRGGGBB colours.
+    pub fn sprite(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
+        let image = decode::read(files, file)?;
         Ok(Self::like(&image, image.pixels.iter().copied().map(sprite::colour).collect()))
     }
 
-    /// Reads a PPM or a PNG as a map's tiles.
-    pub fn map(file: &Location) -> Result<Self, Diagnostics> {
-        Self::map_in(&Disk, file)
-    }
-
-    #[doc(hidden)]
-    pub fn map_in(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
-        let image = picture::read(files, file)?;
+    /// Reads a picture file as a map's tiles.
+    pub fn map(files: &dyn Files, file: &Location) -> Result<Self, Diagnostics> {
+        let image = decode::read(files, file)?;
         let tiles = map::tiles(&image, file);
         Ok(Self::like(
             &image,
@@ -60,7 +47,7 @@ impl Picture {
         ))
     }
 
-    fn like(image: &picture::Image, values: Vec<u8>) -> Self {
+    fn like(image: &decode::Image, values: Vec<u8>) -> Self {
         Self { width: image.width as usize, height: image.height as usize, values }
     }
 

@@ -1,39 +1,42 @@
-//! Reads a PPM. The `image` crate reads a P6 whose header ends in CRLF a byte out of step, and
-//! takes no notice of surplus data, which is how a wrong size shows.
+//! Tidies a PPM for the `image` crate, and checks what that lets through.
+//!
+//! Left to itself, it reads a P6 a byte out of step after a CRLF, joins the numbers on either side
+//! of a comment, and refuses a comment among a P3's values. It takes no notice of surplus data,
+//! which is how a wrong size shows, or of a value above the largest, and it rounds some halves down.
 
-use super::picture::{Image, LONGEST_SIDE, scaled, too_large};
+use super::decode::{Image, check_size, damaged, samples, scaled};
+use image::codecs::pnm::PnmDecoder;
+use std::io::Read;
 
 /// The picture in a P3 or a P6, or what is wrong with it.
 pub(super) fn decode(file: &[u8]) -> Result<Image, String> {
-    let mut rest = &file[2..];
-    let mut field = |what| number(&mut rest)?.ok_or(format!("its header has no {what}"));
-    let (width, height, top) = (field("width")?, field("height")?, field("largest value")?);
-    if width == 0 || height == 0 {
-        return Err(format!("it has no pixels: its size is {width} x {height}"));
+    let (magic, mut rest) = file.split_at(2);
+    let mut header = magic.to_vec();
+    for field in ["width", "height", "largest value"] {
+        header.push(b' ');
+        header.extend(word(&mut rest).ok_or(format!("its header has no {field}"))?);
     }
-    if width.max(height) > LONGEST_SIDE {
-        return Err(too_large());
-    }
-    if !(1..=0xFFFF).contains(&top) {
-        return Err(format!("its largest value is given as {top}, but must be 1 to 65535"));
-    }
+    let (_, header) = PnmDecoder::new(&header[..]).map_err(damaged)?.into_inner();
+    let (width, height, top) = (header.width(), header.height(), header.maximal_sample());
+    check_size(width, height)?;
     let expected = width as usize * height as usize * 3;
-    let sample_bytes = if top > 0xFF { 2 } else { 1 };
-    let samples = match file[1] {
-        b'3' => written_samples(rest)?,
-        _ => raw_samples(rest, expected * sample_bytes, sample_bytes)?,
+    let is_wide = magic == b"P3" || top > 0xFF;
+    let data = match magic {
+        b"P3" => &written_data(rest, expected)?,
+        _ => raw_data(rest, expected << usize::from(is_wide))?,
     };
-    if samples.len() != expected {
-        let found = samples.len();
-        return Err(format!("{width} x {height} pixels are {expected} values, but it has {found}"));
-    }
+    // With the largest value that there can be, the values come unscaled.
+    let full = if is_wide { 0xFFFF } else { 0xFF };
+    let header = format!("{} {width} {height} {full}\n", magic.escape_ascii());
+    let bytes = samples(PnmDecoder::new(header.as_bytes().chain(data)).map_err(damaged)?)?;
     let mut channels = Vec::with_capacity(expected);
-    for (index, sample) in samples.into_iter().enumerate() {
+    for (index, sample) in (0..).zip(bytes.chunks(1 << usize::from(is_wide))) {
+        let sample = u32::from(sample.try_into().map_or(sample[0].into(), u16::from_ne_bytes));
         if sample > top {
-            let (x, y) = (index / 3 % width as usize, index / 3 / width as usize);
+            let (x, y) = (index / 3 % width, index / 3 / width);
             return Err(format!("pixel ({x}, {y}) has {sample}, above the largest value, {top}"));
         }
-        channels.push(scaled(sample, top));
+        channels.push(if top == 0xFF { sample as u8 } else { scaled(sample, top) });
     }
     Ok(Image { width, height, pixels: channels.as_chunks().0.to_vec() })
 }
@@ -52,32 +55,33 @@ fn after_comment(text: &[u8]) -> Option<&[u8]> {
     text.starts_with(b"#").then(|| &text[length(text, |byte| matches!(byte, b'\n' | b'\r'))..])
 }
 
-/// The next number, past blanks and comments, or `None` at the end.
-fn number(rest: &mut &[u8]) -> Result<Option<u32>, String> {
-    loop {
-        *rest = &rest[length(rest, |byte| !is_blank(byte))..];
-        match after_comment(rest) {
-            Some(after) => *rest = after,
-            None => break,
-        }
+/// The next word, past blanks and comments.
+fn word<'f>(rest: &mut &'f [u8]) -> Option<&'f [u8]> {
+    while let Some(after) =
+        after_comment(rest).or(rest.first().filter(|it| is_blank(it)).map(|_| &rest[1..]))
+    {
+        *rest = after;
     }
     let word;
     (word, *rest) = rest.split_at(length(rest, |byte| is_blank(byte) || *byte == b'#'));
-    let digit = |sum: u32, &byte: &u8| {
-        Some(sum.saturating_mul(10).saturating_add(char::from(byte).to_digit(10)?))
-    };
-    match word.iter().try_fold(0, digit) {
-        Some(number) => Ok((!word.is_empty()).then_some(number)),
-        None => Err(format!("`{}` is not a number", word[..word.len().min(20)].escape_ascii())),
+    (!word.is_empty()).then_some(word)
+}
+
+/// A P3's values, without comments.
+fn written_data(mut rest: &[u8], expected: usize) -> Result<Vec<u8>, String> {
+    let (mut data, mut found) = (Vec::new(), 0);
+    while let Some(word) = word(&mut rest) {
+        data.extend(word.iter().chain(b" "));
+        found += 1;
     }
+    if found != expected {
+        return Err(format!("its size calls for {expected} values, but it has {found}"));
+    }
+    Ok(data)
 }
 
-fn written_samples(mut rest: &[u8]) -> Result<Vec<u32>, String> {
-    std::iter::from_fn(|| number(&mut rest).transpose()).collect()
-}
-
-/// `rest` starts with the blank that ends the header, or with a comment before it.
-fn raw_samples(rest: &[u8], length: usize, sample_bytes: usize) -> Result<Vec<u32>, String> {
+/// A P6's values. `rest` starts with the blank that ends the header, or with a comment before it.
+fn raw_data(rest: &[u8], length: usize) -> Result<&[u8], String> {
     let rest = match after_comment(rest) {
         // By the specification a blank follows the comment's line end; Netpbm itself wants none.
         Some([_, blank @ ..]) if blank.len() == length + 1 && is_blank(&blank[0]) => blank,
@@ -98,6 +102,5 @@ fn raw_samples(rest: &[u8], length: usize, sample_bytes: usize) -> Result<Vec<u3
         };
         return Err(format!("its size calls for {length} bytes, but it has {}{cause}", data.len()));
     }
-    let sample = |bytes: &[u8]| bytes.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte));
-    Ok(data.chunks(sample_bytes).map(sample).collect())
+    Ok(data)
 }

@@ -1,6 +1,6 @@
 //! Pictures that hold several frames, stacked top to bottom.
 
-use super::picture::LONGEST_SIDE;
+use super::decode::LONGEST_SIDE;
 use super::{Picture, refusal};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;

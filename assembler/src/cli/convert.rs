@@ -3,7 +3,7 @@
 use crate::build::refuse_bytes_on_terminal;
 use std::path::PathBuf;
 use symphony_assembler::assets::{Picture, sprite_label};
-use symphony_assembler::files::{self, Location};
+use symphony_assembler::files::{self, Disk, Location};
 use symphony_assembler::output::{self, Content};
 
 const EXAMPLES: &str = "\
@@ -16,10 +16,10 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// What the picture is
-    #[arg(value_enum)]
-    kind: Kind,
+    #[arg(value_enum, value_name = "KIND")]
+    purpose: Purpose,
 
-    /// A PPM (P3 or P6) or a PNG
+    /// A PNG, a BMP, a GIF or a PPM (P3 or P6)
     file: PathBuf,
 
     /// The form of the output [default: asm, or bin for a .bin]
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+enum Purpose {
     /// Each pixel becomes an RRRGGGBB colour
     Sprite,
     /// Each pixel becomes a tile: black 0, red 1, yellow 2, and so on
@@ -49,9 +49,9 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let file = Location::from(&args.file);
-    let (picture, label) = match args.kind {
-        Kind::Sprite => (Picture::sprite(&file)?, sprite_label(&file)),
-        Kind::Map => (Picture::map(&file)?, "map".into()),
+    let (picture, label) = match args.purpose {
+        Purpose::Sprite => (Picture::sprite(&Disk, &file)?, sprite_label(&file)),
+        Purpose::Map => (Picture::map(&Disk, &file)?, "map".into()),
     };
     files::Guard::new([&args.file]).permit(&args.output)?;
     let content = match args.format {

@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
 use std::{fs, thread};
+use symphony_assembler::assets::PICTURE_EXTENSIONS;
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::file_types::has_extension;
 use symphony_assembler::files::{self, Disk, FileError, Location, printable_path};
@@ -161,7 +162,9 @@ fn write(changes: &[Change]) -> Vec<FileError> {
 fn sources(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let name = printable_path(path);
     if !path.is_dir() {
-        if has_extension(path, &["toml", "isa", "bin", "png", "ppm", "data"]) {
+        if has_extension(path, &["toml", "isa", "bin", "data"])
+            || has_extension(path, &PICTURE_EXTENSIONS)
+        {
             bail!("`{name}` is not a source; name a .asm file, or a folder");
         }
         return Ok(vec![path.into()]);

@@ -1,5 +1,6 @@
 //! What a command line means by a program's name, and what it may have meant instead.
 
+use crate::assets::PICTURE_EXTENSIONS;
 use crate::diagnostic::{Diagnostic, Diagnostics, closest, did_you_mean};
 use crate::file_types::FileType;
 use crate::files::{FileKind, Files, Location, MAX_TEXT_BYTES, Memory, comparable, printable_path};
@@ -46,7 +47,10 @@ pub(super) fn identify(files: &dyn Files, path: &Path) -> Result<(Kind, Location
         }
         _ if found == Some(FileKind::Folder) => return Err(no_manifest(files, path).into()),
         None if found.is_none() => return Err(no_such_program(&printable_path(path)).into()),
-        Some("png" | "ppm") if let Some(picture) = FileType::by_name(path) => {
+        Some(it)
+            if PICTURE_EXTENSIONS.contains(&it)
+                && let Some(picture) = FileType::by_name(path) =>
+        {
             return Err(picture.refusal(path).into());
         }
         Some("toml") => Kind::Manifest,

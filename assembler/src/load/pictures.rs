@@ -1,7 +1,7 @@
 //! Finds and reads a recipe's map and sprites.
 
 use super::gather::{Gatherer, with_similar_file};
-use crate::assets::{self, Asset, Picture, SPRITE_PREFIX};
+use crate::assets::{self, Asset, PICTURE_EXTENSIONS, Picture, SPRITE_PREFIX};
 use crate::diagnostic::{Diagnostic, closest, did_you_mean};
 use crate::isa::ADDRESS_SPACE;
 use crate::manifest::{Entry, Recipe};
@@ -40,7 +40,7 @@ impl Gatherer<'_> {
         let mut sprites = Sprites::new();
         for entry in entries {
             let mut labels = FxHashSet::default();
-            for file in self.files(entry, &["ppm", "png"]) {
+            for file in self.files(entry, &PICTURE_EXTENSIONS) {
                 let label = assets::sprite_label(&file.location);
                 if !labels.insert(label.clone()) {
                     let message = format!("two pictures in this folder would both be `{label}`");
@@ -60,7 +60,10 @@ impl Gatherer<'_> {
         for entry in &recipe.replacements {
             let found = self.sprite_files(std::slice::from_ref(entry));
             if found.is_empty() {
-                let message = format!("the folder `{}` has no .png or .ppm files", entry.location);
+                let message = format!(
+                    "the folder `{}` has no .png, .bmp, .gif or .ppm files",
+                    entry.location
+                );
                 self.problems.push(Diagnostic::error(message));
             }
             for (label, file) in found {
@@ -96,7 +99,7 @@ impl Gatherer<'_> {
     fn picture(&mut self, label: &str, entry: &Entry) -> Option<Picture> {
         let (recipe, file) = (self.recipe, &entry.location);
         self.analysis.depend_on(file);
-        let read = if label == MAP { Picture::map_in } else { Picture::sprite_in };
+        let read = if label == MAP { Picture::map } else { Picture::sprite };
         let faults = match (read(self.files, file), recipe.sheets.get(label)) {
             (Ok(map), _) if label == MAP => return self.check_map(map, entry),
             (Ok(picture), None) => return Some(picture),

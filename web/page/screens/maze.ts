@@ -88,7 +88,7 @@ export function mazeScreen(root: HTMLElement, choice: Choice, tiles: Tile[]): Ma
   const take = (source: Source) =>
     task.start(async (run) => {
       const files = await source(run);
-      if (files.size !== 1) throw new Refused([error("give one picture here: a PNG or a PPM")]);
+      if (files.size !== 1) throw new Refused([error("give one picture here, such as a PNG")]);
       painter.change(await ask(run, files, "readMaze", target().limit));
     });
 

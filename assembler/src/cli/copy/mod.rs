@@ -36,10 +36,10 @@ pub fn project(game: &str, variant: Option<&str>, name: &str) -> anyhow::Result<
     }
     for sprite in &chosen.sprites {
         let name = Path::new(sprite.path().file_name().unwrap_or_default()).with_extension("png");
-        project.push((Path::new(SPRITES).join(name), assets::to_png(sprite)?));
+        project.push((Path::new(SPRITES).join(name), assets::to_png(&Memory::default(), sprite)?));
     }
     if let Some(map) = &chosen.map {
-        project.push((MAP.into(), assets::to_png(map)?));
+        project.push((MAP.into(), assets::to_png(&Memory::default(), map)?));
     }
     let own = manifest::of_variant(&text(&manifest.read(MAX_TEXT_BYTES)?), &home, chosen, name)?;
     project.push((manifest.path().strip_prefix(home.path())?.into(), own.into()));
