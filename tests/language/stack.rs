@@ -37,19 +37,21 @@ fn nest(open: &str, inside: &str, close: &str, depth: usize) -> String {
 
 #[test]
 fn expressions() {
+    const LONG: &str = "the limit is 1000";
+    const DEEP: &str = "the limit is 32";
     let shapes = [
-        ("(", ")", 499),
-        ("+", "", 999),
-        ("--", "", 499),
-        ("0+", "", 499),
-        ("0+(", ")", 249),
-        ("abs(", ")", 333),
-        ("max(0,", ")", 199),
-        ("0?1:", "", 249),
-        ("1?", ":1/0", 166),
+        ("+", "", 999, LONG),
+        ("--", "", 499, LONG),
+        ("0+", "", 499, LONG),
+        ("0?1:", "", 249, LONG),
+        ("(", ")", 32, DEEP),
+        ("0+(", ")", 32, DEEP),
+        ("abs(", ")", 32, DEEP),
+        ("max(0,", ")", 32, DEEP),
+        ("1?", ":1/0", 32, DEEP),
     ];
-    for (open, close, depth) in shapes {
-        assert_limit(depth, "the limit is 1000", |depth| {
+    for (open, close, depth, phrase) in shapes {
+        assert_limit(depth, phrase, |depth| {
             source(format!("U8 {}\nconst N = 7", nest(open, "N", close, depth)))
         });
     }
@@ -57,7 +59,7 @@ fn expressions() {
 
 #[test]
 fn a_deep_part_fails_and_depends_on_addresses_only_if_it_is_needed() {
-    let deep = |inside| source(format!("x:\n.if {}\nU8 7\n.endif", nest("-(", inside, ")", 100)));
+    let deep = |inside| source(format!("x:\n.if {}\nU8 7\n.endif", nest("----(", inside, ")", 32)));
     assert_eq!(outcome(deep("1 || 1 / 0 || x || nothing")), Ok(vec![7]));
     assert!(outcome(deep("0 || 1 / 0")).unwrap_err().contains("division by zero"));
     assert!(outcome(deep("1 + x")).unwrap_err().contains("it depends on an address"));
@@ -67,7 +69,7 @@ fn a_deep_part_fails_and_depends_on_addresses_only_if_it_is_needed() {
 fn macros() {
     // Each call and each `.if` is a level, and so is the file.
     assert_limit(498, "the limit is 1000", |depth| {
-        let value = nest("(", "7", ")", 499);
+        let value = nest("+", "7", "", 999);
         source(format!(
             ".macro m n\n.if n\nm n - 1\n.else\nU8 {value}\n.endif\n.endmacro\nm {depth}"
         ))
@@ -106,7 +108,7 @@ fn includes() {
         [source(main), chain("f", depth, 0, "pub const N = 7")].concat()
     });
     assert_limit(64, "more than 64 deep", |depth| {
-        let last = format!("U8 {}", nest("(", "7", ")", 499));
+        let last = format!("U8 {} + 6", nest("0?0:0+max(0,-", "1", ")+1", 32));
         [source("include f1".into()), chain("f", depth, 0, &last)].concat()
     });
 }

@@ -126,3 +126,17 @@ fn a_burst_of_changes_is_not_analysed_one_by_one() {
     // Each analysis of a new version is published, and a busy machine may break the burst up.
     assert!(client.published.len() < CHANGES / 10, "{} analyses", client.published.len());
 }
+
+#[test]
+fn a_block_that_is_still_open_hides_no_other_error() {
+    let mut client = Client::start(GAME);
+    for opening in [".if SPEED", ".macro m", ".repeat 2", ".record R", ".enum", ".ram"] {
+        let text = format!("{opening}\n\nmain:\n    call muve\n");
+        client.set("main.asm", &text);
+        let guilty = |problem: &serde_json::Value| &text[bytes(&text, &problem["range"])];
+        let problems = client.problems("main.asm", 2);
+        assert_eq!(problems.iter().map(guilty).collect::<Vec<_>>(), [opening, "muve"]);
+        client.set("main.asm", "");
+        client.problems("main.asm", 0);
+    }
+}

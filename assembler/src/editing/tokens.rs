@@ -2,7 +2,7 @@
 
 use crate::Isa;
 use crate::diagnostic::{Sources, Span};
-use crate::source::{Kind, lex};
+use crate::source::{TokenKind as Lexed, lex};
 use std::ops::Range;
 
 /// What a [`Token`] is.
@@ -62,11 +62,11 @@ pub fn tokens<'t>(text: &'t [u8], isa: &Isa) -> Vec<Token<'t>> {
     let tokens = lex(text, whole, isa).map(|token| {
         let mut range = token.span.range();
         let kind = match token.kind {
-            Kind::Name => TokenKind::Name,
-            Kind::Number | Kind::Relative => TokenKind::Number,
-            Kind::String => TokenKind::String,
-            Kind::LineEnd => TokenKind::LineEnd,
-            Kind::Comment => {
+            Lexed::Name => TokenKind::Name,
+            Lexed::Number | Lexed::Relative => TokenKind::Number,
+            Lexed::String => TokenKind::String,
+            Lexed::LineEnd => TokenKind::LineEnd,
+            Lexed::Comment => {
                 range = with_markers(text, end, range, isa);
                 TokenKind::Comment
             }

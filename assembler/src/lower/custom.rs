@@ -8,7 +8,7 @@ use super::scopes::Context;
 use super::symbols::{SymbolKind, Symbols};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::source::{Expr, Kind, Token, Words, grammar, tokens};
+use crate::source::{Expr, Token, TokenKind, Words, grammar, tokens};
 
 /// The most tokens in an instruction of a player's own.
 const MOST_TOKENS: usize = 100;
@@ -81,7 +81,7 @@ impl Custom {
 
 /// The text of a token that is part of the ISA's syntax and cannot be in an expression.
 fn word(token: &Token, context: Context, symbols: &mut Symbols) -> Option<String> {
-    if token.kind != Kind::Name {
+    if token.kind != TokenKind::Name {
         return None;
     }
     let name = token.as_str();

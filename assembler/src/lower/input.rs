@@ -4,7 +4,7 @@ use crate::assets::Asset;
 use crate::diagnostic::{FileId, Sources, Span};
 use crate::isa::ADDRESS_SPACE;
 use crate::manifest::Recipe;
-use crate::source::{Dialect, Kind, Library, Module, Name, Reader, Words, tokens};
+use crate::source::{Dialect, Library, Module, Name, Reader, TokenKind, Words, tokens};
 use rustc_hash::FxHashMap;
 
 pub(crate) struct Input<'a> {
@@ -61,7 +61,7 @@ impl<'a> Input<'a> {
     /// The names on a line in a syntax of the ISA's own.
     pub fn names_in(&self, line: Span) -> impl Iterator<Item = Name> + use<'a> {
         let (tokens, words) = (tokens(self.sources, line, self.dialect.isa), self.words);
-        let names = tokens.into_iter().filter(|token| token.kind == Kind::Name);
+        let names = tokens.into_iter().filter(|token| token.kind == TokenKind::Name);
         names.map(|token| Name { text: words.get(token.as_str()), span: token.span })
     }
 

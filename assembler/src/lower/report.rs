@@ -42,6 +42,8 @@ impl<'a> Reporter<'a> {
             hidden_names,
             hidden_blocks,
         };
+        let names = input.modules.iter().chain(input.included).flat_map(|it| &it.doubtful);
+        reporter.hidden_names.extend(names.map(|name| (**name).into()));
         problems.into_iter().for_each(|problem| reporter.add(problem));
         reporter.is_closed = !input.is_whole;
         reporter

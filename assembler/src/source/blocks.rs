@@ -1,24 +1,25 @@
-//! Nests statements into the blocks that `.if`, `.macro` and the like open and close.
+//! Nests statements into the blocks that `.if`, `.macro` and the like open and close. The open ones
+//! are kept on a stack, so they cost no call stack.
 
-use super::{Branch, Expr, Statement, StatementKind};
-use crate::diagnostic::{Diagnostic, Span};
+use super::grammar::Content;
+use super::unended::{Line, Unended};
+use super::{Branch, Expr, Module, Statement, StatementKind, Word};
+use crate::diagnostic::{Diagnostic, FileId, Span};
 
 /// How deep blocks may nest in one file.
 const DEEPEST: usize = 64;
 
-/// What the lines of a block are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    Code,
-    Fields,
-    Members,
-}
-
 struct Open {
     statement: Statement,
+    keyword: &'static str,
     content: Content,
     /// What came before it in the enclosing block.
     siblings: Vec<Statement>,
+    layout: Unended,
+    /// Whether an earlier pass found that it never ends.
+    is_unended: bool,
+    /// A block inside it whose end, by its indentation, was meant for this one.
+    suspect: Option<Unended>,
 }
 
 #[derive(Default)]
@@ -27,88 +28,43 @@ pub(super) struct Blocks {
     current: Vec<Statement>,
     /// Blocks past the limit, which are only counted.
     too_deep: usize,
-    /// The openings of the blocks that were never ended.
-    pub unended: Vec<Span>,
+    /// Of the line being read.
+    indent: u32,
+    /// The blocks that an earlier pass found never to end, by their openings.
+    expected: Vec<Unended>,
+    /// Those that this pass has.
+    pub unended: Vec<Unended>,
+    /// The names that they define.
+    doubtful: Vec<Word>,
 }
 
 impl Blocks {
+    pub fn new(mut expected: Vec<Unended>) -> Self {
+        expected.sort_by_key(|it| it.opening);
+        Self { expected, ..Self::default() }
+    }
+
+    pub fn into_module(self, file: FileId) -> Module {
+        Module { file, body: self.current, doubtful: self.doubtful }
+    }
+
     pub fn content(&self) -> Content {
         self.open.last().map_or(Content::Code, |open| open.content)
     }
 
-    pub fn push(&mut self, kind: StatementKind, span: Span) {
-        if self.too_deep == 0 {
-            self.current.push(Statement { kind, span, end: span.end });
-        }
+    /// Whether statements are being left out.
+    pub fn is_too_deep(&self) -> bool {
+        self.too_deep > 0
     }
 
-    /// Starts a block whose body is still empty.
-    pub fn open(&mut self, kind: StatementKind, span: Span) -> Result<(), Diagnostic> {
-        if self.open.len() == DEEPEST {
-            self.too_deep += 1;
-            let error = Diagnostic::error("blocks are nested too deeply")
-                .label(span, format!("the limit is {DEEPEST}"));
-            return if self.too_deep == 1 { Err(error) } else { Ok(()) };
-        }
-        let content = match kind {
-            StatementKind::Record(..) | StatementKind::Ram(..) => Content::Fields,
-            StatementKind::Enum(..) => Content::Members,
-            StatementKind::If(_) => self.content(),
-            _ => Content::Code,
-        };
-        let siblings = std::mem::take(&mut self.current);
-        self.open.push(Open {
-            statement: Statement { kind, span, end: span.end },
-            content,
-            siblings,
-        });
-        Ok(())
-    }
-
-    /// `.elif` or `.else`.
-    pub fn branch(&mut self, condition: Option<Expr>, span: Span) -> Result<(), Diagnostic> {
-        if self.too_deep > 0 {
-            return Ok(());
-        }
-        let Some(StatementKind::If(branches)) =
-            self.open.last_mut().map(|open| &mut open.statement.kind)
-        else {
-            return Err(Diagnostic::error("there is no `.if` for this branch").at(span));
-        };
-        if let Some(last) = branches.last_mut() {
-            if last.condition.is_none() {
-                return Err(Diagnostic::error("no branch can follow `.else`").at(span));
-            }
-            last.body = std::mem::take(&mut self.current);
-        }
-        branches.push(Branch { condition, body: Vec::new() });
-        Ok(())
-    }
-
-    /// `.end` followed by `word`.
-    pub fn close(&mut self, word: &str, span: Span, errors: &mut Vec<Diagnostic>) {
-        if self.too_deep > 0 {
-            self.too_deep -= 1;
-            return;
-        }
-        let Some(depth) = self.open.iter().rposition(|open| keyword(&open.statement) == word)
-        else {
-            return errors
-                .push(Diagnostic::error(format!("there is no `.{word}` to end")).at(span));
-        };
-        self.abandon(depth + 1, errors);
-        self.open[depth].statement.end = span.end;
-        self.pop();
-    }
-
-    pub fn finish(&mut self, errors: &mut Vec<Diagnostic>) -> Vec<Statement> {
-        self.abandon(0, errors);
-        std::mem::take(&mut self.current)
-    }
-
-    /// Ends the innermost block, as one that lacks its end, if `is_over` holds of its opening.
-    pub fn abandon_if(&mut self, is_over: impl Fn(Span) -> bool, errors: &mut Vec<Diagnostic>) {
-        while self.too_deep == 0 && self.open.last().is_some_and(|it| is_over(it.statement.span)) {
+    /// Ends the blocks that lack their ends and were meant to end before `line`.
+    pub fn start_line(&mut self, line: &Line, errors: &mut Vec<Diagnostic>) {
+        self.indent = line.indent;
+        while let Some(open) = self.open.last_mut()
+            && open.is_unended
+            && self.too_deep == 0
+            && open.layout.ends_before(line, open.content)
+        {
             // The comments just before this line are its header.
             let is_header =
                 |it: &Statement| matches!(it.kind, StatementKind::Comment { after_code: false });
@@ -119,19 +75,108 @@ impl Blocks {
         }
     }
 
-    /// Reports and ends the blocks deeper than `depth`.
-    fn abandon(&mut self, depth: usize, errors: &mut Vec<Diagnostic>) {
-        for Open { statement, .. } in &self.open[depth..] {
-            let word = keyword(statement);
-            self.unended.push(statement.span);
-            errors.push(
-                Diagnostic::error(format!("this `.{word}` is never ended"))
-                    .label(statement.span, "it starts here")
-                    .help(format!("add `.end{word}`")),
-            );
+    pub fn push(&mut self, kind: StatementKind, span: Span) {
+        if self.too_deep == 0 {
+            self.current.push(Statement { kind, span, end: span.end });
         }
-        while self.open.len() > depth {
+    }
+
+    /// Adds a statement, or opens the block that it starts.
+    pub fn add(&mut self, kind: StatementKind, span: Span) -> Result<(), Box<Diagnostic>> {
+        let (keyword, content) = match kind {
+            StatementKind::If(_) => ("if", self.content()),
+            StatementKind::Macro(_) => ("macro", Content::Code),
+            StatementKind::Repeat(_) => ("repeat", Content::Code),
+            StatementKind::Record(..) => ("record", Content::Fields),
+            StatementKind::Ram(..) => ("ram", Content::Fields),
+            StatementKind::Enum(..) => ("enum", Content::Members),
+            _ => {
+                self.push(kind, span);
+                return Ok(());
+            }
+        };
+        if self.open.len() == DEEPEST {
+            self.too_deep += 1;
+            let error = Diagnostic::error("blocks are nested too deeply")
+                .label(span, format!("the limit is {DEEPEST}"));
+            return if self.too_deep == 1 { Err(error.into()) } else { Ok(()) };
+        }
+        let expected = self.expected.binary_search_by_key(&span, |it| it.opening).ok();
+        self.open.push(Open {
+            statement: Statement { kind, span, end: span.end },
+            keyword,
+            content,
+            siblings: std::mem::take(&mut self.current),
+            layout: expected.map_or(Unended::new(span, self.indent), |at| self.expected[at]),
+            is_unended: expected.is_some(),
+            suspect: None,
+        });
+        Ok(())
+    }
+
+    /// `.elif` or `.else`.
+    pub fn branch(&mut self, condition: Option<Expr>, span: Span) -> Result<(), Box<Diagnostic>> {
+        if self.too_deep > 0 {
+            return Ok(());
+        }
+        let Some(Open {
+            statement: Statement { kind: StatementKind::If(branches), .. },
+            layout,
+            ..
+        }) = self.open.last_mut()
+        else {
+            return Err(Diagnostic::error("there is no `.if` for this branch").at(span).into());
+        };
+        if let Some(last) = branches.last_mut() {
+            if last.condition.is_none() {
+                return Err(Diagnostic::error("no branch can follow `.else`").at(span).into());
+            }
+            last.body = std::mem::take(&mut self.current);
+        }
+        if self.indent >= layout.indent {
+            layout.last_branch = layout.last_branch.max(span.start);
+        }
+        branches.push(Branch { condition, body: Vec::new() });
+        Ok(())
+    }
+
+    /// `.end` followed by `word`.
+    pub fn close(
+        &mut self,
+        word: &str,
+        span: Span,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Result<(), Box<Diagnostic>> {
+        if self.too_deep > 0 {
+            self.too_deep -= 1;
+            return Ok(());
+        }
+        let Some(depth) = self.open.iter().rposition(|open| open.keyword == word) else {
+            return Err(Diagnostic::error(format!("there is no `.{word}` to end")).at(span).into());
+        };
+        self.abandon(depth + 1, errors);
+        if let [.., outer, inner] = &mut self.open[..]
+            && outer.keyword == word
+            && self.indent < inner.layout.indent
+        {
+            outer.suspect = outer.suspect.or(inner.suspect).or(Some(inner.layout));
+        }
+        self.open[depth].statement.end = span.end;
+        self.pop();
+        Ok(())
+    }
+
+    /// Reports and ends the blocks deeper than `depth`.
+    pub fn abandon(&mut self, depth: usize, errors: &mut Vec<Diagnostic>) {
+        while let Some(&Open { keyword, layout, suspect, .. }) = self.open[depth..].last() {
+            errors.push(
+                Diagnostic::error(format!("this `.{keyword}` is never ended"))
+                    .label(layout.opening, "it starts here")
+                    .help(format!("add `.end{keyword}`")),
+            );
+            self.unended.push(suspect.unwrap_or(layout));
             self.pop();
+            self.current.last().into_iter().for_each(|it| add_names(it, &mut self.doubtful));
         }
     }
 
@@ -156,13 +201,15 @@ impl Blocks {
     }
 }
 
-fn keyword(statement: &Statement) -> &'static str {
-    match statement.kind {
-        StatementKind::If(_) => "if",
-        StatementKind::Macro(_) => "macro",
-        StatementKind::Repeat(_) => "repeat",
-        StatementKind::Record(..) => "record",
-        StatementKind::Enum(..) => "enum",
-        _ => "ram",
+/// The names that a statement and those inside it define, with parameters and indices.
+fn add_names(statement: &Statement, names: &mut Vec<Word>) {
+    names.extend(statement.kind.defines().map(|name| name.text.clone()));
+    match &statement.kind {
+        StatementKind::Macro(it) => {
+            names.extend(it.parameters.iter().flatten().map(|(name, _)| name.text.clone()));
+        }
+        StatementKind::Repeat(it) => names.extend(it.index.iter().map(|name| name.text.clone())),
+        _ => {}
     }
+    statement.kind.bodies().flatten().for_each(|inner| add_names(inner, names));
 }

@@ -8,7 +8,7 @@ use logos::Logos;
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
 #[logos(subpattern number = r"[0-9][0-9_]*|(0[xX]|#x)[0-9a-fA-F_]+|(0[oO]|#o)[0-7_]+|(0[bB]|#b)[01_]+")]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     /// Also what editors and web pages leave behind: a form feed, Ctrl-Z, a no-break space, a BOM.
     #[regex(r"[ \t\r\x0C\x1A\u{A0}\u{FEFF}]+")]
     Blank,
@@ -34,7 +34,7 @@ pub(crate) enum Kind {
     Stray,
 }
 
-fn rest_of_string(lexer: &mut logos::Lexer<Kind>) {
+fn rest_of_string(lexer: &mut logos::Lexer<TokenKind>) {
     let (quote, rest) = (lexer.slice()[0], lexer.remainder());
     let mut length = 0;
     while let Some(&byte) = rest.get(length) {
@@ -48,7 +48,7 @@ fn rest_of_string(lexer: &mut logos::Lexer<Kind>) {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token<'s> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'s [u8],
     pub span: Span,
 }
@@ -68,6 +68,14 @@ impl<'s> Token<'s> {
         self.text.eq_ignore_ascii_case(text.as_bytes())
     }
 
+    /// Whether this is a name or a literal.
+    pub fn is_value(&self) -> bool {
+        matches!(
+            self.kind,
+            TokenKind::Name | TokenKind::Number | TokenKind::Relative | TokenKind::String
+        )
+    }
+
     pub fn touches(&self, next: &Token) -> bool {
         self.span.end == next.span.start
     }
@@ -75,12 +83,12 @@ impl<'s> Token<'s> {
 
 /// The tokens of a stretch of text, without blanks or comments.
 pub(crate) fn tokens<'s>(sources: &'s Sources, span: Span, isa: &Isa) -> Vec<Token<'s>> {
-    lex(sources.slice(span), span, isa).filter(|token| token.kind != Kind::Comment).collect()
+    lex(sources.slice(span), span, isa).filter(|token| token.kind != TokenKind::Comment).collect()
 }
 
 /// The tokens and comments of `text`, which lies at `span`.
 pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
-    let (mut lexer, markers) = (Kind::lexer(text), &isa.spec().settings.comments);
+    let (mut lexer, markers) = (TokenKind::lexer(text), &isa.spec().settings.comments);
     std::iter::from_fn(move || {
         loop {
             let start = lexer.span().end;
@@ -90,11 +98,11 @@ pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<It
             {
                 Some((inside, length)) => {
                     lexer.bump(length);
-                    (Kind::Comment, start + inside.start..start + inside.end)
+                    (TokenKind::Comment, start + inside.start..start + inside.end)
                 }
-                None => (lexer.next()?.unwrap_or(Kind::Stray), lexer.span()),
+                None => (lexer.next()?.unwrap_or(TokenKind::Stray), lexer.span()),
             };
-            if kind != Kind::Blank {
+            if kind != TokenKind::Blank {
                 let offset = span.start as usize;
                 let span = Span::new(span.file, offset + range.start..offset + range.end);
                 return Some(Token { kind, text: &text[range], span });

@@ -1,6 +1,6 @@
 //! The values of numbers, strings and widths, by the game's rules.
 
-use super::{ExprKind, Kind, Token, Width};
+use super::{ExprKind, Token, TokenKind, Width};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// The value of a token, if it is a literal.
@@ -8,17 +8,17 @@ pub(super) fn value(token: &Token) -> Option<Result<ExprKind, Diagnostic>> {
     let too_large =
         || Diagnostic::error("this number is too large").label(token.span, "numbers have 64 bits");
     Some(match token.kind {
-        Kind::Number => {
+        TokenKind::Number => {
             number(token.as_str()).map(|bits| ExprKind::Number(bits as i64)).ok_or_else(too_large)
         }
-        Kind::Relative => {
+        TokenKind::Relative => {
             let text = &token.as_str()[1..];
             let sign = if text.starts_with('-') { -1 } else { 1 };
             let distance = number(text.trim_start_matches(['+', '-']));
             let offset = distance.map(|distance| (distance as i64).wrapping_mul(sign));
             offset.map(ExprKind::Here).ok_or_else(too_large)
         }
-        Kind::String => string(token).map(|bytes| match (token.text[0], &*bytes) {
+        TokenKind::String => string(token).map(|bytes| match (token.text[0], &*bytes) {
             (b'\'', &[byte]) => ExprKind::Character(byte),
             _ => ExprKind::String(Box::new(bytes.into())),
         }),

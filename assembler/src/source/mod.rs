@@ -1,19 +1,19 @@
-//! Our source language, from bytes to a tree: logos makes tokens, `grammar` reads what is on a
-//! line, and a stack nests the lines into blocks.
+//! Our source language, from bytes to a tree: logos makes tokens, chumsky's `grammar` makes
+//! statements of each line, and `blocks` nests them.
 
 mod blocks;
-mod directive;
+mod file;
 pub(crate) mod grammar;
 mod lexer;
 mod library;
-mod line;
 mod literal;
 mod reader;
 mod tree;
+mod unended;
 mod word;
 
-pub(crate) use directive::DIRECTIVES;
-pub(crate) use lexer::{Kind, Token, lex, tokens};
+pub(crate) use grammar::DIRECTIVES;
+pub(crate) use lexer::{Token, TokenKind, lex, tokens};
 pub(crate) use library::{Library, library_names};
 pub(crate) use reader::Reader;
 pub(crate) use tree::*;

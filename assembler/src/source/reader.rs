@@ -1,11 +1,13 @@
 //! Reads source files and the files that they include.
 
-use super::line::Parser;
-use super::{Dialect, Kind, Module, Name, Statement, Word, Words, lexer};
+use super::file::{self, MOST_TOKENS, TooLong};
+use super::grammar::State;
+use super::{Dialect, Module, Name, TokenKind, Words, lexer};
 use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use crate::files::{BOM, FileError, Files, Location};
 use crate::isa::ADDRESS_SPACE;
 use crate::scan::hidden_line;
+use chumsky::extra::SimpleState;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -13,8 +15,6 @@ use std::sync::Arc;
 
 /// The largest source file, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
-/// The most names, numbers, signs, comments and line ends in all the sources together.
-const MOST_TOKENS: usize = 10_000_000;
 /// A generous guess at how much text goes with each new name.
 const BYTES_PER_WORD: usize = 32;
 /// How deep includes may nest.
@@ -37,8 +37,7 @@ pub(crate) struct Reader<'a> {
     pub titles: FxHashMap<FileId, String>,
     /// The names on `.use` lines whose files are still to be read.
     pub(super) asked: VecDeque<Name>,
-    /// The macros so far whose names could be a directive's.
-    pub(super) dotted_macros: Vec<Word>,
+    pub(super) state: SimpleState<State>,
     pub words: Words,
     /// The files of `include` lines.
     pub included: Vec<Module>,
@@ -67,7 +66,7 @@ impl<'a> Reader<'a> {
             wanted,
             titles,
             asked: VecDeque::new(),
-            dotted_macros: Vec::new(),
+            state: State::new(&words),
             words,
             included,
             included_by_name: FxHashMap::default(),
@@ -93,62 +92,32 @@ impl<'a> Reader<'a> {
         let bytes = &bytes.strip_prefix(BOM.as_bytes()).map(Arc::from).unwrap_or(bytes);
         let file = self.sources.add_at(name, self.reading.last(), bytes.clone());
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            let error =
-                Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
-                    .note(
-                        "`>` in Windows PowerShell 5 writes UTF-16, as does Notepad's \"Unicode\"",
-                    )
-                    .help("save it as UTF-8");
-            return self.give_up(file, error);
+            return self.refuse_utf_16(file);
         }
         self.words.reserve(bytes.len().min(MOST_TOKENS * 2) / BYTES_PER_WORD);
         let (whole, problems) = (Span::new(file, 0..bytes.len()), self.problems.len());
-        let (mut body, unended) = match self.lines(bytes, whole, Vec::new()) {
-            Ok(read) => read,
-            Err(last) => {
-                self.problems.truncate(problems);
-                let rule = format!("the limit is {MOST_TOKENS} names, numbers, signs and lines");
-                let error = Diagnostic::error("the sources are too long").label(last, rule);
-                return self.give_up(file, error);
+        match file::parse(self, bytes, whole) {
+            Ok(module) => {
+                self.warn_of_carriage_returns(bytes, whole);
+                module
             }
-        };
-        self.warn_of_carriage_returns(bytes, whole);
-        if !unended.is_empty() {
-            // Again, to end them where they were meant to end. That is for the index alone.
-            let (problems, tokens) = (self.problems.len(), std::mem::take(&mut self.tokens));
-            drop(body);
-            body = self.lines(bytes, whole, unended).unwrap_or_default().0;
-            self.problems.truncate(problems);
-            (self.tokens, self.is_garbled) = (tokens, true);
+            Err(TooLong(last)) => {
+                self.problems.truncate(problems);
+                self.refuse_length(last)
+            }
         }
-        Module { file, body }
     }
 
-    /// Gives the statements and the blocks that never end, or else the token that is one too many.
-    fn lines(
-        &mut self,
-        bytes: &[u8],
-        whole: Span,
-        unended: Vec<Span>,
-    ) -> Result<(Vec<Statement>, Vec<Span>), Span> {
-        let tokens = lexer::lex(bytes, whole, self.dialect.isa);
-        let mut parser = Parser::new(self, whole, unended);
-        let (mut code, mut comments) = (Vec::new(), Vec::new());
-        for token in tokens {
-            parser.reader.tokens += 1;
-            match token.kind {
-                _ if parser.reader.tokens > MOST_TOKENS => return Err(token.span),
-                Kind::LineEnd => {
-                    parser.line(&code, &comments);
-                    code.clear();
-                    comments.clear();
-                }
-                Kind::Comment => comments.push(token.span),
-                _ => code.push(token),
-            }
-        }
-        parser.line(&code, &comments);
-        Ok(parser.finish())
+    fn refuse_utf_16(&mut self, file: FileId) -> Module {
+        let error = Diagnostic::error(format!("`{}` is saved as UTF-16", self.sources.name(file)))
+            .note("`>` in Windows PowerShell 5 writes UTF-16, as does Notepad's \"Unicode\"")
+            .help("save it as UTF-8");
+        self.give_up(file, error)
+    }
+
+    fn refuse_length(&mut self, last: Span) -> Module {
+        let rule = format!("the limit is {MOST_TOKENS} names, numbers, signs and lines");
+        self.give_up(last.file, Diagnostic::error("the sources are too long").label(last, rule))
     }
 
     /// A CR that is not before an LF ends no line, whatever an editor shows.
@@ -162,7 +131,8 @@ impl<'a> Reader<'a> {
             return self.problems.push(warning.at(whole).help("save it with LF or CRLF line ends"));
         }
         let tokens = lexer::lex(bytes, whole, self.dialect.isa);
-        let comments = tokens.filter(|token| token.kind == Kind::Comment).map(|token| token.span);
+        let comments =
+            tokens.filter(|token| token.kind == TokenKind::Comment).map(|token| token.span);
         // A block comment is followed by its closing marker.
         let ends_line = |span: &Span| matches!(bytes.get(span.end as usize), None | Some(b'\n'));
         let hidden = |span: Span| hidden_line(&bytes[span.range()], span.start as usize);
@@ -199,7 +169,7 @@ impl<'a> Reader<'a> {
     fn give_up(&mut self, file: FileId, error: Diagnostic) -> Module {
         self.problems.push(error);
         self.is_garbled = true;
-        Module { file, body: Vec::new() }
+        Module { file, body: Vec::new(), doubtful: Vec::new() }
     }
 
     /// The file that `include PATH` means in the file being read.
@@ -222,8 +192,9 @@ impl<'a> Reader<'a> {
         if self.wanted.len() > MOST_INCLUDES {
             return refusal(format!("more than {MOST_INCLUDES} files are included"));
         }
-        let module = self.read(&location, &name).map_err(|error| Diagnostic::from(error).at(span));
-        let module = module?;
+        let module = self
+            .read(&location, &name)
+            .map_err(|error| Box::new(Diagnostic::from(error).at(span)))?;
         self.titles.insert(module.file, format!("{path}.asm"));
         self.included_by_name.insert(name, self.included.len());
         self.included.push(module);

@@ -9,6 +9,8 @@ use std::rc::Rc;
 pub(crate) struct Module {
     pub file: FileId,
     pub body: Vec<Statement>,
+    /// Names that may be missed only because the end of a block had to be guessed.
+    pub doubtful: Vec<Word>,
 }
 
 /// A name as written. One with a leading dot is local.

@@ -22,9 +22,9 @@ struct Spelling {
 /// Counts from 0, so it can index a table.
 pub(crate) type WordId = u32;
 
-/// The spellings of one build.
-#[derive(Default)]
-pub(crate) struct Words(RefCell<Table>);
+/// The spellings of one build. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct Words(Rc<RefCell<Table>>);
 
 #[derive(Default)]
 struct Table {

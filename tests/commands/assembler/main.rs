@@ -10,6 +10,7 @@ mod level;
 mod manual;
 mod new;
 mod outputs;
+mod recovery;
 mod settings;
 mod tutorial;
 mod upgrade;
