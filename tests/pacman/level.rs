@@ -51,7 +51,7 @@ fn it_catches_every_fault_that_the_check_can_see() {
 #[test]
 fn what_it_catches_does_not_hang_on_the_clock_s_speed_or_the_input() {
     let of_devices =
-        |fault: &Fault| ["clock", "in-"].iter().any(|it| fault.kind().name().starts_with(it));
+        |fault: &Fault| ["clock", "in-"].iter().any(|it| fault.kind.name.starts_with(it));
     for hz in [10_000, 10_000_000] {
         let config = Config { hz, ..Config::default() };
         let grades =

@@ -1,5 +1,6 @@
 //! What a player with a faulty CPU sees.
 
+use symphony_machine::fault::{Detection, Fault};
 use symphony_machine::{Key, Machine};
 use symphony_simulator::validate::Verdict;
 
@@ -106,10 +107,7 @@ fn the_failure_screen_reads_the_clock_while_it_waits_and_does_not_flicker() {
 #[test]
 fn a_failure_on_out_is_nearly_always_at_address_0_and_on_the_screen_too() {
     let (mut failures, mut stored, mut shown) = (0, 0, 0);
-    for fault in symphony_machine::fault::Fault::all()
-        .filter(|it| !it.kind().needs_a_second_cpu())
-        .step_by(7)
-    {
+    for fault in Fault::all().filter(|it| it.kind.detection != Detection::Comparison).step_by(7) {
         let mut machine = faulty(&rom(), &fault.to_string());
         let Some(Verdict::Failed(check)) = Verdict::wait_for(&mut machine, CYCLES) else {
             continue;

@@ -1,7 +1,7 @@
 //! What the self-test must achieve on the catalogue of faults.
 
 use symphony_machine::Machine;
-use symphony_machine::fault::{Fault, Kind, Unit};
+use symphony_machine::fault::{Detection, Fault, FaultKind, Unit};
 use symphony_simulator::validate::{Outcome, Validation, Verdict};
 use symphony_simulator::{Script, Session};
 
@@ -18,7 +18,7 @@ fn assert_targets(name: &str, variant: Option<&str>) {
     // The faults that need a person count against it here, though no program could name them.
     assert!(total.named * 100 >= total.machines * 90, "{report}");
     for trial in report.trials.iter().filter(|trial| trial.outcome == Outcome::NeedsAPerson) {
-        assert!(matches!(trial.fault.kind().unit(), Unit::Screen | Unit::Keyboard), "{trial:?}");
+        assert!(matches!(trial.fault.kind.unit, Unit::Screen | Unit::Keyboard), "{trial:?}");
     }
 }
 
@@ -30,8 +30,8 @@ fn the_self_test_alone_meets_the_targets_on_every_address_line() {
 #[test]
 fn the_manual_lists_every_check_and_every_fault_that_needs_a_person() {
     let manual = include_str!("../../docs/selftest.md");
-    for kind in Kind::all().iter().filter(|kind| kind.needs_a_person()) {
-        assert!(manual.contains(&format!("`{}`", kind.name())), "{}", kind.name());
+    for kind in FaultKind::all().iter().filter(|kind| kind.detection == Detection::Person) {
+        assert!(manual.contains(&format!("`{}`", kind.name)), "{}", kind.name);
     }
     let program = crate::rom();
     let units = symphony_simulator::validate::Units::of(&program);

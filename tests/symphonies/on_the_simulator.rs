@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use symphony_assembler::Program;
-use symphony_machine::fault::{Fault, Kind};
+use symphony_machine::fault::{Detection, Fault, FaultKind};
 use symphony_machine::{Engine, Machine, Stop, Width};
 use symphony_simulator::check::Check;
 use symphony_simulator::validate::{Units, Verdict, can_show};
@@ -79,8 +79,7 @@ fn judge(program: &Program, fault: Fault) -> (Option<Verdict>, Machine) {
 /// Checks that no fault is missed, and that at least `least_named` percent are named.
 fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usize) {
     let design = Design::new(seed);
-    let is_for_software =
-        |it: &Fault| !it.kind().needs_a_person() && !it.kind().needs_a_second_cpu();
+    let is_for_software = |it: &Fault| it.kind.detection == Detection::SelfTest;
     let program = build(&design.text(), "selftest", None);
     let units = Units::of(&program);
     let (mut tried, mut named, mut missed) = (0, 0, Vec::new());
@@ -88,9 +87,7 @@ fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usi
         tried += 1;
         match judge(&program, fault).0 {
             Some(Verdict::Passed) => missed.push(fault.to_string()),
-            Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind().unit()) => {
-                named += 1
-            }
+            Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind.unit) => named += 1,
             _ => {}
         }
     }
@@ -103,8 +100,8 @@ fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usi
 fn the_self_test_misses_no_fault_of_a_sample() {
     for seed in [0, 3, 5, 6] {
         let one_of =
-            |kind: &'static Kind| kind.faults().nth(7 * seed as usize % kind.faults().len());
-        assert_sharp(seed, Kind::all().iter().filter_map(one_of), 75);
+            |kind: &'static FaultKind| kind.faults().nth(7 * seed as usize % kind.faults().len());
+        assert_sharp(seed, FaultKind::all().iter().filter_map(one_of), 75);
     }
 }
 

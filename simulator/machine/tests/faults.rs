@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use symphony_machine::fault::{Fault, Kind, Unit};
+use symphony_machine::fault::{Fault, FaultKind, Unit};
 use symphony_machine::{Config, Key, Machine, Register, Stop};
 
 /// r3 after one instruction that has r1 and r2 as operands, and the word 0x8192A3B4 at address 4.
@@ -92,7 +92,7 @@ fn every_fault_has_a_name_of_its_own_that_reads_back() {
     for fault in Fault::all() {
         assert_eq!(fault.to_string().to_uppercase().parse(), Ok(fault));
     }
-    assert!(Kind::all().iter().all(|kind| kind.faults().len() > 0));
+    assert!(FaultKind::all().iter().all(|kind| kind.faults().len() > 0));
     assert!(Unit::all().all(|unit| Unit::from_name(unit.name()) == Some(unit)));
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::files;
 use symphony_machine::MemorySize;
-use symphony_machine::fault::{Fault, Kind, Unit, UnknownFault};
+use symphony_machine::fault::{Detection, Fault, FaultKind, Unit, UnknownFault};
 use symphony_simulator::validate::{UnitChecks, Validation};
 use symphony_simulator::{Script, Session, StartError, script};
 
@@ -108,15 +108,16 @@ pub fn run(args: Args) -> Result<()> {
 /// The catalogue, a line for each kind.
 fn kinds() -> String {
     let mut text = format!("{:10} {:36} {:>6}  What is wrong\n", "Unit", "First fault", "Faults");
-    for kind in Kind::all() {
-        let (count, about) = (kind.faults().len(), kind.about());
-        let person = match (kind.needs_a_person(), kind.needs_a_second_cpu()) {
-            (true, _) => " (needs a person)",
-            (_, true) => " (needs --level)",
-            _ => "",
+    for kind in FaultKind::all() {
+        let (count, about) = (kind.faults().len(), &kind.about);
+        let note = match kind.detection {
+            Detection::SelfTest => "",
+            Detection::Person => " (needs a person)",
+            Detection::Comparison => " (needs --level)",
+            Detection::Impossible => " (harms no program)",
         };
         if let Some(first) = kind.faults().next() {
-            let _ = writeln!(text, "{:10} {first:36} {count:6}  {about}{person}", kind.unit());
+            let _ = writeln!(text, "{:10} {first:36} {count:6}  {about}{note}", kind.unit);
         }
     }
     text
@@ -125,18 +126,20 @@ fn kinds() -> String {
 fn selection(name: &str) -> Result<Selection, String> {
     let unit = Unit::from_name(name);
     let matches =
-        |kind: &&Kind| unit == Some(kind.unit()) || kind.name().eq_ignore_ascii_case(name);
-    let faults: Vec<_> = Kind::all().iter().filter(matches).flat_map(Kind::faults).collect();
+        |kind: &&FaultKind| unit == Some(kind.unit) || kind.name.eq_ignore_ascii_case(name);
+    let faults: Vec<_> =
+        FaultKind::all().iter().filter(matches).flat_map(FaultKind::faults).collect();
     Ok(Selection(if faults.is_empty() { vec![fault(name)?] } else { faults }))
 }
 
 /// Reads a fault's name, for `--fault`.
 pub fn fault(name: &str) -> Result<Fault, String> {
     name.parse().map_err(|error| match error {
-        UnknownFault::Kind => {
+        UnknownFault::NoSuchKind => {
             let typed = name.split(':').next().unwrap_or(name).to_ascii_lowercase();
-            let likeness = |kind: &&Kind| strsim::jaro(&typed, kind.name());
-            let nearest = Kind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            let likeness = |kind: &&FaultKind| strsim::jaro(&typed, &kind.name);
+            let nearest =
+                FaultKind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             let example =
                 nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
             let hint = example.map_or(String::new(), |fault| format!(" Did you mean `{fault}`?"));

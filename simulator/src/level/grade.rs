@@ -16,19 +16,19 @@ use crate::validate::{FAULTS_PER_MACHINE, write_missed};
 
 /// Why no program could make the check see a fault, if none could.
 pub fn blind_spot(fault: Fault) -> Option<&'static str> {
-    if fault.kind().name() == "writes-without-result" {
+    if fault.kind.name.as_str() == "writes-without-result" {
         return Some("an instruction with no result has `zr` for its register D");
     }
     // The faults in question are named by their lowest wire, and harm only values that use it.
     let name = fault.to_string();
     let wire: u32 = name.split(':').nth(1)?.parse().ok().filter(|_| !name.ends_with(":high"))?;
     let codes = KEYS.map(|key| key.code(KeyboardMode::Localized).map_or(0, u32::from));
-    let kind = fault.kind();
-    let (largest, reason) = match kind.unit() {
-        Unit::Keyboard if kind.name().starts_with("key-code") => {
+    let kind = fault.kind;
+    let (largest, reason) = match kind.unit {
+        Unit::Keyboard if kind.name.starts_with("key-code") => {
             (codes.into_iter().max()?, "the level's keys have only the codes 1 to 3")
         }
-        Unit::Persistent if kind.name().contains("-address-") => {
+        Unit::Persistent if kind.name.contains("-address-") => {
             (PERSISTENT_END - 1, "the ideal CPU has only 1,000 bytes of persistent memory")
         }
         _ => return None,
@@ -122,8 +122,12 @@ impl Grades {
     /// A table by kind of fault, and then a line for each machine that won the level.
     pub fn details(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
-            let kinds = self.trials.chunk_by(|a, b| std::ptr::eq(a.0.kind(), b.0.kind()));
-            write_table(f, "Kind", kinds.map(|it| (it[0].0.kind().name(), tally(it))).collect())?;
+            let kinds = self.trials.chunk_by(|a, b| std::ptr::eq(a.0.kind, b.0.kind));
+            write_table(
+                f,
+                "Kind",
+                kinds.map(|it| (it[0].0.kind.name.as_str(), tally(it))).collect(),
+            )?;
             for &(fault, _) in self.trials.iter().filter(|it| it.1.is_none()) {
                 writeln!(f, "{fault:40} {}", blind_spot(fault).unwrap_or("missed"))?;
             }
@@ -137,8 +141,8 @@ impl Grades {
             let (fault, failure) = (trial.0, trial.1.as_ref());
             json!({
                 "fault": fault.to_string(),
-                "kind": fault.kind().name(),
-                "unit": fault.kind().unit().name(),
+                "kind": fault.kind.name.as_str(),
+                "unit": fault.kind.unit.name(),
                 "outcome": outcome(trial),
                 "tick": failure.map(|it| it.tick),
                 "reason": failure.map(|it| it.to_string()).or(blind_spot(fault).map(Into::into)),
@@ -155,7 +159,7 @@ impl Grades {
 
 impl fmt::Display for Grades {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let in_unit = |unit| self.trials.iter().filter(move |it| it.0.kind().unit() == unit);
+        let in_unit = |unit| self.trials.iter().filter(move |it| it.0.kind.unit == unit);
         let units = Unit::all().map(|unit| (unit.name(), tally(in_unit(unit))));
         let total @ [caught, missed, _] = tally(&self.trials);
         write_table(
@@ -174,7 +178,7 @@ impl fmt::Display for Grades {
         }
         for (reason, faults) in unseeable {
             writeln!(f, "No program can show these, as {reason}:")?;
-            for run in faults.chunk_by(|a, b| std::ptr::eq(a.kind(), b.kind())) {
+            for run in faults.chunk_by(|a, b| std::ptr::eq(a.kind, b.kind)) {
                 match run {
                     [first, .., last] => writeln!(f, "  {first} to {last} ({})", run.len()),
                     _ => writeln!(f, "  {}", run[0]),

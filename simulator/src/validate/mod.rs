@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use symphony_assembler::{Isa, Program};
-use symphony_machine::fault::{Fault, Unit};
+use symphony_machine::fault::{Detection, Fault, Unit};
 use symphony_machine::{Config, Machine, ProgramTooLarge, Stop, Width};
 
 use crate::{Arrival, Ending, Event, Limit, Rider, Script, Session, hardware};
@@ -129,7 +129,7 @@ pub fn can_show(isa: &Isa) -> impl Fn(&Fault) -> bool {
     move |fault| {
         let name = fault.to_string();
         let is_lacking = name.split([':', '-']).any(|word| lacking.contains(&word))
-            || (fault.kind().unit() == Unit::Persistent && !has_persistent);
+            || (fault.kind.unit == Unit::Persistent && !has_persistent);
         // Such an instruction has no D field, so the write goes to `zr`.
         !is_lacking && !name.contains("without-result")
     }
@@ -231,7 +231,7 @@ impl<'a> Validation<'a> {
         let (possible, impossible): (Vec<_>, Vec<_>) =
             faults.into_iter().partition(can_show(self.program.isa()));
         let (unjudged, judged): (Vec<_>, Vec<_>) =
-            possible.into_iter().partition(|fault| fault.kind().needs_a_second_cpu());
+            possible.into_iter().partition(|fault| fault.kind.detection == Detection::Comparison);
         let (tried, unused): (Vec<_>, Vec<_>) =
             judged.into_iter().partition(|fault| fault.matters_within(self.memory_needed));
         let start = power_on.machine().snapshot();
@@ -260,11 +260,9 @@ impl<'a> Validation<'a> {
 fn grade(fault: Fault, verdict: Option<Verdict>, units: &Units) -> Outcome {
     match verdict {
         None => Outcome::Hung,
-        Some(Verdict::Passed) if fault.kind().needs_a_person() => Outcome::NeedsAPerson,
+        Some(Verdict::Passed) if fault.kind.detection == Detection::Person => Outcome::NeedsAPerson,
         Some(Verdict::Passed) => Outcome::Missed,
-        Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind().unit()) => {
-            Outcome::Named
-        }
+        Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind.unit) => Outcome::Named,
         Some(Verdict::Failed(_)) => Outcome::Misnamed,
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use serde_json::json;
-use symphony_machine::fault::{Fault, Kind, Unit};
+use symphony_machine::fault::{Fault, FaultKind, Unit};
 
 use super::{Outcome, Trial, Units, Verdict};
 
@@ -81,9 +81,9 @@ impl Report {
     }
 
     /// Each kind of fault that was tried.
-    pub fn kinds(&self) -> impl Iterator<Item = (&'static Kind, Tally)> {
-        let runs = self.trials.chunk_by(|a, b| std::ptr::eq(a.fault.kind(), b.fault.kind()));
-        runs.map(|trials| (trials[0].fault.kind(), Tally::of(trials)))
+    pub fn kinds(&self) -> impl Iterator<Item = (&'static FaultKind, Tally)> {
+        let runs = self.trials.chunk_by(|a, b| std::ptr::eq(a.fault.kind, b.fault.kind));
+        runs.map(|trials| (trials[0].fault.kind, Tally::of(trials)))
     }
 
     /// The mean of the kinds' [shares](Tally::share_named), in which a kind with a thousand
@@ -96,7 +96,7 @@ impl Report {
     /// A table by kind of fault, and then a line for each machine that was not named rightly.
     pub fn details(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
-            write_table(f, "Kind", self.kinds().map(|(kind, tally)| (kind.name(), tally)))?;
+            write_table(f, "Kind", self.kinds().map(|(kind, tally)| (kind.name.as_str(), tally)))?;
             for trial in self.trials.iter().filter(|trial| trial.outcome != Outcome::Named) {
                 write!(f, "{:40} ", trial.fault)?;
                 match (trial.outcome, self.blamed(trial)) {
@@ -114,11 +114,11 @@ impl Report {
     /// Everything, as a JSON object.
     pub fn to_json(&self) -> serde_json::Value {
         let machine = |trial: &Trial| {
-            let ((check, named), kind) = (self.blamed(trial), trial.fault.kind());
+            let ((check, named), kind) = (self.blamed(trial), trial.fault.kind);
             json!({
                 "fault": trial.fault.to_string(),
-                "kind": kind.name(),
-                "unit": kind.unit().name(),
+                "kind": kind.name.as_str(),
+                "unit": kind.unit.name(),
                 "outcome": trial.outcome,
                 "check": check,
                 "unit_named": named.map(Unit::name),
@@ -154,7 +154,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let in_unit = |unit| self.trials.iter().filter(move |it| it.fault.kind().unit() == unit);
+        let in_unit = |unit| self.trials.iter().filter(move |it| it.fault.kind.unit == unit);
         let units = Unit::all().map(|unit| (unit.name(), Tally::of(in_unit(unit))));
         let total = self.total();
         write_table(f, "Unit", units.filter(|row| row.1.machines > 0).chain([("all", total)]))?;
@@ -185,7 +185,7 @@ impl fmt::Display for Report {
             )?;
         }
         let mut kinds: Vec<_> =
-            self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind().name()).collect();
+            self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind.name.as_str()).collect();
         kinds.dedup();
         if !kinds.is_empty() {
             writeln!(f, "Only a person can see:\n  {}", kinds.join("\n  "))?;

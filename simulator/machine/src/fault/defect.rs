@@ -85,9 +85,9 @@ pub(super) enum Bus {
     ScreenValue,
 }
 
-/// What has happened to a bus.
+/// What is wrong with a bus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Damage {
+pub(super) enum WireFault {
     Low(u8),
     High(u8),
     /// This wire and the next have changed places.
@@ -103,28 +103,28 @@ pub(super) enum Damage {
     Plus(u8),
 }
 
-impl Damage {
+impl WireFault {
     pub fn apply(self, value: u32) -> u32 {
         match self {
-            Damage::Low(bit) => value & !(1 << bit),
-            Damage::High(bit) => value | 1 << bit,
-            Damage::Crossed(bit) if matches!(value >> bit & 3, 1 | 2) => value ^ 3 << bit,
-            Damage::Bridged(bit) if value >> bit & 3 != 0 => value | 3 << bit,
-            Damage::Crossed(_) | Damage::Bridged(_) => value,
-            Damage::Narrow(bits) => value & ((1 << bits) - 1),
-            Damage::SignExtended(bits) => {
+            WireFault::Low(bit) => value & !(1 << bit),
+            WireFault::High(bit) => value | 1 << bit,
+            WireFault::Crossed(bit) if matches!(value >> bit & 3, 1 | 2) => value ^ 3 << bit,
+            WireFault::Bridged(bit) if value >> bit & 3 != 0 => value | 3 << bit,
+            WireFault::Crossed(_) | WireFault::Bridged(_) => value,
+            WireFault::Narrow(bits) => value & ((1 << bits) - 1),
+            WireFault::SignExtended(bits) => {
                 ((value << (32 - bits)).cast_signed() >> (32 - bits)).cast_unsigned()
             }
-            Damage::Reversed(bytes) => value.swap_bytes() >> (32 - 8 * bytes),
-            Damage::Plus(amount) => value.wrapping_add(amount.into()),
+            WireFault::Reversed(bytes) => value.swap_bytes() >> (32 - 8 * bytes),
+            WireFault::Plus(amount) => value.wrapping_add(amount.into()),
         }
     }
 
-    /// A program must use this wire for the damage to show.
+    /// A program must use this wire for the fault to show.
     fn wire(self) -> Option<u8> {
         match self {
-            Damage::Low(bit) | Damage::High(bit) | Damage::Narrow(bit) => Some(bit),
-            Damage::Crossed(bit) | Damage::Bridged(bit) => Some(bit + 1),
+            WireFault::Low(bit) | WireFault::High(bit) | WireFault::Narrow(bit) => Some(bit),
+            WireFault::Crossed(bit) | WireFault::Bridged(bit) => Some(bit + 1),
             _ => None,
         }
     }
@@ -133,7 +133,7 @@ impl Damage {
 /// One mistake in the circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Defect {
-    Wires(Bus, Damage),
+    Wires(Bus, WireFault),
 
     ZeroWritable,
     /// The second register's number selects the first.
@@ -141,7 +141,7 @@ pub(super) enum Defect {
     /// Writing the first register writes the second too.
     AlsoWrites(u8, u8),
     /// An op with no result writes B to register D.
-    WritesAnyway(Opcode),
+    WritesWithoutResult(Opcode),
     /// An op's result goes to `flags` as well.
     WritesFlags(Opcode),
     ResultLost(Opcode),
@@ -180,7 +180,7 @@ pub(super) enum Defect {
     /// The op also stores A at B in main memory.
     AlsoStores(Opcode),
     /// The op also stores A at B in persistent memory.
-    AlsoPersists(Opcode),
+    AlsoStoresPersistent(Opcode),
     /// `pload` and `pstore` both use main memory.
     NoPersistent,
     PersistentLittleEndian,
@@ -214,8 +214,8 @@ impl Defect {
                 JumpTarget | TargetOf(_) | PersistentPort(_) | ProgramCounter | NextAddress
                 | Data(op::COUNTER) | Address | FetchAddress | DataAddress | LoadAddress
                 | StoreAddress | PersistentAddress,
-                damage,
-            ) => damage.wire(),
+                wire_fault,
+            ) => wire_fault.wire(),
             _ => None,
         }
     }

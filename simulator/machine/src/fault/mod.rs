@@ -25,11 +25,11 @@ use std::str::FromStr;
 use crate::machine::Processor;
 use crate::{Cpu, Machine};
 use catalogue::CATALOGUE;
+use defect::Defect;
 use stepper::Miswired;
 
 /// The part of the CPU in which a player would look for a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Unit {
     /// The wires that carry the class and the op.
     Decoder,
@@ -95,60 +95,44 @@ impl fmt::Display for Unit {
     }
 }
 
-/// What it takes to see every fault of a kind.
+/// What it takes to detect every fault of a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Witness {
-    Program,
+pub enum Detection {
+    /// A program that judges its own results.
+    SelfTest,
+    /// A person at the screen and keyboard.
     Person,
-    SecondCpu,
+    /// A comparison with a right CPU. A self-test does not know what `in` should give or what
+    /// `out` has sent, and must leave other programs' persistent data alone.
+    Comparison,
+    /// No instruction that can be assembled shows them: they write to its unused D, which is `zr`.
+    Impossible,
 }
 
 /// One kind of miswiring, such as a stuck bit on the ALU's output.
 #[derive(Debug)]
-pub struct Kind {
-    name: String,
-    unit: Unit,
-    about: String,
-    witness: Witness,
-    /// Each fault's parameters, as they follow the kind's name, and what it does.
-    faults: Vec<(String, defect::Defect)>,
+pub struct FaultKind {
+    /// The names of its faults begin with this.
+    pub name: String,
+    /// The unit that it is in.
+    pub unit: Unit,
+    /// What is wrong, in a line.
+    pub about: String,
+    /// What it takes to detect.
+    pub detection: Detection,
+    faults: catalogue::Faults,
 }
 
-impl Kind {
+impl FaultKind {
     /// The whole catalogue.
-    pub fn all() -> &'static [Kind] {
+    pub fn all() -> &'static [FaultKind] {
         &CATALOGUE
-    }
-
-    /// Its name, with which the names of its faults begin.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The unit that it is in.
-    pub fn unit(&self) -> Unit {
-        self.unit
-    }
-
-    /// What is wrong, in a line.
-    pub fn about(&self) -> &str {
-        &self.about
-    }
-
-    /// Whether only a person at the screen and keyboard can see it.
-    pub fn needs_a_person(&self) -> bool {
-        self.witness == Witness::Person
-    }
-
-    /// Whether it takes a comparison with a right CPU to see. A self-test does not know what `in`
-    /// should give or what `out` has sent, and must leave other programs' persistent data alone.
-    pub fn needs_a_second_cpu(&self) -> bool {
-        self.witness == Witness::SecondCpu
     }
 
     /// A fault for each choice of its parameters.
     pub fn faults(&'static self) -> impl ExactSizeIterator<Item = Fault> {
-        (0..self.faults.len()).map(move |index| Fault { kind: self, index })
+        let kind = self;
+        self.faults.iter().map(move |(parameters, defect)| Fault { kind, parameters, defect })
     }
 }
 
@@ -156,39 +140,28 @@ impl Kind {
 /// and then each parameter after a colon: `register-stuck:r5:17:low`.
 #[derive(Clone, Copy)]
 pub struct Fault {
-    kind: &'static Kind,
-    index: usize,
+    /// Its kind.
+    pub kind: &'static FaultKind,
+    parameters: &'static str,
+    defect: &'static Defect,
 }
 
 impl Fault {
     /// Every fault of every kind.
     pub fn all() -> impl Iterator<Item = Fault> {
-        Kind::all().iter().flat_map(Kind::faults)
-    }
-
-    /// Its kind.
-    pub fn kind(self) -> &'static Kind {
-        self.kind
+        FaultKind::all().iter().flat_map(FaultKind::faults)
     }
 
     /// Whether it is a fault to a program that needs only this many bytes of memory. An address
     /// line that such a program never uses is not.
     pub fn matters_within(self, memory: u64) -> bool {
-        self.defect().address_line().is_none_or(|line| 1 << line < memory)
-    }
-
-    fn defect(self) -> defect::Defect {
-        self.kind.faults[self.index].1
-    }
-
-    fn parameters(self) -> &'static str {
-        &self.kind.faults[self.index].0
+        self.defect.address_line().is_none_or(|line| 1 << line < memory)
     }
 }
 
 impl PartialEq for Fault {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.kind, other.kind) && self.index == other.index
+        std::ptr::eq(self.defect, other.defect)
     }
 }
 
@@ -196,7 +169,7 @@ impl Eq for Fault {}
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", self.kind.name, self.parameters()))
+        f.pad(&format!("{}{}", self.kind.name, self.parameters))
     }
 }
 
@@ -208,11 +181,10 @@ impl fmt::Debug for Fault {
 
 /// A name that is not in the catalogue.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum UnknownFault {
     /// No kind has the name's first part.
     #[error("there is no such kind of fault")]
-    Kind,
+    NoSuchKind,
     /// The kind has no such parameters.
     #[error("the faults of that kind run from `{first}` to `{last}`")]
     Parameters {
@@ -229,13 +201,11 @@ impl FromStr for Fault {
     fn from_str(name: &str) -> Result<Self, UnknownFault> {
         let name = name.trim();
         let (kind, parameters) = name.split_at(name.find(':').unwrap_or(name.len()));
-        let kind = Kind::all().iter().find(|it| it.name.eq_ignore_ascii_case(kind));
-        let kind = kind.ok_or(UnknownFault::Kind)?;
-        let found = kind.faults().find(|it| it.parameters().eq_ignore_ascii_case(parameters));
-        found.ok_or(UnknownFault::Parameters {
-            first: Fault { kind, index: 0 },
-            last: Fault { kind, index: kind.faults.len() - 1 },
-        })
+        let kind = FaultKind::all().iter().find(|it| it.name.eq_ignore_ascii_case(kind));
+        let faults: Vec<_> = kind.ok_or(UnknownFault::NoSuchKind)?.faults().collect();
+        let found =
+            faults.iter().copied().find(|it| it.parameters.eq_ignore_ascii_case(parameters));
+        found.ok_or(UnknownFault::Parameters { first: faults[0], last: faults[faults.len() - 1] })
     }
 }
 
@@ -243,16 +213,11 @@ impl Machine {
     /// Miswires the machine. Call it at power-on.
     ///
     /// Like the circuit, a faulty machine does not stop for empty memory, unknown ops or undefined
-    /// behaviour, and its `in` reads 0 when there is no input.
+    /// behaviour.
     pub fn set_fault(&mut self, fault: Fault) {
         let decoder = self.memo.as_ref().map(|memo| memo.decoder.clone());
-        let mut cpu = Miswired::new(fault, decoder, self.config.extra_ops);
+        let mut cpu = Miswired::new(*fault.defect, decoder, self.config.extra_ops);
         cpu.reset(&mut self.board, &mut self.core);
         self.processor = Processor::Fitted(Box::new(cpu));
-    }
-
-    /// How it is miswired, if it is.
-    pub fn fault(&self) -> Option<Fault> {
-        self.cpu().map(Miswired::fault)
     }
 }

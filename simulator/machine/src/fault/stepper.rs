@@ -1,8 +1,7 @@
 //! The miswired CPU. It follows the circuit bus by bus, and asks at each whether the defect is
 //! there.
 
-use super::Fault;
-use super::defect::{Bus, Damage, Defect, Opcode, op};
+use super::defect::{Bus, Defect, Opcode, WireFault, op};
 use crate::decoder::Memo;
 use crate::{
     AluOp, Board, Core, Cpu, Decoder, ExtraOps, Instruction, Memory, Overwrite, Register, Stop,
@@ -13,7 +12,7 @@ const FLAGS: u8 = 15;
 
 /// A CPU with one fault.
 pub(super) struct Miswired {
-    fault: Fault,
+    defect: Defect,
     /// `None` for stock words.
     memo: Option<Memo>,
     extra_ops: ExtraOps,
@@ -26,14 +25,14 @@ pub(super) struct Miswired {
 }
 
 impl Miswired {
-    pub fn new(fault: Fault, decoder: Option<Decoder>, extra_ops: ExtraOps) -> Self {
+    pub fn new(defect: Defect, decoder: Option<Decoder>, extra_ops: ExtraOps) -> Self {
         let number = |index: usize| match &decoder {
             Some(decoder) => decoder.wired_number(Register::new(index as u32)),
             None => index as u8,
         };
         let numbers = std::array::from_fn(number);
         Miswired {
-            fault,
+            defect,
             memo: decoder.map(Memo::new),
             extra_ops,
             numbers,
@@ -42,25 +41,21 @@ impl Miswired {
         }
     }
 
-    pub fn fault(&self) -> Fault {
-        self.fault
-    }
-
-    fn run_noting(
+    fn run_logging(
         &mut self,
         board: &mut Board,
         core: &mut Core,
         limit: u64,
         stores: Option<&mut Vec<Overwrite>>,
     ) -> Stop {
-        let defect = self.fault.defect();
+        let defect = self.defect;
         let wires = match defect {
-            Defect::Wires(bus, damage) => Some((bus, damage)),
+            Defect::Wires(bus, wire_fault) => Some((bus, wire_fault)),
             _ => None,
         };
-        let mut circuit = Circuit { cpu: self, board, core, stores, defect, wires };
-        while circuit.board.cycles() < limit {
-            if let Some(stop) = circuit.step() {
+        let mut datapath = Datapath { cpu: self, board, core, stores, defect, wires };
+        while datapath.board.cycles() < limit {
+            if let Some(stop) = datapath.step() {
                 return stop;
             }
         }
@@ -71,7 +66,7 @@ impl Miswired {
 impl Cpu for Miswired {
     fn reset(&mut self, board: &mut Board, core: &mut Core) {
         self.start_time = board.time_at(0);
-        match self.fault.defect() {
+        match self.defect {
             Defect::SeparateProgram => self.program = Some(core.memory.clone()),
             Defect::ScreenUnlinked => board.fit_screens([None]),
             _ => {}
@@ -79,11 +74,11 @@ impl Cpu for Miswired {
     }
 
     fn run(&mut self, board: &mut Board, core: &mut Core, limit: u64) -> Stop {
-        self.run_noting(board, core, limit, None)
+        self.run_logging(board, core, limit, None)
     }
 
     fn step(&mut self, board: &mut Board, core: &mut Core, stores: &mut Vec<Overwrite>) -> Stop {
-        self.run_noting(board, core, board.cycles() + 1, Some(stores))
+        self.run_logging(board, core, board.cycles() + 1, Some(stores))
     }
 
     fn duplicate(&self) -> Box<dyn Cpu> {
@@ -92,29 +87,30 @@ impl Cpu for Miswired {
     }
 }
 
-struct Circuit<'a> {
+/// The CPU during a run.
+struct Datapath<'a> {
     cpu: &'a mut Miswired,
     board: &'a mut Board,
     core: &'a mut Core,
     stores: Option<&'a mut Vec<Overwrite>>,
     defect: Defect,
-    wires: Option<(Bus, Damage)>,
+    wires: Option<(Bus, WireFault)>,
 }
 
-/// What an instruction leads to.
+/// What an instruction does, apart from its stores.
 #[derive(Default)]
-struct Outcome {
+struct Effects {
     result: Option<u32>,
     target: Option<u32>,
     stop: Option<Stop>,
 }
 
-impl Circuit<'_> {
+impl Datapath<'_> {
     /// What comes out of a bus.
     #[inline(always)]
     fn through(&self, bus: Bus, value: u32) -> u32 {
         match self.wires {
-            Some((damaged, damage)) if damaged == bus => damage.apply(value),
+            Some((faulty, wire_fault)) if faulty == bus => wire_fault.apply(value),
             _ => value,
         }
     }
@@ -138,7 +134,7 @@ impl Circuit<'_> {
             let b_field = self.select(Bus::FieldB, word >> 8);
             self.through(Bus::PortB, self.read(b_field))
         };
-        let outcome = match (self.defect, opcode) {
+        let effects = match (self.defect, opcode) {
             (Defect::ActsAs(from, to), _) if opcode == from => self.execute(to, pc, a, b),
             (Defect::OpsSwapped(x, y), _) if opcode == x || opcode == y => {
                 self.execute(opcode ^ x ^ y, pc, a, b)
@@ -150,21 +146,21 @@ impl Circuit<'_> {
         };
         match self.defect {
             Defect::AlsoStores(it) if it == opcode => self.store(b, Width::Word, a),
-            Defect::AlsoPersists(it) if it == opcode => self.core.persistent.store(b, a),
-            Defect::WritesAnyway(it) if it == opcode => self.write(d, b),
+            Defect::AlsoStoresPersistent(it) if it == opcode => self.core.persistent.store(b, a),
+            Defect::WritesWithoutResult(it) if it == opcode => self.write(d, b),
             Defect::WritesFlags(it) if it == opcode => {
-                self.write(FLAGS, outcome.result.unwrap_or(b))
+                self.write(FLAGS, effects.result.unwrap_or(b))
             }
             Defect::ReadNextAlways => drop(self.board.take_key()),
             _ => {}
         }
-        if let Some(result) = outcome.result.filter(|_| self.defect != Defect::ResultLost(opcode)) {
+        if let Some(result) = effects.result.filter(|_| self.defect != Defect::ResultLost(opcode)) {
             self.write(d, result);
         }
-        let next = outcome.target.unwrap_or(self.through(Bus::NextAddress, pc.wrapping_add(4)));
+        let next = effects.target.unwrap_or(self.through(Bus::NextAddress, pc.wrapping_add(4)));
         self.core.pc = next;
         self.board.advance(1);
-        outcome.stop.or((outcome.target == Some(pc)).then_some(Stop::Halted))
+        effects.stop.or((effects.target == Some(pc)).then_some(Stop::Halted))
     }
 
     fn fetch(&self, pc: u32) -> u32 {
@@ -178,8 +174,8 @@ impl Circuit<'_> {
     fn decode(&mut self, pc: u32, word: u32) -> Instruction {
         match (&mut self.cpu.memo, self.wires) {
             (None, _) => Instruction(self.through(Bus::Instruction, word)),
-            (Some(memo), Some((Bus::Instruction, damage))) => {
-                memo.decoder.decode_damaged(word, |word| damage.apply(word))
+            (Some(memo), Some((Bus::Instruction, wire_fault))) => {
+                memo.decoder.decode_damaged(word, |word| wire_fault.apply(word))
             }
             (Some(memo), _) => memo.decode(pc, word),
         }
@@ -189,7 +185,7 @@ impl Circuit<'_> {
     #[inline(always)]
     fn select(&self, lines: Bus, field: u32) -> u8 {
         let (register, numbers) = (field as u8 & 15, &self.cpu.numbers);
-        if self.wires.is_none_or(|(damaged, _)| damaged != lines) {
+        if self.wires.is_none_or(|(faulty, _)| faulty != lines) {
             return register;
         }
         let number = self.through(lines, numbers[usize::from(register)].into());
@@ -222,33 +218,33 @@ impl Circuit<'_> {
     }
 
     #[inline(always)]
-    fn execute(&mut self, opcode: Opcode, pc: u32, a: u32, b: u32) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn execute(&mut self, opcode: Opcode, pc: u32, a: u32, b: u32) -> Effects {
+        let mut effects = Effects::default();
         match opcode {
-            op::NAND..=op::CMP => outcome.result = Some(self.alu(opcode, a, b)),
+            op::NAND..=op::CMP => effects.result = Some(self.alu(opcode, a, b)),
             op::FIRST_EXTRA..=op::LAST_EXTRA => {
                 let extra = self.cpu.extra_ops.get(opcode - op::NAND);
-                outcome.result = extra.map(|op| AluOp::Extra(op).apply(a, b));
+                effects.result = extra.map(|op| AluOp::Extra(op).apply(a, b));
             }
-            op::JUMP..=op::LAST_JUMP => outcome.target = self.jump(opcode, pc, a, b),
-            op::LOAD_8..=op::LOAD_32 => outcome.result = Some(self.load(opcode, b)),
+            op::JUMP..=op::LAST_JUMP => effects.target = self.jump(opcode, pc, a, b),
+            op::LOAD_8..=op::LOAD_32 => effects.result = Some(self.load(opcode, b)),
             op::STORE_8..=op::STORE_32 => {
                 let value = self.through(Bus::StoreData, self.through(Bus::Data(opcode), a));
                 self.store(self.aligned(opcode, b), width(opcode), value);
             }
-            op::PLOAD => outcome.result = Some(self.persistent_load(b)),
+            op::PLOAD => effects.result = Some(self.persistent_load(b)),
             op::PSTORE => self.persistent_store(b, self.through(Bus::Data(opcode), a)),
-            op::OUT => outcome.stop = Some(Stop::Output(self.through(Bus::Data(opcode), b))),
+            op::OUT => effects.stop = Some(Stop::Output(self.through(Bus::Data(opcode), b))),
             op::SCREEN => {
                 self.screen(self.through(Bus::ScreenNumber, a), self.through(Bus::ScreenValue, b))
             }
             op::IN | op::KEYBOARD | op::TIME_0 | op::TIME_1 | op::COUNTER => {
                 let value = self.device(opcode, pc);
-                outcome.result = Some(self.through(Bus::Data(opcode), value));
+                effects.result = Some(self.through(Bus::Data(opcode), value));
             }
             _ => {}
         }
-        outcome
+        effects
     }
 
     fn alu(&self, opcode: Opcode, a: u32, b: u32) -> u32 {
@@ -266,7 +262,7 @@ impl Circuit<'_> {
             (Defect::Carry { opcode: it, bit, high }, _) if it == opcode => {
                 let addend = if opcode == op::SUB { !b } else { b };
                 let upper = (a >> bit).wrapping_add(addend >> bit).wrapping_add(high.into());
-                upper << bit | Damage::Narrow(bit).apply(alu_op.apply(a, b))
+                upper << bit | WireFault::Narrow(bit).apply(alu_op.apply(a, b))
             }
             _ => alu_op.apply(a, b),
         };
@@ -310,7 +306,7 @@ impl Circuit<'_> {
     fn ordered(&self, width: Width, value: u32) -> u32 {
         match self.defect {
             Defect::LittleEndian | Defect::LittleEndianData => {
-                Damage::Reversed(width.bytes() as u8).apply(value)
+                WireFault::Reversed(width.bytes() as u8).apply(value)
             }
             _ => value,
         }

@@ -24,19 +24,19 @@ impl Catalogue {
             "immediate-narrow",
             "The immediate is 8 bits wide",
             Bus::Immediate,
-            Damage::Narrow(8),
+            WireFault::Narrow(8),
         );
         self.wires(
             "immediate-sign-extended",
             "The immediate is sign-extended",
             Bus::Immediate,
-            Damage::SignExtended(16),
+            WireFault::SignExtended(16),
         );
         self.wires(
             "immediate-bytes-swapped",
             "The immediate's two bytes are swapped",
             Bus::Immediate,
-            Damage::Reversed(2),
+            WireFault::Reversed(2),
         );
         let ops = (op::NAND..=op::CMP).chain(op::LOAD_8..=op::PSTORE);
         self.add(
@@ -59,7 +59,7 @@ impl Catalogue {
         );
         self.add("register-narrow", "One register is 8 or 16 bits wide", each(narrow));
         let dead = (1..16).map(|r| {
-            (format!(":{}", register(r)), Defect::Wires(Bus::Register(r), Damage::Narrow(0)))
+            (format!(":{}", register(r)), Defect::Wires(Bus::Register(r), WireFault::Narrow(0)))
         });
         self.add("register-dead", "One register is never written", dead.collect());
         self.bus("write-bus", "the registers' input", Bus::Write, WORD);
@@ -93,11 +93,13 @@ impl Catalogue {
                 .chain(op::JUMP..=op::LAST_JUMP)
                 .chain(op::STORE_8..=op::PSTORE)
         };
+        self.detection = Detection::Impossible;
         self.add(
             "writes-without-result",
             "An instruction with no result writes register D",
-            each_op(no_result(), Defect::WritesAnyway),
+            each_op(no_result(), Defect::WritesWithoutResult),
         );
+        self.detection = Detection::SelfTest;
         let ops =
             (op::SCREEN..=op::COUNTER).chain(op::NAND..=op::ASR).chain(op::LOAD_8..=op::PSTORE);
         self.add(
@@ -171,13 +173,13 @@ impl Catalogue {
             "signed-unsigned-swapped",
             "Signed and unsigned less are swapped",
             result,
-            Damage::Crossed(1),
+            WireFault::Crossed(1),
         );
         self.wires(
             "equal-less-swapped",
             "Equal and unsigned less are swapped",
             result,
-            Damage::Crossed(0),
+            WireFault::Crossed(0),
         );
         self.single("signed-as-unsigned", "Both less bits are unsigned", Defect::FlagCopied(2, 1));
         self.single("unsigned-as-signed", "Both less bits are signed", Defect::FlagCopied(1, 2));
@@ -204,7 +206,7 @@ impl Catalogue {
         self.add(
             "compare-ignores-bit",
             "cmp ignores one bit of both operands",
-            bits(Bus::Compared, WORD, Damage::Low),
+            bits(Bus::Compared, WORD, WireFault::Low),
         );
         self.add("compare-narrow", "cmp is 8 or 16 bits wide", narrow(Bus::Compared));
     }
@@ -219,7 +221,7 @@ impl Catalogue {
         self.add(
             "condition-crossed",
             "Two neighbouring condition bits are crossed",
-            bits(Bus::Condition, 0..3, Damage::Crossed),
+            bits(Bus::Condition, 0..3, WireFault::Crossed),
         );
         self.add(
             "tested-flag-stuck",
@@ -273,7 +275,7 @@ impl Catalogue {
             "counter-reads-next",
             "counter gives the next address",
             counter,
-            Damage::Plus(4),
+            WireFault::Plus(4),
         );
         self.add("counter-stuck", "A bit of counter's result is stuck", stuck(counter, ADDRESS));
         self.add("counter-narrow", "counter is 8 or 16 bits wide", narrow(counter));

@@ -22,7 +22,7 @@ impl Catalogue {
         self.add(
             "port-bytes-reversed",
             "One port has its bytes in reverse order",
-            each_op(wide, |op| Defect::Wires(Bus::Data(op), Damage::Reversed(bytes(op)))),
+            each_op(wide, |op| Defect::Wires(Bus::Data(op), WireFault::Reversed(bytes(op)))),
         );
         self.add(
             "port-stuck",
@@ -33,7 +33,7 @@ impl Catalogue {
             "load-sign-extends",
             "A narrow load is sign-extended",
             each_op([op::LOAD_8, op::LOAD_16], |op| {
-                Defect::Wires(Bus::Data(op), Damage::SignExtended(8 * bytes(op)))
+                Defect::Wires(Bus::Data(op), WireFault::SignExtended(8 * bytes(op)))
             }),
         );
         self.add(
@@ -54,7 +54,7 @@ impl Catalogue {
         self.add(
             "address-line-missing",
             "An address line is missing at every port",
-            bits(Bus::Address, ADDRESS, Damage::Low),
+            bits(Bus::Address, ADDRESS, WireFault::Low),
         );
         self.bus("data-address", "the address of loads and stores", Bus::DataAddress, ADDRESS);
         self.add(
@@ -70,10 +70,13 @@ impl Catalogue {
         self.add(
             "fetch-address-missing",
             "An address line is missing at the fetch port",
-            bits(Bus::FetchAddress, ADDRESS, Damage::Low),
+            bits(Bus::FetchAddress, ADDRESS, WireFault::Low),
         );
         let sizes = (14..24).map(|line| {
-            (format!(":{}k", 1 << (line - 10)), Defect::Wires(Bus::Address, Damage::Narrow(line)))
+            (
+                format!(":{}k", 1 << (line - 10)),
+                Defect::Wires(Bus::Address, WireFault::Narrow(line)),
+            )
         });
         self.add(
             "too-little-memory",
@@ -119,7 +122,7 @@ impl Catalogue {
         self.add(
             "store-to-both",
             "A store writes persistent memory too",
-            each_op(op::STORE_8..=op::STORE_32, Defect::AlsoPersists),
+            each_op(op::STORE_8..=op::STORE_32, Defect::AlsoStoresPersistent),
         );
         self.single(
             "persistent-little-endian",
@@ -148,7 +151,7 @@ impl Catalogue {
             "A bit of pload's address is stuck",
             stuck(Bus::PersistentPort(op::PLOAD), ADDRESS),
         );
-        self.witness = Witness::SecondCpu;
+        self.detection = Detection::Comparison;
         self.add(
             "pstore-address-stuck",
             "A bit of pstore's address is stuck",
@@ -158,7 +161,7 @@ impl Catalogue {
     }
 
     pub(super) fn clock(&mut self) {
-        self.enter(Unit::Clock, Witness::Program);
+        self.begin_unit(Unit::Clock, Detection::SelfTest);
         let halves = [op::TIME_0, op::TIME_1];
         self.single(
             "clock-unlatched",
@@ -186,7 +189,7 @@ impl Catalogue {
         self.add(
             "clock-unwired",
             "One half always reads 0",
-            each_op(halves, |op| Defect::Wires(Bus::Data(op), Damage::Narrow(0))),
+            each_op(halves, |op| Defect::Wires(Bus::Data(op), WireFault::Narrow(0))),
         );
         self.add(
             "clock-narrow",
@@ -206,7 +209,7 @@ impl Catalogue {
         self.add(
             "key-upper-bit-high",
             "A bit above the press bit is stuck high",
-            bits(event, 9..32, Damage::High),
+            bits(event, 9..32, WireFault::High),
         );
         self.single(
             "key-result-lost",
@@ -218,8 +221,8 @@ impl Catalogue {
             "keyboard is wired to time_0",
             Defect::ActsAs(op::KEYBOARD, op::TIME_0),
         );
-        self.witness = Witness::Person;
-        self.wires("press-bit-missing", "Every event reads as a release", event, Damage::Low(8));
+        self.detection = Detection::Person;
+        self.wires("press-bit-missing", "Every event reads as a release", event, WireFault::Low(8));
         self.single(
             "press-bit-inverted",
             "Presses read as releases, and releases as presses",
@@ -233,11 +236,11 @@ impl Catalogue {
             Defect::ReadNextUnwired,
         );
         self.single("read-next-always", "Events are thrown away unread", Defect::ReadNextAlways);
-        self.wires("recording-off", "No event ever arrives", event, Damage::Narrow(0));
+        self.wires("recording-off", "No event ever arrives", event, WireFault::Narrow(0));
     }
 
     pub(super) fn screen(&mut self) {
-        self.enter(Unit::Screen, Witness::Person);
+        self.begin_unit(Unit::Screen, Detection::Person);
         self.single(
             "screen-unlinked",
             "The screen is not linked to main memory",
@@ -259,7 +262,7 @@ impl Catalogue {
             narrow(Bus::ScreenValue),
         );
         // Many of these bits show in no picture.
-        self.witness = Witness::SecondCpu;
+        self.detection = Detection::Comparison;
         self.add(
             "screen-value-stuck",
             "A bit of a setting's value is stuck",
@@ -273,7 +276,7 @@ impl Catalogue {
     }
 
     pub(super) fn input_and_output(&mut self) {
-        self.enter(Unit::Io, Witness::SecondCpu);
+        self.begin_unit(Unit::Io, Detection::Comparison);
         self.bus("in", "what in reads", Bus::Data(op::IN), WORD);
         self.single("in-result-lost", "in writes no register", Defect::ResultLost(op::IN));
         self.bus("out", "what out sends", Bus::Data(op::OUT), WORD);

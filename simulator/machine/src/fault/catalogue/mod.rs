@@ -9,13 +9,13 @@ mod devices;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::defect::{Bus, Damage, Defect, Opcode, op};
-use super::{Kind, Unit, Witness};
+use super::defect::{Bus, Defect, Opcode, WireFault, op};
+use super::{Detection, FaultKind, Unit};
 use crate::Register;
 
-pub(super) static CATALOGUE: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+pub(super) static CATALOGUE: LazyLock<Vec<FaultKind>> = LazyLock::new(|| {
     let mut catalogue =
-        Catalogue { kinds: Vec::new(), unit: Unit::Decoder, witness: Witness::Program };
+        Catalogue { kinds: Vec::new(), unit: Unit::Decoder, detection: Detection::SelfTest };
     catalogue.decoder();
     catalogue.immediate();
     catalogue.registers();
@@ -35,32 +35,39 @@ pub(super) static CATALOGUE: LazyLock<Vec<Kind>> = LazyLock::new(|| {
 const ADDRESS: Range<u8> = 0..24;
 const WORD: Range<u8> = 0..32;
 
-type Faults = Vec<(String, Defect)>;
+/// Each fault's parameters, as they follow its kind's name, and what it does.
+pub(super) type Faults = Vec<(String, Defect)>;
 
 struct Catalogue {
-    kinds: Vec<Kind>,
+    kinds: Vec<FaultKind>,
     /// What the kinds being added have in common.
     unit: Unit,
-    witness: Witness,
+    detection: Detection,
 }
 
 impl Catalogue {
     /// Starts on a unit's kinds.
-    fn enter(&mut self, unit: Unit, witness: Witness) {
-        (self.unit, self.witness) = (unit, witness);
+    fn begin_unit(&mut self, unit: Unit, detection: Detection) {
+        (self.unit, self.detection) = (unit, detection);
     }
 
     fn add(&mut self, name: &str, about: &str, faults: Faults) {
-        let Catalogue { unit, witness, .. } = *self;
-        self.kinds.push(Kind { name: name.into(), unit, about: about.into(), witness, faults });
+        let Catalogue { unit, detection, .. } = *self;
+        self.kinds.push(FaultKind {
+            name: name.into(),
+            unit,
+            about: about.into(),
+            detection,
+            faults,
+        });
     }
 
     fn single(&mut self, name: &str, about: &str, defect: Defect) {
         self.add(name, about, vec![(String::new(), defect)]);
     }
 
-    fn wires(&mut self, name: &str, about: &str, bus: Bus, damage: Damage) {
-        self.single(name, about, Defect::Wires(bus, damage));
+    fn wires(&mut self, name: &str, about: &str, bus: Bus, wire_fault: WireFault) {
+        self.single(name, about, Defect::Wires(bus, wire_fault));
     }
 
     /// The four kinds that any bus can have.
@@ -83,12 +90,12 @@ impl Catalogue {
         self.add(
             &format!("{name}-crossed"),
             &format!("A bit of {what} is crossed with the next"),
-            bits(bus, lower.clone(), Damage::Crossed),
+            bits(bus, lower.clone(), WireFault::Crossed),
         );
         self.add(
             &format!("{name}-bridged"),
             &format!("A bit of {what} touches the next"),
-            bits(bus, lower, Damage::Bridged),
+            bits(bus, lower, WireFault::Bridged),
         );
     }
 }
@@ -101,21 +108,21 @@ fn level(high: bool) -> &'static str {
     if high { "high" } else { "low" }
 }
 
-fn bits(bus: Bus, wires: Range<u8>, damage: fn(u8) -> Damage) -> Faults {
-    wires.map(|bit| (format!(":{bit}"), Defect::Wires(bus, damage(bit)))).collect()
+fn bits(bus: Bus, wires: Range<u8>, wire_fault: fn(u8) -> WireFault) -> Faults {
+    wires.map(|bit| (format!(":{bit}"), Defect::Wires(bus, wire_fault(bit)))).collect()
 }
 
 fn stuck(bus: Bus, wires: Range<u8>) -> Faults {
-    let low = |bit| (format!(":{bit}:low"), Defect::Wires(bus, Damage::Low(bit)));
+    let low = |bit| (format!(":{bit}:low"), Defect::Wires(bus, WireFault::Low(bit)));
     wires.flat_map(|bit| [vec![low(bit)], high(bus, bit..bit + 1)].concat()).collect()
 }
 
 fn high(bus: Bus, wires: Range<u8>) -> Faults {
-    wires.map(|bit| (format!(":{bit}:high"), Defect::Wires(bus, Damage::High(bit)))).collect()
+    wires.map(|bit| (format!(":{bit}:high"), Defect::Wires(bus, WireFault::High(bit)))).collect()
 }
 
 fn narrow(bus: Bus) -> Faults {
-    [8, 16].map(|bits| (format!(":{bits}"), Defect::Wires(bus, Damage::Narrow(bits)))).into()
+    [8, 16].map(|bits| (format!(":{bits}"), Defect::Wires(bus, WireFault::Narrow(bits)))).into()
 }
 
 fn prefixed(parameter: &str, faults: Faults) -> Faults {
