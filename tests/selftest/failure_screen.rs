@@ -2,7 +2,7 @@
 
 use symphony_machine::fault::{Detection, Fault};
 use symphony_machine::{Key, Machine};
-use symphony_simulator::validate::Verdict;
+use symphony_simulator::validate::{Verdict, run_to_verdict};
 
 use crate::{CYCLES, failure, faulty, rom, rom_with, run, stored_verdict};
 
@@ -54,12 +54,13 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
         ("alu-output-stuck:4:low", "ALU_FIRST", &["FAIL 6 ALU"]),
     ];
     for &(fault, check, phrases) in cases {
-        let mut machine = faulty(&rom(), fault);
-        let verdict = Verdict::wait_for(&mut machine, CYCLES);
+        let mut session = faulty(&rom(), fault);
+        let verdict = run_to_verdict(&mut session, CYCLES);
         assert_eq!(verdict, Some(failure(&rom(), check)), "{fault}");
-        assert_eq!(run(&mut machine, 100_000), [0; 0], "{fault}");
-        assert_eq!(stored_verdict(&machine), verdict, "{fault}");
-        let screen = lines(&machine).join("\n");
+        let machine = session.machine_mut();
+        assert_eq!(run(machine, 100_000), [0; 0], "{fault}");
+        assert_eq!(stored_verdict(machine), verdict, "{fault}");
+        let screen = lines(machine).join("\n");
         for phrase in phrases {
             assert!(screen.contains(phrase), "{fault}: no `{phrase}` in\n{screen}");
         }
@@ -71,8 +72,9 @@ fn it_shows_the_unit_the_instruction_and_the_values() {
 #[test]
 fn a_screen_that_starts_wrongly_is_blamed_and_memory_is_not() {
     for fault in ["screen-setting-by-field", "screen-value-narrow:8"] {
-        let mut machine = faulty(&rom(), fault);
-        assert_eq!(Verdict::wait_for(&mut machine, CYCLES), Some(Verdict::Passed), "{fault}");
+        let mut session = faulty(&rom(), fault);
+        assert_eq!(run_to_verdict(&mut session, CYCLES), Some(Verdict::Passed), "{fault}");
+        let machine = session.machine();
         let screen = machine.screen().text(machine.memory()).unwrap().replace('\n', "");
         assert!(screen.contains("is miswired") && !screen.contains("FAIL  3"), "{fault}: {screen}");
     }
@@ -82,12 +84,13 @@ fn a_screen_that_starts_wrongly_is_blamed_and_memory_is_not() {
 fn a_key_press_carries_on_to_the_program_and_a_stray_release_does_not() {
     let program = rom_with("main:\nout 7\njmp $", 1 << 16);
     for fault in ["asr-as-lsr", "pstore-to-both", "write-bus-stuck:20:low", "clock-unlatched"] {
-        let mut machine = faulty(&program, fault);
-        assert_eq!(run(&mut machine, 300_000).len(), 1, "{fault}");
+        let mut session = faulty(&program, fault);
+        let machine = session.machine_mut();
+        assert_eq!(run(machine, 300_000).len(), 1, "{fault}");
         machine.release(Key::Enter);
-        assert_eq!(run(&mut machine, 1_000), [0; 0], "{fault}");
+        assert_eq!(run(machine, 1_000), [0; 0], "{fault}");
         machine.press(Key::Left);
-        assert_eq!(run(&mut machine, 1_000), [7], "{fault}");
+        assert_eq!(run(machine, 1_000), [7], "{fault}");
         let spent = crate::value(&program, "selftest_end") as usize;
         assert!(machine.memory().bytes()[spent..program.bytes.len()] == program.bytes[spent..]);
         assert!(machine.memory().bytes()[program.bytes.len()..1 << 16].iter().all(|&it| it == 0));
@@ -108,14 +111,15 @@ fn the_failure_screen_reads_the_clock_while_it_waits_and_does_not_flicker() {
 fn a_failure_on_out_is_nearly_always_at_address_0_and_on_the_screen_too() {
     let (mut failures, mut stored, mut shown) = (0, 0, 0);
     for fault in Fault::all().filter(|it| it.kind.detection != Detection::Comparison).step_by(7) {
-        let mut machine = faulty(&rom(), &fault.to_string());
-        let Some(Verdict::Failed(check)) = Verdict::wait_for(&mut machine, CYCLES) else {
+        let mut session = faulty(&rom(), &fault.to_string());
+        let Some(Verdict::Failed(check)) = run_to_verdict(&mut session, CYCLES) else {
             continue;
         };
-        run(&mut machine, 40_000);
+        let machine = session.machine_mut();
+        run(machine, 40_000);
         let text = machine.screen().text(machine.memory()).unwrap_or_default();
         failures += 1;
-        stored += u32::from(stored_verdict(&machine) == Some(Verdict::Failed(check)));
+        stored += u32::from(stored_verdict(machine) == Some(Verdict::Failed(check)));
         shown += u32::from(text.contains(&format!("FAIL {check:2} ")));
     }
     assert!(

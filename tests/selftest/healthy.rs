@@ -3,19 +3,24 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use symphony_machine::{
-    Config, Engine, Instruction, Key, Machine, MemorySize, Observer, Operation, Stop,
-};
-use symphony_simulator::validate::Verdict;
+use symphony_machine::{Config, Engine, Instruction, Key, Machine, Observer, Operation, Stop};
+use symphony_simulator::validate::{Verdict, run_to_verdict};
+use symphony_simulator::{Hardware, Hz, Script, Session};
 use symphony_tests::Game;
 
-use crate::{CYCLES, failure, rom, rom_with, run, stored_verdict, value};
+use crate::{CYCLES, failure, healthy, rom, rom_with, run, stored_verdict, value};
 
 const HALT: &str = "main:\n jmp main";
 
-fn passes(machine: &mut Machine) -> bool {
-    Verdict::wait_for(machine, CYCLES) == Some(Verdict::Passed)
-        && stored_verdict(machine) == Some(Verdict::Passed)
+fn passes(session: &mut Session) -> bool {
+    run_to_verdict(session, CYCLES) == Some(Verdict::Passed)
+        && stored_verdict(session.machine()) == Some(Verdict::Passed)
+}
+
+fn passes_with_clock(hz: u64, start_time: u64, engine: Engine) -> bool {
+    let mut script = Script::default();
+    (script.hz, script.clock) = (Some(Hz::clamped(hz)), Some(start_time));
+    passes(&mut Session::start(rom(), &script, engine, &Hardware::Ideal).unwrap())
 }
 
 #[test]
@@ -25,8 +30,7 @@ fn it_passes_at_any_speed_and_date_on_both_engines() {
     for hz in [1, 10_000, 1_000_000, 11_000_000, 1_000_000_000] {
         for start_time in [today, wrap, wrap + 1, wrap - 50_000_000, u64::MAX / 2] {
             for engine in [Engine::Native, Engine::Interpreter] {
-                let config = Config { hz, start_time, engine, ..Config::default() };
-                assert!(passes(&mut Machine::new(&rom().bytes, config).unwrap()), "{config:?}");
+                assert!(passes_with_clock(hz, start_time, engine), "{hz} {start_time} {engine:?}");
             }
         }
     }
@@ -35,8 +39,7 @@ fn it_passes_at_any_speed_and_date_on_both_engines() {
 #[test]
 fn it_passes_on_an_emulator_whose_clock_starts_at_0() {
     for hz in [10_000, 1_000_000, 100_000_000] {
-        let config = Config { hz, start_time: 0, ..Config::default() };
-        assert!(passes(&mut Machine::new(&rom().bytes, config).unwrap()), "{hz}");
+        assert!(passes_with_clock(hz, 0, Engine::Native), "{hz}");
     }
 }
 
@@ -50,12 +53,10 @@ fn it_passes_on_a_clock_that_ticks_coarsely_or_leaps() {
         ("leaps back", |cycles| cycles as i64 * 1000 - cycles as i64 / 97 * 5_000_000_000),
     ];
     for (name, clock) in clocks {
-        let config =
-            Config { hz: u64::MAX >> 20, engine: Engine::Interpreter, ..Config::default() };
-        let mut machine = Machine::new(&rom().bytes, config).unwrap();
+        let mut session = healthy(&rom(), "hz 100G");
         let verdict = (1..CYCLES).find_map(|cycle| {
-            machine.set_time(today.wrapping_add_signed(clock(cycle)));
-            Verdict::wait_for(&mut machine, cycle)
+            session.machine_mut().set_time(today.wrapping_add_signed(clock(cycle)));
+            run_to_verdict(&mut session, cycle)
         });
         assert_eq!(verdict, Some(Verdict::Passed), "{name}");
     }
@@ -67,13 +68,13 @@ fn it_passes_whatever_persistent_memory_holds_and_leaves_it_so() {
     let fillings: [fn(u32) -> u8; 4] =
         [|_| 0, |_| 0xFF, |_| 0x5A, |at| (at.wrapping_mul(2_654_435_761) >> 24) as u8];
     for filling in fillings {
-        let mut machine = Machine::new(&program.bytes, Config::default()).unwrap();
+        let mut session = healthy(&program, "");
         let contents: Vec<u8> = (0..0x2_0000).map(filling).collect();
-        machine.persistent_mut().write(0, &contents);
-        let before = machine.persistent().clone();
-        assert!(passes(&mut machine));
-        run(&mut machine, 10_000);
-        assert!(*machine.persistent() == before);
+        session.machine_mut().persistent_mut().write(0, &contents);
+        let before = session.machine().persistent().clone();
+        assert!(passes(&mut session));
+        run(session.machine_mut(), 10_000);
+        assert!(*session.machine().persistent() == before);
     }
 }
 
@@ -132,14 +133,11 @@ fn main_starts_with_registers_and_memory_as_at_power_on() {
 fn just_enough_memory_passes_and_too_little_is_named() {
     for needed in [0x8000, 0xC000, 0x1_0000, 0x1_0004, 0x5_0000, 0x100_0000] {
         let program = rom_with(HALT, needed);
-        let machine = |bytes: u32| {
-            let memory = MemorySize::new(bytes.into()).unwrap();
-            Machine::new(&program.bytes, Config { memory, ..Config::default() }).unwrap()
-        };
+        let machine = |bytes: u32| healthy(&program, &format!("memory {bytes}"));
         let enough = needed.next_power_of_two();
         assert!(passes(&mut machine(enough)), "{needed}");
         if needed > 0x8000 {
-            let verdict = Verdict::wait_for(&mut machine(enough / 2), CYCLES);
+            let verdict = run_to_verdict(&mut machine(enough / 2), CYCLES);
             assert_eq!(verdict, Some(failure(&program, "MEMORY_SIZE")), "{needed}");
         }
     }

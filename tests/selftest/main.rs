@@ -7,8 +7,9 @@ mod targets;
 
 use std::sync::Arc;
 
-use symphony_machine::{Config, Machine, Stop, Width};
+use symphony_machine::{Engine, Machine, Stop, Width};
 use symphony_simulator::validate::Verdict;
+use symphony_simulator::{Hardware, Script, Session};
 use symphony_tests::{Options, Program};
 
 /// A correct CPU passes within this many cycles.
@@ -32,10 +33,16 @@ fn rom_with(source: &str, memory: u32) -> Arc<Program> {
     symphony_tests::build(folder.path(), &Options::default())
 }
 
-fn faulty(program: &Program, fault: &str) -> Machine {
-    let mut machine = Machine::new(&program.bytes, Config::default()).unwrap();
-    machine.set_fault(fault.parse().unwrap());
-    machine
+/// A right CPU at power-on, set up by the lines of a key file.
+fn healthy(program: &Arc<Program>, setup: &str) -> Session {
+    let script = Script::parse("keys", setup.as_bytes()).unwrap();
+    Session::start(program.clone(), &script, Engine::Native, &Hardware::Ideal).unwrap()
+}
+
+fn faulty(program: &Arc<Program>, fault: &str) -> Session {
+    let mut session = healthy(program, "");
+    session.machine_mut().set_fault(fault.parse().unwrap());
+    session
 }
 
 /// Runs for some more cycles, or to a jump to itself, and returns the `out` values.

@@ -1,8 +1,7 @@
 //! What the self-test must achieve on the catalogue of faults.
 
-use symphony_machine::Machine;
 use symphony_machine::fault::{Detection, Fault, FaultKind, Unit};
-use symphony_simulator::validate::{Outcome, Validation, Verdict};
+use symphony_simulator::validate::{Outcome, Validation, Verdict, run_to_verdict};
 use symphony_simulator::{Script, Session};
 
 use crate::CYCLES;
@@ -56,9 +55,8 @@ fn mini_meets_the_targets_in_64_kib() {
 fn every_variant_of_pacman_starts_with_the_self_test() {
     for variant in [None, Some("res-2"), Some("mini"), Some("snackman")] {
         let program = symphony_tests::rom("pacman", variant);
-        let config = Session::config(&program, &Script::default());
-        let mut machine = Machine::new(&program.bytes, config).unwrap();
-        assert_eq!(Verdict::wait_for(&mut machine, CYCLES), Some(Verdict::Passed), "{variant:?}");
+        let verdict = run_to_verdict(&mut crate::healthy(&program, ""), CYCLES);
+        assert_eq!(verdict, Some(Verdict::Passed), "{variant:?}");
         assert!(program.memory_used <= crate::value(&program, "SELFTEST_MEMORY").into());
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use symphony_assembler::Program;
+use symphony_machine::Engine;
 use symphony_machine::fault::{Detection, Fault, FaultKind};
-use symphony_machine::{Engine, Machine, Stop, Width};
 use symphony_simulator::check::Check;
-use symphony_simulator::validate::{Units, Verdict, can_show};
+use symphony_simulator::validate::{Validation, run_to_verdict};
 use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::{Game, Key, Picture};
 
@@ -58,42 +58,16 @@ fn both_engines_play_the_same_game_within_its_budget() {
     }
 }
 
-/// Runs to the first verdict: on `out` or, with no `out`, at address 0.
-fn judge(program: &Program, fault: Fault) -> (Option<Verdict>, Machine) {
-    let config = Session::config(program, &Script::default());
-    let mut machine = Hardware::Miswired(fault).machine(program, config).unwrap();
-    let has_out = program.value("ST_HAS_OUT") == Some(1);
-    let (mut verdict, mut is_over) = (None, false);
-    while verdict.is_none() && !is_over && machine.cycles() < SELF_TEST_CYCLES {
-        let stop = machine.run(machine.cycles() + 2000);
-        is_over = stop == Stop::Halted;
-        verdict = match stop {
-            Stop::Output(value) => Verdict::from_output(value),
-            _ if has_out => None,
-            _ => Verdict::from_output(machine.memory().load(0, Width::Word)),
-        };
-    }
-    (verdict, machine)
-}
-
 /// Checks that no fault is missed, and that at least `least_named` percent are named.
 fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usize) {
     let design = Design::new(seed);
-    let is_for_software = |it: &Fault| it.kind.detection == Detection::SelfTest;
     let program = build(&design.text(), "selftest", None);
-    let units = Units::of(&program);
-    let (mut tried, mut named, mut missed) = (0, 0, Vec::new());
-    for fault in faults.filter(can_show(program.isa())).filter(is_for_software) {
-        tried += 1;
-        match judge(&program, fault).0 {
-            Some(Verdict::Passed) => missed.push(fault.to_string()),
-            Some(Verdict::Failed(check)) if units.get(check) == Some(fault.kind.unit) => named += 1,
-            _ => {}
-        }
-    }
-    let figures = format!("seed {seed}, {:?}: {named} of {tried} named", design.style);
-    println!("{figures}, missed: {missed:?}");
-    assert!(missed.is_empty() && named * 100 >= tried * least_named, "{figures}, {missed:?}");
+    let validation = Validation::new(&program, Session::config(&program, &Script::default()));
+    let report =
+        validation.run(faults.filter(|it| it.kind.detection != Detection::Person)).unwrap();
+    println!("seed {seed}, {:?}:\n{report}", design.style);
+    let (named, missed) = (report.total().named, report.total().missed);
+    assert!(missed == 0 && named * 100 >= report.trials.len() * least_named, "seed {seed}");
 }
 
 #[test]
@@ -124,7 +98,12 @@ fn the_failure_screen_names_the_instruction_and_no_stock_op() {
     for seed in [0, 7] {
         let program = build(&Design::new(seed).text(), "selftest", None);
         for (fault, phrases) in cases {
-            let (_, mut machine) = judge(&program, fault.parse().unwrap());
+            let hardware = Hardware::Miswired(fault.parse().unwrap());
+            let session =
+                Session::start(program.clone(), &Script::default(), Engine::Native, &hardware);
+            let mut session = session.unwrap();
+            assert!(run_to_verdict(&mut session, SELF_TEST_CYCLES).is_some(), "{seed} {fault}");
+            let machine = session.machine_mut();
             machine.run(machine.cycles() + 200_000);
             let text = machine.screen().text(machine.memory()).unwrap();
             let words = text.split_whitespace().collect::<Vec<_>>().join(" ");

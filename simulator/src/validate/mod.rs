@@ -5,20 +5,22 @@
 
 mod report;
 mod units;
+mod verdict;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use symphony_assembler::{Isa, Program};
 use symphony_machine::fault::{Detection, Fault, Unit};
-use symphony_machine::{Config, Machine, ProgramTooLarge, Stop, Width};
+use symphony_machine::{Config, Machine, ProgramTooLarge};
 
-use crate::{Arrival, Ending, Event, Limit, Rider, Script, Session, hardware};
+use crate::{Script, Session, hardware};
 
 pub(crate) use report::write_missed;
 pub use report::{Report, Tally};
 pub use units::{ParseUnitError, UnitChecks, Units};
+use verdict::has;
+pub use verdict::{Verdict, run_to_verdict};
 
 /// The constant in which a program says how many bytes of memory it needs, and the copy of it
 /// that the library's self-test leaves in a built text.
@@ -26,99 +28,6 @@ const MEMORY_CONSTANTS: [&str; 2] = ["SELFTEST_MEMORY", "ST_MEMORY"];
 
 /// Clearing a new machine's memory takes longer than most trials, so this many share one.
 pub(crate) const FAULTS_PER_MACHINE: usize = 128;
-
-/// What a self-test says on `out`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// `0xC0DE`.
-    Passed,
-    /// `0xE000` plus the number of the check that failed.
-    Failed(u16),
-}
-
-impl Verdict {
-    /// The highest number that a check can have.
-    pub const LAST_CHECK: u16 = 0xFFF;
-
-    /// The verdict that a value stands for, if any.
-    pub fn from_output(value: u32) -> Option<Verdict> {
-        match value {
-            0xC0DE => Some(Verdict::Passed),
-            0xE000..=0xEFFF => Some(Verdict::Failed(value as u16 & Self::LAST_CHECK)),
-            _ => None,
-        }
-    }
-
-    /// Runs a machine to its first verdict, giving `in` zeros. `None` if the program ends
-    /// without one, or has none when the machine has run `cycles` cycles.
-    pub fn wait_for(machine: &mut Machine, cycles: u64) -> Option<Verdict> {
-        loop {
-            match machine.run(cycles) {
-                Stop::Output(value) => match Verdict::from_output(value) {
-                    None => {}
-                    verdict => return verdict,
-                },
-                Stop::NeedsInput => machine.push_input(0),
-                Stop::Undefined { .. } | Stop::ClockRead => {}
-                _ => return None,
-            }
-        }
-    }
-}
-
-/// Rides a session to its first verdict.
-struct Listener {
-    verdict: Option<Verdict>,
-    /// With no `out`, the verdict is the word at address 0.
-    has_out: bool,
-}
-
-impl Listener {
-    /// The cycles between two looks at address 0.
-    const SLICE: u64 = 2000;
-
-    fn verdict(session: &mut Session, cycles: u64) -> Option<Verdict> {
-        let has_out = has(session.program().isa(), "out");
-        let mut listener = Listener { verdict: None, has_out };
-        if session.drive(Limit::NONE.or_cycles(cycles), &mut listener) != Arrival::Early {
-            _ = listener.pulse(session);
-        }
-        listener.verdict
-    }
-
-    fn hear(&mut self, value: u32) -> ControlFlow<()> {
-        self.verdict = Verdict::from_output(value);
-        if self.verdict.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-}
-
-impl Rider for Listener {
-    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
-        loop {
-            match session.run(limit) {
-                Event::Ended(Ending::NoInput { .. }) => session.machine_mut().push_input(0),
-                event => return event,
-            }
-        }
-    }
-
-    fn output(&mut self, _: &Session, value: u32) -> ControlFlow<()> {
-        self.hear(value)
-    }
-
-    fn slice(&self) -> u64 {
-        if self.has_out { u64::MAX } else { Listener::SLICE }
-    }
-
-    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
-        self.hear(if self.has_out { 0 } else { session.machine().memory().load(0, Width::Word) })
-    }
-}
-
-/// Whether an ISA has an instruction of stock Symphony.
-fn has(isa: &Isa, mnemonic: &str) -> bool {
-    isa.as_symphony().is_ok_and(|it| it.forms().iter().any(|form| form.mnemonic == mnemonic))
-}
 
 /// Tells the faults that some program for `isa` could show from those that none could: those of
 /// an instruction that it lacks, and those that need a word that it cannot spell.
@@ -222,7 +131,7 @@ impl<'a> Validation<'a> {
         let machine = hardware::ideal(self.program, self.config)?;
         let power_on = Session::around(machine, Arc::new(self.program.clone()), &Script::default());
         let mut healthy = power_on.clone();
-        match Listener::verdict(&mut healthy, self.patience.unwrap_or(Self::HEALTHY_PATIENCE)) {
+        match run_to_verdict(&mut healthy, self.patience.unwrap_or(Self::HEALTHY_PATIENCE)) {
             Some(Verdict::Passed) => {}
             Some(Verdict::Failed(check)) => return Err(Ungradable::FailsHealthy(check)),
             None => return Err(Ungradable::NoVerdict(healthy.cycles())),
@@ -240,7 +149,7 @@ impl<'a> Validation<'a> {
             faults.iter().map(move |&fault| {
                 session.machine_mut().restore(start);
                 session.machine_mut().set_fault(fault);
-                let verdict = Listener::verdict(&mut session, patience);
+                let verdict = run_to_verdict(&mut session, patience);
                 Trial { fault, verdict, outcome: grade(fault, verdict, &self.units) }
             })
         });

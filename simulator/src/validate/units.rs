@@ -7,7 +7,7 @@ use std::str::FromStr;
 use symphony_assembler::{Program, SymbolKind};
 use symphony_machine::fault::Unit;
 
-use super::Verdict;
+use super::verdict::Verdict;
 
 /// A table from the numbers of checks to units.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
