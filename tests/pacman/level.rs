@@ -5,7 +5,8 @@ use std::sync::Arc;
 use symphony_assembler::{bundled_games, variants};
 use symphony_machine::fault::Fault;
 use symphony_machine::{Config, Machine, Persistent};
-use symphony_simulator::level::{self, Check, KEYS, TICKS};
+use symphony_simulator::level::{Check, KEYS, TICKS};
+use symphony_simulator::validate::{Outcome, Trial, grade_by_level, why_unseeable};
 use symphony_tests::{Game, Key, Program, Script};
 
 use crate::generate::Map;
@@ -36,15 +37,15 @@ fn it_is_small() {
 
 #[test]
 fn it_catches_every_fault_that_the_check_can_see() {
-    let grades = level::grade(&rom::program(LEVEL), Config::default(), 0, Fault::all()).unwrap();
-    assert_eq!(grades.missed().count(), 0, "{grades}");
+    let grades = grade_by_level(&rom::program(LEVEL), Config::default(), 0, Fault::all()).unwrap();
+    assert_eq!(grades.count(Outcome::Missed), 0, "{grades}");
     // The drive finds them all. What only the game finds is luck, which another maze may lack.
     let mut game = in_the_level(rom::program(LEVEL), &Persistent::default());
     game.run_to("level_show");
     assert!(grades.last_catch() < Some(game.machine().cycles()), "{grades}");
     // What is said to be out of the check's sight is so.
-    for (fault, failure) in grades.trials() {
-        assert_eq!(level::blind_spot(*fault).is_some(), failure.is_none(), "{fault}");
+    for Trial { fault, outcome, .. } in grades.trials {
+        assert_eq!(why_unseeable(fault).is_some(), outcome != Outcome::Caught, "{fault}");
     }
 }
 
@@ -55,8 +56,8 @@ fn what_it_catches_does_not_hang_on_the_clock_s_speed_or_the_input() {
     for hz in [10_000, 10_000_000] {
         let config = Config { hz, ..Config::default() };
         let grades =
-            level::grade(&rom::program(LEVEL), config, hz, Fault::all().filter(of_devices));
-        assert_eq!(grades.unwrap().missed().collect::<Vec<_>>(), [], "{hz}");
+            grade_by_level(&rom::program(LEVEL), config, hz, Fault::all().filter(of_devices));
+        assert_eq!(grades.unwrap().count(Outcome::Missed), 0, "{hz}");
     }
 }
 
@@ -113,8 +114,8 @@ fn the_default_pacman_shows_the_new_devices_faults_and_keeps_the_first_key() {
         "screen-operands-swapped",
     ];
     let faults = faults.map(|name| name.parse().unwrap());
-    let grades = level::grade(&rom::program(None), Config::default(), 0, faults).unwrap();
-    assert_eq!(grades.missed().count(), 0, "{grades}");
+    let grades = grade_by_level(&rom::program(None), Config::default(), 0, faults).unwrap();
+    assert_eq!(grades.count(Outcome::Missed), 0, "{grades}");
     for variant in [None, LEVEL] {
         let mut game = Game::power_on(rom::program(variant), &Script::default());
         game.press(Key::Down);

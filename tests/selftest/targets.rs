@@ -1,7 +1,7 @@
 //! What the self-test must achieve on the catalogue of faults.
 
 use symphony_machine::fault::{Detection, Fault, FaultKind, Unit};
-use symphony_simulator::validate::{Outcome, Validation, Verdict, run_to_verdict};
+use symphony_simulator::validate::{Judge, Outcome, Validation, Verdict, run_to_verdict};
 use symphony_simulator::{Script, Session};
 
 use crate::CYCLES;
@@ -10,12 +10,15 @@ fn assert_targets(name: &str, variant: Option<&str>) {
     let program = symphony_tests::rom(name, variant);
     let validation = Validation::new(&program, Session::config(&program, &Script::default()));
     let report = validation.run(Fault::all()).unwrap();
-    let total = report.total();
-    assert!(report.healthy_cycles <= CYCLES, "{report}");
-    assert!(report.kinds().count() >= 60 && total.machines >= 1000, "{report}");
-    assert_eq!(total.missed, 0, "{report}");
+    let machines = report.trials.len();
+    assert!(
+        matches!(&report.judge, Judge::SelfTest(it) if it.healthy_cycles <= CYCLES),
+        "{report}"
+    );
+    assert!(report.kinds().count() >= 60 && machines >= 1000, "{report}");
+    assert_eq!(report.count(Outcome::Missed), 0, "{report}");
     // The faults that need a person count against it here, though no program could name them.
-    assert!(total.named * 100 >= total.machines * 90, "{report}");
+    assert!(report.count(Outcome::Named) * 100 >= machines * 90, "{report}");
     for trial in report.trials.iter().filter(|trial| trial.outcome == Outcome::NeedsAPerson) {
         assert!(matches!(trial.fault.kind.unit, Unit::Screen | Unit::Keyboard), "{trial:?}");
     }

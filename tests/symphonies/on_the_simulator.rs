@@ -7,7 +7,7 @@ use symphony_assembler::Program;
 use symphony_machine::Engine;
 use symphony_machine::fault::{Detection, Fault, FaultKind};
 use symphony_simulator::check::Check;
-use symphony_simulator::validate::{Validation, run_to_verdict};
+use symphony_simulator::validate::{Outcome, Validation, run_to_verdict};
 use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::{Game, Key, Picture};
 
@@ -66,7 +66,7 @@ fn assert_sharp(seed: u64, faults: impl Iterator<Item = Fault>, least_named: usi
     let report =
         validation.run(faults.filter(|it| it.kind.detection != Detection::Person)).unwrap();
     println!("seed {seed}, {:?}:\n{report}", design.style);
-    let (named, missed) = (report.total().named, report.total().missed);
+    let (named, missed) = (report.count(Outcome::Named), report.count(Outcome::Missed));
     assert!(missed == 0 && named * 100 >= report.trials.len() * least_named, "seed {seed}");
 }
 

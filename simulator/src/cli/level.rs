@@ -1,4 +1,4 @@
-//! `simulator level`, and `simulator validate --level`.
+//! `simulator level`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,9 +8,8 @@ use clap::builder::{ArgPredicate, Resettable};
 use serde_json::json;
 use symphony_assembler::{Isa, Program, files};
 use symphony_machine::Config;
-use symphony_machine::fault::Fault;
 use symphony_simulator::Hz;
-use symphony_simulator::level::{self, Check, TICKS, Ungradable, VARIANT};
+use symphony_simulator::level::{Check, TICKS, VARIANT};
 
 use crate::cpu::CpuArgs;
 use crate::run::{picture_file, save_picture};
@@ -58,7 +57,7 @@ pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
 }
 
 /// Builds the program, unless its ISA is of no use to the check, which is then all there is to say.
-fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
+pub fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
     if let Some(path) = &args.options.isa {
         Check::accepts(&Isa::load(&path.into())?)?;
     }
@@ -92,27 +91,4 @@ pub fn run(mut args: Args) -> Result<()> {
         files::write_stdout((Check::victory() + "\n").as_bytes())?;
     }
     Ok(result.map_err(|failure| failure.report(&program))?)
-}
-
-/// `simulator validate --level`.
-pub fn grade(
-    program: &ProgramArgs,
-    faults: impl Iterator<Item = Fault>,
-    json: bool,
-    details: bool,
-) -> Result<()> {
-    let program = &*load(program)?;
-    let grades = match level::grade(program, Config::default(), 0, faults) {
-        Err(Ungradable::FailsHealthy(failure)) => Err(failure.report(program))?,
-        result => result?,
-    };
-    let text = match (json, details) {
-        (true, _) => format!("{:#}\n", grades.to_json()),
-        (_, true) => format!("{}\n{grades}", grades.details()),
-        _ => grades.to_string(),
-    };
-    files::write_stdout(text.as_bytes())?;
-    let (missed, machines) = (grades.missed().count(), grades.trials().len());
-    ensure!(missed == 0, "{missed} of {machines} faulty machines won the level");
-    Ok(())
 }

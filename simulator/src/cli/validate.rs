@@ -5,9 +5,11 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::files;
-use symphony_machine::MemorySize;
 use symphony_machine::fault::{Detection, Fault, FaultKind, Unit, UnknownFault};
-use symphony_simulator::validate::{UnitChecks, Validation};
+use symphony_machine::{Config, MemorySize};
+use symphony_simulator::validate::{
+    Outcome, Report, Ungradable, UnitChecks, Validation, grade_by_level,
+};
 use symphony_simulator::{Script, Session, StartError, script};
 
 use crate::level;
@@ -76,15 +78,34 @@ pub fn run(args: Args) -> Result<()> {
         };
         return Ok(files::write_stdout(text.as_bytes())?);
     }
-    if args.level {
-        return level::grade(&args.program, faults, args.json, args.details);
+    let report = if args.level { by_level(&args, faults)? } else { by_self_test(&args, faults)? };
+    let text = match (args.json, args.details) {
+        (true, _) => format!("{:#}\n", report.to_json()),
+        (_, true) => format!("{}\n{report}", report.details()),
+        _ => report.to_string(),
+    };
+    files::write_stdout(text.as_bytes())?;
+    let (missed, machines) = (report.count(Outcome::Missed), report.trials.len());
+    let passed = if args.level { "won the level" } else { "passed" };
+    ensure!(missed == 0, "{missed} of {machines} faulty machines {passed}");
+    Ok(())
+}
+
+fn by_level(args: &Args, faults: impl Iterator<Item = Fault>) -> Result<Report> {
+    let program = level::load(&args.program)?;
+    match grade_by_level(&program, Config::default(), 0, faults) {
+        Err(Ungradable::FailsLevel(failure)) => Err(failure.report(&program).into()),
+        result => Ok(result?),
     }
+}
+
+fn by_self_test(args: &Args, faults: impl Iterator<Item = Fault>) -> Result<Report> {
     let program = args.program.load()?;
     program.isa().as_symphony().map_err(StartError::from)?;
     let mut script = Script::default();
     script.memory = args.memory;
     let mut validation = Validation::new(&program, Session::config(&program, &script));
-    validation.patience = args.cycles;
+    validation.timeout = args.cycles;
     args.unit.iter().for_each(|checks| validation.units.insert(checks));
     let report = validation.run(faults)?;
     if validation.units.is_empty() {
@@ -94,15 +115,7 @@ pub fn run(args: Args) -> Result<()> {
         );
         Diagnostics::new(Default::default(), vec![warning]).print();
     }
-    let text = match (args.json, args.details) {
-        (true, _) => serde_json::to_string_pretty(&report.to_json())? + "\n",
-        (_, true) => format!("{}\n{report}", report.details()),
-        _ => report.to_string(),
-    };
-    files::write_stdout(text.as_bytes())?;
-    let total = report.total();
-    ensure!(total.missed == 0, "{} of {} faulty machines passed", total.missed, total.machines);
-    Ok(())
+    Ok(report)
 }
 
 /// The catalogue, a line for each kind.

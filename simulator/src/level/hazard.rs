@@ -7,7 +7,7 @@ use symphony_machine::{AluOp, Instruction, Machine, Operand, Operation, Register
 use super::{PERSISTENT_BYTES, operation};
 
 /// The ideal CPU drops a `pstore` from this address on, although the word would just fit.
-pub(super) const PERSISTENT_END: u32 = PERSISTENT_BYTES as u32 - 4;
+pub const PERSISTENT_END: u32 = PERSISTENT_BYTES as u32 - 4;
 const LAST_SETTING: u32 = 7;
 
 /// Something with which a program can fail a right CPU.

@@ -2,7 +2,6 @@
 //! on an ideal one beside it, and the first difference fails the level.
 
 mod failure;
-mod grade;
 mod hazard;
 mod random;
 
@@ -20,8 +19,7 @@ use crate::circuit::{self, Trouble, Wired};
 use crate::decoder;
 
 pub use failure::{Cause, Difference, Failure};
-pub use grade::{Grades, Ungradable, blind_spot, grade};
-pub use hazard::Hazard;
+pub use hazard::{Hazard, PERSISTENT_END};
 
 /// The level is won after this many ticks with no difference.
 pub const TICKS: u64 = 45_002;

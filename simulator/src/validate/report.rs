@@ -1,219 +1,269 @@
 //! The grades, as a table and as JSON.
 
-use std::fmt::{self, Write};
+use std::collections::BTreeMap;
+use std::fmt::{self, Formatter};
 
-use serde_json::json;
-use symphony_machine::fault::{Fault, FaultKind, Unit};
+use serde_json::{Value, json};
+use symphony_machine::fault::{Fault, Unit};
 
-use super::{Outcome, Trial, Units, Verdict};
+use super::trial::{Evidence, Outcome, Trial};
+use crate::level::TICKS;
 
 /// The table lists no more missed faults than this by name.
 const MISSES_LISTED: usize = 10;
 
-/// How a self-test did on every faulty machine. `Display` gives a table by unit.
+/// How a program did on every faulty machine. `Display` gives a table by unit.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Report {
+    /// The runs, in the order of their faults.
+    pub trials: Vec<Trial>,
+    /// What judged them.
+    pub judge: Judge,
+}
+
+/// What tells a faulty machine from a healthy one.
+#[derive(Clone, Debug)]
+pub enum Judge {
+    /// The program itself.
+    SelfTest(SelfTestTerms),
+    /// The game's check of the IO level.
+    Level,
+}
+
+/// What a self-test was held to.
+#[derive(Clone, Debug, Default)]
+pub struct SelfTestTerms {
     /// The cycles in which a healthy machine passes.
     pub healthy_cycles: u64,
     /// The cycles after which a faulty machine counted as hung.
-    pub patience: u64,
+    pub timeout: u64,
     /// The bytes of memory that the program needs.
     pub memory_needed: u64,
-    /// The runs, in the order of their faults.
-    pub trials: Vec<Trial>,
     /// The faults that were not tried, as they are in address lines that the program never uses.
     pub unused: Vec<Fault>,
     /// Those that were not tried, as it takes a comparison with a right CPU to see them.
     pub unjudged: Vec<Fault>,
     /// Those that were not tried, as no program for its instruction set could show them.
     pub impossible: Vec<Fault>,
-    pub(super) units: Units,
-}
-
-/// How many machines had each [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[allow(missing_docs, reason = "the fields are the outcomes")]
-#[non_exhaustive]
-pub struct Tally {
-    pub machines: usize,
-    pub named: usize,
-    pub misnamed: usize,
-    pub hung: usize,
-    pub missed: usize,
-    pub needs_a_person: usize,
-}
-
-impl Tally {
-    fn of<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Tally {
-        let mut tally = Tally::default();
-        for trial in trials {
-            tally.machines += 1;
-            *match trial.outcome {
-                Outcome::Named => &mut tally.named,
-                Outcome::Misnamed => &mut tally.misnamed,
-                Outcome::Hung => &mut tally.hung,
-                Outcome::Missed => &mut tally.missed,
-                Outcome::NeedsAPerson => &mut tally.needs_a_person,
-            } += 1;
-        }
-        tally
-    }
-
-    /// The share of the machines that got the right unit named, from 0 to 1. Those that need a
-    /// person do not count, and with no others there is no share.
-    pub fn share_named(self) -> Option<f64> {
-        let judged = self.machines - self.needs_a_person;
-        (judged > 0).then(|| self.named as f64 / judged as f64)
-    }
-
-    fn write_row(self, out: &mut impl Write, name: &str, width: usize) -> fmt::Result {
-        let Tally { machines, named, misnamed, hung, missed, needs_a_person } = self;
-        write!(out, "{name:width$} {machines:8} {named:6} {misnamed:9} {hung:5} {missed:7}")?;
-        writeln!(out, " {needs_a_person:7}")
-    }
 }
 
 impl Report {
-    /// All the machines together.
-    pub fn total(&self) -> Tally {
-        Tally::of(&self.trials)
+    /// How many machines had an outcome.
+    pub fn count(&self, outcome: Outcome) -> usize {
+        count(&self.trials, outcome)
     }
 
-    /// Each kind of fault that was tried.
-    pub fn kinds(&self) -> impl Iterator<Item = (&'static FaultKind, Tally)> {
-        let runs = self.trials.chunk_by(|a, b| std::ptr::eq(a.fault.kind, b.fault.kind));
-        runs.map(|trials| (trials[0].fault.kind, Tally::of(trials)))
+    /// The trials of each kind of fault.
+    pub fn kinds(&self) -> impl Iterator<Item = &[Trial]> {
+        self.trials.chunk_by(|a, b| std::ptr::eq(a.fault.kind, b.fault.kind))
     }
 
-    /// The mean of the kinds' [shares](Tally::share_named), in which a kind with a thousand
-    /// faults weighs no more than a kind with one.
-    pub fn share_named_by_kind(&self) -> Option<f64> {
-        let shares: Vec<_> = self.kinds().filter_map(|(_, tally)| tally.share_named()).collect();
+    /// The tick by which the level had caught all that it did.
+    pub fn last_catch(&self) -> Option<u64> {
+        let tick = |trial: &Trial| match &trial.evidence {
+            Evidence::Failure(failure) => Some(failure.tick),
+            _ => None,
+        };
+        self.trials.iter().filter_map(tick).max()
+    }
+
+    /// The mean of the kinds' shares, in which a kind with a thousand faults weighs no more than a
+    /// kind with one.
+    fn share_named_by_kind(&self) -> Option<f64> {
+        let shares: Vec<_> = self.kinds().filter_map(share_named).collect();
         (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)
     }
 
-    /// A table by kind of fault, and then a line for each machine that was not named rightly.
+    /// The outcomes that its judge can give.
+    fn outcomes(&self) -> &'static [Outcome] {
+        use Outcome::*;
+        match self.judge {
+            Judge::SelfTest(_) => &[Named, Misnamed, Hung, Missed, NeedsAPerson],
+            Judge::Level => &[Caught, Missed, Unseeable],
+        }
+    }
+
+    fn faults(&self, outcome: Outcome) -> impl Iterator<Item = Fault> {
+        self.trials.iter().filter(move |trial| trial.outcome == outcome).map(|trial| trial.fault)
+    }
+
+    /// A table by kind of fault, and then a line for each machine that was not named or caught.
     pub fn details(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
-            write_table(f, "Kind", self.kinds().map(|(kind, tally)| (kind.name.as_str(), tally)))?;
-            for trial in self.trials.iter().filter(|trial| trial.outcome != Outcome::Named) {
-                write!(f, "{:40} ", trial.fault)?;
-                match (trial.outcome, self.blamed(trial)) {
-                    (_, (Some(check), Some(unit))) => writeln!(f, "check {check} names {unit}"),
-                    (_, (Some(check), None)) => writeln!(f, "check {check} names no unit"),
-                    (Outcome::Hung, _) => writeln!(f, "hung"),
-                    (Outcome::Missed, _) => writeln!(f, "missed"),
-                    _ => writeln!(f, "needs a person"),
-                }?;
+            let kinds = self.kinds().map(|it| (it[0].fault.kind.name.as_str(), Vec::from_iter(it)));
+            self.write_table(f, "Kind", kinds.collect())?;
+            for Trial { fault, outcome, evidence } in &self.trials {
+                let remark = match (outcome, evidence) {
+                    (Outcome::Named | Outcome::Caught, _) => continue,
+                    (_, Evidence::Check(check, unit)) => {
+                        &format!("check {check} names {}", unit.map_or("no unit", Unit::name))
+                    }
+                    (_, Evidence::Reason(reason)) => *reason,
+                    (Outcome::Hung, _) => "hung",
+                    (Outcome::NeedsAPerson, _) => "needs a person",
+                    _ => "missed",
+                };
+                writeln!(f, "{fault:40} {remark}")?;
             }
             Ok(())
         })
     }
 
     /// Everything, as a JSON object.
-    pub fn to_json(&self) -> serde_json::Value {
-        let machine = |trial: &Trial| {
-            let ((check, named), kind) = (self.blamed(trial), trial.fault.kind);
-            json!({
-                "fault": trial.fault.to_string(),
-                "kind": kind.name.as_str(),
-                "unit": kind.unit.name(),
-                "outcome": trial.outcome,
-                "check": check,
-                "unit_named": named.map(Unit::name),
-            })
+    pub fn to_json(&self) -> Value {
+        let names = |faults: &[Fault]| Vec::from_iter(faults.iter().map(Fault::to_string));
+        let mut report = match &self.judge {
+            Judge::Level => json!({ "last_catch": self.last_catch() }),
+            Judge::SelfTest(terms) => json!({
+                "healthy_cycles": terms.healthy_cycles,
+                "patience": terms.timeout,
+                "memory_needed": terms.memory_needed,
+                "kinds": self.kinds().count(),
+                "share_named": share_named(&self.trials),
+                "share_named_by_kind": self.share_named_by_kind(),
+                "unused": names(&terms.unused),
+                "impossible": names(&terms.impossible),
+                "unjudged": names(&terms.unjudged),
+            }),
         };
-        json!({
-            "healthy_cycles": self.healthy_cycles,
-            "patience": self.patience,
-            "memory_needed": self.memory_needed,
-            "kinds": self.kinds().count(),
-            "total": self.total(),
-            "share_named": self.total().share_named(),
-            "share_named_by_kind": self.share_named_by_kind(),
-            "machines": self.trials.iter().map(machine).collect::<Vec<_>>(),
-            "unused": self.unused.iter().map(Fault::to_string).collect::<Vec<_>>(),
-            "impossible": self.impossible.iter().map(Fault::to_string).collect::<Vec<_>>(),
-            "unjudged": self.unjudged.iter().map(Fault::to_string).collect::<Vec<_>>(),
-        })
+        let counts = self.outcomes().iter().map(|&outcome| (outcome, self.count(outcome)));
+        report["total"] = json!(BTreeMap::from_iter(counts));
+        report["total"]["machines"] = json!(self.trials.len());
+        report["machines"] = self.trials.iter().map(|trial| self.trial_json(trial)).collect();
+        report
     }
 
-    /// The check that failed, and the unit that it names.
-    fn blamed(&self, trial: &Trial) -> (Option<u16>, Option<Unit>) {
-        match trial.verdict {
-            Some(Verdict::Failed(check)) => (Some(check), self.units.get(check)),
-            _ => (None, None),
+    fn trial_json(&self, trial: &Trial) -> Value {
+        let mut machine = match (&self.judge, &trial.evidence) {
+            (_, Evidence::Check(check, unit)) => {
+                json!({ "check": check, "unit_named": unit.map(Unit::name) })
+            }
+            (_, Evidence::Failure(it)) => json!({ "tick": it.tick, "reason": it.to_string() }),
+            (_, Evidence::Reason(reason)) => json!({ "tick": null, "reason": reason }),
+            (Judge::Level, Evidence::None) => json!({ "tick": null, "reason": null }),
+            (Judge::SelfTest(_), Evidence::None) => json!({ "check": null, "unit_named": null }),
+        };
+        machine["fault"] = json!(trial.fault.to_string());
+        machine["kind"] = json!(trial.fault.kind.name);
+        machine["unit"] = json!(trial.fault.kind.unit.name());
+        machine["outcome"] = json!(trial.outcome);
+        machine
+    }
+
+    fn write_table(
+        &self,
+        f: &mut Formatter,
+        heading: &str,
+        rows: Vec<(&str, Vec<&Trial>)>,
+    ) -> fmt::Result {
+        let title = |outcome: &Outcome| match outcome {
+            Outcome::NeedsAPerson => "  Person".into(),
+            _ => format!("  {outcome:?}"),
+        };
+        let width = rows.iter().map(|(name, _)| name.len()).fold(heading.len(), usize::max);
+        writeln!(
+            f,
+            "{heading:width$} Machines{}",
+            String::from_iter(self.outcomes().iter().map(title))
+        )?;
+        for (name, trials) in rows {
+            write!(f, "{name:width$} {:8}", trials.len())?;
+            for outcome in self.outcomes() {
+                write!(f, "{:1$}", count(trials.iter().copied(), *outcome), title(outcome).len())?;
+            }
+            writeln!(f)?;
         }
+        writeln!(f)
     }
 
-    fn with_outcome(&self, outcome: Outcome) -> impl Iterator<Item = Fault> {
-        self.trials.iter().filter(move |trial| trial.outcome == outcome).map(|trial| trial.fault)
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let in_unit = |unit| self.trials.iter().filter(move |it| it.fault.kind.unit == unit);
-        let units = Unit::all().map(|unit| (unit.name(), Tally::of(in_unit(unit))));
-        let total = self.total();
-        write_table(f, "Unit", units.filter(|row| row.1.machines > 0).chain([("all", total)]))?;
-        writeln!(f, "A healthy machine passes in {} cycles.", self.healthy_cycles)?;
-        if let Some((all, by_kind)) = total.share_named().zip(self.share_named_by_kind()) {
+    fn write_self_test_summary(&self, f: &mut Formatter, terms: &SelfTestTerms) -> fmt::Result {
+        writeln!(f, "A healthy machine passes in {} cycles.", terms.healthy_cycles)?;
+        if let Some((all, by_kind)) = share_named(&self.trials).zip(self.share_named_by_kind()) {
             let (all, by_kind, kinds) = (100.0 * all, 100.0 * by_kind, self.kinds().count());
             writeln!(
                 f,
                 "Named rightly: {all:.1}% of machines; {by_kind:.1}% as a mean by kind ({kinds} tried)."
             )?;
         }
-        if total.hung > 0 {
-            writeln!(f, "Hung: no verdict in {} cycles.", self.patience)?;
+        if self.count(Outcome::Hung) > 0 {
+            writeln!(f, "Hung: no verdict in {} cycles.", terms.timeout)?;
         }
-        if !self.unused.is_empty() {
-            let (count, bytes) = (self.unused.len(), self.memory_needed);
-            writeln!(f, "Not tried: {count} in address lines beyond the program's {bytes} bytes.")?;
+        let beyond = format!("in address lines beyond the program's {} bytes", terms.memory_needed);
+        let untried = [
+            (&terms.unused, beyond.as_str()),
+            (&terms.impossible, "that no word of this instruction set can show"),
+            (&terms.unjudged, "that it takes a second CPU to see; `--level` has one"),
+        ];
+        for (faults, reason) in untried.iter().filter(|(faults, _)| !faults.is_empty()) {
+            writeln!(f, "Not tried: {} {reason}.", faults.len())?;
         }
-        if !self.impossible.is_empty() {
-            let count = self.impossible.len();
-            writeln!(f, "Not tried: {count} that no word of this instruction set can show.")?;
-        }
-        if !self.unjudged.is_empty() {
-            let count = self.unjudged.len();
-            writeln!(
-                f,
-                "Not tried: {count} that it takes a second CPU to see; `--level` has one."
-            )?;
-        }
-        let mut kinds: Vec<_> =
-            self.with_outcome(Outcome::NeedsAPerson).map(|it| it.kind.name.as_str()).collect();
+        let mut kinds = Vec::from_iter(self.faults(Outcome::NeedsAPerson).map(|it| &*it.kind.name));
         kinds.dedup();
         if !kinds.is_empty() {
             writeln!(f, "Only a person can see:\n  {}", kinds.join("\n  "))?;
         }
-        write_missed(f, &self.with_outcome(Outcome::Missed).collect::<Vec<_>>())
+        Ok(())
+    }
+
+    fn write_level_summary(&self, f: &mut Formatter) -> fmt::Result {
+        let (caught, missed) = (self.count(Outcome::Caught), self.count(Outcome::Missed));
+        let last = self.last_catch().map(|tick| format!(", the last at tick {tick} of {TICKS}"));
+        let (seeable, last) = (caught + missed, last.unwrap_or_default());
+        writeln!(f, "Caught: {caught} of the {seeable} that the check can see{last}.")?;
+        let mut unseeable = BTreeMap::<_, Vec<Fault>>::new();
+        for trial in &self.trials {
+            if let Evidence::Reason(reason) = trial.evidence {
+                unseeable.entry(reason).or_default().push(trial.fault);
+            }
+        }
+        for (reason, faults) in unseeable {
+            writeln!(f, "No program can show these, as {reason}:")?;
+            for run in faults.chunk_by(|a, b| std::ptr::eq(a.kind, b.kind)) {
+                match run {
+                    [first, .., last] => writeln!(f, "  {first} to {last} ({})", run.len()),
+                    _ => writeln!(f, "  {}", run[0]),
+                }?;
+            }
+        }
+        Ok(())
     }
 }
 
-/// Lists the first few of the faults that were missed, if any were.
-pub(crate) fn write_missed(out: &mut impl Write, missed: &[Fault]) -> fmt::Result {
-    if !missed.is_empty() {
-        writeln!(out, "Missed:")?;
-    }
-    missed.iter().take(MISSES_LISTED).try_for_each(|fault| writeln!(out, "  {fault}"))?;
-    match missed.len().saturating_sub(MISSES_LISTED) {
-        0 => Ok(()),
-        more => writeln!(out, "  and {more} more"),
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let in_unit = |unit| self.trials.iter().filter(move |it| it.fault.kind.unit == unit);
+        let units = Unit::all().map(|unit| (unit.name(), Vec::from_iter(in_unit(unit))));
+        let units = units.filter(|(_, trials)| !trials.is_empty());
+        self.write_table(
+            f,
+            "Unit",
+            units.chain([("all", Vec::from_iter(&self.trials))]).collect(),
+        )?;
+        match &self.judge {
+            Judge::SelfTest(terms) => self.write_self_test_summary(f, terms)?,
+            Judge::Level => self.write_level_summary(f)?,
+        }
+        let missed = self.count(Outcome::Missed);
+        if missed > 0 {
+            writeln!(f, "Missed:")?;
+        }
+        self.faults(Outcome::Missed)
+            .take(MISSES_LISTED)
+            .try_for_each(|it| writeln!(f, "  {it}"))?;
+        match missed.saturating_sub(MISSES_LISTED) {
+            0 => Ok(()),
+            more => writeln!(f, "  and {more} more"),
+        }
     }
 }
 
-fn write_table<'a>(
-    out: &mut impl Write,
-    heading: &str,
-    rows: impl Iterator<Item = (&'a str, Tally)>,
-) -> fmt::Result {
-    let rows: Vec<_> = rows.collect();
-    let width = rows.iter().map(|row| row.0.len()).fold(heading.len(), usize::max);
-    writeln!(out, "{heading:width$} Machines  Named  Misnamed  Hung  Missed  Person")?;
-    rows.iter().try_for_each(|(name, tally)| tally.write_row(out, name, width))?;
-    writeln!(out)
+fn count<'a>(trials: impl IntoIterator<Item = &'a Trial>, outcome: Outcome) -> usize {
+    trials.into_iter().filter(|trial| trial.outcome == outcome).count()
+}
+
+/// The share of the machines that got the right unit named, from 0 to 1. Those that need a person
+/// do not count, and with no others there is no share.
+fn share_named(trials: &[Trial]) -> Option<f64> {
+    let judged = trials.len() - count(trials, Outcome::NeedsAPerson);
+    (judged > 0).then(|| count(trials, Outcome::Named) as f64 / judged as f64)
 }

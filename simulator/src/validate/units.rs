@@ -73,7 +73,6 @@ pub struct UnitChecks {
 
 /// Text that is no [`UnitChecks`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ParseUnitError {
     /// What comes before the `=` is no unit.
     #[error("the units are {}", Unit::all().map(Unit::name).collect::<Vec<_>>().join(", "))]

@@ -206,6 +206,19 @@ pub(super) enum Defect {
 }
 
 impl Defect {
+    /// The op that goes wrong, if only one does.
+    pub fn opcode(self) -> Option<Opcode> {
+        use {Bus::*, Defect::*};
+        match self {
+            Wires(Data(op) | ShiftDistance(op) | TargetOf(op) | PersistentPort(op), _) => Some(op),
+            WritesWithoutResult(op) | WritesFlags(op) | ResultLost(op) | ActsAs(op, _) => Some(op),
+            ImmediateIgnored(op) | Carry { opcode: op, .. } | Rotates(op) => Some(op),
+            AlignedOnly(op) | AlsoStores(op) | AlsoStoresPersistent(op) => Some(op),
+            OperandsSwapped(op) => op,
+            _ => None,
+        }
+    }
+
     /// The address line that a program must use for this to show, if there is one.
     pub fn address_line(self) -> Option<u8> {
         use Bus::*;

@@ -25,7 +25,7 @@ use std::str::FromStr;
 use crate::machine::Processor;
 use crate::{Cpu, Machine};
 use catalogue::CATALOGUE;
-use defect::Defect;
+use defect::{Bus, Defect, op};
 use stepper::Miswired;
 
 /// The part of the CPU in which a player would look for a fault.
@@ -156,6 +156,23 @@ impl Fault {
     /// line that such a program never uses is not.
     pub fn matters_within(self, memory: u64) -> bool {
         self.defect.address_line().is_none_or(|line| 1 << line < memory)
+    }
+
+    /// The mnemonic of the instruction that goes wrong, if only one does.
+    pub fn instruction(self) -> Option<&'static str> {
+        self.defect.opcode().and_then(op::name)
+    }
+
+    /// Whether it is in the wires of a key event, and leaves this one as it is.
+    pub fn is_dormant_for_key_event(self, event: u16) -> bool {
+        matches!(*self.defect, Defect::Wires(Bus::Data(op::KEYBOARD), wires)
+            if wires.apply(event.into()) == u32::from(event))
+    }
+
+    /// Whether it is in the address lines of persistent memory, and leaves this address as it is.
+    pub fn is_dormant_for_persistent_address(self, address: u32) -> bool {
+        matches!(*self.defect, Defect::Wires(Bus::PersistentAddress | Bus::PersistentPort(_), wires)
+            if wires.apply(address) == address)
     }
 }
 
