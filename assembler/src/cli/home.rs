@@ -6,7 +6,8 @@ use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::editing::{References, path_key, references};
 use symphony_assembler::files::{FileKind, Files, Location, MAX_TEXT_BYTES};
 use symphony_assembler::{
-    BuildOptions, Isa, ListedSource, MANIFEST_FILE, Outline, Variant, analyze, outline,
+    BuildOptions, Isa, ListedSource, MANIFEST_FILE, Outline, Variant, analyze, assemble_file_in,
+    outline,
 };
 
 /// A `spec.isa`, or none for the IO level's instruction set.
@@ -64,6 +65,10 @@ impl<'a> Projects<'a> {
         }
         Ok(match spec_near(self.files, file) {
             Some(spec) => vec![self.isa(Some(Location::Disk(spec)))?],
+            // A build has a fixed cost that many small files would add up.
+            None if assemble_file_in(self.files, Isa::io_level(), &file.into()).is_ok() => {
+                vec![Isa::io_level().clone()]
+            }
             None => {
                 let analysis = analyze(self.files, file, &BuildOptions::default());
                 analysis.program.and(analysis.isa).into_iter().collect()
