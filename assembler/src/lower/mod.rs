@@ -52,12 +52,12 @@ pub(crate) fn lower(
     let mut reporter = Reporter::new(input, problems);
     let mut unit = expand::expand(input, &mut reporter);
     prune::prune(input, &mut unit, &mut reporter);
-    let redefines_stock = select::select(input, &mut unit, &mut reporter);
+    select::select(input, &mut unit, &mut reporter);
     let assembled = assemble::assemble(input, &mut unit, &mut reporter);
     let index = Arc::new(indexing::index(input, &mut unit));
     let Some(assembled) = assembled else { return (Err(reporter.finish()), index) };
     unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
     let program = describe::describe(input, unit, assembled);
     let warnings = reporter.finish();
-    (Ok(Program { warnings, redefines_stock, index: index.clone(), ..program }), index)
+    (Ok(Program { warnings, index: index.clone(), ..program }), index)
 }

@@ -21,10 +21,9 @@ struct Selector<'a, 'r> {
     only_stock: bool,
 }
 
-/// Says whether a stock mnemonic was left for the ISA to judge.
-pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut Reporter) -> bool {
+pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut Reporter) {
     if unit.abandoned {
-        return false;
+        return;
     }
     let isa = input.dialect.isa;
     let stock: Vec<_> = (MNEMONICS.iter().filter(|_| input.dialect.symphony))
@@ -38,7 +37,7 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
     };
     let only_stock = !stock.is_empty() && isa.mnemonics().all(is_stock);
     let selector = Selector { input, stock, only_stock };
-    let (mut refused, mut redefines) = (FxHashSet::default(), false);
+    let mut refused = FxHashSet::default();
     let mut rows = FxHashMap::default();
     for index in 0..unit.items.len() {
         let item = &unit.items[index];
@@ -49,7 +48,6 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
         let row = word.and_then(|it| *rows.entry(it.id()).or_insert_with(|| symphony::row_of(it)));
         let word = word.map_or("", |word| word);
         let selected = selector.select(operation, (word, row), span, context, &mut unit.symbols);
-        redefines |= matches!(selected, Ok(ItemKind::Custom(_))) && row.is_some();
         unit.items[index].kind = selected.unwrap_or_else(|error| {
             if !reporter.is_full() && !reporter.is_hidden(word) && refused.insert((span, word)) {
                 let error = error
@@ -59,7 +57,6 @@ pub(super) fn select<'a>(input: &Input<'a>, unit: &mut Unit<'a>, reporter: &mut 
             ItemKind::Mark
         });
     }
-    redefines
 }
 
 impl<'a> Selector<'a, '_> {

@@ -30,7 +30,6 @@ pub struct Program {
     /// How the manifest wants it run.
     pub settings: Settings,
     pub(crate) isa: Isa,
-    pub(crate) redefines_stock: bool,
     pub(crate) instruction_count: usize,
     pub(crate) index: Arc<Index>,
     pub(crate) aliases: Vec<Alias>,
@@ -169,7 +168,6 @@ impl Program {
             warnings: Diagnostics::default(),
             settings: Settings::default(),
             isa: isa.clone(),
-            redefines_stock: false,
             instruction_count: 0,
             index: Arc::default(),
             aliases: Vec::new(),
@@ -272,12 +270,6 @@ impl Program {
     /// How many lines of the text are instructions.
     pub fn instruction_count(&self) -> usize {
         self.instruction_count
-    }
-
-    /// Whether a line names a stock instruction, such as `li` or `call`, and was built with other
-    /// forms or another meaning that its ISA gives that name.
-    pub fn redefines_stock_instructions(&self) -> bool {
-        self.redefines_stock
     }
 
     /// Puts an ISA's [warnings](Isa::warnings) before the program's own.

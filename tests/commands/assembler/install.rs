@@ -162,13 +162,14 @@ fn the_players_own_isa_decides() {
 }
 
 #[test]
-fn a_players_extra_forms_do_not_change_a_program_that_needs_none() {
+fn a_players_own_li_is_the_one_that_their_source_gets() {
     let player = Player::new();
     let isa =
         format!("{SYMPHONY_ISA}\nli %a(register), %v:U32(immediate)\n#xFF aaaaaaaa %v[47:0]\n");
     player.add_architecture(ARCHITECTURE, &isa);
     player.install(&["game.asm"]);
-    assert_eq!(player.loaded(&player.sandbox("game.asm"), &isa), player.built());
+    let bytes = player.loaded(&player.sandbox("game.asm"), &isa);
+    assert_eq!(bytes[..8], [0xFF, 0x11, 0, 0, 0, 0x01, 0x23, 0x45]);
 }
 
 #[test]

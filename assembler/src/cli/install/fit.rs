@@ -30,22 +30,9 @@ pub fn build(
             program.text = bytes_as_text(&program.bytes);
             program
         }
-        Ok(program) if !program.redefines_stock_instructions() => program,
-        own => as_written(path, options, isa).map_or(own, Ok)?,
+        own => own?,
     };
     Ok((program, inputs))
-}
-
-/// The program as it is without the player's ISA, if that gives its text the same bytes. So a
-/// program that means our `li` or `call` keeps them when the player has made their own.
-fn as_written(path: &Path, options: &BuildOptions, isa: &Path) -> Option<Program> {
-    let (mut program, isa) = (options.load_tracked(path).0.ok()?, Isa::load(&isa.into()).ok()?);
-    let gives_bytes = |text: &String| {
-        assemble(&isa, "", text.as_bytes()).is_ok_and(|assembly| assembly.bytes == program.bytes)
-    };
-    [&program.text, &program.packed()].into_iter().all(gives_bytes).then_some(())?;
-    program.warn_of(&isa);
-    Some(program)
 }
 
 /// A text that gives these bytes whatever the ISA's byte order and comment markers.
