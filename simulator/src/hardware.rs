@@ -30,10 +30,23 @@ pub enum StartError {
     TooLarge(#[from] ProgramTooLarge),
     /// Only a circuit can say what its instructions mean.
     #[error("{0}. To run it on the CPU that you built for it, use `--circuit`")]
-    NotASymphony(#[from] NotASymphony),
+    NotASymphony(NotASymphony),
     /// Its key file has a key that cannot be sent.
     #[error("{0}. Add the line `keyboard positional` to the keys, or write the key's code")]
-    Key(#[from] UnknownCode),
+    Key(UnknownCode),
+}
+
+// `#[from]` would make these causes the error's source too, and so print them twice.
+impl From<NotASymphony> for StartError {
+    fn from(cause: NotASymphony) -> Self {
+        Self::NotASymphony(cause)
+    }
+}
+
+impl From<UnknownCode> for StartError {
+    fn from(cause: UnknownCode) -> Self {
+        Self::Key(cause)
+    }
 }
 
 impl Hardware {

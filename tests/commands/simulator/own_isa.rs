@@ -63,8 +63,23 @@ fn an_isa_that_is_no_symphony_is_refused_before_anything_runs() {
     let folder = Folder::with(&[("spec.isa", overture), ("a.asm", "U32 0x1200002A\n")]);
     for command in ["run --headless", "check", "profile", "validate"] {
         let outcome = folder.run(&format!("{command} a.asm --isa spec.isa"));
-        assert_eq!(outcome.failure(&["no Symphony", "--circuit"]).stdout, "", "{command}");
+        let outcome = outcome.failure(&["--circuit"]);
+        let times = outcome.stderr.matches("no Symphony").count();
+        assert_eq!((&*outcome.stdout, times), ("", 1), "{command}");
     }
+}
+
+#[test]
+fn a_binary_and_an_old_isa_are_told_what_to_do() {
+    let folder = Folder::with(&[
+        ("a.rom", "1\x10\0\x07"),
+        ("a.elf", "\x7FELF\x01\x02\x01\0"),
+        ("a.asm", "nop"),
+        ("spec.isa", "[instructions]\nimm %a(immediate)\n00aaaaaa\n"),
+    ]);
+    folder.run("run a.rom --headless").failure(&["is raw bytes", "`a.bin`"]);
+    folder.run("run a.elf --headless").failure(&["is an ELF file", "objcopy"]);
+    folder.run("run a.asm --isa spec.isa --headless").failure(&["`assembler upgrade spec.isa`"]);
 }
 
 #[test]
