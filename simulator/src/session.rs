@@ -119,7 +119,7 @@ impl Session {
         machine.set_input(script.input.as_slice());
         let hz = Hz::clamped(config.hz);
         let recording = Script {
-            program: Some(fingerprint(&program)),
+            program: Some(fingerprint(&program.bytes)),
             keyboard: Some(config.keyboard),
             hz: Some(hz),
             clock: Some(config.start_time),

@@ -1,5 +1,7 @@
 //! The options that say which CPU runs the program.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use symphony_assembler::files::Disk;
 use symphony_machine::Engine;
@@ -34,6 +36,9 @@ pub struct CpuArgs {
     /// The CPU, once [`connect`](Self::connect) has been called.
     #[arg(skip)]
     pub hardware: Hardware,
+    /// What tells that circuit from all others: its file's real path, or its name if it is built in.
+    #[arg(skip)]
+    pub circuit_identity: Option<PathBuf>,
 }
 
 impl CpuArgs {
@@ -54,7 +59,13 @@ impl CpuArgs {
         let options =
             WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() };
         let saved = self.circuit.places.open(&disk, Some(name));
-        let connected = saved.and_then(|saved| saved.wire(&disk, options));
+        let connected = saved.and_then(|saved| {
+            self.circuit_identity = Some(match &saved.file {
+                Some(file) => file.canonicalize()?,
+                None => saved.name.to_lowercase().into(),
+            });
+            saved.wire(&disk, options)
+        });
         program.other_inputs.extend(disk.into_paths());
         let connected = connected?;
         front::warnings(connected.warnings).print();

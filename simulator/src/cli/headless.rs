@@ -64,7 +64,7 @@ pub fn run(args: &run::Args, results: Results) -> Result<()> {
         bail!("this program's `out` is not tones: add --tones, or `tones = true` to its manifest");
     }
     let mut script = args.machine.script()?;
-    let store = args.persistent.as_ref().map(|path| Store::open(path, &mut script)).transpose()?;
+    let store = args.store_file().map(|file| Store::open(file, &mut script)).transpose()?;
     let limit = args.limit.limit().or(script.has_end().then_some(Limit::NONE));
     let mut session = args.machine.session(program, &script)?;
     let mut run = Run {

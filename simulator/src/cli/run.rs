@@ -10,7 +10,8 @@ use symphony_simulator::capture::Format;
 
 use crate::output::{self, Results};
 use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
-use crate::{headless, live, store};
+use crate::store::StoreFile;
+use crate::{headless, live};
 
 const EXAMPLES: &str = "\
 While playing:
@@ -40,7 +41,7 @@ pub struct Args {
     /// Save a key file with which --keys repeats this run exactly; headless, `-` is stdout
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Keep persistent memory in this file [default when playing: one in your data folder]
+    /// Keep persistent memory in this file [default when playing: one in your data folder; none with --fault]
     #[arg(long, value_name = "FILE", value_parser = output::file)]
     pub persistent: Option<PathBuf>,
     /// Hear `out` as tones, even if the manifest does not say so
@@ -69,10 +70,11 @@ impl Args {
 
     /// The file of persistent memory. A run with keys is the same played as headless, so only a
     /// fresh game gets the user's own.
-    pub fn store_path(&self) -> Option<PathBuf> {
+    pub fn store_file(&self) -> Option<StoreFile> {
         let is_fresh = !self.headless.is_chosen() && self.machine.keys.is_none();
-        let default = store::default_path().filter(|_| is_fresh && !self.live.no_persistent);
-        self.persistent.clone().or(default)
+        let default = StoreFile::default_for(&self.machine.cpu)
+            .filter(|_| is_fresh && !self.live.no_persistent);
+        self.persistent.as_deref().map(StoreFile::named).or(default)
     }
 }
 
@@ -100,8 +102,8 @@ pub fn run(mut args: Args) -> Result<()> {
     let is_any_named = outputs.into_iter().chain([&args.persistent]).any(Option::is_some);
     let mut guard = if is_any_named { args.program.guard() } else { Guard::default() };
     guard.permit(outputs.into_iter().flatten())?;
-    if let Some(path) = args.store_path() {
-        guard.permit_new(&path).map_err(|error| match args.persistent {
+    if let Some(file) = args.store_file() {
+        guard.permit_new(&file.path).map_err(|error| match args.persistent {
             Some(_) => anyhow!(error),
             None => anyhow!("{error}. With --no-persistent you can play, but no score is kept"),
         })?;

@@ -7,12 +7,47 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use symphony_assembler::files::{self, Draft, FileError, printable_path};
 use symphony_machine::Persistent;
-use symphony_simulator::Script;
+use symphony_simulator::script::fingerprint;
+use symphony_simulator::{Hardware, Script};
 
-/// Where persistent memory is kept unless the user says otherwise. As in the game, all programs
-/// share it.
-pub fn default_path() -> Option<PathBuf> {
-    Some(dirs::data_dir()?.join("symphony").join("persistent.bin"))
+use crate::cpu::CpuArgs;
+
+/// Where persistent memory is kept.
+pub struct StoreFile {
+    pub path: PathBuf,
+    /// The file that it starts as a copy of.
+    original: Option<PathBuf>,
+}
+
+impl StoreFile {
+    /// The file that the user has named.
+    pub fn named(path: &Path) -> StoreFile {
+        StoreFile { path: path.to_owned(), original: None }
+    }
+
+    /// The one in the user's data folder. As in the game, all programs on a CPU share it. A circuit
+    /// may be wrong, so each has its own; a CPU with a fault is sure to be, and has none.
+    pub fn default_for(cpu: &CpuArgs) -> Option<StoreFile> {
+        let folder = dirs::data_dir()?.join("symphony");
+        let shared = folder.join("persistent.bin");
+        match (&cpu.hardware, &cpu.circuit_identity) {
+            (Hardware::Miswired(_), _) => None,
+            (_, None) => Some(StoreFile::named(&shared)),
+            (_, Some(circuit)) => {
+                let path = folder.join("circuits").join(file_name(circuit));
+                Some(StoreFile { path, original: Some(shared) })
+            }
+        }
+    }
+}
+
+/// The circuit's name, for a person, and the fingerprint of its path.
+fn file_name(circuit: &Path) -> String {
+    const LONGEST_NAME: usize = 40;
+    let name = circuit.parent().and_then(Path::file_name).unwrap_or(circuit.as_os_str());
+    let safe = |it: char| if it.is_alphanumeric() { it } else { '-' };
+    let name: String = name.to_string_lossy().chars().take(LONGEST_NAME).map(safe).collect();
+    format!("{name}-{:016x}.bin", fingerprint(circuit.to_string_lossy().as_bytes()))
 }
 
 /// The file, and what this run last knew of it.
@@ -25,13 +60,22 @@ pub struct Store {
 
 impl Store {
     /// Loads the file, if it exists, into `script`.
-    pub fn open(path: &Path, script: &mut Script) -> Result<Store> {
+    pub fn open(StoreFile { path, original }: StoreFile, script: &mut Script) -> Result<Store> {
         ensure!(
             script.persistent == Persistent::default(),
             "the key file has its own persistent memory, so leave out --persistent"
         );
-        script.persistent = Persistent::from_bytes(&read(path)?);
-        Ok(Store { path: path.to_owned(), saved: script.persistent.clone(), aside: None })
+        let mut store = Store { path, saved: Persistent::default(), aside: None };
+        if let Some(original) = original.filter(|it| it.exists() && !store.path.exists()) {
+            let _lock = store.lock()?;
+            // Another run may have been quicker.
+            if !store.path.exists() {
+                files::write_atomically(&store.path, &read(&original)?)?;
+            }
+        }
+        store.saved = Persistent::from_bytes(&read(&store.path)?);
+        script.persistent = store.saved.clone();
+        Ok(store)
     }
 
     /// Writes what has changed, and keeps what other runs have saved meanwhile. If they have
@@ -39,9 +83,6 @@ impl Store {
     pub fn save(&mut self, memory: &Persistent) -> Result<()> {
         if *memory == self.saved {
             return Ok(());
-        }
-        if let Some(folder) = self.path.parent() {
-            std::fs::create_dir_all(folder).map_err(|e| FileError::new("create", folder, e))?;
         }
         let _lock = self.lock()?;
         let theirs = read(&self.path)?;
@@ -78,9 +119,12 @@ impl Store {
         Ok(())
     }
 
-    /// Waits until no other run is saving. The lock is on a file of its own, since saving replaces
-    /// the real one.
+    /// Makes the file's folder, and waits until no other run is saving. The lock is on a file of its
+    /// own, since saving replaces the real one.
     fn lock(&self) -> Result<Option<File>, FileError> {
+        if let Some(folder) = self.path.parent() {
+            std::fs::create_dir_all(folder).map_err(|e| FileError::new("create", folder, e))?;
+        }
         let real = Draft::destination(&self.path);
         if real.exists() && !real.is_file() {
             return Ok(None);
@@ -121,7 +165,7 @@ mod tests {
     fn after(records: &[(u32, &[u8])]) -> (Vec<u8>, Option<Vec<u8>>) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new").join("persistent.bin");
-        let open = |_| Store::open(&path, &mut Script::default()).unwrap();
+        let open = |_| Store::open(StoreFile::named(&path), &mut Script::default()).unwrap();
         let stores: Vec<_> = records.iter().map(open).collect();
         for (mut store, &(address, record)) in stores.into_iter().zip(records) {
             let mut memory = Persistent::default();
@@ -149,7 +193,8 @@ mod tests {
         let path = &folder.path().join("persistent.bin");
         std::thread::scope(|scope| {
             for run in 0..8 {
-                let mut store = Store::open(path, &mut Script::default()).unwrap();
+                let mut store =
+                    Store::open(StoreFile::named(path), &mut Script::default()).unwrap();
                 let mut memory = store.saved.clone();
                 memory.store(4 * run, u32::MAX);
                 scope.spawn(move || store.save(&memory).unwrap());

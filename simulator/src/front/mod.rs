@@ -50,7 +50,7 @@ pub fn power_on(
     let session = Session::start(program, script, engine, hardware)?;
     let (program, size) = (session.program(), session.machine().memory().size());
     let mut doubts = Vec::new();
-    if script.program.is_some_and(|hash| hash != script::fingerprint(program)) {
+    if script.program.is_some_and(|hash| hash != script::fingerprint(&program.bytes)) {
         doubts.push(
             "the keys were recorded with another build of the program, so the replay may differ"
                 .to_owned(),

@@ -46,7 +46,9 @@ pub struct Saved {
     pub custom_folders: BTreeMap<String, PathBuf>,
     /// What to tell a player if it cannot be run as it is.
     pub advice: Advice,
-    /// `None` for one that is built in.
+    /// Where it was read from; `None` for one that is built in.
+    pub file: Option<PathBuf>,
+    /// The folder of that.
     pub folder: Option<PathBuf>,
     /// The `spec.isa` beside it, if there is one.
     pub isa: Option<PathBuf>,
@@ -59,7 +61,16 @@ impl Saved {
 
     fn new(name: &str, (circuit, foundry): (Circuit, Foundry)) -> Saved {
         let (name, custom_folders, advice) = (printable(name), BTreeMap::new(), Advice::default());
-        Saved { name, circuit, foundry, custom_folders, advice, folder: None, isa: None }
+        Saved {
+            name,
+            circuit,
+            foundry,
+            custom_folders,
+            advice,
+            file: None,
+            folder: None,
+            isa: None,
+        }
     }
 
     /// The circuit that is built in under this name, if one is.
@@ -85,6 +96,7 @@ impl Saved {
             .with_context(|| format!("cannot read `{}`", printable_path(file)))?;
         let name = folder.file_name().or(file.file_name()).unwrap_or_default().to_string_lossy();
         let mut saved = Saved {
+            file: Some(file.to_owned()),
             folder: Some(folder.to_owned()),
             isa: Some(file.with_file_name(ISA_FILE)).filter(|isa| is_file(files, isa)),
             ..Saved::new(&name, (circuit, Foundry::new()))

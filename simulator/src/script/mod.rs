@@ -5,7 +5,6 @@ mod write;
 
 use std::time::Duration;
 
-use symphony_assembler::Program;
 use symphony_machine::{Key, KeyEvent, KeyboardMode, MemorySize, Persistent, Resolutions};
 
 use crate::Hz;
@@ -138,10 +137,11 @@ impl Script {
     }
 }
 
-/// Tells one program's bytes from another's: their 64-bit FNV-1a hash.
-pub fn fingerprint(program: &Program) -> u64 {
+/// Tells some bytes, such as a program's, from others: their 64-bit FNV-1a hash. Files hold it, so
+/// it must never change.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
     let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    program.bytes.iter().fold(0xCBF2_9CE4_8422_2325, mix)
+    bytes.iter().fold(0xCBF2_9CE4_8422_2325, mix)
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ done:
 ";
 
 impl Folder {
-    fn write_below(&self, path: &str, contents: impl AsRef<[u8]>) {
+    pub fn write_below(&self, path: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.0.path().join(path).parent().unwrap()).unwrap();
         self.write(path, contents);
     }
@@ -43,7 +43,7 @@ impl Folder {
     }
 
     /// A save folder `save` with the bundled Symphony as the architecture `name`.
-    fn with_save(name: &str) -> Folder {
+    pub fn with_save(name: &str) -> Folder {
         let (folder, save) = (Folder::with(&[("a.asm", COUNT)]), Save::symphony());
         folder.write_below(
             &format!("save/schematics/architecture/{name}/circuit.data"),

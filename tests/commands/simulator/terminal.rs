@@ -204,6 +204,33 @@ fn persistent_memory_lasts_through_ctrl_c_and_termination() {
 }
 
 #[test]
+fn a_faulty_cpu_keeps_nothing_and_each_circuit_has_its_own_copy() {
+    let folder = Folder::with_save("A");
+    folder.write("a.asm", ECHO);
+    let circuit = folder.read("save/schematics/architecture/A/circuit.data");
+    folder.write_below("save/schematics/architecture/B/circuit.data", circuit);
+    let runs = [
+        ("--hz 10k", "α"),
+        ("--fault asr-as-lsr", "α"),
+        ("--fault asr-as-lsr", "α"),
+        ("--circuit save/schematics/architecture/A", "ß"),
+        ("--circuit A --save-folder save", "Γ"),
+        ("--circuit B --save-folder save", "ß"),
+        ("--circuit example", "ß"),
+        ("--hz 10k", "ß"),
+        ("--circuit save/schematics/architecture/A/circuit.data", "π"),
+    ];
+    for (options, letter) in runs {
+        let mut terminal = Terminal::run(&folder, &format!("a.asm {options}"));
+        terminal.expect("∞");
+        terminal.send("x");
+        terminal.expect(letter);
+        terminal.send(F10);
+        terminal.finish(0);
+    }
+}
+
+#[test]
 fn a_tone_rings_the_bell_unless_muted() {
     let source = "li r1, 440 << 16 | 50\nout r1\nmov r1, 0xEC\nstore_8 [0x100], r1\nend: jmp end";
     let folder = Folder::with_program(source);

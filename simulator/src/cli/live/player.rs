@@ -43,7 +43,7 @@ impl<'a> Player<'a> {
             true => Watch::start(&args.program).map(|(program, watch)| (program, Some(watch)))?,
             false => (args.program.load()?, None),
         };
-        let store = args.store_path().map(|path| Store::open(&path, &mut script)).transpose()?;
+        let store = args.store_file().map(|file| Store::open(file, &mut script)).transpose()?;
         // A key file gives the same run here as headless, so it gets nothing from the host.
         if args.machine.keys.is_none() {
             script.clock = Some(SystemTime::UNIX_EPOCH.elapsed()?.as_nanos() as u64);
