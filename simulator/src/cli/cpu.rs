@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::Disk;
 use symphony_machine::Engine;
 use symphony_machine::fault::Fault;
@@ -42,18 +43,23 @@ pub struct CpuArgs {
 }
 
 impl CpuArgs {
-    /// Makes the CPU, and prints what is doubtful about it. A circuit's `spec.isa` becomes the
+    /// Does [`wire`](Self::wire), and prints its warnings.
+    pub fn connect(&mut self, program: &mut ProgramArgs) -> Result<()> {
+        self.wire(program).map(|warnings| warnings.print())
+    }
+
+    /// Makes the CPU. The warnings say what is doubtful about it. A circuit's `spec.isa` becomes the
     /// program's, unless that has been given one, and a circuit may choose the program if none is
     /// named. Every file and folder that it depends on joins the program's other inputs, even if
     /// this fails.
-    pub fn connect(&mut self, program: &mut ProgramArgs) -> Result<()> {
+    pub fn wire(&mut self, program: &mut ProgramArgs) -> Result<Diagnostics> {
         let is_plain = self.engine == EngineName::Plain;
         let Some(name) = &self.circuit.circuit else {
             if is_plain || self.circuit.places.is_given() {
                 crate::refuse_usage("--foundry, --save-folder and --engine plain need --circuit");
             }
             self.hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
-            return Ok(());
+            return Ok(Diagnostics::default());
         };
         let (disk, isa) = (Tracked::new(&Disk), program.options.isa.as_deref());
         let options =
@@ -68,11 +74,10 @@ impl CpuArgs {
         });
         program.other_inputs.extend(disk.into_paths());
         let connected = connected?;
-        front::warnings(connected.warnings).print();
         self.hardware = connected.hardware;
         program.is_absent = connected.program.is_none();
         (program.program, program.options.isa) = (connected.program, connected.isa);
-        Ok(())
+        Ok(front::warnings(connected.warnings))
     }
 
     pub fn engine(&self) -> Engine {

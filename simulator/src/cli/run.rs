@@ -8,6 +8,7 @@ use symphony_machine::Picture;
 use symphony_simulator::Session;
 use symphony_simulator::capture::Format;
 
+use crate::live::Watch;
 use crate::output::{self, Results};
 use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
 use crate::store::StoreFile;
@@ -90,7 +91,14 @@ pub fn save_picture(path: &Path, picture: &Picture) -> Result<()> {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    args.machine.cpu.connect(&mut args.program)?;
+    let watched = if args.live.watch {
+        let (build, watch) = Watch::start(&args.program, &args.machine.cpu)?;
+        (args.program, args.machine.cpu) = (build.program_args, build.cpu);
+        Some((build.program, watch))
+    } else {
+        args.machine.cpu.connect(&mut args.program)?;
+        None
+    };
     args.program.other_inputs.extend(args.machine.files());
     // A game cannot be played again, so learn now that its files cannot be saved.
     let headless::Args { gif, wav, vcd, .. } = &args.headless;
@@ -108,5 +116,9 @@ pub fn run(mut args: Args) -> Result<()> {
             None => anyhow!("{error}. With --no-persistent you can play, but no score is kept"),
         })?;
     }
-    if args.headless.is_chosen() { headless::run(&args, results) } else { live::run(&args) }
+    if args.headless.is_chosen() {
+        headless::run(&args, results)
+    } else {
+        live::run(&args, watched)
+    }
 }

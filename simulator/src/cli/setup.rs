@@ -165,18 +165,10 @@ impl MachineArgs {
 
     /// Powers the machine on, and prints what is doubtful about it.
     pub fn session(&self, program: Arc<Program>, script: &Script) -> Result<Session> {
-        let (session, doubts) = self.power_on(program, script)?;
+        let (session, doubts) =
+            front::power_on(program, script, self.cpu.engine(), &self.cpu.hardware)?;
         doubts.print();
         Ok(session)
-    }
-
-    /// Powers the machine on. The warnings say what is doubtful about it.
-    pub fn power_on(
-        &self,
-        program: Arc<Program>,
-        script: &Script,
-    ) -> Result<(Session, Diagnostics)> {
-        front::power_on(program, script, self.cpu.engine(), &self.cpu.hardware)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use symphony_circuit::{Circuit, Kind};
 
 use crate::Folder;
 
@@ -258,6 +259,50 @@ fn watching_shows_errors_and_then_the_mended_program() {
     terminal.expect("nowhere");
     folder.write("a.asm", ECHO.replace("0xEC", "0xEA"));
     terminal.expect("Ω");
+    terminal.send(F10);
+    terminal.finish(0);
+}
+
+/// Shows δ, or Ω if the adder has only 16 bits.
+const CARRY: &str = "
+    mov r1, 1
+    screen r1, 0x1000
+    mov r2, 0xFFFF
+    add r2, r2, 1
+    lsr r2, r2, 16
+    add r2, r2, 0xEA
+    store_8 [0x1000], r2
+end:
+    jmp end";
+
+#[test]
+fn watching_follows_a_circuit_its_components_and_its_isa() {
+    let folder = Folder::with_save("A");
+    folder.write("a.asm", CARRY);
+    let [cpu, isa, alu] =
+        ["architecture/A/circuit.data", "architecture/A/spec.isa", "foundry/cpu/ALU/circuit.data"]
+            .map(|file| format!("save/schematics/{file}"));
+    let (whole, right) = (folder.read(&cpu), folder.read(&alu));
+    let mut narrow = Circuit::from_bytes(&right).unwrap();
+    narrow.components.iter_mut().find(|it| it.kind == Kind::ADD).unwrap().width = Some(16);
+
+    let options = "a.asm --watch --circuit A --save-folder save --hz 10k";
+    let mut terminal = Terminal::run(&folder, options);
+    terminal.expect("δ");
+    folder.write(&alu, narrow.to_bytes());
+    terminal.expect("Ω");
+    folder.write(&cpu, &whole[..whole.len() / 2]);
+    terminal.expect("Error");
+    folder.write(&cpu, whole);
+    terminal.expect("Ω");
+    std::fs::remove_file(folder.0.path().join(alu)).unwrap();
+    terminal.expect("--foundry");
+    folder.write_below("save/schematics/foundry/new/ALU/circuit.data", right);
+    terminal.expect("δ");
+    folder.write(&isa, "[nonsense");
+    terminal.expect("[nonsense");
+    folder.write(&isa, include_str!("../../../asm/isa/symphony.isa"));
+    terminal.expect("δ");
     terminal.send(F10);
     terminal.finish(0);
 }

@@ -9,11 +9,14 @@ mod watch;
 mod window;
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use symphony_assembler::Program;
 
 use crate::run;
 use player::Player;
+pub use watch::Watch;
 
 /// The options that only playing has.
 #[derive(clap::Args)]
@@ -23,9 +26,9 @@ pub struct Args {
     /// Play in the terminal, even if there is a display
     #[arg(long)]
     terminal: bool,
-    /// Rebuild and restart whenever a source or a picture is saved
+    /// Rebuild and restart whenever a source, a picture or the circuit is saved
     #[arg(long)]
-    watch: bool,
+    pub watch: bool,
     /// Start with the sound off
     #[arg(long)]
     mute: bool,
@@ -34,8 +37,13 @@ pub struct Args {
     pub no_persistent: bool,
 }
 
-pub fn run(args: &run::Args) -> Result<()> {
-    let mut player = Player::new(args)?;
+/// With `--watch`, the program has been built already.
+pub fn run(args: &run::Args, watched: Option<(Arc<Program>, Watch)>) -> Result<()> {
+    let (program, watch) = match watched {
+        Some((program, watch)) => (program, Some(watch)),
+        None => (args.program.load()?, None),
+    };
+    let mut player = Player::new(args, program, watch)?;
     crate::interrupt::catch()?;
     let played = play(&mut player, args.live.terminal);
     let finished = player.finish();

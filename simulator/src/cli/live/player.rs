@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
+use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::{Program, files};
 use symphony_machine::{KeyEvent, Machine};
 use symphony_simulator::live::{Live, Notice, Terms};
-use symphony_simulator::{Ending, Hz, Limit, Script};
+use symphony_simulator::{Ending, Hz, Limit, Script, front};
 
-use super::watch::Watch;
+use super::watch::{self, Build, Watch};
 use crate::run;
 use crate::setup::Speed;
 use crate::store::Store;
@@ -37,12 +37,12 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(args: &'a run::Args) -> Result<Player<'a>> {
+    pub fn new(
+        args: &'a run::Args,
+        program: Arc<Program>,
+        watch: Option<Watch>,
+    ) -> Result<Player<'a>> {
         let mut script = args.machine.script()?;
-        let (program, watch) = match args.live.watch {
-            true => Watch::start(&args.program).map(|(program, watch)| (program, Some(watch)))?,
-            false => (args.program.load()?, None),
-        };
         let store = args.store_file().map(|file| Store::open(file, &mut script)).transpose()?;
         // A key file gives the same run here as headless, so it gets nothing from the host.
         if args.machine.keys.is_none() {
@@ -164,12 +164,13 @@ impl<'a> Player<'a> {
     fn follow_edits(&mut self, now: Instant) -> Vec<Diagnostics> {
         let build = self.watch.as_mut().and_then(|watch| watch.poll(now));
         let Some(build) = build else { return Vec::new() };
-        let warnings = build.and_then(|program| self.restart(Arc::new(program)));
+        let warnings = build.and_then(|build| self.restart(build));
         self.build_errors = warnings.as_ref().err().cloned();
         warnings.unwrap_or_else(|errors| vec![errors])
     }
 
-    fn restart(&mut self, program: Arc<Program>) -> Result<Vec<Diagnostics>, Diagnostics> {
+    fn restart(&mut self, build: Build) -> Result<Vec<Diagnostics>, Diagnostics> {
+        let Build { program, cpu, mut warnings, .. } = build;
         if self.args.machine.keys.is_none() || self.store.is_some() {
             self.script.persistent = self.machine().persistent().clone();
         }
@@ -177,9 +178,9 @@ impl<'a> Player<'a> {
             (self.script.clock, self.script.hz) =
                 (Some(self.machine().time()), Some(self.live.session().hz()));
         }
-        let started = self.args.machine.power_on(program, &self.script);
-        let (session, doubts) = started.map_err(|error| Diagnostic::error(error.to_string()))?;
-        let warnings = vec![session.program().warnings.clone(), doubts];
+        let started = front::power_on(program, &self.script, cpu.engine(), &cpu.hardware);
+        let (session, doubts) = started.map_err(watch::diagnostics)?;
+        warnings.push(doubts);
         self.live.restart(session, self.started.elapsed());
         Ok(warnings)
     }
