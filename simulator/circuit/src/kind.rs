@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use symphony_machine::KeyboardMode;
-
-use crate::{Binary, Op, Point, Unary};
+use crate::{Binary, KeyboardMode, Op, Point, Unary};
 
 /// An automatic width with nothing to follow.
 pub(crate) const UNFOLLOWED_WIDTH: i64 = 2;

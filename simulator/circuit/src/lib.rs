@@ -61,7 +61,7 @@ pub use error::{Error, MissingCustom, Place, Problem, ReadError};
 pub use foundry::Foundry;
 pub use kind::{Kind, PinInfo, PinWidth};
 pub use netlist::{Guess, Instance, Net, Netlist, Origin, Part, Pin, Screen, Terminal};
-pub use op::{Binary, Op, Unary, mask};
+pub use op::{Binary, KeyboardMode, Op, Unary, mask};
 pub use plain::{Evaluator, Store};
 pub use ram::Ram;
 pub use run::{Devices, ShortCircuit, State, Stop};

@@ -4,9 +4,9 @@
 
 use std::sync::Arc;
 
-use symphony_machine::KeyboardMode;
-
-use crate::{Choice, Circuit, Component, Error, Foundry, Kind, Op, Place, Problem, Ram};
+use crate::{
+    Choice, Circuit, Component, Error, Foundry, KeyboardMode, Kind, Op, Place, Problem, Ram,
+};
 use crate::{check, flatten, order, widths};
 
 /// A circuit that is ready to run.

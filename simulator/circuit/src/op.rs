@@ -60,11 +60,20 @@ pub enum Op {
     Time,
     /// read next → waiting, down, key. The last two are 0 unless an event is read. However many
     /// keyboards read, a tick takes one event.
-    Keyboard(symphony_machine::KeyboardMode),
+    Keyboard(KeyboardMode),
     /// halt → nothing. Stops the run after the tick.
     Halt,
     /// → [`Devices::level_input`](crate::Devices::level_input) for this index and those after it.
     LevelInput(u32),
+}
+
+/// The setting of a keyboard, which says how its keys are numbered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyboardMode {
+    /// By the character that a key types.
+    Localized,
+    /// By where a key lies.
+    Positional,
 }
 
 /// A function of one value.

@@ -1,8 +1,6 @@
 //! What every way of running a netlist shares: the state, the devices and the stops.
 
-use symphony_machine::KeyboardMode;
-
-use crate::{Choice, Netlist, Terminal};
+use crate::{Choice, KeyboardMode, Netlist, Terminal};
 
 /// All that a circuit remembers, apart from its RAMs' bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! Runs a task's cases on a circuit.
 
-use symphony_circuit::{Choice, Devices, Evaluator, State, Stop};
-use symphony_machine::KeyboardMode;
+use symphony_circuit::{Choice, Devices, Evaluator, KeyboardMode, State, Stop};
 
 use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
 

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use symphony_circuit::Devices;
-use symphony_machine::{Board, KeyboardMode, Stop};
+use symphony_circuit::{Devices, KeyboardMode};
+use symphony_machine::{Board, Stop};
 
 /// The board, for a circuit that only looks at it.
 pub struct Looking<'a>(pub &'a Board);

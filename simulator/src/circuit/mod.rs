@@ -53,7 +53,10 @@ impl Wiring {
 
     /// The mode that the circuit's keyboard is set to, if it has one.
     pub fn keyboard(&self) -> Option<KeyboardMode> {
-        self.netlist.keyboards().next().map(|(_, mode)| mode)
+        self.netlist.keyboards().next().map(|(_, mode)| match mode {
+            symphony_circuit::KeyboardMode::Localized => KeyboardMode::Localized,
+            symphony_circuit::KeyboardMode::Positional => KeyboardMode::Positional,
+        })
     }
 
     /// What a run cannot be sure of or cannot show, one message for each kind of doubt.

@@ -1,7 +1,6 @@
 //! The devices of every run: a clock at 1 MHz, arrow keys at fixed ticks, and inputs of 0.
 
-use symphony_circuit::{Devices, State};
-use symphony_machine::KeyboardMode;
+use symphony_circuit::{Devices, KeyboardMode, State};
 
 const TICK_NANOSECONDS: u64 = 1000;
 const TICKS_BETWEEN_KEYS: u64 = 400_000;

@@ -1,6 +1,6 @@
 //! The engines' own language: operations on 64-bit words, each defined once and in order.
 
-use symphony_machine::KeyboardMode;
+use crate::KeyboardMode;
 
 /// The result of a [`Node`], by its place in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,9 +1,7 @@
 //! All that a run is lent, and the slow and general way to do each thing to it.
 
-use symphony_machine::KeyboardMode;
-
 use super::node::{Access, Act, Cell, KEY_WAITING, Sense};
-use crate::{Devices, Netlist, State, Store};
+use crate::{Devices, KeyboardMode, Netlist, State, Store};
 
 pub(super) struct World<'a, 'ram> {
     pub netlist: &'a Netlist,

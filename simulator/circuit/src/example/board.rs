@@ -4,9 +4,13 @@ use super::pins;
 use crate::anatomy::{INSTRUCTION, MAIN_MEMORY, PERSISTENT, REGISTER_FILE, Stock};
 use crate::build::{Builder, Signal};
 use crate::{Component, InitialData, Kind, Link};
-use symphony_machine::Register;
 
 const MEMORY_BYTES: i64 = 1 << 24;
+/// What the program editor calls the words of the register file.
+const REGISTERS: [&str; 16] = [
+    "zr", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "sp",
+    "flags",
+];
 
 fn stock(kind: Kind, width: u8, stock: Stock) -> Component {
     Component { id: stock.id, ..Component::new(kind, width).labelled(stock.label) }
@@ -34,16 +38,16 @@ pub fn memories(
     address: Signal,
     value: Signal,
 ) -> [Signal; 5] {
-    let link = |register: Register| Link {
+    let link = |(offset, name): (i64, &str)| Link {
         target: REGISTER_FILE.id,
         inner: 0,
-        name: register.name().to_owned(),
-        offset: register.index() as i64,
+        name: name.to_owned(),
+        offset,
         width: 32,
     };
     let main = ram(MAIN_MEMORY, MEMORY_BYTES, InitialData::Assembler);
     let mut outputs = b.ram(
-        Component { links: Register::all().map(link).collect(), ..main },
+        Component { links: (0..).zip(REGISTERS).map(link).collect(), ..main },
         &[
             (stock(Kind::LOAD_PORT, 32, INSTRUCTION), vec![on, pc]),
             load("load_8", 8, ops[0], address),

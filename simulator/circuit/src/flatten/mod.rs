@@ -7,15 +7,14 @@ mod plan;
 mod sizes;
 
 use rustc_hash::FxHashMap;
-use symphony_machine::KeyboardMode;
 
 use self::plan::Plan;
 use self::sizes::Sizes;
 use crate::kind::UNFOLLOWED_WIDTH;
 use crate::sets::Sets;
 use crate::{
-    Choice, Circuit, Component, Error, Foundry, Guess, Instance, Kind, Net, Netlist, Op, Origin,
-    Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
+    Choice, Circuit, Component, Error, Foundry, Guess, Instance, KeyboardMode, Kind, Net, Netlist,
+    Op, Origin, Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
 };
 
 const DEFAULT_RAM_BYTES: u64 = 256;

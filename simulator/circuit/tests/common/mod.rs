@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use symphony_circuit::{Anatomy, Circuit, Devices, Evaluator, Foundry, Netlist, State, Stop};
-use symphony_machine::{Config, KeyboardMode, Machine, Observer, Register};
+use symphony_circuit::{
+    Anatomy, Circuit, Devices, Evaluator, Foundry, KeyboardMode, Netlist, State, Stop,
+};
+use symphony_machine::{Config, Machine, Observer, Register};
 
 /// Devices that give what they were told to, and record what they get.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use symphony_circuit::engine::{End, Engine, Runner, Work};
-use symphony_circuit::{Devices, Evaluator, Netlist, State, Stop};
-use symphony_machine::KeyboardMode;
+use symphony_circuit::{Devices, Evaluator, KeyboardMode, Netlist, State, Stop};
 
 use crate::random::Random;
 

@@ -2,8 +2,9 @@
 //! long random program runs on the right circuit and on the changed one.
 
 use fastrand::Rng;
-use symphony_circuit::{Anatomy, Choice, Devices, Evaluator, Netlist, Origin, State, Stop};
-use symphony_machine::KeyboardMode;
+use symphony_circuit::{
+    Anatomy, Choice, Devices, Evaluator, KeyboardMode, Netlist, Origin, State, Stop,
+};
 
 use super::save::{B, D, IMMEDIATE, Save, stock_forms};
 
