@@ -4,10 +4,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    Choice, Circuit, Component, Error, Foundry, KeyboardMode, Kind, Op, Place, Problem, Ram,
-};
-use crate::{check, flatten, order, widths};
+use crate::{Choice, Circuit, Component, Error, KeyboardMode, Kind, Op, Place, Problem, Ram};
 
 /// A circuit that is ready to run.
 #[derive(Clone, Debug, Default)]
@@ -111,15 +108,6 @@ pub struct Guess {
 }
 
 impl Netlist {
-    /// Flattens and checks a circuit, in time and memory that grow with its flat size.
-    pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
-        let (mut netlist, sized) = flatten::flatten(circuit, foundry)?;
-        order::order(&mut netlist)?;
-        widths::settle(&mut netlist, &sized)?;
-        check::list_guesses(&mut netlist);
-        Ok(netlist)
-    }
-
     pub(crate) fn error(&self, problem: Problem, origin: Origin) -> Error {
         Error::new(problem, self.place(origin))
     }

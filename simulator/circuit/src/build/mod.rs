@@ -16,9 +16,11 @@
 //! # Ok::<(), symphony_circuit::Error>(())
 //! ```
 
+mod block;
 mod place;
 mod route;
 
+use self::block::Block;
 use crate::sets::Sets;
 use crate::{Circuit, Component, Header, Kind, Point, stack};
 
@@ -35,18 +37,6 @@ pub struct Builder {
     blocks: Vec<Block>,
     signals: Sets,
     colours: Vec<(Signal, u8)>,
-    column: Option<usize>,
-}
-
-/// What is placed as one: a component, or a RAM with its ports.
-#[derive(Clone, Debug)]
-struct Block {
-    components: std::ops::Range<usize>,
-    /// The top left and the bottom right of the room that it takes.
-    outline: [Point; 2],
-    /// Each pin's offset and net.
-    inputs: Vec<(Point, usize)>,
-    outputs: Vec<(Point, usize)>,
     column: Option<usize>,
 }
 

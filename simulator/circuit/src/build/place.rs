@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Block;
+use super::block::Block;
 use crate::{Component, Kind, Point};
 
 /// One column of the drawing.

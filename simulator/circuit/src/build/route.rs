@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Block;
+use super::block::Block;
 use super::place::Column;
 use crate::{Point, Wire};
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::backend::{Engine, Work};
 use super::block::{Exit, Reason};
 use super::fold::{Purpose, Request, fold};
 use super::interpreter::{self, Interpreter};
@@ -10,7 +11,6 @@ use super::native::{self, Native, Refusal};
 use super::node::Id;
 use super::tick::Tick;
 use super::world::World;
-use super::{Engine, Work};
 use crate::{Choice, Netlist};
 
 /// How often the general code has to stand in before a block is made. By then it has taken about

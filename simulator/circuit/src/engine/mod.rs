@@ -6,6 +6,7 @@
 
 mod adders;
 mod arithmetic;
+mod backend;
 mod block;
 mod cache;
 mod fold;
@@ -24,6 +25,7 @@ mod world;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub use self::backend::{Engine, Work};
 use self::block::Reason;
 use self::cache::Cache;
 use self::fold::Purpose;
@@ -37,25 +39,6 @@ const PLAIN_START: u64 = 32;
 /// The most RAMs that are lent to a run without allocating.
 const FEW_RAMS: usize = 6;
 
-/// A way to run a netlist. All give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
-    /// The plain evaluator, part by part.
-    Plain,
-    /// Folded code in a portable interpreter.
-    Interpreter,
-    /// Folded code for x86-64, with the feature `native`.
-    Native,
-}
-
-impl Engine {
-    /// The engine that runs when this one is asked for: the interpreter stands in for native code
-    /// where the build lacks it or the host forbids it.
-    pub fn on_this_host(self) -> Engine {
-        if self == Engine::Native && !native::is_allowed() { Engine::Interpreter } else { self }
-    }
-}
-
 /// Why a run ended. If several hold for the last tick, the first is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
@@ -66,20 +49,6 @@ pub enum End {
     Idle,
     /// The last tick left the fetch address as it was; see [`Runner::end_at_self_jumps`].
     SelfJump,
-}
-
-/// How a runner has done its ticks so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Work {
-    /// Ticks of the plain evaluator.
-    pub plain: u64,
-    /// Ticks of code for the whole circuit.
-    pub general: u64,
-    /// Ticks of code that was folded for one place in the program.
-    pub folded: u64,
-    /// The pieces of code that were made.
-    pub blocks: u64,
 }
 
 /// Runs one netlist, on any states and RAMs that suit it.

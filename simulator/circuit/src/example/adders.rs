@@ -1,6 +1,6 @@
 //! Ripple-carry adders made of NAND gates alone.
 
-use super::{Workshop, pins};
+use super::customs::{Workshop, pins};
 use crate::build::{Builder, Signal};
 use crate::{Circuit, Component, Kind};
 

@@ -1,6 +1,6 @@
 //! The memories and devices that the game's levels hand out.
 
-use super::pins;
+use super::customs::pins;
 use crate::anatomy::{INSTRUCTION, MAIN_MEMORY, PERSISTENT, REGISTER_FILE, Stock};
 use crate::build::{Builder, Signal};
 use crate::{Component, InitialData, Kind, Link};

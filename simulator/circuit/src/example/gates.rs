@@ -1,7 +1,8 @@
 //! A Symphony whose adders are NAND gates, and in which muxes choose the result.
 
 use super::adders::{adders, xor};
-use super::{Workshop, board, pins};
+use super::board;
+use super::customs::{Workshop, pins};
 use crate::build::{Builder, Signal};
 use crate::{Circuit, Component, Kind};
 

@@ -6,10 +6,11 @@
 
 mod adders;
 mod board;
+mod customs;
 mod gates;
 mod words;
 
-use crate::build::Builder;
+use self::customs::Workshop;
 use crate::{Circuit, Foundry, Kind};
 
 /// The files of a CPU, as in a save folder.
@@ -24,12 +25,17 @@ pub struct Save {
 impl Save {
     /// A Symphony of word components, with switches onto a result bus.
     pub fn symphony() -> Save {
-        Workshop::save(0x5359_4D00, words::cpu)
+        Save::build(0x5359_4D00, words::cpu)
     }
 
     /// A Symphony that adds, subtracts and compares with NAND gates, and chooses with muxes.
     pub fn gate_symphony() -> Save {
-        Workshop::save(0x4E41_4E00, gates::cpu)
+        Save::build(0x4E41_4E00, gates::cpu)
+    }
+
+    fn build(first_id: i64, cpu: fn(&mut Workshop) -> Circuit) -> Save {
+        let mut workshop = Workshop { first_id, files: Vec::new() };
+        Save { circuit: cpu(&mut workshop).to_bytes(), foundry: workshop.files }
     }
 
     fn read(self) -> (Circuit, Foundry) {
@@ -59,33 +65,4 @@ pub fn mistaken_symphony() -> (Circuit, Foundry) {
     adder.width = Some(16);
     foundry.insert("ALU", alu);
     (circuit, foundry)
-}
-
-/// Collects a CPU's custom components.
-struct Workshop {
-    first_id: i64,
-    files: Vec<(&'static str, Vec<u8>)>,
-}
-
-impl Workshop {
-    fn save(first_id: i64, cpu: fn(&mut Workshop) -> Circuit) -> Save {
-        let mut workshop = Workshop { first_id, files: Vec::new() };
-        Save { circuit: cpu(&mut workshop).to_bytes(), foundry: workshop.files }
-    }
-
-    fn custom(&mut self, name: &'static str, build: impl FnOnce(&mut Builder)) -> Circuit {
-        let id = self.first_id + self.files.len() as i64;
-        let mut builder = Builder::custom(id);
-        build(&mut builder);
-        let mut circuit = builder.finish();
-        // Permanent ids are unique across a player's files, so that an id names one component.
-        circuit.components.iter_mut().for_each(|component| component.id += id << 16);
-        self.files.push((name, circuit.to_bytes()));
-        circuit
-    }
-}
-
-/// The outputs of a component that is known to have `N`.
-fn pins<T, const N: usize>(outputs: Vec<T>) -> [T; N] {
-    outputs.try_into().unwrap_or_else(|_| panic!("the component has {N} outputs"))
 }

@@ -1,6 +1,7 @@
 //! A Symphony of word components, in which whatever has the result switches it onto a bus.
 
-use super::{Workshop, board, pins};
+use super::board;
+use super::customs::{Workshop, pins};
 use crate::build::{Builder, Signal};
 use crate::{Circuit, Component, Kind};
 

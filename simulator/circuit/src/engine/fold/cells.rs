@@ -1,6 +1,6 @@
 //! What a block knows of the RAMs: the instructions that it checks, and bytes that it has moved.
 
-use super::Folder;
+use super::folder::Folder;
 use crate::engine::block::Reason;
 use crate::engine::keys::cell_at;
 use crate::engine::node::{Access, Cell, Id, Node};

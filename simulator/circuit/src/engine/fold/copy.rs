@@ -1,7 +1,7 @@
 //! Copies values from the tick's graph only as effects ask for them, so the parts of a CPU that an
 //! instruction does not use are not even looked at.
 
-use super::Folder;
+use super::folder::Folder;
 use crate::engine::node::{Id, Node, Operator};
 
 impl Folder<'_, '_, '_> {

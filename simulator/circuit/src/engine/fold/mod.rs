@@ -2,38 +2,20 @@
 
 mod cells;
 mod copy;
+mod folder;
 mod rest;
 
+use self::folder::{Effects, Folder};
+pub(super) use self::folder::{Purpose, Request};
 use super::block::{BETWEEN_BLOCKS, Block, Exit, Reason};
 use super::graph::Graph;
-use super::keys::Keys;
-use super::node::{Access, Act, Cell, Id, Node, Operator};
-use super::tick::{Action, Tick, Write};
+use super::node::{Act, Cell, Id, Node, Operator};
+use super::tick::{Action, Write};
 use super::world::World;
 
 const MOST_TICKS: u8 = 48;
 /// A block with this many nodes takes no further tick.
 const MANY_NODES: usize = 3000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
-    /// Any one tick.
-    General,
-    /// Any one tick that changes nothing, while the circuit waits for a device.
-    Waiting,
-    /// One tick from the keys as they are.
-    Step,
-    /// Ticks from the keys as they are, and then the next block.
-    Run,
-}
-
-pub(super) struct Request<'a> {
-    pub tick: &'a Tick,
-    pub keys: &'a Keys,
-    pub purpose: Purpose,
-    /// The fetch address, if a tick that leaves it alone is to take an exit.
-    pub watched: Option<Id>,
-}
 
 /// Makes a block, and adds its exits to the list.
 pub(super) fn fold(request: &Request, world: &World, exits: &mut Vec<Exit>) -> Block {
@@ -59,40 +41,7 @@ pub(super) fn fold(request: &Request, world: &World, exits: &mut Vec<Exit>) -> B
     Block::new(graph, ticks)
 }
 
-struct Folder<'a, 'world, 'ram> {
-    request: &'a Request<'a>,
-    world: &'a World<'world, 'ram>,
-    exits: &'a mut Vec<Exit>,
-    graph: Graph,
-    /// The ticks done so far.
-    ticks: u8,
-    /// For each node of the tick, the last tick to copy it, counted from 1, and the copy.
-    copies: Vec<(u8, Id)>,
-    /// The nodes that are being copied, each waiting for the next.
-    pending: Vec<Id>,
-    /// The words of the state that have been read or set.
-    words: Vec<Option<Id>>,
-    /// Keys whose new, constant values are left to the exits to write.
-    unwritten: Vec<(u32, u64)>,
-    /// Bytes of the RAMs whose value is at hand.
-    cells: Vec<(Access, u32, Id)>,
-    /// The last check of an instruction's bytes, unless a store may have changed those after it.
-    last_check: Option<Id>,
-}
-
-/// The effects of one tick that may be enabled.
-struct Effects {
-    /// Each word that may change, its value and its next value.
-    words: Vec<(u32, Id, Id)>,
-    stores: Vec<Write>,
-    acts: Vec<Action>,
-}
-
 impl Folder<'_, '_, '_> {
-    fn is_keyed(&self) -> bool {
-        matches!(self.request.purpose, Purpose::Step | Purpose::Run)
-    }
-
     fn block(&mut self) {
         let Request { keys, purpose, .. } = *self.request;
         if self.is_keyed() {
@@ -224,12 +173,6 @@ impl Folder<'_, '_, '_> {
 
     fn if_enabled(&mut self, enable_first: [Id; 3]) -> Option<[Id; 3]> {
         (self.copy(enable_first[0]) != Id::ZERO).then(|| enable_first.map(|id| self.copy(id)))
-    }
-
-    fn exit(&mut self, reason: Reason) -> u32 {
-        // Until the block's length is known, `unspent` counts the ticks that were done.
-        self.exits.push(Exit { reason, unspent: self.ticks, words: self.unwritten[..].into() });
-        self.exits.len() as u32 - 1
     }
 
     /// Gives `None` if the condition always holds.

@@ -1,6 +1,6 @@
 //! Conditions that tell a tick that changes nothing from one that does.
 
-use super::{Effects, Folder};
+use super::folder::{Effects, Folder};
 use crate::engine::arithmetic::fits;
 use crate::engine::node::{Cell, Id};
 use crate::engine::tick::Write;

@@ -4,7 +4,7 @@
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::emit::{Emitter, x64};
+use super::emitter::{Emitter, x64};
 use super::registers::{Home, RAX, RCX, RDX};
 use crate::engine::node::{Id, Operator};
 use crate::mask;

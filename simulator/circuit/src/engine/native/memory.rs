@@ -4,9 +4,9 @@
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
-use super::emit::{Detour, Emitter, offset, x64};
+use super::calls::{Call, frame};
+use super::emitter::{Detour, Emitter, offset, x64};
 use super::registers::{Home, RAX, RCX, RDX};
-use super::{Call, frame};
 use crate::engine::node::{Access, Id};
 
 impl Emitter<'_> {

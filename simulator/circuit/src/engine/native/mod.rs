@@ -3,21 +3,21 @@
 //! Calls in both directions use the System V convention, which Rust offers on Windows too.
 
 mod arithmetic;
+mod calls;
 mod emit;
+mod emitter;
 mod memory;
 mod registers;
 
-use std::any::Any;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::resume_unwind;
 use std::sync::OnceLock;
 
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
-use self::emit::Routines;
+use self::calls::{Call, Caller, frame};
+use self::emitter::Routines;
 use super::block::{Block, TABLE_BITS, table_index};
-use super::node::{Access, Act, Sense};
-
 use super::world::World;
 use crate::Netlist;
 
@@ -26,16 +26,6 @@ use crate::Netlist;
 const BUFFER_BYTES: usize = 128 << 10;
 /// With this many, all code is dropped.
 const MOST_BUFFERS: usize = 512;
-
-/// The words of the frame. The RAMs' addresses follow, and then the values that found no register.
-mod frame {
-    /// The ticks left before the limit.
-    pub const BUDGET: usize = 0;
-    pub const CALLER: usize = 1;
-    pub const TABLE: usize = 2;
-    pub const CODE: usize = 3;
-    pub const RAMS: usize = 4;
-}
 
 /// The entry routine: it takes the frame, the state's words and the code, and gives the exit.
 type Enter = unsafe extern "sysv64" fn(*mut u64, *mut u64, *const u8) -> u32;
@@ -54,25 +44,6 @@ pub(super) enum Refusal {
 /// A block's distance from the start of the first buffer, wrapping.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(usize);
-
-/// Something that generated code asks Rust to do, with up to two values.
-#[derive(Clone, Copy)]
-enum Call {
-    /// `left` is the ticks from this one's start to the block's end.
-    Sense {
-        sense: Sense,
-        left: u8,
-    },
-    Act {
-        act: Act,
-        left: u8,
-    },
-    Load(Access),
-    Store {
-        ram: u32,
-        part: u32,
-    },
-}
 
 pub(super) struct Native {
     /// Executable and read-only, except inside [`Native::append`]. Each starts with the routines.
@@ -190,44 +161,4 @@ impl Native {
         self.table.clear();
         self.calls.clear();
     }
-}
-
-/// What a call back needs.
-struct Caller<'a, 'world, 'ram> {
-    world: &'a mut World<'world, 'ram>,
-    calls: &'a [Call],
-    limit: u64,
-    /// A device's panic, which cannot unwind through generated code.
-    panic: Option<Box<dyn Any + Send>>,
-}
-
-/// A call back's value, and whether the run has to be given up; returned in `rax` and `rdx`.
-#[repr(C)]
-struct Answer(u64, u64);
-
-extern "sysv64" fn call_back<const READS_CLOCK: bool>(
-    caller: &mut Caller,
-    a: u64,
-    call: usize,
-    b: u64,
-    budget: u64,
-) -> Answer {
-    let answer = catch_unwind(AssertUnwindSafe(|| {
-        let tick = |left: u8| caller.limit - budget - u64::from(left);
-        match caller.calls[call] {
-            Call::Sense { left, .. } if READS_CLOCK => {
-                return caller.world.devices.time(tick(left));
-            }
-            _ if READS_CLOCK => unreachable!("this routine is called only for the clock"),
-            Call::Sense { sense, left } => return caller.world.sense(sense, tick(left)),
-            Call::Load(access) => return caller.world.load(access, a),
-            Call::Act { act, left } => caller.world.act(act, tick(left), a, b),
-            Call::Store { ram, part } => caller.world.store(ram, part, a, b),
-        }
-        0
-    }));
-    answer.map(|value| Answer(value, 0)).unwrap_or_else(|panic| {
-        caller.panic = Some(panic);
-        Answer(0, 1)
-    })
 }
