@@ -2,20 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Choice, Guess, Kind, Netlist, Op, Part};
+use crate::{Choice, ComponentKind, Guess, Netlist, Op, Part};
 
 pub(crate) fn list_guesses(netlist: &mut Netlist) {
     let mut guesses = std::mem::take(&mut netlist.guesses);
     let count = |kind| {
         netlist.parts.iter().filter(|part| part.kind == kind && can_act(netlist, part)).count()
     };
-    let shared =
-        [Kind::KEYBOARD, Kind::SWITCHED_INPUT].map(|kind| (count(kind) > 1).then_some(kind));
+    let shared = [ComponentKind::KEYBOARD, ComponentKind::SWITCHED_INPUT]
+        .map(|kind| (count(kind) > 1).then_some(kind));
     for part in &netlist.parts {
         let is_maker = part.op == Op::Join && part.kind.has_width();
         let choices = [
             (Choice::UnevenMaker, is_maker && !part.width.is_multiple_of(part.inputs.len() as u8)),
-            (Choice::PipelinedPort, part.kind == Kind::PIPELINED_LOAD_PORT),
+            (Choice::PipelinedPort, part.kind == ComponentKind::PIPELINED_LOAD_PORT),
             (Choice::SharedDevice, shared.contains(&Some(part.kind))),
         ];
         let made = choices.into_iter().filter(|&(_, is_made)| is_made);
@@ -33,7 +33,7 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
     }
     if !guesses.is_empty() {
         let parts = netlist.parts.iter().zip(netlist.parts_that_matter());
-        let spare = parts.filter(|&(part, matters)| !matters && part.kind != Kind::RAM);
+        let spare = parts.filter(|&(part, matters)| !matters && part.kind != ComponentKind::RAM);
         let spare: FxHashSet<_> = spare.map(|(part, _)| part.origin).collect();
         // An evaluator also matters through its size, which no net carries.
         guesses.retain(|it| it.choice == Choice::Placeholder || !spare.contains(&it.origin));
@@ -55,7 +55,7 @@ impl Netlist {
             Op::Input | Op::Output | Op::Screen(_) | Op::Keyboard(_) | Op::Halt => {
                 can_act(self, part)
             }
-            _ if part.kind == Kind::STORE_PORT => can_act(self, part),
+            _ if part.kind == ComponentKind::STORE_PORT => can_act(self, part),
             _ => part.kind.is_level_output() && part.origin.instance == 0,
         };
         let (mut found, mut seen) = (vec![false; self.parts.len()], vec![false; self.nets.len()]);

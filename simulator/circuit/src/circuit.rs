@@ -1,6 +1,6 @@
 //! One `circuit.data` as plain data, which may be edited freely.
 
-use crate::{Kind, Point};
+use crate::{ComponentKind, Point};
 
 /// A saved circuit: a CPU, a level's solution or a custom component.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Circuit {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Component {
     /// What it is.
-    pub kind: Kind,
+    pub kind: ComponentKind,
     /// Where it is.
     pub position: Point,
     /// Quarter turns clockwise, 0 to 3.
@@ -94,7 +94,7 @@ pub struct Component {
 
 impl Component {
     /// A component of this kind and width, at (0, 0).
-    pub fn new(kind: Kind, width: u8) -> Component {
+    pub fn new(kind: ComponentKind, width: u8) -> Component {
         Component { kind, width: Some(width.into()), ..Component::default() }
     }
 
@@ -115,7 +115,8 @@ impl Component {
 
     /// For a custom component's input or output, the offset of the pin that it gives an instance.
     pub(crate) fn outer_offset(&self) -> Option<Point> {
-        matches!(self.kind, Kind::INPUT | Kind::OUTPUT).then(|| self.position.cell())
+        matches!(self.kind, ComponentKind::INPUT | ComponentKind::OUTPUT)
+            .then(|| self.position.cell())
     }
 }
 

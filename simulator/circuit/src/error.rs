@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Component, Kind, Point, Quoted, limits};
+use crate::{Component, ComponentKind, Point, Quoted, limits};
 
 /// Why bytes are not a circuit. The message reads on from the file's name and a colon.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,7 +34,7 @@ pub struct Error {
     /// What is wrong.
     pub problem: Problem,
     /// The components concerned: at least one, and for a loop all of them in the signal's order.
-    pub places: Vec<Place>,
+    pub places: Vec<ComponentPlace>,
 }
 
 /// What keeps a circuit from running.
@@ -80,7 +80,7 @@ pub struct MissingCustom {
 }
 
 impl Error {
-    pub(crate) fn new(problem: Problem, place: Place) -> Error {
+    pub(crate) fn new(problem: Problem, place: ComponentPlace) -> Error {
         Error { problem, places: vec![place] }
     }
 }
@@ -102,15 +102,17 @@ impl fmt::Display for Error {
                 self.places[1..].iter().try_for_each(|other| write!(f, ", {other}"))
             }
             Problem::Unsupported => match place.kind {
-                Kind::MAP_LEVEL | Kind::MAP_GATE => {
+                ComponentKind::MAP_LEVEL | ComponentKind::MAP_GATE => {
                     write!(f, "{place} is part of the level map, which is no circuit to run")
                 }
-                Kind(number @ ..=124) => write!(
+                ComponentKind(number @ ..=124) => write!(
                     f,
                     "{place} is of kind {number}, which the game no longer has; open the circuit \
                      in the game and save it again"
                 ),
-                Kind(number) => write!(f, "{place} is of kind {number}, from a newer game"),
+                ComponentKind(number) => {
+                    write!(f, "{place} is of kind {number}, from a newer game")
+                }
             },
             Problem::UnreadableExpression(text) => write!(
                 f,
@@ -140,7 +142,7 @@ impl fmt::Display for Error {
 /// A line for each missing component, then the first few files that might be among them.
 fn write_missing<'a>(
     f: &mut fmt::Formatter<'_>,
-    customs: impl ExactSizeIterator<Item = (&'a MissingCustom, &'a Place)>,
+    customs: impl ExactSizeIterator<Item = (&'a MissingCustom, &'a ComponentPlace)>,
     unidentified: &[(String, ReadError)],
 ) -> fmt::Result {
     const SUGGESTED: usize = 5;
@@ -168,9 +170,9 @@ fn write_missing<'a>(
 
 /// A component, as a message names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ComponentPlace {
     /// What it is.
-    pub kind: Kind,
+    pub kind: ComponentKind,
     /// Its permanent id.
     pub id: i64,
     /// Its label as saved, up to 256 characters.
@@ -181,9 +183,9 @@ pub struct Place {
     pub circuit: Option<String>,
 }
 
-impl Place {
-    pub(crate) fn new(component: &Component, circuit: Option<&str>) -> Place {
-        Place {
+impl ComponentPlace {
+    pub(crate) fn new(component: &Component, circuit: Option<&str>) -> ComponentPlace {
+        ComponentPlace {
             kind: component.kind,
             id: component.id,
             label: component.label.chars().take(256).collect(),
@@ -193,7 +195,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for ComponentPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the {}", self.kind)?;
         if !self.label.is_empty() {

@@ -9,7 +9,7 @@ pub(crate) const UNFOLLOWED_WIDTH: i64 = 2;
 
 /// A kind of component, by the number that the game saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Kind(pub u16);
+pub struct ComponentKind(pub u16);
 
 /// How wide a pin is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,11 +105,11 @@ const SIZE: PinInfo = pin("size", 0, -2, PinWidth::Size);
 
 macro_rules! kinds {
     ($($number:literal $constant:ident $name:literal $op:expr, $inputs:expr, $outputs:expr;)*) => {
-        impl Kind {
-            $(#[doc = concat!($name, ".")] pub const $constant: Kind = Kind($number);)*
+        impl ComponentKind {
+            $(#[doc = concat!($name, ".")] pub const $constant: ComponentKind = ComponentKind($number);)*
 
             /// Every kind that today's game has.
-            pub const ALL: &[Kind] = &[$(Kind::$constant,)*];
+            pub const ALL: &[ComponentKind] = &[$(ComponentKind::$constant,)*];
 
             fn row(self) -> &'static Row {
                 use {self::Binary::*, self::Unary::*, Op::*, PinWidth::*};
@@ -256,7 +256,7 @@ kinds! {
         [pin("value", -3, 0, W), SIZE], result(3, W);
 }
 
-impl Kind {
+impl ComponentKind {
     /// Its name.
     pub fn name(self) -> &'static str {
         self.row().name
@@ -318,7 +318,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for ComponentKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }

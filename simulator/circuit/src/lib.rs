@@ -6,7 +6,7 @@
 //! owns.
 //!
 //! ```
-//! use symphony_circuit::{Anatomy, Devices, Evaluator, Netlist, State, Stop, example};
+//! use symphony_circuit::{CpuParts, Devices, Evaluator, Netlist, State, Stop, example};
 //!
 //! struct Printer(Vec<u64>);
 //!
@@ -19,7 +19,7 @@
 //! let (circuit, foundry) = example::symphony();
 //! let netlist = Netlist::new(&circuit, &foundry)?;
 //! let (mut state, mut rams) = (State::new(&netlist), netlist.empty_rams());
-//! rams[Anatomy::find(&netlist)?.program][..4].copy_from_slice(&[0x12, 0, 0, 42]); // out 42
+//! rams[CpuParts::find(&netlist)?.program][..4].copy_from_slice(&[0x12, 0, 0, 42]); // out 42
 //!
 //! let mut printer = Printer(Vec::new());
 //! let stop = Evaluator::new().run(&netlist, &mut state, &mut rams, &mut printer, 1_000);
@@ -27,11 +27,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod anatomy;
 pub mod build;
 mod check;
 mod choice;
 mod circuit;
+mod cpu_parts;
 mod elaborate;
 pub mod engine;
 mod error;
@@ -56,12 +56,12 @@ mod topological;
 mod widths;
 mod write;
 
-pub use anatomy::{Anatomy, UnclearProgram};
 pub use choice::Choice;
 pub use circuit::{ChosenProgram, Circuit, Component, Header, InitialData, Link, Wire};
-pub use error::{Error, MissingCustom, Place, Problem, ReadError};
+pub use cpu_parts::{CpuParts, UnclearProgram};
+pub use error::{ComponentPlace, Error, MissingCustom, Problem, ReadError};
 pub use foundry::Foundry;
-pub use kind::{Kind, PinInfo, PinWidth};
+pub use kind::{ComponentKind, PinInfo, PinWidth};
 pub use netlist::{Guess, Instance, Net, Netlist, Origin, Part, Pin, Screen, Terminal};
 pub use op::{Binary, KeyboardMode, Op, Unary, mask};
 pub use plain::{Evaluator, Store};

@@ -4,7 +4,10 @@
 
 use std::sync::Arc;
 
-use crate::{Choice, Circuit, Component, Error, KeyboardMode, Kind, Op, Place, Problem, Ram};
+use crate::{
+    Choice, Circuit, Component, ComponentKind, ComponentPlace, Error, KeyboardMode, Op, Problem,
+    Ram,
+};
 
 /// A circuit that is ready to run.
 #[derive(Clone, Debug, Default)]
@@ -23,15 +26,15 @@ pub struct Netlist {
 #[derive(Clone, Debug)]
 pub struct Part {
     /// What the player placed.
-    pub kind: Kind,
+    pub kind: ComponentKind,
     /// What it does.
     pub op: Op,
     /// Its settled width, 1 to 64; 1 for kinds that have none.
     pub width: u8,
-    /// Its inputs, as [`Kind::inputs`] lists them. Inside a custom component, an input is an
+    /// Its inputs, as [`ComponentKind::inputs`] lists them. Inside a custom component, an input is an
     /// [`Op::Buffer`] whose one input is the outer net.
     pub inputs: Vec<Pin>,
-    /// Its outputs, as [`Kind::outputs`] lists them.
+    /// Its outputs, as [`ComponentKind::outputs`] lists them.
     pub outputs: Vec<Pin>,
     /// Where it comes from.
     pub origin: Origin,
@@ -179,8 +182,8 @@ impl Netlist {
     }
 
     /// A component described for a message.
-    pub fn place(&self, origin: Origin) -> Place {
-        Place::new(self.component(origin), self.instances[origin.instance].name.as_deref())
+    pub fn place(&self, origin: Origin) -> ComponentPlace {
+        ComponentPlace::new(self.component(origin), self.instances[origin.instance].name.as_deref())
     }
 
     /// The wires of a net, each as its instance and its index in that instance's circuit.

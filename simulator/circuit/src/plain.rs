@@ -93,7 +93,7 @@ enum Obstacle {
 }
 
 /// All that a tick reads.
-struct Given<'a, B, D: ?Sized> {
+struct TickInputs<'a, B, D: ?Sized> {
     netlist: &'a Netlist,
     state: &'a State,
     rams: &'a [B],
@@ -137,7 +137,8 @@ impl Evaluator {
         if let Some(stop) = self.preview(netlist, state, rams, devices) {
             return Some(stop);
         }
-        if let Some((choice, part)) = self.deciding_choice(&Given { netlist, state, rams, devices })
+        if let Some((choice, part)) =
+            self.deciding_choice(&TickInputs { netlist, state, rams, devices })
         {
             state.reported.push(choice);
             return Some(Stop::Choice { choice, part });
@@ -182,7 +183,7 @@ impl Evaluator {
         rams: &[impl AsRef<[u8]>],
         devices: &(impl Devices + ?Sized),
     ) -> Option<Stop> {
-        self.work_out(&Given { netlist, state, rams, devices }, None);
+        self.work_out(&TickInputs { netlist, state, rams, devices }, None);
         Some(match self.obstacle? {
             Obstacle::NoInput => Stop::NeedsInput,
             Obstacle::Short { net } => {
@@ -219,7 +220,7 @@ impl Evaluator {
     /// The first choice met in this tick for which another result would change the tick's effects.
     fn deciding_choice<B: AsRef<[u8]>, D: Devices + ?Sized>(
         &self,
-        given: &Given<B, D>,
+        given: &TickInputs<B, D>,
     ) -> Option<(Choice, usize)> {
         self.met.iter().copied().find(|&(choice, _)| {
             let mut other = Evaluator::new();
@@ -231,7 +232,7 @@ impl Evaluator {
     /// Every part that meets the `doubted` choice gives the complement of its result.
     fn work_out<B: AsRef<[u8]>, D: Devices + ?Sized>(
         &mut self,
-        given: &Given<B, D>,
+        given: &TickInputs<B, D>,
         doubted: Option<Choice>,
     ) {
         let netlist = given.netlist;
@@ -266,12 +267,12 @@ impl Evaluator {
     #[inline(always)]
     fn evaluate<B: AsRef<[u8]>, D: Devices + ?Sized>(
         &mut self,
-        given: &Given<B, D>,
+        given: &TickInputs<B, D>,
         index: usize,
         part: &Part,
         doubted: Option<Choice>,
     ) {
-        let Given { netlist, state, devices, .. } = *given;
+        let TickInputs { netlist, state, devices, .. } = *given;
         let input = |n: usize| part.inputs.get(n).map_or(0, |&pin| self.pin(pin));
         let (a, b, c, width) = (input(0), input(1), input(2), part.width);
         let mut doubt = 0;
@@ -390,7 +391,7 @@ impl Evaluator {
 
     fn load<B: AsRef<[u8]>, D: ?Sized>(
         &self,
-        given: &Given<B, D>,
+        given: &TickInputs<B, D>,
         ram: usize,
         address: u64,
         width: u8,
@@ -402,7 +403,7 @@ impl Evaluator {
     /// Up to 8 bytes of a RAM as this tick's stores so far have left them, then zeros.
     fn bytes<B: AsRef<[u8]>, D: ?Sized>(
         &self,
-        given: &Given<B, D>,
+        given: &TickInputs<B, D>,
         ram: usize,
         reach: Range<usize>,
     ) -> [u8; 8] {

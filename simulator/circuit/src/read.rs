@@ -2,8 +2,8 @@
 
 use crate::text::one_line;
 use crate::{
-    ChosenProgram, Circuit, Component, Header, InitialData, Kind, Link, Point, ReadError, Wire,
-    limits,
+    ChosenProgram, Circuit, Component, ComponentKind, Header, InitialData, Link, Point, ReadError,
+    Wire, limits,
 };
 
 /// The version that today's game writes.
@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
 
     fn component(&mut self) -> Result<Component> {
         let mut component = Component {
-            kind: Kind(self.u16()?),
+            kind: ComponentKind(self.u16()?),
             position: self.point()?,
             rotation: self.u8()?,
             id: self.i64()?,
@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
         component.initial_data = *initial_data.ok_or_else(|| impossible("source of data"))?;
         component.links = self.since(8, Self::links)?;
         component.programs = self.since(9, Self::programs)?;
-        if kind == Kind::CUSTOM {
+        if kind == ComponentKind::CUSTOM {
             component.custom_id = self.i64()?;
             component.static_values = self.list(Self::pair)?;
         }

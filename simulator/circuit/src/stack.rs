@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Component, Kind, Point};
+use crate::{Component, ComponentKind, Point};
 
 /// The row above a RAM's position where its stack begins.
 pub(crate) const FIRST_ROW: i16 = -9;
@@ -21,10 +21,10 @@ pub(crate) fn stacks(components: &[Component]) -> Vec<(usize, Vec<usize>)> {
     let mut ports = FxHashMap::default();
     for (index, port) in components.iter().enumerate() {
         if port.kind.is_port() {
-            ports.entry((port.position, port.kind == Kind::STORE_PORT)).or_insert(index);
+            ports.entry((port.position, port.kind == ComponentKind::STORE_PORT)).or_insert(index);
         }
     }
-    let rams = components.iter().enumerate().filter(|(_, ram)| ram.kind == Kind::RAM);
+    let rams = components.iter().enumerate().filter(|(_, ram)| ram.kind == ComponentKind::RAM);
     rams.map(|(index, ram)| {
         let (mut stack, mut free) = (Vec::new(), FIRST_ROW);
         while let Some((port, next)) = [false, true].into_iter().find_map(|is_store| {

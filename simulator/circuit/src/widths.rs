@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::kind::UNFOLLOWED_WIDTH;
-use crate::{Choice, Error, Guess, Kind, Net, Netlist, Op, Origin, Part, PinWidth, Problem, mask};
+use crate::{
+    Choice, ComponentKind, Error, Guess, Net, Netlist, Op, Origin, Part, PinWidth, Problem, mask,
+};
 
 /// The automatic width of an input of the main circuit.
 const MAIN_INPUT: i64 = 8;
@@ -79,7 +81,7 @@ fn automatic(part: &Part, nets: &[Net]) -> i64 {
     let data = pins.filter(|(_, rule)| !matches!(rule, PinWidth::Bits(_)));
     let widest = data.map(|(pin, _)| nets[pin.net].width).max().unwrap_or(0);
     match part.op {
-        Op::LevelInput(_) if part.kind == Kind::INPUT => MAIN_INPUT,
+        Op::LevelInput(_) if part.kind == ComponentKind::INPUT => MAIN_INPUT,
         _ if widest == 0 => UNFOLLOWED_WIDTH,
         Op::Split => widest.div_ceil(part.outputs.len() as u8).into(),
         Op::Join => i64::from(widest) * part.inputs.len() as i64,
@@ -91,10 +93,10 @@ fn automatic(part: &Part, nets: &[Net]) -> i64 {
 fn is_guessed(part: &Part) -> bool {
     matches!(
         part.kind,
-        Kind::INDEXER
-            | Kind::STORE_PORT
-            | Kind::SWITCHED_OUTPUT
-            | Kind::LEVEL_CUSTOM_OUTPUT
-            | Kind::LEVEL_WORD_OUTPUT
+        ComponentKind::INDEXER
+            | ComponentKind::STORE_PORT
+            | ComponentKind::SWITCHED_OUTPUT
+            | ComponentKind::LEVEL_CUSTOM_OUTPUT
+            | ComponentKind::LEVEL_WORD_OUTPUT
     )
 }

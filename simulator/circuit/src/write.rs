@@ -1,7 +1,7 @@
 //! Writes `circuit.data`, in the format of today's game.
 
 use crate::read::{AUTOMATIC, PICTURE_BYTES, VERSION};
-use crate::{Circuit, Component, Header, Kind, Point, Wire};
+use crate::{Circuit, Component, ComponentKind, Header, Point, Wire};
 
 const LONGEST_SEGMENT: u16 = (1 << 13) - 1;
 
@@ -94,7 +94,7 @@ impl Writer {
             writer.string(&program.level);
             writer.string(&program.path);
         });
-        if component.kind == Kind::CUSTOM {
+        if component.kind == ComponentKind::CUSTOM {
             self.i64(component.custom_id);
             self.list(&component.static_values, |writer, &(id, value)| {
                 writer.i64(id);

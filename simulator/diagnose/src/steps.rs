@@ -1,6 +1,6 @@
 //! Takes a Symphony through the steps.
 
-use symphony_circuit::{Circuit, Foundry, Kind, Link, Netlist, Problem};
+use symphony_circuit::{Circuit, ComponentKind, Foundry, Link, Netlist, Problem};
 use symphony_machine::Decoder;
 
 use crate::check::{Checker, Progress};
@@ -108,7 +108,7 @@ fn is_late_by_design(checker: &mut Checker<Symphony>, design: &Design, cpu: &Sub
     if !is_late(checker, cpu) {
         return false;
     }
-    let rams = design.ids().filter(|&id| design.component(id).kind == Kind::RAM);
+    let rams = design.ids().filter(|&id| design.component(id).kind == ComponentKind::RAM);
     let edits = rams.map(|ram| Edit::Component(ram, Change::NoPipeline));
     let fast = edits.fold(design.clone(), |design, edit| edit.apply(&design));
     let Some(fast) = fast.subject(checker.task) else { return true };

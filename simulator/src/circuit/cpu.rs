@@ -250,7 +250,7 @@ impl Wired {
     #[inline]
     fn in_order(&self, value: u32) -> u32 {
         let is_little = |ram| self.wiring.ram(ram).little_endian;
-        if self.wiring.anatomy.and_then(|anatomy| anatomy.registers).is_some_and(is_little) {
+        if self.wiring.cpu_parts.and_then(|cpu_parts| cpu_parts.registers).is_some_and(is_little) {
             value.swap_bytes()
         } else {
             value

@@ -7,7 +7,7 @@ mod signals;
 use std::sync::Arc;
 
 use symphony_assembler::Program;
-use symphony_circuit::{Anatomy, Netlist, Op, Ram};
+use symphony_circuit::{CpuParts, Netlist, Op, Ram};
 use symphony_machine::{Config, Decoder, KeyboardMode, Machine, Persistent, ProgramTooLarge};
 
 pub use self::cpu::Trouble;
@@ -25,7 +25,7 @@ pub struct Wiring {
     /// The circuit.
     pub netlist: Arc<Netlist>,
     /// Which of its RAMs is which; `None` if it has none for a program, and so runs without one.
-    pub anatomy: Option<Anatomy>,
+    pub cpu_parts: Option<CpuParts>,
     /// The bytes with which other RAMs than the program's start, each by its index.
     pub contents: Vec<(usize, Arc<[u8]>)>,
     /// The one screen to show, by its index, in place of them all.
@@ -46,9 +46,9 @@ enum Slot {
 
 impl Wiring {
     /// Shows every screen, and starts the other RAMs empty.
-    pub fn new(netlist: Arc<Netlist>, anatomy: Option<Anatomy>) -> Wiring {
+    pub fn new(netlist: Arc<Netlist>, cpu_parts: Option<CpuParts>) -> Wiring {
         let contents = Vec::new();
-        Wiring { netlist, anatomy, contents, screen: None, has_isa: true, is_plain: false }
+        Wiring { netlist, cpu_parts, contents, screen: None, has_isa: true, is_plain: false }
     }
 
     /// The mode that the circuit's keyboard is set to, if it has one.
@@ -76,7 +76,7 @@ impl Wiring {
         doubts.extend(wide.map(|part| {
             format!("only the low 32 bits are shown of what {} sends", netlist.place(part.origin))
         }));
-        let level_input = netlist.level_inputs().first().filter(|_| self.anatomy.is_none());
+        let level_input = netlist.level_inputs().first().filter(|_| self.cpu_parts.is_none());
         doubts.extend(level_input.map(|input| {
             let place = netlist.place(netlist.parts()[input.part].origin);
             format!("{place} is always 0: only switched inputs get values")
@@ -103,16 +103,16 @@ impl Wiring {
     }
 
     fn program_ram(&self) -> Option<usize> {
-        Some(self.anatomy?.program)
+        Some(self.cpu_parts?.program)
     }
 
     fn fetch_port(&self) -> Option<usize> {
-        self.anatomy?.fetch
+        self.cpu_parts?.fetch
     }
 
     /// The RAM that has the registers where the level puts them.
     pub(crate) fn register_file(&self) -> Option<usize> {
-        self.anatomy?.registers.filter(|&ram| {
+        self.cpu_parts?.registers.filter(|&ram| {
             let origin = self.netlist.parts()[self.ram(ram).part].origin;
             self.netlist.component(origin).label.trim().eq_ignore_ascii_case(REGISTER_FILE)
         })
@@ -124,7 +124,7 @@ impl Wiring {
         let fits = |ram| self.ram(ram).size <= Persistent::SIZE as usize;
         // One that has data starts with that in every run.
         let has_data = |ram| self.contents.iter().any(|&(filled, _)| filled == ram);
-        let persistent = self.anatomy.and_then(|anatomy| anatomy.persistent);
+        let persistent = self.cpu_parts.and_then(|cpu_parts| cpu_parts.persistent);
         let persistent = persistent.filter(|&ram| fits(ram) && !is_shown(ram) && !has_data(ram));
         let mut others = 0;
         let slot = |ram| match ram {

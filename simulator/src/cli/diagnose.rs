@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use symphony_assembler::Isa;
 use symphony_assembler::files::{self, Disk, printable_path};
-use symphony_circuit::Place;
+use symphony_circuit::ComponentPlace;
 use symphony_diagnose::{Diagnosis, Finding, Suspect};
 use symphony_simulator::front::{Saved, Tracked, has_extension};
 
@@ -87,7 +87,7 @@ fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
 
 fn to_json(diagnosis: &Diagnosis) -> Value {
     // An id has 64 bits, which is more than a JSON number keeps.
-    let id = |place: &Place| place.id.to_string();
+    let id = |place: &ComponentPlace| place.id.to_string();
     let suspect = |Suspect { place, reason, .. }: &Suspect| {
         json!({
             "id": id(place),

@@ -42,7 +42,7 @@ pub fn power_on(
     engine: Engine,
     hardware: &Hardware,
 ) -> Result<(Session, Diagnostics)> {
-    let needs_none = matches!(hardware, Hardware::Circuit(wiring) if wiring.anatomy.is_none());
+    let needs_none = matches!(hardware, Hardware::Circuit(wiring) if wiring.cpu_parts.is_none());
     ensure!(
         needs_none || !program.bytes.is_empty(),
         "there is nothing to run: the program is empty"

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use symphony_assembler::files::{Files, Memory, printable, printable_path};
 use symphony_assembler::{BuildOptions, DEFAULT_PROGRAM, Isa, Program, analyze};
-use symphony_circuit::{Anatomy, InitialData, Netlist, Place};
+use symphony_circuit::{ComponentPlace, CpuParts, InitialData, Netlist};
 
 use super::contents;
 use super::files::has_extension;
@@ -58,8 +58,8 @@ impl Saved {
         let given = options.ram_files.iter();
         let given = given.map(|(ram, file)| Ok((named_ram(&netlist, ram)?, file.as_path())));
         let given = given.collect::<Result<Vec<_>>>()?;
-        let anatomy = self.anatomy(&netlist, options, &given)?;
-        let (mut wiring, mut warnings) = (Wiring::new(netlist, anatomy), Vec::new());
+        let cpu_parts = self.cpu_parts(&netlist, options, &given)?;
+        let (mut wiring, mut warnings) = (Wiring::new(netlist, cpu_parts), Vec::new());
         wiring.is_plain = options.is_plain;
         if let Some(number) = options.screen {
             let count = wiring.netlist.screens().len();
@@ -72,7 +72,7 @@ impl Saved {
 
         let any_isa = options.isa.or(self.isa.as_deref());
         let mut program =
-            anatomy.map(|_| options.program.unwrap_or(DEFAULT_PROGRAM.as_ref()).into());
+            cpu_parts.map(|_| options.program.unwrap_or(DEFAULT_PROGRAM.as_ref()).into());
         if options.program.is_none()
             && let Some(own) = self.in_place_of_pacman(files, &wiring, any_isa)
         {
@@ -101,23 +101,23 @@ impl Saved {
     }
 
     /// `None` if no RAM can hold a program and none is named. `given` has the RAMs with other files.
-    fn anatomy(
+    fn cpu_parts(
         &self,
         netlist: &Netlist,
         options: WireOptions,
         given: &[(usize, &Path)],
-    ) -> Result<Option<Anatomy>> {
+    ) -> Result<Option<CpuParts>> {
         if let Some(ram) = options.program_ram {
-            return Ok(Some(Anatomy::with_program(netlist, named_ram(netlist, ram)?)));
+            return Ok(Some(CpuParts::with_program(netlist, named_ram(netlist, ram)?)));
         }
-        let unclear = match Anatomy::find(netlist) {
-            Ok(anatomy) => return Ok(Some(anatomy)),
+        let unclear = match CpuParts::find(netlist) {
+            Ok(cpu_parts) => return Ok(Some(cpu_parts)),
             Err(unclear) => unclear,
         };
         let mut left = unclear.candidates.clone();
         left.retain(|ram| given.iter().all(|(other, _)| other != ram));
         match (&left[..], options.program) {
-            (&[ram], _) => Ok(Some(Anatomy::with_program(netlist, ram))),
+            (&[ram], _) => Ok(Some(CpuParts::with_program(netlist, ram))),
             ([], None) => Ok(None),
             ([], Some(_)) if unclear.candidates.is_empty() => bail!(
                 "cannot run `{}`: {unclear}\nTo run the circuit by itself, name no program.",
@@ -134,7 +134,7 @@ impl Saved {
         wiring: &Wiring,
         isa: Option<&Path>,
     ) -> Option<PathBuf> {
-        let ram = &wiring.netlist.rams()[wiring.anatomy?.program];
+        let ram = &wiring.netlist.rams()[wiring.cpu_parts?.program];
         let own = contents::find(files, self, &wiring.netlist, ram)?;
         // With bytes and no ISA, only the level's register file speaks for a Symphony.
         let may_be_symphony =
@@ -163,7 +163,7 @@ impl Saved {
             let file = named.next().map(|&(_, file)| file.to_owned());
             let is_named = file.is_some();
             ensure!(named.next().is_none(), "{place} is given more than one file");
-            if wiring.anatomy.is_some_and(|anatomy| anatomy.program == index) {
+            if wiring.cpu_parts.is_some_and(|cpu_parts| cpu_parts.program == index) {
                 ensure!(!is_named, "{place} takes the program, so give its file as the program");
                 continue;
             }
@@ -189,7 +189,7 @@ impl Saved {
     }
 }
 
-fn ram_place(netlist: &Netlist, ram: usize) -> Place {
+fn ram_place(netlist: &Netlist, ram: usize) -> ComponentPlace {
     netlist.place(netlist.parts()[netlist.rams()[ram].part].origin)
 }
 

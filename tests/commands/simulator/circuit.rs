@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use symphony_circuit::build::Builder;
 use symphony_circuit::example::Save;
-use symphony_circuit::{ChosenProgram, Circuit, Component, InitialData, Kind, Link};
+use symphony_circuit::{ChosenProgram, Circuit, Component, ComponentKind, InitialData, Link};
 
 use crate::Folder;
 
@@ -59,10 +59,10 @@ impl Folder {
     /// given a wire that is on and the count. `a.bin` is its program.
     fn with_counter(more: impl FnOnce(&mut Builder, Wire, Wire)) -> Folder {
         let mut b = Builder::new();
-        let on = b.gate(Kind::ON, 1, &[]);
-        let count = b.add(Component::new(Kind::COUNTER, 8).labelled("n"), &[])[0];
+        let on = b.gate(ComponentKind::ON, 1, &[]);
+        let count = b.add(Component::new(ComponentKind::COUNTER, 8).labelled("n"), &[])[0];
         let byte = rom(&mut b, "Program", 100, InitialData::Assembler, [on, count]);
-        b.gate(Kind::WORD_NOT, 8, &[byte]);
+        b.gate(ComponentKind::WORD_NOT, 8, &[byte]);
         more(&mut b, on, count);
         let folder = Folder::with(&[("a.bin", "ABC")]);
         folder.write_below("c/circuit.data", b.finish().to_bytes());
@@ -73,13 +73,14 @@ impl Folder {
 type Wire = symphony_circuit::build::Signal;
 
 fn rom(b: &mut Builder, label: &str, id: i64, initial_data: InitialData, port: [Wire; 2]) -> Wire {
-    let ram = Component { id, memory_size: 256, initial_data, ..Component::new(Kind::RAM, 8) };
-    b.ram(ram.labelled(label), &[(Component::new(Kind::LOAD_PORT, 8), port.into())])[0]
+    let ram =
+        Component { id, memory_size: 256, initial_data, ..Component::new(ComponentKind::RAM, 8) };
+    b.ram(ram.labelled(label), &[(Component::new(ComponentKind::LOAD_PORT, 8), port.into())])[0]
 }
 
 fn is(b: &mut Builder, count: Wire, value: u64) -> Wire {
     let value = b.constant(8, value);
-    b.gate(Kind::EQUAL, 8, &[count, value])
+    b.gate(ComponentKind::EQUAL, 8, &[count, value])
 }
 
 #[test]
@@ -155,14 +156,18 @@ fn the_spec_isa_beside_a_circuit_is_the_programs_and_a_bin_needs_none() {
 fn a_halt_and_a_short_circuit_name_the_tick_and_the_components() {
     let halting = Folder::with_counter(|b, _, count| {
         let third = is(b, count, 2);
-        b.add(Component { text: "done\x1b".into(), ..Component::new(Kind::HALT, 1) }, &[third]);
+        b.add(
+            Component { text: "done\x1b".into(), ..Component::new(ComponentKind::HALT, 1) },
+            &[third],
+        );
     });
     let said = halting.run("run a.bin --headless --circuit c").success().stderr;
     assert!(said.contains("the Halt at") && said.contains(r#"in tick 2: "done\u{1b}""#), "{said}");
 
     let shorting = Folder::with_counter(|b, on, count| {
         let (sixth, nine) = (is(b, count, 5), b.constant(8, 9));
-        let drivers = [[on, count], [sixth, nine]].map(|pins| b.gate(Kind::SWITCH, 8, &pins));
+        let drivers =
+            [[on, count], [sixth, nine]].map(|pins| b.gate(ComponentKind::SWITCH, 8, &pins));
         b.join(drivers[0], drivers[1]);
     });
     let outcome = shorting.run("run a.bin --headless --circuit c");
@@ -173,7 +178,7 @@ fn a_halt_and_a_short_circuit_name_the_tick_and_the_components() {
 fn other_rams_get_their_own_data_and_an_option_chooses_the_programs() {
     let folder = Folder::with_counter(|b, on, count| {
         let byte = rom(b, "Table", 200, InitialData::File, [on, count]);
-        b.add(Component::new(Kind::SWITCHED_OUTPUT, 8), &[on, byte]);
+        b.add(Component::new(ComponentKind::SWITCHED_OUTPUT, 8), &[on, byte]);
     });
     let run =
         |more: &str| folder.run(&format!("run a.bin --headless --circuit c --cycles 3 {more}"));
@@ -256,13 +261,13 @@ fn a_symphony_with_a_program_of_its_own_runs_that_only_if_pacman_cannot_be_built
 #[test]
 fn a_ram_in_a_custom_component_gets_its_data_in_a_save_and_in_a_download() {
     let mut b = Builder::custom(9);
-    let port = [b.gate(Kind::ON, 1, &[]), b.input("", 8)];
+    let port = [b.gate(ComponentKind::ON, 1, &[]), b.input("", 8)];
     let byte = rom(&mut b, "Table", 200, InitialData::File, port);
     b.output("", 8, byte);
     let table = b.finish();
     let folder = Folder::with_counter(|b, on, count| {
         let byte = b.instance(&table, &[count])[0];
-        b.add(Component::new(Kind::SWITCHED_OUTPUT, 8), &[on, byte]);
+        b.add(Component::new(ComponentKind::SWITCHED_OUTPUT, 8), &[on, byte]);
     });
     for (circuit, main, custom) in [
         ("save", "schematics/architecture/Mine", "schematics/foundry/roms/Table"),
@@ -298,7 +303,10 @@ fn several_screens_are_side_by_side_or_shown_alone() {
         let (mode, pixels) = (b.constant(8, 0), b.constant(8, 2));
         for target in [100, 0] {
             let links = vec![Link { target, ..Link::default() }];
-            b.add(Component { links, ..Component::new(Kind::SCREEN, 8) }, &[on, mode, pixels]);
+            b.add(
+                Component { links, ..Component::new(ComponentKind::SCREEN, 8) },
+                &[on, mode, pixels],
+            );
         }
     });
     let picture = |more: &str| {
@@ -338,7 +346,7 @@ fn the_debugger_steps_a_circuit_both_ways_and_watches_its_components() {
 fn waveforms_have_each_labelled_components_changes() {
     let folder = Folder::with_counter(|b, _, count| {
         let second = is(b, count, 1);
-        b.add(Component::new(Kind::SWITCH, 8).labelled("$end of it"), &[second, count]);
+        b.add(Component::new(ComponentKind::SWITCH, 8).labelled("$end of it"), &[second, count]);
         for (label, value) in [("a b", 2), ("a_b", 3), ("a.b", 4), ("n.2", 5), ("n", 6)] {
             b.constant(8, value);
             b.last().label = label.into();

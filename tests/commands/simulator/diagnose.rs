@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use symphony_circuit::example::Save;
-use symphony_circuit::{Circuit, Component, Kind, Point};
+use symphony_circuit::{Circuit, Component, ComponentKind, Point};
 
 use crate::Folder;
 
@@ -25,7 +25,7 @@ fn save_folder(names: &[&str]) -> Folder {
 /// Gives the adder's id.
 fn narrow_the_adder(folder: &Folder) -> i64 {
     let mut alu = Circuit::from_bytes(&folder.read(ALU)).unwrap();
-    let adder = alu.components.iter_mut().find(|it| it.kind == Kind::ADD).unwrap();
+    let adder = alu.components.iter_mut().find(|it| it.kind == ComponentKind::ADD).unwrap();
     adder.width = Some(16);
     let id = adder.id;
     folder.write(ALU, alu.to_bytes());
@@ -57,7 +57,7 @@ fn pins_that_touch_with_no_wire_are_judged_as_not_connected() {
     let enable = fetch.pin_position(fetch.kind.inputs()[0].offset);
     cpu.wires.retain(|wire| !wire.ends().unwrap().contains(&enable));
     let position = Point::new(enable.x - 1, enable.y);
-    cpu.components.push(Component { id: 9999, position, ..Component::new(Kind::ON, 1) });
+    cpu.components.push(Component { id: 9999, position, ..Component::new(ComponentKind::ON, 1) });
     folder.write(file, cpu.to_bytes());
     folder.run("diagnose .").failure(&["fails the checks", "enable"]);
 }

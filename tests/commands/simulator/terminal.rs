@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use symphony_circuit::{Circuit, Kind};
+use symphony_circuit::{Circuit, ComponentKind};
 
 use crate::Folder;
 
@@ -284,7 +284,7 @@ fn watching_follows_a_circuit_its_components_and_its_isa() {
             .map(|file| format!("save/schematics/{file}"));
     let (whole, right) = (folder.read(&cpu), folder.read(&alu));
     let mut narrow = Circuit::from_bytes(&right).unwrap();
-    narrow.components.iter_mut().find(|it| it.kind == Kind::ADD).unwrap().width = Some(16);
+    narrow.components.iter_mut().find(|it| it.kind == ComponentKind::ADD).unwrap().width = Some(16);
 
     let options = "a.asm --watch --circuit A --save-folder save --hz 10k";
     let mut terminal = Terminal::run(&folder, options);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-use symphony_circuit::{Anatomy, Circuit, Foundry, Netlist, example};
+use symphony_circuit::{Circuit, CpuParts, Foundry, Netlist, example};
 
 use crate::{growth, pipeline, programs};
 
@@ -24,11 +24,11 @@ pub struct Case {
 impl Case {
     fn new(name: &str, (circuit, foundry): &(Circuit, Foundry), program: &[u8]) -> Case {
         let netlist = Netlist::new(circuit, foundry).expect("the circuit can run");
-        let anatomy = Anatomy::find(&netlist).ok();
+        let cpu_parts = CpuParts::find(&netlist).ok();
         Case {
             name: name.to_owned(),
-            fetch_port: anatomy.and_then(|anatomy| anatomy.fetch),
-            program_ram: anatomy.map(|anatomy| anatomy.program),
+            fetch_port: cpu_parts.and_then(|cpu_parts| cpu_parts.fetch),
+            program_ram: cpu_parts.map(|cpu_parts| cpu_parts.program),
             netlist: Arc::new(netlist),
             program: program.to_vec(),
             ticks: TICKS,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cpu_time::ProcessTime;
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::engine::{End, Engine, Runner};
-use symphony_circuit::{Anatomy, Circuit, Foundry, Kind, Netlist, State, Stop};
+use symphony_circuit::{Circuit, ComponentKind, CpuParts, Foundry, Netlist, State, Stop};
 use wait4::Wait4;
 
 use crate::cases;
@@ -27,14 +27,20 @@ pub fn tangle(parts: usize) -> (Circuit, Foundry) {
     let mut b = Builder::custom(1);
     let mut signals = vec![b.input("In", 32)];
     let fed_back = [(); 4].map(|()| b.signal());
-    signals.extend(fed_back.map(|value| b.gate(Kind::DELAY, 32, &[value])));
-    let kinds = [Kind::ADD, Kind::WORD_XOR, Kind::WORD_NAND, Kind::MUX, Kind::SHIFT_RIGHT];
+    signals.extend(fed_back.map(|value| b.gate(ComponentKind::DELAY, 32, &[value])));
+    let kinds = [
+        ComponentKind::ADD,
+        ComponentKind::WORD_XOR,
+        ComponentKind::WORD_NAND,
+        ComponentKind::MUX,
+        ComponentKind::SHIFT_RIGHT,
+    ];
     let mut sum = signals[0];
     while signals.len() < KNOT_PARTS / 2 + 1 {
         let (kind, last) = (random.pick(&kinds), signals[signals.len() - 1]);
         let inputs = [last, random.pick(&signals), random.pick(&signals)];
         let value = b.gate(kind, 32, &inputs[..kind.inputs().len()]);
-        sum = b.gate(Kind::ADD, 32, &[sum, value]);
+        sum = b.gate(ComponentKind::ADD, 32, &[sum, value]);
         signals.push(if random.one_in(2) { value } else { sum });
     }
     fed_back.into_iter().zip(signals.iter().rev()).for_each(|(net, &value)| b.join(net, value));
@@ -51,9 +57,9 @@ pub fn tangle(parts: usize) -> (Circuit, Foundry) {
     let rope = b.finish();
 
     let mut b = Builder::new();
-    let count = b.gate(Kind::COUNTER, 32, &[]);
+    let count = b.gate(ComponentKind::COUNTER, 32, &[]);
     let last = chain(&mut b, &rope, parts / (KNOT_PARTS * ROPE_KNOTS), count);
-    b.gate(Kind::DELAY, 32, &[last]);
+    b.gate(ComponentKind::DELAY, 32, &[last]);
     let mut foundry = Foundry::new();
     foundry.insert("Knot", knot);
     foundry.insert("Rope", rope);
@@ -64,7 +70,7 @@ pub fn report() {
     let start = ProcessTime::now();
     if let Some((circuit, foundry)) = cases::save(cases::MIPS) {
         let netlist = Arc::new(Netlist::new(&circuit, &foundry).expect("the MIPS can run"));
-        let fetch_port = Anatomy::find(&netlist).expect("it has a program").fetch;
+        let fetch_port = CpuParts::find(&netlist).expect("it has a program").fetch;
         run(&netlist, fetch_port);
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         println!("\nFrom the MIPS's files to its tick {TICKS}: {milliseconds:.1} ms");

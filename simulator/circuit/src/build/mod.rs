@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use symphony_circuit::build::Builder;
-//! use symphony_circuit::{Evaluator, Foundry, Kind, Netlist, State};
+//! use symphony_circuit::{Evaluator, Foundry, ComponentKind, Netlist, State};
 //!
 //! let mut builder = Builder::new();
 //! let (six, seven) = (builder.constant(8, 6), builder.constant(8, 7));
-//! let product = builder.gate(Kind::MULTIPLY, 8, &[six, seven]);
+//! let product = builder.gate(ComponentKind::MULTIPLY, 8, &[six, seven]);
 //! builder.output("Product", 8, product);
 //! let netlist = Netlist::new(&builder.finish(), &Foundry::new())?;
 //!
@@ -22,7 +22,7 @@ mod route;
 
 use self::block::Block;
 use crate::sets::Sets;
-use crate::{Circuit, Component, Header, Kind, Point, stack};
+use crate::{Circuit, Component, ComponentKind, Header, Point, stack};
 
 /// A net of the circuit that is being built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,31 +79,37 @@ impl Builder {
     }
 
     /// Adds a component of this kind and width, and gives its first output.
-    pub fn gate(&mut self, kind: Kind, width: u8, inputs: &[Signal]) -> Signal {
+    pub fn gate(&mut self, kind: ComponentKind, width: u8, inputs: &[Signal]) -> Signal {
         self.add(Component::new(kind, width), inputs)[0]
     }
 
     /// Adds a constant.
     pub fn constant(&mut self, width: u8, value: u64) -> Signal {
         let (settings, text) = (vec![value], value.to_string());
-        self.add(Component { settings, text, ..Component::new(Kind::CONSTANT, width) }, &[])[0]
+        self.add(
+            Component { settings, text, ..Component::new(ComponentKind::CONSTANT, width) },
+            &[],
+        )[0]
     }
 
     /// Adds a static indexer that takes `width` bits, from bit `lowest` up.
     pub fn field(&mut self, value: Signal, lowest: i8, width: u8) -> Signal {
         let (settings, text) = (vec![i64::from(lowest).cast_unsigned()], lowest.to_string());
-        self.add(Component { settings, text, ..Component::new(Kind::INDEXER, width) }, &[value])[0]
+        self.add(
+            Component { settings, text, ..Component::new(ComponentKind::INDEXER, width) },
+            &[value],
+        )[0]
     }
 
     /// Adds an input of a custom component, which in a main circuit is a level input.
     pub fn input(&mut self, label: &str, width: u8) -> Signal {
-        let input = Component { settings: vec![2], ..Component::new(Kind::INPUT, width) };
+        let input = Component { settings: vec![2], ..Component::new(ComponentKind::INPUT, width) };
         self.add(input.labelled(label), &[])[0]
     }
 
     /// Adds an output of a custom component, which in a main circuit is a level output.
     pub fn output(&mut self, label: &str, width: u8, value: Signal) {
-        self.add(Component::new(Kind::OUTPUT, width).labelled(label), &[value]);
+        self.add(Component::new(ComponentKind::OUTPUT, width).labelled(label), &[value]);
     }
 
     /// Adds a use of a custom component. Inputs and outputs go by their order in its circuit.
@@ -112,13 +118,13 @@ impl Builder {
         if !self.header.dependencies.contains(&custom_id) {
             self.header.dependencies.push(custom_id);
         }
-        self.begin(Component { custom_id, ..Component::new(Kind::CUSTOM, 1) });
+        self.begin(Component { custom_id, ..Component::new(ComponentKind::CUSTOM, 1) });
         let pins = |kind| {
             let pins = custom.outer_pins().filter(move |&(n, _)| custom.components[n].kind == kind);
             pins.map(|(_, offset)| offset)
         };
         custom.components.iter().for_each(|inner| self.cover(inner.position.cell()));
-        self.wire_up(pins(Kind::INPUT), pins(Kind::OUTPUT), inputs)
+        self.wire_up(pins(ComponentKind::INPUT), pins(ComponentKind::OUTPUT), inputs)
     }
 
     /// Adds a RAM and then its ports, from top to bottom, each with its inputs. Gives the outputs of
@@ -129,7 +135,7 @@ impl Builder {
         let rows: Vec<i16> = (ports.iter().rev())
             .map(|(port, _)| {
                 let row;
-                (row, free) = stack::rows(port.kind == Kind::STORE_PORT, free);
+                (row, free) = stack::rows(port.kind == ComponentKind::STORE_PORT, free);
                 row
             })
             .collect();
@@ -176,10 +182,10 @@ impl Builder {
         let (next, column) = (self.components.len(), self.column);
         // The game's outlines are not known, so these are generous.
         let (x, y) = match component.kind {
-            Kind::RAM => (16, 8),
-            Kind::SCREEN => (26, 20),
-            Kind::KEYBOARD => (6, 3),
-            Kind::INPUT | Kind::OUTPUT | Kind::CONSTANT => (3, 1),
+            ComponentKind::RAM => (16, 8),
+            ComponentKind::SCREEN => (26, 20),
+            ComponentKind::KEYBOARD => (6, 3),
+            ComponentKind::INPUT | ComponentKind::OUTPUT | ComponentKind::CONSTANT => (3, 1),
             _ => (1, 1),
         };
         let outline = [Point::new(-x, -y), Point::new(x, y)];

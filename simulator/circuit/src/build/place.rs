@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::block::Block;
-use crate::{Component, Kind, Point};
+use crate::{Component, ComponentKind, Point};
 
 /// One column of the drawing.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub(super) fn place(blocks: &[Block], components: &[Component], nets: usize) -> 
             crossing.partition(|net| rows.of_nets.contains_key(net));
         column.crossings.extend(straight.into_iter().map(|net| (net, rows.cross(net))));
         for (index, block) in blocks.iter().enumerate().filter(|&(n, _)| numbers[n] == number) {
-            let is_pin = matches!(kind(block), Kind::INPUT | Kind::OUTPUT);
+            let is_pin = matches!(kind(block), ComponentKind::INPUT | ComponentKind::OUTPUT);
             column.blocks.push((index, rows.put(block, is_pin)));
         }
         column.crossings.extend(new.into_iter().map(|net| (net, rows.cross(net))));
@@ -54,23 +54,28 @@ pub(super) fn place(blocks: &[Block], components: &[Component], nets: usize) -> 
     columns
 }
 
-fn column_numbers(blocks: &[Block], kind: impl Fn(&Block) -> Kind, nets: usize) -> Vec<usize> {
+fn column_numbers(
+    blocks: &[Block],
+    kind: impl Fn(&Block) -> ComponentKind,
+    nets: usize,
+) -> Vec<usize> {
     let mut ready = vec![1; nets];
     let mut numbers = Vec::new();
     for block in blocks {
         let earliest = block.inputs.iter().map(|&(_, net)| ready[net]).max();
-        let earliest = earliest.unwrap_or(usize::from(kind(block) != Kind::INPUT));
+        let earliest = earliest.unwrap_or(usize::from(kind(block) != ComponentKind::INPUT));
         let number = block.column.unwrap_or(earliest);
         // A constant can be put wherever it is needed.
         let after = if block.inputs.is_empty() { 0 } else { 1 };
         block.outputs.iter().for_each(|&(_, net)| ready[net] = ready[net].max(number + after));
         numbers.push(number);
     }
-    let inner = blocks.iter().zip(&numbers).filter(|(block, _)| kind(block) != Kind::OUTPUT);
+    let inner =
+        blocks.iter().zip(&numbers).filter(|(block, _)| kind(block) != ComponentKind::OUTPUT);
     let last = inner.map(|(_, number)| number + 1).max().unwrap_or(1);
     let mut first_read = vec![usize::MAX; nets];
     for (block, number) in blocks.iter().zip(&mut numbers) {
-        if kind(block) == Kind::OUTPUT {
+        if kind(block) == ComponentKind::OUTPUT {
             *number = last;
         }
         block.inputs.iter().for_each(|&(_, net)| first_read[net] = first_read[net].min(*number));
@@ -80,7 +85,7 @@ fn column_numbers(blocks: &[Block], kind: impl Fn(&Block) -> Kind, nets: usize) 
         if let Some(needed @ 1..usize::MAX) = needed
             && block.inputs.is_empty()
             && block.column.is_none()
-            && kind(block) != Kind::INPUT
+            && kind(block) != ComponentKind::INPUT
         {
             *number = needed - 1;
         }

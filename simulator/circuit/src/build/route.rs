@@ -7,11 +7,11 @@ use super::place::Column;
 use crate::{Point, Wire};
 
 /// A point whose x may not fit the grid until the drawing is centred.
-type Spot = (i32, i16);
+type WidePoint = (i32, i16);
 
 /// One net's straight stretches: for each end, the other ends.
 #[derive(Clone, Default)]
-struct Stretches(BTreeMap<Spot, Vec<Spot>>);
+struct Segments(BTreeMap<WidePoint, Vec<WidePoint>>);
 
 /// Gives the blocks' positions and the wires, with the drawing's middle near (0, 0).
 pub(super) fn route(
@@ -22,10 +22,10 @@ pub(super) fn route(
     let mut pin_counts = vec![0; colours.len()];
     let pins = blocks.iter().flat_map(|block| block.inputs.iter().chain(&block.outputs));
     pins.for_each(|&(_, net)| pin_counts[net] += 1);
-    let mut nets = vec![Stretches::default(); colours.len()];
+    let mut nets = vec![Segments::default(); colours.len()];
     let mut positions = vec![(0, 0); blocks.len()];
     // Where each net enters the channel that is next.
-    let mut entries: BTreeMap<usize, Vec<Spot>> = BTreeMap::new();
+    let mut entries: BTreeMap<usize, Vec<WidePoint>> = BTreeMap::new();
     let mut x = 0;
     for column in columns.iter().chain([&Column::default()]) {
         let placed = || column.blocks.iter().map(|&(index, row)| (&blocks[index], row));
@@ -68,11 +68,11 @@ pub(super) fn route(
     // By whole cells, so that no two pins of a custom component come to share one.
     let rows = positions.iter().map(|&(_, row)| row);
     let rise = (rows.clone().min().unwrap_or(0) + rows.max().unwrap_or(0)) / 16 * 8;
-    let point = |(across, row): Spot| {
+    let point = |(across, row): WidePoint| {
         Point::new((across - x / 16 * 8).try_into().expect("the circuit fits the grid"), row - rise)
     };
     let wires = nets.iter().zip(colours).flat_map(|(net, &colour)| {
-        let points = move |path: Vec<Spot>| path.into_iter().map(point).collect();
+        let points = move |path: Vec<WidePoint>| path.into_iter().map(point).collect();
         net.paths().map(move |path| Wire { colour, comment: String::new(), points: points(path) })
     });
     (positions.into_iter().map(point).collect(), wires.collect())
@@ -95,8 +95,8 @@ fn tracks(spans: &BTreeMap<usize, (i16, i16)>) -> (BTreeMap<usize, i32>, i32) {
     (spans.into_iter().map(track).collect(), bottoms.len() as i32)
 }
 
-impl Stretches {
-    fn add(&mut self, a: Spot, b: Spot) {
+impl Segments {
+    fn add(&mut self, a: WidePoint, b: WidePoint) {
         if a != b {
             self.0.entry(a).or_default().push(b);
             self.0.entry(b).or_default().push(a);
@@ -104,21 +104,21 @@ impl Stretches {
     }
 
     /// Joins the spots to an upright wire at `x`.
-    fn comb(&mut self, x: i32, mut spots: Vec<Spot>) {
+    fn comb(&mut self, x: i32, mut spots: Vec<WidePoint>) {
         spots.sort_by_key(|&(_, row)| row);
         spots.iter().for_each(|&spot| self.add(spot, (x, spot.1)));
         spots.windows(2).for_each(|pair| self.add((x, pair[0].1), (x, pair[1].1)));
     }
 
     /// The stretches strung together, from each pin or junction to the next.
-    fn paths(&self) -> impl Iterator<Item = Vec<Spot>> {
+    fn paths(&self) -> impl Iterator<Item = Vec<WidePoint>> {
         let ends = self.0.iter().filter(|(_, others)| others.len() != 2);
         let paths =
             ends.flat_map(move |(&end, others)| others.iter().map(move |&to| self.follow(end, to)));
         paths.filter(|path| path.first() < path.last())
     }
 
-    fn follow(&self, mut from: Spot, mut at: Spot) -> Vec<Spot> {
+    fn follow(&self, mut from: WidePoint, mut at: WidePoint) -> Vec<WidePoint> {
         let mut path = vec![from];
         while let [a, b] = self.0[&at][..] {
             let next = if a == from { b } else { a };

@@ -23,7 +23,7 @@ impl Engine {
 
 /// How a runner has done its ticks so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Work {
+pub struct TickCounts {
     /// Ticks of the plain evaluator.
     pub plain: u64,
     /// Ticks of code for the whole circuit.

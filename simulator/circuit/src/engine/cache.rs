@@ -2,27 +2,27 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::backend::{Engine, Work};
+use super::backend::{Engine, TickCounts};
 use super::block::{Exit, Reason};
+use super::context::Context;
 use super::fold::{Purpose, Request, fold};
 use super::interpreter::{self, Interpreter};
 use super::keys::Keys;
-use super::native::{self, Native, Refusal};
+use super::native::{self, BufferError, Native};
 use super::node::Id;
 use super::tick::Tick;
-use super::world::World;
 use crate::{Choice, Netlist};
 
 /// How often the general code has to stand in before a block is made. By then it has taken about
 /// as long as making the block will.
-const PATIENCE: u32 = 4;
-const NATIVE_PATIENCE: u32 = 40;
+const THRESHOLD: u32 = 4;
+const NATIVE_THRESHOLD: u32 = 40;
 /// With fewer ticks left than this, single ticks are folded instead of whole blocks.
 const FEW_TICKS: u64 = 8;
 /// All code is dropped when the interpreter has this many instructions beyond the general code.
 const MOST_INSTRUCTIONS: usize = 2 << 20;
 /// Or when the keys have had this many values.
-const MOST_PLACES: usize = 1 << 18;
+const MOST_ENTRIES: usize = 1 << 18;
 /// The keys are reviewed at this many values, and at each doubling.
 const FIRST_REVIEW: usize = 512;
 /// A key is dropped if there are more values than this for each of the program counter's.
@@ -39,29 +39,29 @@ enum Code {
 struct Slot {
     code: Option<Code>,
     ticks: u8,
-    /// How often it has been made. Each time doubles the patience.
+    /// How often it has been made. Each time doubles the threshold.
     made: u8,
     misses: u32,
 }
 
 impl Slot {
     /// Counts a miss, and tells whether to make the code now.
-    fn is_due(&mut self, patience: u32) -> bool {
+    fn is_due(&mut self, threshold: u32) -> bool {
         self.misses += 1;
-        self.misses >= patience << self.made.min(16)
+        self.misses >= threshold << self.made.min(16)
     }
 }
 
 /// The code for one value of the keys.
 #[derive(Default)]
-struct Place {
+struct Specialized {
     run: Slot,
     step: Slot,
 }
 
 /// Code for any tick.
 #[derive(Default)]
-struct Anywhere {
+struct GeneralCode {
     interpreted: Option<Code>,
     native: Slot,
 }
@@ -75,15 +75,15 @@ pub(super) struct Cache {
     interpreter: Interpreter,
     native: Option<Native>,
     exits: Vec<Exit>,
-    general: Anywhere,
-    waiting: Anywhere,
+    general: GeneralCode,
+    waiting: GeneralCode,
     /// By the hash of the keys.
-    places: FxHashMap<u64, Place>,
-    /// The keys' values at each place, one after the other, if there are several keys.
+    specialized: FxHashMap<u64, Specialized>,
+    /// The keys' values at each entry, one after the other, if there are several keys.
     values: Vec<u64>,
-    /// How often the code has outgrown its room. Each time doubles the patience.
+    /// How often the code has outgrown its room. Each time doubles the threshold.
     overflows: u32,
-    pub work: Work,
+    pub work: TickCounts,
 }
 
 impl Cache {
@@ -95,12 +95,12 @@ impl Cache {
             interpreter: Interpreter::default(),
             native: (engine == Engine::Native).then(|| Native::new(netlist)),
             exits: vec![Exit::default()],
-            general: Anywhere::default(),
-            waiting: Anywhere::default(),
-            places: FxHashMap::default(),
+            general: GeneralCode::default(),
+            waiting: GeneralCode::default(),
+            specialized: FxHashMap::default(),
             values: Vec::new(),
             overflows: 0,
-            work: Work::default(),
+            work: TickCounts::default(),
         }
     }
 
@@ -123,64 +123,64 @@ impl Cache {
         self.native.iter_mut().for_each(Native::clear);
         self.exits.truncate(1);
         (self.general, self.waiting) = Default::default();
-        self.places.clear();
+        self.specialized.clear();
         self.values.clear();
     }
 
     /// Does at least one tick, unless the next is rare or it makes code for it instead.
     #[inline]
-    pub fn advance(&mut self, tick: &Tick, world: &mut World, limit: u64) -> Reason {
-        let (hash, start) = (self.keys.hash(world), world.state.tick);
+    pub fn advance(&mut self, tick: &Tick, context: &mut Context, limit: u64) -> Reason {
+        let (hash, start) = (self.keys.hash(context), context.state.tick);
         let has_keys = !self.keys.list.is_empty();
-        let is_long = limit - start >= FEW_TICKS && world.log.is_none();
-        let Some(place) = self.places.get(&hash) else {
-            self.add_place(hash, world);
-            return self.any_tick(tick, Purpose::General, world);
+        let is_long = limit - start >= FEW_TICKS && context.log.is_none();
+        let Some(entry) = self.specialized.get(&hash) else {
+            self.add_entry(hash, context);
+            return self.any_tick(tick, Purpose::General, context);
         };
-        let (purpose, slot) = match place.run.code {
-            _ if is_long && u64::from(place.run.ticks) <= limit - start => {
-                (Purpose::Run, place.run)
+        let (purpose, slot) = match entry.run.code {
+            _ if is_long && u64::from(entry.run.ticks) <= limit - start => {
+                (Purpose::Run, entry.run)
             }
-            _ if has_keys => (Purpose::Step, place.step),
-            _ => return self.any_tick(tick, Purpose::General, world),
+            _ if has_keys => (Purpose::Step, entry.step),
+            _ => return self.any_tick(tick, Purpose::General, context),
         };
         if let Some(code) = slot.code {
             if purpose == Purpose::Run {
                 self.link(hash, code);
             }
-            let reason = self.run(code, world, limit);
-            self.work.folded += world.state.tick - start;
-            if world.state.tick > start || reason != Reason::Onward {
+            let reason = self.run(code, context, limit);
+            self.work.folded += context.state.tick - start;
+            if context.state.tick > start || reason != Reason::Onward {
                 return reason;
             }
         }
-        // New code is run at once, or else the places inside it would go on to get their own.
-        if self.miss(tick, hash, purpose, world) {
+        // New code is run at once, or else the ticks inside it would go on to get their own.
+        if self.miss(tick, hash, purpose, context) {
             return Reason::Onward;
         }
-        self.any_tick(tick, Purpose::General, world)
+        self.any_tick(tick, Purpose::General, context)
     }
 
     /// Does one tick with code that assumes nothing, unless it is rare.
-    pub fn any_tick(&mut self, tick: &Tick, purpose: Purpose, world: &mut World) -> Reason {
-        let wants_native = self.native.is_some() && world.log.is_none();
+    pub fn any_tick(&mut self, tick: &Tick, purpose: Purpose, context: &mut Context) -> Reason {
+        let wants_native = self.native.is_some() && context.log.is_none();
         let native = &mut self.anywhere(purpose).native;
-        if wants_native && native.code.is_none() && native.is_due(NATIVE_PATIENCE) {
-            let code = self.make(tick, purpose, true, world).map(|(code, _)| code);
+        if wants_native && native.code.is_none() && native.is_due(NATIVE_THRESHOLD) {
+            let code = self.make(tick, purpose, true, context).map(|(code, _)| code);
             self.anywhere(purpose).native.code = code;
         }
-        let Anywhere { interpreted, native } = *self.anywhere(purpose);
+        let GeneralCode { interpreted, native } = *self.anywhere(purpose);
         let code = native.code.filter(|_| wants_native).or(interpreted).unwrap_or_else(|| {
-            let (code, _) = self.make(tick, purpose, false, world).expect("only a host refuses");
+            let (code, _) = self.make(tick, purpose, false, context).expect("only a host refuses");
             *self.anywhere(purpose).interpreted.insert(code)
         });
-        let start = world.state.tick;
-        let reason = self.run(code, world, start + 1);
-        self.work.general += world.state.tick - start;
+        let start = context.state.tick;
+        let reason = self.run(code, context, start + 1);
+        self.work.general += context.state.tick - start;
         reason
     }
 
-    fn anywhere(&mut self, purpose: Purpose) -> &mut Anywhere {
+    fn anywhere(&mut self, purpose: Purpose) -> &mut GeneralCode {
         if purpose == Purpose::Waiting { &mut self.waiting } else { &mut self.general }
     }
 
@@ -192,37 +192,38 @@ impl Cache {
     }
 
     #[inline]
-    fn run(&mut self, code: Code, world: &mut World, limit: u64) -> Reason {
+    fn run(&mut self, code: Code, context: &mut Context, limit: u64) -> Reason {
         let exit = match code {
-            Code::Interpreted(entry) => self.interpreter.run(entry, world, limit),
+            Code::Interpreted(entry) => self.interpreter.run(entry, context, limit),
             Code::Native(entry) => {
-                self.native.as_mut().expect("its code goes with it").run(entry, world, limit)
+                self.native.as_mut().expect("its code goes with it").run(entry, context, limit)
             }
         };
         let exit = &self.exits[exit as usize];
-        world.state.tick -= u64::from(exit.unspent);
+        context.state.tick -= u64::from(exit.unspent);
         for &(word, value) in &exit.words {
-            world.state.words[word as usize] = value;
+            context.state.words[word as usize] = value;
         }
         exit.reason
     }
 
     fn slot(&mut self, hash: u64, purpose: Purpose) -> &mut Slot {
-        let place = self.places.entry(hash).or_default();
-        if purpose == Purpose::Run { &mut place.run } else { &mut place.step }
+        let entry = self.specialized.entry(hash).or_default();
+        if purpose == Purpose::Run { &mut entry.run } else { &mut entry.step }
     }
 
     /// Tells whether it has made the code.
-    fn miss(&mut self, tick: &Tick, hash: u64, purpose: Purpose, world: &World) -> bool {
+    fn miss(&mut self, tick: &Tick, hash: u64, purpose: Purpose, context: &Context) -> bool {
         let is_native = self.native.is_some() && purpose == Purpose::Run;
-        let patience = if is_native { NATIVE_PATIENCE } else { PATIENCE } << self.overflows.min(8);
-        if !self.slot(hash, purpose).is_due(patience) {
+        let threshold =
+            if is_native { NATIVE_THRESHOLD } else { THRESHOLD } << self.overflows.min(8);
+        if !self.slot(hash, purpose).is_due(threshold) {
             return false;
         }
         if self.interpreter.len() > MOST_INSTRUCTIONS + 4 * tick.graph.nodes().len() {
             self.overflows += 1;
             self.clear();
-        } else if let Some((code, ticks)) = self.make(tick, purpose, is_native, world) {
+        } else if let Some((code, ticks)) = self.make(tick, purpose, is_native, context) {
             let slot = self.slot(hash, purpose);
             *slot = Slot { code: Some(code), ticks, made: slot.made.saturating_add(1), misses: 0 };
             return true;
@@ -237,32 +238,32 @@ impl Cache {
         tick: &Tick,
         purpose: Purpose,
         is_native: bool,
-        world: &World,
+        context: &Context,
     ) -> Option<(Code, u8)> {
         let request = Request { tick, keys: &self.keys, purpose, watched: self.watched };
-        let block = fold(&request, world, &mut self.exits);
+        let block = fold(&request, context, &mut self.exits);
         self.work.blocks += 1;
         let code = match self.native.as_mut().filter(|_| is_native) {
-            Some(native) => native.add(world.netlist, &block).map(Code::Native),
-            None => Ok(Code::Interpreted(self.interpreter.add(world.netlist, &block))),
+            Some(native) => native.add(context.netlist, &block).map(Code::Native),
+            None => Ok(Code::Interpreted(self.interpreter.add(context.netlist, &block))),
         };
         match code {
             Ok(code) => return Some((code, block.ticks)),
-            Err(Refusal::Full) => self.overflows += 1,
-            Err(Refusal::Forbidden) => self.native = None,
+            Err(BufferError::Full) => self.overflows += 1,
+            Err(BufferError::Forbidden) => self.native = None,
         }
         self.clear();
         None
     }
 
     #[inline(never)]
-    fn add_place(&mut self, hash: u64, world: &World) {
-        self.places.insert(hash, Place::default());
-        let (keys, count) = (&self.keys.list, self.places.len());
+    fn add_entry(&mut self, hash: u64, context: &Context) {
+        self.specialized.insert(hash, Specialized::default());
+        let (keys, count) = (&self.keys.list, self.specialized.len());
         if keys.len() > 1 {
-            self.values.extend(keys.iter().map(|key| world.read(key.cell)));
+            self.values.extend(keys.iter().map(|key| context.read(key.cell)));
         }
-        if count >= MOST_PLACES {
+        if count >= MOST_ENTRIES {
             if self.work.folded < self.work.general {
                 (self.keys.list, self.keys.address) = (Vec::new(), None);
             }
@@ -272,7 +273,7 @@ impl Cache {
         }
     }
 
-    /// Drops the key that varies most, if the places are many for the addresses that have run.
+    /// Drops the key that varies most, if the entries are many for the addresses that have run.
     fn review_keys(&mut self) {
         let rows = self.values.chunks(self.keys.list.len());
         let pairs =

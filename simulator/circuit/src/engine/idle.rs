@@ -18,14 +18,14 @@ pub(super) fn rams_rest(stores: &[Store]) -> bool {
 
 /// Whether the tick could have had other effects with another time, key or input.
 ///
-/// It follows the bits that the devices can sway. Bits that they cannot are the same whatever the
+/// It follows the bits that the devices can influence. The others are the same whatever the
 /// devices give, so the answer is too.
-pub(super) fn heeds_devices(netlist: &Netlist, evaluator: &Evaluator) -> bool {
-    let mut sway = Sway { evaluator, bits: vec![0; netlist.nets.len()] };
+pub(super) fn depends_on_devices(netlist: &Netlist, evaluator: &Evaluator) -> bool {
+    let mut taint = Taint { evaluator, bits: vec![0; netlist.nets.len()] };
     // For each net, how many of its drivers may drive.
     let mut drivers = vec![0; netlist.nets.len()];
     for part in &netlist.parts {
-        let is_enabled = || sway.value(part, 0) == 1 || sway.input(part, 0) != 0;
+        let is_enabled = || taint.value(part, 0) == 1 || taint.input(part, 0) != 0;
         match part.op {
             Op::Input | Op::Keyboard(_) if is_enabled() => return true,
             Op::Switch | Op::Load(_) | Op::Input if !is_enabled() => continue,
@@ -34,29 +34,29 @@ pub(super) fn heeds_devices(netlist: &Netlist, evaluator: &Evaluator) -> bool {
         }
         let mut place = 0;
         for (number, pin) in part.outputs.iter().enumerate() {
-            sway.bits[pin.net] |= sway.output(part, number, place) & mask(pin.width);
+            taint.bits[pin.net] |= taint.output(part, number, place) & mask(pin.width);
             place += u32::from(pin.width);
             drivers[pin.net] += 1;
-            if drivers[pin.net] > 1 && sway.bits[pin.net] != 0 {
+            if drivers[pin.net] > 1 && taint.bits[pin.net] != 0 {
                 return true;
             }
         }
     }
     netlist.parts.iter().any(|part| match part.op {
-        Op::Delay(_) | Op::Halt => sway.input(part, 0) != 0,
-        Op::Register(_) | Op::Counter(_) | Op::DelayedLoad { .. } => sway.if_enabled(part),
-        Op::Store(_) | Op::Output | Op::Screen(_) => sway.if_enabled(part),
+        Op::Delay(_) | Op::Halt => taint.input(part, 0) != 0,
+        Op::Register(_) | Op::Counter(_) | Op::DelayedLoad { .. } => taint.if_enabled(part),
+        Op::Store(_) | Op::Output | Op::Screen(_) => taint.if_enabled(part),
         _ => false,
     })
 }
 
-struct Sway<'a> {
+struct Taint<'a> {
     evaluator: &'a Evaluator,
-    /// For each net, the bits that the devices can sway.
+    /// For each net, the bits that the devices can influence.
     bits: Vec<u64>,
 }
 
-impl Sway<'_> {
+impl Taint<'_> {
     fn value(&self, part: &Part, input: usize) -> u64 {
         self.evaluator.pin(part.inputs[input])
     }

@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::node::{Access, Cell, Id, Node, Operator, bit_length};
 use super::tick::Tick;
-use super::world::World;
 use crate::{Netlist, Op};
 
 const MOST_KEYS: usize = 24;
@@ -85,8 +85,8 @@ impl Keys {
     }
 
     #[inline]
-    pub fn hash(&self, world: &World) -> u64 {
-        let weighed = self.list.iter().map(|key| world.read(key.cell).wrapping_mul(key.factor));
+    pub fn hash(&self, context: &Context) -> u64 {
+        let weighed = self.list.iter().map(|key| context.read(key.cell).wrapping_mul(key.factor));
         weighed.fold(0, u64::wrapping_add)
     }
 }
@@ -152,7 +152,7 @@ fn decoded(tick: &Tick) -> Vec<Id> {
         let source = match graph.node(id) {
             Node::Constant(_) => Id::ZERO,
             Node::Word(_) => id,
-            Node::Load { .. } | Node::Sense { .. } => SEVERAL,
+            Node::Load { .. } | Node::DeviceRead { .. } => SEVERAL,
             node => node.operands().map(|it| sources[it.index()]).into_iter().fold(Id::ZERO, merge),
         };
         sources.push(source);
@@ -174,7 +174,7 @@ fn follow_only(netlist: &Netlist, tick: &Tick, allowed: &[bool]) -> Vec<bool> {
         let is_fine = |id: &Id| follows[id.index()] || graph.as_constant(*id).is_some();
         follows[id.index()] = match graph.node(id) {
             _ if cell(netlist, tick, id).is_some() => allowed[id.index()],
-            Node::Constant(_) | Node::Load { .. } | Node::Sense { .. } => false,
+            Node::Constant(_) | Node::Load { .. } | Node::DeviceRead { .. } => false,
             node => node.operands().iter().all(is_fine),
         };
     }
@@ -203,7 +203,7 @@ fn data(tick: &Tick, counters: &[Id], is_code: &[bool]) -> Vec<bool> {
     let is_wide = |id: Id| bit_length(graph.ones(id)) > NARROW_BITS && !counters.contains(&id);
     let is_source = |&id: &Id| match graph.node(id) {
         Node::Load { .. } => !is_code[id.index()],
-        Node::Sense { .. } => true,
+        Node::DeviceRead { .. } => true,
         Node::Binary { operator, .. } => {
             !matches!(operator, Operator::And | Operator::Or | Operator::Xor)
         }
@@ -212,7 +212,7 @@ fn data(tick: &Tick, counters: &[Id], is_code: &[bool]) -> Vec<bool> {
     let sources = graph.ids().filter(|&id| is_wide(id)).filter(is_source).collect();
     spread(&users(tick), sources, |used, user| match graph.node(user) {
         Node::Word(_) => is_wide(user),
-        Node::Load { .. } | Node::Sense { .. } => false,
+        Node::Load { .. } | Node::DeviceRead { .. } => false,
         Node::Select { yes, no, .. } => used == yes || used == no,
         Node::Binary { operator, .. } => {
             !matches!(operator, Operator::Equal | Operator::Less | Operator::LessSigned)

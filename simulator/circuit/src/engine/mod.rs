@@ -9,6 +9,7 @@ mod arithmetic;
 mod backend;
 mod block;
 mod cache;
+mod context;
 mod fold;
 mod graph;
 mod idle;
@@ -20,18 +21,17 @@ mod need;
 mod node;
 mod probe;
 mod tick;
-mod world;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub use self::backend::{Engine, Work};
+pub use self::backend::{Engine, TickCounts};
 use self::block::Reason;
 use self::cache::Cache;
+use self::context::Context;
 use self::fold::Purpose;
-use self::probe::Probe;
+use self::probe::FetchProbe;
 use self::tick::Tick;
-use self::world::World;
 use crate::{Devices, Evaluator, Netlist, State, Stop, Store};
 
 /// The ticks that the plain evaluator does first. They take about as long as compiling would.
@@ -70,7 +70,7 @@ pub struct Runner {
 
 struct Lowered {
     tick: Tick,
-    probe: Option<Probe>,
+    probe: Option<FetchProbe>,
 }
 
 impl Runner {
@@ -106,9 +106,9 @@ impl Runner {
     }
 
     /// How it has done its ticks so far.
-    pub fn work(&self) -> Work {
-        let fast = self.cache.as_ref().map_or(Work::default(), |cache| cache.work);
-        Work { plain: self.plain_ticks, ..fast }
+    pub fn work(&self) -> TickCounts {
+        let fast = self.cache.as_ref().map_or(TickCounts::default(), |cache| cache.work);
+        TickCounts { plain: self.plain_ticks, ..fast }
     }
 
     /// Whether a tick that leaves the fetch address as it was ends a run. At first it does not.
@@ -166,7 +166,7 @@ impl Runner {
     fn lowered(&self) -> &Lowered {
         self.lowered.get_or_init(|| {
             let tick = Tick::new(&self.netlist, self.fetch_port);
-            let probe = tick.fetch.and_then(|(address, _)| Probe::new(&tick, address));
+            let probe = tick.fetch.and_then(|(address, _)| FetchProbe::new(&tick, address));
             Lowered { tick, probe }
         })
     }
@@ -191,10 +191,10 @@ impl Runner {
                     let watched = tick.fetch.filter(|_| self.ends_at_self_jumps);
                     cache.prepare(watched.map(|(address, _)| address), &state.reported);
                     let (netlist, log) = (&*self.netlist, log.as_deref_mut());
-                    let world = &mut World { netlist, state, rams, devices, log };
+                    let context = &mut Context { netlist, state, rams, devices, log };
                     match is_waiting {
-                        true => cache.any_tick(tick, Purpose::Waiting, world),
-                        false => cache.advance(tick, world, limit),
+                        true => cache.any_tick(tick, Purpose::Waiting, context),
+                        false => cache.advance(tick, context, limit),
                     }
                 }
                 _ => Reason::Rare,
@@ -243,7 +243,7 @@ impl Runner {
             return Err(End::Stop(stop));
         }
         let rested = self.earlier_words == state.words && idle::rams_rest(self.evaluator.stores());
-        if rested && !idle::heeds_devices(&self.netlist, &self.evaluator) {
+        if rested && !idle::depends_on_devices(&self.netlist, &self.evaluator) {
             Err(End::Idle)
         } else if before.is_some_and(|before| before == self.fetch_address(state, rams)) {
             Err(End::SelfJump)

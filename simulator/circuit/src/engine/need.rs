@@ -15,7 +15,7 @@ pub(super) fn gate(tick: &mut Tick) {
         follows[doubt.result.index()] = true;
     }
     for (index, node) in graph.nodes().iter().enumerate() {
-        follows[index] |= matches!(node, Node::Sense { .. })
+        follows[index] |= matches!(node, Node::DeviceRead { .. })
             || node.operands().iter().any(|operand| follows[operand.index()]);
     }
 
@@ -24,16 +24,17 @@ pub(super) fn gate(tick: &mut Tick) {
     needs.add(tick.rare, Id::ONE, Id::ONE);
     let updates = tick.updates.iter().map(|update| (update.enable, [update.value, Id::ZERO]));
     let stores = tick.stores.iter().map(|store| (store.enable, [store.address, store.value]));
-    let acts = tick.acts.iter().map(|action| (action.enable, [action.a, action.b]));
-    for (enable, values) in updates.chain(stores).chain(acts) {
+    let device_writes =
+        tick.device_writes.iter().map(|action| (action.enable, [action.a, action.b]));
+    for (enable, values) in updates.chain(stores).chain(device_writes) {
         needs.add(enable, Id::ONE, Id::ONE);
         values.into_iter().for_each(|value| needs.add(value, Id::ONE, enable));
     }
     for id in ids.rev() {
         let when = needs.when[id.index()];
         match needs.graph.node(id) {
-            Node::Sense { sense, tick, .. } => {
-                needs.graph.replace(id, Node::Sense { sense, tick, enable: when });
+            Node::DeviceRead { device_read, tick, .. } => {
+                needs.graph.replace(id, Node::DeviceRead { device_read, tick, enable: when });
             }
             _ if when == Id::ZERO => {}
             Node::Select { condition, yes, no } if !needs.follows[condition.index()] => {

@@ -2,7 +2,7 @@
 
 use super::block::Block;
 
-use super::world::World;
+use super::context::Context;
 use crate::Netlist;
 
 pub(super) fn is_allowed() -> bool {
@@ -10,7 +10,7 @@ pub(super) fn is_allowed() -> bool {
 }
 
 #[allow(dead_code, reason = "the real back end gives both")]
-pub(super) enum Refusal {
+pub(super) enum BufferError {
     Full,
     Forbidden,
 }
@@ -25,15 +25,15 @@ impl Native {
         Native
     }
 
-    pub fn add(&mut self, _: &Netlist, _: &Block) -> Result<Entry, Refusal> {
-        Err(Refusal::Forbidden)
+    pub fn add(&mut self, _: &Netlist, _: &Block) -> Result<Entry, BufferError> {
+        Err(BufferError::Forbidden)
     }
 
     pub fn link(&mut self, _: u64, entry: Entry) {
         match entry {}
     }
 
-    pub fn run(&mut self, entry: Entry, _: &mut World, _: u64) -> u32 {
+    pub fn run(&mut self, entry: Entry, _: &mut Context, _: u64) -> u32 {
         match entry {}
     }
 

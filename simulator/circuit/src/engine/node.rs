@@ -99,7 +99,7 @@ pub(super) enum Cell {
 
 /// A look at the devices, which changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sense {
+pub(super) enum DeviceRead {
     Time,
     /// The waiting event with bit [`KEY_WAITING`] set, or 0.
     Key {
@@ -112,15 +112,15 @@ pub(super) enum Sense {
 
 pub(super) const KEY_WAITING: u8 = 16;
 
-impl Sense {
-    pub fn key(mode: KeyboardMode) -> Sense {
-        Sense::Key { positional: mode == KeyboardMode::Positional }
+impl DeviceRead {
+    pub fn key(mode: KeyboardMode) -> DeviceRead {
+        DeviceRead::Key { positional: mode == KeyboardMode::Positional }
     }
 }
 
 /// Something done to the devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Act {
+pub(super) enum DeviceWrite {
     TakeKey,
     TakeInput,
     /// Sends `a`.
@@ -160,8 +160,8 @@ pub(super) enum Node {
         address: Id,
     },
     /// Gives 0 unless enabled. `tick` counts from the start of the block.
-    Sense {
-        sense: Sense,
+    DeviceRead {
+        device_read: DeviceRead,
         tick: u8,
         enable: Id,
     },
@@ -178,8 +178,8 @@ pub(super) enum Node {
         address: Id,
         value: Id,
     },
-    Act {
-        act: Act,
+    DeviceWrite {
+        device_write: DeviceWrite,
         tick: u8,
         enable: Id,
         a: Id,
@@ -214,14 +214,14 @@ impl Node {
             Node::Field { of: only, .. }
             | Node::Opaque(only)
             | Node::Load { address: only, .. }
-            | Node::Sense { enable: only, .. }
+            | Node::DeviceRead { enable: only, .. }
             | Node::SetWord { value: only, .. }
             | Node::Leave { condition: only, .. }
             | Node::Chain { hash: only, .. } => [only, NONE, NONE],
             Node::Binary { a, b, .. } => [a, b, NONE],
             Node::Select { condition, yes, no } => [condition, yes, no],
             Node::Store { enable, address, value, .. } => [enable, address, value],
-            Node::Act { enable, a, b, .. } => [enable, a, b],
+            Node::DeviceWrite { enable, a, b, .. } => [enable, a, b],
         }
     }
 
@@ -230,7 +230,7 @@ impl Node {
             self,
             Node::SetWord { .. }
                 | Node::Store { .. }
-                | Node::Act { .. }
+                | Node::DeviceWrite { .. }
                 | Node::Leave { .. }
                 | Node::Expect { .. }
                 | Node::Chain { .. }

@@ -7,41 +7,41 @@ use crate::{Netlist, State};
 /// The most nodes that are worked out without allocating.
 const FEW: usize = 16;
 
-pub(super) enum Probe {
+pub(super) enum FetchProbe {
     /// Bits of a register, as in most CPUs.
     Word { word: u32, rotation: u8, mask: u64 },
     /// The nodes that make the address, which is the last, and where each one's operands are.
     Nodes(Vec<(Node, [usize; 3])>),
 }
 
-impl Probe {
+impl FetchProbe {
     /// Gives `None` if the address depends on more than the state and the RAMs as they are.
-    pub fn new(tick: &Tick, address: Id) -> Option<Probe> {
+    pub fn new(tick: &Tick, address: Id) -> Option<FetchProbe> {
         let graph = &tick.graph;
         let (of, rotation, mask) = match graph.node(address) {
             Node::Field { of, rotation, mask } => (of, rotation, mask),
             _ => (address, 0, u64::MAX),
         };
         if let Node::Word(word) = graph.node(of) {
-            return Some(Probe::Word { word, rotation, mask });
+            return Some(FetchProbe::Word { word, rotation, mask });
         }
         let inside = graph.cone([address]);
         let ids: Vec<Id> = graph.ids().filter(|id| inside[id.index()]).collect();
         let place = |operand: Id| ids.partition_point(|&id| id < operand);
         let step = |&id: &Id| match graph.node(id) {
-            Node::Sense { .. } | Node::Opaque(_) => None,
+            Node::DeviceRead { .. } | Node::Opaque(_) => None,
             node => Some((node, node.operands().map(place))),
         };
-        ids.iter().map(step).collect::<Option<_>>().map(Probe::Nodes)
+        ids.iter().map(step).collect::<Option<_>>().map(FetchProbe::Nodes)
     }
 
     #[inline]
     pub fn read(&self, netlist: &Netlist, state: &State, rams: &[impl AsRef<[u8]>]) -> u64 {
         let nodes = match *self {
-            Probe::Word { word, rotation, mask } => {
+            FetchProbe::Word { word, rotation, mask } => {
                 return state.words[word as usize].rotate_left(rotation.into()) & mask;
             }
-            Probe::Nodes(ref nodes) => nodes,
+            FetchProbe::Nodes(ref nodes) => nodes,
         };
         let (mut few, mut many) = ([0; FEW], Vec::new());
         let values = few.get_mut(..nodes.len()).unwrap_or_else(|| {

@@ -3,7 +3,7 @@
 use super::adders::Adders;
 use super::arithmetic::{add, binary, fits, unary};
 use super::graph::Graph;
-use super::node::{Access, Act, Id, KEY_WAITING, Node, Operator, Sense};
+use super::node::{Access, DeviceRead, DeviceWrite, Id, KEY_WAITING, Node, Operator};
 use crate::{Choice, Netlist, Op, Part, Pin, mask};
 
 /// A load is worked out from at most this many stores of the same tick.
@@ -15,7 +15,7 @@ pub(super) struct Tick {
     pub rare: Id,
     pub updates: Vec<Update>,
     pub stores: Vec<Write>,
-    pub acts: Vec<Action>,
+    pub device_writes: Vec<Action>,
     pub doubts: Vec<Doubt>,
     /// The [`Node::Load`] of each load port.
     pub loads: Vec<Id>,
@@ -44,7 +44,7 @@ pub(super) struct Write {
 
 #[derive(Clone, Copy)]
 pub(super) struct Action {
-    pub act: Act,
+    pub device_write: DeviceWrite,
     pub enable: Id,
     pub a: Id,
     pub b: Id,
@@ -65,7 +65,7 @@ impl Tick {
             rare: Id::ZERO,
             updates: Vec::new(),
             stores: Vec::new(),
-            acts: Vec::new(),
+            device_writes: Vec::new(),
             doubts: Vec::new(),
             loads: Vec::new(),
             fetch: None,
@@ -78,7 +78,7 @@ impl Tick {
             memories: Vec::new(),
             stores: vec![Vec::new(); netlist.rams.len()],
             storing: vec![Id::ZERO; netlist.rams.len()],
-            senses: Vec::new(),
+            device_reads: Vec::new(),
             takes: [Id::ZERO; 2],
             adders: Adders::default(),
         };
@@ -108,7 +108,7 @@ struct Lowering<'a> {
     /// For each RAM, the stores so far, and whether any of them is enabled.
     stores: Vec<Vec<Write>>,
     storing: Vec<Id>,
-    senses: Vec<(Sense, Id)>,
+    device_reads: Vec<(DeviceRead, Id)>,
     /// Whether a key is taken, and an input.
     takes: [Id; 2],
     adders: Adders,
@@ -151,13 +151,16 @@ impl<'a> Lowering<'a> {
         self.tick.graph.push(Node::Word(word), mask(width))
     }
 
-    fn sense(&mut self, sense: Sense, width: u8) -> Id {
-        if let Some(&(_, id)) = self.senses.iter().find(|(known, _)| *known == sense) {
+    fn device_read(&mut self, device_read: DeviceRead, width: u8) -> Id {
+        if let Some(&(_, id)) = self.device_reads.iter().find(|(known, _)| *known == device_read) {
             return id;
         }
-        let id = self.tick.graph.push(Node::Sense { sense, tick: 0, enable: Id::ONE }, mask(width));
-        if !matches!(sense, Sense::LevelInput(_)) {
-            self.senses.push((sense, id));
+        let id = self
+            .tick
+            .graph
+            .push(Node::DeviceRead { device_read, tick: 0, enable: Id::ONE }, mask(width));
+        if !matches!(device_read, DeviceRead::LevelInput(_)) {
+            self.device_reads.push((device_read, id));
         }
         id
     }
@@ -197,7 +200,7 @@ impl<'a> Lowering<'a> {
                 }
                 whole
             }
-            Op::Time => self.sense(Sense::Time, 64),
+            Op::Time => self.device_read(DeviceRead::Time, 64),
             _ => return self.other(index, part, [a, b, c]),
         };
         let result = match part.op.choice(width) {
@@ -254,7 +257,10 @@ impl<'a> Lowering<'a> {
                 self.storing[ram] = self.tick.graph.or(self.storing[ram], a);
             }
             Op::Input => {
-                let (there, value) = (self.sense(Sense::HasInput, 1), self.sense(Sense::Input, 64));
+                let (there, value) = (
+                    self.device_read(DeviceRead::HasInput, 1),
+                    self.device_read(DeviceRead::Input, 64),
+                );
                 let missing = self.tick.graph.not(there);
                 let missed = self.tick.graph.select(a, missing, Id::ZERO);
                 self.rare_if(missed);
@@ -262,7 +268,7 @@ impl<'a> Lowering<'a> {
                 self.drive_if(a, part.outputs[0], value);
             }
             Op::Keyboard(mode) => {
-                let event = self.sense(Sense::key(mode), KEY_WAITING + 1);
+                let event = self.device_read(DeviceRead::key(mode), KEY_WAITING + 1);
                 let graph = &mut self.tick.graph;
                 let read = graph.select(a, event, Id::ZERO);
                 let taken = graph.bits(read, KEY_WAITING.into(), 1);
@@ -273,15 +279,25 @@ impl<'a> Lowering<'a> {
             }
             Op::LevelInput(first) => {
                 for (number, pin) in (first..).zip(outputs) {
-                    let value = self.sense(Sense::LevelInput(number), 64);
+                    let value = self.device_read(DeviceRead::LevelInput(number), 64);
                     self.drive(pin, value);
                 }
             }
             Op::Output => {
-                self.tick.acts.push(Action { act: Act::Output, enable: a, a: b, b: Id::ZERO });
+                self.tick.device_writes.push(Action {
+                    device_write: DeviceWrite::Output,
+                    enable: a,
+                    a: b,
+                    b: Id::ZERO,
+                });
             }
             Op::Screen(screen) => {
-                self.tick.acts.push(Action { act: Act::Screen(screen), enable: a, a: b, b: c });
+                self.tick.device_writes.push(Action {
+                    device_write: DeviceWrite::Screen(screen),
+                    enable: a,
+                    a: b,
+                    b: c,
+                });
             }
             Op::Halt => self.rare_if(a),
             Op::Inert => {}
@@ -366,9 +382,14 @@ impl<'a> Lowering<'a> {
             let value = graph.cut(value, part.width);
             self.tick.updates.push(Update { word, current, enable, value });
         }
-        let takes = [Act::TakeKey, Act::TakeInput].into_iter().zip(self.takes);
-        let takes = takes.map(|(act, enable)| Action { act, enable, a: Id::ZERO, b: Id::ZERO });
-        self.tick.acts.splice(..0, takes);
+        let takes = [DeviceWrite::TakeKey, DeviceWrite::TakeInput].into_iter().zip(self.takes);
+        let takes = takes.map(|(device_write, enable)| Action {
+            device_write,
+            enable,
+            a: Id::ZERO,
+            b: Id::ZERO,
+        });
+        self.tick.device_writes.splice(..0, takes);
         self.tick
     }
 }

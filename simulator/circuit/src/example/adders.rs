@@ -1,12 +1,12 @@
 //! Ripple-carry adders made of NAND gates alone.
 
-use super::customs::{Workshop, pins};
+use super::customs::{Customs, pins};
 use crate::build::{Builder, Signal};
-use crate::{Circuit, Component, Kind};
+use crate::{Circuit, Component, ComponentKind};
 
 /// Adders of 32 bits, with the inputs A, B and carry: one that gives only the sum, so that it has
 /// no spare gate, and one that gives the carry too.
-pub fn adders(shop: &mut Workshop) -> [Circuit; 2] {
+pub fn adders(shop: &mut Customs) -> [Circuit; 2] {
     let full = bit(shop, "Full adder", true);
     let top = bit(shop, "Top bit", false);
     let byte = ripple::<8>(shop, "Byte adder", 8, &full, &full);
@@ -23,19 +23,20 @@ fn inputs(b: &mut Builder, width: u8) -> [Signal; 3] {
 
 /// Gives the XOR of the two, and their NAND.
 pub fn xor(b: &mut Builder, x: Signal, y: Signal) -> (Signal, Signal) {
-    let not_both = b.gate(Kind::NAND, 1, &[x, y]);
-    let halves = [[x, not_both], [not_both, y]].map(|inputs| b.gate(Kind::NAND, 1, &inputs));
-    (b.gate(Kind::NAND, 1, &halves), not_both)
+    let not_both = b.gate(ComponentKind::NAND, 1, &[x, y]);
+    let halves =
+        [[x, not_both], [not_both, y]].map(|inputs| b.gate(ComponentKind::NAND, 1, &inputs));
+    (b.gate(ComponentKind::NAND, 1, &halves), not_both)
 }
 
-fn bit(shop: &mut Workshop, name: &'static str, has_carry: bool) -> Circuit {
+fn bit(shop: &mut Customs, name: &'static str, has_carry: bool) -> Circuit {
     shop.custom(name, |b| {
         let [x, y, carry] = inputs(b, 1);
         let (either, not_both) = xor(b, x, y);
         let (sum, not_passed) = xor(b, either, carry);
         b.output("Sum", 1, sum);
         if has_carry {
-            let carry = b.gate(Kind::NAND, 1, &[not_both, not_passed]);
+            let carry = b.gate(ComponentKind::NAND, 1, &[not_both, not_passed]);
             b.output("Carry out", 1, carry);
         }
     })
@@ -43,16 +44,16 @@ fn bit(shop: &mut Workshop, name: &'static str, has_carry: bool) -> Circuit {
 
 /// `N` narrower adders in a row: 8 bits, or 4 bytes. It gives a carry if the `top` one does.
 fn ripple<const N: usize>(
-    shop: &mut Workshop,
+    shop: &mut Customs,
     name: &'static str,
     width: u8,
     low: &Circuit,
     top: &Circuit,
 ) -> Circuit {
     let (splitter, maker) = if N == 8 {
-        (Kind::BIT_SPLITTER_8, Kind::BIT_MAKER_8)
+        (ComponentKind::BIT_SPLITTER_8, ComponentKind::BIT_MAKER_8)
     } else {
-        (Kind::SPLITTER_4, Kind::MAKER_4)
+        (ComponentKind::SPLITTER_4, ComponentKind::MAKER_4)
     };
     shop.custom(name, |b| {
         let [x, y, carry] = inputs(b, width);

@@ -1,9 +1,9 @@
 //! The memories and devices that the game's levels hand out.
 
 use super::customs::pins;
-use crate::anatomy::{INSTRUCTION, MAIN_MEMORY, PERSISTENT, REGISTER_FILE, Stock};
 use crate::build::{Builder, Signal};
-use crate::{Component, InitialData, Kind, Link};
+use crate::cpu_parts::{INSTRUCTION, LevelComponent, MAIN_MEMORY, PERSISTENT, REGISTER_FILE};
+use crate::{Component, ComponentKind, InitialData, Link};
 
 const MEMORY_BYTES: i64 = 1 << 24;
 /// What the program editor calls the words of the register file.
@@ -12,20 +12,20 @@ const REGISTERS: [&str; 16] = [
     "flags",
 ];
 
-fn stock(kind: Kind, width: u8, stock: Stock) -> Component {
+fn stock(kind: ComponentKind, width: u8, stock: LevelComponent) -> Component {
     Component { id: stock.id, ..Component::new(kind, width).labelled(stock.label) }
 }
 
-fn ram(name: Stock, memory_size: i64, initial_data: InitialData) -> Component {
-    Component { memory_size, initial_data, ..stock(Kind::RAM, 8, name) }
+fn ram(name: LevelComponent, memory_size: i64, initial_data: InitialData) -> Component {
+    Component { memory_size, initial_data, ..stock(ComponentKind::RAM, 8, name) }
 }
 
 fn load(label: &str, width: u8, enable: Signal, address: Signal) -> (Component, Vec<Signal>) {
-    (Component::new(Kind::LOAD_PORT, width).labelled(label), vec![enable, address])
+    (Component::new(ComponentKind::LOAD_PORT, width).labelled(label), vec![enable, address])
 }
 
 fn store(label: &str, width: u8, inputs: [Signal; 3]) -> (Component, Vec<Signal>) {
-    (Component::new(Kind::STORE_PORT, width).labelled(label), inputs.into())
+    (Component::new(ComponentKind::STORE_PORT, width).labelled(label), inputs.into())
 }
 
 /// Both memories, with one enable for each op of the memory class. Gives the instruction, then what
@@ -49,7 +49,7 @@ pub fn memories(
     let mut outputs = b.ram(
         Component { links: (0..).zip(REGISTERS).map(link).collect(), ..main },
         &[
-            (stock(Kind::LOAD_PORT, 32, INSTRUCTION), vec![on, pc]),
+            (stock(ComponentKind::LOAD_PORT, 32, INSTRUCTION), vec![on, pc]),
             load("load_8", 8, ops[0], address),
             load("load_16", 16, ops[1], address),
             load("load_32", 32, ops[2], address),
@@ -83,11 +83,12 @@ pub fn register_file(
 /// The devices, with one enable for each op of their class. Gives the input, the key's code,
 /// whether it went down, and the time.
 pub fn devices(b: &mut Builder, ops: [Signal; 8], a: Signal, operand: Signal) -> [Signal; 4] {
-    let input = b.add(Component::new(Kind::SWITCHED_INPUT, 32).labelled("in"), &[ops[1]])[0];
-    b.add(Component::new(Kind::SWITCHED_OUTPUT, 32).labelled("out"), &[ops[2], operand]);
-    let [_, down, key] = pins(b.add(Component::new(Kind::KEYBOARD, 8), &[ops[3]]));
-    let time = b.gate(Kind::TIME, 64, &[]);
+    let input =
+        b.add(Component::new(ComponentKind::SWITCHED_INPUT, 32).labelled("in"), &[ops[1]])[0];
+    b.add(Component::new(ComponentKind::SWITCHED_OUTPUT, 32).labelled("out"), &[ops[2], operand]);
+    let [_, down, key] = pins(b.add(Component::new(ComponentKind::KEYBOARD, 8), &[ops[3]]));
+    let time = b.gate(ComponentKind::TIME, 64, &[]);
     let links = vec![Link { target: MAIN_MEMORY.id, ..Link::default() }];
-    b.add(Component { links, ..Component::new(Kind::SCREEN, 8) }, &[ops[4], a, operand]);
+    b.add(Component { links, ..Component::new(ComponentKind::SCREEN, 8) }, &[ops[4], a, operand]);
     [input, key, down, time]
 }

@@ -4,12 +4,12 @@ use crate::Circuit;
 use crate::build::Builder;
 
 /// Collects a CPU's custom components.
-pub(super) struct Workshop {
+pub(super) struct Customs {
     pub first_id: i64,
     pub files: Vec<(&'static str, Vec<u8>)>,
 }
 
-impl Workshop {
+impl Customs {
     pub fn custom(&mut self, name: &'static str, build: impl FnOnce(&mut Builder)) -> Circuit {
         let id = self.first_id + self.files.len() as i64;
         let mut builder = Builder::custom(id);

@@ -2,11 +2,11 @@
 
 use super::adders::{adders, xor};
 use super::board;
-use super::customs::{Workshop, pins};
+use super::customs::{Customs, pins};
 use crate::build::{Builder, Signal};
-use crate::{Circuit, Component, Kind};
+use crate::{Circuit, Component, ComponentKind};
 
-pub fn cpu(shop: &mut Workshop) -> Circuit {
+pub fn cpu(shop: &mut Customs) -> Circuit {
     let [adder, carrying_adder] = adders(shop);
     let (fields, control, alu) = (fields(shop), control(shop), alu(shop, &adder, &carrying_adder));
     let (sequencer, results) = (sequencer(shop, &adder), results(shop));
@@ -15,8 +15,8 @@ pub fn cpu(shop: &mut Workshop) -> Circuit {
     let [next, a, operand, result] = [(); 4].map(|()| b.signal());
     let memory_ops = [(); 8].map(|()| b.signal());
     b.column(Some(0));
-    let on = b.gate(Kind::ON, 1, &[]);
-    let pc = b.add(Component::new(Kind::DELAY, 32).labelled("PC"), &[next])[0];
+    let on = b.gate(ComponentKind::ON, 1, &[]);
+    let pc = b.add(Component::new(ComponentKind::DELAY, 32).labelled("PC"), &[next])[0];
     b.column(Some(1));
     let [instruction, loaded, loads @ ..] = board::memories(&mut b, on, pc, memory_ops, operand, a);
     loads.into_iter().for_each(|load| b.join(loaded, load));
@@ -29,13 +29,13 @@ pub fn cpu(shop: &mut Workshop) -> Circuit {
     lines[3..11].iter().zip(memory_ops).for_each(|(&line, op)| b.join(op, line));
     let mut device_ops = [(); 8].map(|()| b.signal());
     device_ops[1..6].copy_from_slice(&lines[11..]);
-    let on = b.gate(Kind::ON, 1, &[]);
+    let on = b.gate(ComponentKind::ON, 1, &[]);
     b.column(Some(4));
     let [register_a, register_b] =
         board::register_file(&mut b, on, [a_address, b_address], [writes, d, result]);
     b.join(a, register_a);
     b.column(Some(5));
-    let chosen = b.gate(Kind::MUX, 32, &[is_immediate, register_b, immediate]);
+    let chosen = b.gate(ComponentKind::MUX, 32, &[is_immediate, register_b, immediate]);
     b.last().label = "Operand B".to_owned();
     b.join(operand, chosen);
 
@@ -54,19 +54,20 @@ pub fn cpu(shop: &mut Workshop) -> Circuit {
 /// The bits of an instruction's first byte: four of the op, immediate, two of the class, one unused.
 fn opcode_bits(b: &mut Builder) -> [Signal; 8] {
     let opcode = b.input("Opcode", 8);
-    pins(b.add(Component::new(Kind::BIT_SPLITTER_8, 8), &[opcode]))
+    pins(b.add(Component::new(ComponentKind::BIT_SPLITTER_8, 8), &[opcode]))
 }
 
 fn mux(b: &mut Builder, select: Signal, first: Signal, second: Signal) -> Signal {
-    b.gate(Kind::MUX, 32, &[select, first, second])
+    b.gate(ComponentKind::MUX, 32, &[select, first, second])
 }
 
-fn fields(shop: &mut Workshop) -> Circuit {
+fn fields(shop: &mut Customs) -> Circuit {
     shop.custom("Fields", |b| {
         let word = b.input("Instruction", 32);
-        let [low, high] = pins(b.add(Component::new(Kind::SPLITTER_2, 16), &[word]));
-        let [registers, opcode] = pins(b.add(Component::new(Kind::SPLITTER_2, 8), &[high]));
-        let [a, d] = pins(b.add(Component::new(Kind::SPLITTER_2, 4), &[registers]));
+        let [low, high] = pins(b.add(Component::new(ComponentKind::SPLITTER_2, 16), &[word]));
+        let [registers, opcode] =
+            pins(b.add(Component::new(ComponentKind::SPLITTER_2, 8), &[high]));
+        let [a, d] = pins(b.add(Component::new(ComponentKind::SPLITTER_2, 4), &[registers]));
         let second = b.field(low, 8, 4);
         b.output("Opcode", 8, opcode);
         for (label, number) in [("D", d), ("A", a), ("B", second)] {
@@ -77,23 +78,23 @@ fn fields(shop: &mut Workshop) -> Circuit {
     })
 }
 
-fn control(shop: &mut Workshop) -> Circuit {
+fn control(shop: &mut Customs) -> Circuit {
     shop.custom("Control", |b| {
         let [op_0, op_1, op_2, _, is_immediate, class_0, class_1, _] = opcode_bits(b);
         let d = b.input("D", 6);
-        let op = b.gate(Kind::BIT_MAKER_4, 4, &[op_0, op_1, op_2]);
-        let not_device = b.gate(Kind::OR, 1, &[class_0, class_1]);
-        let not_memory = b.gate(Kind::NAND, 1, &[class_0, class_1]);
-        let is_jump = b.gate(Kind::AND, 1, &[class_1, not_memory]);
+        let op = b.gate(ComponentKind::BIT_MAKER_4, 4, &[op_0, op_1, op_2]);
+        let not_device = b.gate(ComponentKind::OR, 1, &[class_0, class_1]);
+        let not_memory = b.gate(ComponentKind::NAND, 1, &[class_0, class_1]);
+        let is_jump = b.gate(ComponentKind::AND, 1, &[class_1, not_memory]);
         let [memory, device] = [not_memory, not_device]
-            .map(|off| b.add(Component::new(Kind::DECODER_3, 1), &[op, off]));
+            .map(|off| b.add(Component::new(ComponentKind::DECODER_3, 1), &[op, off]));
 
-        let stores = b.gate(Kind::AND_3, 1, &[op_2, class_0, class_1]);
-        let sends = b.gate(Kind::OR_3, 1, &[device[0], device[2], device[4]]);
+        let stores = b.gate(ComponentKind::AND_3, 1, &[op_2, class_0, class_1]);
+        let sends = b.gate(ComponentKind::OR_3, 1, &[device[0], device[2], device[4]]);
         let zero = b.constant(6, 0);
-        let is_zr = b.gate(Kind::EQUAL, 6, &[d, zero]);
-        let no_result = b.gate(Kind::OR_3, 1, &[is_jump, stores, sends]);
-        let writes = b.gate(Kind::NOR, 1, &[no_result, is_zr]);
+        let is_zr = b.gate(ComponentKind::EQUAL, 6, &[d, zero]);
+        let no_result = b.gate(ComponentKind::OR_3, 1, &[is_jump, stores, sends]);
+        let writes = b.gate(ComponentKind::NOR, 1, &[no_result, is_zr]);
 
         let labels = "Immediate Jump Write load_8 load_16 load_32 pload store_8 store_16 store_32 \
                       pstore in out keyboard screen time_0";
@@ -103,21 +104,22 @@ fn control(shop: &mut Workshop) -> Circuit {
 }
 
 /// A - B, and the flags that follow from it.
-fn subtractor(shop: &mut Workshop, carrying_adder: &Circuit) -> Circuit {
+fn subtractor(shop: &mut Customs, carrying_adder: &Circuit) -> Circuit {
     let flags = shop.custom("Flags", |b| {
         let (difference, carry) = (b.input("Difference", 32), b.input("Carry", 1));
         let signs = [b.input("Sign of A", 1), b.input("Sign of B", 1)];
         let zero = b.constant(32, 0);
-        let equal = b.gate(Kind::EQUAL, 32, &[difference, zero]);
-        let below = b.gate(Kind::NAND, 1, &[carry, carry]);
+        let equal = b.gate(ComponentKind::EQUAL, 32, &[difference, zero]);
+        let below = b.gate(ComponentKind::NAND, 1, &[carry, carry]);
         let (signs_differ, _) = xor(b, signs[0], signs[1]);
         let (less, _) = xor(b, below, signs_differ);
-        let flags = b.gate(Kind::BIT_MAKER_4, 4, &[equal, below, less]);
+        let flags = b.gate(ComponentKind::BIT_MAKER_4, 4, &[equal, below, less]);
         b.output("Flags", 4, flags);
     });
     shop.custom("Subtractor", |b| {
         let (x, y) = (b.input("A", 32), b.input("B", 32));
-        let (inverted, one) = (b.gate(Kind::WORD_NOT, 32, &[y]), b.gate(Kind::ON, 1, &[]));
+        let (inverted, one) =
+            (b.gate(ComponentKind::WORD_NOT, 32, &[y]), b.gate(ComponentKind::ON, 1, &[]));
         let [difference, carry] = pins(b.instance(carrying_adder, &[x, inverted, one]));
         let [x_sign, y_sign] = [x, y].map(|value| b.field(value, 31, 1));
         let flags = b.instance(&flags, &[difference, carry, x_sign, y_sign])[0];
@@ -126,19 +128,28 @@ fn subtractor(shop: &mut Workshop, carrying_adder: &Circuit) -> Circuit {
     })
 }
 
-fn alu(shop: &mut Workshop, adder: &Circuit, carrying_adder: &Circuit) -> Circuit {
+fn alu(shop: &mut Customs, adder: &Circuit, carrying_adder: &Circuit) -> Circuit {
     let subtractor = subtractor(shop, carrying_adder);
     shop.custom("ALU", |b| {
         let op = opcode_bits(b);
         let [x, y] = [b.input("A", 32), b.input("B", 32)];
-        let [nand, or, and, nor] = [Kind::WORD_NAND, Kind::WORD_OR, Kind::WORD_AND, Kind::WORD_NOR]
-            .map(|kind| b.gate(kind, 32, &[x, y]));
-        let no_carry = b.gate(Kind::OFF, 1, &[]);
+        let [nand, or, and, nor] = [
+            ComponentKind::WORD_NAND,
+            ComponentKind::WORD_OR,
+            ComponentKind::WORD_AND,
+            ComponentKind::WORD_NOR,
+        ]
+        .map(|kind| b.gate(kind, 32, &[x, y]));
+        let no_carry = b.gate(ComponentKind::OFF, 1, &[]);
         let sum = b.instance(adder, &[x, y, no_carry])[0];
         let [difference, flags] = pins(b.instance(&subtractor, &[x, y]));
-        let [xor, lsl, lsr, asr] =
-            [Kind::WORD_XOR, Kind::SHIFT_LEFT, Kind::SHIFT_RIGHT, Kind::SHIFT_RIGHT_SIGNED]
-                .map(|kind| b.gate(kind, 32, &[x, y]));
+        let [xor, lsl, lsr, asr] = [
+            ComponentKind::WORD_XOR,
+            ComponentKind::SHIFT_LEFT,
+            ComponentKind::SHIFT_RIGHT,
+            ComponentKind::SHIFT_RIGHT_SIGNED,
+        ]
+        .map(|kind| b.gate(kind, 32, &[x, y]));
         // Each bit of the op halves the choice; a value with no partner goes on as it is.
         let mut values = vec![nand, or, and, nor, sum, difference, xor, lsl, lsr, asr, flags];
         for &bit in &op[..4] {
@@ -151,17 +162,17 @@ fn alu(shop: &mut Workshop, adder: &Circuit, carrying_adder: &Circuit) -> Circui
     })
 }
 
-fn sequencer(shop: &mut Workshop, adder: &Circuit) -> Circuit {
+fn sequencer(shop: &mut Customs, adder: &Circuit) -> Circuit {
     shop.custom("Sequencer", |b| {
         let is_jump = b.input("Jump", 1);
         let op = opcode_bits(b);
         let (flags, target, pc) = (b.input("Flags", 4), b.input("Target", 32), b.input("PC", 32));
-        let flags = b.add(Component::new(Kind::BIT_SPLITTER_4, 4), &[flags]);
-        let clear = [0, 1, 2].map(|n| b.gate(Kind::NAND, 1, &[op[n], flags[n]]));
-        let none = b.gate(Kind::AND_3, 1, &clear);
-        let holds = b.gate(Kind::XNOR, 1, &[none, op[3]]);
-        let taken = b.gate(Kind::AND, 1, &[is_jump, holds]);
-        let (four, no_carry) = (b.constant(32, 4), b.gate(Kind::OFF, 1, &[]));
+        let flags = b.add(Component::new(ComponentKind::BIT_SPLITTER_4, 4), &[flags]);
+        let clear = [0, 1, 2].map(|n| b.gate(ComponentKind::NAND, 1, &[op[n], flags[n]]));
+        let none = b.gate(ComponentKind::AND_3, 1, &clear);
+        let holds = b.gate(ComponentKind::XNOR, 1, &[none, op[3]]);
+        let taken = b.gate(ComponentKind::AND, 1, &[is_jump, holds]);
+        let (four, no_carry) = (b.constant(32, 4), b.gate(ComponentKind::OFF, 1, &[]));
         let following = b.instance(adder, &[pc, four, no_carry])[0];
         let next = mux(b, taken, following, target);
         b.output("Next", 32, next);
@@ -169,15 +180,15 @@ fn sequencer(shop: &mut Workshop, adder: &Circuit) -> Circuit {
 }
 
 /// Chooses what is written to register D.
-fn results(shop: &mut Workshop) -> Circuit {
+fn results(shop: &mut Customs) -> Circuit {
     shop.custom("Result", |b| {
         let [op_0, op_1, op_2, _, _, class_0, class_1, _] = opcode_bits(b);
         let [computed, loaded, input] = ["ALU", "Loaded", "Input"].map(|label| b.input(label, 32));
         let (key, down, time) = (b.input("Key", 8), b.input("Down", 1), b.input("Time", 64));
         let (time_0, pc) = (b.input("time_0", 1), b.input("PC", 32));
-        let event = b.gate(Kind::MAKER_2, 16, &[key, down]);
+        let event = b.gate(ComponentKind::MAKER_2, 16, &[key, down]);
         let (low, high) = (b.field(time, 0, 32), b.field(time, 32, 32));
-        let latch = Component::new(Kind::REGISTER, 32).labelled("Time latch");
+        let latch = Component::new(ComponentKind::REGISTER, 32).labelled("Time latch");
         let latched = b.add(latch, &[time_0, high])[0];
 
         let op_1_or_3 = mux(b, op_1, input, event);

@@ -10,8 +10,8 @@ mod customs;
 mod gates;
 mod words;
 
-use self::customs::Workshop;
-use crate::{Circuit, Foundry, Kind};
+use self::customs::Customs;
+use crate::{Circuit, ComponentKind, Foundry};
 
 /// The files of a CPU, as in a save folder.
 #[derive(Clone, Debug)]
@@ -33,9 +33,9 @@ impl Save {
         Save::build(0x4E41_4E00, gates::cpu)
     }
 
-    fn build(first_id: i64, cpu: fn(&mut Workshop) -> Circuit) -> Save {
-        let mut workshop = Workshop { first_id, files: Vec::new() };
-        Save { circuit: cpu(&mut workshop).to_bytes(), foundry: workshop.files }
+    fn build(first_id: i64, cpu: fn(&mut Customs) -> Circuit) -> Save {
+        let mut customs = Customs { first_id, files: Vec::new() };
+        Save { circuit: cpu(&mut customs).to_bytes(), foundry: customs.files }
     }
 
     fn read(self) -> (Circuit, Foundry) {
@@ -61,7 +61,8 @@ pub fn mistaken_symphony() -> (Circuit, Foundry) {
     let mut customs = foundry.ids().filter_map(|id| foundry.get(id));
     let mut alu = customs.find(|(name, _)| *name == "ALU").expect("it has an ALU").1.clone();
     drop(customs);
-    let adder = alu.components.iter_mut().find(|it| it.kind == Kind::ADD).expect("the ALU adds");
+    let adder =
+        alu.components.iter_mut().find(|it| it.kind == ComponentKind::ADD).expect("the ALU adds");
     adder.width = Some(16);
     foundry.insert("ALU", alu);
     (circuit, foundry)

@@ -13,8 +13,8 @@ use self::sizes::Sizes;
 use crate::kind::UNFOLLOWED_WIDTH;
 use crate::sets::Sets;
 use crate::{
-    Choice, Circuit, Component, Error, Foundry, Guess, Instance, KeyboardMode, Kind, Net, Netlist,
-    Op, Origin, Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
+    Choice, Circuit, Component, ComponentKind, Error, Foundry, Guess, Instance, KeyboardMode, Net,
+    Netlist, Op, Origin, Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
 };
 
 const DEFAULT_RAM_BYTES: u64 = 256;
@@ -83,7 +83,7 @@ impl Flattener {
                 self.instance(inner, Some(origin), &nets.collect::<Vec<_>>())?;
                 continue;
             }
-            let Some(op) = kind.op().filter(|_| kind != Kind::CUSTOM) else { continue };
+            let Some(op) = kind.op().filter(|_| kind != ComponentKind::CUSTOM) else { continue };
             let pin = |net| Pin { net, width: 0 };
             // A size pin carries no value, so it is on no wire's net.
             let mut pins = kind.pins().zip(nets).map(|(info, net)| {
@@ -100,7 +100,7 @@ impl Flattener {
                 setting = shift.unwrap_or(0).cast_unsigned();
             }
             match component.outer_offset().and_then(|_| outer.next()) {
-                Some(&net) if kind == Kind::INPUT => {
+                Some(&net) if kind == ComponentKind::INPUT => {
                     (part.op, part.inputs) = (Op::Buffer, vec![pin(net)])
                 }
                 Some(&net) => self.nets.merge(net, part.inputs[0].net),
@@ -128,7 +128,9 @@ impl Flattener {
     fn op(&mut self, part: &Part, setting: u64) -> Op {
         let index = self.netlist.parts.len();
         match part.op {
-            Op::Constant(_) if !matches!(part.kind, Kind::OFF | Kind::ON) => Op::Constant(setting),
+            Op::Constant(_) if !matches!(part.kind, ComponentKind::OFF | ComponentKind::ON) => {
+                Op::Constant(setting)
+            }
             Op::Index(_) => match setting.cast_signed() {
                 shift @ -63..=63 => Op::Index(shift as i8),
                 _ => Op::Constant(0),
@@ -159,7 +161,7 @@ impl Flattener {
             size => size.cast_unsigned(),
         };
         let depth = if component.setting(0) == DRAM { component.setting(1) } else { 0 };
-        let is_store = |&port: &usize| self.netlist.parts[port].kind == Kind::STORE_PORT;
+        let is_store = |&port: &usize| self.netlist.parts[port].kind == ComponentKind::STORE_PORT;
         let loads = ports.iter().filter(|port| !is_store(port)).count() as u64;
         self.ram_bytes = self.ram_bytes.saturating_add(size);
         self.pipeline_stages = self.pipeline_stages.saturating_add(depth.saturating_mul(loads));
@@ -176,7 +178,7 @@ impl Flattener {
         let (ram, depth) = (self.netlist.rams.len() as u32, depth as u32);
         for &port in &ports {
             self.netlist.parts[port].op = match self.netlist.parts[port].kind {
-                Kind::STORE_PORT => Op::Store(ram),
+                ComponentKind::STORE_PORT => Op::Store(ram),
                 _ if depth == 0 => Op::Load(ram),
                 _ => Op::DelayedLoad { ram, word: self.words(2 * depth as usize), depth },
             };

@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::{self, Nets};
 use crate::topological::ranks;
-use crate::{Circuit, Error, Foundry, Kind, MissingCustom, Place, Point, Problem, limits, stack};
+use crate::{
+    Circuit, ComponentKind, ComponentPlace, Error, Foundry, MissingCustom, Point, Problem, limits,
+    stack,
+};
 
 /// A circuit that has been checked, ready to be copied into a netlist.
 pub(super) struct Plan {
@@ -58,7 +61,10 @@ impl Plan {
     fn order_size_sources(&mut self) -> Result<(), Error> {
         let components = &self.circuit.components;
         let is_source = |&index: &usize| {
-            matches!(components[index].kind, Kind::STATIC_VALUE | Kind::STATIC_EVALUATOR)
+            matches!(
+                components[index].kind,
+                ComponentKind::STATIC_VALUE | ComponentKind::STATIC_EVALUATOR
+            )
         };
         let sources: Vec<usize> = (0..components.len()).filter(is_source).collect();
         // The nodes are the sources and then the nets.
@@ -74,7 +80,8 @@ impl Plan {
             Some(_) => None,
             None => drivers.get(&node)?.get(n).copied(),
         };
-        let place = |node: usize| Place::new(&components[sources[node]], self.name.as_deref());
+        let place =
+            |node: usize| ComponentPlace::new(&components[sources[node]], self.name.as_deref());
         let ranks = ranks(sources.len(), self.nets.count, dependency).map_err(|nodes| Error {
             problem: Problem::Loop,
             places: nodes.into_iter().map(place).collect(),
@@ -92,7 +99,7 @@ struct Planner<'a> {
     /// The custom components that are being planned, outermost first.
     open: Vec<i64>,
     /// Each with the place of its first use. Planning goes on without them, to find them all.
-    missing: Vec<(MissingCustom, Place)>,
+    missing: Vec<(MissingCustom, ComponentPlace)>,
 }
 
 const TOO_DEEP: Problem =
@@ -104,14 +111,14 @@ impl Planner<'_> {
         let mut customs = FxHashMap::default();
         let mut size = Size { components: 0, wires: circuit.wires.len(), depth: 0 };
         for (index, component) in circuit.components.iter().enumerate() {
-            let place = || Place::new(component, name.as_deref());
+            let place = || ComponentPlace::new(component, name.as_deref());
             let error = |problem| Error::new(problem, place());
             // The game drops a component of kind 0, and a custom one that names its own circuit.
-            if component.kind.op().is_none() && component.kind != Kind(0) {
+            if component.kind.op().is_none() && component.kind != ComponentKind(0) {
                 return Err(error(Problem::Unsupported));
             }
             let id = component.custom_id;
-            if component.kind == Kind::CUSTOM
+            if component.kind == ComponentKind::CUSTOM
                 && (id != circuit.header.id || id == 0)
                 && let Some(inner) = self.custom(id, place)?
             {
@@ -128,7 +135,7 @@ impl Planner<'_> {
             let programs =
                 component.programs.iter().map(|it| 1 + (it.level.len() + it.path.len()) / 8);
             size.wires += component.static_values.len() + programs.sum::<usize>();
-            if component.kind == Kind::STATIC_EVALUATOR {
+            if component.kind == ComponentKind::STATIC_EVALUATOR {
                 size.wires += component.text.len() / 8;
             }
             size.check().map_err(error)?;
@@ -153,7 +160,11 @@ impl Planner<'_> {
     }
 
     /// `place` is that of the component that uses the id.
-    fn custom(&mut self, id: i64, place: impl Fn() -> Place) -> Result<Option<Rc<Plan>>, Error> {
+    fn custom(
+        &mut self,
+        id: i64,
+        place: impl Fn() -> ComponentPlace,
+    ) -> Result<Option<Rc<Plan>>, Error> {
         if let Some(plan) = self.done.get(&id) {
             return Ok(plan.clone());
         }
@@ -201,7 +212,9 @@ fn outer_pins(name: &str, circuit: &Circuit) -> Result<Vec<Point>, Error> {
         None => Ok(cell),
         Some(other) => Err(Error {
             problem: Problem::PinsCollide,
-            places: [index, other].map(|n| Place::new(&circuit.components[n], Some(name))).into(),
+            places: [index, other]
+                .map(|n| ComponentPlace::new(&circuit.components[n], Some(name)))
+                .into(),
         }),
     };
     circuit.outer_pins().map(claim).collect()

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::expression::evaluate;
 use super::plan::Plan;
-use crate::{Error, Kind, PinInfo, PinWidth, Place, Problem};
+use crate::{ComponentKind, ComponentPlace, Error, PinInfo, PinWidth, Problem};
 
 /// What an evaluator's result is clamped to, on both sides of 0.
 const LARGEST_RESULT: i64 = 2048;
@@ -26,11 +26,12 @@ impl Sizes {
     /// `set` is the instance's list of static values, each by its permanent id.
     pub fn new(plan: &Plan, set: &[(i64, i64)]) -> Result<Sizes, Error> {
         let set: FxHashMap<i64, i64> = set.iter().copied().collect();
-        let place = |index| Place::new(&plan.circuit.components[index], plan.name.as_deref());
+        let place =
+            |index| ComponentPlace::new(&plan.circuit.components[index], plan.name.as_deref());
         let mut sizes = Sizes::default();
         for &index in &plan.size_sources {
             let component = &plan.circuit.components[index];
-            let number = if component.kind == Kind::STATIC_VALUE {
+            let number = if component.kind == ComponentKind::STATIC_VALUE {
                 let own = component.width.unwrap_or(crate::kind::UNFOLLOWED_WIDTH);
                 set.get(&component.id).copied().unwrap_or(own)
             } else {

@@ -1,23 +1,26 @@
 //! Devices, and how a run stops.
 
 use symphony_circuit::build::Builder;
-use symphony_circuit::{Component, Kind, Link, Stop};
+use symphony_circuit::{Component, ComponentKind, Link, Stop};
 
 use crate::{Computer, bench};
 
 /// With pin 0 on, it reads a key and an input, and sends, shows and stores the input.
 fn echo() -> Computer {
     bench(&[], |b, [on, halt]| {
-        let count = b.gate(Kind::COUNTER, 8, &[]);
-        let keyboard = b.add(Component::new(Kind::KEYBOARD, 1), &[on]);
-        b.add(Component::new(Kind::SCREEN, 1), &[on, count, count]);
+        let count = b.gate(ComponentKind::COUNTER, 8, &[]);
+        let keyboard = b.add(Component::new(ComponentKind::KEYBOARD, 1), &[on]);
+        b.add(Component::new(ComponentKind::SCREEN, 1), &[on, count, count]);
         b.ram(
-            Component::new(Kind::RAM, 8),
-            &[(Component::new(Kind::STORE_PORT, 8), vec![on, count, on])],
+            Component::new(ComponentKind::RAM, 8),
+            &[(Component::new(ComponentKind::STORE_PORT, 8), vec![on, count, on])],
         );
-        let input = b.gate(Kind::SWITCHED_INPUT, 8, &[on]);
-        b.add(Component::new(Kind::SWITCHED_OUTPUT, 8), &[on, input]);
-        b.add(Component { text: "done".to_owned(), ..Component::new(Kind::HALT, 1) }, &[halt]);
+        let input = b.gate(ComponentKind::SWITCHED_INPUT, 8, &[on]);
+        b.add(Component::new(ComponentKind::SWITCHED_OUTPUT, 8), &[on, input]);
+        b.add(
+            Component { text: "done".to_owned(), ..Component::new(ComponentKind::HALT, 1) },
+            &[halt],
+        );
         keyboard
     })
 }
@@ -54,7 +57,8 @@ fn a_halt_finishes_its_tick() {
 
 #[test]
 fn a_keyboard_shows_an_event_only_as_it_is_read() {
-    let mut computer = bench(&[], |b, [read]| b.add(Component::new(Kind::KEYBOARD, 1), &[read]));
+    let mut computer =
+        bench(&[], |b, [read]| b.add(Component::new(ComponentKind::KEYBOARD, 1), &[read]));
     computer.desk.keys = [0x141, 0x41].into();
     let seen = [0, 1, 1, 1].map(|read| computer.tick(&[read]));
     assert_eq!(seen, [[1, 0, 0], [1, 1, 0x41], [1, 0, 0x41], [0, 0, 0]]);
@@ -63,17 +67,17 @@ fn a_keyboard_shows_an_event_only_as_it_is_read() {
 #[test]
 fn a_screen_shows_the_ram_that_its_link_names() {
     let mut b = Builder::custom(1);
-    b.add(Component { id: 50, ..Component::new(Kind::RAM, 8) }, &[]);
+    b.add(Component { id: 50, ..Component::new(ComponentKind::RAM, 8) }, &[]);
     let custom = b.finish();
     let computer = bench(&[&custom], |b, []| {
         for id in [60, 61] {
             b.instance(&custom, &[]);
             b.last().id = id;
         }
-        b.add(Component { id: 50, ..Component::new(Kind::RAM, 8) }, &[]);
+        b.add(Component { id: 50, ..Component::new(ComponentKind::RAM, 8) }, &[]);
         for (target, inner) in [(50, 0), (61, 50), (0, 0), (99, 0)] {
             let links = vec![Link { target, inner, ..Link::default() }];
-            b.add(Component { links, ..Component::new(Kind::SCREEN, 1) }, &[]);
+            b.add(Component { links, ..Component::new(ComponentKind::SCREEN, 1) }, &[]);
         }
         vec![]
     });

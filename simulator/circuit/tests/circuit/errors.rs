@@ -1,7 +1,9 @@
 //! Circuits that cannot be run.
 
 use symphony_circuit::build::Builder;
-use symphony_circuit::{Circuit, Component, Error, Foundry, Kind, Netlist, Point, Problem, limits};
+use symphony_circuit::{
+    Circuit, Component, ComponentKind, Error, Foundry, Netlist, Point, Problem, limits,
+};
 
 use crate::foundry;
 
@@ -13,7 +15,7 @@ fn circuit(id: i64, components: impl IntoIterator<Item = Component>) -> Circuit 
 }
 
 fn uses(custom_id: i64) -> Component {
-    Component { custom_id, ..Component::new(Kind::CUSTOM, 1) }
+    Component { custom_id, ..Component::new(ComponentKind::CUSTOM, 1) }
 }
 
 fn error(foundry: &Foundry) -> Error {
@@ -22,18 +24,30 @@ fn error(foundry: &Foundry) -> Error {
 
 #[test]
 fn a_message_names_the_component_its_circuit_and_its_position() {
-    let ram = |memory_size| Component { memory_size, ..Component::new(Kind::RAM, 8) };
+    let ram = |memory_size| Component { memory_size, ..Component::new(ComponentKind::RAM, 8) };
     let evaluator =
-        Component { text: "{0} + 1".into(), ..Component::new(Kind::STATIC_EVALUATOR, 8) };
+        Component { text: "{0} + 1".into(), ..Component::new(ComponentKind::STATIC_EVALUATOR, 8) };
     let cases = [
         (uses(5), "Custom component", "is missing: no circuit in the foundry has its id, 5"),
         (evaluator, "Static evaluator", "has the text \"{0} + 1\", which cannot be read"),
-        (Component::new(Kind(66), 8), "unknown component", "is of kind 66, which the game no"),
-        (Component::new(Kind(200), 8), "unknown component", "is of kind 200, from a newer game"),
-        (Component::new(Kind::WORD_AND, 65), "Word AND", "is 65 bits wide"),
-        (Component::new(Kind::MAKER_2, 128), "Word maker 2", "is 128 bits wide"),
-        (Component::new(Kind::STORE_PORT, 65), "Store port", "is 72 bits wide"),
-        (Component { kind: Kind::COUNTER, ..Component::default() }, "Counter", "has an automatic"),
+        (
+            Component::new(ComponentKind(66), 8),
+            "unknown component",
+            "is of kind 66, which the game no",
+        ),
+        (
+            Component::new(ComponentKind(200), 8),
+            "unknown component",
+            "is of kind 200, from a newer game",
+        ),
+        (Component::new(ComponentKind::WORD_AND, 65), "Word AND", "is 65 bits wide"),
+        (Component::new(ComponentKind::MAKER_2, 128), "Word maker 2", "is 128 bits wide"),
+        (Component::new(ComponentKind::STORE_PORT, 65), "Store port", "is 72 bits wide"),
+        (
+            Component { kind: ComponentKind::COUNTER, ..Component::default() },
+            "Counter",
+            "has an automatic",
+        ),
         (ram(i64::MAX), "RAM", "takes the circuit past the limit of 1073741824 bytes"),
     ];
     for (component, kind, problem) in cases {
@@ -48,28 +62,30 @@ fn a_message_names_the_component_its_circuit_and_its_position() {
 #[test]
 fn a_loop_is_given_whole_in_the_signals_order() {
     let mut b = Builder::new();
-    let (back, off) = (b.signal(), b.gate(Kind::OFF, 1, &[]));
-    let first = b.gate(Kind::BIT_SWITCH, 1, &[off, back]);
-    b.gate(Kind::XOR, 1, &[first]);
-    let second = b.gate(Kind::NOT, 1, &[first]);
-    let third = b.gate(Kind::OR, 1, &[off, second]);
+    let (back, off) = (b.signal(), b.gate(ComponentKind::OFF, 1, &[]));
+    let first = b.gate(ComponentKind::BIT_SWITCH, 1, &[off, back]);
+    b.gate(ComponentKind::XOR, 1, &[first]);
+    let second = b.gate(ComponentKind::NOT, 1, &[first]);
+    let third = b.gate(ComponentKind::OR, 1, &[off, second]);
     b.join(back, third);
     let error = Netlist::new(&b.finish(), &Foundry::new()).unwrap_err();
-    let kinds: Vec<Kind> = error.places.iter().map(|place| place.kind).collect();
+    let kinds: Vec<ComponentKind> = error.places.iter().map(|place| place.kind).collect();
     assert_eq!(
         (error.problem, kinds),
-        (Problem::Loop, vec![Kind::NOT, Kind::OR, Kind::BIT_SWITCH])
+        (Problem::Loop, vec![ComponentKind::NOT, ComponentKind::OR, ComponentKind::BIT_SWITCH])
     );
 }
 
 #[test]
 fn a_port_may_feed_a_load_above_it_but_not_a_store() {
-    for (above, is_loop) in [(Kind::LOAD_PORT, false), (Kind::STORE_PORT, true)] {
+    for (above, is_loop) in [(ComponentKind::LOAD_PORT, false), (ComponentKind::STORE_PORT, true)] {
         let mut b = Builder::new();
         let back = b.signal();
-        let ports =
-            [(Component::new(above, 8), vec![back]), (Component::new(Kind::LOAD_PORT, 8), vec![])];
-        let loaded = b.ram(Component::new(Kind::RAM, 8), &ports).pop().unwrap();
+        let ports = [
+            (Component::new(above, 8), vec![back]),
+            (Component::new(ComponentKind::LOAD_PORT, 8), vec![]),
+        ];
+        let loaded = b.ram(Component::new(ComponentKind::RAM, 8), &ports).pop().unwrap();
         b.join(back, loaded);
         assert_eq!(Netlist::new(&b.finish(), &Foundry::new()).is_err(), is_loop);
     }
@@ -81,7 +97,7 @@ fn a_custom_component_that_cannot_be_used_is_named() {
     assert_eq!(error(&each_other).problem, Problem::ContainsItself("part 1".to_owned()));
     let itself = foundry(&[&circuit(1, [uses(1)])]);
     assert!(Netlist::new(&circuit(0, [uses(1)]), &itself).is_ok(), "the game drops it");
-    let pins = [Kind::INPUT, Kind::OUTPUT].map(|kind| Component::new(kind, 1));
+    let pins = [ComponentKind::INPUT, ComponentKind::OUTPUT].map(|kind| Component::new(kind, 1));
     assert_eq!(error(&foundry(&[&circuit(1, pins)])).problem, Problem::PinsCollide);
 
     let mut damaged = Foundry::new();
@@ -122,11 +138,11 @@ fn every_missing_component_is_named_once_and_one_of_game_0_as_that() {
 fn a_concatenation_of_more_than_64_bits_is_refused() {
     let mut b = Builder::new();
     let halves = [b.constant(64, 1), b.constant(8, 1)];
-    b.gate(Kind::CONCATENATOR_2, 8, &halves);
+    b.gate(ComponentKind::CONCATENATOR_2, 8, &halves);
     let error = Netlist::new(&b.finish(), &Foundry::new()).unwrap_err();
     assert_eq!(
         (error.problem, error.places[0].kind),
-        (Problem::BadWidth(72), Kind::CONCATENATOR_2)
+        (Problem::BadWidth(72), ComponentKind::CONCATENATOR_2)
     );
 }
 

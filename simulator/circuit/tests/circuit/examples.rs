@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proptest::prelude::*;
-use symphony_circuit::{Anatomy, Circuit, Kind, Netlist, Op, Point, example};
+use symphony_circuit::{Circuit, ComponentKind, CpuParts, Netlist, Op, Point, example};
 use symphony_machine::{
     ExtraOps, Instruction, Key, KeyEvent, KeyboardMode, Machine, Operand, Operation,
 };
@@ -38,13 +38,13 @@ proptest! {
     fn random_programs_run_as_on_the_ideal_cpu(steps in prop::collection::vec((words(), any::<u32>()), 3000)) {
         for cpu in [example::symphony(), example::gate_symphony()] {
             let mut computer = Computer::new(&cpu);
-            let anatomy = Anatomy::find(&computer.netlist).unwrap();
+            let cpu_parts = CpuParts::find(&computer.netlist).unwrap();
             let mut steps = steps.iter();
             let ideal = computer.follow(&[], |ideal, computer| {
                 let is_usable = |&&(word, _): &&(u32, u32)| is_defined(Instruction(word), ideal);
                 let Some(&(word, random)) = steps.find(is_usable) else { return false };
                 let pc = ideal.pc() % (1 << 24);
-                let Some(place) = computer.rams[anatomy.program].get_mut(pc as usize..pc as usize + 4) else {
+                let Some(place) = computer.rams[cpu_parts.program].get_mut(pc as usize..pc as usize + 4) else {
                     return false;
                 };
                 place.copy_from_slice(&word.to_be_bytes());
@@ -59,7 +59,7 @@ proptest! {
                 }
                 true
             });
-            prop_assert!(computer.rams[anatomy.persistent.unwrap()] == ideal.persistent().read(0, 1 << 24));
+            prop_assert!(computer.rams[cpu_parts.persistent.unwrap()] == ideal.persistent().read(0, 1 << 24));
         }
     }
 }
@@ -76,7 +76,7 @@ fn they_have_no_spare_part_and_rest_on_no_choice() {
             assert!(matters, "{} is spare", netlist.place(part.origin));
         }
         assert!(acting.len() >= least);
-        assert_eq!(acting.iter().any(|(part, _)| part.kind == Kind::ADD), least < 1300);
+        assert_eq!(acting.iter().any(|(part, _)| part.kind == ComponentKind::ADD), least < 1300);
         assert!(netlist.parts().iter().any(|part| netlist.enclosing(part.origin).count() >= 2));
         assert_eq!((netlist.guesses(), netlist.screens()[0].ram), (&[][..], Some(0)));
     }

@@ -1,8 +1,8 @@
 //! The reader, the netlist, the plain evaluator and the builder.
 
-mod anatomy;
 #[path = "../common/mod.rs"]
 mod common;
+mod cpu_parts;
 mod devices;
 mod errors;
 mod examples;

@@ -1,11 +1,13 @@
 //! Wires, buses and custom components.
 
 use symphony_circuit::build::Builder;
-use symphony_circuit::{Choice, Circuit, Component, Foundry, Kind, Netlist, Point, Stop, Wire};
+use symphony_circuit::{
+    Choice, Circuit, Component, ComponentKind, Foundry, Netlist, Point, Stop, Wire,
+};
 
 use crate::{Computer, bench, choices, foundry};
 
-fn at(kind: Kind, x: i16, y: i16, rotation: u8) -> Component {
+fn at(kind: ComponentKind, x: i16, y: i16, rotation: u8) -> Component {
     Component { position: Point::new(x, y), rotation, ..Component::new(kind, 1) }
 }
 
@@ -15,7 +17,7 @@ fn wire(points: &[(i16, i16)]) -> Wire {
 
 /// What a level output with its pin at (9, 0) gets, and the choices made.
 fn reaches(source: Component, wires: &[Wire], customs: &[&Circuit]) -> (u64, Vec<Choice>) {
-    let components = vec![source, at(Kind::LEVEL_OUTPUT_1, 10, 0, 0)];
+    let components = vec![source, at(ComponentKind::LEVEL_OUTPUT_1, 10, 0, 0)];
     let circuit = Circuit { components, wires: wires.to_vec(), ..Circuit::default() };
     let mut computer = Computer::new(&(circuit, foundry(customs)));
     let mut choices = choices(&computer.netlist);
@@ -25,14 +27,17 @@ fn reaches(source: Component, wires: &[Wire], customs: &[&Circuit]) -> (u64, Vec
 
 #[test]
 fn only_the_ends_of_wires_connect() {
-    let on = || at(Kind::ON, 0, 0, 0);
+    let on = || at(ComponentKind::ON, 0, 0, 0);
     let chain = [wire(&[(1, 0), (3, 2)]), wire(&[(9, 0), (9, 2), (3, 2)])];
     assert_eq!(reaches(on(), &chain, &[]), (1, vec![]));
     assert_eq!(reaches(on(), &[wire(&[(1, 0), (12, 0)])], &[]), (0, vec![]));
     let tee = [wire(&[(1, 0), (5, 0)]), wire(&[(9, 0), (9, 4), (2, -3)])];
     assert_eq!(reaches(on(), &tee, &[]), (0, vec![]));
-    assert_eq!(reaches(at(Kind::ON, 8, 0, 0), &[], &[]), (0, vec![]));
-    assert_eq!(reaches(at(Kind::ON, 8, 0, 0), &[wire(&[(9, 0), (9, 3)])], &[]), (1, vec![]));
+    assert_eq!(reaches(at(ComponentKind::ON, 8, 0, 0), &[], &[]), (0, vec![]));
+    assert_eq!(
+        reaches(at(ComponentKind::ON, 8, 0, 0), &[wire(&[(9, 0), (9, 3)])], &[]),
+        (1, vec![])
+    );
 }
 
 #[test]
@@ -40,10 +45,10 @@ fn pins_turn_with_their_component() {
     let mut custom = Circuit::default();
     custom.header.id = 7;
     // The output at (9, -8) gives a pin at (2, -1).
-    custom.components = vec![at(Kind::ON, 0, -8, 0), at(Kind::OUTPUT, 9, -8, 0)];
+    custom.components = vec![at(ComponentKind::ON, 0, -8, 0), at(ComponentKind::OUTPUT, 9, -8, 0)];
     custom.wires = vec![wire(&[(1, -8), (6, -8)])];
     for (rotation, pin) in (0..).zip([(2, -1), (1, 2), (-2, 1), (-1, -2)]) {
-        let instance = Component { custom_id: 7, ..at(Kind::CUSTOM, 0, 0, rotation) };
+        let instance = Component { custom_id: 7, ..at(ComponentKind::CUSTOM, 0, 0, rotation) };
         assert_eq!(reaches(instance, &[wire(&[pin, (9, 0)])], &[&custom]).0, 1, "{rotation}");
     }
 }
@@ -51,7 +56,7 @@ fn pins_turn_with_their_component() {
 fn switch() -> Circuit {
     let mut b = Builder::custom(1);
     let inputs = [b.input("Enable", 1), b.input("Value", 8)];
-    let switched = b.gate(Kind::SWITCH, 16, &inputs);
+    let switched = b.gate(ComponentKind::SWITCH, 16, &inputs);
     b.last().label = "gate".to_owned();
     b.output("Result", 1, switched);
     b.finish()
@@ -98,9 +103,9 @@ fn drivers_that_differ_stop_the_run_before_the_tick() {
 fn an_instance_has_its_own_state_and_may_feed_itself() {
     let mut b = Builder::custom(1);
     let [save, value, other] = [1, 8, 8].map(|width| b.input("", width));
-    let stored = b.gate(Kind::REGISTER, 8, &[save, value]);
+    let stored = b.gate(ComponentKind::REGISTER, 8, &[save, value]);
     let register = b.last().id;
-    let next = b.gate(Kind::INCREMENT, 8, &[other]);
+    let next = b.gate(ComponentKind::INCREMENT, 8, &[other]);
     [stored, next].into_iter().for_each(|signal| b.output("", 8, signal));
     let custom = b.finish();
     let mut computer = bench::<2>(&[&custom], |b, saves| {
@@ -151,7 +156,7 @@ fn a_chain_of_200_000_components_is_flattened_and_run() {
         for _ in 0..length {
             value = match inner {
                 Some(inner) => b.instance(inner, &[value])[0],
-                None => b.gate(Kind::INCREMENT, 32, &[value]),
+                None => b.gate(ComponentKind::INCREMENT, 32, &[value]),
             };
         }
         b.output("", 32, value);

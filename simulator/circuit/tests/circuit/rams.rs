@@ -1,15 +1,15 @@
 //! RAMs and their ports.
 
-use symphony_circuit::{Choice, Component, Kind};
+use symphony_circuit::{Choice, Component, ComponentKind};
 
 use crate::{Computer, bench, choices};
 
 /// A load above a store above a load. The pins are load, store, address and value.
 fn stack(width: u8, ram: Component) -> Computer {
     bench(&[], |b, [load, store, address, value]| {
-        let load = (Component::new(Kind::LOAD_PORT, width), vec![load, address]);
-        let store = (Component::new(Kind::STORE_PORT, width), vec![store, address, value]);
-        b.ram(Component { kind: Kind::RAM, ..ram }, &[load.clone(), store, load])
+        let load = (Component::new(ComponentKind::LOAD_PORT, width), vec![load, address]);
+        let store = (Component::new(ComponentKind::STORE_PORT, width), vec![store, address, value]);
+        b.ram(Component { kind: ComponentKind::RAM, ..ram }, &[load.clone(), store, load])
     })
 }
 
@@ -66,9 +66,9 @@ fn a_dram_answers_after_its_pipeline() {
 #[test]
 fn a_port_with_no_ram_does_nothing() {
     let mut computer = bench(&[], |b, [enable]| {
-        b.add(Component::new(Kind::STORE_PORT, 8), &[]);
-        b.add(Component::new(Kind::LOAD_PORT, 8), &[enable]);
-        b.add(Component::new(Kind::LOAD_PORT, 8), &[enable])
+        b.add(Component::new(ComponentKind::STORE_PORT, 8), &[]);
+        b.add(Component::new(ComponentKind::LOAD_PORT, 8), &[enable]);
+        b.add(Component::new(ComponentKind::LOAD_PORT, 8), &[enable])
     });
     computer.tick(&[1]);
     assert!(computer.is_z(0));

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use symphony_circuit::example::Save;
 use symphony_circuit::{
-    Anatomy, Circuit, Foundry, InitialData, Kind, Netlist, Point, ReadError, Stop,
+    Circuit, ComponentKind, CpuParts, Foundry, InitialData, Netlist, Point, ReadError, Stop,
 };
 
 use crate::{Computer, seeded};
@@ -50,7 +50,10 @@ fn every_version_is_read() {
             Circuit::from_bytes(&file(version)).unwrap_or_else(|it| panic!("{version}: {it}"));
         assert_eq!((Circuit::id_of(&file(version)), &*circuit.header.description), (Ok(9), "d"));
         let halt = &circuit.components[0];
-        assert_eq!((halt.kind, halt.position, halt.rotation), (Kind::HALT, Point::new(5, -2), 3));
+        assert_eq!(
+            (halt.kind, halt.position, halt.rotation),
+            (ComponentKind::HALT, Point::new(5, -2), 3)
+        );
         assert_eq!((halt.id, halt.setting(0), halt.setting(1), halt.width), (77, 6, 0, Some(12)));
         assert_eq!((&*halt.label, &*halt.text), if version < 15 { ("", "a") } else { ("a", "b") });
         let ram = (halt.memory_size, halt.little_endian, halt.initial_data);
@@ -167,7 +170,7 @@ pub fn try_to_run(file: &[u8], foundry: &Foundry) {
             return assert!(!error.to_string().chars().any(|it| it.is_control() && it != '\n'));
         }
     };
-    _ = Anatomy::find(&computer.netlist);
+    _ = CpuParts::find(&computer.netlist);
     computer
         .rams
         .iter_mut()
@@ -204,8 +207,8 @@ fn any_heap_of_components_is_refused_or_runs() {
         prop_oneof![9 => (-4..4i16, -4..4i16), 1 => any::<(i16, i16)>()]
             .prop_map(|(x, y)| Point::new(x, y))
     };
-    let runnable: Vec<Kind> =
-        Kind::ALL.iter().copied().filter(|kind| kind.op().is_some()).collect();
+    let runnable: Vec<ComponentKind> =
+        ComponentKind::ALL.iter().copied().filter(|kind| kind.op().is_some()).collect();
     let settings = prop::collection::vec(
         prop_oneof![0..3u64, any::<u64>(), any::<i8>().prop_map(|it| it as u64)],
         0..3,

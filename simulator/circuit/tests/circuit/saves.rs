@@ -3,10 +3,10 @@
 use std::fs;
 
 use proptest::prelude::*;
-use symphony_circuit::{Anatomy, Circuit, Netlist, Problem, Stop, mask};
+use symphony_circuit::{Circuit, CpuParts, Netlist, Problem, Stop, mask};
 
 use crate::common::{STOCK, circuit_files, saved, saves};
-use crate::{Computer, anatomy, reader, seeded};
+use crate::{Computer, cpu_parts, reader, seeded};
 
 /// The rows of `index.tsv` that are circuits: file, source, commit, licence, version, components,
 /// wires and what a prototype made of it.
@@ -195,12 +195,12 @@ fn the_overture_runs_our_programs() {
 #[test]
 #[ignore = "needs SYMPHONY_SHARED"]
 fn the_parts_of_players_cpus_are_found() {
-    anatomy::found_with_and_without_labels(saved(STOCK));
+    cpu_parts::found_with_and_without_labels(saved(STOCK));
     for name in ["TCMIPS", "TCMIPS-LITE"] {
         let netlist =
             Computer::new(&saved(format!("tcmips/schematics/architecture/{name}/circuit.data")))
                 .netlist;
-        let found = Anatomy::find(&netlist).unwrap();
+        let found = CpuParts::find(&netlist).unwrap();
         assert_eq!((found.program, found.registers, found.persistent), (0, Some(1), None));
         assert_eq!(netlist.rams()[0].size, 64 << 20);
         assert_eq!(netlist.parts()[found.fetch.unwrap()].width, 32);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use symphony_circuit::{
-    Anatomy, Circuit, Devices, Evaluator, Foundry, KeyboardMode, Netlist, State, Stop,
+    Circuit, CpuParts, Devices, Evaluator, Foundry, KeyboardMode, Netlist, State, Stop,
 };
 use symphony_machine::{Config, Machine, Observer, Register};
 
@@ -65,10 +65,10 @@ impl Computer {
         Computer { netlist, state, rams, desk: Desk::default(), evaluator: Evaluator::new() }
     }
 
-    pub fn load(&mut self, program: &[u8]) -> Anatomy {
-        let anatomy = Anatomy::find(&self.netlist).unwrap();
-        self.rams[anatomy.program][..program.len()].copy_from_slice(program);
-        anatomy
+    pub fn load(&mut self, program: &[u8]) -> CpuParts {
+        let cpu_parts = CpuParts::find(&self.netlist).unwrap();
+        self.rams[cpu_parts.program][..program.len()].copy_from_slice(program);
+        cpu_parts
     }
 
     pub fn step(&mut self) -> Option<Stop> {
@@ -85,7 +85,7 @@ impl Computer {
         struct Stepped;
         impl Observer for Stepped {}
 
-        let anatomy = self.load(program);
+        let cpu_parts = self.load(program);
         let config = Config { start_time: 0x1234_5678_FFFF_0000, ..Config::default() };
         let mut ideal = Machine::new(program, config).unwrap();
         while before(&mut ideal, self) {
@@ -99,9 +99,9 @@ impl Computer {
                 _ => None,
             };
             assert_eq!(stop.and(self.desk.outputs.last().copied()), expected, "{}", at());
-            let fetched = self.evaluator.pin(anatomy.program_counter(&self.netlist).unwrap());
+            let fetched = self.evaluator.pin(cpu_parts.program_counter(&self.netlist).unwrap());
             assert_eq!(fetched, pc.into(), "{}", at());
-            let (registers, _) = self.rams[anatomy.registers.unwrap()].as_chunks();
+            let (registers, _) = self.rams[cpu_parts.registers.unwrap()].as_chunks();
             for register in Register::all().skip(1) {
                 let value = u32::from_be_bytes(registers[register.index()]);
                 assert_eq!(value, ideal.register(register), "{register} after {}", at());
@@ -110,7 +110,7 @@ impl Computer {
                 assert_eq!(ideal.screen().setting(number.into()), Some(value as u32), "{}", at());
             }
         }
-        assert!(self.rams[anatomy.program] == ideal.memory().bytes(), "main memory differs");
+        assert!(self.rams[cpu_parts.program] == ideal.memory().bytes(), "main memory differs");
         ideal
     }
 }

@@ -1,7 +1,7 @@
 //! Whole CPUs, running programs.
 
 use symphony_circuit::engine::End;
-use symphony_circuit::{Anatomy, Circuit, Foundry, Kind, Netlist, Stop, example};
+use symphony_circuit::{Circuit, ComponentKind, CpuParts, Foundry, Netlist, Stop, example};
 
 use crate::lockstep::Lockstep;
 use crate::pipeline;
@@ -13,17 +13,19 @@ const MEMORY_BYTES: usize = 4096;
 pub struct Cpu {
     name: &'static str,
     netlist: Netlist,
-    pub anatomy: Anatomy,
+    pub cpu_parts: CpuParts,
 }
 
 impl Cpu {
     /// Its memories are made small, to be compared quickly.
     fn new(name: &'static str, (mut circuit, foundry): (Circuit, Foundry)) -> Cpu {
-        for ram in circuit.components.iter_mut().filter(|component| component.kind == Kind::RAM) {
+        for ram in
+            circuit.components.iter_mut().filter(|component| component.kind == ComponentKind::RAM)
+        {
             ram.memory_size = ram.memory_size.min(MEMORY_BYTES as i64);
         }
         let netlist = Netlist::new(&circuit, &foundry).unwrap();
-        Cpu { name, anatomy: Anatomy::find(&netlist).unwrap(), netlist }
+        Cpu { name, cpu_parts: CpuParts::find(&netlist).unwrap(), netlist }
     }
 
     pub fn symphonies() -> [Cpu; 2] {
@@ -36,9 +38,9 @@ impl Cpu {
     }
 
     pub fn with_program(&self, name: &str, program: &[u8], knows_fetch: bool) -> Lockstep {
-        let (name, fetch) = (format!("{}, {name}", self.name), self.anatomy.fetch);
+        let (name, fetch) = (format!("{}, {name}", self.name), self.cpu_parts.fetch);
         let mut lockstep = Lockstep::new(name, self.netlist.clone(), fetch.filter(|_| knows_fetch));
-        lockstep.machine.rams[self.anatomy.program][..program.len()].copy_from_slice(program);
+        lockstep.machine.rams[self.cpu_parts.program][..program.len()].copy_from_slice(program);
         lockstep
     }
 }
@@ -51,7 +53,7 @@ fn a_sieve_counts_its_primes_in_folded_code() {
         let mut lockstep = cpu.with_program("sieve", &programs::sieve(), knows_fetch);
         let ticks = if cpu.name.ends_with("pipeline") { 60_000 } else { 42_000 };
         assert_eq!(lockstep.run(ticks, false), End::Stop(Stop::Limit));
-        let registers = &lockstep.machine.rams[cpu.anatomy.registers.unwrap()];
+        let registers = &lockstep.machine.rams[cpu.cpu_parts.registers.unwrap()];
         assert_eq!(registers[4 * 7..][..4], 309u32.to_be_bytes(), "{}", cpu.name);
         for work in lockstep.work() {
             assert!(
@@ -98,7 +100,7 @@ fn engines_agree_on_programs_that_change_themselves_and_are_changed() {
                 let end = lockstep.run_some(random);
                 if matches!(end, End::Idle | End::SelfJump) || random.one_in(10) {
                     lockstep.machine = start.clone();
-                    let code = &mut lockstep.machine.rams[cpu.anatomy.program];
+                    let code = &mut lockstep.machine.rams[cpu.cpu_parts.program];
                     code[random.below(program.len())] ^= 1 << random.below(8);
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::engine::{End, Engine, Runner};
-use symphony_circuit::{Component, Devices, Foundry, Kind, Netlist, State, Stop};
+use symphony_circuit::{Component, ComponentKind, Devices, Foundry, Netlist, State, Stop};
 
 use crate::cpus::Cpu;
 use crate::lockstep::{ENGINES, Lockstep};
@@ -32,15 +32,15 @@ fn a_jump_to_itself_ends_the_run_after_its_first_tick() {
 fn after_200_ticks(add: impl FnOnce(&mut Builder, Signal, Signal)) -> Netlist {
     let mut b = Builder::new();
     let (is_done, last) = (b.signal(), b.constant(8, 200));
-    let count = b.gate(Kind::COUNTER, 8, &[is_done, last]);
-    let reached = b.gate(Kind::EQUAL, 8, &[count, last]);
+    let count = b.gate(ComponentKind::COUNTER, 8, &[is_done, last]);
+    let reached = b.gate(ComponentKind::EQUAL, 8, &[count, last]);
     b.join(is_done, reached);
     add(&mut b, is_done, count);
     Netlist::new(&b.finish(), &Foundry::new()).unwrap()
 }
 
 fn store(inputs: [Signal; 3]) -> (Component, Vec<Signal>) {
-    (Component::new(Kind::STORE_PORT, 8), inputs.into())
+    (Component::new(ComponentKind::STORE_PORT, 8), inputs.into())
 }
 
 #[test]
@@ -49,33 +49,35 @@ fn a_run_ends_when_nothing_can_change_and_only_then() {
     let cases: &[Case] = &[
         ("nothing more", Some(201), |_, _, _| {}),
         ("a store that lands once", Some(202), |b, is_done, count| {
-            b.ram(Component::new(Kind::RAM, 8), &[store([is_done, count, count])]);
+            b.ram(Component::new(ComponentKind::RAM, 8), &[store([is_done, count, count])]);
         }),
         ("stores that undo each other", Some(201), |b, is_done, count| {
             let zero = b.constant(8, 0);
             let ports = [store([is_done, count, count]), store([is_done, count, zero])];
-            b.ram(Component::new(Kind::RAM, 8), &ports);
+            b.ram(Component::new(ComponentKind::RAM, 8), &ports);
         }),
         ("a clock that is no longer latched", Some(201), |b, is_done, _| {
-            let (counts, time) = (b.gate(Kind::NOT, 1, &[is_done]), b.gate(Kind::TIME, 64, &[]));
-            b.gate(Kind::REGISTER, 64, &[counts, time]);
+            let (counts, time) =
+                (b.gate(ComponentKind::NOT, 1, &[is_done]), b.gate(ComponentKind::TIME, 64, &[]));
+            b.gate(ComponentKind::REGISTER, 64, &[counts, time]);
         }),
         ("a clock that is masked away", Some(201), |b, _, _| {
-            let (high, time) = (b.constant(16, 0xFF00), b.gate(Kind::TIME, 64, &[]));
-            let masked = b.gate(Kind::WORD_AND, 16, &[high, time]);
-            b.gate(Kind::DELAY, 8, &[masked]);
+            let (high, time) = (b.constant(16, 0xFF00), b.gate(ComponentKind::TIME, 64, &[]));
+            let masked = b.gate(ComponentKind::WORD_AND, 16, &[high, time]);
+            b.gate(ComponentKind::DELAY, 8, &[masked]);
         }),
         ("waiting for a time that does not come", None, |b, _, _| {
-            let (never, time) = (b.constant(64, 7), b.gate(Kind::TIME, 64, &[]));
-            let has_come = b.gate(Kind::EQUAL, 64, &[never, time]);
-            b.gate(Kind::BIT_DELAY, 1, &[has_come]);
+            let (never, time) = (b.constant(64, 7), b.gate(ComponentKind::TIME, 64, &[]));
+            let has_come = b.gate(ComponentKind::EQUAL, 64, &[never, time]);
+            b.gate(ComponentKind::BIT_DELAY, 1, &[has_come]);
         }),
-        ("taking keys", None, |b, is_done, _| _ = b.gate(Kind::KEYBOARD, 8, &[is_done])),
+        ("taking keys", None, |b, is_done, _| _ = b.gate(ComponentKind::KEYBOARD, 8, &[is_done])),
         ("counting in a RAM", None, |b, is_done, count| {
             let more = b.signal();
-            let load = (Component::new(Kind::LOAD_PORT, 8), vec![is_done, count]);
-            let value = b.ram(Component::new(Kind::RAM, 8), &[load, store([is_done, count, more])]);
-            let sum = b.gate(Kind::INCREMENT, 8, &value);
+            let load = (Component::new(ComponentKind::LOAD_PORT, 8), vec![is_done, count]);
+            let value = b
+                .ram(Component::new(ComponentKind::RAM, 8), &[load, store([is_done, count, more])]);
+            let sum = b.gate(ComponentKind::INCREMENT, 8, &value);
             b.join(more, sum);
         }),
     ];
@@ -101,8 +103,8 @@ impl Devices for Clock {
 #[test]
 fn the_clock_is_read_only_when_used_and_may_panic() {
     let netlist = Arc::new(after_200_ticks(|b, is_done, _| {
-        let time = b.gate(Kind::TIME, 64, &[]);
-        b.gate(Kind::REGISTER, 64, &[is_done, time]);
+        let time = b.gate(ComponentKind::TIME, 64, &[]);
+        b.gate(ComponentKind::REGISTER, 64, &[is_done, time]);
     }));
     for engine in [Engine::Interpreter, Engine::Native] {
         let (mut runner, mut state) =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use symphony_circuit::engine::{End, Engine, Runner, Work};
+use symphony_circuit::engine::{End, Engine, Runner, TickCounts};
 use symphony_circuit::{Devices, Evaluator, KeyboardMode, Netlist, State, Stop};
 
 use crate::random::Random;
@@ -95,7 +95,7 @@ impl Lockstep {
     }
 
     /// The work of the two fast engines.
-    pub fn work(&self) -> [Work; 2] {
+    pub fn work(&self) -> [TickCounts; 2] {
         [self.runners[1].work(), self.runners[2].work()]
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::engine::End;
-use symphony_circuit::{Component, Foundry, Kind, Netlist, Op, PinWidth, Stop, mask};
+use symphony_circuit::{Component, ComponentKind, Foundry, Netlist, Op, PinWidth, Stop, mask};
 
 use crate::lockstep::Lockstep;
 use crate::random::Random;
@@ -21,9 +21,11 @@ struct Soup<'a> {
 }
 
 /// The kinds that are added one by one.
-fn loose_kinds() -> impl Iterator<Item = Kind> {
-    let is_loose = |kind: &Kind| !kind.is_port() && ![Kind::RAM, Kind::CUSTOM].contains(kind);
-    Kind::ALL.iter().copied().filter(|kind| kind.op().is_some()).filter(is_loose)
+fn loose_kinds() -> impl Iterator<Item = ComponentKind> {
+    let is_loose = |kind: &ComponentKind| {
+        !kind.is_port() && ![ComponentKind::RAM, ComponentKind::CUSTOM].contains(kind)
+    };
+    ComponentKind::ALL.iter().copied().filter(|kind| kind.op().is_some()).filter(is_loose)
 }
 
 impl Soup<'_> {
@@ -54,9 +56,10 @@ impl Soup<'_> {
     /// A bit that is seldom 1.
     fn seldom(&mut self) -> Signal {
         let is_timed = self.random.one_in(3);
-        let value = if is_timed { self.builder.gate(Kind::TIME, 64, &[]) } else { self.signal() };
+        let value =
+            if is_timed { self.builder.gate(ComponentKind::TIME, 64, &[]) } else { self.signal() };
         let number = self.builder.constant(6, self.random.word() % 31 + 1);
-        self.builder.gate(Kind::EQUAL, 6, &[value, number])
+        self.builder.gate(ComponentKind::EQUAL, 6, &[value, number])
     }
 
     fn later(&mut self) -> Signal {
@@ -65,7 +68,7 @@ impl Soup<'_> {
         signal
     }
 
-    fn component(&mut self, kind: Kind) {
+    fn component(&mut self, kind: ComponentKind) {
         let op = kind.op().expect("it can be run");
         let mut inputs: Vec<Signal> = (kind.inputs().iter())
             .map(|_| if op.is_memory() { self.later() } else { self.signal() })
@@ -95,13 +98,13 @@ impl Soup<'_> {
     /// Switches onto one net, of which now and then two are on together.
     fn bus(&mut self) {
         let (bus, number) = (self.builder.signal(), self.signal());
-        let mut enables = self.builder.add(Component::new(Kind::DECODER_2, 1), &[number]);
+        let mut enables = self.builder.add(Component::new(ComponentKind::DECODER_2, 1), &[number]);
         if self.random.one_in(2) {
             enables[0] = self.seldom();
         }
         for &enable in &enables[..2 + self.random.below(3)] {
             let (width, value) = (self.width(), self.signal());
-            let switched = self.builder.gate(Kind::SWITCH, width, &[enable, value]);
+            let switched = self.builder.gate(ComponentKind::SWITCH, width, &[enable, value]);
             self.builder.join(bus, switched);
         }
         self.signals.push(bus);
@@ -110,9 +113,9 @@ impl Soup<'_> {
     /// A word split up and put together again, with a few of its pieces swapped for others.
     fn shuffle(&mut self) {
         let (splitter, maker, width) = self.random.pick(&[
-            (Kind::BIT_SPLITTER_8, Kind::BIT_MAKER_8, 1),
-            (Kind::SPLITTER_8, Kind::MAKER_8, 4),
-            (Kind::SPLITTER_8, Kind::CONCATENATOR_8, 8),
+            (ComponentKind::BIT_SPLITTER_8, ComponentKind::BIT_MAKER_8, 1),
+            (ComponentKind::SPLITTER_8, ComponentKind::MAKER_8, 4),
+            (ComponentKind::SPLITTER_8, ComponentKind::CONCATENATOR_8, 8),
         ]);
         let whole = self.signal();
         let mut pieces = self.builder.add(Component::new(splitter, width), &[whole]);
@@ -134,33 +137,36 @@ impl Soup<'_> {
         for place in lowest..lowest + 8 {
             let mut bits = [x, y].map(|word| self.builder.field(word, place, 1));
             if let Some(bit) = bits.get_mut(inverts) {
-                *bit = self.gate(Kind::NAND, [*bit, *bit]);
+                *bit = self.gate(ComponentKind::NAND, [*bit, *bit]);
             }
             let sum;
             (sum, carry) = if make == 0 {
-                let full = Component::new(Kind::FULL_ADDER, 1);
+                let full = Component::new(ComponentKind::FULL_ADDER, 1);
                 let outputs = self.builder.add(full, &[bits[0], bits[1], carry]);
                 (outputs[0], outputs[1])
             } else if make == 1 {
-                let either = self.gate(Kind::XOR, bits);
-                let passed = self.builder.gate(Kind::MUX, 1, &[either, bits[0], carry]);
-                (self.gate(Kind::XOR, [either, carry]), passed)
+                let either = self.gate(ComponentKind::XOR, bits);
+                let passed = self.builder.gate(ComponentKind::MUX, 1, &[either, bits[0], carry]);
+                (self.gate(ComponentKind::XOR, [either, carry]), passed)
             } else {
                 let (either, not_both) = self.nand_xor(bits);
                 let (sum, not_passed) = self.nand_xor([either, carry]);
-                (sum, self.gate(Kind::NAND, [not_both, not_passed]))
+                (sum, self.gate(ComponentKind::NAND, [not_both, not_passed]))
             };
             sums.push(sum);
         }
-        let sum = self.builder.gate(Kind::BIT_MAKER_8, 8, &sums);
-        let whole = self.builder.gate(Kind::CONCATENATOR_2, 9, &[sum, carry]);
-        self.builder.gate(Kind::DELAY, 9, &[whole]);
+        let sum = self.builder.gate(ComponentKind::BIT_MAKER_8, 8, &sums);
+        let whole = self.builder.gate(ComponentKind::CONCATENATOR_2, 9, &[sum, carry]);
+        self.builder.gate(ComponentKind::DELAY, 9, &[whole]);
         self.signals.push(whole);
     }
 
-    fn gate(&mut self, mut kind: Kind, mut inputs: [Signal; 2]) -> Signal {
+    fn gate(&mut self, mut kind: ComponentKind, mut inputs: [Signal; 2]) -> Signal {
         match self.random.below(80) {
-            0 => kind = self.random.pick(&[Kind::AND, Kind::NOR, Kind::XNOR]),
+            0 => {
+                kind =
+                    self.random.pick(&[ComponentKind::AND, ComponentKind::NOR, ComponentKind::XNOR])
+            }
             1 => inputs[0] = self.signal(),
             _ => {}
         }
@@ -169,26 +175,26 @@ impl Soup<'_> {
 
     /// The XOR, and the NAND.
     fn nand_xor(&mut self, inputs: [Signal; 2]) -> (Signal, Signal) {
-        let not_both = self.gate(Kind::NAND, inputs);
-        let halves = inputs.map(|input| self.gate(Kind::NAND, [input, not_both]));
-        (self.gate(Kind::NAND, halves), not_both)
+        let not_both = self.gate(ComponentKind::NAND, inputs);
+        let halves = inputs.map(|input| self.gate(ComponentKind::NAND, [input, not_both]));
+        (self.gate(ComponentKind::NAND, halves), not_both)
     }
 
     /// An instruction register, which is decoded and may take a value in place of the last load.
     fn decoded_register(&mut self) {
         let (loaded, swaps, other) =
             (self.signals[self.signals.len() - 1], self.later(), self.later());
-        let next = self.builder.gate(Kind::MUX, 8, &[swaps, loaded, other]);
-        let register = self.builder.gate(Kind::DELAY, 8, &[next]);
+        let next = self.builder.gate(ComponentKind::MUX, 8, &[swaps, loaded, other]);
+        let register = self.builder.gate(ComponentKind::DELAY, 8, &[next]);
         for place in 0..8 {
             let inputs = [self.builder.field(register, place, 1), self.signal(), self.signal()];
-            self.signals.push(self.builder.gate(Kind::MUX, self.usual_width, &inputs));
+            self.signals.push(self.builder.gate(ComponentKind::MUX, self.usual_width, &inputs));
         }
     }
 
     /// Ports come in any order. The inputs of those at the bottom can follow from the loads.
     fn ram(&mut self, fetch: Option<Signal>) {
-        let mut ram = Component::new(Kind::RAM, 8);
+        let mut ram = Component::new(ComponentKind::RAM, 8);
         ram.memory_size = self.random.pick(&[1, 3, 8, 16, 32, 50, 64, 64, 256]);
         ram.little_endian = self.random.one_in(2);
         if self.random.one_in(6) {
@@ -197,18 +203,21 @@ impl Soup<'_> {
         let usual = self.random.pick(&[8, 16, 32, 32, 64]);
         let mut ports = Vec::new();
         if let Some(address) = fetch {
-            let on = self.builder.gate(Kind::ON, 1, &[]);
-            ports.push((Component::new(Kind::LOAD_PORT, usual).labelled(FETCH), vec![on, address]));
+            let on = self.builder.gate(ComponentKind::ON, 1, &[]);
+            ports.push((
+                Component::new(ComponentKind::LOAD_PORT, usual).labelled(FETCH),
+                vec![on, address],
+            ));
         }
         let most = if self.random.one_in(16) { 24 } else { 4 };
         for _ in 0..self.random.below(most) {
             let width = if self.random.one_in(3) { self.width() } else { usual };
-            let kind = self.random.pick(&[Kind::LOAD_PORT, Kind::STORE_PORT]);
+            let kind = self.random.pick(&[ComponentKind::LOAD_PORT, ComponentKind::STORE_PORT]);
             let mut inputs: Vec<Signal> = kind.inputs().iter().map(|_| self.signal()).collect();
             if self.random.one_in(2) {
                 inputs[1] = self.builder.field(inputs[1], -2, 8);
             }
-            if kind == Kind::STORE_PORT && fetch.is_some() {
+            if kind == ComponentKind::STORE_PORT && fetch.is_some() {
                 inputs[0] = self.seldom();
             }
             ports.insert(self.random.below(ports.len() + 1), (Component::new(kind, width), inputs));
@@ -220,8 +229,8 @@ impl Soup<'_> {
     fn program_counter(&mut self) -> Signal {
         let (width, target) = (2 + self.random.below(4) as u8, self.later());
         let reasons = [self.later(), self.later()];
-        let jumps = self.builder.gate(Kind::AND, 1, &reasons);
-        let counter = self.builder.gate(Kind::COUNTER, width, &[jumps, target]);
+        let jumps = self.builder.gate(ComponentKind::AND, 1, &reasons);
+        let counter = self.builder.gate(ComponentKind::COUNTER, width, &[jumps, target]);
         self.signals.push(counter);
         match self.random.below(8) {
             0 => self.signal(),
@@ -236,11 +245,11 @@ impl Soup<'_> {
 }
 
 fn netlist(random: &mut Random) -> Netlist {
-    let kinds: Vec<Kind> = loose_kinds().collect();
-    let memories: Vec<Kind> =
+    let kinds: Vec<ComponentKind> = loose_kinds().collect();
+    let memories: Vec<ComponentKind> =
         loose_kinds().filter(|kind| kind.op().is_some_and(Op::is_memory)).collect();
     let mut builder = Builder::new();
-    let signals = vec![builder.gate(Kind::ON, 1, &[])];
+    let signals = vec![builder.gate(ComponentKind::ON, 1, &[])];
     let usual_width = random.pick(&[4, 8, 16, 32, 32, 64]);
     let mut soup = Soup { builder, random, signals, loose: Vec::new(), usual_width };
     for _ in 0..soup.random.below(6) {
@@ -262,17 +271,17 @@ fn netlist(random: &mut Random) -> Netlist {
             2 => soup.shuffle(),
             3 => soup.ram(None),
             4 if soup.random.one_in(2) => soup.adder(),
-            4 => soup.component(Kind::MUX),
+            4 => soup.component(ComponentKind::MUX),
             // So that more of the values are seen.
             5..9 => {
                 let value = soup.signal();
-                soup.builder.gate(Kind::DELAY, 64, &[value]);
+                soup.builder.gate(ComponentKind::DELAY, 64, &[value]);
             }
             _ => soup.component(kind),
         }
     }
     if soup.random.one_in(6) {
-        soup.component(Kind::HALT);
+        soup.component(ComponentKind::HALT);
     }
     for input in std::mem::take(&mut soup.loose) {
         let signal = soup.signal();

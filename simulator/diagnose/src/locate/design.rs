@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use symphony_circuit::{
-    Circuit, Component, Error, Foundry, Instance, Kind, Netlist, Origin, Place, Problem,
+    Circuit, Component, ComponentKind, ComponentPlace, Error, Foundry, Instance, Netlist, Origin,
+    Problem,
 };
 
 use super::schematic::{Pin, Schematic, schematic_of};
@@ -65,7 +66,10 @@ impl Design {
                 outcome => return outcome,
             };
             let Some(id) = places.iter().filter_map(|place| design.find(place)).min_by_key(|&id| {
-                (design.component(id).kind == Kind::INPUT, design.component(id).kind.is_port())
+                (
+                    design.component(id).kind == ComponentKind::INPUT,
+                    design.component(id).kind.is_port(),
+                )
             }) else {
                 break;
             };
@@ -127,12 +131,12 @@ impl Design {
     }
 
     /// A custom component with no label goes by its name.
-    pub fn place(&self, id: ComponentId) -> Place {
+    pub fn place(&self, id: ComponentId) -> ComponentPlace {
         let component = self.component(id);
         let name = schematic_of(component, &self.schematics)
             .and_then(|it| self.schematics[it].name.as_deref());
         let label = name.filter(|_| component.label.is_empty()).unwrap_or(&component.label);
-        Place {
+        ComponentPlace {
             kind: component.kind,
             id: component.id,
             label: label.to_owned(),
@@ -141,7 +145,7 @@ impl Design {
         }
     }
 
-    pub fn find(&self, place: &Place) -> Option<ComponentId> {
+    pub fn find(&self, place: &ComponentPlace) -> Option<ComponentId> {
         self.ids().find(|&id| {
             let component = self.component(id);
             (component.id, component.position) == (place.id, place.position)
@@ -157,7 +161,7 @@ fn gather(
     seen: &mut FxHashSet<i64>,
     schematics: &mut Vec<Arc<Schematic>>,
 ) {
-    for component in circuit.components.iter().filter(|it| it.kind == Kind::CUSTOM) {
+    for component in circuit.components.iter().filter(|it| it.kind == ComponentKind::CUSTOM) {
         let id = component.custom_id;
         if let Some((name, inner)) = foundry.get(id).filter(|_| id != circuit.header.id || id == 0)
             && seen.insert(id)

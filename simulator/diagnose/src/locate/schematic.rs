@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use symphony_circuit::{Circuit, Component, Foundry, Header, Kind, Op, PinWidth, Point, Wire};
+use symphony_circuit::{
+    Circuit, Component, ComponentKind, Foundry, Header, Op, PinWidth, Point, Wire,
+};
 
 /// The main circuit, or a custom component.
 #[derive(Clone, Debug)]
@@ -207,7 +209,7 @@ pub fn schematic_of(component: &Component, schematics: &[Arc<Schematic>]) -> Opt
     let is_it = |schematic: &Arc<Schematic>| {
         schematic.name.is_some() && schematic.id() == component.custom_id
     };
-    (component.kind == Kind::CUSTOM).then(|| schematics.iter().position(is_it))?
+    (component.kind == ComponentKind::CUSTOM).then(|| schematics.iter().position(is_it))?
 }
 
 /// A component's pins, on no net yet.
@@ -223,8 +225,8 @@ pub fn pins_of(index: usize, component: &Component, schematics: &[Arc<Schematic>
             let net = inner.pins_of(edge).next().map(|pin| inner.pins[pin].net);
             let always = inner.pins.iter().any(|it| Some(it.net) == net && it.role == Role::Output);
             let role = match *kind {
-                Kind::INPUT if *width == Some(1) => Role::BitInput,
-                Kind::INPUT => Role::WordInput,
+                ComponentKind::INPUT if *width == Some(1) => Role::BitInput,
+                ComponentKind::INPUT => Role::WordInput,
                 _ if always => Role::Output,
                 _ => Role::TriStateOutput,
             };

@@ -1,7 +1,7 @@
 //! Traces back from what a run showed, through the parts that influenced it, tick by tick.
 
 use rustc_hash::FxHashSet;
-use symphony_circuit::{Error, Kind, Op, Origin, Terminal};
+use symphony_circuit::{ComponentKind, Error, Op, Origin, Terminal};
 
 use super::design::{ComponentId, Design};
 use super::schematic::schematic_of;
@@ -111,7 +111,9 @@ impl<'a, T: Task> Trace<'a, T> {
                     slice.nets.insert((schematic, pin.net));
                     // These only join nets, so no part stands for them.
                     let kind = design.component(id).kind;
-                    if kind == Kind::OUTPUT || kind == Kind::CUSTOM && pin.is_output() {
+                    if kind == ComponentKind::OUTPUT
+                        || kind == ComponentKind::CUSTOM && pin.is_output()
+                    {
                         slice.components.insert(id);
                     }
                 }

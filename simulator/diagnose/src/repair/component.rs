@@ -1,6 +1,6 @@
 //! Changes to one component: its width, its settings, its kind.
 
-use symphony_circuit::{Component, Kind, Link, Op, PinInfo, Point, mask};
+use symphony_circuit::{Component, ComponentKind, Link, Op, PinInfo, Point, mask};
 
 use crate::locate::schematic::Schematic;
 
@@ -13,7 +13,7 @@ pub enum Change {
     /// A constant's value, or an indexer's shift.
     Value(u64),
     /// Puts another kind in its place.
-    Replace { kind: Kind, bits: u8 },
+    Replace { kind: ComponentKind, bits: u8 },
     /// Leaves its wires where they are.
     Move { to: Point, rotation: u8 },
     /// Gives a RAM the other one.
@@ -45,7 +45,7 @@ impl Change {
     /// Whether it undoes one of the mistakes that players make most.
     pub fn is_common(self, old: &Component) -> bool {
         match self {
-            Change::Width(_) if old.kind == Kind::INDEXER => true,
+            Change::Width(_) if old.kind == ComponentKind::INDEXER => true,
             Change::Width(bits) => bits.is_power_of_two() && old.width < Some(bits.into()),
             Change::Replace { kind, .. } => has_same_pins(old.kind, kind),
             _ => true,
@@ -53,7 +53,7 @@ impl Change {
     }
 }
 
-pub fn has_same_pins(a: Kind, b: Kind) -> bool {
+pub fn has_same_pins(a: ComponentKind, b: ComponentKind) -> bool {
     (a.inputs(), a.outputs()) == (b.inputs(), b.outputs())
 }
 
@@ -66,15 +66,15 @@ pub fn widths(component: &Component) -> Vec<Change> {
 pub fn settings(component: &Component) -> Vec<Change> {
     let old = component.setting(0);
     let values: Vec<u64> = match component.kind {
-        Kind::RAM => {
+        ComponentKind::RAM => {
             let is_larger = |&bytes: &u32| (1..bytes.into()).contains(&component.memory_size);
             let sizes = [64, 256].into_iter().filter(is_larger).map(Change::Size);
             return [Change::ByteOrder, Change::NoPipeline].into_iter().chain(sizes).collect();
         }
-        Kind::INDEXER => {
+        ComponentKind::INDEXER => {
             (0..=32).chain(-32..0).chain([40, 48, 56, 63]).map(i64::cast_unsigned).collect()
         }
-        Kind::CONSTANT => {
+        ComponentKind::CONSTANT => {
             let bits = component.width.map_or(64, |bits| bits.clamp(1, 64) as u8);
             let near = (0..bits).flat_map(|n| [old ^ 1 << n, 1 << n, mask(n + 1), !mask(n)]);
             let all = (0..=32).chain([old.wrapping_add(1), old.wrapping_sub(1)]).chain(near);
@@ -88,7 +88,7 @@ pub fn settings(component: &Component) -> Vec<Change> {
 /// Kinds that have a pin wherever this component has a wire.
 pub fn replacements(schematic: &Schematic, index: usize) -> Vec<Change> {
     use Op::*;
-    let computes = |kind: Kind| {
+    let computes = |kind: ComponentKind| {
         if kind.has_size_pins() {
             return false;
         }
@@ -99,7 +99,7 @@ pub fn replacements(schematic: &Schematic, index: usize) -> Vec<Change> {
     let component = &schematic.components[index];
     let pins = schematic.pins_of(index).map(|pin| &schematic.pins[pin]);
     let wired: Vec<_> = pins.filter(|pin| schematic.saved.has_wire(pin.point)).collect();
-    let fits = |&kind: &Kind| {
+    let fits = |&kind: &ComponentKind| {
         let has = |point, pins: &[PinInfo]| {
             pins.iter().any(|it| component.pin_position(it.offset) == point)
         };
@@ -108,10 +108,11 @@ pub fn replacements(schematic: &Schematic, index: usize) -> Vec<Change> {
     };
     let own = component.width.and_then(|it| u8::try_from(it).ok());
     let own = own.filter(|_| component.kind.has_width());
-    let kinds = Kind::ALL.iter().copied().filter(|&kind| kind != component.kind).filter(fits);
-    let mut kinds: Vec<Kind> = kinds.filter(|_| computes(component.kind)).collect();
+    let kinds =
+        ComponentKind::ALL.iter().copied().filter(|&kind| kind != component.kind).filter(fits);
+    let mut kinds: Vec<ComponentKind> = kinds.filter(|_| computes(component.kind)).collect();
     kinds.sort_by_key(|kind| kind.inputs() != component.kind.inputs());
-    let widths = |kind: Kind| match own {
+    let widths = |kind: ComponentKind| match own {
         _ if !kind.has_width() => vec![1],
         Some(bits) => vec![bits],
         None if matches!(kind.op(), Some(Split | Join)) => vec![8, 16, 32],

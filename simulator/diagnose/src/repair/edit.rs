@@ -1,6 +1,6 @@
 //! One small change to a design.
 
-use symphony_circuit::{Component, Kind, Point};
+use symphony_circuit::{Component, ComponentKind, Point};
 
 use super::component::{Change, has_same_pins};
 use crate::locate::design::{ComponentId, Design};
@@ -64,7 +64,7 @@ impl Edit {
             Edit::Invert { schematic, pin } => design.changed(schematic, |it| {
                 let (added, first_pin) = (it.components.len(), it.pins.len());
                 let position = Point::new(SPARE_ROOM, added as i16);
-                it.components.push(Component { position, ..Component::new(Kind::NOT, 1) });
+                it.components.push(Component { position, ..Component::new(ComponentKind::NOT, 1) });
                 it.repin(added, &design.schematics);
                 it.pins[first_pin].net = it.pins[pin].net;
                 it.pins[pin].net = it.pins[first_pin + 1].net;

@@ -1,6 +1,6 @@
 //! Exchanges of the wires of two pins.
 
-use symphony_circuit::Kind;
+use symphony_circuit::ComponentKind;
 
 use super::edit::{Edit, Family, family};
 use crate::locate::design::{ComponentId, Design};
@@ -23,7 +23,7 @@ pub fn across(design: &Design, slice: &Slice, schematic: usize, a: usize) -> Fam
     let is_alike = |&b: &usize| {
         (kind(a) == kind(b) || kind(a).is_port() && kind(b).is_port())
             && it.pins[b].role == pin.role
-            && (it.pins[b].name == pin.name || kind(a) == Kind::CUSTOM)
+            && (it.pins[b].name == pin.name || kind(a) == ComponentKind::CUSTOM)
             && it.pins[b].component != pin.component
     };
     let mut others: Vec<usize> = (0..it.pins.len()).filter(is_alike).collect();

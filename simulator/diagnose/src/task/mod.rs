@@ -5,7 +5,8 @@ pub mod symphony;
 use std::sync::Arc;
 
 use symphony_circuit::{
-    Error, Evaluator, Netlist, Pin, Place, ShortCircuit, Store, Terminal, UnclearProgram, mask,
+    ComponentPlace, Error, Evaluator, Netlist, Pin, ShortCircuit, Store, Terminal, UnclearProgram,
+    mask,
 };
 
 /// `check`, `locate` and `repair` know no more of a task than this.
@@ -131,7 +132,7 @@ pub enum Unjudged {
     /// It does the right things in other ticks.
     Timing,
     /// It fails, but perhaps only for want of this RAM's data.
-    Table(Box<Place>),
+    Table(Box<ComponentPlace>),
     /// It has nothing in common with a Symphony.
     NotSymphony,
 }

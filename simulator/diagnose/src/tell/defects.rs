@@ -1,6 +1,6 @@
 //! Says what is amiss before any case has run.
 
-use symphony_circuit::{Error, Netlist, Place};
+use symphony_circuit::{ComponentPlace, Error, Netlist};
 use symphony_machine::Operation;
 
 use super::diagnosis::{Diagnosis, Finding, Remark, Suspect};
@@ -14,12 +14,12 @@ const LOOP: &str = "The circuit has a circular dependency, so the game will not 
 /// The most guesses that are named.
 const GUESSES: usize = 5;
 
-fn unrepaired(symptom: &str, places: Vec<Place>, reason: &str) -> Finding {
+fn unrepaired(symptom: &str, places: Vec<ComponentPlace>, reason: &str) -> Finding {
     let suspects = places.into_iter().map(|place| Suspect { place, reason: reason.to_owned() });
     Finding { symptom: symptom.to_owned(), suspects: suspects.collect(), ..Finding::default() }
 }
 
-pub fn unstacked(ports: Vec<Place>) -> Finding {
+pub fn unstacked(ports: Vec<ComponentPlace>) -> Finding {
     let symptom = "No instruction is fetched: the ports above main memory have a gap.";
     unrepaired(symptom, ports, "it is not stacked on a RAM")
 }

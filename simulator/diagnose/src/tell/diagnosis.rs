@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symphony_circuit::Place;
+use symphony_circuit::ComponentPlace;
 
 use super::snapshot::Snapshot;
 
@@ -61,7 +61,7 @@ pub struct Repair {
 #[derive(Clone, Debug)]
 pub struct Suspect {
     /// Which.
-    pub place: Place,
+    pub place: ComponentPlace,
     /// Why.
     pub reason: String,
 }
@@ -72,7 +72,7 @@ pub struct Remark {
     /// One or two sentences.
     pub text: String,
     /// The component that it is about.
-    pub place: Option<Place>,
+    pub place: Option<ComponentPlace>,
 }
 
 /// A piece of the account of a finding.

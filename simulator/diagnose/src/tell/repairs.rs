@@ -1,6 +1,6 @@
 //! Says what an edit finds wrong and what it changes, and why a component is suspected.
 
-use symphony_circuit::{Component, Kind};
+use symphony_circuit::{Component, ComponentKind};
 
 use super::diagnosis::{Finding, Repair, Suspect};
 use super::words::{number, pin_name, size};
@@ -115,7 +115,7 @@ fn component(old: &Component, change: Change) -> Repair {
             Some(old) => set(format!("is {} wide", bits(old)), bits(new)),
             None => set("has an automatic width".into(), bits(new)),
         },
-        Change::Value(new) if old.kind == Kind::INDEXER => {
+        Change::Value(new) if old.kind == ComponentKind::INDEXER => {
             let [old, new] = [old.setting(0), new].map(u64::cast_signed);
             set(format!("shifts by {old}"), new.to_string())
         }

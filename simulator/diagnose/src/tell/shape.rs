@@ -1,6 +1,6 @@
 //! The box and the caption of a component. The game's own outlines are not known.
 
-use symphony_circuit::{Component, Kind, Point};
+use symphony_circuit::{Component, ComponentKind, Point};
 
 use super::words::number;
 use crate::locate::schematic::Pin;
@@ -53,19 +53,21 @@ impl Area {
 /// The box of a component with these pins.
 pub fn body(component: &Component, pins: &[&Pin]) -> Area {
     let corners: &[(i16, i16)] = match component.kind {
-        Kind::RAM => &[(-15, -7), (16, 7)],
-        Kind::SCREEN => &[(-26, -19), (26, 19)],
-        Kind::STORE_PORT => &[(16, 0)],
-        Kind::KEYBOARD => &[(0, 1)],
-        Kind::CONSTANT | Kind::INPUT | Kind::SWITCHED_INPUT => &[(-2, 0)],
-        Kind::OUTPUT | Kind::SWITCHED_OUTPUT => &[(2, 0)],
-        Kind::ON | Kind::OFF | Kind::TIME => &[(-1, 0)],
+        ComponentKind::RAM => &[(-15, -7), (16, 7)],
+        ComponentKind::SCREEN => &[(-26, -19), (26, 19)],
+        ComponentKind::STORE_PORT => &[(16, 0)],
+        ComponentKind::KEYBOARD => &[(0, 1)],
+        ComponentKind::CONSTANT | ComponentKind::INPUT | ComponentKind::SWITCHED_INPUT => {
+            &[(-2, 0)]
+        }
+        ComponentKind::OUTPUT | ComponentKind::SWITCHED_OUTPUT => &[(2, 0)],
+        ComponentKind::ON | ComponentKind::OFF | ComponentKind::TIME => &[(-1, 0)],
         _ => &[],
     };
     let corners = corners.iter().map(|&(x, y)| component.pin_position(Point::new(x, y)));
     let is_on_side = |pin: &Pin| match component.kind {
-        Kind::ADD | Kind::FULL_ADDER => pin.name.starts_with("carry"),
-        Kind::SWITCH | Kind::BIT_SWITCH => &*pin.name == "enable",
+        ComponentKind::ADD | ComponentKind::FULL_ADDER => pin.name.starts_with("carry"),
+        ComponentKind::SWITCH | ComponentKind::BIT_SWITCH => &*pin.name == "enable",
         _ => false,
     };
     let pins = pins.iter().filter(|pin| !is_on_side(pin)).map(|pin| pin.point);
@@ -82,14 +84,14 @@ pub fn body(component: &Component, pins: &[&Pin]) -> Area {
 /// What is written on a component.
 pub fn caption(component: &Component) -> String {
     let name = match component.kind {
-        Kind::CONSTANT => return number(component.setting(0)),
-        Kind::INDEXER => return format!(">> {}", component.setting(0).cast_signed()),
-        Kind::EQUAL => "=",
-        Kind::LESS_UNSIGNED => "< u",
-        Kind::LESS_SIGNED => "< s",
-        Kind::SHIFT_LEFT => "LSL",
-        Kind::SHIFT_RIGHT => "LSR",
-        Kind::SHIFT_RIGHT_SIGNED => "ASR",
+        ComponentKind::CONSTANT => return number(component.setting(0)),
+        ComponentKind::INDEXER => return format!(">> {}", component.setting(0).cast_signed()),
+        ComponentKind::EQUAL => "=",
+        ComponentKind::LESS_UNSIGNED => "< u",
+        ComponentKind::LESS_SIGNED => "< s",
+        ComponentKind::SHIFT_LEFT => "LSL",
+        ComponentKind::SHIFT_RIGHT => "LSR",
+        ComponentKind::SHIFT_RIGHT_SIGNED => "ASR",
         kind => kind.name(),
     };
     name.trim_start_matches("Word ").trim_start_matches("Bit ").to_owned()

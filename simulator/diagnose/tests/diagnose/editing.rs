@@ -1,7 +1,7 @@
 //! Changes to a save that tests make on purpose.
 
 use symphony_circuit::build::Builder;
-use symphony_circuit::{Circuit, Component, Kind, Point, Wire};
+use symphony_circuit::{Circuit, Component, ComponentKind, Point, Wire};
 
 use crate::seeded::save::Save;
 
@@ -12,7 +12,7 @@ impl Save {
         &mut found.unwrap().1
     }
 
-    pub fn first(&mut self, name: &str, kind: Kind) -> &mut Component {
+    pub fn first(&mut self, name: &str, kind: ComponentKind) -> &mut Component {
         self.circuit(name).components.iter_mut().find(|it| it.kind == kind).unwrap()
     }
 
@@ -44,7 +44,8 @@ impl Save {
             let points = vec![position.plus(offset), point];
             self.circuit("").wires.push(Wire { points, ..Wire::default() });
         }
-        let instance = Component { position, custom_id, ..Component::new(Kind::CUSTOM, 1) };
+        let instance =
+            Component { position, custom_id, ..Component::new(ComponentKind::CUSTOM, 1) };
         self.circuit("").components.push(instance);
         self.circuits.push((Some(format!("Added {custom_id}")), inner));
     }
@@ -61,12 +62,12 @@ impl Save {
             let buses = [b.signal(), b.signal()];
             for number in (1..16).rev() {
                 let address = b.constant(6, 4 * number);
-                let is_written = b.gate(Kind::EQUAL, 6, &[address, written]);
-                let saves = b.gate(Kind::AND, 1, &[save, is_written]);
-                let held = b.gate(Kind::REGISTER, 32, &[saves, value]);
+                let is_written = b.gate(ComponentKind::EQUAL, 6, &[address, written]);
+                let saves = b.gate(ComponentKind::AND, 1, &[save, is_written]);
+                let held = b.gate(ComponentKind::REGISTER, 32, &[saves, value]);
                 for (read, bus) in read.into_iter().zip(buses) {
-                    let is_read = b.gate(Kind::EQUAL, 6, &[address, read]);
-                    let switched = b.gate(Kind::SWITCH, 32, &[is_read, held]);
+                    let is_read = b.gate(ComponentKind::EQUAL, 6, &[address, read]);
+                    let switched = b.gate(ComponentKind::SWITCH, 32, &[is_read, held]);
                     b.join(bus, switched);
                 }
             }

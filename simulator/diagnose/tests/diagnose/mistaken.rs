@@ -1,6 +1,6 @@
 //! What is said about known mistakes.
 
-use symphony_circuit::{Kind, Wire};
+use symphony_circuit::{ComponentKind, Wire};
 use symphony_diagnose::Diagnosis;
 
 use crate::seeded::save::{Save, stock_forms};
@@ -21,7 +21,7 @@ fn assert_mends(save: &Save, id: i64, phrases: &[&str]) -> Diagnosis {
 }
 
 fn narrow_adder(save: &mut Save) -> i64 {
-    let adder = save.first("ALU", Kind::ADD);
+    let adder = save.first("ALU", ComponentKind::ADD);
     adder.width = Some(16);
     adder.id
 }
@@ -63,8 +63,8 @@ fn settings_of_memories_and_of_the_screen_are_named() {
         assert_mends(&save, id, &[phrase]);
     }
     let mut save = Save::words();
-    save.first("", Kind::SCREEN).links.clear();
-    let id = save.first("", Kind::SCREEN).id;
+    save.first("", ComponentKind::SCREEN).links.clear();
+    let id = save.first("", ComponentKind::SCREEN).id;
     assert_mends(&save, id, &["is not linked to main memory"]);
 }
 
@@ -93,8 +93,8 @@ fn a_circular_dependency_is_mended() {
 fn one_repair_leads_to_the_next_mistake() {
     let mut save = Save::words();
     let adder = narrow_adder(&mut save);
-    let shifter = save.first("ALU", Kind::SHIFT_RIGHT_SIGNED);
-    shifter.kind = Kind::SHIFT_RIGHT;
+    let shifter = save.first("ALU", ComponentKind::SHIFT_RIGHT_SIGNED);
+    shifter.kind = ComponentKind::SHIFT_RIGHT;
     let mut expected = [adder, shifter.id];
     let diagnosis = save.diagnose().unwrap();
     let mut found: Vec<i64> = diagnosis.findings.iter().map(|it| it.suspects[0].place.id).collect();
@@ -107,7 +107,7 @@ fn one_repair_leads_to_the_next_mistake() {
 #[test]
 fn without_a_repair_nothing_is_promised() {
     let mut save = Save::words();
-    save.circuit("ALU").components.retain(|it| it.kind != Kind::WORD_XOR);
+    save.circuit("ALU").components.retain(|it| it.kind != ComponentKind::WORD_XOR);
     let diagnosis = save.diagnose().unwrap();
     assert_says(&diagnosis, &["`xor ", "No repair was found", "1. the Switch", "nothing drives"]);
     assert!(!diagnosis.is_mended && !diagnosis.to_string().contains("every check passes"));
@@ -116,7 +116,7 @@ fn without_a_repair_nothing_is_promised() {
 #[test]
 fn a_missing_device_is_named() {
     let mut save = Save::words();
-    save.circuit("").components.retain(|it| it.kind != Kind::KEYBOARD);
+    save.circuit("").components.retain(|it| it.kind != ComponentKind::KEYBOARD);
     let diagnosis = save.diagnose().unwrap();
     assert_says(&diagnosis, &["has `keyboard`, but the circuit has no Keyboard"]);
     assert_eq!((diagnosis.findings.len(), diagnosis.is_mended), (1, false));
@@ -137,7 +137,7 @@ fn the_report_draws_every_wire_and_keeps_text_as_text() {
     let mut save = Save::words();
     narrow_adder(&mut save);
     let text = "</title></svg><script>&";
-    save.first("ALU", Kind::ADD).label = text.to_owned();
+    save.first("ALU", ComponentKind::ADD).label = text.to_owned();
     save.circuit("").wires[0].comment = text.to_owned();
     save.circuits.iter_mut().filter_map(|it| it.0.as_mut()).for_each(|name| name.push_str(text));
     let page = save.diagnose().unwrap().html(text);

@@ -1,6 +1,6 @@
 //! A right CPU gets no complaint, and one that cannot be judged no blame.
 
-use symphony_circuit::{Component, InitialData, Kind, Point};
+use symphony_circuit::{Component, ComponentKind, InitialData, Point};
 use symphony_diagnose::Unjudged;
 
 use crate::seeded::save::{Save, stock_forms};
@@ -23,9 +23,15 @@ fn spare_parts_do_not_matter() {
     let mut save = Save::words();
     save.add(&[], |b| {
         let nothing = b.signal();
-        let narrow = b.gate(Kind::ADD, 8, &[nothing]);
-        b.gate(Kind::REGISTER, 8, &[nothing, narrow]);
-        for kind in [Kind::SCREEN, Kind::KEYBOARD, Kind::LOAD_PORT, Kind::RAM, Kind::HALT] {
+        let narrow = b.gate(ComponentKind::ADD, 8, &[nothing]);
+        b.gate(ComponentKind::REGISTER, 8, &[nothing, narrow]);
+        for kind in [
+            ComponentKind::SCREEN,
+            ComponentKind::KEYBOARD,
+            ComponentKind::LOAD_PORT,
+            ComponentKind::RAM,
+            ComponentKind::HALT,
+        ] {
             b.add(Component::new(kind, 8), &[]);
         }
     });
@@ -49,7 +55,7 @@ fn registers_may_lie_in_another_order() {
         let wires = save.unwire(address);
         save.add(&[wires, address], |b| {
             let (address, flip) = (b.input("Address", 6), b.constant(6, 0b10_1100));
-            let other = b.gate(Kind::WORD_XOR, 6, &[address, flip]);
+            let other = b.gate(ComponentKind::WORD_XOR, 6, &[address, flip]);
             b.output("Other", 6, other);
         });
     }
@@ -60,14 +66,14 @@ fn registers_may_lie_in_another_order() {
 fn what_is_left_open_is_not_checked() {
     // This shifter gives 0 for counts from 32 on, where the game's own wraps.
     let mut save = Save::words();
-    save.first("ALU", Kind::SHIFT_LEFT).width = Some(64);
+    save.first("ALU", ComponentKind::SHIFT_LEFT).width = Some(64);
     assert_clean(&save);
 }
 
 #[test]
 fn instructions_that_the_isa_lacks_are_not_checked() {
     let mut save = Save::words();
-    save.first("ALU", Kind::SHIFT_RIGHT_SIGNED).kind = Kind::MULTIPLY;
+    save.first("ALU", ComponentKind::SHIFT_RIGHT_SIGNED).kind = ComponentKind::MULTIPLY;
     save.circuit("").components.retain(|it| !["in", "out"].contains(&it.label.as_str()));
     let mut forms = stock_forms();
     forms.retain(|it| !["asr", "in", "out"].contains(&it.0));
@@ -98,7 +104,7 @@ fn a_pipelined_cpu_is_not_judged() {
     let ends = cut_fetch(&mut save);
     save.add(&ends, |b| {
         let word = b.input("Fetched", 32);
-        let late = b.gate(Kind::DELAY, 32, &[word]);
+        let late = b.gate(ComponentKind::DELAY, 32, &[word]);
         b.output("Instruction", 32, late);
     });
     assert_eq!(save.diagnose().err(), Some(Unjudged::Timing));
@@ -111,9 +117,9 @@ fn a_cpu_that_takes_two_ticks_is_not_judged() {
     save.unwire(advance);
     save.add(&[fetched, decoder, advance], |b| {
         let word = b.input("Fetched", 32);
-        let phase = b.gate(Kind::COUNTER, 1, &[]);
-        let held = b.gate(Kind::DELAY, 32, &[word]);
-        let due = b.gate(Kind::SWITCH, 32, &[phase, held]);
+        let phase = b.gate(ComponentKind::COUNTER, 1, &[]);
+        let held = b.gate(ComponentKind::DELAY, 32, &[word]);
+        let due = b.gate(ComponentKind::SWITCH, 32, &[phase, held]);
         b.output("Instruction", 32, due);
         b.output("Advance", 1, phase);
     });
@@ -125,10 +131,13 @@ fn a_cpu_that_needs_a_table_is_not_judged() {
     let mut save = Save::words();
     let ends = cut_fetch(&mut save);
     save.add(&ends, |b| {
-        let (word, on) = (b.input("Fetched", 32), b.gate(Kind::ON, 1, &[]));
-        let table =
-            Component { initial_data: InitialData::HexEditor, ..Component::new(Kind::RAM, 8) };
-        let looked_up = b.ram(table, &[(Component::new(Kind::LOAD_PORT, 32), vec![on, word])])[0];
+        let (word, on) = (b.input("Fetched", 32), b.gate(ComponentKind::ON, 1, &[]));
+        let table = Component {
+            initial_data: InitialData::HexEditor,
+            ..Component::new(ComponentKind::RAM, 8)
+        };
+        let looked_up =
+            b.ram(table, &[(Component::new(ComponentKind::LOAD_PORT, 32), vec![on, word])])[0];
         b.output("Instruction", 32, looked_up);
     });
     assert!(matches!(save.diagnose(), Err(Unjudged::Table(_))));
@@ -137,6 +146,6 @@ fn a_cpu_that_needs_a_table_is_not_judged() {
 #[test]
 fn a_circuit_with_no_memory_is_not_judged() {
     let mut save = Save::words();
-    save.circuit("").components.retain(|it| it.kind != Kind::RAM && !it.kind.is_port());
+    save.circuit("").components.retain(|it| it.kind != ComponentKind::RAM && !it.kind.is_port());
     assert!(matches!(save.diagnose(), Err(Unjudged::Memory(_))));
 }

@@ -13,7 +13,7 @@ const MOST_CELLS: usize = 64;
 impl Folder<'_, '_, '_> {
     /// Takes a cell to hold what it holds now, and adds the check.
     pub(super) fn assume(&mut self, cell: Cell) -> Id {
-        let value = self.world.read(cell);
+        let value = self.context.read(cell);
         let id = self.graph.constant(value);
         let Cell::Bytes(access, address) = cell else {
             let exit = self.exit(Reason::Onward);
@@ -36,10 +36,10 @@ impl Folder<'_, '_, '_> {
             && first.bytes + access.bytes <= 8
         {
             let cell = raw(first.bytes + access.bytes, start);
-            self.graph.replace(last, Node::Expect { cell, value: self.world.read(cell), exit });
+            self.graph.replace(last, Node::Expect { cell, value: self.context.read(cell), exit });
         } else {
             let (cell, exit) = (raw(access.bytes, address), self.exit(Reason::Onward));
-            let check = Node::Expect { cell, value: self.world.read(cell), exit };
+            let check = Node::Expect { cell, value: self.context.read(cell), exit };
             self.last_check = Some(self.graph.push(check, 0));
         }
         id
@@ -53,7 +53,7 @@ impl Folder<'_, '_, '_> {
     }
 
     fn cell(&self, access: Access, address: Id) -> Option<u32> {
-        match cell_at(self.world.netlist, access, self.graph.as_constant(address)?)? {
+        match cell_at(self.context.netlist, access, self.graph.as_constant(address)?)? {
             Cell::Bytes(_, address) => Some(address),
             Cell::Word(_) => None,
         }

@@ -61,11 +61,12 @@ impl Folder<'_, '_, '_> {
                 let is_code = self.is_keyed() && self.request.keys.is_code[id.index()];
                 self.load(access, self.copied(address)?, is_code)
             }
-            Node::Sense { sense, enable, .. } => match self.copied(enable)? {
+            Node::DeviceRead { device_read, enable, .. } => match self.copied(enable)? {
                 Id::ZERO => Id::ZERO,
-                enable => self
-                    .graph
-                    .push(Node::Sense { sense, tick: self.ticks, enable }, source.ones(id)),
+                enable => self.graph.push(
+                    Node::DeviceRead { device_read, tick: self.ticks, enable },
+                    source.ones(id),
+                ),
             },
             effect => unreachable!("a tick's graph holds no {effect:?}"),
         })

@@ -1,11 +1,11 @@
 //! What is asked of a fold, and the state that its steps share.
 
 use crate::engine::block::{Exit, Reason};
+use crate::engine::context::Context;
 use crate::engine::graph::Graph;
 use crate::engine::keys::Keys;
 use crate::engine::node::{Access, Id};
 use crate::engine::tick::{Action, Tick, Write};
-use crate::engine::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine) enum Purpose {
@@ -27,9 +27,9 @@ pub(in crate::engine) struct Request<'a> {
     pub watched: Option<Id>,
 }
 
-pub(super) struct Folder<'a, 'world, 'ram> {
+pub(super) struct Folder<'a, 'context, 'ram> {
     pub request: &'a Request<'a>,
-    pub world: &'a World<'world, 'ram>,
+    pub context: &'a Context<'context, 'ram>,
     pub exits: &'a mut Vec<Exit>,
     pub graph: Graph,
     /// The ticks done so far.
@@ -53,7 +53,7 @@ pub(super) struct Effects {
     /// Each word that may change, its value and its next value.
     pub words: Vec<(u32, Id, Id)>,
     pub stores: Vec<Write>,
-    pub acts: Vec<Action>,
+    pub device_writes: Vec<Action>,
 }
 
 impl Folder<'_, '_, '_> {

@@ -3,32 +3,32 @@
 mod cells;
 mod copy;
 mod folder;
-mod rest;
+mod idle;
 
 use self::folder::{Effects, Folder};
 pub(super) use self::folder::{Purpose, Request};
 use super::block::{BETWEEN_BLOCKS, Block, Exit, Reason};
+use super::context::Context;
 use super::graph::Graph;
-use super::node::{Act, Cell, Id, Node, Operator};
+use super::node::{Cell, DeviceWrite, Id, Node, Operator};
 use super::tick::{Action, Write};
-use super::world::World;
 
 const MOST_TICKS: u8 = 48;
 /// A block with this many nodes takes no further tick.
 const MANY_NODES: usize = 3000;
 
 /// Makes a block, and adds its exits to the list.
-pub(super) fn fold(request: &Request, world: &World, exits: &mut Vec<Exit>) -> Block {
+pub(super) fn fold(request: &Request, context: &Context, exits: &mut Vec<Exit>) -> Block {
     let first_exit = exits.len();
     let mut folder = Folder {
         request,
-        world,
+        context,
         exits,
         graph: Graph::with_capacity(256),
         ticks: 0,
         copies: vec![(0, Id::ZERO); request.tick.graph.nodes().len()],
         pending: Vec::new(),
-        words: vec![None; world.state.words.len()],
+        words: vec![None; context.state.words.len()],
         unwritten: Vec::new(),
         cells: Vec::new(),
         last_check: None,
@@ -70,7 +70,7 @@ impl Folder<'_, '_, '_> {
                 let weighed = self.graph.with_constant(Operator::Multiply, 64, value, key.factor);
                 hash = self.graph.binary(Operator::Add, 64, hash, weighed);
             }
-            let own = keys.hash(self.world);
+            let own = keys.hash(self.context);
             let choices = match self.graph.node(hash) {
                 Node::Select { yes, no, .. } => [yes, no],
                 _ => [hash; 2],
@@ -110,7 +110,7 @@ impl Folder<'_, '_, '_> {
         let effects = self.effects();
         for doubt in &tick.doubts {
             if self.copied(doubt.result).is_ok()
-                && !self.world.state.reported.contains(&doubt.choice)
+                && !self.context.state.reported.contains(&doubt.choice)
             {
                 let met = self.copy(doubt.met);
                 rare = self.graph.or(rare, met);
@@ -118,7 +118,7 @@ impl Folder<'_, '_, '_> {
         }
         let unexpected = match purpose {
             Purpose::Waiting => self.may_change(&effects),
-            _ => self.may_rest(&effects),
+            _ => self.may_idle(&effects),
         };
         let rare = self.graph.or(rare, unexpected);
         self.leave(rare, Reason::Rare)?;
@@ -126,9 +126,9 @@ impl Folder<'_, '_, '_> {
         let mut output = Id::ZERO;
         effects.words.into_iter().for_each(|(word, _, next)| self.set_word(word, next));
         effects.stores.into_iter().for_each(|store| self.store(store));
-        for Action { act, enable, a, b } in effects.acts {
-            self.graph.push(Node::Act { act, tick: self.ticks, enable, a, b }, 0);
-            if act == Act::Output {
+        for Action { device_write, enable, a, b } in effects.device_writes {
+            self.graph.push(Node::DeviceWrite { device_write, tick: self.ticks, enable, a, b }, 0);
+            if device_write == DeviceWrite::Output {
                 output = self.graph.or(output, enable);
             }
         }
@@ -144,7 +144,8 @@ impl Folder<'_, '_, '_> {
 
     fn effects(&mut self) -> Effects {
         let tick = self.request.tick;
-        let mut effects = Effects { words: Vec::new(), stores: Vec::new(), acts: Vec::new() };
+        let mut effects =
+            Effects { words: Vec::new(), stores: Vec::new(), device_writes: Vec::new() };
         for store in &tick.stores {
             if let Some([enable, address, value]) =
                 self.if_enabled([store.enable, store.address, store.value])
@@ -152,9 +153,9 @@ impl Folder<'_, '_, '_> {
                 effects.stores.push(Write { enable, address, value, ..*store });
             }
         }
-        for action in &tick.acts {
+        for action in &tick.device_writes {
             if let Some([enable, a, b]) = self.if_enabled([action.enable, action.a, action.b]) {
-                effects.acts.push(Action { enable, a, b, ..*action });
+                effects.device_writes.push(Action { enable, a, b, ..*action });
             }
         }
         for update in &tick.updates {

@@ -2,18 +2,18 @@
 
 use crate::Netlist;
 use crate::engine::block::Block;
-use crate::engine::node::{Access, Act, Cell, Node, Operator, Sense};
+use crate::engine::node::{Access, Cell, DeviceRead, DeviceWrite, Node, Operator};
 
 /// An index into the interpreter's registers.
 pub(super) type Register = u32;
 
 /// A result and two operands.
 #[derive(Clone, Copy)]
-pub(super) struct Three(pub Register, pub Register, pub Register);
+pub(super) struct Operands(pub Register, pub Register, pub Register);
 
 /// The register that holds an address, its RAM, and the bits of it that matter.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct RamAddress {
     pub address: Register,
     pub ram: u32,
     pub wrap: u32,
@@ -27,17 +27,17 @@ pub(super) enum Instruction {
         rotation: u8,
         mask: u64,
     },
-    And(Three),
-    Or(Three),
-    Xor(Three),
-    Add(Three, u8),
-    Subtract(Three, u8),
-    ShiftLeft(Three, u8),
-    ShiftRight(Three),
-    Equal(Three),
-    Less(Three),
-    LessSigned(Three, u8),
-    Other(Three, u8, Operator),
+    And(Operands),
+    Or(Operands),
+    Xor(Operands),
+    Add(Operands, u8),
+    Subtract(Operands, u8),
+    ShiftLeft(Operands, u8),
+    ShiftRight(Operands),
+    Equal(Operands),
+    Less(Operands),
+    LessSigned(Operands, u8),
+    Other(Operands, u8, Operator),
     Select {
         to: Register,
         condition: Register,
@@ -54,16 +54,16 @@ pub(super) enum Instruction {
     },
     Load8 {
         to: Register,
-        place: Place,
+        at: RamAddress,
     },
     Load16 {
         to: Register,
-        place: Place,
+        at: RamAddress,
         little_endian: bool,
     },
     Load32 {
         to: Register,
-        place: Place,
+        at: RamAddress,
         little_endian: bool,
     },
     Load {
@@ -73,35 +73,35 @@ pub(super) enum Instruction {
     },
     Store8 {
         value: Register,
-        place: Place,
+        at: RamAddress,
         part: u32,
     },
     Store16 {
         value: Register,
-        place: Place,
+        at: RamAddress,
         part: u32,
         little_endian: bool,
     },
     Store32 {
         value: Register,
-        place: Place,
+        at: RamAddress,
         part: u32,
         little_endian: bool,
     },
     Store {
         value: Register,
-        place: Place,
+        at: RamAddress,
         part: u32,
     },
     /// `left` is the ticks from this one's start to the block's end.
-    Sense {
+    DeviceRead {
         to: Register,
         enable: Register,
-        sense: Sense,
+        device_read: DeviceRead,
         left: u8,
     },
-    Act {
-        act: Act,
+    DeviceWrite {
+        device_write: DeviceWrite,
         a: Register,
         b: Register,
         left: u8,
@@ -147,12 +147,12 @@ pub(super) fn translate(
     [first, second, third]: [Register; 3],
 ) -> Instruction {
     use Instruction::*;
-    let place = |Access { ram, .. }, address| Place {
+    let at = |Access { ram, .. }, address| RamAddress {
         address,
         ram,
         wrap: netlist.rams[ram as usize].address_mask() as u32,
     };
-    let three = Three(to, first, second);
+    let three = Operands(to, first, second);
     match node {
         Node::Field { rotation, mask, .. } => Field { to, of: first, rotation, mask },
         Node::Binary { operator, width, .. } => match operator {
@@ -172,27 +172,29 @@ pub(super) fn translate(
         Node::Word(word) => Word { to, word },
         Node::SetWord { word, .. } => SetWord { word, value: first },
         Node::Load { access: access @ Access { little_endian, .. }, .. } => {
-            let place = place(access, first);
+            let at = at(access, first);
             match access.bytes {
-                1 => Load8 { to, place },
-                2 => Load16 { to, place, little_endian },
-                4 => Load32 { to, place, little_endian },
+                1 => Load8 { to, at },
+                2 => Load16 { to, at, little_endian },
+                4 => Load32 { to, at, little_endian },
                 _ => Load { to, address: first, access },
             }
         }
         Node::Store { access: access @ Access { little_endian, .. }, part, .. } => {
-            let (place, value) = (place(access, second), third);
+            let (at, value) = (at(access, second), third);
             match access.bytes {
-                1 => Store8 { value, place, part },
-                2 => Store16 { value, place, part, little_endian },
-                4 => Store32 { value, place, part, little_endian },
-                _ => Store { value, place, part },
+                1 => Store8 { value, at, part },
+                2 => Store16 { value, at, part, little_endian },
+                4 => Store32 { value, at, part, little_endian },
+                _ => Store { value, at, part },
             }
         }
-        Node::Sense { sense, tick, .. } => {
-            Sense { to, enable: first, sense, left: block.ticks - tick }
+        Node::DeviceRead { device_read, tick, .. } => {
+            DeviceRead { to, enable: first, device_read, left: block.ticks - tick }
         }
-        Node::Act { act, tick, .. } => Act { act, a: second, b: third, left: block.ticks - tick },
+        Node::DeviceWrite { device_write, tick, .. } => {
+            DeviceWrite { device_write, a: second, b: third, left: block.ticks - tick }
+        }
         Node::Leave { exit, .. } => Leave { condition: first, exit },
         Node::Expect { cell: Cell::Word(word), value, exit } => ExpectWord { word, value, exit },
         Node::Expect { cell: Cell::Bytes(Access { ram, bytes, .. }, address), value, exit } => {

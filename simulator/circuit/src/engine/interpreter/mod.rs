@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use self::instruction::{Instruction, Register, translate};
 use super::block::{BETWEEN_BLOCKS, Block, TABLE_BITS, table_index};
+use super::context::Context;
 use super::node::{Access, Cell, Id, Node, Operator};
-use super::world::World;
 use crate::Netlist;
 
 /// Where a block starts, and its ticks.
@@ -46,17 +46,17 @@ impl Interpreter {
 
     pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Entry {
         let entry = Entry { start: self.instructions.len() as u32, ticks: block.ticks.into() };
-        let mut homes: Vec<Register> = vec![0; block.graph.nodes().len()];
+        let mut allocations: Vec<Register> = vec![0; block.graph.nodes().len()];
         let (mut free, mut taken) = (Vec::new(), 0);
         for &id in &block.order {
             let node = block.graph.node(id);
             let operands = node.operands().map(|operand| match block.graph.as_constant(operand) {
                 Some(value) => self.constant(value),
-                None => homes[operand.index()],
+                None => allocations[operand.index()],
             });
-            free.extend(block.ending_at(id).map(|ended| homes[ended.index()]));
+            free.extend(block.ending_at(id).map(|ended| allocations[ended.index()]));
             if !node.is_effect() {
-                homes[id.index()] = free.pop().unwrap_or_else(|| {
+                allocations[id.index()] = free.pop().unwrap_or_else(|| {
                     if taken == self.temporaries.len() {
                         let register = self.new_register(0);
                         self.temporaries.push(register);
@@ -65,12 +65,18 @@ impl Interpreter {
                     self.temporaries[taken - 1]
                 });
             }
-            if let Node::Store { enable, .. } | Node::Act { enable, .. } = node
+            if let Node::Store { enable, .. } | Node::DeviceWrite { enable, .. } = node
                 && enable != Id::ONE
             {
                 self.instructions.push(Instruction::SkipUnless(operands[0]));
             }
-            self.instructions.push(translate(netlist, block, node, homes[id.index()], operands));
+            self.instructions.push(translate(
+                netlist,
+                block,
+                node,
+                allocations[id.index()],
+                operands,
+            ));
         }
         entry
     }
@@ -82,11 +88,11 @@ impl Interpreter {
 
     /// Runs from a block that fits in the limit, and gives the exit. The state's tick then counts
     /// all of the last block.
-    pub fn run(&mut self, entry: Entry, world: &mut World, limit: u64) -> u32 {
+    pub fn run(&mut self, entry: Entry, context: &mut Context, limit: u64) -> u32 {
         use Instruction::*;
         let (all, registers) = (&self.instructions[..], &mut self.registers[..]);
         let mut code = all[entry.start as usize..].iter();
-        world.state.tick += u64::from(entry.ticks);
+        context.state.tick += u64::from(entry.ticks);
 
         macro_rules! r {
             ($register:expr) => {
@@ -99,41 +105,40 @@ impl Interpreter {
             };
         }
         macro_rules! bytes {
-            ($place:expr, $count:expr) => {{
-                let start = (r!($place.address) as u32 & $place.wrap) as usize;
-                let rest = world.rams[$place.ram as usize].get_mut(start..);
+            ($at:expr, $count:expr) => {{
+                let start = (r!($at.address) as u32 & $at.wrap) as usize;
+                let rest = context.rams[$at.ram as usize].get_mut(start..);
                 rest.and_then(|rest| rest.first_chunk_mut::<$count>())
             }};
         }
         macro_rules! load {
-            ($to:expr, $place:expr, $little_endian:expr, $number:ty) => {
-                r!($to) = match bytes!($place, { size_of::<$number>() }) {
+            ($to:expr, $at:expr, $little_endian:expr, $number:ty) => {
+                r!($to) = match bytes!($at, { size_of::<$number>() }) {
                     Some(bytes) if $little_endian => <$number>::from_le_bytes(*bytes).into(),
                     Some(bytes) => <$number>::from_be_bytes(*bytes).into(),
                     None => {
                         let bytes = size_of::<$number>() as u8;
-                        let access =
-                            Access { ram: $place.ram, bytes, little_endian: $little_endian };
-                        world.load(access, r!($place.address))
+                        let access = Access { ram: $at.ram, bytes, little_endian: $little_endian };
+                        context.load(access, r!($at.address))
                     }
                 }
             };
         }
         macro_rules! store {
-            ($value:expr, $place:expr, $part:expr, $little_endian:expr, $number:ty) => {
-                match bytes!($place, { size_of::<$number>() }) {
-                    Some(bytes) if world.log.is_none() => {
+            ($value:expr, $at:expr, $part:expr, $little_endian:expr, $number:ty) => {
+                match bytes!($at, { size_of::<$number>() }) {
+                    Some(bytes) if context.log.is_none() => {
                         let value = r!($value) as $number;
                         *bytes =
                             if $little_endian { value.to_le_bytes() } else { value.to_be_bytes() };
                     }
-                    _ => world.store($place.ram, $part, r!($place.address), r!($value)),
+                    _ => context.store($at.ram, $part, r!($at.address), r!($value)),
                 }
             };
         }
         macro_rules! expect {
             ($ram:expr, $address:expr, $bytes:expr, $exit:expr) => {
-                if !world.rams[$ram as usize][$address as usize..].starts_with(&$bytes) {
+                if !context.rams[$ram as usize][$address as usize..].starts_with(&$bytes) {
                     return $exit;
                 }
             };
@@ -158,28 +163,34 @@ impl Interpreter {
                 Select { to, condition, yes, no } => {
                     r!(to) = std::hint::select_unpredictable(r!(condition) != 0, r!(yes), r!(no));
                 }
-                Word { to, word } => r!(to) = world.state.words[word as usize],
-                SetWord { word, value } => world.state.words[word as usize] = r!(value),
-                Load8 { to, place } => load!(to, place, true, u8),
-                Load16 { to, place, little_endian } => load!(to, place, little_endian, u16),
-                Load32 { to, place, little_endian } => load!(to, place, little_endian, u32),
-                Load { to, address, access } => r!(to) = world.load(access, r!(address)),
-                Store8 { value, place, part } => store!(value, place, part, true, u8),
-                Store16 { value, place, part, little_endian } => {
-                    store!(value, place, part, little_endian, u16);
+                Word { to, word } => r!(to) = context.state.words[word as usize],
+                SetWord { word, value } => context.state.words[word as usize] = r!(value),
+                Load8 { to, at } => load!(to, at, true, u8),
+                Load16 { to, at, little_endian } => load!(to, at, little_endian, u16),
+                Load32 { to, at, little_endian } => load!(to, at, little_endian, u32),
+                Load { to, address, access } => r!(to) = context.load(access, r!(address)),
+                Store8 { value, at, part } => store!(value, at, part, true, u8),
+                Store16 { value, at, part, little_endian } => {
+                    store!(value, at, part, little_endian, u16);
                 }
-                Store32 { value, place, part, little_endian } => {
-                    store!(value, place, part, little_endian, u32);
+                Store32 { value, at, part, little_endian } => {
+                    store!(value, at, part, little_endian, u32);
                 }
-                Store { value, place, part } => {
-                    world.store(place.ram, part, r!(place.address), r!(value));
+                Store { value, at, part } => {
+                    context.store(at.ram, part, r!(at.address), r!(value));
                 }
-                Sense { to, enable, sense, left } => {
-                    let tick = world.state.tick - u64::from(left);
-                    r!(to) = if r!(enable) == 0 { 0 } else { world.sense(sense, tick) };
+                DeviceRead { to, enable, device_read, left } => {
+                    let tick = context.state.tick - u64::from(left);
+                    r!(to) =
+                        if r!(enable) == 0 { 0 } else { context.device_read(device_read, tick) };
                 }
-                Act { act, a, b, left } => {
-                    world.act(act, world.state.tick - u64::from(left), r!(a), r!(b));
+                DeviceWrite { device_write, a, b, left } => {
+                    context.device_write(
+                        device_write,
+                        context.state.tick - u64::from(left),
+                        r!(a),
+                        r!(b),
+                    );
                 }
                 SkipUnless(enable) => {
                     if r!(enable) == 0 {
@@ -192,7 +203,7 @@ impl Interpreter {
                     }
                 }
                 ExpectWord { word, value, exit } => {
-                    if world.state.words[word as usize] != value {
+                    if context.state.words[word as usize] != value {
                         return exit;
                     }
                 }
@@ -204,16 +215,16 @@ impl Interpreter {
                 }
                 Expect { ram, address, bytes, value, exit } => {
                     let access = Access { ram, bytes, little_endian: true };
-                    if world.read(Cell::Bytes(access, address)) != value {
+                    if context.read(Cell::Bytes(access, address)) != value {
                         return exit;
                     }
                 }
                 Chain(hash) => {
                     let next = self.table[table_index(r!(hash))];
-                    if next.ticks == 0 || u64::from(next.ticks) > limit - world.state.tick {
+                    if next.ticks == 0 || u64::from(next.ticks) > limit - context.state.tick {
                         return BETWEEN_BLOCKS;
                     }
-                    world.state.tick += u64::from(next.ticks);
+                    context.state.tick += u64::from(next.ticks);
                     code = all[next.start as usize..].iter();
                 }
             }

@@ -5,7 +5,7 @@
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::emitter::{Emitter, x64};
-use super::registers::{Home, RAX, RCX, RDX};
+use super::registers::{Allocation, RAX, RCX, RDX};
 use crate::engine::node::{Id, Operator};
 use crate::mask;
 
@@ -13,15 +13,15 @@ use crate::mask;
 macro_rules! combine {
     ($this:expr, $op:ident, $narrow:expr, $to:expr, $from:expr) => {
         match ($from, $narrow) {
-            (Home::Register(from), true) => x64!($this.code; $op Rd($to), Rd(from)),
-            (Home::Register(from), false) => x64!($this.code; $op Rq($to), Rq(from)),
-            (Home::Frame(offset), true) => x64!($this.code; $op Rd($to), [r15 + offset]),
-            (Home::Frame(offset), false) => x64!($this.code; $op Rq($to), [r15 + offset]),
-            (Home::Constant(value), true) => x64!($this.code; $op Rd($to), value as i32),
-            (Home::Constant(value), false) => match i32::try_from(value as i64) {
+            (Allocation::Register(from), true) => x64!($this.code; $op Rd($to), Rd(from)),
+            (Allocation::Register(from), false) => x64!($this.code; $op Rq($to), Rq(from)),
+            (Allocation::Frame(offset), true) => x64!($this.code; $op Rd($to), [r15 + offset]),
+            (Allocation::Frame(offset), false) => x64!($this.code; $op Rq($to), [r15 + offset]),
+            (Allocation::Constant(value), true) => x64!($this.code; $op Rd($to), value as i32),
+            (Allocation::Constant(value), false) => match i32::try_from(value as i64) {
                 Ok(small) => x64!($this.code; $op Rq($to), small),
                 Err(_) => {
-                    $this.copy(RAX, Home::Constant(value));
+                    $this.copy(RAX, Allocation::Constant(value));
                     x64!($this.code; $op Rq($to), rax);
                 }
             },
@@ -39,7 +39,7 @@ impl Emitter<'_> {
         match bits {
             u64::MAX => {}
             0xFFFF_FFFF => x64!(self.code; mov Rd(register), Rd(register)),
-            _ => combine!(self, and, bits >> 32 == 0, register, Home::Constant(bits)),
+            _ => combine!(self, and, bits >> 32 == 0, register, Allocation::Constant(bits)),
         }
     }
 
@@ -66,7 +66,7 @@ impl Emitter<'_> {
         self.test(condition);
         // Nothing from here on changes the host's flags.
         let from_yes = self.registers.can_reuse(id, yes)
-            || matches!(self.registers.home(yes), Home::Constant(_));
+            || matches!(self.registers.allocation(yes), Allocation::Constant(_));
         let (first, other) = if from_yes { (yes, no) } else { (no, yes) };
         let to = self.result_from(id, first);
         let other = self.in_register(other, RAX);
@@ -98,7 +98,7 @@ impl Emitter<'_> {
 
     fn combine(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {
         let (to, narrow) = (self.result_from(id, a), self.is_narrow(id));
-        let from = self.registers.home(b);
+        let from = self.registers.allocation(b);
         match operator {
             Operator::And => return combine!(self, and, narrow, to, from),
             Operator::Or => return combine!(self, or, narrow, to, from),
@@ -118,8 +118,8 @@ impl Emitter<'_> {
 
     fn compare(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {
         if operator == Operator::LessSigned && width != 32 && width != 64 {
-            self.copy(RDX, self.registers.home(a));
-            self.copy(RAX, self.registers.home(b));
+            self.copy(RDX, self.registers.allocation(a));
+            self.copy(RAX, self.registers.allocation(b));
             x64!(self.code; shl rdx, 64 - width as i8; shl rax, 64 - width as i8; cmp rdx, rax);
         } else {
             let narrow = match operator {
@@ -127,7 +127,7 @@ impl Emitter<'_> {
                 _ => self.is_narrow(a) && self.is_narrow(b),
             };
             let left = self.in_register(a, RDX);
-            combine!(self, cmp, narrow, left, self.registers.home(b));
+            combine!(self, cmp, narrow, left, self.registers.allocation(b));
         }
         let to = self.result(id, a);
         match operator {
@@ -139,7 +139,7 @@ impl Emitter<'_> {
     }
 
     fn shift(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {
-        self.copy(RCX, self.registers.home(b));
+        self.copy(RCX, self.registers.allocation(b));
         let (to, spare) = (self.result_from(id, a), 64 - width as i8);
         match operator {
             Operator::ShiftLeft => {
@@ -152,8 +152,8 @@ impl Emitter<'_> {
     }
 
     fn divide(&mut self, id: Id, operator: Operator, a: Id, b: Id) {
-        self.copy(RCX, self.registers.home(b));
-        self.copy(RDX, self.registers.home(a));
+        self.copy(RCX, self.registers.allocation(b));
+        self.copy(RDX, self.registers.allocation(a));
         // Without a divisor the quotient stays 0, and the remainder the dividend.
         x64!(self.code; xor eax, eax; test rcx, rcx; jz >done; xchg rax, rdx);
         if self.is_narrow(a) && self.is_narrow(b) {
@@ -162,6 +162,6 @@ impl Emitter<'_> {
             x64!(self.code; div rcx; done:);
         }
         let to = self.result(id, a);
-        self.copy(to, Home::Register(if operator == Operator::Divide { RAX } else { RDX }));
+        self.copy(to, Allocation::Register(if operator == Operator::Divide { RAX } else { RDX }));
     }
 }

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::engine::node::{Access, Act, Sense};
-use crate::engine::world::World;
+use crate::engine::context::Context;
+use crate::engine::node::{Access, DeviceRead, DeviceWrite};
 
 /// The words of the frame. The RAMs' addresses follow, and then the values that found no register.
 pub(super) mod frame {
@@ -20,12 +20,12 @@ pub(super) mod frame {
 #[derive(Clone, Copy)]
 pub(super) enum Call {
     /// `left` is the ticks from this one's start to the block's end.
-    Sense {
-        sense: Sense,
+    DeviceRead {
+        device_read: DeviceRead,
         left: u8,
     },
-    Act {
-        act: Act,
+    DeviceWrite {
+        device_write: DeviceWrite,
         left: u8,
     },
     Load(Access),
@@ -36,8 +36,8 @@ pub(super) enum Call {
 }
 
 /// What a call back needs.
-pub(super) struct Caller<'a, 'world, 'ram> {
-    pub world: &'a mut World<'world, 'ram>,
+pub(super) struct Caller<'a, 'context, 'ram> {
+    pub context: &'a mut Context<'context, 'ram>,
     pub calls: &'a [Call],
     pub limit: u64,
     /// A device's panic, which cannot unwind through generated code.
@@ -46,7 +46,7 @@ pub(super) struct Caller<'a, 'world, 'ram> {
 
 /// A call back's value, and whether the run has to be given up; returned in `rax` and `rdx`.
 #[repr(C)]
-pub(super) struct Answer(u64, u64);
+pub(super) struct CallResult(u64, u64);
 
 pub(super) extern "sysv64" fn call_back<const READS_CLOCK: bool>(
     caller: &mut Caller,
@@ -54,23 +54,27 @@ pub(super) extern "sysv64" fn call_back<const READS_CLOCK: bool>(
     call: usize,
     b: u64,
     budget: u64,
-) -> Answer {
+) -> CallResult {
     let answer = catch_unwind(AssertUnwindSafe(|| {
         let tick = |left: u8| caller.limit - budget - u64::from(left);
         match caller.calls[call] {
-            Call::Sense { left, .. } if READS_CLOCK => {
-                return caller.world.devices.time(tick(left));
+            Call::DeviceRead { left, .. } if READS_CLOCK => {
+                return caller.context.devices.time(tick(left));
             }
             _ if READS_CLOCK => unreachable!("this routine is called only for the clock"),
-            Call::Sense { sense, left } => return caller.world.sense(sense, tick(left)),
-            Call::Load(access) => return caller.world.load(access, a),
-            Call::Act { act, left } => caller.world.act(act, tick(left), a, b),
-            Call::Store { ram, part } => caller.world.store(ram, part, a, b),
+            Call::DeviceRead { device_read, left } => {
+                return caller.context.device_read(device_read, tick(left));
+            }
+            Call::Load(access) => return caller.context.load(access, a),
+            Call::DeviceWrite { device_write, left } => {
+                caller.context.device_write(device_write, tick(left), a, b)
+            }
+            Call::Store { ram, part } => caller.context.store(ram, part, a, b),
         }
         0
     }));
-    answer.map(|value| Answer(value, 0)).unwrap_or_else(|panic| {
+    answer.map(|value| CallResult(value, 0)).unwrap_or_else(|panic| {
         caller.panic = Some(panic);
-        Answer(0, 1)
+        CallResult(0, 1)
     })
 }

@@ -13,8 +13,8 @@
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::calls::{Call, call_back, frame};
-use super::emitter::{Assembler, Detour, Emitter, Routines, offset, x64};
-use super::registers::{Home, RAX, RCX, Registers};
+use super::emitter::{Assembler, Emitter, Routines, SlowPath, offset, x64};
+use super::registers::{Allocation, RAX, RCX, Registers};
 use crate::Netlist;
 use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS};
 use crate::engine::node::{Cell, Id, Node};
@@ -83,7 +83,7 @@ pub(super) fn block(
         routines,
         calls,
         exits: Vec::new(),
-        detours: Vec::new(),
+        slow_paths: Vec::new(),
     };
     emitter.block();
     (finish(emitter.code), emitter.registers.frame_words)
@@ -103,7 +103,7 @@ impl Emitter<'_> {
             self.node(id);
             self.registers.finish(id);
         }
-        for Detour { start, back, call, values, result } in std::mem::take(&mut self.detours) {
+        for SlowPath { start, back, call, values, result } in std::mem::take(&mut self.slow_paths) {
             x64!(self.code; =>start);
             self.call(call, values, result);
             x64!(self.code; jmp =>back);
@@ -134,14 +134,19 @@ impl Emitter<'_> {
             Node::Store { access, part, enable, address, value } => {
                 self.if_enabled(enable, |this| this.store(access, part, address, value));
             }
-            Node::Sense { sense, tick, enable } => {
-                let call = Call::Sense { sense, left: left(tick) };
+            Node::DeviceRead { device_read, tick, enable } => {
+                let call = Call::DeviceRead { device_read, left: left(tick) };
                 let to = self.result(id, Id::ZERO);
-                self.copy(to, Home::Constant(0));
+                self.copy(to, Allocation::Constant(0));
                 self.call_if(enable, call, [Id::ZERO; 2], Some(to));
             }
-            Node::Act { act, tick, enable, a, b } => {
-                self.call_if(enable, Call::Act { act, left: left(tick) }, [a, b], None);
+            Node::DeviceWrite { device_write, tick, enable, a, b } => {
+                self.call_if(
+                    enable,
+                    Call::DeviceWrite { device_write, left: left(tick) },
+                    [a, b],
+                    None,
+                );
             }
             Node::Leave { condition: Id::ONE, exit } => self.leave(exit),
             Node::Leave { condition, exit } => {
@@ -151,7 +156,7 @@ impl Emitter<'_> {
             }
             Node::Expect { cell: Cell::Word(word), value, exit } => {
                 let exit = self.exit(exit);
-                self.copy(RAX, Home::Constant(value));
+                self.copy(RAX, Allocation::Constant(value));
                 x64!(self.code; cmp [r14 + offset(word as usize)], rax; jne =>exit);
             }
             Node::Expect { cell: Cell::Bytes(access, address), value, exit } => {
@@ -159,9 +164,9 @@ impl Emitter<'_> {
                 self.expect(access, address, value, exit);
             }
             Node::Chain { hash, own } => {
-                self.copy(RAX, self.registers.home(hash));
+                self.copy(RAX, self.registers.allocation(hash));
                 if let Some(own) = own {
-                    self.copy(RCX, Home::Constant(own));
+                    self.copy(RCX, Allocation::Constant(own));
                     x64!(self.code; cmp rax, rcx; je ->top);
                 }
                 x64!(self.code

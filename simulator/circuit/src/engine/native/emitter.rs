@@ -6,10 +6,10 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
 use super::calls::Call;
-use super::registers::{Home, RAX, RCX, Registers};
+use super::registers::{Allocation, RAX, RCX, Registers};
 use crate::Netlist;
 use crate::engine::block::Block;
-use crate::engine::node::{Id, Sense};
+use crate::engine::node::{DeviceRead, Id};
 
 pub(super) type Assembler = VecAssembler<X64Relocation>;
 
@@ -36,11 +36,11 @@ pub(super) struct Routines {
 }
 
 /// A call back that is seldom made. Its code comes after the block's own.
-pub(super) struct Detour {
+pub(super) struct SlowPath {
     pub start: DynamicLabel,
     pub back: DynamicLabel,
     pub call: Call,
-    pub values: [Home; 2],
+    pub values: [Allocation; 2],
     pub result: Option<u8>,
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Emitter<'a> {
     pub routines: Routines,
     pub calls: &'a mut Vec<Call>,
     pub exits: Vec<(DynamicLabel, u32)>,
-    pub detours: Vec<Detour>,
+    pub slow_paths: Vec<SlowPath>,
 }
 
 impl Emitter<'_> {
@@ -69,27 +69,29 @@ impl Emitter<'_> {
     /// The register for a node's result, holding the operand to begin with.
     pub fn result_from(&mut self, id: Id, operand: Id) -> u8 {
         let to = self.result(id, operand);
-        self.copy(to, self.registers.home(operand));
+        self.copy(to, self.registers.allocation(operand));
         to
     }
 
     /// Leaves the host's flags alone.
-    pub fn copy(&mut self, to: u8, from: Home) {
+    pub fn copy(&mut self, to: u8, from: Allocation) {
         match from {
-            Home::Register(from) if from == to => {}
-            Home::Register(from) => x64!(self.code; mov Rq(to), Rq(from)),
-            Home::Frame(offset) => x64!(self.code; mov Rq(to), [r15 + offset]),
-            Home::Constant(value) if value >> 32 == 0 => x64!(self.code; mov Rd(to), value as i32),
-            Home::Constant(value) => x64!(self.code; mov Rq(to), QWORD value as i64),
+            Allocation::Register(from) if from == to => {}
+            Allocation::Register(from) => x64!(self.code; mov Rq(to), Rq(from)),
+            Allocation::Frame(offset) => x64!(self.code; mov Rq(to), [r15 + offset]),
+            Allocation::Constant(value) if value >> 32 == 0 => {
+                x64!(self.code; mov Rd(to), value as i32)
+            }
+            Allocation::Constant(value) => x64!(self.code; mov Rq(to), QWORD value as i64),
         }
     }
 
     /// The value's own register, or else the scratch one, filled with it.
     pub fn in_register(&mut self, value: Id, scratch: u8) -> u8 {
-        match self.registers.home(value) {
-            Home::Register(register) => register,
-            home => {
-                self.copy(scratch, home);
+        match self.registers.allocation(value) {
+            Allocation::Register(register) => register,
+            allocation => {
+                self.copy(scratch, allocation);
                 scratch
             }
         }
@@ -97,7 +99,7 @@ impl Emitter<'_> {
 
     /// Sets the host's zero flag from a bit.
     pub fn test(&mut self, bit: Id) {
-        if let Home::Frame(offset) = self.registers.home(bit) {
+        if let Allocation::Frame(offset) = self.registers.allocation(bit) {
             x64!(self.code; cmp BYTE [r15 + offset], 0);
         } else {
             let bit = self.in_register(bit, RCX);
@@ -118,26 +120,26 @@ impl Emitter<'_> {
     }
 
     pub fn call_if(&mut self, enable: Id, call: Call, values: [Id; 2], result: Option<u8>) {
-        let values = values.map(|value| self.registers.home(value));
+        let values = values.map(|value| self.registers.allocation(value));
         if enable == Id::ONE {
             return self.call(call, values, result);
         }
         let [start, back] = [(); 2].map(|()| self.code.new_dynamic_label());
         self.test(enable);
         x64!(self.code; jnz =>start; =>back);
-        self.detours.push(Detour { start, back, call, values, result });
+        self.slow_paths.push(SlowPath { start, back, call, values, result });
     }
 
-    pub fn call(&mut self, call: Call, [a, b]: [Home; 2], result: Option<u8>) {
+    pub fn call(&mut self, call: Call, [a, b]: [Allocation; 2], result: Option<u8>) {
         const CALL: u8 = 0xE8;
         self.copy(RAX, a);
         self.copy(RCX, b);
         x64!(self.code; mov edx, self.calls.len() as i32);
         self.calls.push(call);
-        let reads_clock = matches!(call, Call::Sense { sense: Sense::Time, .. });
+        let reads_clock = matches!(call, Call::DeviceRead { device_read: DeviceRead::Time, .. });
         self.reach(CALL, if reads_clock { self.routines.read_clock } else { self.routines.call });
         if let Some(to) = result {
-            self.copy(to, Home::Register(RAX));
+            self.copy(to, Allocation::Register(RAX));
         }
     }
 

@@ -5,8 +5,8 @@
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::calls::{Call, frame};
-use super::emitter::{Detour, Emitter, offset, x64};
-use super::registers::{Home, RAX, RCX, RDX};
+use super::emitter::{Emitter, SlowPath, offset, x64};
+use super::registers::{Allocation, RAX, RCX, RDX};
 use crate::engine::node::{Access, Id};
 
 impl Emitter<'_> {
@@ -21,18 +21,18 @@ impl Emitter<'_> {
     fn access(
         &mut self,
         access: Access,
-        (call, values, result): (Call, [Home; 2], Option<u8>),
+        (call, values, result): (Call, [Allocation; 2], Option<u8>),
         ones: u64,
         body: impl FnOnce(&mut Self, i32),
     ) {
         let wrap = self.netlist.rams[access.ram as usize].address_mask();
         let base = offset(frame::RAMS + access.ram as usize);
         match (self.last_start(access), values[0]) {
-            (Some(last), Home::Constant(address)) if address & wrap <= last as u64 => {
+            (Some(last), Allocation::Constant(address)) if address & wrap <= last as u64 => {
                 x64!(self.code; mov rdx, [r15 + base]);
                 body(self, (address & wrap) as i32);
             }
-            (None, _) | (_, Home::Constant(_)) => self.call(call, values, result),
+            (None, _) | (_, Allocation::Constant(_)) => self.call(call, values, result),
             (Some(last), address) => {
                 let [start, back] = [(); 2].map(|()| self.code.new_dynamic_label());
                 // The mask, and not the simplifier's word, keeps the address inside.
@@ -41,7 +41,7 @@ impl Emitter<'_> {
                 x64!(self.code; and edx, wrap as i32);
                 if wrap > last as u64 {
                     x64!(self.code; cmp edx, last; ja =>start);
-                    self.detours.push(Detour { start, back, call, values, result });
+                    self.slow_paths.push(SlowPath { start, back, call, values, result });
                 }
                 x64!(self.code; add rdx, [r15 + base]);
                 body(self, 0);
@@ -52,8 +52,11 @@ impl Emitter<'_> {
 
     pub fn load(&mut self, id: Id, access: Access, address: Id) {
         let to = self.result(id, address);
-        let call =
-            (Call::Load(access), [self.registers.home(address), Home::Constant(0)], Some(to));
+        let call = (
+            Call::Load(access),
+            [self.registers.allocation(address), Allocation::Constant(0)],
+            Some(to),
+        );
         self.access(access, call, self.block.graph.ones(address), |this, at| {
             match access.bytes {
                 1 => x64!(this.code; movzx Rd(to), BYTE [rdx + at]),
@@ -66,7 +69,7 @@ impl Emitter<'_> {
     }
 
     pub fn store(&mut self, access: Access, part: u32, address: Id, value: Id) {
-        let values = [address, value].map(|id| self.registers.home(id));
+        let values = [address, value].map(|id| self.registers.allocation(id));
         let call = (Call::Store { ram: access.ram, part }, values, None);
         self.access(access, call, self.block.graph.ones(address), |this, at| {
             this.copy(RAX, values[1]);
@@ -98,7 +101,7 @@ impl Emitter<'_> {
         x64!(self.code; mov rdx, [r15 + offset(frame::RAMS + access.ram as usize)]);
         let mut base = 0;
         if i32::try_from(end).is_err() {
-            self.copy(RCX, Home::Constant(at as u64));
+            self.copy(RCX, Allocation::Constant(at as u64));
             x64!(self.code; add rdx, rcx);
             base = at;
         }

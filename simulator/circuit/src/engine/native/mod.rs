@@ -18,7 +18,7 @@ use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 use self::calls::{Call, Caller, frame};
 use self::emitter::Routines;
 use super::block::{Block, TABLE_BITS, table_index};
-use super::world::World;
+use super::context::Context;
 use crate::Netlist;
 
 /// Code lies in buffers of at least this size. They are small, since adding to one changes the
@@ -36,7 +36,7 @@ pub(super) fn is_allowed() -> bool {
     *ALLOWED.get_or_init(|| ExecutableBuffer::new(1).is_ok())
 }
 
-pub(super) enum Refusal {
+pub(super) enum BufferError {
     Full,
     Forbidden,
 }
@@ -76,20 +76,24 @@ impl Native {
     }
 
     /// Adds code to a buffer, which then becomes the last, and gives its address.
-    fn append(&mut self, buffer: io::Result<MutableBuffer>, code: &[u8]) -> Result<usize, Refusal> {
-        let mut buffer = buffer.map_err(|_| Refusal::Forbidden)?;
+    fn append(
+        &mut self,
+        buffer: io::Result<MutableBuffer>,
+        code: &[u8],
+    ) -> Result<usize, BufferError> {
+        let mut buffer = buffer.map_err(|_| BufferError::Forbidden)?;
         let start = buffer.len();
         buffer.set_len(start + code.len());
         buffer[start..].copy_from_slice(code);
         self.room = buffer.size() - buffer.len();
-        let buffer = buffer.make_exec().map_err(|_| Refusal::Forbidden)?;
+        let buffer = buffer.make_exec().map_err(|_| BufferError::Forbidden)?;
         let address = buffer[start..].as_ptr() as usize;
         self.buffers.push(buffer);
         Ok(address)
     }
 
-    /// After a refusal the back end must be cleared or dropped.
-    pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Result<Entry, Refusal> {
+    /// After an error the back end must be cleared or dropped.
+    pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Result<Entry, BufferError> {
         loop {
             // Code for a block ends in a jump to the routines, so it depends on where it lies.
             let origin = self.buffers.last().map_or(0, |buffer| buffer.len());
@@ -106,7 +110,7 @@ impl Native {
                 wanted += code.len();
             }
             if self.buffers.len() == MOST_BUFFERS {
-                return Err(Refusal::Full);
+                return Err(BufferError::Full);
             }
             let (code, routines) = emit::routines();
             self.append(MutableBuffer::new(wanted), &code)?;
@@ -120,20 +124,20 @@ impl Native {
     }
 
     /// Runs from a block, and gives the exit. The state's tick then counts all of the last block.
-    pub fn run(&mut self, entry: Entry, world: &mut World, limit: u64) -> u32 {
-        let sizes = world.rams.iter().map(|ram| ram.len());
+    pub fn run(&mut self, entry: Entry, context: &mut Context, limit: u64) -> u32 {
+        let sizes = context.rams.iter().map(|ram| ram.len());
         assert!(sizes.eq(self.ram_sizes.iter().copied()), "the RAMs are not this netlist's");
-        assert_eq!(world.state.words.len(), self.state_words, "the state is not this netlist's");
+        assert_eq!(context.state.words.len(), self.state_words, "the state is not this netlist's");
         let address = |distance: usize| self.buffers[0].as_ptr().wrapping_add(distance);
         let frame = &mut self.frame[..];
-        for (word, ram) in frame[frame::RAMS..].iter_mut().zip(world.rams.iter_mut()) {
+        for (word, ram) in frame[frame::RAMS..].iter_mut().zip(context.rams.iter_mut()) {
             *word = ram.as_mut_ptr() as u64;
         }
-        frame[frame::BUDGET] = limit - world.state.tick;
+        frame[frame::BUDGET] = limit - context.state.tick;
         frame[frame::TABLE] = self.table.as_ptr() as u64;
         frame[frame::CODE] = address(0) as u64;
-        let words = world.state.words.as_mut_ptr();
-        let mut caller = Caller { world, calls: &self.calls, limit, panic: None };
+        let words = context.state.words.as_mut_ptr();
+        let mut caller = Caller { context, calls: &self.calls, limit, panic: None };
         frame[frame::CALLER] = &raw mut caller as u64;
 
         #[allow(unsafe_code)]
@@ -152,7 +156,7 @@ impl Native {
         if let Some(panic) = caller.panic {
             resume_unwind(panic);
         }
-        world.state.tick = limit - frame[frame::BUDGET];
+        context.state.tick = limit - frame[frame::BUDGET];
         exit
     }
 

@@ -11,7 +11,7 @@ const POOL: [u8; 9] = [3, 5, 6, 7, 8, 9, 10, 11, 12];
 
 /// Where a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Home {
+pub(super) enum Allocation {
     Register(u8),
     /// At this offset in the frame.
     Frame(i32),
@@ -20,7 +20,7 @@ pub(super) enum Home {
 
 pub(super) struct Registers<'a> {
     block: &'a Block,
-    homes: Vec<Home>,
+    allocations: Vec<Allocation>,
     /// The value in each register of the pool.
     owners: [Option<Id>; POOL.len()],
     /// For each value, the next node to use it.
@@ -42,10 +42,11 @@ impl<'a> Registers<'a> {
             later_uses[id.index()] = operands.map(|operand| next_use[operand.index()]);
             operands.into_iter().for_each(|operand| next_use[operand.index()] = id);
         }
-        let homes = graph.ids().map(|id| Home::Constant(graph.as_constant(id).unwrap_or(0)));
+        let allocations =
+            graph.ids().map(|id| Allocation::Constant(graph.as_constant(id).unwrap_or(0)));
         Registers {
             block,
-            homes: homes.collect(),
+            allocations: allocations.collect(),
             owners: [None; POOL.len()],
             next_use,
             later_uses,
@@ -54,13 +55,13 @@ impl<'a> Registers<'a> {
         }
     }
 
-    pub fn home(&self, id: Id) -> Home {
-        self.homes[id.index()]
+    pub fn allocation(&self, id: Id) -> Allocation {
+        self.allocations[id.index()]
     }
 
     /// Whether a node may overwrite this operand's register.
     pub fn can_reuse(&self, id: Id, operand: Id) -> bool {
-        matches!(self.home(operand), Home::Register(_))
+        matches!(self.allocation(operand), Allocation::Register(_))
             && self.block.ending_at(id).any(|ended| ended == operand)
     }
 
@@ -78,22 +79,22 @@ impl<'a> Registers<'a> {
                 self.frame_words += 1;
                 8 * (self.frame_words as i32 - 1)
             });
-            (self.homes[owner.index()], offset) = (Home::Frame(free), Some(free));
+            (self.allocations[owner.index()], offset) = (Allocation::Frame(free), Some(free));
             place
         });
         self.owners[place] = Some(id);
-        self.homes[id.index()] = Home::Register(POOL[place]);
+        self.allocations[id.index()] = Allocation::Register(POOL[place]);
         (POOL[place], offset)
     }
 
-    /// Frees the homes of the values that this node was the last to use.
+    /// Frees the allocations of the values that this node was the last to use.
     pub fn finish(&mut self, id: Id) {
         let operands = self.block.graph.node(id).operands();
         for (operand, later) in operands.into_iter().zip(self.later_uses[id.index()]) {
             self.next_use[operand.index()] = later;
         }
         for ended in self.block.ending_at(id) {
-            if let Home::Frame(offset) = self.home(ended) {
+            if let Allocation::Frame(offset) = self.allocation(ended) {
                 self.free_offsets.push(offset);
             }
             self.owners.iter_mut().for_each(|owner| _ = owner.take_if(|owner| *owner == ended));

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use symphony_circuit::{Anatomy, InitialData, Kind, Link, Netlist, Op, Origin, Place};
+use symphony_circuit::{
+    ComponentKind, ComponentPlace, CpuParts, InitialData, Link, Netlist, Op, Origin,
+};
 use symphony_machine::{Decoder, Operation};
 
 use super::compare::Layout;
@@ -49,9 +51,9 @@ pub struct Inspection<'a> {
 
 impl<'a> Inspection<'a> {
     pub fn new(netlist: &'a Netlist, decoder: &Decoder) -> Result<Self, Unjudged> {
-        let anatomy = Anatomy::find(netlist).map_err(Unjudged::Memory)?;
-        let Anatomy { program: main, registers, persistent, .. } = anatomy;
-        let fetch = netlist.parts()[anatomy.fetch.ok_or(Unjudged::Fetch)?].origin;
+        let cpu_parts = CpuParts::find(netlist).map_err(Unjudged::Memory)?;
+        let CpuParts { program: main, registers, persistent, .. } = cpu_parts;
+        let fetch = netlist.parts()[cpu_parts.fetch.ok_or(Unjudged::Fetch)?].origin;
         let layout = Layout { fetch, main, registers, persistent, screens: Vec::new() };
         let spec = Spec {
             language: Language::new(decoder),
@@ -80,11 +82,11 @@ impl<'a> Inspection<'a> {
         let has = |kind| self.netlist.parts().iter().any(|part| part.kind == kind);
         let known_rams = 1 + usize::from(self.layout.registers.is_some());
         for (is_there, operations) in [
-            (has(Kind::SWITCHED_INPUT), &[In][..]),
-            (has(Kind::SWITCHED_OUTPUT), &[Out]),
-            (has(Kind::KEYBOARD), &[Keyboard]),
-            (has(Kind::SCREEN), &[Screen]),
-            (has(Kind::TIME), &[Time0, Time1]),
+            (has(ComponentKind::SWITCHED_INPUT), &[In][..]),
+            (has(ComponentKind::SWITCHED_OUTPUT), &[Out]),
+            (has(ComponentKind::KEYBOARD), &[Keyboard]),
+            (has(ComponentKind::SCREEN), &[Screen]),
+            (has(ComponentKind::TIME), &[Time0, Time1]),
             (self.netlist.rams().len() > known_rams, &[PersistentLoad, PersistentStore]),
         ] {
             let forms = &mut self.spec.language.forms;
@@ -144,7 +146,7 @@ pub fn is_level_fetch(netlist: &Netlist, port: Origin) -> bool {
 }
 
 /// If the fetch port belongs to no RAM, nothing can be checked. Gives it and the loose ports beside it.
-pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<Place>> {
+pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<ComponentPlace>> {
     let loose = netlist.parts().iter().filter(|part| part.kind.is_port() && part.op == Op::Inert);
     let is_read = |net: usize| !netlist.nets()[net].readers.is_empty();
     let fetch = loose.clone().find(|part| {
@@ -158,7 +160,7 @@ pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<Place>> {
 }
 
 /// A RAM that starts with data of the player's own, and that matters: microcode, perhaps.
-pub fn lookup_table(netlist: &Netlist, layout: &Layout) -> Option<Place> {
+pub fn lookup_table(netlist: &Netlist, layout: &Layout) -> Option<ComponentPlace> {
     let matters = netlist.parts_that_matter();
     let known = [Some(layout.main), layout.registers, layout.persistent];
     let (index, _) = netlist.rams().iter().enumerate().find(|(index, ram)| {

@@ -2,7 +2,7 @@
 //! end, and take no notice of which repairs a diagnosis knows.
 
 use fastrand::Rng;
-use symphony_circuit::{Circuit, Component, Kind, Place, Point, Wire};
+use symphony_circuit::{Circuit, Component, ComponentKind, ComponentPlace, Point, Wire};
 
 use super::save::Save;
 
@@ -74,7 +74,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    pub fn is_at(&self, place: &Place) -> bool {
+    pub fn is_at(&self, place: &ComponentPlace) -> bool {
         place.circuit == self.circuit && self.ids.contains(&place.id)
     }
 }
@@ -118,12 +118,13 @@ fn pins(save: &Save, index: usize) -> Vec<(usize, Point, bool)> {
             |offset, is_output| pins.push((index, component.pin_position(offset), is_output));
         component.kind.inputs().iter().for_each(|pin| add(pin.offset, false));
         component.kind.outputs().iter().for_each(|pin| add(pin.offset, true));
-        let is_inner =
-            |it: &&Circuit| component.kind == Kind::CUSTOM && it.header.id == component.custom_id;
+        let is_inner = |it: &&Circuit| {
+            component.kind == ComponentKind::CUSTOM && it.header.id == component.custom_id
+        };
         for inner in save.circuits[1..].iter().map(|it| &it.1).filter(is_inner) {
             inner
                 .outer_pins()
-                .for_each(|(n, at)| add(at, inner.components[n].kind == Kind::OUTPUT));
+                .for_each(|(n, at)| add(at, inner.components[n].kind == ComponentKind::OUTPUT));
         }
     }
     pins
@@ -213,7 +214,7 @@ impl Board<'_> {
         let mut pins: Vec<Point> = own.filter(|it| it.2 == is_output).map(|it| it.1).collect();
         self.random.shuffle(&mut pins);
         // Moving these would change the pins of the component that they are in.
-        let is_edge = matches!(kind, Kind::INPUT | Kind::OUTPUT);
+        let is_edge = matches!(kind, ComponentKind::INPUT | ComponentKind::OUTPUT);
         let what = match slip {
             Width if kind.has_width() => {
                 let (bits, any) = (old.width?, self.random.i64(1..=64));
@@ -223,7 +224,9 @@ impl Board<'_> {
                 format!("is {other} bits wide")
             }
             Constant | Setting
-                if kind == [Kind::INDEXER, Kind::CONSTANT][usize::from(slip == Constant)] =>
+                if kind
+                    == [ComponentKind::INDEXER, ComponentKind::CONSTANT]
+                        [usize::from(slip == Constant)] =>
             {
                 let (value, bit) = (old.setting(0), 1 << self.random.u32(..8));
                 let (small, any) = (self.random.u64(..32), self.random.u64(..1 << 32));
@@ -235,7 +238,7 @@ impl Board<'_> {
                     vec![self.pick(&[&near[..], &far].concat()).filter(|&it| it != value)?];
                 format!("is set to {}", new.settings[0].cast_signed())
             }
-            Setting if kind == Kind::RAM => {
+            Setting if kind == ComponentKind::RAM => {
                 match self.random.u8(..3) {
                     0 => new.little_endian = true,
                     1 => new.settings = vec![1, self.random.u64(1..4)],
@@ -243,8 +246,9 @@ impl Board<'_> {
                 }
                 format!("has {:?}", (new.little_endian, &new.settings, new.memory_size))
             }
-            Link if kind == Kind::SCREEN => {
-                let rams = self.circuit.components.iter().filter(|it| it.kind == Kind::RAM);
+            Link if kind == ComponentKind::SCREEN => {
+                let rams =
+                    self.circuit.components.iter().filter(|it| it.kind == ComponentKind::RAM);
                 let targets: Vec<i64> = rams.map(|it| it.id).chain([0]).collect();
                 new.links[0].target =
                     self.pick(&targets).filter(|&it| it != old.links[0].target)?;
@@ -252,7 +256,7 @@ impl Board<'_> {
             }
             Sibling => {
                 let family = SIBLINGS.iter().find(|it| it.contains(&kind.0))?;
-                new.kind = Kind(self.pick(family).filter(|&it| it != kind.0)?);
+                new.kind = ComponentKind(self.pick(family).filter(|&it| it != kind.0)?);
                 new.width = if kind.has_width() { old.width } else { Some(8) };
                 format!("is a {}", new.kind)
             }
@@ -263,7 +267,7 @@ impl Board<'_> {
                 self.move_ends(&moves);
                 format!("has the wires at {pins:?} exchanged")
             }
-            Nudged if !is_edge && kind != Kind::RAM && !kind.is_port() => {
+            Nudged if !is_edge && kind != ComponentKind::RAM && !kind.is_port() => {
                 let far = self.pick(&[1, 1, 2, 3, 4])?;
                 let (x, y) =
                     self.pick(&[(far, 0), (-far, 0), (0, far), (0, -far), (far - 1, 1 - far)])?;
@@ -272,18 +276,21 @@ impl Board<'_> {
                 format!("lies at {}, turned {}", new.position, new.rotation)
             }
             ComponentMissing
-                if !is_edge && kind != Kind::RAM && !kind.is_port() && kind != Kind::CUSTOM =>
+                if !is_edge
+                    && kind != ComponentKind::RAM
+                    && !kind.is_port()
+                    && kind != ComponentKind::CUSTOM =>
             {
                 let (own, others) = self.pins.iter().partition::<Vec<_>, _>(|it| it.0 == index);
                 self.pins = others;
                 ids = own.into_iter().flat_map(|it| self.at(it.1, usize::MAX)).collect();
                 // The game drops a component of this kind.
-                new.kind = Kind(0);
+                new.kind = ComponentKind(0);
                 "is missing".to_owned()
             }
             ExtraNot => {
                 let (pin, position) = (*pins.first()?, Point::new(-9000, index as i16));
-                let not = Component { position, id: -1, ..Component::new(Kind::NOT, 1) };
+                let not = Component { position, id: -1, ..Component::new(ComponentKind::NOT, 1) };
                 let [input, output] = [-1, 2].map(|x| not.pin_position(Point::new(x, 0)));
                 self.move_ends(&[(pin, input)]);
                 self.join(output, pin);

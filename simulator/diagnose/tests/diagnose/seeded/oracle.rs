@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use symphony_circuit::{
-    Anatomy, Choice, Devices, Evaluator, KeyboardMode, Netlist, Origin, State, Stop,
+    Choice, CpuParts, Devices, Evaluator, KeyboardMode, Netlist, Origin, State, Stop,
 };
 
 use super::save::{B, D, IMMEDIATE, Save, stock_forms};
@@ -61,7 +61,7 @@ impl Devices for World {
 
 #[derive(Clone)]
 pub struct Oracle {
-    anatomy: Anatomy,
+    cpu_parts: CpuParts,
     fetch: Origin,
     /// The word that is put under the program counter before each tick, and what the tick showed.
     script: Vec<(u32, Shown)>,
@@ -129,10 +129,10 @@ impl Oracle {
     /// The right CPU must keep register n at address 4n of its register file.
     pub fn new(right: &Save, ticks: usize) -> Oracle {
         let netlist = Netlist::new(right.main(), &right.foundry()).unwrap();
-        let anatomy = Anatomy::find(&netlist).unwrap();
-        let fetch = netlist.parts()[anatomy.fetch.unwrap()].origin;
+        let cpu_parts = CpuParts::find(&netlist).unwrap();
+        let fetch = netlist.parts()[cpu_parts.fetch.unwrap()].origin;
         let mut rams = vec![vec![0; MEMORY]; netlist.rams().len()];
-        let mut run = Run::new(&netlist, &mut rams, anatomy.program, fetch).unwrap();
+        let mut run = Run::new(&netlist, &mut rams, cpu_parts.program, fetch).unwrap();
         let (mut random, forms, mut script) = (noise(7), stock_forms(), Vec::new());
         let mut last_result = 0;
         while script.len() < ticks {
@@ -148,7 +148,7 @@ impl Oracle {
             let register = |number: u32| {
                 let at = 4 * (number as usize & 15);
                 u32::from_be_bytes(
-                    run.rams[anatomy.registers.unwrap()][at..at + 4].try_into().unwrap(),
+                    run.rams[cpu_parts.registers.unwrap()][at..at + 4].try_into().unwrap(),
                 )
             };
             let b = if word >> 28 & 1 == 1 { word & IMMEDIATE } else { register(word >> 8) };
@@ -165,12 +165,12 @@ impl Oracle {
             }
         }
         drop(run);
-        Oracle { anatomy, fetch, script, rams }
+        Oracle { cpu_parts, fetch, script, rams }
     }
 
     pub fn sees_change(&mut self, save: &Save) -> bool {
         let Ok(netlist) = Netlist::new(save.main(), &save.foundry()) else { return true };
-        let program = self.anatomy.program;
+        let program = self.cpu_parts.program;
         if netlist.screens().iter().all(|screen| screen.ram != Some(program)) {
             return true;
         }

@@ -6,7 +6,7 @@ use crate::engine::node::{Cell, Id};
 use crate::engine::tick::Write;
 
 impl Folder<'_, '_, '_> {
-    fn words_rest(&mut self, effects: &Effects) -> Id {
+    fn words_unchanged(&mut self, effects: &Effects) -> Id {
         let graph = &mut self.graph;
         let moves = |&(_, current, next): &(u32, Id, Id)| graph.equal(current, next) == Id::ZERO;
         if effects.words.iter().any(moves) {
@@ -29,8 +29,8 @@ impl Folder<'_, '_, '_> {
     }
 
     /// Holds in every tick that changes nothing, and seldom in others.
-    pub(super) fn may_rest(&mut self, effects: &Effects) -> Id {
-        let mut rests = self.words_rest(effects);
+    pub(super) fn may_idle(&mut self, effects: &Effects) -> Id {
+        let mut rests = self.words_unchanged(effects);
         // A program counter in a register moves in nearly every tick that stores, so the general
         // code, which has every port to look at, goes by the registers alone.
         let counter = self.request.tick.fetch.and(self.request.keys.list.first());
@@ -39,10 +39,10 @@ impl Folder<'_, '_, '_> {
             return rests;
         }
         // Only a RAM's last store is sure to last.
-        let mut later = vec![Id::ZERO; self.world.rams.len()];
+        let mut later = vec![Id::ZERO; self.context.rams.len()];
         for store in effects.stores.iter().rev() {
             let ram = store.access.ram as usize;
-            let info = &self.world.netlist.rams[ram];
+            let info = &self.context.netlist.rams[ram];
             let differs = self.differs(store);
             let graph = &mut self.graph;
             let start = graph.field(store.address, 0, info.address_mask());
@@ -57,7 +57,7 @@ impl Folder<'_, '_, '_> {
 
     /// Holds in every tick that changes something.
     pub(super) fn may_change(&mut self, effects: &Effects) -> Id {
-        let rests = self.words_rest(effects);
+        let rests = self.words_unchanged(effects);
         let mut changes = self.graph.not(rests);
         for store in &effects.stores {
             let differs = self.differs(store);

@@ -1,9 +1,9 @@
 //! All that a run is lent, and the slow and general way to do each thing to it.
 
-use super::node::{Access, Act, Cell, KEY_WAITING, Sense};
+use super::node::{Access, Cell, DeviceRead, DeviceWrite, KEY_WAITING};
 use crate::{Devices, KeyboardMode, Netlist, State, Store};
 
-pub(super) struct World<'a, 'ram> {
+pub(super) struct Context<'a, 'ram> {
     pub netlist: &'a Netlist,
     pub state: &'a mut State,
     pub rams: &'a mut [&'ram mut [u8]],
@@ -11,7 +11,7 @@ pub(super) struct World<'a, 'ram> {
     pub log: Option<&'a mut Vec<Store>>,
 }
 
-impl World<'_, '_> {
+impl Context<'_, '_> {
     #[inline]
     pub fn read(&self, cell: Cell) -> u64 {
         match cell {
@@ -47,27 +47,29 @@ impl World<'_, '_> {
     }
 
     #[inline(never)]
-    pub fn sense(&self, sense: Sense, tick: u64) -> u64 {
-        match sense {
-            Sense::Time => self.devices.time(tick),
-            Sense::Key { positional } => {
+    pub fn device_read(&self, device_read: DeviceRead, tick: u64) -> u64 {
+        match device_read {
+            DeviceRead::Time => self.devices.time(tick),
+            DeviceRead::Key { positional } => {
                 let mode =
                     if positional { KeyboardMode::Positional } else { KeyboardMode::Localized };
                 self.devices.key(tick, mode).map_or(0, |event| 1 << KEY_WAITING | u64::from(event))
             }
-            Sense::HasInput => self.devices.input(tick).is_some().into(),
-            Sense::Input => self.devices.input(tick).unwrap_or(0),
-            Sense::LevelInput(index) => self.devices.level_input(tick, index as usize),
+            DeviceRead::HasInput => self.devices.input(tick).is_some().into(),
+            DeviceRead::Input => self.devices.input(tick).unwrap_or(0),
+            DeviceRead::LevelInput(index) => self.devices.level_input(tick, index as usize),
         }
     }
 
     #[inline(never)]
-    pub fn act(&mut self, act: Act, tick: u64, a: u64, b: u64) {
-        match act {
-            Act::TakeKey => self.devices.take_key(tick),
-            Act::TakeInput => self.devices.take_input(tick),
-            Act::Output => self.devices.output(tick, a),
-            Act::Screen(screen) => self.devices.screen(tick, screen as usize, a.min(7) as u8, b),
+    pub fn device_write(&mut self, device_write: DeviceWrite, tick: u64, a: u64, b: u64) {
+        match device_write {
+            DeviceWrite::TakeKey => self.devices.take_key(tick),
+            DeviceWrite::TakeInput => self.devices.take_input(tick),
+            DeviceWrite::Output => self.devices.output(tick, a),
+            DeviceWrite::Screen(screen) => {
+                self.devices.screen(tick, screen as usize, a.min(7) as u8, b)
+            }
         }
     }
 }

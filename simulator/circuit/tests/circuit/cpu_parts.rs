@@ -1,13 +1,15 @@
 //! Finding a CPU's parts.
 
-use symphony_circuit::{Anatomy, Circuit, Component, Foundry, InitialData, Kind, Netlist, example};
+use symphony_circuit::{
+    Circuit, Component, ComponentKind, CpuParts, Foundry, InitialData, Netlist, example,
+};
 
 use crate::bench;
 
 /// The parts found, by the labels that they have; then again with every clue but the shape gone.
 pub fn found_with_and_without_labels((mut circuit, foundry): (Circuit, Foundry)) {
     let netlist = Netlist::new(&circuit, &foundry).unwrap();
-    let found = Anatomy::find(&netlist).unwrap();
+    let found = CpuParts::find(&netlist).unwrap();
     let label = |part: usize| netlist.component(netlist.parts()[part].origin).label.as_str();
     let rams = [Some(found.program), found.registers, found.persistent];
     let labels = rams.map(|ram| label(netlist.rams()[ram.unwrap()].part));
@@ -18,8 +20,8 @@ pub fn found_with_and_without_labels((mut circuit, foundry): (Circuit, Foundry))
             (id, String::new(), InitialData::Zeros);
     }
     // No shape makes a RAM persistent.
-    let by_shape = Anatomy { persistent: None, ..found };
-    assert_eq!(Anatomy::find(&Netlist::new(&circuit, &foundry).unwrap()), Ok(by_shape));
+    let by_shape = CpuParts { persistent: None, ..found };
+    assert_eq!(CpuParts::find(&Netlist::new(&circuit, &foundry).unwrap()), Ok(by_shape));
 }
 
 #[test]
@@ -32,24 +34,25 @@ fn a_symphonys_parts_are_found() {
 fn rams_that_look_alike_are_listed() {
     let cpu = |second| {
         let computer = bench(&[], |b, [on]| {
-            let pc = b.gate(Kind::COUNTER, 8, &[]);
+            let pc = b.gate(ComponentKind::COUNTER, 8, &[]);
             let rom = |initial_data| {
-                let port = (Component::new(Kind::LOAD_PORT, 8), vec![on, pc]);
-                b.ram(Component { initial_data, ..Component::new(Kind::RAM, 8) }, &[port])[0]
+                let port = (Component::new(ComponentKind::LOAD_PORT, 8), vec![on, pc]);
+                b.ram(Component { initial_data, ..Component::new(ComponentKind::RAM, 8) }, &[port])
+                    [0]
             };
             [InitialData::File, second].map(rom).into()
         });
         computer.netlist
     };
-    assert_eq!(Anatomy::find(&cpu(InitialData::Assembler)).unwrap().program, 1);
-    assert_eq!(Anatomy::find(&cpu(InitialData::Zeros)).unwrap().program, 0);
+    assert_eq!(CpuParts::find(&cpu(InitialData::Assembler)).unwrap().program, 1);
+    assert_eq!(CpuParts::find(&cpu(InitialData::Zeros)).unwrap().program, 0);
     let netlist = cpu(InitialData::File);
-    let unclear = Anatomy::find(&netlist).unwrap_err();
+    let unclear = CpuParts::find(&netlist).unwrap_err();
     assert_eq!(
         (unclear.to_string().matches("the RAM at").count(), unclear.candidates),
         (2, vec![0, 1])
     );
-    let chosen = Anatomy::with_program(&netlist, 1);
+    let chosen = CpuParts::with_program(&netlist, 1);
     assert_eq!((chosen.fetch, chosen.registers), (Some(netlist.rams()[1].ports[0]), None));
-    assert_eq!(Anatomy::find(&bench(&[], |_, []| vec![]).netlist).unwrap_err().candidates, []);
+    assert_eq!(CpuParts::find(&bench(&[], |_, []| vec![]).netlist).unwrap_err().candidates, []);
 }

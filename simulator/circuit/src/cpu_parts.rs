@@ -4,19 +4,23 @@ use crate::{InitialData, Netlist, Op, Pin};
 
 /// A component that the game's levels hand out.
 #[derive(Clone, Copy)]
-pub(crate) struct Stock {
+pub(crate) struct LevelComponent {
     pub label: &'static str,
     pub id: i64,
 }
 
-pub(crate) const MAIN_MEMORY: Stock = Stock { label: "Main Memory", id: 8272137354285170169 };
-pub(crate) const INSTRUCTION: Stock = Stock { label: "Instruction", id: 6951584130599049155 };
-pub(crate) const REGISTER_FILE: Stock = Stock { label: "Register File", id: 2711086732312417723 };
-pub(crate) const PERSISTENT: Stock = Stock { label: "Persistent Memory", id: 5281115256352676631 };
+pub(crate) const MAIN_MEMORY: LevelComponent =
+    LevelComponent { label: "Main Memory", id: 8272137354285170169 };
+pub(crate) const INSTRUCTION: LevelComponent =
+    LevelComponent { label: "Instruction", id: 6951584130599049155 };
+pub(crate) const REGISTER_FILE: LevelComponent =
+    LevelComponent { label: "Register File", id: 2711086732312417723 };
+pub(crate) const PERSISTENT: LevelComponent =
+    LevelComponent { label: "Persistent Memory", id: 5281115256352676631 };
 
 /// Where a CPU keeps its program and its registers. RAMs go by their index in the netlist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Anatomy {
+pub struct CpuParts {
     /// The RAM that holds the program: a Symphony's main memory.
     pub program: usize,
     /// The part that fetches instructions from it, if one port stands out.
@@ -37,26 +41,26 @@ pub struct UnclearProgram {
     message: String,
 }
 
-impl Anatomy {
-    /// Finds the parts. Each clue in turn narrows the RAMs down, unless no RAM has it.
-    pub fn find(netlist: &Netlist) -> Result<Anatomy, UnclearProgram> {
-        let survey = Survey::new(netlist);
+impl CpuParts {
+    /// Finds the parts. Each criterion in turn narrows the RAMs down, unless no RAM has it.
+    pub fn find(netlist: &Netlist) -> Result<CpuParts, UnclearProgram> {
+        let fan_in = FanIn::new(netlist);
         let rams = netlist.rams();
-        let loaded = (0..rams.len()).filter(|&ram| survey.loads(ram).next().is_some());
+        let loaded = (0..rams.len()).filter(|&ram| fan_in.loads(ram).next().is_some());
         let candidates = narrow(
             loaded,
             &[
-                &|ram| survey.loads(ram).any(|port| survey.is(port, INSTRUCTION)),
+                &|ram| fan_in.loads(ram).any(|port| fan_in.is(port, INSTRUCTION)),
                 &|ram| rams[ram].initial_data == InitialData::Assembler,
-                &|ram| survey.loads(ram).any(|port| survey.follows_state(port)),
-                &|ram| survey.is(rams[ram].part, MAIN_MEMORY),
+                &|ram| fan_in.loads(ram).any(|port| fan_in.follows_state(port)),
+                &|ram| fan_in.is(rams[ram].part, MAIN_MEMORY),
                 &|ram| {
                     !matches!(rams[ram].initial_data, InitialData::Zeros | InitialData::Persistent)
                 },
             ],
         );
         if let [program] = candidates[..] {
-            return Ok(survey.anatomy(program));
+            return Ok(fan_in.cpu_parts(program));
         }
         let place =
             |&ram: &usize| netlist.place(netlist.parts()[rams[ram].part].origin).to_string();
@@ -71,8 +75,8 @@ impl Anatomy {
     }
 
     /// Finds the other parts, given the RAM that holds the program.
-    pub fn with_program(netlist: &Netlist, program: usize) -> Anatomy {
-        Survey::new(netlist).anatomy(program)
+    pub fn with_program(netlist: &Netlist, program: usize) -> CpuParts {
+        FanIn::new(netlist).cpu_parts(program)
     }
 
     /// The fetch port's address pin.
@@ -81,13 +85,13 @@ impl Anatomy {
     }
 }
 
-type Clue<'a> = &'a dyn Fn(usize) -> bool;
+type Criterion<'a> = &'a dyn Fn(usize) -> bool;
 
-fn narrow(candidates: impl Iterator<Item = usize>, clues: &[Clue]) -> Vec<usize> {
+fn narrow(candidates: impl Iterator<Item = usize>, criteria: &[Criterion]) -> Vec<usize> {
     let mut candidates: Vec<usize> = candidates.collect();
-    for clue in clues {
-        if candidates.iter().any(|&candidate| clue(candidate)) {
-            candidates.retain(|&candidate| clue(candidate));
+    for criterion in criteria {
+        if candidates.iter().any(|&candidate| criterion(candidate)) {
+            candidates.retain(|&candidate| criterion(candidate));
         }
     }
     candidates
@@ -113,12 +117,12 @@ impl Source {
     }
 }
 
-struct Survey<'a> {
+struct FanIn<'a> {
     netlist: &'a Netlist,
     sources: Vec<Source>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> FanIn<'a> {
     fn new(netlist: &'a Netlist) -> Self {
         let mut sources = vec![Source::default(); netlist.nets().len()];
         for part in netlist.parts() {
@@ -132,10 +136,10 @@ impl<'a> Survey<'a> {
             }
             part.outputs.iter().for_each(|pin| sources[pin.net] = sources[pin.net].and(source));
         }
-        Survey { netlist, sources }
+        FanIn { netlist, sources }
     }
 
-    fn is(&self, part: usize, stock: Stock) -> bool {
+    fn is(&self, part: usize, stock: LevelComponent) -> bool {
         let component = self.netlist.component(self.netlist.parts()[part].origin);
         component.id == stock.id || component.label.trim().eq_ignore_ascii_case(stock.label)
     }
@@ -176,7 +180,7 @@ impl<'a> Survey<'a> {
         only(ports)
     }
 
-    fn anatomy(&self, program: usize) -> Anatomy {
+    fn cpu_parts(&self, program: usize) -> CpuParts {
         let rams = self.netlist.rams();
         let others = || (0..rams.len()).filter(move |&ram| ram != program);
         let stock = |stock| only(others().filter(|&ram| self.is(rams[ram].part, stock)).collect());
@@ -195,6 +199,6 @@ impl<'a> Survey<'a> {
         let persistent = stock(PERSISTENT).or_else(|| {
             only(others().filter(|&ram| persists(ram) && Some(ram) != registers).collect())
         });
-        Anatomy { program, fetch: self.fetch(program), registers, persistent }
+        CpuParts { program, fetch: self.fetch(program), registers, persistent }
     }
 }
