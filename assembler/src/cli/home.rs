@@ -66,8 +66,8 @@ impl<'a> Projects<'a> {
         Ok(match spec_near(self.files, file) {
             Some(spec) => vec![self.isa(Some(Location::Disk(spec)))?],
             // A build has a fixed cost that many small files would add up.
-            None if assemble_file_in(self.files, Isa::io_level(), &file.into()).is_ok() => {
-                vec![Isa::io_level().clone()]
+            None if assemble_file_in(self.files, Isa::symphony(), &file.into()).is_ok() => {
+                vec![Isa::symphony().clone()]
             }
             None => {
                 let analysis = analyze(self.files, file, &BuildOptions::default());
