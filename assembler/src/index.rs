@@ -13,8 +13,10 @@ pub struct Index {
     pub(crate) definitions: Vec<Definition>,
     /// Sorted by place.
     pub(crate) references: Vec<Reference>,
-    pub(crate) unknown: Vec<Span>,
-    pub(crate) links: Vec<(Span, FileId)>,
+    /// The uses of names that nothing defines, as in `defined(DEBUG)`.
+    pub unknown: Vec<Span>,
+    /// The files that `.use` and `include` name, with the places of those names.
+    pub links: Vec<(Span, FileId)>,
     /// The text of each line of the headers.
     pub(crate) comments: Vec<Span>,
     /// For each file, its opening comment.
@@ -117,31 +119,23 @@ impl Index {
         &self.references
     }
 
-    /// The uses of names that nothing defines, as in `defined(DEBUG)`.
-    pub fn unknown_names(&self) -> &[Span] {
-        &self.unknown
-    }
-
-    /// The files that `.use` and `include` name, with the places of those names.
-    pub fn links(&self) -> &[(Span, FileId)] {
-        &self.links
-    }
-
     /// What the top file means by a name that is not a macro's.
     pub fn find(&self, full_name: &str) -> Option<DefinitionId> {
         use DefinitionKind::{Macro, Parameter};
         let named = self.definitions().filter(|(_, it)| *it.full_name == *full_name);
         let named = named.filter(|(_, it)| !matches!(it.kind, Macro | Parameter));
-        Some(named.min_by_key(|(_, it)| (it.value.is_none(), it.is_library))?.0)
+        named.min_by_key(|(_, it)| (it.value.is_none(), it.is_library)).map(|(id, _)| id)
     }
 
     /// The definition whose name, or a use of it, has the byte at `offset` or ends just before it.
-    pub fn at(&self, file: FileId, offset: u32) -> Option<(Span, DefinitionId)> {
+    pub fn at(&self, file: FileId, offset: u32) -> Option<Reference> {
         let after =
             self.references.partition_point(|it| (it.span.file, it.span.start) <= (file, offset));
-        let used = self.references[..after].last().map(|it| (it.span, it.definition));
-        let defined = self.definitions().filter_map(|(id, it)| Some((it.span?, id)));
-        used.into_iter().chain(defined).find(|(span, _)| holds(*span, file, offset))
+        let used = self.references[..after].last().copied();
+        let defined = self
+            .definitions()
+            .filter_map(|(id, it)| Some(Reference { span: it.span?, definition: id }));
+        used.into_iter().chain(defined).find(|it| holds(it.span, file, offset))
     }
 
     /// The uses of a definition and of its namesakes in other branches.
@@ -165,7 +159,7 @@ impl Index {
             (is_routine || it.kind == DefinitionKind::Macro)
                 && it.extent.is_some_and(|extent| holds(extent, file, offset))
         });
-        Some(around.max_by_key(|(_, it)| (it.kind == DefinitionKind::Macro, it.extent))?.0)
+        around.max_by_key(|(_, it)| (it.kind == DefinitionKind::Macro, it.extent)).map(|(id, _)| id)
     }
 
     /// The comment just above a definition and the one that ends its line, without their markers.

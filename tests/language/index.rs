@@ -18,7 +18,8 @@ fn index_of(files: &[(&str, &str)]) -> Arc<Index> {
 fn ask(marked: &str) -> (Definition, String, Vec<u32>) {
     let index = index_of(&[("main.asm", &marked.replace('^', ""))]);
     let (file, offset) = (index.sources().ids().next().unwrap(), marked.find('^').unwrap());
-    let (_, id) = index.at(file, offset as u32).unwrap_or_else(|| panic!("nothing in {marked}"));
+    let id =
+        index.at(file, offset as u32).unwrap_or_else(|| panic!("nothing in {marked}")).definition;
     let lines = index[id].span.into_iter().chain(index.uses(id));
     let lines = lines.map(|span| index.sources().line_number(span)).collect();
     (index[id].clone(), index.header(id), lines)

@@ -8,14 +8,15 @@ mod library;
 mod options;
 mod outline;
 mod pictures;
+mod reference;
 mod unused;
 
 pub use analysis::Analysis;
 pub use identify::bundled_games;
 pub(crate) use identify::variants_in;
-pub use library::library_reference;
 pub use options::{BuildOptions, Options};
 pub use outline::{ListedSource, Outline, Variant, outline};
+pub use reference::library_reference;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources};
 use crate::file_types::blame_file_type;

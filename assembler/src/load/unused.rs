@@ -25,7 +25,7 @@ pub(super) fn unused_options(
     for name in names.filter(|name| !is_used(name)) {
         let used = index.references().iter().map(|it| &index[it.definition]);
         let constants = used.filter(|it| it.kind == DefinitionKind::Constant).map(|it| &*it.name);
-        let unknown = index.unknown_names().iter().map(|&span| index.sources().slice(span));
+        let unknown = index.unknown.iter().map(|&span| index.sources().slice(span));
         let meant = closest(
             name,
             constants.chain(conditions()).chain(unknown.filter_map(|it| str::from_utf8(it).ok())),

@@ -99,10 +99,7 @@ fn places(
         Some(PlacedStatement { address, size, kind, calls: calls.clone(), line: line(span) })
     };
     let mut places: Vec<_> = items.into_iter().filter_map(place).collect();
-    places.shrink_to_fit();
-    if !places.is_sorted_by_key(|place| place.address) {
-        places.sort_by_key(|place| place.address);
-    }
+    places.sort_by_key(|place| place.address);
     places
 }
 
@@ -110,7 +107,7 @@ fn places(
 fn regions(unit: &Unit, layout: &Layout, sources: &Sources) -> Vec<Region> {
     let mut regions: Vec<Region> = Vec::new();
     let mut file = "";
-    for index in layout.order.iter().map(|&index| index as usize) {
+    for &index in &layout.order {
         let item = &unit.items[index];
         let (kind, name) = match (&item.kind, item.section) {
             (ItemKind::Banner(id), _) => {

@@ -25,7 +25,7 @@ const REACH: u64 = 1 << 16;
 
 pub(super) struct Layout<'a> {
     /// The items, as they come in the output.
-    pub order: Vec<u32>,
+    pub order: Vec<usize>,
     pub sizes: Vec<u64>,
     /// For each item, whether its size can no longer change.
     fixed: Vec<bool>,
@@ -43,14 +43,8 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(input: &Input<'a>, unit: &mut Unit<'a>) -> Self {
         let count = unit.items.len();
-        // The items come in long runs that stay together.
-        let place = |item: &Item| (item.section, item.part);
-        let mut runs: Vec<_> = unit.items.chunk_by(|a, b| place(a) == place(b)).collect();
-        runs.sort_by_key(|run| place(&run[0]));
-        let mut order = Vec::with_capacity(count);
-        for run in runs {
-            order.extend((run[0].context.order..).take(run.len()));
-        }
+        let mut order = Vec::from_iter(0..count);
+        order.sort_by_key(|&index| (unit.items[index].section, unit.items[index].part));
         unit.symbols.addresses = vec![0; count];
         Self {
             order,
@@ -110,7 +104,7 @@ impl<'a> Layout<'a> {
     ) -> Option<Option<Span>> {
         let (mut address, mut moved, mut resized) = (0, false, None);
         for position in 0..self.order.len() {
-            let index = self.order[position] as usize;
+            let index = self.order[position];
             let item = &unit.items[index];
             moved |= std::mem::replace(&mut unit.symbols.addresses[index], address) != address;
             if !self.fixed[index] {
@@ -276,8 +270,7 @@ impl<'a> Layout<'a> {
         if used > memory {
             let end =
                 |&index: &usize| unit.symbols.addresses[index].saturating_add(self.sizes[index]);
-            let item =
-                self.order.iter().map(|&index| index as usize).find(|index| end(index) > memory);
+            let item = self.order.iter().copied().find(|index| end(index) > memory);
             let block = blocks.iter().find(|(range, _)| range.end > memory);
             let span = item.map_or(block.map(|&(_, span)| span), |index| unit.items[index].span);
             let error = Diagnostic::error(format!(

@@ -22,6 +22,7 @@ mod layout;
 mod members;
 mod names;
 mod operand;
+mod packed;
 mod prune;
 mod quirks;
 mod report;

@@ -1,7 +1,7 @@
 //! The names that symbols have in the text: their own where the game can read them, and else
 //! something close.
 
-use super::symbols::{Definition, Slot, SymbolId, SymbolKind, Symbols};
+use super::symbols::{Definition, SymbolId, SymbolKind, Symbols};
 use crate::source::{ByWord, Dialect, Word};
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashMap;
@@ -11,11 +11,10 @@ const LONGEST_KEPT: usize = 255;
 /// A name that has to be made up keeps this many characters of the original.
 const LONGEST_MADE_UP: usize = 100;
 
-#[derive(Default)]
 pub(super) struct Names {
     by_symbol: Vec<Option<Word>>,
     /// The symbol that has each name.
-    owners: ByWord<Slot>,
+    owners: ByWord<Option<SymbolId>>,
 }
 
 impl Names {
@@ -60,11 +59,11 @@ impl Names {
     }
 
     fn is_free(&self, name: &Word) -> bool {
-        self.owners.get(name.id()).get().is_none()
+        self.owners.get(name.id()).is_none()
     }
 
     fn give(&mut self, id: SymbolId, name: Word) {
-        *self.owners.entry(name.id()) = Slot::of(id);
+        *self.owners.entry(name.id()) = Some(id);
         self.by_symbol[id] = Some(name);
     }
 
@@ -74,7 +73,7 @@ impl Names {
     }
 
     fn owner(&self, name: &str, symbols: &Symbols) -> Option<SymbolId> {
-        self.owners.get(symbols.words.find(name)?).get()
+        self.owners.get(symbols.words.find(name)?)
     }
 
     /// Whether a name means something in the text already.

@@ -8,34 +8,19 @@ use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::source::{ByWord, Expr, Field, Word, Words};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::num::NonZeroU32;
 
 pub(super) type SymbolId = usize;
 
 /// The game lets a label and a constant share a name.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Meanings {
-    label: Slot,
-    other: Slot,
+    label: Option<SymbolId>,
+    other: Option<SymbolId>,
 }
 
 impl Meanings {
     pub fn all(self) -> impl Iterator<Item = SymbolId> {
-        [self.other, self.label].into_iter().filter_map(Slot::get)
-    }
-}
-
-/// A symbol or none, in four bytes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Slot(Option<NonZeroU32>);
-
-impl Slot {
-    pub fn of(id: SymbolId) -> Self {
-        Self(NonZeroU32::new(id as u32 + 1))
-    }
-
-    pub fn get(self) -> Option<SymbolId> {
-        self.0.map(|it| it.get() as usize - 1)
+        [self.other, self.label].into_iter().flatten()
     }
 }
 
@@ -106,8 +91,6 @@ pub(super) struct Symbols<'a> {
     pub addresses: Vec<u64>,
     /// Counts changes of layout. A value that depends on addresses holds for one.
     pub generation: u32,
-    /// Room for the symbols that are being worked out.
-    pub pending: Vec<SymbolId>,
 }
 
 impl<'a> Symbol<'a> {
@@ -142,7 +125,6 @@ impl<'a> Symbols<'a> {
             assets: FxHashMap::default(),
             addresses: Vec::new(),
             generation: 0,
-            pending: Vec::new(),
         }
     }
 
@@ -187,13 +169,13 @@ impl<'a> Symbols<'a> {
         let meanings = self.scopes.entry(&key);
         Key { scope: new.owner, name: new.name } = key;
         let (slot, rival) = match new.kind {
-            SymbolKind::Label => (&mut meanings.label, meanings.other.get()),
-            _ => (&mut meanings.other, meanings.label.get()),
+            SymbolKind::Label => (&mut meanings.label, meanings.other),
+            _ => (&mut meanings.other, meanings.label),
         };
         let may_share =
             |other: &Symbol| other.kind == SymbolKind::Constant || new.kind == SymbolKind::Constant;
-        let Some(old) = slot.get().or(rival.filter(|&rival| !may_share(&self.all[rival]))) else {
-            *slot = Slot::of(self.all.len());
+        let Some(old) = slot.or(rival.filter(|&rival| !may_share(&self.all[rival]))) else {
+            *slot = Some(self.all.len());
             self.all.push(new);
             return Ok(self.all.len() - 1);
         };
@@ -221,7 +203,7 @@ impl<'a> Symbols<'a> {
 
     /// An included file shows only what is `pub`. A constant hides its namesake from where it is defined.
     fn pick(&self, meanings: Meanings, is_included: bool, at: Context) -> Option<SymbolId> {
-        match (meanings.label.get(), meanings.other.get()) {
+        match (meanings.label, meanings.other) {
             _ if is_included => meanings.all().find(|&id| self.all[id].public),
             (Some(label), Some(other)) if self.all[other].context.order > at.order => Some(label),
             (label, other) => other.or(label),

@@ -1,7 +1,6 @@
 //! The form of the text: ASCII lines with their comments in a column, and data as the game reads
 //! it fastest.
 
-use crate::program::Program;
 use crate::{Isa, checksum};
 use std::fmt::Write;
 use std::ops::Range;
@@ -316,31 +315,4 @@ fn push_comment(string: &mut String, text: &str, close: &str) {
         let text = string.split_off(start);
         string.extend([&text.replace(close, " "), " ", close]);
     }
-}
-
-impl Program {
-    /// A text with the same bytes that is all data words, which the game loads at once.
-    pub fn packed(&self) -> String {
-        packed(&self.name, &self.bytes, self.isa())
-    }
-}
-
-fn packed(title: &str, bytes: &[u8], isa: &Isa) -> String {
-    let mut writer = Writer::new(isa);
-    writer.comment(false, &format!(" {title}, packed: the same bytes as its text, as data."));
-    let mut address = 0;
-    let is_zero = |word: &[u8]| word.iter().all(|&byte| byte == 0);
-    let words: Vec<_> = bytes.chunks(size_of::<u64>()).collect();
-    for run in words.chunk_by(|a, b| is_zero(a) == is_zero(b)) {
-        let end = address + run.iter().map(|word| word.len()).sum::<usize>();
-        if is_zero(run[0]) && (end - address) as u64 >= SHORTEST_SKIP {
-            writer.skip_to(end as u64);
-        } else {
-            writer.bytes(&bytes[address..end]);
-        }
-        address = end;
-    }
-    let mut text = writer.finish().string;
-    checksum::add(&mut text, isa);
-    text
 }

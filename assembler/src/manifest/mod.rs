@@ -158,8 +158,11 @@ impl Manifest {
 
     fn keys(&self, keys: &Keys) -> Attachment {
         match keys {
-            Keys::File(path) => Attachment::file(self.locate(path)),
-            Keys::Lines(lines) => Attachment::inline(self.sources.name(self.file), lines),
+            Keys::File(path) => Attachment::File(self.locate(path)),
+            Keys::Lines(lines) => Attachment::Inline {
+                manifest: self.sources.name(self.file).into(),
+                text: lines.join("\n"),
+            },
         }
     }
 
@@ -173,7 +176,7 @@ impl Manifest {
             seconds: test.seconds.as_ref().map(|&Seconds(it)| it),
             out: test.out.as_ref().map(words),
             variables: variables.flat_map(|(name, it)| it.list(name)).collect(),
-            screenshot: test.screenshot.as_ref().map(|it| Attachment::file(self.locate(it))),
+            screenshot: test.screenshot.as_ref().map(|it| Attachment::File(self.locate(it))),
             budget: test.budget,
         }
     }

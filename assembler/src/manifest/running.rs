@@ -59,54 +59,46 @@ pub struct Test {
 
 /// A file that a manifest names, or text that it holds in place of one. It is read when asked for.
 #[derive(Clone, Debug)]
-pub struct Attachment(Content);
-
-#[derive(Clone, Debug)]
-enum Content {
+pub enum Attachment {
+    /// A file.
     File(Location),
-    Inline { name: String, text: String },
+    /// The lines of a key file.
+    Inline {
+        /// The manifest's name.
+        manifest: String,
+        /// Joined by line ends.
+        text: String,
+    },
 }
 
 impl Attachment {
-    pub(super) fn file(location: Location) -> Self {
-        Self(Content::File(location))
-    }
-
-    pub(super) fn inline(manifest: &str, lines: &[String]) -> Self {
-        Self(Content::Inline { name: format!("the keys in {manifest}"), text: lines.join("\n") })
-    }
-
     /// For messages.
     pub fn name(&self) -> String {
-        match &self.0 {
-            Content::File(location) => location.to_string(),
-            Content::Inline { name, .. } => name.clone(),
+        match self {
+            Self::File(location) => location.to_string(),
+            Self::Inline { manifest, .. } => format!("the keys in {manifest}"),
         }
     }
 
     /// Its contents.
     pub fn read_from(&self, files: &dyn Files) -> Result<Vec<u8>, Diagnostics> {
-        match &self.0 {
-            Content::File(location) => location.read_from(files, MAX_TEXT_BYTES).map_err(|error| {
+        match self {
+            Self::File(location) => location.read_from(files, MAX_TEXT_BYTES).map_err(|error| {
                 let name = location.path().file_name().unwrap_or_default().to_string_lossy();
                 let is_step =
                     name.starts_with(|it: char| it.is_ascii_digit()) && name.contains(' ');
                 let error = Diagnostic::from(error);
-                if is_step {
-                    error.help("lines of keys go in a list: `keys = [\"...\"]`")
-                } else {
-                    error
-                }
-                .into()
+                let help = "lines of keys go in a list: `keys = [\"...\"]`";
+                Diagnostics::from(if is_step { error.help(help) } else { error })
             }),
-            Content::Inline { text, .. } => Ok(text.clone().into()),
+            Self::Inline { text, .. } => Ok(text.clone().into()),
         }
     }
 
     /// Its path, if it is a file on disk.
     pub fn path(&self) -> Option<&Path> {
-        match &self.0 {
-            Content::File(Location::Disk(path)) => Some(path),
+        match self {
+            Self::File(Location::Disk(path)) => Some(path),
             _ => None,
         }
     }

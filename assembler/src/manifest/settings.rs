@@ -1,7 +1,7 @@
 //! `[constants]` and `[settings]`, and the sources that depend on them.
 
 use super::recipe::{Condition, Recipe, Setting, is_name};
-use super::schema::Table;
+use super::schema::{Constant, Table};
 use crate::diagnostic::{Diagnostic, FileId, Span, closest};
 
 /// Lays a table's constants and settings over the recipe's.
@@ -20,7 +20,7 @@ pub(super) fn declare(
         recipe.declared.insert(name.get_ref().clone(), at(name.span()));
     }
     let constants = table.constants.iter();
-    recipe.constants.extend(constants.map(|(name, value)| (name.get_ref().clone(), value.0)));
+    recipe.constants.extend(constants.map(|(name, &Constant(it))| (name.get_ref().clone(), it)));
 
     let mut settings: Vec<_> = table.settings.iter().collect();
     settings.sort_by_key(|(name, _)| name.span().start);
@@ -33,7 +33,7 @@ pub(super) fn declare(
         if written.default.is_some() && table.constants.contains_key(key) {
             refuse("is both a setting and a constant", "take it out of `constants`");
         }
-        let default = written.default.as_ref().map(|it| it.0);
+        let default = written.default.as_ref().map(|&Constant(value)| value);
         let Some(default) = default.or(recipe.constants.get(name).copied()) else {
             refuse("has no default", "add `default = 1`, or another value");
             continue;

@@ -39,8 +39,6 @@ pub struct Program {
     /// The symbols that name addresses, as indices sorted by address.
     pub(crate) by_address: Vec<usize>,
     pub(crate) files: OnceLock<Vec<SourceFile>>,
-    /// For each file, where its lines start.
-    pub(crate) line_starts: OnceLock<Vec<Vec<usize>>>,
 }
 
 /// A row of the memory map.
@@ -145,6 +143,7 @@ pub struct SourceFile {
     pub name: String,
     /// With anything that is not UTF-8 replaced.
     pub text: String,
+    line_starts: Vec<usize>,
 }
 
 impl Program {
@@ -176,7 +175,6 @@ impl Program {
             symbols,
             by_address,
             files: OnceLock::new(),
-            line_starts: OnceLock::new(),
         }
     }
 
@@ -234,23 +232,22 @@ impl Program {
     /// The source files.
     pub fn files(&self) -> &[SourceFile] {
         let sources = self.index.sources();
-        let file =
-            |id| SourceFile { name: sources.name(id).into(), text: show(sources.bytes(id)).into() };
+        let file = |id| {
+            let text = show(sources.bytes(id)).into_owned();
+            let ends = text.match_indices('\n').map(|(end, _)| end + 1);
+            let line_starts = std::iter::once(0).chain(ends).collect();
+            SourceFile { name: sources.name(id).into(), text, line_starts }
+        };
         self.files.get_or_init(|| sources.ids().map(file).collect())
     }
 
     /// A source line without its line end, or nothing if there is no such line.
     pub fn line_text(&self, line: Line) -> &str {
-        let starts = self.line_starts.get_or_init(|| {
-            let starts = |file: &SourceFile| {
-                let ends = file.text.match_indices('\n').map(|(end, _)| end + 1);
-                std::iter::once(0).chain(ends).collect()
-            };
-            self.files().iter().map(starts).collect()
+        let text = self.files().get(line.file).and_then(|file| {
+            let start = file.line_starts.get((line.number as usize).checked_sub(1)?)?;
+            file.text[*start..].lines().next()
         });
-        let index = (line.number as usize).checked_sub(1);
-        let start = index.and_then(|index| starts.get(line.file)?.get(index));
-        start.and_then(|&at| self.files()[line.file].text[at..].lines().next()).unwrap_or("")
+        text.unwrap_or("")
     }
 
     /// Where an address came from, as in ``lib.asm:3, in `draw` called at main.asm:12``.

@@ -6,11 +6,11 @@ use super::{hover, symbols};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use symphony_assembler::editing::{Token, TokenKind, Word, WordKind};
-use symphony_assembler::index::{Definition, DefinitionId, DefinitionKind as Kind};
+use symphony_assembler::index::{Definition, DefinitionId, DefinitionKind};
 
-/// What the cursor is at.
+/// What can stand at the cursor.
 #[derive(Clone, Copy, PartialEq)]
-enum Spot {
+enum Expected {
     /// The first word of a statement. After a label, it may be a variable's type.
     Head {
         after_label: bool,
@@ -40,23 +40,23 @@ pub fn items(view: &View) -> Answer {
     if let Some(dot) = typed.rfind('.').filter(|&dot| dot > 0) {
         return Ok(members(view, &typed[..dot], text.range(start + dot + 1..cursor)));
     }
-    let spot = match view.statement_before(start) {
-        [] => Spot::Head { after_label: text.bytes[..start].trim_ascii_end().ends_with(b":") },
-        [first, ..] if first.is(".use") => Spot::LibraryFile,
-        _ => Spot::Operand,
+    let expected = match view.statement_before(start) {
+        [] => Expected::Head { after_label: text.bytes[..start].trim_ascii_end().ends_with(b":") },
+        [first, ..] if first.is(".use") => Expected::LibraryFile,
+        _ => Expected::Operand,
     };
     let range = text.range(start..cursor);
     let words = view.built.vocabulary().words().iter().filter(|word| match word.kind {
-        WordKind::Library => spot == Spot::LibraryFile,
-        WordKind::Register | WordKind::Function => spot == Spot::Operand,
-        _ => matches!(spot, Spot::Head { .. }),
+        WordKind::Library => expected == Expected::LibraryFile,
+        WordKind::Register | WordKind::Function => expected == Expected::Operand,
+        _ => matches!(expected, Expected::Head { .. }),
     });
-    let names = in_sight(view, cursor).filter(|(_, it, _)| match spot {
-        Spot::Head { after_label } => {
-            it.kind == Kind::Macro || (after_label && it.kind == Kind::Record)
+    let names = in_sight(view, cursor).filter(|(_, it, _)| match expected {
+        Expected::Head { after_label } => {
+            it.kind == DefinitionKind::Macro || (after_label && it.kind == DefinitionKind::Record)
         }
-        Spot::Operand => it.kind != Kind::Macro,
-        Spot::LibraryFile => false,
+        Expected::Operand => it.kind != DefinitionKind::Macro,
+        Expected::LibraryFile => false,
     });
     let names = names.map(|(id, _, label)| name_item(view, id, label, range));
     let mut seen = FxHashSet::default();
@@ -75,11 +75,13 @@ fn in_sight<'a>(
     let index = view.index();
     // A routine ends with its last statement, and a new line is typed below that.
     let around = view.file.and_then(|file| {
-        let labels =
-            index.definitions().filter(|(_, it)| it.kind == Kind::Label && it.parent.is_none());
+        let labels = index
+            .definitions()
+            .filter(|(_, it)| it.kind == DefinitionKind::Label && it.parent.is_none());
         let starts =
             labels.filter_map(|(id, it)| Some((it.span.filter(|it| it.file == file)?.start, id)));
-        let above = || Some(starts.filter(|&(start, _)| start as usize <= offset).max()?.1);
+        let above =
+            || starts.filter(|&(start, _)| start as usize <= offset).max().map(|(_, id)| id);
         index.enclosing(file, offset as u32).or_else(above)
     });
     let seen =
@@ -97,14 +99,14 @@ fn members(view: &View, owner: &str, range: Range) -> Value {
         let mut parts = owner.split('.');
         let variable = index.find(parts.next()?)?;
         parts.try_fold(index[variable].record?, |record, part| {
-            index.children(record).find(|(_, it)| *it.name == *part)?.1.record
+            index.children(record).map(|(_, it)| it).find(|it| *it.name == *part)?.record
         })
     };
     let record = record();
     let prefix = format!("{}.", record.map_or(owner, |record| &index[record].full_name));
-    let members = index
-        .definitions()
-        .filter(|&(id, it)| it.first == id && (record.is_none() || it.kind == Kind::Field));
+    let members = index.definitions().filter(|&(id, it)| {
+        it.first == id && (record.is_none() || it.kind == DefinitionKind::Field)
+    });
     let named = members.filter_map(|(id, it)| Some((id, it.full_name.strip_prefix(&prefix)?)));
     named.map(|(id, label)| name_item(view, id, label, range)).collect()
 }
@@ -114,7 +116,7 @@ fn name_item(view: &View, id: DefinitionId, label: &str, range: Range) -> Value 
     let rank = if definition.parent.is_some() { 0 } else { 2 + u8::from(definition.is_library) };
     let mut item = json!({
         "label": label,
-        "kind": symbols::kinds(definition).1,
+        "kind": symbols::kinds(definition).completion,
         "detail": hover::value(definition).unwrap_or_else(|| hover::declaration(index, definition)),
         "sortText": format!("{rank}{label}"),
         "textEdit": edit(range, label),

@@ -6,7 +6,7 @@ use super::view::View;
 use serde_json::{Value, json};
 use std::ops::Range;
 use symphony_assembler::editing::{TokenKind, Word};
-use symphony_assembler::index::{self, Definition, DefinitionId, DefinitionKind as Kind, Index};
+use symphony_assembler::index::{self, Definition, DefinitionId, DefinitionKind, Index, Reference};
 use symphony_assembler::{Line, PlaceKind, PlacedStatement};
 
 /// The most bytes, and the most forms of an instruction, that are shown.
@@ -18,26 +18,27 @@ const WORD: usize = 4;
 pub fn hover(view: &View) -> Answer {
     let (cursor, index) = (view.cursor()?, view.index());
     let is_head = |start: usize| view.statement_before(start).is_empty();
-    let (range, parts): (Range<usize>, _) = if let Some((span, id)) = view.name()? {
-        let is_call = index[id].kind == Kind::Macro && is_head(span.start as usize);
-        let bytes = is_call.then(|| bytes_of_line(view, cursor, true)).flatten();
-        (span.range(), vec![Some(describe(&view.built, id)), bytes])
-    } else if let Some((span, file)) = view.link()? {
-        (span.range(), vec![comment(&index.opening(file))])
-    } else {
-        let after = view.tokens.partition_point(|it| it.start <= cursor);
-        let mut near = (after.saturating_sub(2)..after).rev();
-        let is_word = |kind| matches!(kind, TokenKind::Name | TokenKind::Number);
-        let found =
-            near.find(|&at| is_word(view.tokens[at].kind) && cursor <= view.tokens[at].end());
-        let Some(at) = found else { return Ok(Value::Null) };
-        let (token, is_called) =
-            (view.tokens[at], view.tokens.get(at + 1).is_some_and(|it| it.is("(")));
-        let word = view.word(token.as_str(), is_head(token.start), is_called);
-        let bytes = is_head(token.start).then(|| bytes_of_line(view, cursor, false)).flatten();
-        let cycles = || Some(count(word?.cycles? as usize, "cycle") + ".");
-        (token.range(), vec![word.map(explain), bytes.or_else(cycles)])
-    };
+    let (range, parts): (Range<usize>, _) =
+        if let Some(Reference { span, definition: id }) = view.name()? {
+            let is_call = index[id].kind == DefinitionKind::Macro && is_head(span.start as usize);
+            let bytes = is_call.then(|| bytes_of_line(view, cursor, true)).flatten();
+            (span.range(), vec![Some(describe(&view.built, id)), bytes])
+        } else if let Some((span, file)) = view.link()? {
+            (span.range(), vec![comment(&index.opening(file))])
+        } else {
+            let after = view.tokens.partition_point(|it| it.start <= cursor);
+            let mut near = (after.saturating_sub(2)..after).rev();
+            let is_word = |kind| matches!(kind, TokenKind::Name | TokenKind::Number);
+            let found =
+                near.find(|&at| is_word(view.tokens[at].kind) && cursor <= view.tokens[at].end());
+            let Some(at) = found else { return Ok(Value::Null) };
+            let (token, is_called) =
+                (view.tokens[at], view.tokens.get(at + 1).is_some_and(|it| it.is("(")));
+            let word = view.word(token.as_str(), is_head(token.start), is_called);
+            let bytes = is_head(token.start).then(|| bytes_of_line(view, cursor, false)).flatten();
+            let cycles = || Some(count(word?.cycles? as usize, "cycle") + ".");
+            (token.range(), vec![word.map(explain), bytes.or_else(cycles)])
+        };
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
     let hover = json!({ "contents": markdown(&text), "range": view.document.text.range(range) });
     Ok(if text.is_empty() { Value::Null } else { hover })
@@ -65,14 +66,17 @@ pub fn declaration(index: &Index, definition: &Definition) -> String {
     let written =
         definition.declaration.map(|it| String::from_utf8_lossy(index.sources().slice(it)));
     match (definition.kind, written) {
-        (Kind::Label, _) => format!("{}:", definition.full_name),
+        (DefinitionKind::Label, _) => format!("{}:", definition.full_name),
         (_, Some(line)) => line.into(),
         (_, None) => definition.full_name.to_string(),
     }
 }
 
 fn is_placed(definition: &Definition) -> bool {
-    matches!(definition.kind, Kind::Label | Kind::Variable | Kind::Asset)
+    matches!(
+        definition.kind,
+        DefinitionKind::Label | DefinitionKind::Variable | DefinitionKind::Asset
+    )
 }
 
 /// What a definition came to, in a few words.
@@ -81,7 +85,7 @@ pub fn value(definition: &Definition) -> Option<String> {
         (index::Value::Number(it), _) if is_placed(definition) => {
             format!("address {it:#06X}")
         }
-        (index::Value::Number(it), Kind::Field) => format!("offset {it}"),
+        (index::Value::Number(it), DefinitionKind::Field) => format!("offset {it}"),
         (index::Value::Number(it @ 10..), _) => format!("= {it} ({it:#X})"),
         (index::Value::Number(it), _) => format!("= {it}"),
         (index::Value::Register(name), _) => format!("= {name}"),

@@ -6,12 +6,12 @@ use super::view::{Locator, View, uri_of};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use symphony_assembler::diagnostic::Span;
-use symphony_assembler::index::{DefinitionId, DefinitionKind, Index};
+use symphony_assembler::index::{DefinitionId, DefinitionKind, Index, Reference};
 
 pub fn definition(view: &View) -> Answer {
     let index = view.index();
     let span = match (view.name()?, view.link()?) {
-        (Some((_, id)), _) => {
+        (Some(Reference { definition: id, .. }), _) => {
             // A record's `size` is spelt nowhere.
             let parent = || index[index[id].parent?].span;
             let Some(span) = index[id].span.or_else(parent) else {
@@ -41,7 +41,7 @@ fn picture(view: &View, id: DefinitionId) -> Option<Location> {
 
 /// Those in the files that only other variants list are found too.
 pub fn references(view: &View) -> Answer {
-    let Some((_, id)) = view.name()? else { return Ok(Value::Null) };
+    let Some(id) = view.name()?.map(|it| it.definition) else { return Ok(Value::Null) };
     let with_definitions = view.params["context"]["includeDeclaration"] == true;
     let mut places = BTreeSet::new();
     let mut add = |built: &Built, id| {
@@ -55,7 +55,7 @@ pub fn references(view: &View) -> Answer {
     for target in view.workspace.builds_of(&view.built.target.program).iter().skip(1) {
         let built = view.workspace.built(target);
         let found = built.file(&view.document.path).and_then(|file| built.index().at(file, cursor));
-        found.into_iter().for_each(|(_, id)| add(&built, id));
+        found.into_iter().for_each(|it| add(&built, it.definition));
     }
     Ok(json!(places))
 }
@@ -63,7 +63,7 @@ pub fn references(view: &View) -> Answer {
 pub fn highlights(view: &View) -> Answer {
     const READ: u8 = 2;
     const WRITE: u8 = 3;
-    let Some((_, id)) = view.name()? else { return Ok(Value::Null) };
+    let Some(id) = view.name()?.map(|it| it.definition) else { return Ok(Value::Null) };
     let defined = namesakes(view.index(), id).map(|span| (span, WRITE));
     let all = defined.chain(view.index().uses(id).map(|span| (span, READ)));
     let here = all.filter(|(span, _)| Some(span.file) == view.file);

@@ -5,6 +5,7 @@ use super::protocol::{Answer, Location, Range, edit, parameter};
 use super::view::{Locator, uri_of};
 use super::workspace::{Document, Language, Workspace};
 use super::{library, uri};
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,9 +22,19 @@ struct Problem {
     fix: Option<(Location, String)>,
 }
 
-/// What the editor shows: for each URI, the version of its text and its diagnostics.
 #[derive(Default)]
-pub struct Problems(BTreeMap<String, (Option<i64>, Vec<Value>)>);
+pub struct Problems {
+    /// What the editor was last told of each URI.
+    published: BTreeMap<String, Published>,
+}
+
+#[derive(Default, PartialEq, Serialize)]
+struct Published {
+    /// That of the text, if it is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i64>,
+    diagnostics: Vec<Value>,
+}
 
 impl Problems {
     /// What to tell the editor, or `None` if it had more to say before that was known.
@@ -36,21 +47,23 @@ impl Problems {
         for document in workspace.documents() {
             found.add_document(document, &mut is_interrupted)?;
         }
-        let blank = |it: &Document| (it.uri.clone(), (Some(it.version), Vec::new()));
+        let blank = |it: &Document| {
+            (it.uri.clone(), Published { version: Some(it.version), diagnostics: Vec::new() })
+        };
         let mut now: BTreeMap<_, _> = workspace.documents().map(blank).collect();
         for Problem { place, diagnostic, .. } in found.problems {
-            now.entry(place.uri).or_default().1.push(diagnostic);
+            now.entry(place.uri).or_default().diagnostics.push(diagnostic);
         }
-        let gone = self.0.keys().filter(|uri| !now.contains_key(*uri));
+        let gone = self.published.keys().filter(|uri| !now.contains_key(*uri));
         let gone = gone.map(|uri| json!({ "uri": uri, "diagnostics": [] }));
-        let changed = now.iter().filter(|&(uri, shown)| self.0.get(uri) != Some(shown));
-        let changed = changed.map(|(uri, (version, diagnostics))| {
-            let mut params = json!({ "uri": uri, "diagnostics": diagnostics });
-            version.iter().for_each(|version| params["version"] = json!(version));
+        let changed = now.iter().filter(|&(uri, shown)| self.published.get(uri) != Some(shown));
+        let changed = changed.map(|(uri, shown)| {
+            let mut params = json!(shown);
+            params["uri"] = json!(uri);
             params
         });
         let changes = gone.chain(changed).collect();
-        self.0 = now;
+        self.published = now;
         Some(changes)
     }
 }

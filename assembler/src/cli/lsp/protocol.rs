@@ -26,20 +26,23 @@ pub struct Location {
 }
 
 /// Why a request gets no answer.
-pub struct Refusal(pub ErrorCode, pub String);
+pub struct RequestError(pub ErrorCode, pub String);
 
-impl<T: Into<String>> From<T> for Refusal {
+impl<T: Into<String>> From<T> for RequestError {
     fn from(why: T) -> Self {
         Self(ErrorCode::RequestFailed, why.into())
     }
 }
 
-pub type Answer = Result<Value, Refusal>;
+pub type Answer = Result<Value, RequestError>;
 
 /// The parameter at a JSON pointer, such as `/textDocument/uri`.
-pub fn parameter<'a, T: Deserialize<'a>>(params: &'a Value, pointer: &str) -> Result<T, Refusal> {
+pub fn parameter<'a, T: Deserialize<'a>>(
+    params: &'a Value,
+    pointer: &str,
+) -> Result<T, RequestError> {
     T::deserialize(params.pointer(pointer).unwrap_or(&Value::Null))
-        .map_err(|cause| Refusal(ErrorCode::InvalidParams, format!("{pointer}: {cause}")))
+        .map_err(|cause| RequestError(ErrorCode::InvalidParams, format!("{pointer}: {cause}")))
 }
 
 pub fn edit(range: Range, text: &str) -> Value {

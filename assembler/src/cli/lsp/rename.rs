@@ -3,9 +3,10 @@
 
 use super::built::{Built, Target};
 use super::navigate::namesakes;
-use super::protocol::{Answer, Location, Refusal, edit, parameter};
+use super::protocol::{Answer, Location, RequestError, edit, parameter};
 use super::view::{Locator, View};
 use super::watch::Buffers;
+use super::workspace::distinct;
 use crate::home;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -16,18 +17,17 @@ use symphony_assembler::MANIFEST_FILE;
 use symphony_assembler::diagnostic::{Sources, Span};
 use symphony_assembler::editing::{TokenKind, WordKind, path_key, tokens};
 use symphony_assembler::files::{self, BOM, Files, MAX_TEXT_BYTES};
-use symphony_assembler::index::{DefinitionId, DefinitionKind};
+use symphony_assembler::index::{DefinitionId, DefinitionKind, Reference};
 
 /// The places that spell the name, each by its file's [`path_key`] and its offset.
 type Sites = BTreeMap<(PathBuf, u32), Location>;
 
 pub fn prepare(view: &View) -> Answer {
-    let (span, _) = subject(view)?;
-    Ok(json!(view.document.text.range(span.range())))
+    Ok(json!(view.document.text.range(subject(view)?.span.range())))
 }
 
 pub fn rename(view: &View) -> Answer {
-    let (span, id) = subject(view)?;
+    let Reference { span, definition: id } = subject(view)?;
     let old = &view.index()[id].name;
     let new = new_name(view, old, parameter(view.params, "/newName")?)?;
     let builds = builds(view, id);
@@ -35,7 +35,7 @@ pub fn rename(view: &View) -> Answer {
     let mut edited = view.workspace.buffers.clone();
     let paths: BTreeSet<_> = sites.keys().map(|(path, _)| path).collect();
     for path in &paths {
-        let offsets = sites.keys().filter(|it| it.0 == **path).map(|it| it.1 as usize);
+        let offsets = sites.keys().filter(|(it, _)| it == *path).map(|&(_, start)| start as usize);
         respell(&mut edited, path, offsets, old, &new)?;
     }
     for before in builds.iter().filter(|built| paths.iter().any(|it| built.file(it).is_some())) {
@@ -50,13 +50,13 @@ pub fn rename(view: &View) -> Answer {
 }
 
 /// The name at the cursor, if it is the user's to change.
-fn subject(view: &View) -> Result<(Span, DefinitionId), Refusal> {
-    let (span, id) = view.name()?.ok_or("There is no name of the program's here.")?;
-    let (definition, sources) = (&view.index()[id], view.index().sources());
+fn subject(view: &View) -> Result<Reference, RequestError> {
+    let name = view.name()?.ok_or("There is no name of the program's here.")?;
+    let (definition, sources) = (&view.index()[name.definition], view.index().sources());
     let why = match definition.span {
         _ if definition.is_library => "belongs to the built-in library",
         Some(it) if own_path(sources, it).is_none() => "belongs to the built-in library",
-        Some(_) => return Ok((span, id)),
+        Some(_) => return Ok(name),
         None => "is not defined by a source: it comes from a picture, a record or a macro",
     };
     Err(format!("`{}` {why}.", definition.name).into())
@@ -69,7 +69,7 @@ fn own_path(sources: &Sources, span: Span) -> Option<&Path> {
     }
 }
 
-fn new_name(view: &View, old: &str, typed: &str) -> Result<String, Refusal> {
+fn new_name(view: &View, old: &str, typed: &str) -> Result<String, RequestError> {
     let (typed, is_local) = (typed.trim(), old.starts_with('.'));
     let new = if is_local && !typed.starts_with('.') { format!(".{typed}") } else { typed.into() };
     let vocabulary = view.built.vocabulary();
@@ -102,12 +102,10 @@ fn builds(view: &View, id: DefinitionId) -> Vec<Rc<Built>> {
             || workspace.built(&all[0]).file(home).is_some()
             || all.contains(&targets[0])
         {
-            for target in all {
-                targets.extend((!targets.contains(&target)).then_some(target));
-            }
+            targets.extend(all);
         }
     }
-    targets.iter().map(|target| workspace.built(target)).collect()
+    distinct(targets).iter().map(|target| workspace.built(target)).collect()
 }
 
 /// The sources of no project, beside a file or in the folder above, that may include it.
@@ -122,7 +120,7 @@ fn includers(files: &Buffers, file: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Two variants may each define a name for the same use, so the search goes on until it finds no more.
-fn sites(view: &View, start: Span, builds: &[Rc<Built>]) -> Result<Sites, Refusal> {
+fn sites(view: &View, start: Span, builds: &[Rc<Built>]) -> Result<Sites, RequestError> {
     let mut sites = Sites::new();
     let mut waiting = vec![(view.document.path.clone(), start.start)];
     let mut done = FxHashSet::default();
@@ -130,7 +128,10 @@ fn sites(view: &View, start: Span, builds: &[Rc<Built>]) -> Result<Sites, Refusa
         for (number, built) in builds.iter().enumerate() {
             let (index, sources) = (built.index(), built.index().sources());
             let found = built.file(&path).and_then(|file| index.at(file, offset));
-            let Some((_, id)) = found.filter(|it| it.0.start == offset) else { continue };
+            let Some(id) = found.filter(|it| it.span.start == offset).map(|it| it.definition)
+            else {
+                continue;
+            };
             if !done.insert((number, index[id].first)) {
                 continue;
             }
@@ -158,7 +159,7 @@ fn respell(
     offsets: impl Iterator<Item = usize>,
     old: &str,
     new: &str,
-) -> Result<(), Refusal> {
+) -> Result<(), RequestError> {
     let changed =
         || format!("Cannot rename in `{}`: open it, and try again.", files::printable_path(path));
     let text = buffers.read(path, MAX_TEXT_BYTES).map_err(|_| changed())?;
@@ -178,7 +179,7 @@ fn respell(
 
 /// Refuses if the name may be used where the index does not reach: in a line that cannot be read,
 /// or in the manifest's tests.
-fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Refusal> {
+fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), RequestError> {
     let (index, sources) = (built.index(), built.index().sources());
     let has_name =
         |text: &str| format!(".{text}.").contains(&format!(".{}.", old.trim_start_matches('.')));
@@ -194,11 +195,9 @@ fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Ref
         .references()
         .iter()
         .map(|it| it.span)
-        .chain(index.definitions().filter_map(|it| it.1.span));
-    let known: BTreeSet<_> = spans
-        .chain(index.unknown_names().iter().copied())
-        .map(|it| (it.file, it.end as usize))
-        .collect();
+        .chain(index.definitions().filter_map(|(_, it)| it.span));
+    let known: BTreeSet<_> =
+        spans.chain(index.unknown.iter().copied()).map(|it| (it.file, it.end as usize)).collect();
     for file in sources.ids().filter(|&it| !sources.name(it).ends_with(".toml")) {
         let names = tokens(sources.bytes(file), built.isa()).into_iter();
         let mut names = names.filter(|it| it.kind == TokenKind::Name && has_name(it.as_str()));
@@ -215,7 +214,7 @@ fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), Ref
     Ok(())
 }
 
-fn compare(before: &Built, after: &Built, new: &str) -> Result<(), Refusal> {
+fn compare(before: &Built, after: &Built, new: &str) -> Result<(), RequestError> {
     let errors = |built: &Built| built.analysis.diagnostics.errors().count();
     let bytes =
         |built: &'_ Built| (built.program().map(|it| it.bytes.clone()), built.in_game.clone());
@@ -243,8 +242,8 @@ fn meanings(built: &Built) -> Vec<Result<usize, &str>> {
     defined.sort();
     let meaning = |id: DefinitionId| {
         let first = &index[index[id].first];
-        first.span.map(|span| defined.partition_point(|it| it.0 < span)).ok_or(&*first.name)
+        first.span.map(|span| defined.partition_point(|&(it, _)| it < span)).ok_or(&*first.name)
     };
     let used = index.references().iter().map(|it| it.definition);
-    defined.iter().map(|it| it.1).chain(used).map(meaning).collect()
+    defined.iter().map(|&(_, id)| id).chain(used).map(meaning).collect()
 }

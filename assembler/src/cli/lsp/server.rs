@@ -3,7 +3,7 @@
 
 use super::inbox::{Event, Inbox};
 use super::problems::Problems;
-use super::protocol::{Answer, Range, Refusal, edit, parameter};
+use super::protocol::{Answer, Range, RequestError, edit, parameter};
 use super::view::View;
 use super::workspace::{Language, Workspace};
 use super::{colours, complete, hover, library, navigate, rename, signature, symbols, uri};
@@ -50,7 +50,9 @@ impl Server {
                 }
                 Event::Message(Message::Notification(it)) if it.method == "exit" => break,
                 Event::Message(Message::Notification(it)) if self.stage == Stage::Running => {
-                    if let Err(Refusal(_, why)) = survive(|| self.note(&it.method, &it.params)) {
+                    if let Err(RequestError(_, why)) =
+                        catch_panic(|| self.note(&it.method, &it.params))
+                    {
                         let log = json!({ "type": 2, "message": format!("{}: {why}", it.method) });
                         send(Notification::new("window/logMessage".into(), log))?;
                     }
@@ -68,14 +70,15 @@ impl Server {
         if !self.workspace.refresh() && !self.is_behind {
             return Ok(());
         }
-        let changes = survive(|| Ok(self.problems.update(&self.workspace, || !inbox.is_empty())));
+        let changes =
+            catch_panic(|| Ok(self.problems.update(&self.workspace, || !inbox.is_empty())));
         let changes = changes.unwrap_or(Some(Vec::new()));
         self.is_behind = changes.is_none();
         let method = "textDocument/publishDiagnostics";
         changes.into_iter().flatten().try_for_each(|it| send(Notification::new(method.into(), it)))
     }
 
-    fn note(&mut self, method: &str, params: &Value) -> Result<(), Refusal> {
+    fn note(&mut self, method: &str, params: &Value) -> Result<(), RequestError> {
         let uri = || parameter::<&str>(params, "/textDocument/uri");
         let version = params["textDocument"]["version"].as_i64().unwrap_or(0);
         match method {
@@ -104,7 +107,7 @@ impl Server {
 
     /// A document's text after one change. Editors are asked for whole texts, so that one lost
     /// message cannot put every later one in the wrong place.
-    fn changed(&self, uri: &str, change: &Value) -> Result<String, Refusal> {
+    fn changed(&self, uri: &str, change: &Value) -> Result<String, RequestError> {
         let document = self.workspace.document(&uri::to_path(uri)).ok_or("it is not open")?;
         let new: &str = parameter(change, "/text")?;
         let Some(Range { start, end }) = parameter(change, "/range")? else {
@@ -117,7 +120,7 @@ impl Server {
     }
 
     fn respond(&mut self, request: Request, is_cancelled: bool) -> Response {
-        let refuse = |code, why: &str| Err(Refusal(code, why.into()));
+        let refuse = |code, why: &str| Err(RequestError(code, why.into()));
         let answer = match (self.stage, &*request.method) {
             (Stage::Starting, "initialize") => Ok(self.start(&request.params)),
             (Stage::Starting, _) => {
@@ -132,11 +135,11 @@ impl Server {
                 Ok(Value::Null)
             }
             _ if is_cancelled => refuse(ErrorCode::RequestCanceled, "it was cancelled"),
-            (_, method) => survive(|| self.answer(method, &request.params)),
+            (_, method) => catch_panic(|| self.answer(method, &request.params)),
         };
         match answer {
             Ok(result) => Response { id: request.id, response_result: Ok(result) },
-            Err(Refusal(code, why)) => Response::new_err(request.id, code as i32, why),
+            Err(RequestError(code, why)) => Response::new_err(request.id, code as i32, why),
         }
     }
 
@@ -190,7 +193,12 @@ impl Server {
             "textDocument/rename" => rename::rename,
             "textDocument/semanticTokens/full" => colours::tokens,
             "textDocument/signatureHelp" => signature::help,
-            _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("there is no `{method}`"))),
+            _ => {
+                return Err(RequestError(
+                    ErrorCode::MethodNotFound,
+                    format!("there is no `{method}`"),
+                ));
+            }
         };
         let path = uri::to_path(parameter(params, "/textDocument/uri")?);
         match self.workspace.document(&path) {
@@ -226,10 +234,10 @@ fn folders(list: &Value) -> Vec<std::path::PathBuf> {
 }
 
 /// A fault in one answer must not cost the user their editor's help with all else.
-fn survive<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+fn catch_panic<T>(work: impl FnOnce() -> Result<T, RequestError>) -> Result<T, RequestError> {
     let fault = "the assembler has a fault; the server's log has its place";
     catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Refusal(ErrorCode::InternalError, fault.into())))
+        .unwrap_or_else(|_| Err(RequestError(ErrorCode::InternalError, fault.into())))
 }
 
 fn send(message: impl Into<Message>) -> io::Result<()> {

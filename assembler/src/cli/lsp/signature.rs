@@ -27,9 +27,11 @@ pub fn help(view: &View) -> Answer {
             *commas += 1;
         }
     }
-    let &(function, commas) = open.iter().rfind(|it| it.0.is_some()).unwrap_or(&open[0]);
+    let &(function, commas) =
+        open.iter().rfind(|(function, _)| function.is_some()).unwrap_or(&open[0]);
     let called = view.file.and_then(|file| view.index().at(file, head.start as u32));
-    let called = called.map(|it| it.1).filter(|&id| view.index()[id].kind == DefinitionKind::Macro);
+    let called =
+        called.map(|it| it.definition).filter(|&id| view.index()[id].kind == DefinitionKind::Macro);
     let (usages, about) = match (function, called) {
         (None, Some(id)) => (Vec::from_iter(macro_usage(view.index(), id)), ""),
         _ => match function.or_else(|| view.word(head.as_str(), true, false)) {

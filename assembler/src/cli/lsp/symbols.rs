@@ -11,9 +11,14 @@ use symphony_assembler::index::{Definition, DefinitionId, DefinitionKind, Index}
 /// The most names that a search gives.
 const MOST_FOUND: usize = 2000;
 
-/// The protocol's numbers for a definition: as a symbol, and as a completion.
-pub fn kinds(definition: &Definition) -> (u8, u8) {
-    match definition.kind {
+/// The protocol's numbers for a sort of definition.
+pub struct Kinds {
+    pub symbol: u8,
+    pub completion: u8,
+}
+
+pub fn kinds(definition: &Definition) -> Kinds {
+    let (symbol, completion) = match definition.kind {
         DefinitionKind::Label => (12, 3),
         DefinitionKind::Macro => (6, 2),
         DefinitionKind::Variable | DefinitionKind::Parameter => (13, 6),
@@ -21,8 +26,9 @@ pub fn kinds(definition: &Definition) -> (u8, u8) {
         DefinitionKind::Field => (8, 5),
         DefinitionKind::Member => (22, 20),
         DefinitionKind::Asset => (1, 17),
-        _ => (14, 21),
-    }
+        DefinitionKind::Constant => (14, 21),
+    };
+    Kinds { symbol, completion }
 }
 
 fn in_file<'a>(view: &'a View) -> impl Iterator<Item = (DefinitionId, &'a Definition)> {
@@ -43,7 +49,7 @@ pub fn tree(view: &View) -> Answer {
         children.entry(definition.parent.filter(is_here)).or_default().push(json!({
             "name": &*definition.name,
             "detail": super::hover::value(definition).unwrap_or_default(),
-            "kind": kinds(definition).0,
+            "kind": kinds(definition).symbol,
             "range": text.range(extent.start.min(name.start)..extent.end.max(name.end)),
             "selectionRange": text.range(name),
             "children": own.into_iter().rev().collect::<Value>(),
@@ -85,7 +91,7 @@ pub fn search(workspace: &Workspace, params: &Value) -> Answer {
 fn symbol(definition: &Definition, index: &Index, locator: &mut Locator) -> Option<Value> {
     Some(json!({
         "name": &*definition.full_name,
-        "kind": kinds(definition).0,
+        "kind": kinds(definition).symbol,
         "location": locator.locate(definition.span?)?,
         "containerName": definition.parent.map_or("", |parent| &index[parent].name),
     }))

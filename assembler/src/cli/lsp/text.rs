@@ -62,7 +62,8 @@ impl Text {
     }
 
     fn units_before(&self, offset: usize) -> u32 {
-        let (mark, before) = self.marks[self.marks.partition_point(|it| it.0 <= offset) - 1];
+        let (mark, before) =
+            self.marks[self.marks.partition_point(|&(mark, _)| mark <= offset) - 1];
         before + units(&self.bytes[mark..offset])
     }
 

@@ -1,7 +1,7 @@
 //! What a request sees: one open text, its tokens, and the analysis of its program.
 
 use super::built::Built;
-use super::protocol::{Location, Refusal, parameter};
+use super::protocol::{Location, RequestError, parameter};
 use super::text::Text;
 use super::workspace::{Document, Language, Workspace};
 use super::{library, uri};
@@ -12,7 +12,7 @@ use std::rc::Rc;
 use symphony_assembler::diagnostic::{FileId, Sources, Span};
 use symphony_assembler::editing::{Token, TokenKind, Word, WordKind, tokens};
 use symphony_assembler::files;
-use symphony_assembler::index::{DefinitionId, Index};
+use symphony_assembler::index::{Index, Reference};
 
 pub struct View<'a> {
     pub workspace: &'a Workspace,
@@ -41,21 +41,21 @@ impl<'a> View<'a> {
     }
 
     /// The offset of the request's position.
-    pub fn cursor(&self) -> Result<usize, Refusal> {
+    pub fn cursor(&self) -> Result<usize, RequestError> {
         Ok(self.document.text.offset(parameter(self.params, "/position")?))
     }
 
     /// The name at the cursor, and what it means.
-    pub fn name(&self) -> Result<Option<(Span, DefinitionId)>, Refusal> {
+    pub fn name(&self) -> Result<Option<Reference>, RequestError> {
         let cursor = self.cursor()? as u32;
         Ok(self.file.and_then(|file| self.index().at(file, cursor)))
     }
 
     /// The file that a `.use` or an `include` at the cursor names.
-    pub fn link(&self) -> Result<Option<(Span, FileId)>, Refusal> {
+    pub fn link(&self) -> Result<Option<(Span, FileId)>, RequestError> {
         let cursor = self.cursor()? as u32;
         let holds = |it: &Span| Some(it.file) == self.file && (it.start..=it.end).contains(&cursor);
-        Ok(self.index().links().iter().copied().find(|(span, _)| holds(span)))
+        Ok(self.index().links.iter().copied().find(|(span, _)| holds(span)))
     }
 
     /// The tokens that start before an offset in its line, from the first after any labels.

@@ -28,7 +28,7 @@ enum Stamp {
 }
 
 /// A result, and the state of each file and folder that was looked at for it.
-pub struct Kept<T> {
+pub struct Cached<T> {
     pub value: Rc<T>,
     stamps: FxHashMap<PathBuf, Stamp>,
 }
@@ -45,13 +45,13 @@ impl Buffers {
         self.texts.remove(path);
     }
 
-    pub fn keep<T>(&self, work: impl FnOnce(&dyn Files) -> T) -> Kept<T> {
+    pub fn cache<T>(&self, work: impl FnOnce(&dyn Files) -> T) -> Cached<T> {
         let watcher = Watcher { buffers: self, stamps: RefCell::default() };
-        Kept { value: Rc::new(work(&watcher)), stamps: watcher.stamps.into_inner() }
+        Cached { value: Rc::new(work(&watcher)), stamps: watcher.stamps.into_inner() }
     }
 
-    pub fn is_fresh<T>(&self, kept: &Kept<T>) -> bool {
-        kept.stamps.iter().all(|(path, stamp)| self.stamp(path) == *stamp)
+    pub fn is_fresh<T>(&self, cached: &Cached<T>) -> bool {
+        cached.stamps.iter().all(|(path, stamp)| self.stamp(path) == *stamp)
     }
 
     fn stamp(&self, path: &Path) -> Stamp {

@@ -2,7 +2,7 @@
 
 use super::built::{Built, Target};
 use super::text::Text;
-use super::watch::{Buffers, Kept};
+use super::watch::{Buffers, Cached};
 use super::{library, uri};
 use crate::home;
 use std::cell::RefCell;
@@ -60,8 +60,8 @@ pub struct Workspace {
     /// The folders that the editor has open, and the manifests last seen in them.
     pub roots: Vec<PathBuf>,
     manifests: Vec<PathBuf>,
-    outlines: RefCell<BTreeMap<PathBuf, Kept<Outlined>>>,
-    builds: RefCell<Vec<Kept<Built>>>,
+    outlines: RefCell<BTreeMap<PathBuf, Cached<Outlined>>>,
+    builds: RefCell<Vec<Cached<Built>>>,
 }
 
 impl Workspace {
@@ -99,8 +99,8 @@ impl Workspace {
     pub fn refresh(&mut self) -> bool {
         let (outlines, builds) = (self.outlines.get_mut(), self.builds.get_mut());
         let before = outlines.len() + builds.len();
-        outlines.retain(|_, kept| self.buffers.is_fresh(kept));
-        builds.retain(|kept| self.buffers.is_fresh(kept));
+        outlines.retain(|_, cached| self.buffers.is_fresh(cached));
+        builds.retain(|cached| self.buffers.is_fresh(cached));
         outlines.len() + builds.len() < before
     }
 
@@ -128,9 +128,9 @@ impl Workspace {
 
     pub fn built(&self, target: &Target) -> Rc<Built> {
         let mut builds = self.builds.borrow_mut();
-        let known = builds.iter().position(|kept| kept.value.target == *target);
+        let known = builds.iter().position(|cached| cached.value.target == *target);
         let place = known.unwrap_or_else(|| {
-            builds.push(self.buffers.keep(|files| Built::new(files, target)));
+            builds.push(self.buffers.cache(|files| Built::new(files, target)));
             builds.len() - 1
         });
         builds[place].value.clone()
@@ -138,14 +138,14 @@ impl Workspace {
 
     pub fn outline(&self, manifest: &Path) -> Rc<Outlined> {
         let mut outlines = self.outlines.borrow_mut();
-        let read = || self.buffers.keep(|files| outline(files, manifest));
+        let read = || self.buffers.cache(|files| outline(files, manifest));
         outlines.entry(manifest.into()).or_insert_with(read).value.clone()
     }
 
     /// The build in whose terms a source or a manifest is shown.
     pub fn target(&self, document: &Document) -> Target {
         if document.language() == Language::Manifest {
-            return usual(&document.path);
+            return default_build(&document.path);
         }
         self.listing(&document.path).unwrap_or_else(|| self.host(&document.path))
     }
@@ -157,11 +157,11 @@ impl Workspace {
         manifests.find_map(|(manifest, is_above)| match &*self.outline(&manifest) {
             Ok(outline) => {
                 let listings = home::listings(outline, file);
-                let (variant, source) = listings.min_by_key(|it| it.1.needs.len())?;
+                let (variant, source) = listings.min_by_key(|(_, source)| source.needs.len())?;
                 Some(build_of(&manifest, variant, source))
             }
             // Alone, its sources would be full of errors that are not their own.
-            Err(_) => is_above.then(|| usual(&manifest)),
+            Err(_) => is_above.then(|| default_build(&manifest)),
         })
     }
 
@@ -178,7 +178,7 @@ impl Workspace {
         let others = self.documents().filter(may_bring);
         let others =
             others.map(|it| self.listing(&it.path).unwrap_or_else(|| self.alone(&it.path)));
-        let above = home::manifests_above(&self.buffers, file).map(|it| usual(&it));
+        let above = home::manifests_above(&self.buffers, file).map(|it| default_build(&it));
         let mut hosts = others.chain(above);
         hosts.find(|it| self.built(it).file(file).is_some()).unwrap_or_else(|| self.alone(file))
     }
@@ -192,15 +192,12 @@ impl Workspace {
 
     /// Each variant of a manifest, as it is and with each of its conditional sources.
     pub fn builds_of(&self, manifest: &Path) -> Vec<Target> {
-        let mut targets = vec![usual(manifest)];
-        for variant in (*self.outline(manifest)).iter().flat_map(|it| &it.variants) {
-            for target in variant.sources.iter().map(|it| build_of(manifest, variant, it)) {
-                if !targets.contains(&target) {
-                    targets.push(target);
-                }
-            }
-        }
-        targets
+        let outline = self.outline(manifest);
+        let variants = (*outline).iter().flat_map(|it| &it.variants);
+        let builds = variants.flat_map(|variant| {
+            variant.sources.iter().map(move |it| build_of(manifest, variant, it))
+        });
+        distinct([default_build(manifest)].into_iter().chain(builds))
     }
 
     /// The manifests in the editor's folders, and the programs of the open texts.
@@ -208,22 +205,25 @@ impl Workspace {
         let is_built =
             |it: &&Document| matches!(it.language(), Language::Source | Language::Manifest);
         let open = self.documents().filter(is_built).map(|it| self.target(it));
-        let mut targets = Vec::new();
-        for target in open.chain(self.manifests.iter().map(|it| usual(it))) {
-            if !targets.contains(&target) {
-                targets.push(target);
-            }
-        }
-        targets
+        distinct(open.chain(self.manifests.iter().map(|it| default_build(it))))
     }
 }
 
-fn usual(manifest: &Path) -> Target {
+/// The first of each, in their order.
+pub fn distinct(targets: impl IntoIterator<Item = Target>) -> Vec<Target> {
+    let mut distinct = Vec::new();
+    for target in targets {
+        distinct.extend((!distinct.contains(&target)).then_some(target));
+    }
+    distinct
+}
+
+fn default_build(manifest: &Path) -> Target {
     Target { program: manifest.into(), options: BuildOptions::default(), is_saved: false }
 }
 
 fn build_of(manifest: &Path, variant: &Variant, source: &ListedSource) -> Target {
-    let mut target = usual(manifest);
+    let mut target = default_build(manifest);
     (target.options.variant, target.options.constants) =
         (variant.name.clone(), source.needs.clone());
     target

@@ -79,7 +79,7 @@ pub(super) fn emit<'a>(
         if emitter.reporter.is_full() {
             break;
         }
-        emitter.item(&items[emitter.layout.order[position] as usize]);
+        emitter.item(&items[emitter.layout.order[position]]);
     }
     emitter.writer.close_caption();
     emitter.finish(items)

@@ -84,8 +84,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn work_out(&mut self, wanted: SymbolId) {
-        let mut pending = std::mem::take(&mut self.pending);
-        pending.push(wanted);
+        let mut pending = vec![wanted];
         while let Some(&id) = pending.last() {
             self.all[id].memo = Memo::Pending;
             let mut attempt = Attempt::new(self, self.all[id].context);
@@ -104,7 +103,6 @@ impl<'a> Symbols<'a> {
             };
             pending.pop();
         }
-        self.pending = pending;
     }
 
     fn cycle(&self, members: &[SymbolId]) -> Failure {

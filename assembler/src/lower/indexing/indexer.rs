@@ -58,11 +58,6 @@ impl<'a, 'r> Indexer<'a, 'r> {
         self.scopes.lookup(name, context, |it, _| Some(it?.meant))
     }
 
-    /// The same for a name that is put together.
-    pub fn lookup_text(&self, name: &str, context: Context) -> Option<DefinitionId> {
-        self.scopes.lookup_text(name, context, |it, _| Some(it?.meant))
-    }
-
     /// A macro's parameter or a repeat's index.
     pub fn parameter(&self, name: &Word, context: Context) -> Option<DefinitionId> {
         let found = (!self.scopes.is_file(context.scope)).then(|| self.lookup(name, context))?;

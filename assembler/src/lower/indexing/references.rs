@@ -54,10 +54,11 @@ impl Indexer<'_, '_> {
     /// Adds references for `ball.y` as far as it is right, and says whether all of it is.
     fn refer_to_member(&mut self, &Use { ref name, span, context, .. }: &Use) -> bool {
         let is_variable = |&id: &DefinitionId| self.index[id].kind == DefinitionKind::Variable;
-        let variable = |name: &str| self.lookup_text(name, context).filter(is_variable);
+        let lookup = |name: &str| self.scopes.lookup_text(name, context, |it, _| Some(it?.meant));
+        let variable = |name: &str| lookup(name).filter(is_variable);
         let field = |owner: DefinitionId, name: &str| {
             let record = &self.index[self.index[owner].record?];
-            self.lookup_text(&format!("{}.{name}", record.full_name), context)
+            lookup(&format!("{}.{name}", record.full_name))
         };
         let Some((path, known)) = Path::follow(name, variable, field) else { return false };
         let mut end = known.len();
