@@ -10,7 +10,7 @@ use std::path::Path;
 /// One part of a project fails wherever it uses another, and the first few errors say enough.
 const ERRORS_OF_A_PART: usize = 3;
 
-pub(super) enum Kind {
+pub(super) enum ProgramKind {
     Manifest,
     Source,
     Bytes,
@@ -26,7 +26,7 @@ pub fn bundled_games() -> Vec<&'static str> {
 
 pub(crate) fn variants_in(files: &dyn Files, program: &Path) -> Result<Vec<String>, Diagnostics> {
     match identify(files, program)? {
-        (Kind::Manifest, location) => Ok(Manifest::read(files, &location)?.variants()),
+        (ProgramKind::Manifest, location) => Ok(Manifest::read(files, &location)?.variants()),
         _ => Ok(Vec::new()),
     }
 }
@@ -36,14 +36,17 @@ pub(super) fn bundled_manifest(game: &str) -> Location {
 }
 
 /// What is on disk comes before a bundled game of the same name.
-pub(super) fn identify(files: &dyn Files, path: &Path) -> Result<(Kind, Location), Diagnostics> {
+pub(super) fn identify(
+    files: &dyn Files,
+    path: &Path,
+) -> Result<(ProgramKind, Location), Diagnostics> {
     let (inside, found) = (Location::Disk(path.join(FILE_NAME)), files.kind(path));
     let game = bundled_games().into_iter().find(|game| path.as_os_str().eq_ignore_ascii_case(game));
     let extension = path.extension().map(|it| it.to_string_lossy().to_ascii_lowercase());
     let kind = match extension.as_deref() {
-        _ if inside.is_file_in(files) => return Ok((Kind::Manifest, inside)),
+        _ if inside.is_file_in(files) => return Ok((ProgramKind::Manifest, inside)),
         _ if let Some(game) = game.filter(|_| found != Some(FileKind::File)) => {
-            return Ok((Kind::Manifest, bundled_manifest(game)));
+            return Ok((ProgramKind::Manifest, bundled_manifest(game)));
         }
         _ if found == Some(FileKind::Folder) => return Err(no_manifest(files, path).into()),
         None if found.is_none() => return Err(no_such_program(&printable_path(path)).into()),
@@ -53,17 +56,17 @@ pub(super) fn identify(files: &dyn Files, path: &Path) -> Result<(Kind, Location
         {
             return Err(picture.refusal(path).into());
         }
-        Some("toml") => Kind::Manifest,
-        Some("bin") => Kind::Bytes,
+        Some("toml") => ProgramKind::Manifest,
+        Some("bin") => ProgramKind::Bytes,
         // Bytes that start like a comment would build, to nothing. A pipe can be read only once.
         other if other != Some("asm") && found == Some(FileKind::File) => {
             let contents = files.read(path, MAX_TEXT_BYTES).unwrap_or_default();
             match FileType::of_binary(path, &contents) {
                 Some(binary) => return Err(binary.refusal(path).into()),
-                None => Kind::Source,
+                None => ProgramKind::Source,
             }
         }
-        _ => Kind::Source,
+        _ => ProgramKind::Source,
     };
     Ok((kind, path.into()))
 }

@@ -23,7 +23,7 @@ use crate::file_types::blame_file_type;
 use crate::files::{Files, printable_path};
 use crate::manifest::{Entry, Manifest, Recipe};
 use build::Job;
-use identify::{Kind, blame_missing_parts, identify};
+use identify::{ProgramKind, blame_missing_parts, identify};
 use std::path::Path;
 
 /// Reads and builds a manifest, its folder, a source file, a `.bin`, or a bundled game by its name.
@@ -45,20 +45,20 @@ pub fn analyze(files: &dyn Files, program: &Path, options: &BuildOptions) -> Ana
         analysis.depend_on(&location);
         let job = Job { files, options, analysis };
         match kind {
-            Kind::Manifest => {
+            ProgramKind::Manifest => {
                 let manifest = Manifest::read(files, &location)?;
                 let recipe = manifest.recipe(options.variant.as_deref())?;
                 job.build(recipe, manifest.sources, None)
                     .map_err(|errors| blame_file_type(errors, program))
             }
-            Kind::Source => {
+            ProgramKind::Source => {
                 let recipe =
                     Recipe { sources: vec![Entry::of(program)], ..bare(program, options)? };
                 job.build(recipe, Sources::default(), None).map_err(|errors| {
                     blame_missing_parts(files, blame_file_type(errors, program), program)
                 })
             }
-            Kind::Bytes => job.adopt_bytes(bare(program, options)?.name, &location),
+            ProgramKind::Bytes => job.adopt_bytes(bare(program, options)?.name, &location),
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::gather::Gatherer;
-use super::identify::{Kind, identify};
+use super::identify::{ProgramKind, identify};
 use crate::diagnostic::Diagnostics;
 use crate::files::{Files, Location};
 use crate::manifest::{Entry, Manifest, Recipe, Setting};
@@ -71,9 +71,9 @@ impl Outline {
 /// ```
 pub fn outline(files: &dyn Files, program: &Path) -> Result<Outline, Diagnostics> {
     let (kind, location) = identify(files, program)?;
-    let Kind::Manifest = kind else {
+    let ProgramKind::Manifest = kind else {
         let mut recipe = Recipe::named_after(program);
-        recipe.sources.extend(matches!(kind, Kind::Source).then(|| Entry::of(program)));
+        recipe.sources.extend(matches!(kind, ProgramKind::Source).then(|| Entry::of(program)));
         let variants = vec![variant(files, None, &recipe)];
         return Ok(Outline { name: recipe.name, manifest: None, variants });
     };

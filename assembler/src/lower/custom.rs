@@ -2,9 +2,9 @@
 //! readings, from the game's own (no expressions) to the longest expressions that can be found.
 //! The first that the ISA accepts is the one meant.
 
-use super::evaluate::is_function;
 use super::input::Input;
 use super::scopes::Context;
+use super::signatures::is_function;
 use super::symbols::{SymbolKind, Symbols};
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Span};

@@ -28,6 +28,7 @@ mod quirks;
 mod report;
 mod scopes;
 mod select;
+mod signatures;
 mod symbols;
 mod symphony;
 mod target;
@@ -35,8 +36,8 @@ mod unknown;
 mod value;
 mod writer;
 
-pub(crate) use evaluate::FUNCTIONS;
 pub(crate) use input::Input;
+pub(crate) use signatures::FUNCTIONS;
 pub(crate) use symphony::{MNEMONICS, Presence, is_symphony};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -4,32 +4,10 @@ use super::{Attempt, Stop};
 use crate::Isa;
 use crate::assets::Asset;
 use crate::diagnostic::{Diagnostic, closest};
+use crate::lower::signatures::FUNCTIONS;
 use crate::lower::value::Value;
 use crate::source::{Expr, ExprKind, Name};
 use std::rc::Rc;
-
-pub(crate) const FUNCTIONS: &[(&str, &str)] = &[
-    ("min", "min(A, B, ...)"),
-    ("max", "max(A, B, ...)"),
-    ("abs", "abs(VALUE)"),
-    ("sin", "sin(ANGLE, TURN, SCALE)"),
-    ("cos", "cos(ANGLE, TURN, SCALE)"),
-    ("defined", "defined(NAME)"),
-    ("sizeof", "sizeof(NAME)"),
-    ("len", "len(STRING)"),
-    ("char", "char(STRING, INDEX)"),
-    ("widthof", "widthof(ASSET)"),
-    ("heightof", "heightof(ASSET)"),
-    ("pixel", "pixel(ASSET, X, Y)"),
-    ("count", "count(ASSET, VALUE)"),
-    ("has_instruction", "has_instruction(\"MNEMONIC\")"),
-    ("encoding", "encoding(\"MNEMONIC\", OPERAND, ...)"),
-    ("stock_encoding", "stock_encoding(\"MNEMONIC\", OPERAND, ...)"),
-    ("recode", "recode(STOCK_WORD)"),
-    ("operand_bit", "operand_bit(STOCK_WORD, \"OPERAND\", BIT)"),
-    ("operand_mask", "operand_mask(STOCK_WORD, \"OPERAND\")"),
-    ("changed_bits", "changed_bits()"),
-];
 
 /// Up to this scale, a sine is right to the last digit.
 const LARGEST_SCALE: u64 = 1 << 32;
@@ -169,8 +147,4 @@ fn misuse(function: &Name, name: &str) -> Diagnostic {
         Some(meant) => error.did_you_mean(function.span, meant),
         None => error.help(format!("the functions are {}", names.join(", "))),
     }
-}
-
-pub(crate) fn is_function(name: &str) -> bool {
-    FUNCTIONS.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
 }

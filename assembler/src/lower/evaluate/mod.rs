@@ -4,9 +4,6 @@
 mod encodings;
 mod functions;
 
-pub(crate) use functions::FUNCTIONS;
-pub(super) use functions::is_function;
-
 use super::scopes::Context;
 use super::symbols::{Definition, SymbolId, SymbolKind, Symbols};
 use super::value::{Evaluated, Failure, Memo, Value};
