@@ -11,7 +11,9 @@ use symphony_assembler::files::Disk;
 use symphony_assembler::{PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
-use crate::{Ending, Event, Frame, FrameMeter, Hz, Limit, Rider, Script, Session, Warning, locate};
+use crate::{
+    Ending, Event, Frame, FrameMeter, Hz, Limit, Monitor, Script, Session, Warning, locate,
+};
 
 /// The frame rate that counts as smooth.
 pub const FRAMES_PER_SECOND: u64 = 60;
@@ -169,7 +171,7 @@ impl Check {
 
     /// Plays the session to `limit` or its end, and judges it.
     pub fn play(mut self, session: &mut Session, limit: Limit) -> Report {
-        session.drive(limit, &mut self);
+        session.run_with(limit, &mut self);
         self.report(session)
     }
 
@@ -290,7 +292,7 @@ impl Check {
     }
 }
 
-impl Rider for Check {
+impl Monitor for Check {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
         self.run(session, limit)
     }

@@ -1,21 +1,21 @@
 //! Runs Symphony programs: headless, checked for timing, or for a front end.
 //!
-//! A [`Session`] is a built program on a machine, driven by a [`Script`]. It knows only emulated
-//! time, so the same program and script always give the same run. A [`Rider`] has it
-//! [driven](Session::drive), and [`live`] keeps it in step with a clock that the caller reads.
+//! A [`Session`] is a built program on a machine, with the keys of a [`Script`]. It knows only emulated
+//! time, so the same program and script always give the same run. A [`Monitor`] gets its
+//! events [as it runs](Session::run_with), and [`live`] keeps it in step with a clock that the caller reads.
 
 mod calls;
 pub mod capture;
 pub mod check;
 pub mod circuit;
 pub mod debug;
-mod drive;
 mod frames;
 #[doc(hidden)]
 pub mod front;
 mod hardware;
 pub mod level;
 pub mod live;
+mod monitor;
 mod notice;
 pub mod profile;
 mod rate;
@@ -26,9 +26,9 @@ pub mod testing;
 pub mod validate;
 pub mod waves;
 
-pub use drive::{Arrival, Rider};
 pub use frames::{Flicker, Frame, FrameMeter};
 pub use hardware::{Hardware, StartError, decoder};
+pub use monitor::{Monitor, Stopped};
 pub use notice::{Ending, Warning, locate, report_at, resolution_hint};
 pub use rate::{Hz, ParseHzError};
 pub use script::Script;

@@ -9,7 +9,7 @@ use symphony_assembler::{Isa, Line, PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Resolutions, Stop, Undefined};
 
 use crate::circuit::{self, Trouble, Wired};
-use crate::{Event, Hardware, Limit, Rider, Session};
+use crate::{Event, Hardware, Limit, Monitor, Session};
 
 /// Behaviour that the game leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -234,7 +234,7 @@ pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
         }
     }
 
-    impl Rider for Last<'_> {
+    impl Monitor for Last<'_> {
         fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
             session.run_observed(limit, self)
         }
@@ -250,9 +250,9 @@ pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
     };
     let (script, engine) = (session.recording(), session.machine().engine());
     let mut replay = Session::start(Arc::clone(program), &script, engine, &hardware).ok()?;
-    replay.drive(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)), &mut ());
+    replay.run_with(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)), &mut ());
     let mut last = Last(program, None);
-    replay.drive(Limit::NONE.or_cycles(end), &mut last);
+    replay.run_with(Limit::NONE.or_cycles(end), &mut last);
     last.1
 }
 

@@ -1,4 +1,4 @@
-//! A program on a machine, driven by a script and recording one.
+//! A program on a machine, playing a script and recording one.
 
 mod rewind;
 

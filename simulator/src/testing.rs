@@ -14,7 +14,7 @@ use symphony_machine::{Engine, Picture};
 use crate::check::Check;
 use crate::debug::{self, Shape};
 use crate::notice::last_instruction;
-use crate::{Arrival, Ending, Event, Hardware, Limit, Rider, Script, Session, Warning, locate};
+use crate::{Ending, Event, Hardware, Limit, Monitor, Script, Session, Stopped, Warning, locate};
 
 /// How long a test runs if it does not say, and the program does not end first.
 const DEFAULT_LENGTH: Duration = Duration::from_secs(10);
@@ -63,16 +63,16 @@ pub fn run_on(
         outputs: Vec::new(),
         failures: Vec::new(),
     };
-    let arrival = session.drive(limit, &mut run);
+    let stopped = session.run_with(limit, &mut run);
     // With a budget, the check reports the warnings and the ending.
     match run.check.take() {
         Some(check) => run.failures = check.report(&session).problems,
-        None => run.note_ending(&session, arrival),
+        None => run.note_ending(&session, stopped),
     }
-    if arrival == Arrival::There {
+    if stopped == Stopped::AtLimit {
         let latest = Limit::NONE.or_time(limit.time.saturating_add(LAST_FRAME));
-        let arrival = session.drive_to_frame_end(latest, &mut run);
-        run.note_ending(&session, arrival);
+        let stopped = session.run_to_frame_end(latest, &mut run);
+        run.note_ending(&session, stopped);
     }
     let Run { outputs, mut failures, .. } = run;
     failures.extend(test.out.as_ref().and_then(|expected| differences("out", expected, &outputs)));
@@ -95,8 +95,8 @@ struct Run {
 }
 
 impl Run {
-    fn note_ending(&mut self, session: &Session, arrival: Arrival) {
-        let Some(ending) = arrival.ending().filter(|ending| ending.is_failure()) else { return };
+    fn note_ending(&mut self, session: &Session, stopped: Stopped) {
+        let Some(ending) = stopped.ending().filter(|ending| ending.is_failure()) else { return };
         self.failures.push(ending.describe_in(session));
         if let Ending::EmptyMemory { .. } = ending
             && let Some(last) = last_instruction(session)
@@ -107,7 +107,7 @@ impl Run {
     }
 }
 
-impl Rider for Run {
+impl Monitor for Run {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
         match &mut self.check {
             Some(check) => check.run(session, limit),

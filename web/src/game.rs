@@ -93,7 +93,7 @@ impl Game {
         script.clock = Some(duration(setup.date).as_nanos() as u64);
         let (mut session, doubts) =
             front::power_on(program, &script, Engine::Interpreter, &hardware)?;
-        session.drive(Limit::NONE.or_time(duration(setup.head_start)), &mut ());
+        session.run_with(Limit::NONE.or_time(duration(setup.head_start)), &mut ());
         let terms = Terms { speed: session.hz(), limit: Limit::NONE, tones: false };
         Ok(Game {
             reports: vec![wiring_doubts, session.program().warnings.clone(), doubts],

@@ -13,7 +13,7 @@ use symphony_simulator::capture::Animation;
 use symphony_simulator::sound::{Recorder, Tone};
 use symphony_simulator::waves::Waves;
 use symphony_simulator::{
-    Arrival, Ending, Event, Limit, Rider, Session, Warning, locate, resolution_hint,
+    Ending, Event, Limit, Monitor, Session, Stopped, Warning, locate, resolution_hint,
 };
 
 use crate::output::{self, Results};
@@ -86,9 +86,9 @@ pub fn run(args: &run::Args, results: Results) -> Result<()> {
     }
     let mut animation = gif.as_ref().map(|_| Animation::default());
     let bound = limit.unwrap_or(Limit::NONE.or_cycles(ENDLESS_CYCLES));
-    let arrival = match &mut animation {
+    let stopped = match &mut animation {
         Some(animation) => run.film(&mut session, bound, animation),
-        None => session.drive(bound, &mut run),
+        None => session.run_with(bound, &mut run),
     };
     run.print();
     let Run { sound, waves, mut progress, failure, .. } = run;
@@ -109,10 +109,10 @@ pub fn run(args: &run::Args, results: Results) -> Result<()> {
     {
         hint.print();
     }
-    if arrival == Arrival::Early && interrupt::is_requested() {
+    if stopped == Stopped::Cancelled && interrupt::is_requested() {
         bail!("interrupted at cycle {}; the files hold the run up to there", session.cycles());
     }
-    match arrival.ending() {
+    match stopped.ending() {
         Some(ending) if ending.is_failure() => return Err(ending.report(&session).into()),
         Some(
             ending @ (Ending::InputUsedUp { .. }
@@ -194,13 +194,13 @@ struct Run {
 }
 
 impl Run {
-    fn film(&mut self, session: &mut Session, limit: Limit, film: &mut Animation) -> Arrival {
-        let (mut arrival, mut time) = (Arrival::There, Duration::ZERO);
-        while arrival == Arrival::There && !session.has_reached(limit) {
+    fn film(&mut self, session: &mut Session, limit: Limit, film: &mut Animation) -> Stopped {
+        let (mut stopped, mut time) = (Stopped::AtLimit, Duration::ZERO);
+        while stopped == Stopped::AtLimit && !session.has_reached(limit) {
             time += Animation::STEP;
-            arrival = session.drive(limit.or_time(time), self);
-            if arrival == Arrival::There {
-                arrival = session.drive_to_frame_end(limit.or_time(time + Animation::STEP), self);
+            stopped = session.run_with(limit.or_time(time), self);
+            if stopped == Stopped::AtLimit {
+                stopped = session.run_to_frame_end(limit.or_time(time + Animation::STEP), self);
             }
             if session.machine().screens_in_use()[0].is_used()
                 && let Err(error) = film.push(session.machine().picture())
@@ -208,11 +208,11 @@ impl Run {
                 let seconds = session.elapsed().as_secs_f64();
                 self.failure = Some(anyhow!("{error}. The files hold its first {seconds:.1} s"));
             }
-            if arrival == Arrival::There && self.pulse(session).is_break() {
-                arrival = Arrival::Early;
+            if stopped == Stopped::AtLimit && self.poll(session).is_break() {
+                stopped = Stopped::Cancelled;
             }
         }
-        arrival
+        stopped
     }
 
     fn print(&mut self) {
@@ -237,7 +237,7 @@ impl Run {
     }
 }
 
-impl Rider for Run {
+impl Monitor for Run {
     fn advance(&mut self, session: &mut Session, mut limit: Limit) -> Event {
         if self.unprinted.len() >= PRINT_BUFFER_BYTES {
             self.print();
@@ -277,14 +277,14 @@ impl Rider for Run {
         self.progress.slice()
     }
 
-    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+    fn poll(&mut self, session: &Session) -> ControlFlow<()> {
         self.print();
         if self.may_be_endless && self.progress.age() > ENDLESS_HINT_AFTER {
             self.may_be_endless = false;
             self.progress.line.clear();
             say(format_args!("Note: the program is still running{}", advice(session)));
         }
-        self.progress.pulse(session)?;
+        self.progress.poll(session)?;
         self.flow()
     }
 }

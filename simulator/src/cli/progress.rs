@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use symphony_simulator::{Ending, Event, Hz, Limit, Rider, Session};
+use symphony_simulator::{Ending, Event, Hz, Limit, Monitor, Session};
 
 /// The cycles between looks at the host's clock start at the first, and grow while they are quick.
 const SLICES: (u64, u64) = (1 << 14, 1 << 22);
@@ -54,14 +54,14 @@ pub struct Progress {
     pub line: StatusLine,
     limit: Limit,
     started: Instant,
-    pulsed: Instant,
+    polled: Instant,
     slice: u64,
 }
 
 impl Progress {
     pub fn new(limit: Limit) -> Progress {
         let (line, started) = (StatusLine::new(FIRST_SHOWN_AFTER), Instant::now());
-        Progress { line, limit, started, pulsed: started, slice: SLICES.0 }
+        Progress { line, limit, started, polled: started, slice: SLICES.0 }
     }
 
     /// How long the run has taken on the host.
@@ -69,10 +69,10 @@ impl Progress {
         self.started.elapsed()
     }
 
-    /// Drives `session` to the limit, with `watcher` to advance it.
-    pub fn play(self, session: &mut Session, watcher: &mut impl Rider) -> Option<Ending> {
+    /// Runs `session` to the limit, with `monitor` to advance it.
+    pub fn play(self, session: &mut Session, monitor: &mut impl Monitor) -> Option<Ending> {
         struct Shown<'a, R>(Progress, &'a mut R);
-        impl<R: Rider> Rider for Shown<'_, R> {
+        impl<R: Monitor> Monitor for Shown<'_, R> {
             fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
                 self.1.advance(session, limit)
             }
@@ -81,11 +81,11 @@ impl Progress {
                 self.0.slice()
             }
 
-            fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
-                self.0.pulse(session)
+            fn poll(&mut self, session: &Session) -> ControlFlow<()> {
+                self.0.poll(session)
             }
         }
-        session.drive(self.limit, &mut Shown(self, watcher)).ending()
+        session.run_with(self.limit, &mut Shown(self, monitor)).ending()
     }
 }
 
@@ -98,14 +98,14 @@ fn status(session: &Session, limit: Limit, age: Duration) -> String {
     if limit == Limit::NONE { line } else { format!("{:.0}%: {line}", 100.0 * share) }
 }
 
-impl Rider for Progress {
+impl Monitor for Progress {
     fn slice(&self) -> u64 {
         self.slice
     }
 
-    fn pulse(&mut self, session: &Session) -> ControlFlow<()> {
+    fn poll(&mut self, session: &Session) -> ControlFlow<()> {
         let now = Instant::now();
-        if now - std::mem::replace(&mut self.pulsed, now) < QUICK_SLICE {
+        if now - std::mem::replace(&mut self.polled, now) < QUICK_SLICE {
             self.slice = (2 * self.slice).min(SLICES.1);
         }
         self.line.show(|| status(session, self.limit, now - self.started));

@@ -57,7 +57,7 @@ pub trait Host {
     fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String>;
 
     /// Is called often during a long command, and may interrupt it.
-    fn pulse(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()>;
+    fn poll(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()>;
 }
 
 /// What a long command is doing.

@@ -11,7 +11,7 @@ use super::traps::Traps;
 use super::{Activity, Debugger, Host, KEPT_OUTPUTS};
 use crate::{Event, locate};
 
-/// The most cycles between two of the host's pulses.
+/// The most cycles between two of the host's polls.
 const SLICE: u64 = 50_000;
 
 /// How a move ended.
@@ -40,15 +40,15 @@ impl Debugger {
         let activity =
             if matches!(goal, Goal::None) { Activity::Playing } else { Activity::Advancing };
         let mut hunt = Hunt { cycles: self.now() + 1..u64::MAX, ..self.hunt(goal) };
-        let mut pulse_at = self.now();
+        let mut poll_at = self.now();
         let message = loop {
-            if self.now() >= pulse_at {
-                if host.pulse(self, activity).is_break() {
+            if self.now() >= poll_at {
+                if host.poll(self, activity).is_break() {
                     break "Paused".to_owned();
                 }
-                pulse_at = self.now() + (self.session.hz().get() / 120).clamp(1, SLICE);
+                poll_at = self.now() + (self.session.hz().get() / 120).clamp(1, SLICE);
             }
-            let event = hunt.run(&mut self.session, &mut self.tracker, pulse_at);
+            let event = hunt.run(&mut self.session, &mut self.tracker, poll_at);
             self.history.record(&self.session, &self.tracker);
             match event {
                 Event::Limit => {}
@@ -92,7 +92,7 @@ impl Debugger {
             hunt.changes.clear();
             hunt.seen.clear();
             while self.now() < end {
-                if host.pulse(self, Activity::Searching).is_break() {
+                if host.poll(self, Activity::Searching).is_break() {
                     self.return_to(&present);
                     host.say("Interrupted");
                     return Arrival::Elsewhere;

@@ -60,7 +60,7 @@ impl Host for Impatient {
         Ok(())
     }
 
-    fn pulse(&mut self, _: &mut Debugger, _: Activity) -> ControlFlow<()> {
+    fn poll(&mut self, _: &mut Debugger, _: Activity) -> ControlFlow<()> {
         self.0 += 1;
         if self.0 > 4 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

@@ -16,7 +16,7 @@ use self::pacer::{Pacer, TICK};
 pub use self::typist::{Stroke, Typist};
 use crate::script::Action;
 use crate::sound::Tone;
-use crate::{Arrival, Ending, Hz, Limit, Rider, Session, Warning, resolution_hint};
+use crate::{Ending, Hz, Limit, Monitor, Session, Stopped, Warning, resolution_hint};
 
 /// The most cycles between two looks at the host's clock.
 const LONGEST_SLICE: u64 = 250_000;
@@ -194,13 +194,13 @@ impl Live {
             slice: (hz.cycles_in(TICK) / 4).clamp(1000, LONGEST_SLICE),
             is_late: || clock() - began > TICK,
         };
-        let arrival = self.run_to(tick.target, &mut listener);
-        self.ending = arrival.ending();
+        let stopped = self.run_to(tick.target, &mut listener);
+        self.ending = stopped.ending();
         if let Some(ending) = self.ending.filter(|ending| ending.is_failure()) {
             listener.notices.push(Notice::Report(ending.report(&self.session)));
         }
         let (cycles, hz) = (self.session.cycles() - first_cycle, self.session.hz());
-        let better = self.pacer.end(began, clock(), cycles, arrival != Arrival::Early, hz);
+        let better = self.pacer.end(began, clock(), cycles, stopped != Stopped::Cancelled, hz);
         if let Some(hz) = better.filter(|_| is_free) {
             self.session.apply(Action::Hz(hz));
         }
@@ -214,14 +214,14 @@ impl Live {
     }
 
     /// Runs to a whole frame, so that a program that composes on the screen is not caught halfway.
-    fn run_to(&mut self, target: Duration, rider: &mut impl Rider) -> Arrival {
+    fn run_to(&mut self, target: Duration, monitor: &mut impl Monitor) -> Stopped {
         let (session, end) = (&mut self.session, self.terms.limit);
-        match session.drive(end.or_time(target), rider) {
-            Arrival::There if session.machine().knows_instructions() => {
+        match session.run_with(end.or_time(target), monitor) {
+            Stopped::AtLimit if session.machine().knows_instructions() => {
                 let latest = end.or_time(target + TICK).or_cycles(session.cycles() + LONGEST_SLICE);
-                session.drive_to_frame_end(latest, rider)
+                session.run_to_frame_end(latest, monitor)
             }
-            arrival => arrival,
+            stopped => stopped,
         }
     }
 
@@ -238,7 +238,7 @@ struct Listener<F> {
     is_late: F,
 }
 
-impl<F: Fn() -> bool> Rider for Listener<F> {
+impl<F: Fn() -> bool> Monitor for Listener<F> {
     fn output(&mut self, session: &Session, value: u32) -> ControlFlow<()> {
         self.notices.push(match Tone::from_out(value).filter(|_| self.has_tones) {
             Some(tone) => Notice::Tone(session.elapsed(), tone),
@@ -255,7 +255,7 @@ impl<F: Fn() -> bool> Rider for Listener<F> {
         self.slice
     }
 
-    fn pulse(&mut self, _: &Session) -> ControlFlow<()> {
+    fn poll(&mut self, _: &Session) -> ControlFlow<()> {
         if (self.is_late)() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
 use crate::calls::CallStack;
-use crate::{Event, FrameMeter, Hz, Limit, Rider, Session};
+use crate::{Event, FrameMeter, Hz, Limit, Monitor, Session};
 use chains::{Chains, Context, Link};
 
 pub use coverage::NeverRun;
@@ -199,7 +199,7 @@ impl Profiler {
     }
 }
 
-impl Rider for Profiler {
+impl Monitor for Profiler {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
         self.run(session, limit)
     }

@@ -93,7 +93,7 @@ impl Host for Batch {
         super::save_picture(&self.guard, path, picture)
     }
 
-    fn pulse(&mut self, debugger: &mut Debugger, _: Activity) -> ControlFlow<()> {
+    fn poll(&mut self, debugger: &mut Debugger, _: Activity) -> ControlFlow<()> {
         self.has_overrun = debugger.session().cycles().saturating_sub(self.start) > self.max_cycles;
         if self.has_overrun || self.failure.is_some() {
             ControlFlow::Break(())

@@ -247,7 +247,7 @@ impl Host for Console {
         super::save_picture(&self.guard, path, picture)
     }
 
-    fn pulse(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()> {
+    fn poll(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()> {
         let flow = self.attend(debugger, activity).unwrap_or_else(|error| {
             self.failure = Some(error);
             ControlFlow::Break(())

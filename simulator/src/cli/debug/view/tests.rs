@@ -56,7 +56,7 @@ impl Host for View {
         Ok(())
     }
 
-    fn pulse(&mut self, _: &mut Debugger, _: Activity) -> ControlFlow<()> {
+    fn poll(&mut self, _: &mut Debugger, _: Activity) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
