@@ -58,7 +58,6 @@ fn manifest_length(program: &Program) -> Duration {
 
 /// The check's findings. `Display` gives them as a table, and `Serialize` as the command's JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// The program's name.
     pub program: String,
@@ -149,26 +148,6 @@ impl Check {
         }
     }
 
-    /// Runs the session until `limit` or an event, as [`Session::run`] does.
-    pub fn run(&mut self, session: &mut Session, limit: Limit) -> Event {
-        let before = (session.machine().cycles(), session.elapsed(), session.hz());
-        let event = session.run_observed(limit, self);
-        let time_of = |cycle: u64| before.1 + before.2.time_of(cycle.saturating_sub(before.0));
-        if let Some(end) = self.new_worst.take() {
-            self.worst.1 = time_of(end);
-        }
-        if let Some((frame, time @ None)) = &mut self.first_flicker {
-            *time = Some(time_of(frame.start + frame.cycles));
-        }
-        match event {
-            Event::Warning(warning) => self.warnings.push(warning),
-            Event::Reset => (self.meter, self.next_sample) = Default::default(),
-            Event::Ended(ending) => self.ending = Some(ending),
-            _ => {}
-        }
-        event
-    }
-
     /// Plays the session to `limit` or its end, and judges it.
     pub fn play(mut self, session: &mut Session, limit: Limit) -> Report {
         session.run_with(limit, &mut self);
@@ -178,7 +157,7 @@ impl Check {
     /// Judges the session so far.
     pub fn report(&self, session: &Session) -> Report {
         let program = session.program();
-        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe_in(session)).collect();
+        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe(session)).collect();
         let problems: Vec<String> =
             [self.slowness(program), self.flicker(program), self.stall(session)]
                 .into_iter()
@@ -250,7 +229,7 @@ impl Check {
         let (program, machine) = (session.program(), session.machine());
         if let Some(ending) = self.ending.filter(|&ending| ending != Ending::Script) {
             let seconds = session.elapsed().as_secs_f64();
-            return Some(format!("after {seconds:.2} s {}", ending.describe_in(session)));
+            return Some(format!("after {seconds:.2} s {}", ending.describe(session)));
         }
         let place = locate(program, machine.memory().wrap(machine.pc()));
         match self.meter.open_frame(machine) {
@@ -294,7 +273,22 @@ impl Check {
 
 impl Monitor for Check {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
-        self.run(session, limit)
+        let before = (session.machine().cycles(), session.elapsed(), session.hz());
+        let event = session.run_observed(limit, self);
+        let time_of = |cycle: u64| before.1 + before.2.time_of(cycle.saturating_sub(before.0));
+        if let Some(end) = self.new_worst.take() {
+            self.worst.1 = time_of(end);
+        }
+        if let Some((frame, time @ None)) = &mut self.first_flicker {
+            *time = Some(time_of(frame.start + frame.cycles));
+        }
+        match event {
+            Event::Warning(warning) => self.warnings.push(warning),
+            Event::Reset => (self.meter, self.next_sample) = Default::default(),
+            Event::Ended(ending) => self.ending = Some(ending),
+            _ => {}
+        }
+        event
     }
 }
 

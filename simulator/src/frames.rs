@@ -10,7 +10,6 @@ const WAITING_CYCLES: u64 = 100;
 
 /// The work between two clock reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Frame {
     /// The machine's cycle count at the first read.
     pub start: u64,
@@ -29,7 +28,6 @@ impl Frame {
 
 /// A visible byte's second change within a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Flicker {
     /// The address of the store or the page flip that made it.
     pub instruction: u32,

@@ -10,7 +10,6 @@ use crate::circuit::Wiring;
 
 /// Which CPU is on the board.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub enum Hardware {
     /// A right one, for the program's ISA.
     #[default]
@@ -23,7 +22,6 @@ pub enum Hardware {
 
 /// Why a program cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum StartError {
     /// It does not fit in memory.
     #[error(transparent)]

@@ -10,7 +10,6 @@ pub mod check;
 pub mod circuit;
 pub mod debug;
 mod frames;
-#[doc(hidden)]
 pub mod front;
 mod hardware;
 pub mod level;

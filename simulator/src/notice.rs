@@ -22,27 +22,20 @@ pub struct Warning {
 
 impl Warning {
     /// What happened and where, in one line.
-    pub fn describe(&self, program: &Program) -> String {
-        format!("undefined behaviour at {}: {}", locate(program, self.address), self.what)
+    pub fn describe(&self, session: &Session) -> String {
+        let place = locate(session.program(), self.address);
+        match self.guess(session) {
+            Some(guess) => format!("{guess}; the game may differ"),
+            None => format!("undefined behaviour at {place}: {}", self.what),
+        }
     }
 
     /// The message, on its source line.
-    pub fn report(&self, program: &Program) -> Diagnostics {
-        let warning = Diagnostic::warning(format!("undefined behaviour: {}", self.what));
-        report_at(program, self.address, warning, "this may work differently in the game")
-    }
-
-    /// Like [`describe`](Self::describe), but it can name a circuit's component.
-    pub fn describe_in(&self, session: &Session) -> String {
-        let guess = self.guess(session).map(|guess| format!("{guess}; the game may differ"));
-        guess.unwrap_or_else(|| self.describe(session.program()))
-    }
-
-    /// Like [`report`](Self::report), but it can name a circuit's component.
-    pub fn report_in(&self, session: &Session) -> Diagnostics {
-        let Some(guess) = self.guess(session) else { return self.report(session.program()) };
+    pub fn report(&self, session: &Session) -> Diagnostics {
+        let message = self.guess(session);
+        let message = message.unwrap_or_else(|| format!("undefined behaviour: {}", self.what));
         let remark = "this may work differently in the game";
-        report_at(session.program(), self.address, Diagnostic::warning(guess), remark)
+        report_at(session.program(), self.address, Diagnostic::warning(message), remark)
     }
 
     fn guess(&self, session: &Session) -> Option<String> {
@@ -54,7 +47,6 @@ impl Warning {
 /// How a run ended. Each `address` is that of the instruction in question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields are the same throughout")]
-#[non_exhaustive]
 pub enum Ending {
     /// The script said `end`.
     Script,
@@ -86,17 +78,13 @@ impl Ending {
         )
     }
 
-    /// What happened and where, in one line.
-    pub fn describe(self, program: &Program) -> String {
-        match self.address() {
+    /// What happened and where, in one line. `session` has just ended so.
+    pub fn describe(self, session: &Session) -> String {
+        let program = session.program();
+        self.circuit_message(session).unwrap_or_else(|| match self.address() {
             Some(address) => format!("{} at {}", self.summary(program), locate(program, address)),
             None => self.summary(program),
-        }
-    }
-
-    /// The same, with the tick and the components if it is a circuit that has just ended so.
-    pub fn describe_in(self, session: &Session) -> String {
-        self.circuit_message(session).unwrap_or_else(|| self.describe(session.program()))
+        })
     }
 
     fn circuit_message(self, session: &Session) -> Option<String> {

@@ -8,15 +8,14 @@ use std::time::Duration;
 
 use symphony_assembler::{Program, disassemble_first, disassemble_word};
 use symphony_machine::{
-    Config, Engine, ExtraOp, ExtraOps, KeyEvent, Machine, MemorySize, Observer, ProgramTooLarge,
-    Stop, Width,
+    Config, Engine, ExtraOp, ExtraOps, KeyEvent, Machine, MemorySize, Observer, Stop, Width,
 };
 
 pub(crate) use self::rewind::Mark;
 use crate::circuit::{self, Trouble};
 use crate::rate::Pace;
 use crate::script::{Action, When, fingerprint};
-use crate::{Ending, Hardware, Hz, Script, StartError, Warning, hardware};
+use crate::{Ending, Hardware, Hz, Script, StartError, Warning};
 
 /// No more warnings than this come from one session.
 const MAX_WARNINGS: usize = 100;
@@ -80,19 +79,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// An ideal machine at power-on, built for the program's ISA and manifest and set up by
-    /// `script`. If the ISA is no Symphony, the run ends at its first instruction.
-    pub fn new(
-        program: Arc<Program>,
-        script: &Script,
-        engine: Engine,
-    ) -> Result<Session, ProgramTooLarge> {
-        let config = Config { engine, ..Session::config(&program, script) };
-        let machine = hardware::ideal(&program, config)?;
-        Ok(Session::around(machine, program, script))
-    }
-
-    /// The same with any CPU. It refuses an ISA that the CPU cannot run.
+    /// A machine at power-on, built for the program's ISA and manifest and set up by `script`. It
+    /// refuses an ISA that the CPU cannot run.
     pub fn start(
         program: Arc<Program>,
         script: &Script,
@@ -252,12 +240,6 @@ impl Session {
     /// Like [`run`](Self::run), with calls to `observer`.
     pub fn run_observed(&mut self, limit: Limit, observer: &mut impl Observer) -> Event {
         self.play(limit, |machine, cycles| machine.run_observed(cycles, observer))
-    }
-
-    /// Like [`run`](Self::run), but also stops at the next clock read, where a program that is
-    /// paced by the clock has finished drawing.
-    pub fn finish_frame(&mut self, limit: Limit) -> Event {
-        self.stopping_at_clock_reads(|session| session.run(limit))
     }
 
     pub(crate) fn stopping_at_clock_reads<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {

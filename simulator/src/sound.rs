@@ -116,35 +116,6 @@ impl Sampler {
     }
 }
 
-/// The tones of a run, each with the time at which it began.
-#[derive(Clone, Debug, Default)]
-pub struct Soundtrack {
-    tones: Vec<(Duration, Tone)>,
-}
-
-impl Soundtrack {
-    /// The longest soundtrack that [`Soundtrack::to_wav`] writes.
-    pub const MAX_LENGTH: Duration = Duration::from_secs(3600);
-
-    /// Adds a tone, which must not begin before the last one.
-    pub fn push(&mut self, start: Duration, tone: Tone) {
-        let same_sample = |&mut (last, _): &mut _| sample_at(last) == sample_at(start);
-        self.tones.pop_if(same_sample);
-        if start < Self::MAX_LENGTH {
-            self.tones.push((start, tone));
-        }
-    }
-
-    /// A 16-bit mono WAV file that lasts `length`, or until the last tone has ended.
-    pub fn to_wav(&self, length: Duration) -> Result<Vec<u8>, hound::Error> {
-        let mut file = std::io::Cursor::new(Vec::new());
-        let mut recorder = Recorder { longest: Self::MAX_LENGTH, ..Recorder::new(&mut file)? };
-        self.tones.iter().try_for_each(|&(start, tone)| recorder.play(start, tone))?;
-        recorder.finish(length)?;
-        Ok(file.into_inner())
-    }
-}
-
 const SAMPLE_RATE: u32 = 44_100;
 
 fn sample_at(time: Duration) -> u128 {

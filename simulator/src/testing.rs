@@ -24,7 +24,6 @@ const SHOWN_VALUES: usize = 16;
 
 /// How a test went.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Outcome {
     /// Each way in which the run differed from what was expected, the screenshot apart.
     pub failures: Vec<String>,
@@ -35,12 +34,7 @@ pub struct Outcome {
 }
 
 /// Runs one of the program's tests at 1 MHz, unless its keys say otherwise.
-pub fn run(program: &Arc<Program>, test: &Test) -> Result<Outcome, Diagnostics> {
-    run_on(program, test, Engine::default(), &Hardware::Ideal)
-}
-
-/// The same on any CPU.
-pub fn run_on(
+pub fn run(
     program: &Arc<Program>,
     test: &Test,
     engine: Engine,
@@ -97,7 +91,7 @@ struct Run {
 impl Run {
     fn note_ending(&mut self, session: &Session, stopped: Stopped) {
         let Some(ending) = stopped.ending().filter(|ending| ending.is_failure()) else { return };
-        self.failures.push(ending.describe_in(session));
+        self.failures.push(ending.describe(session));
         if let Ending::EmptyMemory { .. } = ending
             && let Some(last) = last_instruction(session)
         {
@@ -110,7 +104,7 @@ impl Run {
 impl Monitor for Run {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
         match &mut self.check {
-            Some(check) => check.run(session, limit),
+            Some(check) => check.advance(session, limit),
             None => session.run(limit),
         }
     }
@@ -123,7 +117,7 @@ impl Monitor for Run {
     }
 
     fn warning(&mut self, session: &Session, warning: Warning) {
-        self.failures.push(warning.describe_in(session));
+        self.failures.push(warning.describe(session));
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use symphony_assembler::{Isa, Options, assemble};
 use symphony_machine::{Config, Engine, Machine, Stop, Undefined};
-use symphony_simulator::{Event, Limit, Script, Session};
+use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 
 fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/data").join(path)
@@ -88,8 +88,9 @@ fn a_game_of_pacman_is_the_same_on_the_stepper_and_both_engines() {
     let program = Arc::new(symphony_assembler::load("pacman", &Options::default()).unwrap());
     let script = Script::random_keys(1, Duration::from_secs(60));
     let [mut stepped, mut sessions @ ..] =
-        [Engine::Interpreter, Engine::Interpreter, Engine::Native]
-            .map(|engine| Session::new(Arc::clone(&program), &script, engine).unwrap());
+        [Engine::Interpreter, Engine::Interpreter, Engine::Native].map(|engine| {
+            Session::start(Arc::clone(&program), &script, engine, &Hardware::Ideal).unwrap()
+        });
     let mut outputs = 0;
     // A prime number of cycles, so that the stops fall all over the frame.
     for cycles in (0..60_000_000).step_by(100_003) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use symphony_assembler::{PlacedStatement, Program};
 use symphony_machine::{Engine, Instruction, Key, KeyEvent, Machine, Observer, Width};
 use symphony_simulator::script::Action;
-use symphony_simulator::{Event, Limit, Script, Session};
+use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::pacman::Bot;
 
 use crate::generate::Map;
@@ -66,7 +66,8 @@ fn audit(program: Arc<Program>) -> Auditor {
         running: None,
     };
     let dots_left = address(&program, "player") + address(&program, "Player.dots_left");
-    let mut session = Session::new(program, &Script::default(), Engine::Interpreter).unwrap();
+    let mut session =
+        Session::start(program, &Script::default(), Engine::Interpreter, &Hardware::Ideal).unwrap();
     for second in 1..30 {
         let limit = Limit::NONE.or_time(Duration::from_secs(second));
         while !matches!(session.run_observed(limit, &mut auditor), Event::Limit) {}

@@ -21,8 +21,7 @@ fn boot(variant: Option<&str>, memory: &Persistent) -> Game {
 }
 
 fn boot_program(program: &Arc<Program>, memory: &Persistent) -> Game {
-    let mut script = Script::default();
-    script.persistent = memory.clone();
+    let script = Script { persistent: memory.clone(), ..Script::default() };
     rom::settle(Game::power_on(Arc::clone(program), &script))
 }
 

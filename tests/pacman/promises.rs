@@ -5,7 +5,7 @@ use std::time::Duration;
 use symphony_assembler::{Isa, assemble};
 use symphony_machine::Engine;
 use symphony_simulator::check::Check;
-use symphony_simulator::{Event, Limit, Session};
+use symphony_simulator::{Event, Hardware, Limit, Session};
 use symphony_tests::{Game, Key, Script};
 
 use crate::rom::{self, Rom, VARIANTS};
@@ -44,7 +44,7 @@ fn budgets_screens_and_memory_are_within_the_promised_ones() {
 
 fn random_session(variant: Option<&str>, length: Duration, engine: Engine) -> Session {
     let program = rom::program(variant);
-    Session::new(program, &Script::random_keys(3, length), engine).unwrap()
+    Session::start(program, &Script::random_keys(3, length), engine, &Hardware::Ideal).unwrap()
 }
 
 fn assert_smooth(variant: Option<&str>, minutes: u64) -> u64 {

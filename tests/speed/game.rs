@@ -6,7 +6,7 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 use symphony_assembler::{Options, load};
 use symphony_machine::Engine;
-use symphony_simulator::{Event, Limit, Script, Session};
+use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -16,7 +16,9 @@ pub fn report(rounds: u32) {
     println!("\nSeconds of CPU time for an hour of PacMan at 1 MHz, with random keys\n");
     let [interpreted, native] = [Engine::Interpreter, Engine::Native].map(|engine| {
         let play = |_| {
-            let mut session = Session::new(Arc::clone(&program), &script, engine).expect("it fits");
+            let mut session =
+                Session::start(Arc::clone(&program), &script, engine, &Hardware::Ideal)
+                    .expect("it fits");
             let start = ProcessTime::now();
             while let Event::Output(_) = session.run(Limit::NONE.or_time(HOUR)) {}
             assert_eq!(session.elapsed(), HOUR);

@@ -8,7 +8,7 @@ use symphony_assembler::{Program, Symbol};
 use symphony_machine::{Engine, Key, KeyEvent, Machine, Picture, Width};
 use symphony_simulator::script::Action;
 use symphony_simulator::sound::Tone;
-use symphony_simulator::{Event, Frame, Limit, Script, Session, capture, locate};
+use symphony_simulator::{Event, Frame, Hardware, Limit, Script, Session, capture, locate};
 
 use crate::coverage;
 use crate::watcher::Watcher;
@@ -47,7 +47,8 @@ impl Game {
 
     /// A machine that has run nothing yet. [`Script::random_keys`] makes a script.
     pub fn power_on(program: Arc<Program>, script: &Script) -> Game {
-        let session = Session::new(program, script, Engine::Interpreter).unwrap();
+        let session =
+            Session::start(program, script, Engine::Interpreter, &Hardware::Ideal).unwrap();
         let beat_address = session.program().value("clock_beat").map(|address| address as u32);
         let ran = coverage::blank(session.program());
         let watcher = Watcher { beat_address, ran, ..Watcher::default() };
@@ -133,7 +134,7 @@ impl Game {
         match self.session.run_observed(limit, &mut self.watcher) {
             Event::Limit => return false,
             Event::Output(value) => self.outputs.push((self.elapsed(), value)),
-            Event::Warning(warning) => panic!("{}", warning.report(self.program())),
+            Event::Warning(warning) => panic!("{}", warning.report(&self.session)),
             Event::Ended(ending) => panic!("{}", ending.report(&self.session)),
             Event::Reset => self.watcher.meter = Default::default(),
             Event::Interrupted => {}

@@ -43,7 +43,14 @@ fn both_engines_play_the_same_game_within_its_budget() {
     let length = Duration::from_secs(15);
     for seed in [1, 3, 4, 6] {
         let program = build(&Design::new(seed).text(), "pacman", None);
-        let start = |engine| Session::new(program.clone(), &Script::random_keys(3, length), engine);
+        let start = |engine| {
+            Session::start(
+                program.clone(),
+                &Script::random_keys(3, length),
+                engine,
+                &Hardware::Ideal,
+            )
+        };
         let [native, interpreted] = [Engine::Native, Engine::Interpreter].map(|engine| {
             let mut session = start(engine).unwrap();
             while let Event::Output(_) = session.run(Limit::NONE.or_time(length)) {}

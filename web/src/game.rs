@@ -87,10 +87,12 @@ impl Game {
         };
         let program = Arc::new(program);
         let record = setup.record.and_then(|text| unpack(&text, Persistent::SIZE as usize));
-        let mut script = Script::default();
-        script.input = script::parse_input("input", setup.input.as_bytes())?;
-        script.persistent = Persistent::from_bytes(&record.unwrap_or_default());
-        script.clock = Some(duration(setup.date).as_nanos() as u64);
+        let script = Script {
+            input: script::parse_input("input", setup.input.as_bytes())?,
+            persistent: Persistent::from_bytes(&record.unwrap_or_default()),
+            clock: Some(duration(setup.date).as_nanos() as u64),
+            ..Script::default()
+        };
         let (mut session, doubts) =
             front::power_on(program, &script, Engine::Interpreter, &hardware)?;
         session.run_with(Limit::NONE.or_time(duration(setup.head_start)), &mut ());
@@ -124,7 +126,7 @@ impl Game {
         send(&Tick {
             outputs,
             problems: self.reports.drain(..).flat_map(|report| problems(&report)).collect(),
-            status: live.ending().map_or_else(|| live.speed(), |it| it.describe_in(session)),
+            status: live.ending().map_or_else(|| live.speed(), |it| it.describe(session)),
             is_over: live.ending().is_some(),
             screen,
             due: live.due().as_secs_f64() * 1000.0,

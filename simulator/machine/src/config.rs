@@ -66,7 +66,6 @@ pub struct BadMemorySize(u64);
 
 /// An unsigned operation that players add to the ALU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ExtraOp {
     /// The low 32 bits of the product.
     Mul,

@@ -6,7 +6,6 @@ use crate::{Board, Engine, Machine, Memory, Observer, Operation, Persistent, Sto
 
 /// All that a CPU remembers. The machine keeps it, and so can show, change and snapshot any CPU.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Core {
     /// The registers, from `zr` to `flags`.
     pub registers: [u32; 16],

@@ -21,7 +21,6 @@ macro_rules! keys {
         /// A key whose positional code is known, named as on a US keyboard.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[allow(missing_docs, reason = "the variants are the keys' names")]
-        #[non_exhaustive]
         pub enum Key {
             $($key,)*
         }

@@ -64,7 +64,6 @@ impl fmt::Display for Stop {
 
 /// Something that may work differently in the game, or on another player's machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Undefined {
     /// A shift by this distance, 32 or more. Here it is taken modulo 32, as the game's
     /// own shifters do.

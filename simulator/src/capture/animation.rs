@@ -12,7 +12,6 @@ type Frame = gif::Frame<'static>;
 
 /// Why an [`Animation`] cannot be made.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum AnimationError {
     /// It has no pictures.
     #[error("there is nothing to put in the GIF, since the program never used the screen")]

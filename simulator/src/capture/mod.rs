@@ -22,7 +22,6 @@ pub struct Format(ImageFormat);
 /// A file's name promises a kind of picture that cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a picture can be saved as .png, .jpg, .bmp, .gif or .ppm")]
-#[non_exhaustive]
 pub struct UnknownFormat;
 
 impl Format {

@@ -119,7 +119,7 @@ pub fn run(args: &run::Args, results: Results) -> Result<()> {
             | Ending::HaltComponent { .. }
             | Ending::Idle { .. }),
         ) => {
-            say(format_args!("Note: {}", ending.describe_in(&session)));
+            say(format_args!("Note: {}", ending.describe(&session)));
         }
         None if limit.is_none() && session.cycles() >= ENDLESS_CYCLES => {
             bail!("the program has not ended after {ENDLESS_CYCLES} cycles{}", advice(&session));
@@ -270,7 +270,7 @@ impl Monitor for Run {
     fn warning(&mut self, session: &Session, warning: Warning) {
         self.print();
         self.progress.line.clear();
-        warning.report_in(session).print();
+        warning.report(session).print();
     }
 
     fn slice(&self) -> u64 {

@@ -57,7 +57,7 @@ pub fn run(mut args: Args) -> Result<()> {
 
     // Each picture is saved or dropped as its test ends.
     let verdict = |test: &&Test| {
-        let outcome = testing::run_on(&program, test, args.cpu.engine(), &args.cpu.hardware);
+        let outcome = testing::run(&program, test, args.cpu.engine(), &args.cpu.hardware);
         outcome.map(|outcome| judge(test, outcome, args.update))
     };
     let verdicts: Vec<_> = tests.par_iter().map(verdict).collect();

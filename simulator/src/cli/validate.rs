@@ -102,8 +102,7 @@ fn by_level(args: &Args, faults: impl Iterator<Item = Fault>) -> Result<Report> 
 fn by_self_test(args: &Args, faults: impl Iterator<Item = Fault>) -> Result<Report> {
     let program = args.program.load()?;
     program.isa().as_symphony().map_err(StartError::from)?;
-    let mut script = Script::default();
-    script.memory = args.memory;
+    let script = Script { memory: args.memory, ..Script::default() };
     let mut validation = Validation::new(&program, Session::config(&program, &script));
     validation.timeout = args.cycles;
     args.unit.iter().for_each(|checks| validation.units.insert(checks));

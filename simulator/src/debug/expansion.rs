@@ -7,7 +7,6 @@ use super::source::Source;
 
 /// One of the CPU's instructions, or some data, that a line of the source became.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Expanded {
     /// Of its first byte.
     pub address: u32,

@@ -100,12 +100,13 @@ mod tests {
     use symphony_machine::Engine;
 
     use super::*;
-    use crate::{Limit, Script};
+    use crate::{Hardware, Limit, Script};
 
     fn history_after(filled_bytes: usize, rounds: u64, round_cycles: u64) -> History {
         let program = build_source("a.asm", "top:\nnop\njmp top", &Options::default()).unwrap();
         let mut session =
-            Session::new(Arc::new(program), &Script::default(), Engine::Native).unwrap();
+            Session::start(Arc::new(program), &Script::default(), Engine::Native, &Hardware::Ideal)
+                .unwrap();
         session.machine_mut().memory_mut().write(0x1000, &vec![1; filled_bytes]);
         let mut history = History::new(&session, &Tracker::default());
         for round in 1..=rounds {

@@ -64,11 +64,11 @@ impl Debugger {
                     host.output(value);
                 }
                 Event::Warning(warning) => {
-                    host.say(&format!("Warning: {}", warning.describe_in(&self.session)));
+                    host.say(&format!("Warning: {}", warning.describe(&self.session)));
                 }
                 Event::Reset => host.say("The key file reset the machine"),
                 Event::Ended(ending) => {
-                    break format!("Stopped: {}", ending.describe_in(&self.session));
+                    break format!("Stopped: {}", ending.describe(&self.session));
                 }
             }
         };

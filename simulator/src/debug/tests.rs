@@ -9,7 +9,7 @@ use symphony_assembler::{Options, build_source};
 use symphony_machine::{Engine, Picture};
 
 use super::{Activity, Debugger, Host};
-use crate::{Script, Session};
+use crate::{Hardware, Script, Session};
 
 const SOURCE: &str = "
 top:
@@ -89,7 +89,7 @@ proptest! {
     #[test]
     fn no_commands_panic_or_hang_and_the_present_can_be_replayed(lines in prop::collection::vec(line(), 40)) {
         let program = Arc::new(build_source("a.asm", SOURCE, &Options::default()).unwrap());
-        let mut debugger = Debugger::new(Session::new(program, &Script::default(), Engine::Native).unwrap());
+        let mut debugger = Debugger::new(Session::start(program, &Script::default(), Engine::Native, &Hardware::Ideal).unwrap());
         for line in lines {
             prop_assert!(line.is_char_boundary(debugger.complete(&line).start));
             _ = debugger.execute(&line, &mut Impatient(0));

@@ -12,7 +12,6 @@ use crate::report_at;
 
 /// The end of a check that was not passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Failure {
     /// From 0.
     pub tick: u64,
@@ -39,7 +38,6 @@ pub enum Cause {
     missing_docs,
     reason = "`expected` is always the ideal CPU's, and `found` the tested one's"
 )]
-#[non_exhaustive]
 pub enum Difference {
     /// The screen is not linked to main memory.
     ScreenLink,

@@ -12,7 +12,6 @@ const LAST_SETTING: u32 = 7;
 
 /// Something with which a program can fail a right CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Hazard {
     /// `pload` or `pstore` at this address, 996 or above.
     Persistent(u32),

@@ -41,7 +41,6 @@ const SMALL_INPUT: u64 = 255;
 
 /// Why the check cannot start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unfit {
     /// The program does not fit in the level's memory.
     #[error(transparent)]

@@ -248,7 +248,7 @@ impl<F: Fn() -> bool> Monitor for Listener<F> {
     }
 
     fn warning(&mut self, session: &Session, warning: Warning) {
-        self.notices.push(Notice::Report(warning.report_in(session)));
+        self.notices.push(Notice::Report(warning.report(session)));
     }
 
     fn slice(&self) -> u64 {

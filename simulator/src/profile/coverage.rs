@@ -8,7 +8,6 @@ use symphony_assembler::{PlaceKind, Program};
 
 /// Lines of one routine with no executed instruction on or between them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct NeverRun {
     /// The file's name.
     pub file: String,

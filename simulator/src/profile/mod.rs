@@ -79,7 +79,6 @@ pub struct Profiler {
 
 /// What a [`Profiler`] found.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Profile {
     /// All cycles but those of waiting.
     pub work: Tally,
@@ -115,19 +114,6 @@ impl Profiler {
             frames: 0,
             frames_per_point: 1,
         }
-    }
-
-    /// Runs the session until `limit` or an event, as [`Session::run`] does.
-    pub fn run(&mut self, session: &mut Session, limit: Limit) -> Event {
-        self.origin = (session.machine().cycles(), session.elapsed());
-        let event = session.run_observed(limit, self);
-        if event == Event::Reset {
-            self.close(false);
-            self.meter = FrameMeter::default();
-            (self.calls, self.context) = Default::default();
-            (self.stretch, self.next_cycle) = (Stretch::default(), 0);
-        }
-        event
     }
 
     /// Adds everything up. `session` is the one that was run.
@@ -201,7 +187,15 @@ impl Profiler {
 
 impl Monitor for Profiler {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
-        self.run(session, limit)
+        self.origin = (session.machine().cycles(), session.elapsed());
+        let event = session.run_observed(limit, self);
+        if event == Event::Reset {
+            self.close(false);
+            self.meter = FrameMeter::default();
+            (self.calls, self.context) = Default::default();
+            (self.stretch, self.next_cycle) = (Stretch::default(), 0);
+        }
+        event
     }
 }
 

@@ -12,7 +12,6 @@ use super::chains::{Chains, Context};
 
 /// The cycles of a run or a frame, divided up in three ways. Each way sums to `cycles`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// All of them.
     pub cycles: u64,
@@ -26,7 +25,6 @@ pub struct Tally {
 
 /// The code from a label that is not local up to the next, or a variable that is run as code.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct RoutineCost {
     /// The label or the variable, or else an address.
     pub name: String,
@@ -38,7 +36,6 @@ pub struct RoutineCost {
 
 /// A source line. A macro's instructions count for the line that uses it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct LineCost {
     /// `file:line`, or the routine's name where there is no source.
     pub place: String,

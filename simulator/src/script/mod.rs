@@ -23,7 +23,6 @@ const VERSION: u64 = 1;
 ///
 /// A setting that is `None` has the manifest's value, or else the machine's default.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Script {
     /// The [`fingerprint`] of the program that was recorded.
     pub program: Option<u64>,
@@ -47,7 +46,6 @@ pub struct Script {
 
 /// The moment of a step. Leaps of the clock and resets do not shift it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum When {
     /// This long after the start.
     Time(Duration),
@@ -59,7 +57,6 @@ pub enum When {
 
 /// Something done to a running machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Action {
     /// A key goes down or comes up.
     Key(KeyEvent),

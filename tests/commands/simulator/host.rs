@@ -5,10 +5,12 @@
 #[cfg(target_arch = "x86_64")]
 fn pacman_runs_as_native_code() {
     use symphony_machine::Engine;
-    use symphony_simulator::{Event, Limit, Script, Session};
+    use symphony_simulator::{Event, Hardware, Limit, Script, Session};
 
     let pacman = symphony_assembler::load("pacman", &Default::default()).unwrap();
-    let mut session = Session::new(pacman.into(), &Script::default(), Engine::Native).unwrap();
+    let mut session =
+        Session::start(pacman.into(), &Script::default(), Engine::Native, &Hardware::Ideal)
+            .unwrap();
     let limit = Limit::NONE.or_cycles(3_000_000);
     while !matches!(session.run(limit), Event::Limit | Event::Ended(_)) {}
     assert_eq!((session.cycles(), session.machine().engine()), (3_000_000, Engine::Native));

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use symphony_simulator::sound::Soundtrack;
+use symphony_simulator::sound::Recorder;
 use symphony_tests::Game;
 use symphony_tests::Key::*;
 
@@ -108,9 +108,11 @@ fn measure(wav: &[u8]) -> Vec<(f64, f64, f64)> {
 fn the_wav_has_the_phones_pitches_and_lengths() {
     let (mut game, died) = ended(0);
     game.run_seconds(7.0);
-    let mut soundtrack = Soundtrack::default();
-    game.take_tones().into_iter().for_each(|(start, tone)| soundtrack.push(start, tone));
-    let sounds = measure(&soundtrack.to_wav(game.elapsed()).unwrap());
+    let mut wav = std::io::Cursor::new(Vec::new());
+    let mut recorder = Recorder::new(&mut wav).unwrap();
+    game.take_tones().into_iter().for_each(|(start, tone)| recorder.play(start, tone).unwrap());
+    recorder.finish(game.elapsed()).unwrap();
+    let sounds = measure(wav.get_ref());
 
     // From the death. The food was eaten three steps and the grace before it.
     let mut expected = vec![(-3 * 88 - 98, 7, 2637), (0, 16, 440), (31, 16, 440), (63, 16, 440)];

@@ -116,7 +116,7 @@ impl<'a> Player<'a> {
         let state = match self.live.ending() {
             _ if self.build_errors.is_some() => "the build failed".to_owned(),
             Some(Ending::Script) => "end of the keys; F6 plays on".to_owned(),
-            Some(ending) => ending.describe_in(self.live.session()),
+            Some(ending) => ending.describe(self.live.session()),
             None => self.live.speed(),
         };
         let muted = if self.is_muted { ", muted" } else { "" };

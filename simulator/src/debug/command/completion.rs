@@ -10,7 +10,6 @@ use crate::debug::parse::is_in_word;
 
 /// The ways to finish the last word of a line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     /// The byte of the line at which that word starts.
     pub start: usize,

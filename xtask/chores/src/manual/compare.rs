@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use symphony_assembler::{Options, Program, bundled_games, files, load, variants};
 use symphony_machine::{Engine, Picture};
-use symphony_simulator::Session;
 use symphony_simulator::check::{self, Check, Report};
+use symphony_simulator::{Hardware, Session};
 use symphony_tests::{Game, Key};
 
 use super::pictures::{self, BACKDROP};
@@ -65,7 +65,8 @@ fn play(game: &str, variant: Option<String>) -> anyhow::Result<Entry> {
     let name = variant.as_ref().map_or(game.to_owned(), |variant| format!("{game} {variant}"));
     let program = Arc::new(load(folder(game), &Options { variant, ..Options::default() })?);
     let script = check::script(&program, None, None)?;
-    let mut session = Session::new(program.clone(), &script, Engine::Interpreter)?;
+    let mut session =
+        Session::start(program.clone(), &script, Engine::Interpreter, &Hardware::Ideal)?;
     let check = Check::new(&session, program.settings.check.budget);
     let report = check.play(&mut session, check::limit(&program, &script));
     let screen_size = session.machine().screen().size();

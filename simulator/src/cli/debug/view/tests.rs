@@ -12,7 +12,7 @@ use ratatui::style::Color;
 use symphony_assembler::{Options, build_source};
 use symphony_machine::{Engine, Picture};
 use symphony_simulator::debug::{Activity, Debugger, Host};
-use symphony_simulator::{Script, Session};
+use symphony_simulator::{Hardware, Script, Session};
 
 use super::{Focus, View};
 
@@ -69,7 +69,9 @@ struct Bench {
 impl Bench {
     fn after(commands: &[&str]) -> Bench {
         let program = Arc::new(build_source("a.asm", SOURCE, &Options::default()).unwrap());
-        let session = Session::new(program, &Script::default(), Engine::Interpreter).unwrap();
+        let session =
+            Session::start(program, &Script::default(), Engine::Interpreter, &Hardware::Ideal)
+                .unwrap();
         let (mut debugger, mut view) = (Debugger::new(session), View::new(VecDeque::new()));
         for command in commands {
             view.begin_command(&debugger, command);
