@@ -8,12 +8,11 @@ use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files::{FileKind, Files, printable};
 use symphony_assembler::{DEFAULT_PROGRAM, Isa, Program, saves};
 use symphony_diagnose::Progress;
-use symphony_machine::Config;
+use symphony_simulator::Hardware;
 use symphony_simulator::front::{
     self, Advice, CIRCUIT_FILE, DEPENDENCIES, ISA_FILE, Saved, WireOptions,
 };
 use symphony_simulator::level::{self, Check, TICKS};
-use symphony_simulator::{Hardware, Hz};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -21,8 +20,6 @@ use crate::host::{Dropped, Host};
 use crate::order::Order;
 use crate::problem::{Answer, Problem, Refusal, problems, receive, send};
 
-/// The ticks of the level's check between two reports of progress.
-const STRIDE: usize = 1000;
 const ADVICE: Advice = Advice {
     foundry: "\nCustom components are in `schematics/foundry`, so give the whole save folder.",
     program_ram: "\nLabel the load port that fetches the instructions `Instruction`.",
@@ -132,18 +129,15 @@ pub fn check_level(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
     let (program, variant) = (DEFAULT_PROGRAM.into(), Some(level::VARIANT.into()));
     let order = Order { program, variant, ..Order::default() };
     let (hardware, program, doubts) = cpu.wire(host, &files, order)?;
-    let config = Config { hz: Hz::DEFAULT.get(), ..Config::default() };
-    let mut check = Check::new(&program, hardware.machine(&program, config)?, 0)?;
-    let outcome = (0..TICKS).step_by(STRIDE).try_for_each(|tick| {
+    let outcome = level::run(&program, &hardware, level::Options::default(), |tick| {
         host.progress(&format!("Tick {tick} of {TICKS}"), Some(tick as f64 / TICKS as f64));
-        check.run_to(tick + STRIDE as u64)
-    });
-    let failure = outcome.err().map(|failure| failure.report(&program));
-    let passes = failure.is_none();
-    let reports = failure.into_iter().chain([doubts, check.warnings()]);
+    })?;
+    let (passes, summary) = (outcome.failure.is_none(), outcome.victory().unwrap_or_default());
+    let failure = outcome.failure.map(|failure| failure.report(&program));
+    let reports = failure.into_iter().chain([doubts, outcome.warnings]);
     Ok(send(&Verdict {
         passes,
-        summary: if passes { Check::victory() } else { String::new() },
+        summary,
         problems: reports.flat_map(|report| problems(&report)).collect(),
         report: None,
     }))

@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 use clap::builder::{ArgPredicate, Resettable};
 use serde_json::json;
 use symphony_assembler::{Isa, Program, files};
-use symphony_machine::Config;
 use symphony_simulator::Hz;
-use symphony_simulator::level::{Check, TICKS, VARIANT};
+use symphony_simulator::level::{self, Check, TICKS, VARIANT};
 
 use crate::cpu::CpuArgs;
 use crate::run::{picture_file, save_picture};
@@ -71,24 +70,22 @@ pub fn run(mut args: Args) -> Result<()> {
     args.cpu.connect(&mut args.program)?;
     args.program.check_outputs(&[&args.screenshot])?;
     let program = load(&args.program)?;
-    let (hz, engine) = (args.hz.unwrap_or(Hz::DEFAULT).get(), args.cpu.engine());
-    let config = Config { hz, engine, ..Config::default() };
-    let machine = args.cpu.hardware.machine(&program, config)?;
-    let mut check = Check::new(&program, machine, args.seed)?;
-    let result = check.run();
-    check.warnings().print();
+    let options = level::Options { hz: args.hz, engine: args.cpu.engine(), seed: args.seed };
+    let outcome = level::run(&program, &args.cpu.hardware, options, drop)?;
+    outcome.warnings.print();
     if let Some(path) = &args.screenshot {
-        save_picture(path, &check.machine().picture())?;
+        save_picture(path, &outcome.picture)?;
     }
+    let failure = outcome.failure.as_ref();
     if args.json {
         let report = json!({
-            "verdict": if result.is_ok() { "pass" } else { "fail" },
-            "ticks": result.as_ref().map_or_else(|failure| failure.tick, |()| TICKS),
-            "failure": result.as_ref().err().map(|failure| failure.to_json(&program)),
+            "verdict": if failure.is_none() { "pass" } else { "fail" },
+            "ticks": failure.map_or(TICKS, |failure| failure.tick),
+            "failure": failure.map(|failure| failure.to_json(&program)),
         });
         files::write_stdout(format!("{report:#}\n").as_bytes())?;
-    } else if result.is_ok() {
-        files::write_stdout((Check::victory() + "\n").as_bytes())?;
+    } else if let Some(victory) = outcome.victory() {
+        files::write_stdout((victory + "\n").as_bytes())?;
     }
-    Ok(result.map_err(|failure| failure.report(&program))?)
+    failure.map_or(Ok(()), |failure| Err(failure.report(&program).into()))
 }

@@ -10,13 +10,13 @@ use std::ops::Range;
 use symphony_assembler::diagnostic::{Diagnostic, Diagnostics};
 use symphony_assembler::{Isa, Program};
 use symphony_machine::{
-    Config, Engine, Instruction, Key, Machine, Operation, ProgramTooLarge, Register, Snapshot,
-    Stop, Undefined, Width,
+    Config, Engine, Instruction, Key, Machine, Operation, Picture, ProgramTooLarge, Register,
+    Snapshot, Stop, Undefined, Width,
 };
 
 use self::random::Random;
 use crate::circuit::{self, Trouble, Wired};
-use crate::decoder;
+use crate::{Hardware, Hz, StartError, decoder};
 
 pub use failure::{Cause, Difference, Failure};
 pub use hazard::{Hazard, PERSISTENT_END};
@@ -40,8 +40,11 @@ const PERSISTENT_BYTES: usize = 1000;
 const SMALL_INPUT: u64 = 255;
 
 /// Why the check cannot start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unfit {
+    /// The CPU cannot run the program.
+    #[error(transparent)]
+    Start(#[from] StartError),
     /// The program does not fit in the level's memory.
     #[error(transparent)]
     TooLarge(#[from] ProgramTooLarge),
@@ -59,6 +62,58 @@ pub enum Unfit {
     NoRegisters,
 }
 
+/// What the level leaves to choose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The ticks in a second of the clock, if not [`Hz::DEFAULT`].
+    pub hz: Option<Hz>,
+    /// What runs the CPU that is being tested.
+    pub engine: Engine,
+    /// Chooses the random input, which is the game's for 0.
+    pub seed: u64,
+}
+
+/// How the check ended.
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` if the level is won.
+    pub failure: Option<Failure>,
+    /// Where a circuit's run has rested on a guess at the game's rules.
+    pub warnings: Diagnostics,
+    /// The screen at the end.
+    pub picture: Picture,
+}
+
+impl Outcome {
+    /// What a player is told if the level is won.
+    pub fn victory(&self) -> Option<String> {
+        let sentence = || format!("The level is won: {TICKS} ticks with no difference.");
+        self.failure.is_none().then(sentence)
+    }
+}
+
+/// Runs the whole check of `program` on `hardware`. Now and then `progress` is told the tick.
+pub fn run(
+    program: &Program,
+    hardware: &Hardware,
+    Options { hz, engine, seed }: Options,
+    mut progress: impl FnMut(u64),
+) -> Result<Outcome, Unfit> {
+    const STRIDE: u64 = 1000;
+    let config = Config { hz: hz.unwrap_or(Hz::DEFAULT).get(), engine, ..Config::default() };
+    let mut check = Check::new(program, hardware.machine(program, config)?, seed)?;
+    let result = (0..TICKS).step_by(STRIDE as usize).try_for_each(|tick| {
+        progress(tick);
+        check.run_to(tick + STRIDE)
+    });
+    let warning = |doubt| Diagnostic::warning(format!("{doubt}; the game may differ"));
+    Ok(Outcome {
+        failure: result.err(),
+        warnings: Diagnostics::new(Default::default(), check.doubts.iter().map(warning).collect()),
+        picture: check.tested.picture(),
+    })
+}
+
 /// The check, under way.
 #[derive(Debug)]
 pub struct Check {
@@ -72,6 +127,7 @@ pub struct Check {
     random: Random,
     /// The address and word of the last instruction.
     last: (u32, u32),
+    /// The components at which the run of a circuit has rested on a guess at the game's rules.
     doubts: Vec<String>,
 }
 
@@ -121,22 +177,6 @@ impl Check {
     /// The same, to make its clock leap, say.
     pub fn machine_mut(&mut self) -> &mut Machine {
         &mut self.tested
-    }
-
-    /// The components at which the run of a circuit has rested on a guess at the game's rules.
-    pub fn doubts(&self) -> &[String] {
-        &self.doubts
-    }
-
-    /// The [`doubts`](Self::doubts), for a player.
-    pub fn warnings(&self) -> Diagnostics {
-        let warning = |doubt| Diagnostic::warning(format!("{doubt}; the game may differ"));
-        Diagnostics::new(Default::default(), self.doubts.iter().map(warning).collect())
-    }
-
-    /// What a player is told if [`run`](Self::run) finds nothing.
-    pub fn victory() -> String {
-        format!("The level is won: {TICKS} ticks with no difference.")
     }
 
     /// Runs to the end of the level, or to the failure that ends it early.
