@@ -4,34 +4,36 @@ use super::{Name, Words};
 use crate::Isa;
 use crate::diagnostic::{Sources, Span};
 use logos::Logos;
+use std::ops::Range;
 
+/// What a token is.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(utf8 = false)]
 #[logos(subpattern number = r"[0-9][0-9_]*|(0[xX]|#x)[0-9a-fA-F_]+|(0[oO]|#o)[0-7_]+|(0[bB]|#b)[01_]+")]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     /// Also what editors and web pages leave behind: a form feed, Ctrl-Z, a no-break space, a BOM.
+    /// It is never handed on.
     #[regex(r"[ \t\r\x0C\x1A\u{A0}\u{FEFF}]+")]
     Blank,
+    /// An LF.
     #[token("\n")]
     LineEnd,
+    /// Also a mnemonic, a register or a directive.
     #[regex(r"\.?[A-Za-z_][A-Za-z0-9_.]*")]
     #[regex(r"U#[xob][0-9a-fA-F_]+")]
     Name,
-    #[regex(r"(?&number)")]
+    /// Also a distance, as in `.8` and `.-4`.
+    #[regex(r"(\.[+-]?)?(?&number)")]
     Number,
-    /// `.8`, `.-4`
-    #[regex(r"\.[+-]?(?&number)")]
-    Relative,
-    /// With its quotes; the closing one is missing if the file ends first.
+    /// With its quotes; the closing one is missing if the file ends first. It may span lines.
     #[regex("[\"'`]", rest_of_string)]
     String,
+    /// Punctuation, or a byte that belongs only in comments and strings.
     #[regex(r"<<|>>|<=|>=|==|!=|&&|\|\|")]
     #[regex(r"[!#$%&()*+,\-./:;<=>?@\[\\\]^{|}~]")]
-    Punctuation,
-    /// Its text is what lies between the markers.
+    Sign,
+    /// It may span lines.
     Comment,
-    /// A byte that belongs only in comments and strings.
-    Stray,
 }
 
 fn rest_of_string(lexer: &mut logos::Lexer<TokenKind>) {
@@ -55,25 +57,25 @@ pub(crate) struct Token<'s> {
 
 impl<'s> Token<'s> {
     /// The text of a name, a number or a punctuation mark.
+    #[inline]
     pub fn as_str(&self) -> &'s str {
         str::from_utf8(self.text).unwrap_or_default()
     }
 
+    #[inline]
     pub fn name(&self, words: &Words) -> Name {
         Name { text: words.get(self.as_str()), span: self.span }
     }
 
     /// Whether this is the given punctuation mark, or the given word in any letter case.
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text.eq_ignore_ascii_case(text.as_bytes())
     }
 
     /// Whether this is a name or a literal.
     pub fn is_value(&self) -> bool {
-        matches!(
-            self.kind,
-            TokenKind::Name | TokenKind::Number | TokenKind::Relative | TokenKind::String
-        )
+        matches!(self.kind, TokenKind::Name | TokenKind::Number | TokenKind::String)
     }
 
     pub fn touches(&self, next: &Token) -> bool {
@@ -86,44 +88,55 @@ pub(crate) fn tokens<'s>(sources: &'s Sources, span: Span, isa: &Isa) -> Vec<Tok
     lex(sources.slice(span), span, isa).filter(|token| token.kind != TokenKind::Comment).collect()
 }
 
-/// The tokens and comments of `text`, which lies at `span`.
+/// The tokens of `text`, which lies at `span`. A comment is what lies between its markers.
 pub(crate) fn lex<'s>(text: &'s [u8], span: Span, isa: &Isa) -> impl Iterator<Item = Token<'s>> {
+    let offset = span.start as usize;
+    lexemes(text, isa).map(move |Lexeme { kind, inside, .. }| {
+        let span = Span::new(span.file, offset + inside.start..offset + inside.end);
+        Token { kind, text: &text[inside], span }
+    })
+}
+
+/// Where a token is in a text.
+pub(crate) struct Lexeme {
+    pub kind: TokenKind,
+    pub whole: Range<usize>,
+    /// Without a comment's markers.
+    pub inside: Range<usize>,
+}
+
+pub(crate) fn lexemes(text: &[u8], isa: &Isa) -> impl Iterator<Item = Lexeme> {
     let (mut lexer, markers) = (TokenKind::lexer(text), &isa.spec().settings.comments);
     std::iter::from_fn(move || {
         loop {
-            let start = lexer.span().end;
-            let first = *lexer.remainder().first()?;
-            let may_be_comment = first == b';' || markers.may_start_with(first);
-            let (kind, range) = match may_be_comment.then(|| comment(&text[start..], isa)).flatten()
+            let (start, first) = (lexer.span().end, *lexer.remainder().first()?);
+            if (first == b';' || markers.may_start_with(first))
+                && let Some((inside, length)) = comment(&text[start..], isa)
             {
-                Some((inside, length)) => {
-                    lexer.bump(length);
-                    (TokenKind::Comment, start + inside.start..start + inside.end)
-                }
-                None => (lexer.next()?.unwrap_or(TokenKind::Stray), lexer.span()),
-            };
+                lexer.bump(length);
+                let inside = start + inside.start..start + inside.end;
+                return Some(Lexeme {
+                    kind: TokenKind::Comment,
+                    whole: start..start + length,
+                    inside,
+                });
+            }
+            let kind = lexer.next()?.unwrap_or(TokenKind::Sign);
             if kind != TokenKind::Blank {
-                let offset = span.start as usize;
-                let span = Span::new(span.file, offset + range.start..offset + range.end);
-                return Some(Token { kind, text: &text[range], span });
+                return Some(Lexeme { kind, whole: lexer.span(), inside: lexer.span() });
             }
         }
     })
 }
 
 /// If a comment starts `text`: what is between its markers, and its whole length.
-fn comment(text: &[u8], isa: &Isa) -> Option<(std::ops::Range<usize>, usize)> {
+fn comment(text: &[u8], isa: &Isa) -> Option<(Range<usize>, usize)> {
     if let Some((open, close)) =
         isa.block_comments().iter().find(|(open, _)| text.starts_with(open.as_bytes()))
     {
-        return Some(
-            match memchr::memmem::find(&text[open.len()..], close.as_bytes())
-                .map(|at| open.len() + at)
-            {
-                Some(end) => (open.len()..end, end + close.len()),
-                None => (open.len()..text.len(), text.len()),
-            },
-        );
+        let end = memchr::memmem::find(&text[open.len()..], close.as_bytes());
+        let end = end.map_or(text.len(), |at| open.len() + at);
+        return Some((open.len()..end, text.len().min(end + close.len())));
     }
     let own = isa.line_comments().iter().find(|marker| text.starts_with(marker.as_bytes()));
     // The games and the library must read the same for any Symphony, whatever its markers.

@@ -8,10 +8,10 @@ pub(super) fn value(token: &Token) -> Option<Result<ExprKind, Diagnostic>> {
     let too_large =
         || Diagnostic::error("this number is too large").label(token.span, "numbers have 64 bits");
     Some(match token.kind {
-        TokenKind::Number => {
+        TokenKind::Number if token.text[0] != b'.' => {
             number(token.as_str()).map(|bits| ExprKind::Number(bits as i64)).ok_or_else(too_large)
         }
-        TokenKind::Relative => {
+        TokenKind::Number => {
             let text = &token.as_str()[1..];
             let sign = if text.starts_with('-') { -1 } else { 1 };
             let distance = number(text.trim_start_matches(['+', '-']));

@@ -13,7 +13,8 @@ mod unended;
 mod word;
 
 pub(crate) use grammar::DIRECTIVES;
-pub(crate) use lexer::{Token, TokenKind, lex, tokens};
+pub use lexer::TokenKind;
+pub(crate) use lexer::{Lexeme, Token, lex, lexemes, tokens};
 pub(crate) use library::{Library, library_names};
 pub(crate) use reader::Reader;
 pub(crate) use tree::*;

@@ -7,7 +7,6 @@ use crate::diagnostic::{Diagnostic, FileId, Severity, Sources, Span};
 use crate::files::{BOM, FileError, Files, Location};
 use crate::isa::ADDRESS_SPACE;
 use crate::scan::hidden_line;
-use chumsky::extra::SimpleState;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -37,7 +36,7 @@ pub(crate) struct Reader<'a> {
     pub titles: FxHashMap<FileId, String>,
     /// The names on `.use` lines whose files are still to be read.
     pub(super) asked: VecDeque<Name>,
-    pub(super) state: SimpleState<State>,
+    pub(super) state: State,
     pub words: Words,
     /// The files of `include` lines.
     pub included: Vec<Module>,

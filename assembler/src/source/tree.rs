@@ -224,6 +224,7 @@ impl Expr {
     }
 
     /// The name, if that is all there is.
+    #[inline]
     pub fn name(&self) -> Option<&Word> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),

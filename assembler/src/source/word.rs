@@ -33,6 +33,7 @@ struct Table {
     ids: HashTable<WordId>,
 }
 
+#[inline]
 fn hash(text: &str) -> u64 {
     FxBuildHasher.hash_one(text)
 }
@@ -83,6 +84,7 @@ impl Words {
 }
 
 impl Word {
+    #[inline]
     pub fn id(&self) -> WordId {
         self.0.id
     }
@@ -91,6 +93,7 @@ impl Word {
 impl std::ops::Deref for Word {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0.text
     }

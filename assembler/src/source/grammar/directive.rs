@@ -81,7 +81,7 @@ fn one_or_two<'t>(
 fn named<'t>(word: &'static str, help: &'static str) -> Rule<'t, Name> {
     let nameless = keyword(word).then_ignore(rest_of_line()).map_with(move |word, matched| {
         let error = Diagnostic::error("a name is missing").at(span_of(matched.slice()));
-        matched.emit(error.help(help).into());
+        matched.state().problems.push(error.help(help));
         Name { text: matched.state().words.get(""), span: word.span }
     });
     keyword(word).ignore_then(name()).or(nameless).boxed()

@@ -1,64 +1,38 @@
-//! What the rules fail with.
+//! Words what the rules fail on.
+//!
+//! Each alternative that is not taken makes an error, dozens in a right line. So chumsky's errors
+//! are empty, which halves a parse's time, and the state keeps how far the rules came.
 
-use super::Tokens;
-use crate::diagnostic::Diagnostic;
-use crate::source::{Token, TokenKind, literal};
-use chumsky::error::{Error, LabelError};
-use chumsky::span::SimpleSpan;
-use chumsky::util::MaybeRef;
+use super::*;
+use crate::source::literal;
+use chumsky::input::{Checkpoint, Cursor};
+use chumsky::inspector::Inspector;
 
-/// Each alternative that is not taken makes one, so it is worded only once it is reported.
-pub(crate) enum SyntaxError {
-    /// At this index in the line, which may be its end.
-    Unexpected {
-        at: usize,
-        help: Option<&'static str>,
-    },
-    Worded(Box<Diagnostic>),
+impl<'t> Inspector<'t, Tokens<'t>> for State {
+    type Checkpoint = ();
+
+    #[inline]
+    fn on_token(&mut self, _: &Token) {}
+
+    #[inline]
+    fn on_save<'p>(&self, _: &Cursor<'t, 'p, Tokens<'t>>) {}
+
+    /// A token that does not match is put back.
+    #[inline]
+    fn on_rewind<'p>(&mut self, to: &Checkpoint<'t, 'p, Tokens<'t>, ()>) {
+        self.furthest = self.furthest.max(*to.cursor().inner());
+    }
 }
 
-impl SyntaxError {
-    pub(super) fn with_help(self, help: &'static str) -> Self {
-        match self {
-            Self::Unexpected { at, .. } => Self::Unexpected { at, help: Some(help) },
-            worded => worded,
+impl State {
+    /// Why the last rule failed in `line`.
+    pub(super) fn mistake(&mut self, line: Tokens) -> Diagnostic {
+        match (self.over_limit.take(), line.get(self.furthest)) {
+            (Some(error), _) => *error,
+            (None, Some(token)) => malformed(token).unwrap_or_else(|| unexpected(token)),
+            (None, None) => Diagnostic::error("this statement ends too soon")
+                .label(line[line.len() - 1].span, "more must follow this"),
         }
-    }
-
-    pub(super) fn into_diagnostic(self, line: Tokens) -> Diagnostic {
-        let (at, help) = match self {
-            Self::Unexpected { at, help } => (at, help),
-            Self::Worded(error) => return *error,
-        };
-        let mut error = match line.get(at) {
-            Some(token) => malformed(token).unwrap_or_else(|| unexpected(token)),
-            None => Diagnostic::error("this statement ends too soon")
-                .label(line[at - 1].span, "more must follow this"),
-        };
-        error.help = error.help.or(help.map(String::from));
-        error
-    }
-}
-
-impl From<Diagnostic> for SyntaxError {
-    fn from(error: Diagnostic) -> Self {
-        Self::Worded(error.into())
-    }
-}
-
-impl<'t> Error<'t, Tokens<'t>> for SyntaxError {
-    /// Of two at one token, the one that says more.
-    fn merge(self, later: Self) -> Self {
-        match self {
-            Self::Unexpected { help: None, .. } => later,
-            _ => self,
-        }
-    }
-}
-
-impl<'t, L> LabelError<'t, Tokens<'t>, L> for SyntaxError {
-    fn expected_found<E>(_: E, _: Option<MaybeRef<'t, Token<'t>>>, span: SimpleSpan) -> Self {
-        Self::Unexpected { at: span.start, help: None }
     }
 }
 
@@ -69,7 +43,7 @@ pub(super) fn unexpected(token: &Token) -> Diagnostic {
 
 /// Why a token is wrong wherever it stands, in any ISA's syntax, if it is.
 pub(super) fn malformed(token: &Token) -> Option<Diagnostic> {
-    if token.kind != TokenKind::Stray {
+    if token.kind != TokenKind::Sign || token.text[0].is_ascii_punctuation() {
         return literal::value(token)?.err();
     }
     let error = Diagnostic::error("this character can only be in a comment or a string")

@@ -10,20 +10,22 @@ const MOST_TOKENS: usize = 1000;
 const DEEPEST: usize = 32;
 
 pub(crate) fn expression<'t>() -> Rule<'t, Expr> {
-    let within_limits = custom(|input| {
+    let within_limits = custom(|input: &mut InputRef<'t, '_, Tokens<'t>, Extra>| {
         let start = input.cursor();
-        check_limits(input.slice_from(&start..)).map_err(SyntaxError::from)
+        let Err(error) = check_limits(input.slice_from(&start..)) else { return Ok(()) };
+        input.state().over_limit = Some(error);
+        Err(EmptyErr::default())
     });
     let expression = recursive(|expression: Recursive<_>| {
         let expression = expression.boxed();
         let test = operations(signed(atom(expression.clone())));
         let arms = expression.delimited_by(mark(b'?'), mark(b':')).then(test.clone());
-        test.then(arms.repeated().collect()).map(|(first, arms)| choices(first, arms))
+        test.then(arms.repeated().collect()).map(choices)
     });
     within_limits.ignore_then(expression).boxed()
 }
 
-fn atom<'t>(expression: Rule<'t, Expr>) -> Rule<'t, Expr> {
+fn atom<'t>(expression: Rule<'t, Expr>) -> impl Parser<'t, Tokens<'t>, Expr, Extra> {
     let arguments = expression.clone().separated_by(mark(b',')).collect();
     let arguments = arguments.delimited_by(mark(b'('), mark(b')'));
     let name_or_call = name().then(arguments.or_not()).map(|(name, arguments)| match arguments {
@@ -36,10 +38,9 @@ fn atom<'t>(expression: Rule<'t, Expr>) -> Rule<'t, Expr> {
     let bracketed = bracketed.map(|inner| ExprKind::Unary(Unary::Plus, inner.into()));
     choice((name_or_call, literal, here, bracketed))
         .map_with(|kind, matched| Expr { kind, span: span_of(matched.slice()) })
-        .boxed()
 }
 
-fn signed<'t>(atom: Rule<'t, Expr>) -> Rule<'t, Expr> {
+fn signed<'t>(atom: impl Parser<'t, Tokens<'t>, Expr, Extra> + 't) -> Rule<'t, Expr> {
     let sign = chumsky::select_ref! {
         Token { text: b"+", span, .. } => (Unary::Plus, *span),
         Token { text: b"-", span, .. } => (Unary::Negate, *span),
@@ -54,7 +55,7 @@ fn signed<'t>(atom: Rule<'t, Expr>) -> Rule<'t, Expr> {
 }
 
 /// An operator, and how tightly it binds.
-fn operator<'t>() -> impl Parser<'t, Tokens<'t>, (Binary, u8), Extra> {
+fn operator<'t>() -> impl Parser<'t, Tokens<'t>, (Binary, u8), Extra> + Clone {
     chumsky::select_ref! {
         Token { text: b"*", .. } => (Binary::Multiply, 10),
         Token { text: b"/", .. } => (Binary::Divide, 10),
@@ -79,31 +80,19 @@ fn operator<'t>() -> impl Parser<'t, Tokens<'t>, (Binary, u8), Extra> {
 
 /// A fold, since chumsky's `pratt` recurses for each operator that binds more tightly than the last,
 /// and reads a wrong operand again for each of them, which in brackets takes exponential time.
-fn operations<'t>(operand: Rule<'t, Expr>) -> Rule<'t, Expr> {
-    let first = operand.clone().map(|last| Chain { waiting: Vec::new(), last });
-    first.foldl(operator().then(operand).repeated(), Chain::then).map(Chain::finish).boxed()
+fn operations<'t>(operand: Rule<'t, Expr>) -> impl Parser<'t, Tokens<'t>, Expr, Extra> + Clone {
+    let extend = |(mut waiting, last), ((operator, power), next)| {
+        let left = group(&mut waiting, last, power);
+        waiting.push((left, operator, power));
+        (waiting, next)
+    };
+    (operand.clone().map(|first| (Vec::new(), first)))
+        .foldl(operator().then(operand).repeated(), extend)
+        .map(|(mut waiting, last)| group(&mut waiting, last, 0))
 }
 
-/// Operands with operators between them, grouped as far as they can be.
-struct Chain {
-    /// Left sides, each with an operator that binds more tightly than the one before.
-    waiting: Vec<(Expr, Binary, u8)>,
-    last: Expr,
-}
-
-impl Chain {
-    fn then(mut self, ((operator, power), next): ((Binary, u8), Expr)) -> Self {
-        let left = group(&mut self.waiting, self.last, power);
-        self.waiting.push((left, operator, power));
-        Self { last: next, ..self }
-    }
-
-    fn finish(mut self) -> Expr {
-        group(&mut self.waiting, self.last, 0)
-    }
-}
-
-/// Gives `right` to the waiting operators that bind at least as tightly as `power`.
+/// Gives `right` to those of the operators that bind at least as tightly as `power`. Each waits with
+/// its left side, and binds more tightly than the one before it.
 fn group(waiting: &mut Vec<(Expr, Binary, u8)>, mut right: Expr, power: u8) -> Expr {
     while let Some((left, operator, _)) = waiting.pop_if(|(_, _, own)| *own >= power) {
         let span = left.span.to(right.span);
@@ -113,7 +102,7 @@ fn group(waiting: &mut Vec<(Expr, Binary, u8)>, mut right: Expr, power: u8) -> E
 }
 
 /// `a ? b : c ? d : e`, from `a` and the pairs after it. It groups to the right.
-fn choices(first: Expr, mut arms: Vec<(Expr, Expr)>) -> Expr {
+fn choices((first, mut arms): (Expr, Vec<(Expr, Expr)>)) -> Expr {
     let choose = |test: Expr, yes, no: Expr| Expr {
         span: test.span.to(no.span),
         kind: ExprKind::Choice(Box::new([test, yes, no])),
@@ -132,7 +121,7 @@ pub(super) fn is_between_statements(last: &Token, next: &Token) -> bool {
 }
 
 /// Checks the expression that `tokens` start with, before any rule recurses into it.
-fn check_limits(tokens: Tokens) -> Result<(), Diagnostic> {
+fn check_limits(tokens: Tokens) -> Result<(), Box<Diagnostic>> {
     if tokens.len() <= DEEPEST {
         return Ok(());
     }
@@ -154,7 +143,8 @@ fn check_limits(tokens: Tokens) -> Result<(), Diagnostic> {
         };
         return Err(Diagnostic::error(format!("this expression is {fault}"))
             .label(token.span, format!("the limit is {limit}"))
-            .help("give parts of it names with `const`"));
+            .help("give parts of it names with `const`")
+            .into());
     }
     Ok(())
 }

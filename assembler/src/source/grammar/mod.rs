@@ -14,14 +14,12 @@ pub(super) use statement::{Parsed, line};
 
 use super::{Name, Token, TokenKind, Word, Words};
 use crate::diagnostic::{Diagnostic, Span};
-use chumsky::extra::SimpleState;
-use chumsky::input::MapExtra;
+use chumsky::input::{InputRef, MapExtra};
 use chumsky::prelude::*;
 use chumsky::primitive::select_ref;
-use error::SyntaxError;
 
 type Tokens<'t> = &'t [Token<'t>];
-type Extra = extra::Full<SyntaxError, SimpleState<State>, ()>;
+type Extra = extra::Full<EmptyErr, State, ()>;
 /// What a rule has just read, and the state.
 type Matched<'t, 'm> = MapExtra<'t, 'm, Tokens<'t>, Extra>;
 pub(crate) type Rule<'t, T> = Boxed<'t, 't, Tokens<'t>, T, Extra>;
@@ -41,12 +39,19 @@ pub(crate) struct State {
     pub(super) content: Content,
     /// The macros so far whose names could be a directive's.
     pub(super) dotted_macros: Vec<Word>,
+    /// What was wrong in the line.
+    problems: Vec<Diagnostic>,
+    /// The index of the furthest token that a rule has failed on, which may be the line's end.
+    furthest: usize,
+    /// Why an expression was not even tried.
+    over_limit: Option<Box<Diagnostic>>,
 }
 
 impl State {
-    pub(super) fn new(words: &Words) -> SimpleState<Self> {
-        let (words, dotted_macros) = (words.clone(), Vec::new());
-        Self { words, content: Content::Code, dotted_macros }.into()
+    pub(super) fn new(words: &Words) -> Self {
+        let (dotted_macros, problems, furthest, over_limit) = Default::default();
+        let (words, content) = (words.clone(), Content::Code);
+        Self { words, content, dotted_macros, problems, furthest, over_limit }
     }
 }
 
@@ -61,15 +66,16 @@ pub(crate) fn whole<'t, T>(
 }
 
 /// What `rule` makes of a line, with what was wrong in it added to `problems`.
-pub(super) fn parse<'t, T: Default>(
+pub(super) fn parse<'t, T>(
     rule: &Rule<'t, T>,
     line: Tokens<'t>,
-    state: &mut SimpleState<State>,
+    state: &mut State,
     problems: &mut Vec<Diagnostic>,
 ) -> T {
-    let (output, errors) = rule.parse_with_state(line, state).into_output_errors();
-    problems.extend(errors.into_iter().map(|error| error.into_diagnostic(line)));
-    output.unwrap_or_default()
+    state.furthest = 0;
+    let output = rule.parse_with_state(line, state).into_output();
+    problems.append(&mut state.problems);
+    output.expect("the rules recover from any mistake")
 }
 
 /// A token of which `test` holds.
@@ -101,8 +107,10 @@ fn name<'t>() -> impl Parser<'t, Tokens<'t>, Name, Extra> + Copy {
 fn before<'t>(
     test: impl Fn(&Token, &State) -> bool + Copy,
 ) -> impl Parser<'t, Tokens<'t>, (), Extra> + Copy {
-    select_ref(move |token, matched: &mut Matched| test(token, matched.state()).then_some(()))
-        .rewind()
+    custom(move |input| match input.peek_ref() {
+        Some(token) if test(token, input.state()) => Ok(()),
+        _ => Err(EmptyErr::default()),
+    })
 }
 
 fn rest_of_line<'t>() -> impl Parser<'t, Tokens<'t>, (), Extra> + Copy {
@@ -114,8 +122,18 @@ fn recovering<'t, T: 't>(
     rule: impl Parser<'t, Tokens<'t>, T, Extra> + 't,
     help: &'static str,
 ) -> Rule<'t, Option<T>> {
-    let rule = rule.map(Some).map_err(move |error: SyntaxError| error.with_help(help));
-    rule.recover_with(via_parser(rest_of_line().map(|()| None))).boxed()
+    rule.map(Some).recover_with(via_parser(report_and_skip(help).map(|()| None))).boxed()
+}
+
+fn report_and_skip<'t>(help: &'static str) -> Rule<'t, ()> {
+    let report = custom(move |input: &mut InputRef<'t, '_, Tokens<'t>, Extra>| {
+        let line = input.full_slice();
+        let mut error = input.state().mistake(line);
+        error.help.get_or_insert_with(|| help.into());
+        input.state().problems.push(error);
+        Ok(())
+    });
+    report.then_ignore(rest_of_line()).boxed()
 }
 
 /// The same, for what takes up the rest of the line.
@@ -128,10 +146,11 @@ fn to_line_end<'t, T: 't>(
 
 /// The value, or else `None` once the error is reported.
 fn reported<T>(result: Result<T, Diagnostic>, matched: &mut Matched) -> Option<T> {
-    result.map_err(|error| matched.emit(error.into())).ok()
+    result.map_err(|error| matched.state().problems.push(error)).ok()
 }
 
 /// `tokens` must not be empty.
+#[inline]
 fn span_of(tokens: Tokens) -> Span {
     tokens[0].span.to(tokens[tokens.len() - 1].span)
 }

@@ -53,9 +53,8 @@ pub(in crate::source) fn line<'t>(dialect: Dialect<'t>) -> Rule<'t, Vec<(Parsed,
     let misplaced =
         refused(|token| Some(unexpected(token).help("`pub` goes before a label or `const`")));
     let spanned = |rule: Rule<'t, Parsed>| {
-        rule.map_with(|parsed, matched| match &parsed {
-            Parsed::Statement(StatementKind::Label { name, .. }) => {
-                let span = name.span;
+        rule.map_with(|parsed, matched| match parsed {
+            Parsed::Statement(StatementKind::Label { name: Name { span, .. }, .. }) => {
                 (parsed, span)
             }
             _ => (parsed, span_of(matched.slice())),
@@ -64,7 +63,9 @@ pub(in crate::source) fn line<'t>(dialect: Dialect<'t>) -> Rule<'t, Vec<(Parsed,
     let public = keyword("pub")
         .then(kind(TokenKind::Name).rewind())
         .ignore_then(spanned(definition.clone().or(misplaced).map(made_public).boxed()));
-    public.or(spanned(definition.or(other).boxed())).repeated().collect().boxed()
+    let statement = public.or(spanned(definition.or(other).boxed()));
+    // Or else every rule would be tried once more at the end of the line.
+    before(|_, _| true).ignore_then(statement).repeated().collect().boxed()
 }
 
 fn made_public(mut parsed: Parsed) -> Parsed {
@@ -204,16 +205,24 @@ pub(super) fn list<'t>(value: Rule<'t, Expr>) -> Rule<'t, Vec<Expr>> {
 
 /// `"text"`, `@ADDRESS` or `U8 1, 2`
 fn data<'t>(dialect: Dialect<'t>, value: Rule<'t, Expr>) -> Rule<'t, Parsed> {
-    let string = kind(TokenKind::String)
-        .filter_map(|token| literal::string(token).ok())
-        .map(|bytes| Some(StatementKind::String(bytes.into())));
+    let string = select_ref(|token: &Token, _| {
+        (token.kind == TokenKind::String).then(|| literal::string(token).ok())?
+    })
+    .map(|bytes| Some(StatementKind::String(bytes.into())));
     let pad = mark(b'@')
         .ignore_then(values(value.clone(), "write `@ADDRESS`"))
         .map_with(|address, matched| Some(StatementKind::Pad(or_invalid(address, matched))));
     let numbers = select_ref(move |token, _| width(token, dialect)?.ok())
         .then(values(list(value), "after the width, write `VALUE, VALUE, ...`"))
-        .map(|(width, values)| Some(StatementKind::Data(Data { width, values: values?.into() })));
+        .map(|(width, values)| Some(StatementKind::Data(Data { width, values: fitted(values?) })));
     choice((string, pad, numbers)).map(Parsed::from).boxed()
+}
+
+/// A copy: to shrink each list in place would leave the heap full of small holes.
+fn fitted<T>(mut list: Vec<T>) -> Box<[T]> {
+    let mut copy = Vec::with_capacity(list.len());
+    copy.append(&mut list);
+    copy.into()
 }
 
 /// The width that `token` is, if it is one.
@@ -244,7 +253,7 @@ fn refused<'t>(fault: impl Fn(&Token) -> Option<Diagnostic> + 't) -> Rule<'t, Pa
 fn bad_start<'t>(dialect: Dialect<'t>) -> Rule<'t, Parsed> {
     refused(move |token| match token.kind {
         TokenKind::String => malformed(token),
-        TokenKind::Number => Some(
+        TokenKind::Number if token.text[0] != b'.' => Some(
             Diagnostic::error("a statement cannot start with a number")
                 .at(token.span)
                 .help("data has a width and commas, as in `U8 1, 2, 3`"),
@@ -265,23 +274,25 @@ pub(crate) fn operands<'t>() -> Rule<'t, Vec<Operand>> {
 /// An instruction or a macro call. Operands that cannot be read may be right in the ISA's own
 /// syntax, so their error is kept in the tree instead of being reported.
 fn operation<'t>() -> Rule<'t, Parsed> {
-    let operands = operands();
-    let operands = custom(move |input| {
-        Ok(input.parse(&operands).map_err(|error| error.into_diagnostic(input.full_slice())))
+    let mistake = custom(|input: &mut InputRef<'t, '_, Tokens<'t>, Extra>| {
+        let line = input.full_slice();
+        Ok(Err(Box::new(input.state().mistake(line))))
     });
-    let named = name().map(|name| Some(name.text)).then(operands);
+    let operands = operands().map(|operands| Ok(fitted(operands)));
+    let named =
+        name().map(|name| Some(name.text)).then(operands.or(mistake.then_ignore(rest_of_line())));
     let nameless = any_ref().map(|first: &Token| match first.text {
-        b"#" => (None, Err(unexpected(first).help("a comment starts with `;`"))),
-        _ => (None, Err(unexpected(first))),
+        b"#" => (None, Err(unexpected(first).help("a comment starts with `;`").into())),
+        _ => (None, Err(unexpected(first).into())),
     });
-    (named.or(nameless).then_ignore(rest_of_line()))
+    named
+        .or(nameless.then_ignore(rest_of_line()))
         .map_with(|(head, operands), matched: &mut Matched| {
             if operands.is_err()
                 && let Some(error) = matched.slice().iter().find_map(malformed)
             {
                 return reported(Err(error), matched).into();
             }
-            let operands = operands.map(Vec::into_boxed_slice).map_err(Box::new);
             Parsed::Statement(StatementKind::Operation(Operation { head, operands }))
         })
         .boxed()
