@@ -39,7 +39,7 @@ fn it_is_small() {
 fn it_catches_every_fault_that_the_check_can_see() {
     let grades = grade_by_level(&rom::program(LEVEL), Config::default(), 0, Fault::all()).unwrap();
     assert_eq!(grades.count(Outcome::Missed), 0, "{grades}");
-    // The drive finds them all. What only the game finds is luck, which another maze may lack.
+    // The probes find them all. What only the game finds is luck, which another maze may lack.
     let mut game = in_the_level(rom::program(LEVEL), &Persistent::default());
     game.run_to("level_show");
     assert!(grades.last_catch() < Some(game.machine().cycles()), "{grades}");

@@ -1,11 +1,11 @@
 ; The variant `level`: PacMan for the game's check of the level "IO Devices".
 ;
 ; The check runs this program beside an ideal CPU for 45,002 ticks, the window, and compares
-; the two after each. So nothing here judges a result. The `drive_` code only has to send,
+; the two after each. So nothing here judges a result. The `probe_` code only has to send,
 ; down every wire, a value that a fault would change, and to leave it where the check looks:
 ; in a register, on `out`, in a screen setting, or in the bytes that are compared.
 ;
-; This folder comes first in the manifest, and runs in the order of its files. The drive
+; This folder comes first in the manifest, and runs in the order of its files. The probing
 ; keeps off the stack and `.ram`, as it borrows addresses that they may have.
 
 const SCRIPT_STEPS = 12
@@ -31,11 +31,11 @@ level_start:
     add r2, .step, steps_asked
     store_8 [r2], r1
     add .step, .step, 1
-    jump_if_equal .step, SCRIPT_STEPS - 1, drive_devices
+    jump_if_equal .step, SCRIPT_STEPS - 1, probe_devices
     keyboard r1
     jmp .next
 
-script_keys:                        ; the last stays in the queue for now: see drive_end
+script_keys:                        ; the last stays in the queue for now: see probe_end
     U8 KEY_DOWN, KEY_RIGHT, KEY_DOWN, KEY_RIGHT, KEY_RIGHT, KEY_UP
     U8 KEY_RIGHT, KEY_RIGHT, KEY_UP, KEY_RIGHT, KEY_RIGHT
     .align 4

@@ -10,10 +10,10 @@ const HAS_IN = has_instruction("in", "the level's use of `in`")
 const HAS_OUT = has_instruction("out", "the level's use of `out`")
 const HAS_PERSISTENT = has_instruction("pload") & has_instruction("pstore")
 
-drive_devices:
+probe_devices:
     clear key_kept
 
-drive_screen:
+probe_screen:
     const .setting = r2
     const .pointer = r3
     screen_show background
@@ -29,7 +29,7 @@ drive_screen:
     load_32 r1, [.pointer]
     screen .setting, r1
     next_pattern .pointer, .next
-    each_half_pattern drive_setting
+    each_half_pattern probe_setting
     mov r1, scratch                 ; where a store that should not happen would show
     screen .setting, r1
     screen .setting, scratch + 4
@@ -37,32 +37,32 @@ drive_screen:
     add .setting, .setting, 1
     jump_if_below .setting, SCREEN_SETTINGS, .next_setting
 
-.macro drive_setting value
+.macro probe_setting value
     screen r2, value
 .endmacro
 
 .if HAS_PERSISTENT
 ; Each word is put back at once.
-drive_persistent:
+probe_persistent:
     const .pointer = r6
     mov r2, PERSISTENT_LAST
     mov .pointer, patterns
 .next:
     load_32 r1, [.pointer]
-    drive_persistent_word r2
-    drive_persistent_word PERSISTENT_LAST
+    probe_persistent_word r2
+    probe_persistent_word PERSISTENT_LAST
     next_pattern .pointer, .next
     li r1, UNEVEN
     .repeat PERSISTENT_LINES + 1, line
         mov r2, (1 << line) / 2
-        drive_persistent_word r2
-        drive_persistent_word (1 << line) / 2
+        probe_persistent_word r2
+        probe_persistent_word (1 << line) / 2
     .endrepeat
 .endif
 
 ; in:       r1 = a value
 ; clobbers: r3-r5
-.macro drive_persistent_word address
+.macro probe_persistent_word address
     pload r3, [address]
     pstore [address], r1
     pload r4, [address]
@@ -71,7 +71,7 @@ drive_persistent:
 .endmacro
 
 .if HAS_OUT
-drive_output:
+probe_output:
     const .pointer = r2
     mov .pointer, patterns
 .next:
@@ -84,7 +84,7 @@ drive_output:
 
 .if HAS_IN
 ; The input has 32 bits from tick 255 on, which the screen alone has taken.
-drive_input:
+probe_input:
     mov r2, INPUT_ROUNDS
 .next:
     in r1
@@ -93,7 +93,7 @@ drive_input:
 
 ; Until the first time_0 the latch holds 0, whatever else has run. How fast the clock goes is
 ; unknown, so it is read again and again later, and never waited for.
-drive_clock:
+probe_clock:
     li r1, ALL_ONES
     time_1 r1
     time_0 r2

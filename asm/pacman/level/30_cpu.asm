@@ -24,19 +24,19 @@ const FLAG_VALUES = 8
 
 ; Each register takes each pattern, and shows it on both ports. Then its neighbours hold
 ; another, so a wrong choice of register shows too.
-drive_registers:
+probe_registers:
     mov r1, patterns
 .next:
     store_32 [scratch_pointer], r1
     load_32 r1, [r1]
     store_32 [scratch], r1
-    each_register drive_register
+    each_register probe_register
     load_32 zr, [scratch]
     not zr, r1
     load_32 r1, [scratch_pointer]
     next_pattern r1, .next
 
-.macro drive_register register
+.macro probe_register register
     load_32 register, [scratch]
     xor register, register, zr
     xor register, zr, register
@@ -48,7 +48,7 @@ drive_registers:
 ; The ops that take any B, a register or a constant.
 ; in:       r1 = A
 ; clobbers: r3, flags
-.macro drive_ops b
+.macro probe_ops b
     nand r3, r1, b
     or r3, r1, b
     and r3, r1, b
@@ -60,7 +60,7 @@ drive_registers:
 .endmacro
 
 ; The same for the shifts, by 0 to 31.
-.macro drive_shifts distance
+.macro probe_shifts distance
     lsl r3, r1, distance
     lsr r3, r1, distance
     asr r3, r1, distance
@@ -68,14 +68,14 @@ drive_registers:
 
 ; An op that also stores A at B shows here, as B is compared memory. This comes before the
 ; patterns: a store into the code would lead both CPUs astray alike.
-drive_stray_stores:
+probe_stray_stores:
     li r1, UNEVEN
     mov r2, scratch
-    drive_ops r2
-    drive_ops scratch + 4
+    probe_ops r2
+    probe_ops scratch + 4
 
 ; Every pattern meets every other.
-drive_alu:
+probe_alu:
     const .a = r4
     const .b = r5
     mov .a, patterns
@@ -84,26 +84,26 @@ drive_alu:
     mov .b, patterns
 .next_b:
     load_32 r2, [.b]
-    drive_ops r2
+    probe_ops r2
     next_pattern .b, .next_b
-    each_half_pattern drive_ops
-    drive_shifts zr
+    each_half_pattern probe_ops
+    probe_shifts zr
     .repeat 6, line
-        drive_shifts (1 << line) / 2
+        probe_shifts (1 << line) / 2
     .endrepeat
-    drive_shifts WORD_BITS - 1
+    probe_shifts WORD_BITS - 1
     next_pattern .a, .next_a
-    each_half_pattern drive_equality
+    each_half_pattern probe_equality
 
 ; `cmp` gives so few bits that only equal operands show every wire of an immediate.
-.macro drive_equality value
+.macro probe_equality value
     mov r1, value
     cmp r1, value
 .endmacro
 
 ; A carry starts at each bit and stops at each, `cmp` gets operands that differ only there,
 ; and the shifts get that distance.
-drive_bits:
+probe_bits:
     const .distance = r4
     const .bit = r5
     const .value = r6
@@ -116,14 +116,14 @@ drive_bits:
     sub r1, zr, .bit
     add r3, r1, .bit
     mov r1, .value
-    drive_shifts .distance
+    probe_shifts .distance
     xor r2, r1, .bit
     cmp r1, r2
     cmp r2, r1
     lsl r1, .bit, 0
     cmp r1, 0
     not r1, .value
-    drive_shifts .distance
+    probe_shifts .distance
     add .bit, .bit, .bit
     add .distance, .distance, 1
     jump_if_below .distance, WORD_BITS, .next
@@ -143,17 +143,17 @@ drive_bits:
 .endmacro
 
 ; Each jump gets each value of the three flags, with the bits above them clear and set.
-drive_conditions:
+probe_conditions:
     const .value = r1
     sub .value, zr, FLAG_VALUES
 .next:
     mov flags, .value
-    each_condition drive_condition
-    drive_condition jmp
+    each_condition probe_condition
+    probe_condition jmp
     add .value, .value, 1
     jump_unless_equal .value, FLAG_VALUES, .next
 
-.macro drive_condition jump
+.macro probe_condition jump
     jump .over
     nop
 .over:

@@ -6,7 +6,7 @@ const FIRST_FAR_LINE = 14           ; the lines below it are in use all the time
 const FAR_LINES = ADDRESS_LINES - FIRST_FAR_LINE
 const ALL_FLAGS = FLAG_VALUES - 1
 
-    jmp drive_far_jumps
+    jmp probe_far_jumps
 
 ; What is planted where a jump is to land. Each time it goes back one instruction further on.
 landing:
@@ -26,13 +26,13 @@ trap:
 
 ; Swaps r7-r9 with the three words at r5: once to plant a landing, and again to take it up.
 ; clobbers: r3, r6; returns to r12
-drive_swap:
-    drive_swap_word r7, 0
-    drive_swap_word r8, 4
-    drive_swap_word r9, 8
+probe_swap:
+    probe_swap_word r7, 0
+    probe_swap_word r8, 4
+    probe_swap_word r9, 8
     jmp r12
 
-.macro drive_swap_word register, offset
+.macro probe_swap_word register, offset
     add r6, r5, offset
     load_32 r3, [r6]
     store_32 [r6], register
@@ -41,13 +41,13 @@ drive_swap:
 
 .macro swap_landing
     mov r12, .back
-    jmp drive_swap
+    jmp probe_swap
 .back:
 .endmacro
 
 ; Each far line is jumped to, and then counted into. The others hold traps meanwhile. This
 ; comes first, as a jump with no trap round it must not be the one to meet crossed lines.
-drive_far_jumps:
+probe_far_jumps:
     const .line = r4
     const .kept = r10
     load_32 r7, [landing]
@@ -62,9 +62,9 @@ drive_far_jumps:
     far_lines_next .set_trap
     far_lines_begin
 .visit:
-    drive_visit
+    probe_visit
     sub r5, .line, 4
-    drive_visit
+    probe_visit
     far_lines_next .visit
     far_lines_begin
 .put_back:
@@ -90,7 +90,7 @@ drive_far_jumps:
 .endmacro
 
 ; Jumps to r5 and back.
-.macro drive_visit
+.macro probe_visit
     swap_landing
     mov r13, $ + 4
     jmp r5
@@ -98,10 +98,10 @@ drive_far_jumps:
 .endmacro
 
 ; Each conditional jump goes to each pattern, since its target can only be an immediate.
-drive_targets:
-    each_half_pattern drive_target
+probe_targets:
+    each_half_pattern probe_target
 
-.macro drive_target target
+.macro probe_target target
     mov r5, target
     swap_landing
     mov flags, ALL_FLAGS
@@ -125,7 +125,7 @@ drive_targets:
 .endmacro
 
 ; The last key has waited until now, so an op that took it by mistake has been found out.
-drive_end:
+probe_end:
     keyboard r1
     store_8 [steps_asked + SCRIPT_STEPS - 1], r1
     keyboard r1
@@ -145,10 +145,10 @@ level_hold:
     clear high_score
     jmp main
 
-; Drives the CPU with random values, which is also how the steps are paced.
+; Exercises the CPU with random values, which is also how the steps are paced.
 ; in:       r1 = how many rounds, 1 or more
 ; clobbers: r1-r5, flags
-drive_at_random:
+probe_at_random:
     const .rounds = r5
     mov .rounds, r1
 .next:
@@ -158,9 +158,9 @@ drive_at_random:
         in r1
         in r2
     .endif
-    drive_ops r2
+    probe_ops r2
     and r4, r2, WORD_BITS - 1
-    drive_shifts r4
+    probe_shifts r4
     and r4, r2, RANDOM_BYTES - 1
     add r4, r4, scratch_random
     store_32 [r4], r1

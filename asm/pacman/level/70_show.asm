@@ -3,7 +3,7 @@
 ; The game proper needs several windows just to start, so this draws straight from the map,
 ; on the background page, and knows no rule but that walls stop him and coins score.
 
-const SHOW_ROUNDS = 3               ; of drive_at_random for each pixel, to fill the window
+const SHOW_ROUNDS = 3               ; of probe_at_random for each pixel, to fill the window
 const MAP_PLACE = background + MAZE_TOP * SCREEN_WIDTH + MAZE_LEFT
 .assert ACTOR_SIZE == TILE, "the actors must be as large as a tile"
 
@@ -150,7 +150,7 @@ show_walk:
     li r3, NO_TINT
     show_frame sprite_pacman, r1
     mov r1, SHOW_ROUNDS
-    call drive_at_random
+    call probe_at_random
     count_down .left, .next
     store_32 [show_pixels], .pixels
     ret
