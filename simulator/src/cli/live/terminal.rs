@@ -14,7 +14,7 @@ use crossterm::event::{
 use crossterm::execute;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
-use ratatui::widgets::Paragraph;
+use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{DefaultTerminal, Frame};
 use symphony_assembler::diagnostic::Diagnostics;
 use symphony_assembler::files;
@@ -185,7 +185,8 @@ impl Front {
             Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
         let mut status = vec![player.status()];
         if let Some(errors) = player.build_errors() {
-            frame.render_widget(Paragraph::new(errors.to_string()), screen);
+            let text = Paragraph::new(errors.to_string()).wrap(Wrap { trim: false });
+            frame.render_widget(text, screen);
         } else if !player.live.is_warming_up() {
             let view = ScreenView::new(player.machine(), screen);
             frame.render_widget(&view, screen);
