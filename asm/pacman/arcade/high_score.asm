@@ -91,7 +91,7 @@ high_score_search:
         multiply .offset, r1, HIGH_SCORE_BYTES
         mov .left, HIGH_SCORE_TABLE_RECORDS
         not .lowest, zr
-.next:
+    .next:
         spend RECORD_CYCLES
         and .offset, .offset, HIGH_SCORE_TABLE_BYTES - 1
         add r1, .offset, HIGH_SCORE_TABLE
@@ -105,13 +105,13 @@ high_score_search:
         jump_unless_equal .found, .tag, .weigh
         store_32 [high_score_address], r2
         ret
-.weigh:
+    .weigh:
         load_32 r1, [high_score]
         clear high_score
         jump_if_at_least r1, .lowest, .passed
         mov .lowest, r1
         store_32 [high_score_address], r2
-.passed:
+    .passed:
         add .offset, .offset, HIGH_SCORE_BYTES
         count_down .left, .next
     .endif
