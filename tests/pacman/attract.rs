@@ -112,8 +112,11 @@ fn snackman_s_ghosts_take_other_paths_in_each_game() {
         game.tap(Key::Enter);
         game.run_frames(2);
         game.await_phase("PLAY");
-        game.run_frames(120);
-        let places = [0, 1, 2, 3].map(|ghost| game.get_field("ghosts", ghost, "Ghost.position"));
+        // They have few choices at first, so two games may well begin alike.
+        let places = [(); 3].map(|()| {
+            game.run_frames(120);
+            [0, 1, 2, 3].map(|ghost| game.get_field("ghosts", ghost, "Ghost.position"))
+        });
         game.tap(Key::Escape);
         game.await_phase("TITLE");
         places
