@@ -142,7 +142,7 @@ fn comment(text: &[u8], isa: &Isa) -> Option<(Range<usize>, usize)> {
     // The games and the library must read the same for any Symphony, whatever its markers.
     let stock = || (text.starts_with(b";") && isa.as_symphony().is_ok()).then_some(";");
     let marker = own.map(String::as_str).or_else(stock)?;
-    let end =
-        memchr::memchr(b'\n', &text[marker.len()..]).map_or(text.len(), |at| marker.len() + at);
+    let end = text[marker.len()..].iter().position(|&byte| byte == b'\n');
+    let end = end.map_or(text.len(), |at| marker.len() + at);
     Some((marker.len()..end, end))
 }

@@ -121,7 +121,8 @@ impl<'a> Reader<'a> {
 
     /// A CR that is not before an LF ends no line, whatever an editor shows.
     fn warn_of_carriage_returns(&mut self, bytes: &[u8], whole: Span) {
-        if memchr::memchr_iter(b'\r', bytes).all(|at| bytes.get(at + 1) == Some(&b'\n')) {
+        let mut after_each = bytes.split(|&byte| byte == b'\r').skip(1);
+        if !bytes.contains(&b'\r') || after_each.all(|after| after.starts_with(b"\n")) {
             return;
         }
         if !bytes.contains(&b'\n') {
