@@ -108,7 +108,7 @@ fn includes() {
         [source(main), chain("f", depth, 0, "pub const N = 7")].concat()
     });
     assert_limit(64, "more than 64 deep", |depth| {
-        let last = format!("U8 {} + 6", nest("0?0:0+max(0,-", "1", ")+1", 32));
+        let last = format!("U8 {}", nest("0?0:0+max(0,+", "7", ")", 32));
         [source("include f1".into()), chain("f", depth, 0, &last)].concat()
     });
 }
