@@ -93,7 +93,7 @@ fn the_constants_that_make_a_variant_play_too() {
         (None, "SCREEN_WIDTH=516 SELFTEST_MEMORY=0x200000"),
         (Some("snackman"), "SNACKMAN=0 PASSES=3"),
         (Some("res-2"), "SCREEN_WIDTH=320 SELFTEST=0 SPEED_SCALE=157"),
-        (Some("mini"), "PASSES=4 FRAME_BUDGET=1000 TUNNEL_TILES=4"),
+        (Some("mini"), "PASSES=4 FRAME_BUDGET=1000 TUNNEL_TILES=3"),
     ] {
         println!("{variant:?} {defines}");
         play(rom::boot_set(variant, defines), SMOOTH);
