@@ -26,8 +26,7 @@ mod source;
 
 pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, Statement, StatementKind, assemble, assemble_file, assemble_file_in};
-pub use isa::{Addition, Encoding, ExtraAluOps, Field, Isa, NotASymphony, Symphony};
-pub use isa::{MAX_ISA_BYTES, upgrade_isa};
+pub use isa::{Isa, MAX_ISA_BYTES, NotASymphony, upgrade_isa};
 #[doc(hidden)]
 pub use load::library_reference;
 pub use load::{

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use symphony_assembler::{Encoding, Field, Isa, NotASymphony, Program};
+use symphony_assembler::{NotASymphony, Program};
 use symphony_machine::fault::Fault;
-use symphony_machine::{Config, Decoder, Form, Machine, ProgramTooLarge, UnknownCode};
+use symphony_machine::{Config, Machine, ProgramTooLarge, UnknownCode};
 
 use crate::circuit::Wiring;
 
@@ -65,20 +65,6 @@ impl Hardware {
 /// A right CPU. If the program's ISA is no Symphony, it stops at the first instruction.
 pub(crate) fn ideal(program: &Program, config: Config) -> Result<Machine, ProgramTooLarge> {
     let mut machine = Machine::new(&program.bytes, config)?;
-    machine.set_decoder(decoder(program.isa()));
+    machine.set_encodings(program.isa().encodings());
     Ok(machine)
-}
-
-/// What the words of an ISA mean: nothing, unless it is a Symphony.
-pub fn decoder(isa: &Isa) -> Decoder {
-    let Ok(symphony) = isa.as_symphony() else { return Decoder::unknown() };
-    let form = |it: &Encoding| {
-        let fields = [&it.d, &it.a, &it.b, &it.immediate];
-        Form::new(it.mnemonic, it.fixed, fields.map(|it| it.as_ref().map_or(&[][..], Field::bits)))
-    };
-    Decoder::new(
-        symphony.forms().iter().filter_map(form).collect(),
-        symphony.registers(),
-        symphony.additions().iter().map(|it| (it.mask, it.bits)).collect(),
-    )
 }

@@ -26,7 +26,7 @@ pub mod validate;
 pub mod waves;
 
 pub use frames::{Flicker, Frame, FrameMeter};
-pub use hardware::{Hardware, StartError, decoder};
+pub use hardware::{Hardware, StartError};
 pub use monitor::{Monitor, Stopped};
 pub use notice::{Ending, Warning, locate, report_at, resolution_hint};
 pub use rate::{Hz, ParseHzError};

@@ -178,7 +178,7 @@ fn unknown_word(isa: &Isa, word: u32) -> String {
             "the simulator cannot know what `{}` does, which this instruction set adds to Symphony",
             printable(&added.mnemonic)
         ),
-        None if crate::decoder(isa).is_stock_layout() => {
+        None if isa.encodings().is_stock_layout() => {
             let class = ["device", "ALU", "jump", "memory"][usize::from(instruction.class())];
             let op = instruction.op();
             format!("instruction {word:#010x} uses {class} op {op}, which this CPU lacks")

@@ -7,9 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use symphony_assembler::{Program, disassemble_first, disassemble_word};
-use symphony_machine::{
-    Config, Engine, ExtraOp, ExtraOps, KeyEvent, Machine, MemorySize, Observer, Stop, Width,
-};
+use symphony_machine::{Config, Engine, KeyEvent, Machine, MemorySize, Observer, Stop, Width};
 
 pub(crate) use self::rewind::Mark;
 use crate::circuit::{self, Trouble};
@@ -137,7 +135,6 @@ impl Session {
         let memory = script.memory.or(program.settings.memory.and_then(fitting));
         Config {
             memory: memory.unwrap_or(default.memory),
-            extra_ops: extra_ops(program),
             resolutions: script.resolutions.unwrap_or(default.resolutions),
             keyboard: script.keyboard.unwrap_or(default.keyboard),
             hz: script.hz.unwrap_or(Hz::DEFAULT).get(),
@@ -319,13 +316,4 @@ impl Session {
     fn cycle_of(&self, limit: Limit) -> u64 {
         limit.cycles.min(self.pace.cycle_at(limit.time))
     }
-}
-
-fn extra_ops(program: &Program) -> ExtraOps {
-    let found = program.isa().extra_alu_ops();
-    [(found.mul, ExtraOp::Mul), (found.div, ExtraOp::Div), (found.modulo, ExtraOp::Mod)]
-        .into_iter()
-        .fold(ExtraOps::default(), |ops, (number, op)| {
-            number.and_then(|number| ops.with(number, op)).unwrap_or(ops)
-        })
 }

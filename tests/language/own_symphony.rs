@@ -177,7 +177,7 @@ fn a_form_may_be_written_for_several_ops_at_once() {
     let isa = without(IO_LEVEL_ISA, &[&starts[0], &starts[1]]).replace("[instructions]\n", ops);
     let parsed = Isa::parse("spec.isa", isa.as_bytes()).unwrap();
     let symphony = parsed.as_symphony().unwrap();
-    assert_eq!(symphony.form("sub", false).unwrap().fixed, 0x2500_0000);
+    assert_eq!(symphony.of(symphony_instructions::Form::SUB).unwrap().fixed, 0x2500_0000);
     let [rol] = symphony.additions() else { panic!("{:?}", symphony.additions()) };
     assert_eq!((&*rol.mnemonic, rol.mask, rol.bits), ("rol", 0xFF00_F0FF, 0x2F00_0000));
     assert!(

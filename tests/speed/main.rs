@@ -17,7 +17,7 @@ use std::{env, fs, io};
 
 use cpu_time::ProcessTime;
 use symphony_assembler::{Isa, assemble};
-use symphony_machine::{Config, Decoder, Engine, Machine, Stop};
+use symphony_machine::{Config, Encodings, Engine, Machine, Stop};
 use wait4::Wait4;
 
 /// How long the programs that never end are run.
@@ -34,7 +34,7 @@ const OWN: [&str; 3] = ["own stepper", "own interpreter", "own native"];
 /// A program's bytes, and what they mean.
 struct Code {
     bytes: Vec<u8>,
-    decoder: Decoder,
+    encodings: Encodings,
 }
 
 fn main() {
@@ -69,7 +69,7 @@ fn renumbered() -> Isa {
 fn program(isa: &Isa, path: &str) -> Code {
     let text = fs::read(file(path)).expect("the benchmark's source");
     let bytes = assemble(isa, path, &text).expect("the benchmark assembles").bytes;
-    Code { bytes, decoder: symphony_simulator::decoder(isa) }
+    Code { bytes, encodings: isa.encodings() }
 }
 
 fn against_peers(name: &str, folder: &Path) {
@@ -137,7 +137,7 @@ fn run(
 ) -> u64 {
     let mut machine =
         Machine::new(&program.bytes, Config { engine, ..Config::default() }).expect("it fits");
-    machine.set_decoder(program.decoder.clone());
+    machine.set_encodings(program.encodings.clone());
     let mut outputs = Vec::new();
     loop {
         match how(&mut machine, limit) {

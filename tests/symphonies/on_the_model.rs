@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use symphony_assembler::{Isa, Program, assemble};
+use symphony_instructions::Encoding;
 
 use crate::generate::{Design, scatter};
 use crate::model::{Cpu, START};
@@ -27,16 +28,20 @@ fn the_encodings_that_are_found_are_the_generators() {
         assert_eq!(symphony.registers()[..], design.codes, "{seed}");
         assert_eq!(symphony.forms().len() + 1, design.forms.len(), "{seed}");
         for form in &design.forms {
-            let Some(found) = symphony.form(form.mnemonic, !form.operands[3].is_empty()) else {
+            let is_it = |it: &&Encoding| {
+                it.form.mnemonic() == form.mnemonic
+                    && it.form.is_immediate() != form.operands[3].is_empty()
+            };
+            let Some(found) = symphony.forms().iter().find(is_it) else {
                 let [addition] = symphony.additions() else { panic!("{seed}: {symphony:?}") };
                 let mask = !scatter(u32::MAX, &form.operands[0]);
                 assert_eq!((&*addition.mnemonic, addition.mask), ("clear", mask), "{seed}");
                 assert_eq!(addition.bits, form.fixed, "{seed}");
                 continue;
             };
-            let fields = [&found.d, &found.a, &found.b, &found.immediate];
+            let [d, a, b] = found.fields().map(|field| field.map_or(Vec::new(), |it| it.0.clone()));
             let fields =
-                fields.map(|field| field.as_ref().map_or(Vec::new(), |it| it.bits().into()));
+                if found.form.is_immediate() { [d, a, vec![], b] } else { [d, a, b, vec![]] };
             assert_eq!((found.fixed, &fields), (form.fixed, &form.operands), "{seed}");
         }
     }

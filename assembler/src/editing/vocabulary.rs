@@ -96,7 +96,7 @@ impl Vocabulary {
             let usage = Usage::of_form(&form.syntax, &form.description);
             all.word(WordKind::Instruction, mnemonic).usages.push(usage);
         }
-        for mnemonic in if all.is_symphony { MNEMONICS } else { &[] } {
+        for mnemonic in if all.is_symphony { &MNEMONICS[..] } else { &[] } {
             let presence = mnemonic.presence_in(isa);
             let is_spelt_out = presence == Presence::Lacking && mnemonic.is_shorthand();
             if is_spelt_out || presence == Presence::Stock {

@@ -1,6 +1,5 @@
 //! Instruction sets, read from the game's `spec.isa` files.
 
-mod alu;
 pub(crate) mod bits;
 pub(crate) mod expression;
 pub(crate) mod fields;
@@ -11,14 +10,10 @@ pub(crate) mod patterns;
 mod prefix_tree;
 mod read;
 mod settings;
-pub(crate) mod stock;
-pub(crate) mod symphony;
 pub(crate) mod syntax;
 pub(crate) mod template;
 
-pub use alu::ExtraAluOps;
 pub use read::upgrade_isa;
-pub use symphony::{Addition, Encoding, Field, NotASymphony, Symphony};
 
 use crate::diagnostic::{Diagnostics, Sources, Span};
 use crate::files::{Disk, Files, Location};
@@ -29,6 +24,7 @@ use patterns::Patterns;
 use settings::Settings;
 use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
+use symphony_instructions::Encodings;
 use template::Template;
 
 /// The bytes that Symphony's addresses reach.
@@ -53,7 +49,15 @@ pub(crate) struct Spec {
     pub forms: Vec<Form>,
     pub index: Index,
     templates: OnceLock<Vec<Template>>,
-    pub symphony: OnceLock<Result<Symphony, NotASymphony>>,
+    pub symphony: OnceLock<Result<Encodings, NotASymphony>>,
+}
+
+/// Why an ISA is no Symphony. `Display` gives one sentence, without a full stop.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this instruction set is no Symphony: {reason}")]
+pub struct NotASymphony {
+    /// What it lacks, or has otherwise.
+    pub reason: String,
 }
 
 impl Isa {

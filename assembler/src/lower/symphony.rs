@@ -1,9 +1,11 @@
 //! What the source language knows of Symphony: which operands each instruction takes, and how its
 //! shorthands are spelt in the 60 forms of the level "IO Devices". Encodings stay in the ISA.
 
+use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::source::{Dialect, Operand, Operation};
-use crate::{Isa, Symphony};
+use std::sync::LazyLock;
+use symphony_instructions::{STOCK_MNEMONICS, Shape};
 
 /// The largest immediate.
 pub(super) const IMMEDIATE_MAX: i64 = 0xFFFF;
@@ -31,69 +33,45 @@ pub(crate) enum Slot {
     Wide,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Mnemonic {
     pub name: &'static str,
     pub slots: &'static [Slot],
 }
 
-/// In the order of `symphony.isa`, which decides what `jbe5` means.
-pub(crate) const MNEMONICS: &[Mnemonic] = {
+const SHORTHANDS: &[Mnemonic] = {
     use Slot::*;
-    const fn row(name: &'static str, slots: &'static [Slot]) -> Mnemonic {
-        Mnemonic { name, slots }
-    }
-    const ALU: &[Slot] = &[Register, Register, Any];
-    const LOAD: &[Slot] = &[Register, Address];
-    const STORE: &[Slot] = &[Address, Register];
     &[
-        row("nop", &[]),
-        row("in", &[Register]),
-        row("out", &[Number]),
-        row("keyboard", &[Register]),
-        row("screen", &[Register, Number]),
-        row("time_0", &[Register]),
-        row("time_1", &[Register]),
-        row("counter", &[Register]),
-        row("nand", ALU),
-        row("or", ALU),
-        row("and", ALU),
-        row("nor", ALU),
-        row("add", ALU),
-        row("sub", ALU),
-        row("xor", ALU),
-        row("lsl", ALU),
-        row("lsr", ALU),
-        row("asr", ALU),
-        row("cmp", &[Register, Number]),
-        row("jmp", &[Any]),
-        row("je", &[Target]),
-        row("jne", &[Target]),
-        row("jb", &[Target]),
-        row("jae", &[Target]),
-        row("jbe", &[Target]),
-        row("ja", &[Target]),
-        row("jl", &[Target]),
-        row("jge", &[Target]),
-        row("jle", &[Target]),
-        row("jg", &[Target]),
-        row("load_8", LOAD),
-        row("load_16", LOAD),
-        row("load_32", LOAD),
-        row("pload", LOAD),
-        row("store_8", STORE),
-        row("store_16", STORE),
-        row("store_32", STORE),
-        row("pstore", STORE),
-        row("mov", &[Register, Any]),
-        row("neg", &[Register, Any]),
-        row("not", &[Register, Any]),
-        row("push", &[Register]),
-        row("pop", &[Register]),
-        row("call", &[Any]),
-        row("ret", &[]),
-        row("li", &[Register, Wide]),
+        Mnemonic { name: "mov", slots: &[Register, Any] },
+        Mnemonic { name: "neg", slots: &[Register, Any] },
+        Mnemonic { name: "not", slots: &[Register, Any] },
+        Mnemonic { name: "push", slots: &[Register] },
+        Mnemonic { name: "pop", slots: &[Register] },
+        Mnemonic { name: "call", slots: &[Any] },
+        Mnemonic { name: "ret", slots: &[] },
+        Mnemonic { name: "li", slots: &[Register, Wide] },
     ]
 };
+
+/// Symphony's instructions, and then the shorthands.
+pub(crate) static MNEMONICS: LazyLock<Vec<Mnemonic>> = LazyLock::new(|| {
+    use Slot::*;
+    let slots = |shape| -> &[Slot] {
+        match shape {
+            Shape::Bare => &[],
+            Shape::Read => &[Register],
+            Shape::Write => &[Number],
+            Shape::Pair => &[Register, Number],
+            Shape::Alu => &[Register, Register, Any],
+            Shape::Jump => &[Any],
+            Shape::Branch => &[Target],
+            Shape::Load => &[Register, Address],
+            Shape::Store => &[Address, Register],
+        }
+    };
+    let stock = STOCK_MNEMONICS.iter().map(|it| Mnemonic { name: it.name, slots: slots(it.shape) });
+    stock.chain(SHORTHANDS.iter().copied()).collect()
+});
 
 /// An instruction that means what it does in stock Symphony.
 pub(super) struct Stock<'a> {
@@ -202,7 +180,7 @@ impl Mnemonic {
 
     /// Whether it stands for other instructions.
     pub fn is_shorthand(&self) -> bool {
-        Symphony::stock().forms().iter().all(|form| form.mnemonic != self.name)
+        SHORTHANDS.iter().any(|it| it.name == self.name)
     }
 
     /// How an ISA for which [`is_symphony`] holds has it.

@@ -4,10 +4,10 @@ use crate::Isa;
 use crate::diagnostic::Diagnostic;
 use crate::encode::LineEncoder;
 use crate::files::printable;
-use crate::isa::symphony::Symphony;
 use crate::recognise::list;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use symphony_instructions::Encodings;
 
 /// The ISA of a build, and what the program has asked of it.
 pub(super) struct Target<'a> {
@@ -37,8 +37,9 @@ impl<'a> Target<'a> {
         if mnemonic.contains(' ') {
             return LineEncoder::new(self.isa).try_encode(mnemonic, 0, &|_| None).is_some();
         }
-        let forms = |it: &Symphony| it.forms().iter().filter(|it| it.mnemonic == mnemonic).count();
-        match (self.isa.as_symphony().map(forms), forms(Symphony::stock())) {
+        let forms =
+            |it: &Encodings| it.forms().iter().filter(|it| it.form.mnemonic() == mnemonic).count();
+        match (self.isa.as_symphony().map(forms), forms(Encodings::stock())) {
             (Ok(own), stock @ 1..) => own == stock,
             (own, _) => own.is_ok_and(|own| own > 0) || self.isa.has_mnemonic(mnemonic),
         }

@@ -2,16 +2,16 @@
 
 use crate::isa::bits::Run;
 use crate::isa::form::Form;
-use crate::isa::symphony::{Addition, Encoding};
 use crate::isa::syntax::{Operand, Type};
 use crate::isa::template::Template;
 use crate::isa::{Isa, Spec};
+use symphony_instructions::{Addition, Encoding};
 
 /// What is known of an operand's value: a mask, and the bits under it.
 type Known = (u64, u64);
 
 pub(super) fn all(isa: &Isa, known: &[Encoding]) -> Vec<Addition> {
-    let known: Vec<_> = known.iter().map(|form| (form.mask(), form.fixed)).collect();
+    let known: Vec<_> = known.iter().map(|form| (form.mask, form.fixed)).collect();
     let is_alias = |addition: &Addition| {
         known
             .iter()
@@ -35,7 +35,7 @@ fn first_word(spec: &Spec, template: &Template) -> Addition {
     let [mask, bits] = [bytes.map(|it| it.0), bytes.map(|it| it.1)].map(u32::from_be_bytes);
     let syntax = &spec.forms[template.form].syntax;
     let mnemonic = syntax.mnemonic().unwrap_or(&syntax.text).into();
-    Addition { mnemonic, mask, bits, form: template.form }
+    Addition { mnemonic, mask, bits, definition: template.form }
 }
 
 /// A form is one instruction, or one for each entry of a type such as `operation` or `condition`.
@@ -45,7 +45,7 @@ fn instructions(spec: &Spec, template: &Template) -> Vec<Addition> {
         form.syntax.operands.iter().map(|it| constant_bits(spec, it)).collect();
     let addition = |mnemonic: String, values: &[Known]| {
         let (mask, bits) = word(form, template.branch, values);
-        Addition { mnemonic, mask, bits, form: template.form }
+        Addition { mnemonic, mask, bits, definition: template.form }
     };
     let Some((operand, entries)) = selector(spec, form) else {
         return vec![addition(form.syntax.mnemonic().unwrap_or(&form.syntax.text).into(), &values)];

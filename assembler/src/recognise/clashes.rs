@@ -4,7 +4,7 @@ use crate::Isa;
 use crate::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use crate::encode::LineEncoder;
 use crate::files::printable;
-use crate::isa::symphony::{Encoding, Field, Symphony};
+use symphony_instructions::{Encoding, Encodings, Form};
 
 /// Clashes past this many are not shown.
 const MOST_CLASHES: usize = 5;
@@ -30,7 +30,7 @@ impl Isa {
     /// The same, with the ISA's text added to `sources` if they point into it.
     pub(crate) fn warnings_in(&self, sources: &mut Sources) -> Vec<Diagnostic> {
         let Ok(symphony) = self.as_symphony() else { return Vec::new() };
-        let mut clashes = symphony.clashes();
+        let mut clashes = clashes(symphony);
         clashes.extend(stale_shorthands(self, symphony));
         if clashes.is_empty() {
             return Vec::new();
@@ -58,72 +58,68 @@ impl Isa {
     }
 }
 
-impl Symphony {
-    fn clashes(&self) -> Vec<Clash<'_>> {
-        let mut clashes = Vec::new();
-        for (index, one) in self.forms.iter().enumerate() {
-            let mut add = |other, word| {
-                clashes.push(Clash { sides: [(one.mnemonic, one.form), other], word });
-            };
-            for other in &self.forms[index + 1..] {
-                let word = self.common_word(one, (other.mask(), other.fixed), &registers(other));
-                if let Some(word) = word.filter(|&word| !self.both_idle(word, one, other)) {
-                    add((other.mnemonic, other.form), word);
-                }
-            }
-            // A wider form of the same instruction is no clash, and `nop` may be any idle word.
-            let is_apart =
-                |name: &str| one.mnemonic != "nop" && !name.eq_ignore_ascii_case(one.mnemonic);
-            for other in self.additions.iter().filter(|it| is_apart(&it.mnemonic)) {
-                let is_shorthand = SHORTHANDS.contains(&(&other.mnemonic, one.mnemonic));
-                let word = self.common_word(one, (other.mask, other.bits), &[]);
-                if let Some(word) = word.filter(|_| other.form != one.form && !is_shorthand) {
-                    add((&other.mnemonic, other.form), word);
-                }
+fn clashes(symphony: &Encodings) -> Vec<Clash<'_>> {
+    let (mut clashes, codes) = (Vec::new(), symphony.registers());
+    for (index, one) in symphony.forms().iter().enumerate() {
+        let mnemonic = one.form.mnemonic();
+        let mut add = |other, word| {
+            clashes.push(Clash { sides: [(mnemonic, one.definition), other], word });
+        };
+        for other in &symphony.forms()[index + 1..] {
+            let word = common_word(codes, one, (other.mask, other.fixed), Some(other));
+            let matters = |&word: &u32| ![one, other].iter().all(|it| is_idle(it, word, codes[0]));
+            if let Some(word) = word.filter(matters) {
+                add((other.form.mnemonic(), other.definition), word);
             }
         }
-        clashes
-    }
-
-    /// A word of `one` that has `bits` under `mask`, and a register in each of `fields`.
-    fn common_word(
-        &self,
-        one: &Encoding,
-        (mask, bits): (u32, u32),
-        fields: &[&Field],
-    ) -> Option<u32> {
-        if (one.fixed ^ bits) & one.mask() & mask != 0 {
-            return None;
+        // A wider form of the same instruction is no clash, and `nop` may be any idle word.
+        let is_apart = |name: &str| one.form != Form::NOP && !name.eq_ignore_ascii_case(mnemonic);
+        for other in symphony.additions().iter().filter(|it| is_apart(&it.mnemonic)) {
+            let is_shorthand = SHORTHANDS.contains(&(&other.mnemonic, mnemonic));
+            let word = common_word(codes, one, (other.mask, other.bits), None);
+            if let Some(word) = word.filter(|_| other.definition != one.definition && !is_shorthand)
+            {
+                add((&other.mnemonic, other.definition), word);
+            }
         }
-        let (mut settled, mut word) = (one.mask() | mask, one.fixed | bits);
-        for field in registers(one).iter().chain(fields) {
-            let all = field.place(u32::MAX);
-            // `zr` comes last, since it makes many instructions do nothing.
-            let mut codes = self.registers.iter().cycle().skip(1).take(self.registers.len());
-            word |= codes.find_map(|&code| {
-                Some(field.place(code)).filter(|placed| (placed ^ word) & all & settled == 0)
-            })?;
-            settled |= all;
-        }
-        Some(word)
     }
-
-    /// Whether `word` does nothing either way: `nop`, or a result that goes to `zr`.
-    fn both_idle(&self, word: u32, one: &Encoding, other: &Encoding) -> bool {
-        [one, other].iter().all(|form| match (form.mnemonic, &form.d) {
-            ("nop", _) => true,
-            ("in" | "keyboard" | "time_0", _) | (_, None) => false,
-            (_, Some(d)) => d.read(word) == self.registers[0],
-        })
-    }
+    clashes
 }
 
-fn registers(form: &Encoding) -> Vec<&Field> {
-    [&form.d, &form.a, &form.b].into_iter().flatten().collect()
+/// A word of `one` that has `bits` under `mask`, and one of `codes` wherever it or `other` has a
+/// register.
+fn common_word(
+    codes: [u32; 16],
+    one: &Encoding,
+    (mask, bits): (u32, u32),
+    other: Option<&Encoding>,
+) -> Option<u32> {
+    if (one.fixed ^ bits) & one.mask & mask != 0 {
+        return None;
+    }
+    let (mut settled, mut word) = (one.mask | mask, one.fixed | bits);
+    for field in [one].into_iter().chain(other).flat_map(Encoding::register_fields) {
+        let all = field.place(u32::MAX);
+        // `zr` comes last, since it makes many instructions do nothing.
+        word |= codes[1..].iter().chain(&codes[..1]).find_map(|&code| {
+            Some(field.place(code)).filter(|placed| (placed ^ word) & all & settled == 0)
+        })?;
+        settled |= all;
+    }
+    Some(word)
+}
+
+/// Whether `word` does nothing as `encoding`: it is `nop`, or its result goes to `zr`.
+fn is_idle(encoding: &Encoding, word: u32, zr: u32) -> bool {
+    match (encoding.form, &encoding.d) {
+        (Form::NOP, _) => true,
+        (Form::IN | Form::KEYBOARD | Form::TIME_0, _) | (_, None) => false,
+        (_, Some(d)) => d.read(word) == zr,
+    }
 }
 
 /// A `mov`, `neg` or `not` that was left on its old op when the ALU was renumbered.
-fn stale_shorthands<'a>(isa: &Isa, symphony: &'a Symphony) -> Vec<Clash<'a>> {
+fn stale_shorthands<'a>(isa: &Isa, symphony: &'a Encodings) -> Vec<Clash<'a>> {
     let mut encoder = LineEncoder::new(isa);
     let mut clashes = Vec::new();
     for (name, meant) in SHORTHANDS {
@@ -134,13 +130,15 @@ fn stale_shorthands<'a>(isa: &Isa, symphony: &'a Symphony) -> Vec<Clash<'a>> {
             let Some(word) = bytes.and_then(|it| it.try_into().ok()).map(u32::from_be_bytes) else {
                 continue;
             };
-            let known = symphony.forms.iter().find(|form| word & form.mask() == form.fixed);
+            let known = symphony.forms().iter().find(|form| form.matches(word));
             // Only with A as `zr` is it the stock shorthand; there are other ways to write each.
             let is_from_zero = |form: &&Encoding| {
-                form.a.as_ref().is_some_and(|a| a.read(word) == symphony.registers[0])
+                form.a.as_ref().is_some_and(|a| a.read(word) == symphony.registers()[0])
             };
-            if let Some(form) = known.filter(is_from_zero).filter(|it| !is_right(it.mnemonic)) {
-                let sides = [(form.mnemonic, form.form), (name, encoder.last_form())];
+            if let Some(form) =
+                known.filter(is_from_zero).filter(|it| !is_right(it.form.mnemonic()))
+            {
+                let sides = [(form.form.mnemonic(), form.definition), (name, encoder.last_form())];
                 clashes.push(Clash { sides, word });
             }
         }

@@ -3,11 +3,19 @@
 use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::files::printable;
-use crate::isa::stock::{self, EXTRAS, OPTIONAL};
-use crate::isa::symphony::{Encoding, Field, REGISTERS};
 use crate::isa::syntax::{Piece, Syntax};
 use crate::scan::show;
+use symphony_instructions::{Encoding, Field, Form, Register, STOCK_MNEMONICS};
 
+/// The instructions that a Symphony may lack.
+const OPTIONAL: [&str; 4] = ["in", "out", "pload", "pstore"];
+/// The instructions that players add, each with its spellings, the likeliest to be unsigned first.
+const EXTRAS: [(Form, &[&str]); 3] = [
+    (Form::MUL, &["mul", "umul", "mulu"]),
+    (Form::DIV, &["divu", "udiv", "div"]),
+    (Form::MOD, &["modu", "umod", "remu", "urem", "mod", "rem"]),
+];
+/// What stands for each operand in a line that is yet to be filled in.
 const ROLES: [&str; 3] = ["{D}", "{A}", "{B}"];
 const LABEL: &str = "probe";
 /// A message names so many things, and counts the rest.
@@ -15,6 +23,14 @@ const MOST_NAMED: usize = 8;
 
 /// The numbers of registers D, A and B, and the immediate.
 type Operands = ([usize; 3], u32);
+
+/// How B is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spelling {
+    Register,
+    Number,
+    Label,
+}
 
 /// One bit of a register's code: bit `n` says whether register `n` has it set.
 type Column = u16;
@@ -32,21 +48,26 @@ struct Prober<'a> {
 
 /// The known forms and the registers' codes, or else why this is no Symphony.
 pub(super) fn all(isa: &Isa) -> Result<(Vec<Encoding>, [u32; 16]), String> {
-    let stock = stock::forms();
     let mut prober = Prober { encoder: LineEncoder::new(isa), columns: Vec::new() };
     prober.find_columns(isa);
 
     let (mut forms, mut missing, mut unfit) = (Vec::new(), Vec::new(), Vec::new());
-    for (mnemonic, line) in &stock {
-        match prober.encoding(mnemonic, line) {
-            Ok(encoding) => forms.push(encoding),
-            Err(_) if OPTIONAL.contains(mnemonic) => {}
-            Err(Failure::Missing) => missing.push((*mnemonic, example(line))),
-            Err(Failure::Unfit(why)) => unfit.push(format!("`{}` {why}", example(line))),
+    for row in STOCK_MNEMONICS {
+        let line = row.line(ROLES);
+        for form in row.forms() {
+            let example =
+                || fill(&line, ["r1", "r2", if form.is_immediate() { "4" } else { "r3" }]);
+            match prober.encoding(form, &line) {
+                Ok(encoding) => forms.push(encoding),
+                Err(_) if OPTIONAL.contains(&row.name) => {}
+                Err(Failure::Missing) => missing.push((row.name, example())),
+                Err(Failure::Unfit(why)) => unfit.push(format!("`{}` {why}", example())),
+            }
         }
     }
     let mut reasons = Vec::new();
-    let absent: Vec<_> = REGISTERS.into_iter().filter(|name| !isa.is_field_entry(name)).collect();
+    let absent: Vec<_> =
+        Register::all().map(Register::name).filter(|name| !isa.is_field_entry(name)).collect();
     if !absent.is_empty() && forms.iter().all(|form| form.d.is_none()) {
         // Then no line with a register can be judged.
         reasons.push(format!("it lacks the registers {}", list(&absent)));
@@ -73,8 +94,21 @@ pub(super) fn all(isa: &Isa) -> Result<(Vec<Encoding>, [u32; 16]), String> {
     Ok((forms, std::array::from_fn(|register| prober.code(register))))
 }
 
-fn example(line: &str) -> String {
-    stock::fill(line, ["r1", "r2", "r3", "4"])
+/// A line with these operands for its [`ROLES`].
+fn fill(line: &str, operands: [&str; 3]) -> String {
+    let mut parts = line.split('{');
+    let mut text = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match ROLES.iter().position(|role| part.starts_with(&role[1..])) {
+            Some(role) => text.extend([operands[role], &part[2..]]),
+            None => text.extend(["{", part]),
+        }
+    }
+    text
+}
+
+fn name(register: usize) -> &'static str {
+    Register::new(register as u32).name()
 }
 
 /// As in "`a`, `b` and `c`".
@@ -105,34 +139,38 @@ impl Prober<'_> {
         &mut self,
         line: &str,
         (registers, immediate): Operands,
-        as_label: bool,
+        spelling: Spelling,
         address: u64,
     ) -> Result<u32, Failure> {
-        let [d, a, b] = registers.map(|register| REGISTERS[register]);
-        let number = if as_label { LABEL.into() } else { immediate.to_string() };
+        let [d, a, b] = registers.map(name);
+        let b = match spelling {
+            Spelling::Register => b,
+            Spelling::Number => &immediate.to_string(),
+            Spelling::Label => LABEL,
+        };
         let label = |name: &str| (name == LABEL).then_some(immediate.into());
-        let text = stock::fill(line, [d, a, b, &number]);
+        let text = fill(line, [d, a, b]);
         let bytes = self.encoder.try_encode(&text, address, &label).ok_or(Failure::Missing)?;
         let word = bytes.try_into().map(u32::from_be_bytes);
         word.map_err(|_| Failure::Unfit(format!("has {} bits, not 32", bytes.len() * 8)))
     }
 
     /// The word for each register in one role, with the other operands at `zr` and 0.
-    fn sweep(&mut self, line: &str, role: usize, as_label: bool) -> Result<[u64; 16], Failure> {
+    fn sweep(&mut self, line: &str, role: usize, spelling: Spelling) -> Result<[u64; 16], Failure> {
         let mut words = [0; 16];
         for (register, word) in words.iter_mut().enumerate() {
             let mut registers = [0; 3];
             registers[role] = register;
-            *word = self.word(line, (registers, 0), as_label, 0)?.into();
+            *word = self.word(line, (registers, 0), spelling, 0)?.into();
         }
         Ok(words)
     }
 
     /// Reads the registers' codes off `add`, with their bits in the order of `[fields]`.
     fn find_columns(&mut self, isa: &Isa) {
-        let Ok(words) = self.sweep("add {D}, {A}, {B}", 0, false) else { return };
+        let Ok(words) = self.sweep("add {D}, {A}, {B}", 0, Spelling::Register) else { return };
         self.columns = (0..32).map(|bit| column(&words, bit)).filter(|&it| varies(it)).collect();
-        let declared = REGISTERS.map(|name| isa.spec().fields.entry(name.as_bytes()));
+        let declared = std::array::from_fn(|it| isa.spec().fields.entry(name(it).as_bytes()));
         let declared = declared.map(|entry| entry.map_or(0, |entry| entry.value));
         self.columns.sort_by_key(|&found| (0..64).find(|&bit| column(&declared, bit) == found));
     }
@@ -141,11 +179,16 @@ impl Prober<'_> {
         self.columns.iter().rev().fold(0, |code, it| code << 1 | u32::from(it >> register & 1))
     }
 
-    fn register_field(&mut self, line: &str, role: usize, label: bool) -> Result<Field, Failure> {
-        let words = self.sweep(line, role, label)?;
+    fn register_field(
+        &mut self,
+        line: &str,
+        role: usize,
+        spelling: Spelling,
+    ) -> Result<Field, Failure> {
+        let words = self.sweep(line, role, spelling)?;
         if let Some(twin) = (1..16).find(|&register| words[..register].contains(&words[register])) {
             let first = words.iter().position(|&word| word == words[twin]).unwrap_or(0);
-            let names = list(&[REGISTERS[first], REGISTERS[twin]]);
+            let names = list(&[name(first), name(twin)]);
             return Err(Failure::Unfit(format!("gives {names} the same number")));
         }
         let mut bits = Vec::new();
@@ -154,44 +197,52 @@ impl Prober<'_> {
             let why = "numbers its registers differently from `add`";
             bits.push(found.ok_or_else(|| Failure::Unfit(why.into()))?);
         }
-        Ok(Field { bits })
+        Ok(Field(bits))
     }
 
-    fn immediate_field(&mut self, line: &str, as_label: bool) -> Result<Field, Failure> {
-        let zero = self.word(line, ([0; 3], 0), as_label, 0)?;
-        let bits = (0..16).map(|bit| match self.word(line, ([0; 3], 1 << bit), as_label, 0) {
+    fn immediate_field(&mut self, line: &str, spelling: Spelling) -> Result<Field, Failure> {
+        let zero = self.word(line, ([0; 3], 0), spelling, 0)?;
+        let bits = (0..16).map(|bit| match self.word(line, ([0; 3], 1 << bit), spelling, 0) {
             Ok(word) if word & zero == zero && (word ^ zero).is_power_of_two() => {
                 Ok((word ^ zero).trailing_zeros() as u8)
             }
             _ => Err(Failure::Unfit("does not hold its number as 16 unsigned bits".into())),
         });
-        Ok(Field { bits: bits.collect::<Result<_, _>>()? })
+        Ok(Field(bits.collect::<Result<_, _>>()?))
     }
 
-    fn encoding(&mut self, mnemonic: &'static str, line: &str) -> Result<Encoding, Failure> {
-        let has_immediate = line.contains("{I}");
+    fn encoding(&mut self, form: Form, line: &str) -> Result<Encoding, Failure> {
+        let mut spelling = if form.is_immediate() { Spelling::Number } else { Spelling::Register };
         // Some players' jumps take nothing but labels.
-        let as_label = has_immediate
-            && mnemonic.starts_with('j')
-            && matches!(self.word(line, ([0; 3], 0), false, 0), Err(Failure::Missing));
-        let plain = self.word(line, ([0; 3], 0), as_label, 0)?;
-        let form = self.encoder.last_form();
+        if form.is_immediate()
+            && form.mnemonic().starts_with('j')
+            && matches!(self.word(line, ([0; 3], 0), spelling, 0), Err(Failure::Missing))
+        {
+            spelling = Spelling::Label;
+        }
+        let plain = self.word(line, ([0; 3], 0), spelling, 0)?;
+        let definition = self.encoder.last_form();
         let mut fields = [None, None, None];
         for role in (0..3).filter(|&role| line.contains(ROLES[role])) {
-            fields[role] = Some(self.register_field(line, role, as_label)?);
+            fields[role] = Some(match role {
+                2 if form.is_immediate() => self.immediate_field(line, spelling)?,
+                _ => self.register_field(line, role, spelling)?,
+            });
         }
-        let immediate = has_immediate.then(|| self.immediate_field(line, as_label)).transpose()?;
-        let [d, a, b] = fields;
-        let mut found =
-            Encoding { mnemonic, fixed: 0, d, a, b, immediate, form, takes_label: true };
-        found.fixed = plain & found.mask();
-        self.confirm(&found, line, as_label)?;
-        found.takes_label = has_immediate && self.confirm(&found, line, true).is_ok();
-        Ok(found)
+        let found = Encoding::new(form, plain, fields);
+        self.confirm(&found, line, spelling)?;
+        let takes_label =
+            form.is_immediate() && self.confirm(&found, line, Spelling::Label).is_ok();
+        Ok(Encoding { definition, takes_label, ..found })
     }
 
     /// Tries the operands together, and at other addresses.
-    fn confirm(&mut self, encoding: &Encoding, line: &str, as_label: bool) -> Result<(), Failure> {
+    fn confirm(
+        &mut self,
+        encoding: &Encoding,
+        line: &str,
+        spelling: Spelling,
+    ) -> Result<(), Failure> {
         let samples: [(Operands, u64); 5] = [
             (([15, 15, 15], 0xFFFF), 0),
             (([1, 2, 3], 0x1234), 0),
@@ -201,8 +252,9 @@ impl Prober<'_> {
         ];
         for ((registers, immediate), address) in samples {
             let [d, a, b] = registers.map(|register| self.code(register));
-            let expected = encoding.word([d, a, b, immediate]);
-            if self.word(line, (registers, immediate), as_label, address).ok() != Some(expected) {
+            let expected =
+                encoding.word([d, a, if spelling == Spelling::Register { b } else { immediate }]);
+            if self.word(line, (registers, immediate), spelling, address).ok() != Some(expected) {
                 return Err(Failure::Unfit(match address {
                     0 => "does not keep each operand in bits of its own".into(),
                     _ => "changes with its address".into(),
@@ -215,15 +267,14 @@ impl Prober<'_> {
     /// `mul`, `div` and `mod`, each under the first of its spellings that fits.
     fn extras(&mut self, isa: &Isa) -> Vec<Encoding> {
         let mut extras = Vec::new();
-        for (mnemonic, spellings) in EXTRAS {
+        for (form, spellings) in EXTRAS {
             let found = spellings.iter().find_map(|spelling| {
                 let syntaxes = isa.spec().forms.iter().map(|form| &form.syntax).filter(|syntax| {
                     syntax.operands.len() == 3
                         && syntax.mnemonic().is_some_and(|it| it.eq_ignore_ascii_case(spelling))
                 });
-                let forms = ["{B}", "{I}"].map(|last| {
-                    let mut lines = syntaxes.clone().map(|syntax| alu_line(syntax, last));
-                    lines.find_map(|line| self.encoding(mnemonic, &line).ok())
+                let forms = [form, form.immediate()].map(|form| {
+                    syntaxes.clone().find_map(|it| self.encoding(form, &alu_line(it)).ok())
                 });
                 forms.iter().any(Option::is_some).then_some(forms)
             });
@@ -233,12 +284,12 @@ impl Prober<'_> {
     }
 }
 
-/// A form's own syntax, with D, A and `last` for its three operands.
-fn alu_line(syntax: &Syntax, last: &str) -> String {
+/// A form's own syntax, with the [`ROLES`] for its three operands.
+fn alu_line(syntax: &Syntax) -> String {
     let text = |piece: &Piece| match piece {
         Piece::Literal(literal) => show(literal).into_owned(),
         Piece::Blanks { .. } => " ".into(),
-        Piece::Operand(operand) => ["{D}", "{A}", last][*operand].into(),
+        Piece::Operand(operand) => ROLES[*operand].into(),
     };
     syntax.pieces.iter().map(text).collect()
 }

@@ -1,7 +1,7 @@
 //! Takes a Symphony through the steps.
 
 use symphony_circuit::{Circuit, ComponentKind, Foundry, Link, Netlist, Problem};
-use symphony_machine::Decoder;
+use symphony_machine::Encodings;
 
 use crate::check::{Checker, Progress};
 use crate::locate::{design::Design, trace::Slice};
@@ -12,12 +12,12 @@ use crate::task::symphony::{Symphony, program::FULL_MEMORY, timing};
 use crate::task::{Case, Subject, Task, Unjudged};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 
-/// Compares a circuit with a right CPU for the instruction set that `decoder` stands for, and looks
+/// Compares a circuit with a right CPU for the instruction set that `encodings` stands for, and looks
 /// for the cause of any difference. `progress` is called often, so it should be quick.
 pub fn diagnose(
     circuit: &Circuit,
     foundry: &Foundry,
-    decoder: &Decoder,
+    encodings: &Encodings,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Diagnosis, Unjudged> {
     let saved = match Netlist::new(circuit, foundry) {
@@ -31,7 +31,7 @@ pub fn diagnose(
         return Ok(diagnosis);
     }
     let netlist = design.netlist_without_loops().map_err(Unjudged::Circuit);
-    let inspected = netlist.and_then(|it| Ok((Symphony::new(&it, decoder)?, it)));
+    let inspected = netlist.and_then(|it| Ok((Symphony::new(&it, encodings)?, it)));
     if let (Err(_), Err(error)) = (&inspected, &saved) {
         diagnosis.findings.push(tell::defects::unbroken_loop(error));
         return Ok(diagnosis);

@@ -1,6 +1,6 @@
 //! The ways in which one player's machine differs from another's.
 
-use crate::KeyboardMode;
+use crate::{ExtraOps, KeyboardMode};
 
 /// How a [`Machine`](crate::Machine) is built. The default is stock Symphony at 1 MHz.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,38 +63,6 @@ impl MemorySize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("memory cannot have {0} bytes: its size is a power of two from 256 bytes to 16 MiB")]
 pub struct BadMemorySize(u64);
-
-/// An unsigned operation that players add to the ALU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ExtraOp {
-    /// The low 32 bits of the product.
-    Mul,
-    /// The quotient; x / 0 is 0.
-    Div,
-    /// The remainder; x mod 0 is x.
-    Mod,
-}
-
-/// What the five ALU ops that stock Symphony leaves free, 11 to 15, do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ExtraOps([Option<ExtraOp>; 5]);
-
-impl ExtraOps {
-    const FIRST: u8 = 11;
-
-    /// These ops with `op` on ALU op `number`, or `None` unless that is 11 to 15.
-    #[must_use]
-    pub fn with(mut self, number: u8, op: ExtraOp) -> Option<Self> {
-        *self.0.get_mut(usize::from(number.checked_sub(Self::FIRST)?))? = Some(op);
-        Some(self)
-    }
-
-    /// What has been put on ALU op `number`.
-    #[inline]
-    pub fn get(&self, number: u8) -> Option<ExtraOp> {
-        *self.0.get(usize::from(number.checked_sub(Self::FIRST)?))?
-    }
-}
 
 /// How screen setting 2 chooses the size of a pixel screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

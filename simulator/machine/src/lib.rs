@@ -21,12 +21,11 @@ mod board;
 mod clock;
 mod config;
 mod cpu;
-mod decoder;
 mod engine;
 pub mod fault;
-mod instruction;
 mod keyboard;
 mod machine;
+mod memo;
 mod memory;
 mod observer;
 mod persistent;
@@ -36,10 +35,8 @@ mod step;
 mod stop;
 
 pub use board::Board;
-pub use config::{BadMemorySize, Config, Engine, ExtraOp, ExtraOps, MemorySize, Resolutions};
+pub use config::{BadMemorySize, Config, Engine, MemorySize, Resolutions};
 pub use cpu::{Core, Cpu, Overwrite};
-pub use decoder::{Decoder, Form};
-pub use instruction::{AluOp, Condition, Instruction, Operand, Operation, Register, Width};
 pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownCode, UnknownKey};
 pub use machine::{Machine, ProgramTooLarge};
 pub use memory::Memory;
@@ -48,3 +45,7 @@ pub use persistent::Persistent;
 pub use screen::{Cell, Picture, Rgb, Screen, ScreenMode, rgb_from_332};
 pub use snapshot::Snapshot;
 pub use stop::{Stop, Undefined};
+pub use symphony_instructions::{
+    AluOp, Condition, Encodings, ExtraOp, ExtraOps, Instruction, Operand, Operation, Register,
+    Width,
+};

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use crate::board::Input;
 use crate::clock::Clock;
-use crate::decoder::Memo;
 use crate::engine::Cache;
+use crate::memo::Memo;
 use crate::{
-    Board, Config, Core, Cpu, Decoder, Engine, Instruction, Key, KeyEvent, Memory, Observer,
+    Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Observer,
     Persistent, Picture, Register, Screen, Stop, Width,
 };
 
@@ -117,10 +117,10 @@ impl Machine {
 
     /// Has the program's words decoded by a player's own encodings. Call it at power-on, before
     /// [`set_fault`](Self::set_fault). It replaces the configuration's extra ops.
-    pub fn set_decoder(&mut self, decoder: Decoder) {
-        let stock = decoder.as_stock();
-        self.config.extra_ops = stock.unwrap_or_else(|| decoder.extra_ops());
-        self.memo = stock.is_none().then(|| Memo::new(decoder));
+    pub fn set_encodings(&mut self, encodings: Encodings) {
+        let stock = encodings.as_stock();
+        self.config.extra_ops = stock.unwrap_or_else(|| encodings.extra_ops());
+        self.memo = stock.is_none().then(|| Memo::new(encodings));
     }
 
     /// Runs until something happens or [`cycles`](Self::cycles) reaches `cycle_limit`, which
@@ -186,7 +186,7 @@ impl Machine {
 
     /// Whether it can tell what the program's words mean. A circuit runs them all the same.
     pub fn knows_instructions(&self) -> bool {
-        self.memo.as_ref().is_none_or(|memo| !memo.decoder.knows_nothing())
+        self.memo.as_ref().is_none_or(|memo| !memo.encodings.forms().is_empty())
     }
 
     /// What the machine was built from.
@@ -233,7 +233,7 @@ impl Machine {
         match &self.memo {
             None => Instruction(word),
             Some(_) if word == 0 && self.is_empty_memory(address) => Instruction(0),
-            Some(memo) => memo.recall(address, word).unwrap_or_else(|| memo.decoder.decode(word)),
+            Some(memo) => memo.recall(address, word).unwrap_or_else(|| memo.encodings.decode(word)),
         }
     }
 
@@ -386,7 +386,7 @@ impl Clone for Machine {
                 Processor::Ideal(_) => Processor::ideal(self.config.engine),
                 Processor::Fitted(cpu) => Processor::Fitted(cpu.duplicate()),
             },
-            memo: self.memo.as_ref().map(|memo| Memo::new(memo.decoder.clone())),
+            memo: self.memo.as_ref().map(|memo| Memo::new(memo.encodings.clone())),
             program: Arc::clone(&self.program),
             reported: self.reported.clone(),
             ..*self

@@ -8,7 +8,7 @@ use crate::{Instruction, Machine, Memory, Width};
 ///
 /// In every hook the machine's `pc` is the address of the instruction in question, and its cycle
 /// count does not include that instruction yet. The instruction is given as a stock word, whatever
-/// the machine's [`Decoder`](crate::Decoder).
+/// the machine's [`Encodings`](crate::Encodings).
 #[allow(unused_variables)]
 pub trait Observer {
     /// Called before each instruction. `Break` ends the run with

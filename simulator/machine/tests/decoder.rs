@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use symphony_machine::{Config, Decoder, Engine, Form, Instruction, Machine, Operation, Stop};
+use symphony_instructions::{Encoding, Encodings, Field, Form};
+use symphony_machine::{Config, Engine, Instruction, Machine, Operation, Stop};
 
 /// Each mnemonic with its stock opcode and its operands: D, A, and B as a register or an immediate.
 const FORMS: [(&str, u32, &str); 9] = [
@@ -51,15 +52,17 @@ impl Layout {
         place(self.opcodes[2 * form + usize::from(immediate)], &self.bits[..8])
     }
 
-    fn decoder(&self) -> Decoder {
+    fn encodings(&self) -> Encodings {
         let mut forms = Vec::new();
-        for (index, (mnemonic, _, operands)) in FORMS.into_iter().enumerate() {
+        for (index, (_, opcode, operands)) in FORMS.into_iter().enumerate() {
             for immediate in [false, true].into_iter().filter(|&it| !it || operands.contains('b')) {
-                let fields = self.fields(operands, immediate);
-                forms.push(Form::new(mnemonic, self.fixed(index, immediate), fields).unwrap());
+                let form = Form::of(Instruction(opcode << 24 | u32::from(immediate) << 28));
+                let field = |bits: &[u8]| (!bits.is_empty()).then(|| Field(bits.to_vec()));
+                let [d, a, b, number] = self.fields(operands, immediate).map(field);
+                forms.push(Encoding::new(form, self.fixed(index, immediate), [d, a, b.or(number)]));
             }
         }
-        Decoder::new(forms, self.registers.clone().try_into().unwrap(), Vec::new())
+        Encodings::new(forms, self.registers.clone().try_into().unwrap(), Vec::new())
     }
 
     /// This layout's word and the stock one. `b` is a register unless `immediate`.
@@ -97,14 +100,14 @@ proptest! {
         operands in [0..16u32, 0..16, 0..0x1_0000],
         immediate: bool,
     ) {
-        let decoder = layout.decoder();
+        let encodings = layout.encodings();
         for (mnemonic, ..) in FORMS {
             let (own, stock) = layout.words(mnemonic, operands, immediate);
-            prop_assert_eq!(decoder.decode(own), Instruction(stock), "{}", mnemonic);
-            prop_assert_eq!(decoder.encode(Instruction(stock)), Some(own), "{}", mnemonic);
+            prop_assert_eq!(encodings.decode(own), Instruction(stock), "{}", mnemonic);
+            prop_assert_eq!(encodings.encode(Instruction(stock)), Some(own), "{}", mnemonic);
         }
         let unused = place(layout.opcodes[255], &layout.bits[..8]);
-        prop_assert_eq!(decoder.decode(unused).operation(&decoder.extra_ops()), Operation::Unknown);
+        prop_assert_eq!(encodings.decode(unused).operation(&encodings.extra_ops()), Operation::Unknown);
     }
 
     #[test]
@@ -121,7 +124,7 @@ proptest! {
         let machine = |engine| {
             let config = Config { engine, ..Config::default() };
             let mut machine = Machine::new(program.as_flattened(), config).unwrap();
-            machine.set_decoder(layout.decoder());
+            machine.set_encodings(layout.encodings());
             machine.translate_eagerly();
             machine
         };

@@ -7,7 +7,7 @@ use symphony_assembler::Program;
 use symphony_circuit::engine::{self, End, Runner};
 use symphony_circuit::{self as circuit, Evaluator, Quoted, State};
 use symphony_machine::{
-    Board, Core, Cpu, Decoder, Engine, Memory, Operation, Overwrite, Register, Stop, Store,
+    Board, Core, Cpu, Encodings, Engine, Memory, Operation, Overwrite, Register, Stop, Store,
     Undefined, Width,
 };
 
@@ -49,7 +49,7 @@ pub(crate) struct Wired {
     /// The registers as they were last shown, to notice when the machine's owner sets one.
     shown: [u32; 16],
     /// For a Symphony.
-    decoder: Option<Decoder>,
+    encodings: Option<Encodings>,
     program_length: u32,
     /// The stops of the last tick that have not been returned yet.
     stops: VecDeque<Stop>,
@@ -88,7 +88,7 @@ impl Wired {
             slots,
             registers,
             shown: [0; 16],
-            decoder: codes.map(|_| crate::decoder(program.isa())),
+            encodings: codes.map(|_| program.isa().encodings()),
             program_length: program.bytes.len() as u32,
             stops: VecDeque::new(),
             trouble: None,
@@ -204,9 +204,9 @@ impl Wired {
 
     /// What a Symphony's instruction at an address does, and its D.
     fn operation(&self, core: &Core, address: u32) -> Option<(Operation, Register)> {
-        let decoder = self.decoder.as_ref().filter(|_| self.wiring.fetch_port().is_some())?;
-        let instruction = decoder.decode(core.memory.load(address, Width::Word));
-        Some((instruction.operation(&decoder.extra_ops()), instruction.d()))
+        let encodings = self.encodings.as_ref().filter(|_| self.wiring.fetch_port().is_some())?;
+        let instruction = encodings.decode(core.memory.load(address, Width::Word));
+        Some((instruction.operation(&encodings.extra_ops()), instruction.d()))
     }
 
     /// `in zr` wants no value, so it does not wait for one. A pipeline has fetched further by the
@@ -220,7 +220,7 @@ impl Wired {
 
     fn is_lost(&self, ticks: u64, core: &Core) -> bool {
         ticks.is_multiple_of(LOOK_EVERY)
-            && self.decoder.is_some()
+            && self.encodings.is_some()
             && core.memory.wrap(core.pc) >= self.program_length
             && core.memory.is_blank_from(core.pc)
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use symphony_assembler::Program;
 use symphony_circuit::{CpuParts, Netlist, Op, Ram};
-use symphony_machine::{Config, Decoder, KeyboardMode, Machine, Persistent, ProgramTooLarge};
+use symphony_machine::{Config, Encodings, KeyboardMode, Machine, Persistent, ProgramTooLarge};
 
 pub use self::cpu::Trouble;
 pub(crate) use self::cpu::Wired;
@@ -89,12 +89,12 @@ impl Wiring {
         program: &Program,
         config: Config,
     ) -> Result<Machine, ProgramTooLarge> {
-        let decoder = if self.has_isa { crate::decoder(program.isa()) } else { Decoder::unknown() };
+        let encodings = if self.has_isa { program.isa().encodings() } else { Encodings::unknown() };
         let symphony = program.isa().as_symphony().ok().filter(|_| self.has_isa);
         let cpu = Wired::new(self, config.engine, program, symphony.map(|it| it.registers()));
         let size = self.program_ram().map_or(NO_MEMORY, |ram| self.ram(ram).size as u32);
         let mut machine = Machine::with_cpu(&program.bytes, config, size, Box::new(cpu))?;
-        machine.set_decoder(decoder);
+        machine.set_encodings(encodings);
         Ok(machine)
     }
 

@@ -142,7 +142,7 @@ impl Saved {
     pub fn diagnose(&self, isa: &Isa, progress: &mut dyn FnMut(Progress)) -> Result<Diagnosis> {
         let cannot = || format!("cannot judge `{}`", self.name);
         isa.as_symphony().with_context(cannot)?;
-        match diagnose(&self.circuit, &self.foundry, &crate::decoder(isa), progress) {
+        match diagnose(&self.circuit, &self.foundry, &isa.encodings(), progress) {
             Err(Unjudged::Circuit(error)) => {
                 // Its message says what to do about a missing component.
                 self.netlist()?;

@@ -134,7 +134,7 @@ pub struct Check {
 impl Check {
     /// Fails unless the check can run the programs of an ISA.
     pub fn accepts(isa: &Isa) -> Result<(), Unfit> {
-        decoder(isa).is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
+        isa.encodings().is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
     }
 
     /// `tested` is at power-on, with `program` in its memory. The level's machine is the default

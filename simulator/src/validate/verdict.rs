@@ -58,5 +58,5 @@ pub fn run_to_verdict(session: &mut Session, cycles: u64) -> Option<Verdict> {
 
 /// Whether an ISA has an instruction of stock Symphony.
 pub(super) fn has(isa: &Isa, mnemonic: &str) -> bool {
-    isa.as_symphony().is_ok_and(|it| it.forms().iter().any(|form| form.mnemonic == mnemonic))
+    isa.as_symphony().is_ok_and(|it| it.forms().iter().any(|it| it.form.mnemonic() == mnemonic))
 }

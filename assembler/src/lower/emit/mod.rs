@@ -56,7 +56,8 @@ pub(super) fn emit<'a>(
 ) -> Text {
     let (isa, may_skip) = (input.dialect.isa, !unit.has_custom());
     let takes_label = |name| {
-        Some(isa.as_symphony().ok()?.form(symphony::last_instruction(name), true)?.takes_label)
+        let row = symphony_instructions::Mnemonic::named(symphony::last_instruction(name))?;
+        Some(isa.as_symphony().ok()?.of(row.forms().last()?)?.takes_label)
     };
     let Unit { symbols, items, .. } = unit;
     let (first_uses, definitions, failed_assertions, refused, banner) = Default::default();

@@ -5,11 +5,16 @@ use crate::Isa;
 use crate::diagnostic::Diagnostic;
 use crate::encode::LineEncoder;
 use crate::files::printable;
-use crate::isa::symphony::{Field, Symphony};
 use crate::lower::symphony::{self, IMMEDIATE_MAX};
 use crate::lower::value::Value;
 use crate::scan::show;
 use crate::source::{Expr, Name};
+use symphony_instructions::{Encodings, Field, Form, Instruction};
+
+/// A number as a word that stock Symphony can spell, if it is one.
+fn stock_word(number: i64) -> Option<Instruction> {
+    Encodings::stock().encode(Instruction(number.try_into().ok()?)).map(Instruction)
+}
 
 impl<'a> Attempt<'_, 'a> {
     /// `has_instruction(MNEMONIC)` or `has_instruction(MNEMONIC, PART)`
@@ -71,7 +76,7 @@ impl<'a> Attempt<'_, 'a> {
     /// `recode(STOCK_WORD)`
     pub(super) fn recode(&mut self, function: &Name, word: &Expr) -> Result<i64, Stop> {
         let (symphony, word) = (self.symphony(function)?, self.number(word)?);
-        Ok(word.try_into().ok().and_then(|word| symphony.recode(word)).map_or(-1, i64::from))
+        Ok(stock_word(word).and_then(|word| symphony.encode(word)).map_or(-1, i64::from))
     }
 
     /// Where this ISA has an operand of the instruction whose stock word is `word`, if it has one.
@@ -82,7 +87,7 @@ impl<'a> Attempt<'_, 'a> {
         operand: &Expr,
     ) -> Result<Option<&'a Field>, Stop> {
         let (symphony, number) = (self.symphony(function)?, self.number(word)?);
-        let Some(form) = number.try_into().ok().and_then(|word| symphony.form_like(word)) else {
+        let Some(form) = stock_word(number).and_then(|word| symphony.of(Form::of(word))) else {
             let message =
                 format!("{number:#X} is the stock word of no instruction that this ISA has");
             return self.reject(word, &message, "`recode` gives -1 for it");
@@ -90,8 +95,8 @@ impl<'a> Attempt<'_, 'a> {
         Ok(match &*self.string(operand)?.to_ascii_uppercase() {
             b"D" => form.d.as_ref(),
             b"A" => form.a.as_ref(),
-            b"B" => form.b.as_ref(),
-            b"I" => form.immediate.as_ref(),
+            b"B" => form.b.as_ref().filter(|_| !form.form.is_immediate()),
+            b"I" => form.b.as_ref().filter(|_| form.form.is_immediate()),
             _ => return self.reject(operand, "there is no such operand", "expected D, A, B or I"),
         })
     }
@@ -101,7 +106,7 @@ impl<'a> Attempt<'_, 'a> {
         Ok(self.symphony(function)?.changed_bits().into())
     }
 
-    fn symphony(&self, function: &Name) -> Result<&'a Symphony, Stop> {
+    fn symphony(&self, function: &Name) -> Result<&'a Encodings, Stop> {
         self.symbols.target.isa.as_symphony().or_else(|cause| {
             let label = format!("`{}` needs one", function.text);
             self.fail(Diagnostic::error(cause.to_string()).label(function.span, label))

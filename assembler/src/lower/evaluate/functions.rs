@@ -75,7 +75,7 @@ impl<'a> Attempt<'_, 'a> {
             ("recode", [word]) => self.recode(function, word),
             ("operand_bit", [word, operand, bit]) => {
                 let (field, bit) = (self.field(function, word, operand)?, self.number(bit)?);
-                let place = field.and_then(|it| it.bits().get(usize::try_from(bit).ok()?));
+                let place = field.and_then(|it| it.0.get(usize::try_from(bit).ok()?));
                 Ok(place.map_or(-1, |&place| place.into()))
             }
             ("operand_mask", [word, operand]) => {

@@ -1,6 +1,7 @@
 //! Decides what is worth folding, keeps the code, and picks the code for the next ticks.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use symphony_executable::CodeError;
 
 use super::backend::{Engine, TickCounts};
 use super::block::{Exit, Reason};
@@ -8,7 +9,7 @@ use super::context::Context;
 use super::fold::{Purpose, Request, fold};
 use super::interpreter::{self, Interpreter};
 use super::keys::Keys;
-use super::native::{self, BufferError, Native};
+use super::native::{self, Native};
 use super::node::Id;
 use super::tick::Tick;
 use crate::{Choice, Netlist};
@@ -249,8 +250,8 @@ impl Cache {
         };
         match code {
             Ok(code) => return Some((code, block.ticks)),
-            Err(BufferError::Full) => self.overflows += 1,
-            Err(BufferError::Forbidden) => self.native = None,
+            Err(CodeError::Full) => self.overflows += 1,
+            Err(CodeError::Forbidden) => self.native = None,
         }
         self.clear();
         None

@@ -1,18 +1,13 @@
 //! Stands in for the native back end in builds that have none.
 
-use super::block::Block;
+use symphony_executable::CodeError;
 
+use super::block::Block;
 use super::context::Context;
 use crate::Netlist;
 
 pub(super) fn is_allowed() -> bool {
     false
-}
-
-#[allow(dead_code, reason = "the real back end gives both")]
-pub(super) enum BufferError {
-    Full,
-    Forbidden,
 }
 
 #[derive(Clone, Copy)]
@@ -25,8 +20,8 @@ impl Native {
         Native
     }
 
-    pub fn add(&mut self, _: &Netlist, _: &Block) -> Result<Entry, BufferError> {
-        Err(BufferError::Forbidden)
+    pub fn add(&mut self, _: &Netlist, _: &Block) -> Result<Entry, CodeError> {
+        Err(CodeError::Forbidden)
     }
 
     pub fn link(&mut self, _: u64, entry: Entry) {

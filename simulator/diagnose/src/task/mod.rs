@@ -50,7 +50,7 @@ pub trait Case: Clone {
 /// A change to the task, not the circuit: bits to flip in the words that an ISA gives some forms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Amendment {
-    pub forms: Vec<u8>,
+    pub forms: Vec<symphony_instructions::Form>,
     pub flipped: u32,
 }
 

@@ -5,10 +5,11 @@ use std::fmt::{self, Formatter, Write};
 
 use html_escape::encode_text;
 use symphony_circuit::{Origin, Point, Wire};
+use symphony_instructions::number;
 
 use super::shape::{Area, body, caption};
 use super::snapshot::{Instance, Signal, Snapshot};
-use super::words::{number, pin_name};
+use super::words::pin_name;
 use crate::locate::design::ComponentId;
 use crate::locate::schematic::{Pin, Schematic, schematic_of};
 

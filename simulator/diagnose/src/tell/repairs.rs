@@ -1,14 +1,15 @@
 //! Says what an edit finds wrong and what it changes, and why a component is suspected.
 
 use symphony_circuit::{Component, ComponentKind};
+use symphony_instructions::number;
 
 use super::diagnosis::{Finding, Repair, Suspect};
-use super::words::{number, pin_name, size};
+use super::words::{pin_name, size};
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::rank::{Clue, Reason, Share};
 use crate::repair::{component::Change, edit::Edit};
 use crate::task::Amendment;
-use crate::task::symphony::language::{Form, Language};
+use crate::task::symphony::language::Language;
 
 /// Where a stock word has its op.
 const OP: u32 = 0x0F00_0000;
@@ -153,7 +154,7 @@ fn component(old: &Component, change: Change) -> Repair {
 }
 
 fn other_opcode(&Amendment { ref forms, flipped }: &Amendment, language: &Language) -> Repair {
-    let form = Form(forms[0]);
+    let form = forms[0];
     let which = match forms.len() {
         1 if form.is_immediate() => " with an immediate",
         1 if language.has(form.twin()) => " with a register",
@@ -169,7 +170,7 @@ fn other_opcode(&Amendment { ref forms, flipped }: &Amendment, language: &Langua
     let byte = flipped.leading_zeros() as usize / 8;
     let pattern = |word: u32| format!("{:08b}", word.to_be_bytes()[byte]);
     let change = |&form: &u8| {
-        let word = language.bare_word(Form(form));
+        let word = language.bare_word(form);
         format!("{} in place of {}", pattern(word ^ flipped), pattern(word))
     };
     let changes: Vec<String> = forms.iter().map(change).collect();

@@ -1,8 +1,8 @@
 //! The box and the caption of a component. The game's own outlines are not known.
 
 use symphony_circuit::{Component, ComponentKind, Point};
+use symphony_instructions::number;
 
-use super::words::number;
 use crate::locate::schematic::Pin;
 
 /// In cells of the grid.

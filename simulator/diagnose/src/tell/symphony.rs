@@ -1,14 +1,15 @@
 //! Says how a program goes wrong.
 
 use symphony_circuit::Netlist;
+use symphony_instructions::number;
 use symphony_machine::{AluOp, ExtraOp, Instruction, Operand, Operation};
 
 use super::diagnosis::{Diagnosis, Line, Remark};
-use super::{repairs, words::number};
+use super::repairs;
 use crate::repair::{example::Example, search::Mistake};
 use crate::task::symphony::compare::{Symptom, WrongWrite};
 use crate::task::symphony::program::{Effect, Program, Tick};
-use crate::task::symphony::{Symphony, language::Form, timing};
+use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
 
 impl Diagnosis {
@@ -28,7 +29,7 @@ impl Diagnosis {
         };
         let line = |(index, tick): (usize, &Tick)| Line {
             address: tick.address,
-            text: text(tick.step.instruction),
+            text: tick.step.instruction.to_string(),
             comment: comment(tick, index == wrong),
             is_wrong: index == wrong,
         };
@@ -58,25 +59,6 @@ impl Diagnosis {
         if task.is_custom() {
             add("Your spec.isa has encodings of its own, so the mistake may lie there too.");
         }
-    }
-}
-
-/// An instruction in assembly.
-fn text(instruction: Instruction) -> String {
-    let form = Form::of(instruction);
-    let (name, d, a) = (form.mnemonic(), instruction.d(), instruction.a());
-    let b = match instruction.b() {
-        Operand::Register(register) => register.to_string(),
-        Operand::Immediate(value) => number(value),
-    };
-    match form.operation() {
-        Operation::Out | Operation::Jump(_) => format!("{name} {b}"),
-        Operation::Screen | Operation::Alu(AluOp::Cmp) => format!("{name} {a}, {b}"),
-        Operation::Alu(_) => format!("{name} {d}, {a}, {b}"),
-        Operation::Load(_) | Operation::PersistentLoad => format!("{name} {d}, [{b}]"),
-        Operation::Store(_) | Operation::PersistentStore => format!("{name} [{b}], {a}"),
-        operation if operation.has_result() => format!("{name} {d}"),
-        _ => name.to_owned(),
     }
 }
 
@@ -120,7 +102,7 @@ fn wrong_write(tick: &Tick, write: WrongWrite) -> String {
             (format!("writes {found:#010X} to a register"), "change none".into())
         }
     };
-    format!("`{}` {does}; it should {should}.", text(tick.step.instruction))
+    format!("`{}` {does}; it should {should}.", tick.step.instruction)
 }
 
 /// The tick that is to blame, and what it does.
@@ -149,7 +131,7 @@ fn wrong_effect(
                 let place = netlist.place(netlist.parts()[driver.part].origin);
                 format!("{place} drives {}", number(value))
             });
-            let (drivers, instruction) = (drivers.collect::<Vec<_>>(), text(tick.step.instruction));
+            let (drivers, instruction) = (drivers.collect::<Vec<_>>(), tick.step.instruction);
             let symptom =
                 format!("`{instruction}` makes a short circuit: {}.", drivers.join(", and "));
             return (failure.tick, symptom);
@@ -164,7 +146,7 @@ fn wrong_effect(
         Symptom::Store(None) => "stores nothing in main memory".to_owned(),
         Symptom::PersistentStore => "writes to persistent memory".to_owned(),
     };
-    (failure.tick, format!("`{}` {does}; it should {should}.", text(tick.step.instruction)))
+    (failure.tick, format!("`{}` {does}; it should {should}.", tick.step.instruction))
 }
 
 fn wrong_fetch(program: &Program, tick: usize, found: u64) -> (usize, String) {
@@ -173,7 +155,7 @@ fn wrong_fetch(program: &Program, tick: usize, found: u64) -> (usize, String) {
         return (0, format!("The first instruction is fetched from address {found}, not from 0."));
     };
     let it = &program.ticks[before];
-    let instruction = format!("`{}` at address {}", text(it.step.instruction), number(it.address));
+    let instruction = format!("`{}` at address {}", it.step.instruction, number(it.address));
     let operands = if it.result.is_none() { operands(it) } else { String::new() };
     (before, format!("{instruction} goes on at {found}{operands}; it should go on at {right}."))
 }

@@ -8,14 +8,6 @@ use crate::check::Progress;
 use crate::locate::schematic::{Pin, Schematic};
 use crate::task::Unjudged;
 
-/// A number as a programmer would write it.
-pub fn number(value: impl Into<u64>) -> String {
-    match value.into() {
-        small @ ..=32 => small.to_string(),
-        large => format!("{large:#X}"),
-    }
-}
-
 /// Such as `input "enable"`, or just `output` where there is only one.
 pub fn pin_name(schematic: &Schematic, pin: &Pin) -> String {
     let side = if pin.is_output() { "output" } else { "input" };

@@ -10,6 +10,7 @@ mod threaded;
 mod trace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use symphony_executable::CodeError;
 
 use self::trace::Trace;
 use crate::{Engine, Machine, Stop};
@@ -28,7 +29,7 @@ trait Backend: Send + Sync {
     fn cost(&self, trace: &Trace) -> u64;
 
     /// Translates a trace, and returns its entry for `run`.
-    fn add(&mut self, trace: &Trace) -> Result<u32, Refusal>;
+    fn add(&mut self, trace: &Trace) -> Result<u32, CodeError>;
 
     /// Runs from `entry`, the trace for the machine's `pc`, through as many traces as it can
     /// without passing `limit`. The first one must fit.
@@ -36,13 +37,6 @@ trait Backend: Send + Sync {
 
     /// Forgets every trace.
     fn clear(&mut self);
-}
-
-enum Refusal {
-    Full,
-    /// The host does not allow executable memory. The backend is of no more use.
-    #[cfg_attr(not(all(feature = "native", target_arch = "x86_64")), allow(dead_code))]
-    Forbidden,
 }
 
 /// Why translated code returned.
@@ -185,8 +179,8 @@ impl Cache {
             self.credit = self.credit.saturating_sub(backend.cost(trace));
             match backend.add(trace) {
                 Ok(entry) => return entry,
-                Err(Refusal::Full) => {}
-                Err(Refusal::Forbidden) => {
+                Err(CodeError::Full) => {}
+                Err(CodeError::Forbidden) => {
                     (self.engine, self.backend) = (Engine::Interpreter, None)
                 }
             }

@@ -5,36 +5,18 @@ pub(super) type Opcode = u8;
 
 pub(super) mod op {
     use super::Opcode;
-    pub(in crate::fault) use crate::instruction::mnemonic as name;
+    use symphony_instructions::STOCK_MNEMONICS;
+    pub use symphony_instructions::opcode::*;
 
-    pub const NOP: Opcode = 0x00;
-    pub const IN: Opcode = 0x01;
-    pub const OUT: Opcode = 0x02;
-    pub const KEYBOARD: Opcode = 0x03;
-    pub const SCREEN: Opcode = 0x04;
-    pub const TIME_0: Opcode = 0x05;
-    pub const TIME_1: Opcode = 0x06;
-    pub const COUNTER: Opcode = 0x07;
-    pub const NAND: Opcode = 0x20;
-    pub const ADD: Opcode = 0x24;
-    pub const SUB: Opcode = 0x25;
-    pub const LSL: Opcode = 0x27;
-    pub const LSR: Opcode = 0x28;
-    pub const ASR: Opcode = 0x29;
-    pub const CMP: Opcode = 0x2A;
-    pub const FIRST_EXTRA: Opcode = 0x2B;
+    pub const FIRST_EXTRA: Opcode = MUL;
     pub const LAST_EXTRA: Opcode = 0x2F;
     pub const JUMP: Opcode = 0x40;
-    pub const JMP: Opcode = 0x48;
     pub const LAST_JUMP: Opcode = 0x4F;
-    pub const LOAD_8: Opcode = 0x60;
-    pub const LOAD_16: Opcode = 0x61;
-    pub const LOAD_32: Opcode = 0x62;
-    pub const PLOAD: Opcode = 0x63;
-    pub const STORE_8: Opcode = 0x64;
-    pub const STORE_16: Opcode = 0x65;
-    pub const STORE_32: Opcode = 0x66;
-    pub const PSTORE: Opcode = 0x67;
+
+    /// The mnemonic, if stock Symphony has one for it.
+    pub fn name(opcode: Opcode) -> Option<&'static str> {
+        STOCK_MNEMONICS.iter().find(|row| row.opcode == opcode).map(|row| row.name)
+    }
 }
 
 /// A bundle of wires.

@@ -17,6 +17,7 @@
 
 mod catalogue;
 mod defect;
+mod own_encodings;
 mod stepper;
 
 use std::fmt;
@@ -232,8 +233,8 @@ impl Machine {
     /// Like the circuit, a faulty machine does not stop for empty memory, unknown ops or undefined
     /// behaviour.
     pub fn set_fault(&mut self, fault: Fault) {
-        let decoder = self.memo.as_ref().map(|memo| memo.decoder.clone());
-        let mut cpu = Miswired::new(*fault.defect, decoder, self.config.extra_ops);
+        let encodings = self.memo.as_ref().map(|memo| memo.encodings.clone());
+        let mut cpu = Miswired::new(*fault.defect, encodings, self.config.extra_ops);
         cpu.reset(&mut self.board, &mut self.core);
         self.processor = Processor::Fitted(Box::new(cpu));
     }

@@ -2,9 +2,10 @@
 //! there.
 
 use super::defect::{Bus, Defect, Opcode, WireFault, op};
-use crate::decoder::Memo;
+use super::own_encodings::{decode_damaged, wired_number};
+use crate::memo::Memo;
 use crate::{
-    AluOp, Board, Core, Cpu, Decoder, ExtraOps, Instruction, Memory, Overwrite, Register, Stop,
+    AluOp, Board, Core, Cpu, Encodings, ExtraOps, Instruction, Memory, Overwrite, Register, Stop,
     Store, Width,
 };
 
@@ -25,15 +26,15 @@ pub(super) struct Miswired {
 }
 
 impl Miswired {
-    pub fn new(defect: Defect, decoder: Option<Decoder>, extra_ops: ExtraOps) -> Self {
-        let number = |index: usize| match &decoder {
-            Some(decoder) => decoder.wired_number(Register::new(index as u32)),
+    pub fn new(defect: Defect, encodings: Option<Encodings>, extra_ops: ExtraOps) -> Self {
+        let number = |index: usize| match &encodings {
+            Some(encodings) => wired_number(encodings, Register::new(index as u32)),
             None => index as u8,
         };
         let numbers = std::array::from_fn(number);
         Miswired {
             defect,
-            memo: decoder.map(Memo::new),
+            memo: encodings.map(Memo::new),
             extra_ops,
             numbers,
             program: None,
@@ -82,7 +83,7 @@ impl Cpu for Miswired {
     }
 
     fn duplicate(&self) -> Box<dyn Cpu> {
-        let memo = self.memo.as_ref().map(|memo| Memo::new(memo.decoder.clone()));
+        let memo = self.memo.as_ref().map(|memo| Memo::new(memo.encodings.clone()));
         Box::new(Miswired { memo, program: self.program.clone(), ..*self })
     }
 }
@@ -175,7 +176,7 @@ impl Datapath<'_> {
         match (&mut self.cpu.memo, self.wires) {
             (None, _) => Instruction(self.through(Bus::Instruction, word)),
             (Some(memo), Some((Bus::Instruction, wire_fault))) => {
-                memo.decoder.decode_damaged(word, |word| wire_fault.apply(word))
+                decode_damaged(&memo.encodings, word, |word| wire_fault.apply(word))
             }
             (Some(memo), _) => memo.decode(pc, word),
         }

@@ -9,11 +9,10 @@ mod emitter;
 mod memory;
 mod registers;
 
-use std::io;
 use std::panic::resume_unwind;
-use std::sync::OnceLock;
 
-use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
+pub(super) use symphony_executable::is_allowed;
+use symphony_executable::{CodeBuffer, CodeError};
 
 use self::calls::{Call, Caller, frame};
 use self::emitter::Routines;
@@ -30,26 +29,13 @@ const MOST_BUFFERS: usize = 512;
 /// The entry routine: it takes the frame, the state's words and the code, and gives the exit.
 type Enter = unsafe extern "sysv64" fn(*mut u64, *mut u64, *const u8) -> u32;
 
-/// Whether the host lets this process make memory executable.
-pub(super) fn is_allowed() -> bool {
-    static ALLOWED: OnceLock<bool> = OnceLock::new();
-    *ALLOWED.get_or_init(|| ExecutableBuffer::new(1).is_ok())
-}
-
-pub(super) enum BufferError {
-    Full,
-    Forbidden,
-}
-
 /// A block's distance from the start of the first buffer, wrapping.
 #[derive(Clone, Copy)]
 pub(super) struct Entry(usize);
 
 pub(super) struct Native {
-    /// Executable and read-only, except inside [`Native::append`]. Each starts with the routines.
-    buffers: Vec<ExecutableBuffer>,
-    /// The bytes that are free in the last.
-    room: usize,
+    /// Each starts with the routines.
+    buffers: Vec<CodeBuffer>,
     routines: Routines,
     frame: Vec<u64>,
     /// For each [`table_index`], the [`Entry`] last linked there, or 0, where the code for the exit
@@ -65,7 +51,6 @@ impl Native {
     pub fn new(netlist: &Netlist) -> Native {
         Native {
             buffers: Vec::new(),
-            room: 0,
             routines: Routines::default(),
             frame: Vec::new(),
             table: Vec::new(),
@@ -75,45 +60,33 @@ impl Native {
         }
     }
 
-    /// Adds code to a buffer, which then becomes the last, and gives its address.
-    fn append(
-        &mut self,
-        buffer: io::Result<MutableBuffer>,
-        code: &[u8],
-    ) -> Result<usize, BufferError> {
-        let mut buffer = buffer.map_err(|_| BufferError::Forbidden)?;
-        let start = buffer.len();
-        buffer.set_len(start + code.len());
-        buffer[start..].copy_from_slice(code);
-        self.room = buffer.size() - buffer.len();
-        let buffer = buffer.make_exec().map_err(|_| BufferError::Forbidden)?;
-        let address = buffer[start..].as_ptr() as usize;
-        self.buffers.push(buffer);
-        Ok(address)
-    }
-
     /// After an error the back end must be cleared or dropped.
-    pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Result<Entry, BufferError> {
+    pub fn add(&mut self, netlist: &Netlist, block: &Block) -> Result<Entry, CodeError> {
         loop {
-            // Code for a block ends in a jump to the routines, so it depends on where it lies.
-            let origin = self.buffers.last().map_or(0, |buffer| buffer.len());
             let mut wanted = BUFFER_BYTES;
-            if origin > 0 {
+            if let Some(last) = self.buffers.last_mut() {
+                // Code for a block ends in a jump to the routines, so it depends on where it lies.
                 let (code, words) =
-                    emit::block(netlist, block, origin, self.routines, &mut self.calls);
-                if code.len() <= self.room {
-                    self.frame.resize(self.frame.len().max(words), 0);
-                    let last = self.buffers.pop().expect("it has an origin");
-                    let address = self.append(last.make_mut(), &code)?;
-                    return Ok(Entry(address.wrapping_sub(self.buffers[0].as_ptr() as usize)));
+                    emit::block(netlist, block, last.used(), self.routines, &mut self.calls);
+                match last.append(&code) {
+                    Ok(offset) => {
+                        self.frame.resize(self.frame.len().max(words), 0);
+                        let address = last.address(offset) as usize;
+                        return Ok(Entry(
+                            address.wrapping_sub(self.buffers[0].address(0) as usize),
+                        ));
+                    }
+                    Err(CodeError::Full) => wanted += code.len(),
+                    Err(forbidden) => return Err(forbidden),
                 }
-                wanted += code.len();
             }
             if self.buffers.len() == MOST_BUFFERS {
-                return Err(BufferError::Full);
+                return Err(CodeError::Full);
             }
             let (code, routines) = emit::routines();
-            self.append(MutableBuffer::new(wanted), &code)?;
+            let mut buffer = CodeBuffer::new(wanted);
+            buffer.append(&code)?;
+            self.buffers.push(buffer);
             self.routines = routines;
             self.table.resize(1 << TABLE_BITS, 0);
         }
@@ -127,8 +100,8 @@ impl Native {
     pub fn run(&mut self, entry: Entry, context: &mut Context, limit: u64) -> u32 {
         let sizes = context.rams.iter().map(|ram| ram.len());
         assert!(sizes.eq(self.ram_sizes.iter().copied()), "the RAMs are not this netlist's");
-        assert_eq!(context.state.words.len(), self.state_words, "the state is not this netlist's");
-        let address = |distance: usize| self.buffers[0].as_ptr().wrapping_add(distance);
+        assert_eq!(world.state.words.len(), self.state_words, "the state is not this netlist's");
+        let address = |distance: usize| self.buffers[0].address(0).wrapping_add(distance);
         let frame = &mut self.frame[..];
         for (word, ram) in frame[frame::RAMS..].iter_mut().zip(context.rams.iter_mut()) {
             *word = ram.as_mut_ptr() as u64;

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use symphony_circuit::{
     ComponentKind, ComponentPlace, CpuParts, InitialData, Link, Netlist, Op, Origin,
 };
-use symphony_machine::{Decoder, Operation};
+use symphony_machine::{Encodings, Operation};
 
 use super::compare::Layout;
-use super::language::{Form, Language};
+use super::language::Language;
 use super::program::{AddressSpace, FULL_MEMORY, Spec};
 use crate::task::Unjudged;
+use symphony_instructions::Form;
 
 /// What is taken for granted of a persistent memory that cannot be told from other RAMs.
 const SMALLEST_RAM: usize = 256;
@@ -50,13 +51,13 @@ pub struct Inspection<'a> {
 }
 
 impl<'a> Inspection<'a> {
-    pub fn new(netlist: &'a Netlist, decoder: &Decoder) -> Result<Self, Unjudged> {
+    pub fn new(netlist: &'a Netlist, encodings: &Encodings) -> Result<Self, Unjudged> {
         let cpu_parts = CpuParts::find(netlist).map_err(Unjudged::Memory)?;
         let CpuParts { program: main, registers, persistent, .. } = cpu_parts;
         let fetch = netlist.parts()[cpu_parts.fetch.ok_or(Unjudged::Fetch)?].origin;
         let layout = Layout { fetch, main, registers, persistent, screens: Vec::new() };
         let spec = Spec {
-            language: Language::new(decoder),
+            language: Language::new(encodings),
             main: AddressSpace::new(FULL_MEMORY as usize),
             persistent: AddressSpace::part_of_unknown(SMALLEST_RAM),
         };

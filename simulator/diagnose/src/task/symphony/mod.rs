@@ -9,7 +9,7 @@ mod suite;
 pub mod timing;
 
 use symphony_circuit::{Netlist, Terminal};
-use symphony_machine::Decoder;
+use symphony_machine::Encodings;
 
 use self::compare::{Layout, Symptom};
 use self::inspect::{Defect, Inspection};
@@ -28,9 +28,9 @@ pub struct Symphony {
 }
 
 impl Symphony {
-    /// For the instructions of `decoder`, and for the memories and devices of `netlist`.
-    pub fn new(netlist: &Netlist, decoder: &Decoder) -> Result<Symphony, Unjudged> {
-        let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, decoder)?;
+    /// For the instructions of `encodings`, and for the memories and devices of `netlist`.
+    pub fn new(netlist: &Netlist, encodings: &Encodings) -> Result<Symphony, Unjudged> {
+        let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, encodings)?;
         let has_level_fetch = inspect::is_level_fetch(netlist, layout.fetch);
         Ok(Symphony { suite: Suite::new(&spec), spec, layout, defects, has_level_fetch })
     }
@@ -57,7 +57,7 @@ impl Task for Symphony {
     fn load(&self, cpu: &Subject, program: &Program, mut write: impl FnMut(usize, usize, u8)) {
         let wired = cpu.netlist.rams()[self.layout.main].address_mask();
         let code = program.ticks.iter().flat_map(|tick| {
-            let amendments = cpu.amendments.iter().filter(|it| it.forms.contains(&tick.form().0));
+            let amendments = cpu.amendments.iter().filter(|it| it.forms.contains(&tick.form()));
             let word = amendments.fold(tick.word, |word, it| word ^ it.flipped);
             (tick.address & wired as u32..).zip(word.to_be_bytes())
         });
@@ -84,7 +84,7 @@ impl Task for Symphony {
     }
 
     fn is_custom(&self) -> bool {
-        !self.spec.language.decoder.is_stock_layout()
+        !self.spec.language.encodings.is_stock_layout()
     }
 
     fn amendments(&self, program: &Program) -> impl Iterator<Item = Vec<Amendment>> {

@@ -8,8 +8,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use symphony_machine::{AluOp, ExtraOp, Instruction, Operand, Operation, Width};
 
-use super::language::{Form, Language};
+use super::language::Language;
 use crate::task::{Case, Setting};
+use symphony_instructions::Form;
 
 /// The campaign's size of both memories.
 pub const FULL_MEMORY: u32 = 1 << 24;
@@ -162,7 +163,7 @@ impl ReferenceCpu {
     /// Changes nothing if it gives `None`.
     fn execute(&mut self, step: Step, spec: &Spec) -> Option<Tick> {
         let Step { instruction, given } = step;
-        let (word, address) = (spec.language.encode(instruction)?, self.pc);
+        let (word, address) = (spec.language.encodings.encode(instruction)?, self.pc);
         let a = self.registers[instruction.a().index()];
         let b = match instruction.b() {
             Operand::Register(register) => self.registers[register.index()],

@@ -2,9 +2,9 @@
 
 use symphony_machine::{Instruction, Operation};
 
-use super::language::Form;
 use super::program::{Program, Spec, Step};
 use crate::task::FailingTick;
+use symphony_instructions::Form;
 
 pub struct Reducer<'a> {
     pub spec: &'a Spec,

@@ -6,8 +6,8 @@
 use fastrand::Rng;
 use symphony_machine::{AluOp, Operation};
 
-use super::language::Form;
 use super::program::{Program, Spec, Step};
+use symphony_instructions::Form;
 
 const FLAGS: u32 = 15;
 /// Where programs keep their constants, and where they show results.
@@ -117,10 +117,10 @@ impl<'a> Generator<'a> {
     /// Executes a form on these values, in these registers, and shows what it did.
     fn exercise(&mut self, form: Form, [d, a, b]: [u32; 3], (x, y): (u32, u32)) {
         let operation = form.operation();
-        if form.reads_a() || operation == Operation::PersistentLoad {
+        if form.operation().reads_a() || operation == Operation::PersistentLoad {
             self.set(if matches!(operation, Operation::Jump(_)) { FLAGS } else { a }, x);
         }
-        if form.reads_b() && !form.is_immediate() {
+        if form.operation().reads_b() && !form.is_immediate() {
             self.set(b, y);
         }
         let b = if form.is_immediate() { y } else { b };

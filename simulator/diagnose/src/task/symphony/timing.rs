@@ -3,10 +3,10 @@
 use symphony_circuit::{Netlist, Op};
 
 use super::compare::{Layout, fetched};
-use super::language::Form;
 use super::program::{Effect, Program, Spec, Step};
 use super::suite::Generator;
 use crate::task::Observation;
+use symphony_instructions::Form;
 
 /// The most ticks that an instruction is given.
 pub const PATIENCE: usize = 48;

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use symphony_circuit::{Circuit, Foundry, example};
 use symphony_diagnose::{Diagnosis, Unjudged, diagnose};
-use symphony_machine::{Decoder, Form};
+use symphony_instructions::{Encoding, Encodings, Field, Mnemonic};
 
 /// A form of an instruction: its mnemonic, its word with the operands 0, and the operands' bits.
 pub type Spelling = (&'static str, u32, u32);
@@ -40,15 +40,18 @@ pub fn stock_forms() -> Vec<Spelling> {
     forms
 }
 
-pub fn decoder(forms: &[Spelling]) -> Decoder {
-    let form = |&(name, fixed, operands): &Spelling| {
-        let b = operands & IMMEDIATE;
-        let fields =
-            [operands & D, operands & A, if b == B { b } else { 0 }, if b == B { 0 } else { b }];
-        let fields = fields.map(|bits| (0..32).filter(|n| bits >> n & 1 == 1).collect::<Vec<u8>>());
-        Form::new(name, fixed, fields.each_ref().map(Vec::as_slice)).unwrap()
+pub fn encodings(forms: &[Spelling]) -> Encodings {
+    let encoding = |&(name, fixed, operands): &Spelling| {
+        let mut forms = Mnemonic::named(name).unwrap().forms();
+        let form = forms.find(|it| it.is_immediate() == (operands & IMMEDIATE == IMMEDIATE));
+        let fields = [D, A, IMMEDIATE].map(|field| {
+            let places = (0..32).filter(|n| (operands & field) >> n & 1 == 1);
+            (operands & field != 0).then(|| Field(places.collect()))
+        });
+        Encoding::new(form.unwrap(), fixed, fields)
     };
-    Decoder::new(forms.iter().map(form).collect(), std::array::from_fn(|n| n as u32), Vec::new())
+    let registers = std::array::from_fn(|n| n as u32);
+    Encodings::new(forms.iter().map(encoding).collect(), registers, Vec::new())
 }
 
 #[derive(Clone)]
@@ -101,6 +104,6 @@ impl Save {
     }
 
     pub fn diagnose_with(&self, forms: &[Spelling]) -> Result<Diagnosis, Unjudged> {
-        diagnose(self.main(), &self.foundry(), &decoder(forms), &mut |_| {})
+        diagnose(self.main(), &self.foundry(), &encodings(forms), &mut |_| {})
     }
 }

@@ -544,7 +544,7 @@ impl Emitter<'_> {
 
     /// Ends a jump or call to code that is already in the buffer, where labels cannot reach.
     fn displacement(&mut self, offset: usize) {
-        let end = self.native.used + self.code.offset().0 + 4;
+        let end = self.native.buffer.used() + self.code.offset().0 + 4;
         self.code.push_i32(offset as i32 - end as i32);
     }
 }

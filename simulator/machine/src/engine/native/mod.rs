@@ -2,15 +2,13 @@
 
 mod emit;
 
-use std::sync::OnceLock;
-
-use dynasmrt::AssemblyOffset;
-use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 use rustc_hash::FxHashMap;
+pub(super) use symphony_executable::is_allowed;
+use symphony_executable::{CodeBuffer, CodeError};
 
 use self::emit::Routines;
 use super::trace::Trace;
-use super::{Backend, Exit, Refusal};
+use super::{Backend, Exit};
 use crate::{AluOp, Machine, MemorySize, Register};
 
 const BUFFER_BYTES: usize = 4 << 20;
@@ -52,16 +50,8 @@ fn table_index(pc: u32) -> usize {
     (pc >> 2) as usize % TABLE_SIZE
 }
 
-/// Whether the host lets this process make memory executable.
-pub(super) fn is_allowed() -> bool {
-    static ALLOWED: OnceLock<bool> = OnceLock::new();
-    *ALLOWED.get_or_init(|| ExecutableBuffer::new(1).is_ok())
-}
-
 pub(super) struct Native {
-    /// Executable and read-only, except inside [`Native::append`]. `None` if the host refused.
-    buffer: Option<ExecutableBuffer>,
-    used: usize,
+    buffer: CodeBuffer,
     routines: Routines,
     memory: MemorySize,
     frame: Box<Frame>,
@@ -76,35 +66,12 @@ impl Native {
         // because it is too large for a small stack.
         let frame = unsafe { Box::<Frame>::new_zeroed().assume_init() };
         let (code, routines) = emit::routines();
-        let buffer = MutableBuffer::new(BUFFER_BYTES).and_then(MutableBuffer::make_exec).ok();
-        let mut native =
-            Native { buffer, used: 0, routines, memory, frame, traces: FxHashMap::default() };
-        if native.append(&code).is_ok() {
-            let leave = native.address(routines.leave);
-            native.frame.table.fill(leave as usize);
+        let (buffer, traces) = (CodeBuffer::new(BUFFER_BYTES), FxHashMap::default());
+        let mut native = Native { buffer, routines, memory, frame, traces };
+        if native.buffer.append(&code).is_ok() {
+            native.frame.table.fill(native.buffer.address(routines.leave) as usize);
         }
         native
-    }
-
-    /// Adds code to the buffer, which is not executable meanwhile.
-    fn append(&mut self, code: &[u8]) -> Result<(), Refusal> {
-        let (start, end) = (self.used, self.used + code.len());
-        if end > BUFFER_BYTES {
-            return Err(Refusal::Full);
-        }
-        let writable = self.buffer.take().and_then(|buffer| buffer.make_mut().ok());
-        self.buffer = writable.and_then(|mut buffer| {
-            buffer.set_len(end);
-            buffer[start..].copy_from_slice(code);
-            buffer.make_exec().ok()
-        });
-        self.used = end;
-        self.buffer.as_ref().map(drop).ok_or(Refusal::Forbidden)
-    }
-
-    fn address(&self, offset: usize) -> *const u8 {
-        let buffer = self.buffer.as_ref().expect("a backend that was refused is not used again");
-        buffer.ptr(AssemblyOffset(offset))
     }
 }
 
@@ -114,16 +81,16 @@ impl Backend for Native {
         4000 + 60 * trace.steps.len() as u64
     }
 
-    fn add(&mut self, trace: &Trace) -> Result<u32, Refusal> {
-        let entry = self.used as u32;
-        self.append(&emit::trace(trace, self))?;
+    fn add(&mut self, trace: &Trace) -> Result<u32, CodeError> {
+        let code = emit::trace(trace, self);
+        let entry = self.buffer.append(&code)? as u32;
         self.traces.insert(trace.start, entry);
         Ok(entry)
     }
 
     fn run(&mut self, machine: &mut Machine, entry: u32, limit: u64) -> Exit {
         assert_eq!(machine.core.memory.size(), self.memory.bytes());
-        let (enter, code) = (self.address(0), self.address(entry as usize));
+        let (enter, code) = (self.buffer.address(0), self.buffer.address(entry as usize));
         let (board, core, frame) = (&mut machine.board, &mut machine.core, &mut *self.frame);
         let (bytes, marks) = core.memory.pointers();
         frame.table[table_index(core.pc)] = code as usize;
@@ -165,10 +132,10 @@ impl Backend for Native {
     }
 
     fn clear(&mut self) {
-        let leave = self.address(self.routines.leave) as usize;
+        let leave = self.buffer.address(self.routines.leave) as usize;
         for (pc, _) in self.traces.drain() {
             self.frame.table[table_index(pc)] = leave;
         }
-        self.used = self.routines.end;
+        self.buffer.truncate(self.routines.end);
     }
 }

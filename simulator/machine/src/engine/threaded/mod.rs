@@ -10,7 +10,7 @@ mod handlers;
 use self::decode::{Decoded, Op, Way};
 use self::handlers::{Handler, Kind};
 use super::trace::Trace;
-use super::{Backend, Exit, Refusal};
+use super::{Backend, CodeError, Exit};
 use crate::Machine;
 
 const MAX_PAIRS: usize = 1 << 16;
@@ -77,12 +77,12 @@ impl Backend for Threaded {
         500 + 50 * trace.steps.len() as u64
     }
 
-    fn add(&mut self, trace: &Trace) -> Result<u32, Refusal> {
+    fn add(&mut self, trace: &Trace) -> Result<u32, CodeError> {
         let entry = self.ways.len();
         let ops = decode::decode(trace);
         // The last pair stays unused, since each handler looks at the one after its own.
         if entry + ops.len().div_ceil(2) >= MAX_PAIRS {
-            return Err(Refusal::Full);
+            return Err(CodeError::Full);
         }
         for chunk in ops.chunks(2) {
             // The last operation always leaves the trace, so its double never runs.

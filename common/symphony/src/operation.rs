@@ -1,97 +1,4 @@
-//! What an instruction word means, decoded by its fields as the circuit does.
-
-use std::fmt;
-
-use crate::{ExtraOp, ExtraOps};
-
-const REGISTER_NAMES: [&str; 16] = [
-    "zr", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "sp",
-    "flags",
-];
-
-/// Set in a word whose B is an immediate.
-pub(crate) const IMMEDIATE_BIT: u32 = 1 << 28;
-
-/// The mnemonic of a word's top byte without the immediate bit, if it has one.
-pub(crate) fn mnemonic(opcode: u8) -> Option<&'static str> {
-    let class = [
-        "nop in out keyboard screen time_0 time_1 counter",
-        "nand or and nor add sub xor lsl lsr asr cmp",
-        "- je jb jbe jl jle - - jmp jne jae ja jge jg",
-        "load_8 load_16 load_32 pload store_8 store_16 store_32 pstore",
-    ][usize::from(opcode >> 5 & 3)];
-    class.split(' ').nth(usize::from(opcode & 0x1F)).filter(|&name| name != "-")
-}
-
-/// The reverse of [`mnemonic`].
-pub(crate) fn opcode(name: &str) -> Option<u8> {
-    (0..0x80).find(|&opcode| mnemonic(opcode) == Some(name))
-}
-
-/// One of the sixteen registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Register(Number);
-
-/// As an enum, so that the compiler knows that it indexes sixteen registers with no check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[rustfmt::skip]
-enum Number { Zr, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11, R12, R13, Sp, Flags }
-
-impl Register {
-    /// Always 0.
-    pub const ZR: Register = Register(Number::Zr);
-    /// The stack pointer, by convention.
-    pub const SP: Register = Register(Number::Sp);
-    /// Where `cmp` leaves its result, by convention.
-    pub const FLAGS: Register = Register(Number::Flags);
-
-    /// The register that the low four bits of `number` name.
-    #[inline(always)]
-    #[rustfmt::skip]
-    pub const fn new(number: u32) -> Self {
-        use Number::*;
-        Register(match number & 15 {
-            0 => Zr, 1 => R1, 2 => R2, 3 => R3, 4 => R4, 5 => R5, 6 => R6, 7 => R7,
-            8 => R8, 9 => R9, 10 => R10, 11 => R11, 12 => R12, 13 => R13, 14 => Sp, _ => Flags,
-        })
-    }
-
-    /// All of them, from `zr` to `flags`.
-    pub fn all() -> impl Iterator<Item = Register> {
-        (0..16).map(Register::new)
-    }
-
-    /// The register with this name, in either letter case.
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::all().find(|register| register.name().eq_ignore_ascii_case(name))
-    }
-
-    /// Its number, 0 to 15.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// Its name in assembly.
-    pub fn name(self) -> &'static str {
-        REGISTER_NAMES[self.index()]
-    }
-}
-
-impl fmt::Display for Register {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// An instruction's B operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operand {
-    /// A register's value.
-    Register(Register),
-    /// The low half of the word, zero-extended.
-    Immediate(u16),
-}
+//! What instructions do.
 
 /// How many bytes a load or a store moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,10 +19,44 @@ impl Width {
     }
 }
 
+/// An unsigned operation that players add to the ALU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExtraOp {
+    /// The low 32 bits of the product.
+    Mul,
+    /// The quotient; x / 0 is 0.
+    Div,
+    /// The remainder; x mod 0 is x.
+    Mod,
+}
+
+/// What the five ALU ops that stock Symphony leaves free, 11 to 15, do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ExtraOps([Option<ExtraOp>; 5]);
+
+impl ExtraOps {
+    const FIRST: u8 = 11;
+    /// Where the [table](crate::MNEMONICS) has them, and so where decoded words do.
+    pub const USUAL: ExtraOps =
+        ExtraOps([Some(ExtraOp::Mul), Some(ExtraOp::Div), Some(ExtraOp::Mod), None, None]);
+
+    /// These ops with `op` on ALU op `number`, or `None` unless that is 11 to 15.
+    #[must_use]
+    pub fn with(mut self, number: u8, op: ExtraOp) -> Option<Self> {
+        *self.0.get_mut(usize::from(number.checked_sub(Self::FIRST)?))? = Some(op);
+        Some(self)
+    }
+
+    /// What has been put on ALU op `number`.
+    #[inline]
+    pub fn get(&self, number: u8) -> Option<ExtraOp> {
+        *self.0.get(usize::from(number.checked_sub(Self::FIRST)?))?
+    }
+}
+
 /// What the ALU computes from A and B.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the variants are the mnemonics")]
-#[non_exhaustive]
 pub enum AluOp {
     Nand,
     Or,
@@ -133,7 +74,7 @@ pub enum AluOp {
 
 impl AluOp {
     /// The stock ops, by number.
-    pub(crate) const STOCK: [AluOp; 11] = {
+    pub const STOCK: [AluOp; 11] = {
         use AluOp::*;
         [Nand, Or, And, Nor, Add, Sub, Xor, Lsl, Lsr, Asr, Cmp]
     };
@@ -164,8 +105,9 @@ impl AluOp {
         }
     }
 
+    /// Whether B is a distance.
     #[inline(always)]
-    pub(crate) fn is_shift(self) -> bool {
+    pub fn is_shift(self) -> bool {
         matches!(self, AluOp::Lsl | AluOp::Lsr | AluOp::Asr)
     }
 }
@@ -189,7 +131,6 @@ impl Condition {
 
 /// What an instruction does with its D, A and B fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Operation {
     /// Nothing.
     Nop,
@@ -226,7 +167,7 @@ pub enum Operation {
 impl Operation {
     /// Decodes the class and op fields.
     #[inline(always)]
-    pub(crate) fn decode(class: u8, op: u8, extra: &ExtraOps) -> Operation {
+    pub fn decode(class: u8, op: u8, extra: &ExtraOps) -> Operation {
         use Operation::*;
         match (class, op) {
             (0, 0) => Nop,
@@ -257,50 +198,16 @@ impl Operation {
         use Operation::*;
         matches!(self, In | Keyboard | Time0 | Time1 | Counter | Alu(_) | Load(_) | PersistentLoad)
     }
-}
 
-/// A 4-byte instruction word of stock Symphony.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Instruction(pub u32);
-
-impl Instruction {
-    /// 0 for devices, 1 for the ALU, 2 for jumps, 3 for memory.
-    #[inline(always)]
-    pub fn class(self) -> u8 {
-        (self.0 >> 29) as u8 & 3
+    /// Whether it reads register A.
+    pub fn reads_a(self) -> bool {
+        use Operation::*;
+        matches!(self, Screen | Alu(_) | Jump(_) | Store(_) | PersistentStore)
     }
 
-    /// The op within the class, 0 to 15.
-    #[inline(always)]
-    pub fn op(self) -> u8 {
-        (self.0 >> 24) as u8 & 15
-    }
-
-    /// The register that takes the result.
-    #[inline(always)]
-    pub fn d(self) -> Register {
-        Register::new(self.0 >> 20)
-    }
-
-    /// The first operand.
-    #[inline(always)]
-    pub fn a(self) -> Register {
-        Register::new(self.0 >> 16)
-    }
-
-    /// The second operand.
-    #[inline(always)]
-    pub fn b(self) -> Operand {
-        if self.0 & IMMEDIATE_BIT != 0 {
-            Operand::Immediate(self.0 as u16)
-        } else {
-            Operand::Register(Register::new(self.0 >> 8))
-        }
-    }
-
-    /// What it does on a machine with these extra ALU ops.
-    #[inline(always)]
-    pub fn operation(self, extra: &ExtraOps) -> Operation {
-        Operation::decode(self.class(), self.op(), extra)
+    /// Whether it reads B.
+    pub fn reads_b(self) -> bool {
+        use Operation::*;
+        self.reads_a() || matches!(self, Out | Load(_) | PersistentLoad)
     }
 }
