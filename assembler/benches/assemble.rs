@@ -11,7 +11,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
-use symphony_assembler::{Isa, assemble_file};
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble_file};
 
 mod programs;
 
@@ -112,13 +113,13 @@ fn large_isa() {
         return println!("SYMPHONY_SHARED is not set");
     };
     let path = Path::new(&shared).join("conformance/upstream/x86_64/x86_64.isa");
-    let seconds = best_of(10, || drop(Isa::load(&(&path).into()).unwrap()));
+    let seconds = best_of(10, || drop(Isa::load(&Disk, &(&path).into()).unwrap()));
     println!("The x86-64 ISA loads in {seconds:.3} s");
 }
 
 fn main() {
     if let Some(path) = env::var_os(MEASURE_MEMORY) {
-        assemble_file(Isa::symphony(), &(&path).into()).unwrap();
+        assemble_file(&Disk, Isa::symphony(), &(&path).into()).unwrap();
         return println!(
             "{}",
             peak_kibibytes().map_or("unknown".into(), |size| format!("{} MiB", size >> 10))

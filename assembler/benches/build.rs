@@ -9,8 +9,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
-use symphony_assembler::files::{Disk, Memory, Overlay};
-use symphony_assembler::{BuildOptions, analyze};
+use symphony_files::{Memory, Overlay};
+use symphony_host::Disk;
+use symphony_language::{BuildOptions, analyze};
 use wait4::Wait4;
 
 mod programs;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use symphony_assembler::{Isa, assemble};
+use symphony_isa::{Isa, assemble};
 use symphony_tests::{Game, Key, Script, rom};
 
 use crate::{PIXEL, assert_smooth, field, ready};

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::{Isa, Options, assemble};
+use symphony_isa::{Isa, assemble};
+use symphony_language::BuildOptions;
 use symphony_machine::{Config, Engine, Machine, Stop, Undefined};
-use symphony_simulator::{Event, Hardware, Limit, Script, Session};
+use symphony_session::{Event, Hardware, Limit, Script, Session};
 
 fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/data").join(path)
@@ -85,7 +86,7 @@ fn the_benchmarks_give_their_published_checksums_and_cycle_counts() {
 
 #[test]
 fn a_game_of_pacman_is_the_same_on_the_stepper_and_both_engines() {
-    let program = Arc::new(symphony_assembler::load("pacman", &Options::default()).unwrap());
+    let program = Arc::new(symphony_tests::load("pacman", &BuildOptions::default()).unwrap());
     let script = Script::random_keys(1, Duration::from_secs(60));
     let [mut stepped, mut sessions @ ..] =
         [Engine::Interpreter, Engine::Interpreter, Engine::Native].map(|engine| {

@@ -55,7 +55,7 @@ fn a_form_that_would_crash_the_game_fails_only_when_it_would() {
         div %a:S64(immediate), %b:S8(immediate)\n%q = %a / %b\nqqqqqqqq\n\n\
         div %a:S64(immediate), -1\n11111111\n\n\
         safe %a:S64(immediate), %b:S8(immediate)\n%q = %b == -1 ? 7 : %a % %b\nqqqqqqqq\n");
-    let run = |text: &str| symphony_assembler::assemble(&isa, "main.asm", text.as_bytes());
+    let run = |text: &str| symphony_isa::assemble(&isa, "main.asm", text.as_bytes());
     assert_says(&run("wide 1").unwrap_err(), &["defect of the game", "bit 63"]);
     assert_says(
         &run("div -0x8000000000000000, -1").unwrap_err(),

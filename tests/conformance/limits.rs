@@ -1,7 +1,7 @@
 //! Texts that would take for ever, or all memory, are refused under a stated limit.
 
 use crate::{assemble_with, assert_says, isa};
-use symphony_assembler::{Isa, assemble};
+use symphony_isa::{Isa, assemble};
 
 /// The main thread's stack on Windows, the smallest of the three systems.
 const SMALLEST_STACK: usize = 1 << 20;

@@ -7,8 +7,9 @@ mod properties;
 mod recorded;
 
 use std::fs;
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Assembly, Isa, assemble_file};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_isa::{Assembly, Isa, assemble_file};
 
 /// Assembles `main` in a new folder, with other files, named without `.asm`, beside it.
 fn assemble_with<N: AsRef<str>, T: AsRef<[u8]>>(
@@ -22,7 +23,7 @@ fn assemble_with<N: AsRef<str>, T: AsRef<[u8]>>(
     }
     let path = folder.path().join("main.asm");
     fs::write(&path, main).unwrap();
-    assemble_file(isa, &(&path).into())
+    assemble_file(&Disk, isa, &(&path).into())
 }
 
 fn isa(text: &str) -> Isa {

@@ -1,7 +1,7 @@
 //! Errors name the cause, the place and a fix; warnings come with the game's bytes.
 
 use crate::{assert_says, isa};
-use symphony_assembler::{Isa, assemble};
+use symphony_isa::{Isa, assemble};
 
 #[test]
 fn common_mistakes_are_named() {

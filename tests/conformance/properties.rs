@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use std::sync::LazyLock;
-use symphony_assembler::{Isa, assemble, disassemble, disassemble_word};
+use symphony_isa::{Isa, assemble, disassemble, disassemble_word};
 
 /// ISAs, each with a program that uses much of it.
 const SAMPLES: [(&[u8], &[u8]); 6] = [

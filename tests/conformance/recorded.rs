@@ -4,8 +4,9 @@ use serde::Deserialize;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Assembly, Isa, assemble_file};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_isa::{Assembly, Isa, assemble_file};
 
 #[derive(Deserialize)]
 struct Recording {
@@ -62,10 +63,10 @@ fn check_table(folder: &Path, table: &str) -> usize {
         let [isa, asm, expected] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("bad row: {row}");
         };
-        let isa = isas.entry(isa).or_insert_with(|| Isa::load(&(&folder.join(isa)).into()));
+        let isa = isas.entry(isa).or_insert_with(|| Isa::load(&Disk, &(&folder.join(isa)).into()));
         let bytes =
             expected.ends_with(".bin").then(|| hex(&fs::read(folder.join(expected)).unwrap()));
-        let assemble = |isa: &Isa| assemble_file(isa, &(&folder.join(asm)).into());
+        let assemble = |isa: &Isa| assemble_file(&Disk, isa, &(&folder.join(asm)).into());
         let failure = difference(isa, assemble, bytes.as_deref().unwrap_or(expected));
         failures.extend(failure.map(|failure| format!("{asm}: {failure}")));
     }

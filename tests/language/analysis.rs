@@ -2,8 +2,11 @@
 
 use crate::project;
 use std::path::{Path, PathBuf};
-use symphony_assembler::files::{Disk, FileKind, Files, Location, Memory, Overlay};
-use symphony_assembler::{Analysis, BuildOptions, Isa, Options, analyze, assemble, load};
+use symphony_files::{FileKind, Files, Location, Memory, Overlay};
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble};
+use symphony_language::{Analysis, BuildOptions, analyze};
+use symphony_tests::load;
 
 const ISA: &str = "[settings]\nname = \"tiny\"\n[fields]\nreg\nra 0\nrb 1\n\n\
                    [instructions]\ninc %a(reg)\n0000000a\n";
@@ -30,7 +33,7 @@ fn a_project_in_memory_builds_as_it_does_on_disk() {
     let program = in_memory.into_program().unwrap();
     assert_eq!(program.bytes[..5], [0, 1, 0, 0, 0xFF]);
     let folder = project(&GAME.map(|(name, text)| (name, text.as_bytes())));
-    assert_eq!(load(folder.path().join("g"), &Options::default()).unwrap().text, program.text);
+    assert_eq!(load(folder.path().join("g"), &BuildOptions::default()).unwrap().text, program.text);
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn memory_has_folders_where_it_has_files() {
     let kinds = ["a/b/", "a/e", "a/x", "a/e/f"].map(|path| files.kind(path.as_ref()));
     assert_eq!(kinds, [Some(FileKind::Folder), Some(FileKind::File), None, None]);
     let files = Memory::from_iter([("big", "four")]);
-    let error = Location::from("big").read_from(&files, 3).unwrap_err();
+    let error = Location::from("big").read(&files, 3).unwrap_err();
     assert!(error.to_string().contains("limit of 3 bytes"), "{error}");
 }
 
@@ -138,7 +141,7 @@ fn an_analysis_has_the_problems_that_only_encoding_finds() {
 #[test]
 fn a_loaded_program_has_its_index_though_its_files_have_gone() {
     let folder = project(&GAME.map(|(name, text)| (name, text.as_bytes())));
-    let program = load(folder.path().join("g"), &Options::default()).unwrap();
+    let program = load(folder.path().join("g"), &BuildOptions::default()).unwrap();
     drop(folder);
     let index = program.index();
     assert_eq!(index.uses(index.find("start").unwrap()).count(), 1);

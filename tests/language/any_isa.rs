@@ -2,16 +2,24 @@
 
 use crate::{conformance_data, project};
 use std::path::Path;
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Isa, Options, Program, assemble, build_source, load};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble};
+use symphony_language::{BuildOptions, Program};
+use symphony_tests::{load, load_text};
 
 fn build(isa: &Path, source: &str) -> Result<Program, Diagnostics> {
-    build_source("test.asm", source, &Options { isa: Some(isa.into()), ..Options::default() })
+    load_text(
+        "test.asm",
+        source,
+        &BuildOptions { isa: Some(isa.into()), ..BuildOptions::default() },
+    )
 }
 
 #[track_caller]
 fn assert_lowers(isa: &Path, cases: &[(&str, &str)]) {
-    let strict = |text: &str| assemble(&Isa::load(&isa.into()).unwrap(), "a", text.as_bytes());
+    let strict =
+        |text: &str| assemble(&Isa::load(&Disk, &isa.into()).unwrap(), "a", text.as_bytes());
     for (source, plain) in cases {
         let program = build(isa, source).unwrap_or_else(|errors| panic!("`{source}`: {errors}"));
         let expected = strict(plain).unwrap().bytes;
@@ -107,7 +115,7 @@ fn assets_keep_their_order_in_a_little_endian_isa() {
         ("spec.isa", &isa),
         ("s.ppm", &picture),
     ]);
-    let bytes = load(folder.path(), &Options::default()).unwrap().bytes;
+    let bytes = load(folder.path(), &BuildOptions::default()).unwrap().bytes;
     assert_eq!(bytes, [4, 0, 0, 0, 0xE0, 0, 0, 0, 0, 0, 0, 0, 3]);
 }
 

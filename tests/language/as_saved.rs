@@ -1,6 +1,9 @@
 //! Files as people really save and type them.
 
-use symphony_assembler::{Isa, Options, assemble_file, load};
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble_file};
+use symphony_language::BuildOptions;
+use symphony_tests::load;
 
 use crate::{build, project};
 
@@ -9,8 +12,8 @@ fn a_leading_slash_in_an_include_stays_in_the_includers_folder() {
     let folder =
         project(&[("game/main.asm", b"include /lib/part"), ("game/lib/part.asm", b"U8 7")]);
     let main = folder.path().join("game/main.asm");
-    assert_eq!(assemble_file(Isa::symphony(), &(&main).into()).unwrap().bytes, [7]);
-    assert_eq!(load(&main, &Options::default()).unwrap().bytes, [7]);
+    assert_eq!(assemble_file(&Disk, Isa::symphony(), &(&main).into()).unwrap().bytes, [7]);
+    assert_eq!(load(&main, &BuildOptions::default()).unwrap().bytes, [7]);
 }
 
 #[test]
@@ -27,7 +30,7 @@ fn a_manifest_may_be_utf_16() {
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let manifest: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
         let folder = project(&[("rom.toml", &manifest), ("a.asm", b"U8 5")]);
-        let program = load(folder.path(), &Options::default()).unwrap();
+        let program = load(folder.path(), &BuildOptions::default()).unwrap();
         assert_eq!((program.name.as_str(), &program.bytes[..]), ("é", &[5][..]));
     }
 }
@@ -35,7 +38,7 @@ fn a_manifest_may_be_utf_16() {
 #[test]
 fn an_option_reads_a_number_as_a_source_does() {
     for (text, value) in [("0o17", 15), ("0XF", 15), ("#b1_111", 15), ("-0x10", -16)] {
-        assert_eq!(Options::parse_constant(&format!("N={text}")), Ok(("N".into(), value)));
+        assert_eq!(BuildOptions::parse_constant(&format!("N={text}")), Ok(("N".into(), value)));
         assert_eq!(build(&format!("const N = {text}\nU8 0")).value("N"), Some(value));
     }
 }

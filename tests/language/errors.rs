@@ -1,7 +1,8 @@
 use crate::{assert_refuses, build, project, seeded, try_build};
 use proptest::prelude::*;
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Options, build_source, load};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_language::BuildOptions;
+use symphony_tests::{load, load_text};
 
 fn places(errors: &Diagnostics) -> Vec<String> {
     let place = |span| errors.sources().place(span);
@@ -30,7 +31,7 @@ fn an_error_inside_the_library_starts_from_the_users_call() {
         ("rom.toml", b"sources = ['main.asm', 'lib:devices.asm']"),
         ("main.asm", b"nop\n  screen_pixel_8 0"),
     ]);
-    let errors = load(folder.path(), &Options::default()).unwrap_err();
+    let errors = load(folder.path(), &BuildOptions::default()).unwrap_err();
     assert_eq!(places(&errors), ["2:3"]);
     assert!(errors.to_string().contains("lib:devices.asm"), "{errors}");
 }
@@ -83,7 +84,7 @@ fn a_wrong_encoding_is_named() {
         (b"jmp x\n\"open\nx:", "never closed"),
     ];
     for (source, expected) in cases {
-        let errors = build_source("a.asm", source, &Options::default()).unwrap_err();
+        let errors = load_text("a.asm", source, &BuildOptions::default()).unwrap_err();
         assert!(errors.to_string().contains(expected) && errors.errors().count() == 1, "{errors}");
     }
 }
@@ -178,7 +179,7 @@ proptest! {
         is_symphony: bool,
     ) {
         let isa = (!is_symphony).then(|| crate::conformance_data().join("cases/isa/leg.isa"));
-        match build_source("a.asm", words.join(" "), &Options { isa, ..Options::default() }) {
+        match load_text("a.asm", words.join(" "), &BuildOptions { isa, ..BuildOptions::default() }) {
             Ok(program) => prop_assert!(program.text.is_ascii()),
             Err(errors) => prop_assert!(errors.to_string().contains("Error: ")),
         }

@@ -4,7 +4,10 @@ use crate::{conformance_data, project, seeded};
 use proptest::prelude::*;
 use std::fs;
 use std::path::Path;
-use symphony_assembler::{Isa, Options, assemble, assemble_file, build_source, load};
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble, assemble_file};
+use symphony_language::BuildOptions;
+use symphony_tests::{load, load_text};
 
 /// Builds each accepted case of a table, and gives those that need `quirks` for their bytes.
 fn quirky_cases(folder: &Path, table: &str, wanted: impl Fn(usize, &str) -> bool) -> Vec<String> {
@@ -16,10 +19,11 @@ fn quirky_cases(folder: &Path, table: &str, wanted: impl Fn(usize, &str) -> bool
         }
         let is_symphony = isa.starts_with("isa/symphony");
         for isa in [Some(folder.join(isa))].into_iter().chain(is_symphony.then_some(None)) {
-            let options = Options { isa, ..Options::default() };
+            let options = BuildOptions { isa, ..BuildOptions::default() };
             let program = load(folder.join(asm), &options).unwrap_or_else(|_| {
                 quirky.push(asm.to_owned());
-                let program = load(folder.join(asm), &Options { quirks: true, ..options }).unwrap();
+                let program =
+                    load(folder.join(asm), &BuildOptions { quirks: true, ..options }).unwrap();
                 assert!(!program.warnings.is_empty(), "{asm}");
                 program
             });
@@ -52,15 +56,16 @@ fn the_public_suite_and_the_cpu_programs_give_the_games_bytes() {
     programs.retain(|path| path.extension().is_some_and(|extension| extension == "asm"));
     assert!(programs.len() > 3);
     for path in programs {
-        let expected = assemble_file(Isa::symphony(), &(&path).into()).unwrap().bytes;
-        assert!(load(&path, &Options::default()).unwrap().bytes == expected, "{path:?}");
+        let expected = assemble_file(&Disk, Isa::symphony(), &(&path).into()).unwrap().bytes;
+        assert!(load(&path, &BuildOptions::default()).unwrap().bytes == expected, "{path:?}");
     }
 }
 
 #[test]
 fn with_quirks_a_far_call_is_cut_as_in_the_game() {
     let source = "call far\n@0x10008\nfar:";
-    let program = build_source("a.asm", source, &Options { quirks: true, ..Options::default() });
+    let program =
+        load_text("a.asm", source, &BuildOptions { quirks: true, ..BuildOptions::default() });
     let program = program.unwrap();
     assert_eq!(program.bytes[16..20], [0x58, 0x0F, 0, 8]);
     assert!(program.warnings.to_string().contains("cut to 8"));
@@ -68,8 +73,8 @@ fn with_quirks_a_far_call_is_cut_as_in_the_game() {
 
 #[test]
 fn with_quirks_a_minus_before_a_register_is_dropped_too() {
-    let options = Options { quirks: true, ..Options::default() };
-    let program = build_source("a.asm", "const x = -r1\nout x", &options).unwrap();
+    let options = BuildOptions { quirks: true, ..BuildOptions::default() };
+    let program = load_text("a.asm", "const x = -r1\nout x", &options).unwrap();
     assert_eq!(program.bytes, [2, 0, 1, 0]);
 }
 
@@ -88,7 +93,7 @@ fn a_project_of_concatenated_files_builds_from_a_list_of_them() {
     ]);
     let whole = format!("{main}{draw}map: U32 0x01020001\nsprite_pac_man: U8 0b11111000");
     let expected = assemble(Isa::symphony(), "whole.asm", whole.as_bytes()).unwrap().bytes;
-    assert_eq!(load(folder.path(), &Options::default()).unwrap().bytes, expected);
+    assert_eq!(load(folder.path(), &BuildOptions::default()).unwrap().bytes, expected);
 }
 
 #[test]
@@ -99,7 +104,7 @@ fn an_include_shows_only_its_public_names() {
         ("bad.asm", b"include lib\nout lib.HIDDEN"),
         ("lib.asm", library.as_bytes()),
     ]);
-    let build = |name| load(folder.path().join(name), &Options::default());
+    let build = |name| load(folder.path().join(name), &BuildOptions::default());
     assert_eq!(build("good.asm").unwrap().bytes, [0x12, 0, 0, 5, 0x12, 0, 0, 2]);
     assert!(build("bad.asm").unwrap_err().to_string().contains("must write `pub`"));
 }
@@ -137,7 +142,7 @@ proptest! {
             }
         }
         text += ending;
-        let program = build_source("a.asm", &text, &Options { quirks: true, ..Options::default() });
+        let program = load_text("a.asm", &text, &BuildOptions { quirks: true, ..BuildOptions::default() });
         prop_assert_eq!(program.unwrap().bytes, accepted(&text).unwrap().bytes, "{}", text);
     }
 }

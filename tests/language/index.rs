@@ -3,10 +3,11 @@
 use super::*;
 use proptest::prelude::*;
 use std::sync::Arc;
-use symphony_assembler::diagnostic::Span;
-use symphony_assembler::files::{Disk, Memory};
-use symphony_assembler::index::{Definition, DefinitionKind as Kind, Index, Value};
-use symphony_assembler::{BuildOptions, analyze};
+use symphony_files::diagnostic::Span;
+use symphony_files::{Memory, Overlay};
+use symphony_host::Disk;
+use symphony_language::index::{Definition, DefinitionKind as Kind, Index, Value};
+use symphony_language::{BuildOptions, analyze};
 
 fn index_of(files: &[(&str, &str)]) -> Arc<Index> {
     let memory = Memory::from_iter(files.iter().copied());
@@ -147,7 +148,7 @@ fn renaming_every_name_of_a_game_keeps_its_bytes() {
         }
         renamed.insert(sources.location(file).unwrap().path(), text);
     }
-    let files = symphony_assembler::files::Overlay(&renamed, &Disk);
+    let files = Overlay(&renamed, &Disk);
     let after = analyze(&files, &folder, &BuildOptions::default()).into_program().unwrap();
     assert!(after.bytes == before.program.unwrap().bytes);
 }

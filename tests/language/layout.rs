@@ -5,8 +5,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use std::path::Path;
 use std::{fs, slice};
-use symphony_assembler::editing::format;
-use symphony_assembler::{Isa, Options, assemble, build_source};
+use symphony_isa::{Isa, assemble};
+use symphony_language::BuildOptions;
+use symphony_language::editing::format;
+use symphony_tests::load_text;
 
 fn laid_out(source: impl AsRef<[u8]>, isa: &Isa) -> Option<Vec<u8>> {
     let format = |source: &[u8]| format("test.asm", source, slice::from_ref(isa));
@@ -208,8 +210,8 @@ fn sources(own: &'static [&'static str]) -> impl Strategy<Value = String> {
 }
 
 fn built(source: &[u8], isa: Option<&Path>) -> Option<Vec<u8>> {
-    let options = Options { isa: isa.map(Path::to_owned), ..Options::default() };
-    build_source("test.asm", source, &options).ok().map(|program| program.bytes)
+    let options = BuildOptions { isa: isa.map(Path::to_owned), ..BuildOptions::default() };
+    load_text("test.asm", source, &options).ok().map(|program| program.bytes)
 }
 
 proptest! {

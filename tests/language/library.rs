@@ -1,8 +1,8 @@
 //! `.use`: what it brings, what it leaves out, and whose names win.
 
 use super::*;
-use symphony_assembler::files::Memory;
-use symphony_assembler::{BuildOptions, analyze, library_reference};
+use symphony_files::Memory;
+use symphony_language::{BuildOptions, analyze, library_reference};
 
 const WORD: usize = 4;
 

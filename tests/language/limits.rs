@@ -1,5 +1,6 @@
 use crate::{assert_refuses, build, project, try_build};
-use symphony_assembler::{Options, load};
+use symphony_language::BuildOptions;
+use symphony_tests::load;
 
 #[test]
 fn runaways_are_refused_under_a_stated_limit() {
@@ -61,7 +62,7 @@ fn includes_that_circle_or_multiply_are_refused() {
     files.extend([("a.asm", &b"include b"[..]), ("b.asm", b"include ./a")]);
     let folder = project(&files);
     for (name, expected) in [("a.asm", "includes itself"), ("d0.asm", "2000000 statements")] {
-        let errors = load(folder.path().join(name), &Options::default()).unwrap_err();
+        let errors = load(folder.path().join(name), &BuildOptions::default()).unwrap_err();
         assert!(errors.to_string().contains(expected), "{errors}");
     }
 }

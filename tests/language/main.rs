@@ -7,7 +7,6 @@ mod as_saved;
 mod errors;
 mod expressions;
 mod game_programs;
-mod imports;
 mod index;
 mod layout;
 mod library;
@@ -28,12 +27,14 @@ mod text;
 use proptest::test_runner::{Config, RngSeed};
 use std::fs;
 use std::path::{Path, PathBuf};
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Isa, Options, Program, assemble, build_source};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_isa::{Isa, assemble};
+use symphony_language::{BuildOptions, Program};
+use symphony_tests::load_text;
 use tempfile::TempDir;
 
 fn try_build(source: &str) -> Result<Program, Diagnostics> {
-    build_source("test.asm", source, &Options::default())
+    load_text("test.asm", source, &BuildOptions::default())
 }
 
 #[track_caller]

@@ -1,5 +1,7 @@
 use crate::project;
-use symphony_assembler::{Options, load, load_tracked, variants};
+use symphony_host::{BuildArgs, Disk};
+use symphony_language::{BuildOptions, variants};
+use symphony_tests::load;
 
 const MANIFEST: &str = r#"
 name = "demo"
@@ -40,15 +42,12 @@ fn demo(manifest: &[u8]) -> tempfile::TempDir {
 #[test]
 fn a_manifest_orders_code_then_data_then_assets() {
     let folder = demo(MANIFEST.as_bytes());
-    let program = load(folder.path(), &Options::default()).unwrap();
+    let program = load(folder.path(), &BuildOptions::default()).unwrap();
     assert_eq!(program.bytes, [1, 1, 0xE0, 0x22, 9, 0, 0, 0, 0x03, 0x1C]);
     assert!(program.name == "demo" && program.settings.tones);
     assert!(program.text.contains(" code/a.ASM =") && program.text.contains("sprite_dot_end:"));
     let test = &program.settings.tests[0];
-    assert_eq!(
-        test.keys.as_ref().unwrap().read_from(&symphony_assembler::files::Disk).unwrap(),
-        b"1 tap up\n2 tap down"
-    );
+    assert_eq!(test.keys.as_ref().unwrap().read(&Disk).unwrap(), b"1 tap up\n2 tap down");
     assert_eq!(test.input, [u32::MAX]);
     assert_eq!(test.variables, [("row".into(), vec![1, 2]), ("score".into(), vec![3])]);
 }
@@ -56,10 +55,11 @@ fn a_manifest_orders_code_then_data_then_assets() {
 #[test]
 fn a_variant_and_options_lie_over_the_manifest() {
     let folder = demo(MANIFEST.as_bytes());
-    assert_eq!(variants(folder.path()).unwrap(), ["small"]);
+    assert_eq!(variants(&Disk, folder.path()).unwrap(), ["small"]);
     let (variant, constants) = (Some("small".into()), vec![("A".into(), 5)]);
     let program =
-        load(folder.path(), &Options { variant, constants, ..Options::default() }).unwrap();
+        load(folder.path(), &BuildOptions { variant, constants, ..BuildOptions::default() })
+            .unwrap();
     assert_eq!(program.bytes, [5, 7, 0xE0, 0x11, 9, 0, 0, 0, 0xFF]);
     let (settings, check) = (&program.settings, &program.settings.check);
     assert_eq!((settings.memory, check.seconds, check.budget), (Some(64), Some(5.0), Some(50)));
@@ -68,8 +68,9 @@ fn a_variant_and_options_lie_over_the_manifest() {
 #[test]
 fn a_manifest_saved_on_windows_gives_the_same_bytes() {
     let windows = MANIFEST.replace('\n', "\r\n").replace("\"code/z.asm\"", "'code\\z.asm'");
-    let bytes =
-        |manifest: &str| load(demo(manifest.as_bytes()).path(), &Options::default()).unwrap().bytes;
+    let bytes = |manifest: &str| {
+        load(demo(manifest.as_bytes()).path(), &BuildOptions::default()).unwrap().bytes
+    };
     assert_eq!(bytes(&format!("\u{FEFF}{windows}")), bytes(MANIFEST));
 }
 
@@ -100,10 +101,10 @@ fn a_mistake_in_a_manifest_is_explained() {
     ];
     for (old, new, expected) in cases {
         let folder = demo(MANIFEST.replacen(old, new, 1).as_bytes());
-        let report = load(folder.path(), &Options::default()).unwrap_err().to_string();
+        let report = load(folder.path(), &BuildOptions::default()).unwrap_err().to_string();
         assert!(report.contains(expected), "{new}: {report}");
     }
-    let options = Options { variant: Some("big".into()), ..Options::default() };
+    let options = BuildOptions { variant: Some("big".into()), ..BuildOptions::default() };
     let errors = load(demo(MANIFEST.as_bytes()).path(), &options).unwrap_err();
     assert!(errors.to_string().contains("its variants are small"));
 }
@@ -111,7 +112,7 @@ fn a_mistake_in_a_manifest_is_explained() {
 #[test]
 fn a_failed_build_still_says_which_files_it_needs() {
     let folder = demo(MANIFEST.replace("code/z.asm", "missing.asm").as_bytes());
-    let (result, files) = load_tracked(folder.path(), &Options::default());
+    let (result, files) = BuildArgs::default().load(folder.path());
     assert!(result.is_err());
     for name in ["rom.toml", "missing.asm", "code", "code/a.ASM", "art", "art/dot.ppm"] {
         assert!(files.contains(&folder.path().join(name)), "{name} is not in {files:?}");

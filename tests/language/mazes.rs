@@ -2,7 +2,8 @@
 
 use crate::{project, seeded};
 use proptest::prelude::*;
-use symphony_assembler::{Options, load};
+use symphony_language::BuildOptions;
+use symphony_tests::load;
 
 /// Builds a map whose rows are separated by `/`.
 fn check(map: &str) -> Result<(), String> {
@@ -26,7 +27,7 @@ fn check(map: &str) -> Result<(), String> {
         ("m.asm", b""),
         ("m.ppm", picture.as_bytes()),
     ]);
-    load(folder.path(), &Options::default()).map(drop).map_err(|errors| errors.to_string())
+    load(folder.path(), &BuildOptions::default()).map(drop).map_err(|errors| errors.to_string())
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Data, sections, records, enums and variables.
 
 use crate::{assert_lowers, assert_refuses, build};
-use symphony_assembler::{PlaceKind, SymbolKind};
+use symphony_language::{PlaceKind, SymbolKind};
 
 #[test]
 fn data_holds_lists_labels_and_signed_values() {

@@ -1,17 +1,19 @@
 //! Building for a Symphony in a player's own encoding, and what is said of an ISA that is none.
 
 use crate::{assert_lowers, assert_refuses, conformance_data, project};
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Isa, Options, Program, build_source, load};
 use symphony_bundle::{IO_LEVEL_ISA, SYMPHONY_ISA};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_isa::Isa;
+use symphony_language::{BuildOptions, Program};
+use symphony_tests::{load, load_text};
 
-fn with_isa<T>(isa: &str, build: impl FnOnce(&Options) -> T) -> T {
+fn with_isa<T>(isa: &str, build: impl FnOnce(&BuildOptions) -> T) -> T {
     let folder = project(&[("spec.isa", isa.as_bytes())]);
-    build(&Options { isa: Some(folder.path().join("spec.isa")), ..Options::default() })
+    build(&BuildOptions { isa: Some(folder.path().join("spec.isa")), ..BuildOptions::default() })
 }
 
 fn build(isa: &str, source: &str) -> Result<Program, Diagnostics> {
-    with_isa(isa, |options| build_source("test.asm", source, options))
+    with_isa(isa, |options| load_text("test.asm", source, options))
 }
 
 fn game(isa: &str, name: &str) -> Result<Program, Diagnostics> {
@@ -105,7 +107,7 @@ fn a_game_means_the_stock_instructions_however_the_isa_writes_them() {
         IO_LEVEL_ISA.replace("[fields]", "line_comments = [\"#\"]\n\n[fields]"),
         IO_LEVEL_ISA.replace('\n', "\r\n"),
     ];
-    let stock = load("pacman", &Options::default()).unwrap();
+    let stock = load("pacman", &BuildOptions::default()).unwrap();
     for isa in isas {
         let program = game(&isa, "pacman").unwrap();
         assert!(program.bytes == stock.bytes && program.warnings.is_empty(), "{isa}");
@@ -181,6 +183,7 @@ fn a_form_may_be_written_for_several_ops_at_once() {
     let [rol] = symphony.additions() else { panic!("{:?}", symphony.additions()) };
     assert_eq!((&*rol.mnemonic, rol.mask, rol.bits), ("rol", 0xFF00_F0FF, 0x2F00_0000));
     assert!(
-        game(&isa, "pacman").unwrap().bytes == load("pacman", &Options::default()).unwrap().bytes
+        game(&isa, "pacman").unwrap().bytes
+            == load("pacman", &BuildOptions::default()).unwrap().bytes
     );
 }

@@ -2,10 +2,11 @@ use crate::{project, seeded};
 use image::ImageFormat;
 use proptest::prelude::*;
 use std::io::Cursor;
-use symphony_assembler::assets::Picture;
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::files::{Files, Location, Memory};
-use symphony_assembler::{Options, load};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_files::{Files, Location, Memory};
+use symphony_language::BuildOptions;
+use symphony_language::assets::Picture;
+use symphony_tests::load;
 
 type Reader = fn(&dyn Files, &Location) -> Result<Picture, Diagnostics>;
 
@@ -139,7 +140,8 @@ fn sources_can_read_a_pictures_pixels() {
         ("m.asm", b".repeat map_height, y\nU8 pixel(map, 1, y)\n.endrepeat\nU8 count(map, 1), sizeof(map)"),
         ("m.ppm", b"P3 2 2 255  255 0 0  255 255 0  255 0 0  255 0 0"),
     ]);
-    let options = Options { map: Some(folder.path().join("m.ppm")), ..Options::default() };
+    let options =
+        BuildOptions { map: Some(folder.path().join("m.ppm")), ..BuildOptions::default() };
     assert_eq!(
         load(folder.path().join("m.asm"), &options).unwrap().bytes,
         [2, 1, 3, 4, 1, 2, 1, 1]

@@ -1,7 +1,8 @@
 //! Settings, conditional sources, sheets, and the options that replace pictures.
 
-use symphony_assembler::files::{Location, Memory};
-use symphony_assembler::{Analysis, BuildOptions, analyze, outline};
+use symphony_files::{Location, Memory};
+use symphony_host::BuildArgs;
+use symphony_language::{Analysis, BuildOptions, analyze, outline};
 
 const MANIFEST: &str = r#"
 name = "game"
@@ -48,10 +49,14 @@ fn build(files: &Memory, arguments: &str) -> Analysis {
     #[derive(clap::Parser)]
     struct Command {
         #[command(flatten)]
-        options: BuildOptions,
+        options: BuildArgs,
     }
     let words = ["build"].into_iter().chain(arguments.split_whitespace());
-    analyze(files, "g".as_ref(), &<Command as clap::Parser>::parse_from(words).options)
+    analyze(
+        files,
+        "g".as_ref(),
+        &BuildOptions::from(&<Command as clap::Parser>::parse_from(words).options),
+    )
 }
 
 fn bytes(files: &Memory, arguments: &str) -> Vec<u8> {

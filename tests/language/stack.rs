@@ -1,7 +1,7 @@
 //! The deepest input that is allowed, and one level more, on a small stack.
 
-use symphony_assembler::files::Memory;
-use symphony_assembler::{BuildOptions, analyze};
+use symphony_files::Memory;
+use symphony_language::{BuildOptions, analyze};
 
 /// Windows's main thread and a browser have 1 MiB. This holds even without optimisation.
 const STACK_BYTES: usize = 1 << 20;

@@ -1,8 +1,8 @@
 //! Data that is not typed in: binary files and sines. And `.refuse`.
 
 use super::*;
-use symphony_assembler::files::Memory;
-use symphony_assembler::{BuildOptions, analyze};
+use symphony_files::Memory;
+use symphony_language::{BuildOptions, analyze};
 
 fn build_beside(bytes: &[u8], source: &str) -> Result<Program, Diagnostics> {
     let files = Memory::from_iter([("a/main.asm", source.as_bytes()), ("a/new/x y.bin", bytes)]);

@@ -1,7 +1,9 @@
 //! The text that a player reads in the game, and the reports beside it.
 
 use crate::{build, project};
-use symphony_assembler::{Isa, Options, assemble, load};
+use symphony_isa::{Isa, assemble};
+use symphony_language::BuildOptions;
+use symphony_tests::load;
 
 const SAMPLE: &str = "\
 ; Counts down. Café: déjà vu.
@@ -80,14 +82,14 @@ fn users_text_cannot_break_out_of_a_comment() {
         ("rom.toml", b"name = \"x\\nout 1\\r\\u00e9\"\nsources = ['m.asm']"),
         ("m.asm", b".macro m s\n.endmacro\nm \"a\nout 2\"\nnop /* b\nout 3 */ ; \xFF\x1B\rout 4"),
     ]);
-    let program = load(folder.path(), &Options::default()).unwrap();
+    let program = load(folder.path(), &BuildOptions::default()).unwrap();
     assert_eq!(program.bytes, [0; 4]);
     assert!(program.text.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')));
 }
 
 #[test]
 fn the_contents_give_the_line_of_each_banner() {
-    let text = symphony_assembler::load("pacman", &Options::default()).unwrap().text;
+    let text = symphony_tests::load("pacman", &BuildOptions::default()).unwrap().text;
     let lines: Vec<_> = text.lines().collect();
     let rows = lines.iter().skip_while(|it| !it.ends_with("Contents")).skip(1);
     let rows: Vec<_> =

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Options, Program, load};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_language::{BuildOptions, Program};
 use symphony_machine::Register;
-use symphony_tests::Game;
+use symphony_tests::{Game, load};
 
 pub const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm/lib");
 
@@ -24,7 +24,7 @@ pub fn build(main: &str, files: &[(&str, &[u8])]) -> Result<Program, Diagnostics
     for (name, bytes) in texts.iter().chain(files) {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }
-    load(folder.path(), &Options::default())
+    load(folder.path(), &BuildOptions::default())
 }
 
 /// The first error's message, for a source that must not build.

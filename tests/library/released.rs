@@ -1,6 +1,7 @@
 //! What holds for every file, and what the first release's files promise.
 
-use symphony_assembler::{Options, load};
+use symphony_language::BuildOptions;
+use symphony_tests::load;
 
 use crate::bench::{Bench, build, library_files};
 
@@ -15,7 +16,7 @@ fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<u8> {
     let files: String = names.into_iter().map(|name| format!(", 'lib:{name}.asm'")).collect();
     std::fs::write(folder.path().join("rom.toml"), format!("sources = ['a.asm'{files}]")).unwrap();
     std::fs::write(folder.path().join("a.asm"), DEFINED).unwrap();
-    load(folder.path(), &Options::default()).unwrap_or_else(|errors| panic!("{errors}")).bytes
+    load(folder.path(), &BuildOptions::default()).unwrap_or_else(|errors| panic!("{errors}")).bytes
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod rename;
 mod typing;
 // So that Windows's paths are tried on every system.
 #[expect(dead_code)]
-#[path = "../../assembler/src/cli/lsp/uri.rs"]
+#[path = "../../assembler/src/lsp/uri.rs"]
 mod uri;
 
 /// A project with a variant, a conditional source, a picture and a file of the library.

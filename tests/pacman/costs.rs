@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::{PlacedStatement, Program};
+use symphony_language::{PlacedStatement, Program};
 use symphony_machine::{Engine, Instruction, Key, KeyEvent, Machine, Observer, Width};
-use symphony_simulator::script::Action;
-use symphony_simulator::{Event, Hardware, Limit, Script, Session};
+use symphony_session::script::Action;
+use symphony_session::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::pacman::Bot;
 
 use crate::generate::Map;

@@ -3,11 +3,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use symphony_judge::level::Check;
 use symphony_machine::{
     AluOp, Board, Config, Core, Cpu, Instruction, Machine, Operand, Operation, Overwrite, Stop,
     Width,
 };
-use symphony_simulator::level::Check;
 
 use crate::rom::{self, Random};
 

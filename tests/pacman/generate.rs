@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_tests::{Options, Program};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_tests::{BuildOptions, Program};
 
 use crate::model::maze::colour;
 use crate::rom::Random;
@@ -106,8 +106,8 @@ impl Map {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("map.ppm");
         std::fs::write(&path, picture).unwrap();
-        let options = Options { map: Some(path), ..crate::rom::options(variant, defines) };
-        symphony_assembler::load(crate::rom::FOLDER, &options).map(Arc::new)
+        let options = BuildOptions { map: Some(path), ..crate::rom::options(variant, defines) };
+        symphony_tests::load(crate::rom::FOLDER, &options).map(Arc::new)
     }
 
     fn colour(tile: u8) -> u32 {

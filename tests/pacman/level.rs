@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use symphony_assembler::{bundled_games, variants};
+use symphony_host::Disk;
+use symphony_judge::level::{Check, KEYS, TICKS};
+use symphony_judge::validate::{Outcome, Trial, grade_by_level, why_unseeable};
+use symphony_language::{bundled_games, variants};
 use symphony_machine::fault::Fault;
 use symphony_machine::{Config, Machine, Persistent};
-use symphony_simulator::level::{Check, KEYS, TICKS};
-use symphony_simulator::validate::{Outcome, Trial, grade_by_level, why_unseeable};
 use symphony_tests::{Game, Key, Program, Script};
 
 use crate::generate::Map;
@@ -65,7 +66,10 @@ fn what_it_catches_does_not_hang_on_the_clock_s_speed_or_the_input() {
 fn no_rom_fails_a_right_cpu_whatever_the_clock_does() {
     for game in bundled_games() {
         let folder = format!("{}/../{game}", rom::FOLDER);
-        for variant in [None].into_iter().chain(variants(&folder).unwrap().into_iter().map(Some)) {
+        for variant in [None]
+            .into_iter()
+            .chain(variants(&Disk, folder.as_ref()).unwrap().into_iter().map(Some))
+        {
             let program = match game {
                 "pacman" => rom::program(variant.as_deref()),
                 _ => symphony_tests::rom(&folder, variant.as_deref()),

@@ -2,17 +2,21 @@
 
 use std::time::Duration;
 
-use symphony_assembler::{Isa, assemble};
+use symphony_host::Disk;
+use symphony_isa::{Isa, assemble};
 use symphony_machine::Engine;
-use symphony_simulator::check::Check;
-use symphony_simulator::{Event, Hardware, Limit, Session};
+use symphony_session::check::Check;
+use symphony_session::{Event, Hardware, Limit, Session};
 use symphony_tests::{Game, Key, Script};
 
 use crate::rom::{self, Rom, VARIANTS};
 
 #[test]
 fn the_text_is_one_that_the_game_loads() {
-    assert_eq!(symphony_assembler::variants(rom::FOLDER).unwrap().len() + 1, VARIANTS.len());
+    assert_eq!(
+        symphony_language::variants(&Disk, rom::FOLDER.as_ref()).unwrap().len() + 1,
+        VARIANTS.len()
+    );
     for variant in VARIANTS {
         let program = rom::program(variant);
         assert!(program.text.is_ascii() && program.text.len() <= 450_000, "{variant:?}");

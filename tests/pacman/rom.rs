@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use symphony_assembler::diagnostic::Diagnostics;
+use symphony_files::diagnostic::Diagnostics;
 use symphony_tests::pacman::Bot;
-use symphony_tests::{Game, Key, Options, Program};
+use symphony_tests::{BuildOptions, Game, Key, Program};
 
 pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm/pacman");
 pub const VARIANTS: [Option<&str>; 5] =
@@ -18,15 +18,15 @@ pub fn program(variant: Option<&str>) -> Arc<Program> {
 }
 
 /// What `--variant` and each `-D` stand for.
-pub fn options(variant: Option<&str>, defines: &str) -> Options {
-    let constants = defines.split_whitespace().map(|it| Options::parse_constant(it).unwrap());
+pub fn options(variant: Option<&str>, defines: &str) -> BuildOptions {
+    let constants = defines.split_whitespace().map(|it| BuildOptions::parse_constant(it).unwrap());
     let variant = variant.map(str::to_owned);
-    Options { variant, constants: constants.collect(), ..Options::default() }
+    BuildOptions { variant, constants: constants.collect(), ..BuildOptions::default() }
 }
 
 /// A variant with other settings, such as `"GHOSTS=1 LIVES=5"`.
 pub fn build(variant: Option<&str>, defines: &str) -> Result<Arc<Program>, Diagnostics> {
-    symphony_assembler::load(FOLDER, &options(variant, defines)).map(Arc::new)
+    symphony_tests::load(FOLDER, &options(variant, defines)).map(Arc::new)
 }
 
 /// The same at its title.

@@ -1,6 +1,6 @@
 //! What `-D` can change: every combination plays, or is refused in one sentence.
 
-use symphony_assembler::files::Disk;
+use symphony_host::Disk;
 use symphony_tests::pacman::{Bot, pixel};
 use symphony_tests::{Game, Key};
 
@@ -48,7 +48,7 @@ fn play(mut game: Game, budget: u64) {
 fn play_seeded(seed: u64) {
     let random = &mut Random(seed);
     let variant = VARIANTS[seed as usize % VARIANTS.len()];
-    let outline = symphony_assembler::outline(&Disk, rom::FOLDER.as_ref()).unwrap();
+    let outline = symphony_language::outline(&Disk, rom::FOLDER.as_ref()).unwrap();
     let mut defines = format!("SNACKMAN={}", u8::from(random.below(4) == 0));
     for setting in &outline.variant(variant).unwrap().settings {
         let (low, high) = (*setting.range.start(), *setting.range.end());

@@ -1,8 +1,8 @@
 //! What a player with a faulty CPU sees.
 
+use symphony_judge::validate::{Verdict, run_to_verdict};
 use symphony_machine::fault::{Detection, Fault};
 use symphony_machine::{Key, Machine};
-use symphony_simulator::validate::{Verdict, run_to_verdict};
 
 use crate::{CYCLES, failure, faulty, rom, rom_with, run, stored_verdict};
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use symphony_judge::validate::{Verdict, run_to_verdict};
 use symphony_machine::{Config, Engine, Instruction, Key, Machine, Observer, Operation, Stop};
-use symphony_simulator::validate::{Verdict, run_to_verdict};
-use symphony_simulator::{Hardware, Hz, Script, Session};
+use symphony_session::{Hardware, Hz, Script, Session};
 use symphony_tests::Game;
 
 use crate::{CYCLES, failure, healthy, rom, rom_with, run, stored_verdict, value};

@@ -7,10 +7,10 @@ mod targets;
 
 use std::sync::Arc;
 
+use symphony_judge::validate::Verdict;
 use symphony_machine::{Engine, Machine, Stop, Width};
-use symphony_simulator::validate::Verdict;
-use symphony_simulator::{Hardware, Script, Session};
-use symphony_tests::{Options, Program};
+use symphony_session::{Hardware, Script, Session};
+use symphony_tests::{BuildOptions, Program};
 
 /// A correct CPU passes within this many cycles.
 const CYCLES: u64 = 200_000;
@@ -30,7 +30,7 @@ fn rom_with(source: &str, memory: u32) -> Arc<Program> {
     let source = format!(".ram\nselftest_scratch: U8[9600]\n.endram\n{source}");
     std::fs::write(folder.path().join("rom.toml"), manifest).unwrap();
     std::fs::write(folder.path().join("main.asm"), source).unwrap();
-    symphony_tests::build(folder.path(), &Options::default())
+    symphony_tests::build(folder.path(), &BuildOptions::default())
 }
 
 /// A right CPU at power-on, set up by the lines of a key file.

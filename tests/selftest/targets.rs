@@ -1,8 +1,8 @@
 //! What the self-test must achieve on the catalogue of faults.
 
+use symphony_judge::validate::{Judge, Outcome, Validation, Verdict, run_to_verdict};
 use symphony_machine::fault::{Detection, Fault, FaultKind, Unit};
-use symphony_simulator::validate::{Judge, Outcome, Validation, Verdict, run_to_verdict};
-use symphony_simulator::{Script, Session};
+use symphony_session::{Script, Session};
 
 use crate::CYCLES;
 
@@ -36,7 +36,7 @@ fn the_manual_lists_every_check_and_every_fault_that_needs_a_person() {
         assert!(manual.contains(&format!("`{}`", kind.name)), "{}", kind.name);
     }
     let program = crate::rom();
-    let units = symphony_simulator::validate::Units::of(&program);
+    let units = symphony_judge::validate::Units::of(&program);
     for check in 1..=crate::value(&program, "ST_CHECKS") as u16 {
         let row = format!("| {check} | {} |", units.get(check).unwrap());
         assert!(manual.contains(&row), "{row}");

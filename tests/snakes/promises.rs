@@ -1,6 +1,6 @@
 //! What every ROM promises, for each of the three.
 
-use symphony_assembler::{Isa, assemble};
+use symphony_isa::{Isa, assemble};
 use symphony_tests::{Game, Key, rom};
 
 use crate::board::{ARROWS, Board, assert_near, pixels, step_time};

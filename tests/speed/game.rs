@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
-use symphony_assembler::{Options, load};
+use symphony_language::BuildOptions;
 use symphony_machine::Engine;
-use symphony_simulator::{Event, Hardware, Limit, Script, Session};
+use symphony_session::{Event, Hardware, Limit, Script, Session};
+use symphony_tests::load;
 
 const HOUR: Duration = Duration::from_secs(3600);
 
 pub fn report(rounds: u32) {
-    let program = Arc::new(load("pacman", &Options::default()).expect("PacMan builds"));
+    let program = Arc::new(load("pacman", &BuildOptions::default()).expect("PacMan builds"));
     let script = Script::random_keys(1, HOUR);
     println!("\nSeconds of CPU time for an hour of PacMan at 1 MHz, with random keys\n");
     let [interpreted, native] = [Engine::Interpreter, Engine::Native].map(|engine| {

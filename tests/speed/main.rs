@@ -16,7 +16,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use cpu_time::ProcessTime;
-use symphony_assembler::{Isa, assemble};
+use symphony_isa::{Isa, assemble};
 use symphony_machine::{Config, Encodings, Engine, Machine, Stop};
 use wait4::Wait4;
 

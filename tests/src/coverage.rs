@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 
-use symphony_assembler::{PlaceKind, Program};
+use symphony_language::{PlaceKind, Program};
 
 const FOLDER_VARIABLE: &str = "SYMPHONY_COVERAGE";
 

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::{Program, Symbol};
+use symphony_language::{Program, Symbol};
 use symphony_machine::{Engine, Key, KeyEvent, Machine, Picture, Width};
-use symphony_simulator::script::Action;
-use symphony_simulator::sound::Tone;
-use symphony_simulator::{Event, Frame, Hardware, Limit, Script, Session, capture, locate};
+use symphony_session::script::Action;
+use symphony_session::sound::Tone;
+use symphony_session::{Event, Frame, Hardware, Limit, Script, Session, capture, locate};
 
 use crate::coverage;
 use crate::watcher::Watcher;

@@ -21,12 +21,17 @@ pub mod pacman;
 mod watcher;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_language::{analyze, analyze_text};
+
 pub use game::Game;
-pub use symphony_assembler::{Options, Program};
+pub use symphony_language::{BuildOptions, Program};
 pub use symphony_machine::{Key, KeyboardMode, Picture};
-pub use symphony_simulator::{Frame, Hz, Script};
+pub use symphony_session::{Frame, Hz, Script};
 
 /// A bundled game, built once however many tests ask for it.
 pub fn rom(name: &str, variant: Option<&str>) -> Arc<Program> {
@@ -34,17 +39,30 @@ pub fn rom(name: &str, variant: Option<&str>) -> Arc<Program> {
     static BUILT: Mutex<BTreeMap<String, Slot>> = Mutex::new(BTreeMap::new());
 
     let slot = BUILT.lock().unwrap().entry(format!("{name} {variant:?}")).or_default().clone();
-    let options = Options { variant: variant.map(str::to_owned), ..Options::default() };
+    let options = BuildOptions { variant: variant.map(str::to_owned), ..BuildOptions::default() };
     slot.get_or_init(|| build(name, &options)).clone()
 }
 
+/// A bundled game or a path on the disk, or why it does not build.
+pub fn load(program: impl AsRef<Path>, options: &BuildOptions) -> Result<Program, Diagnostics> {
+    analyze(&Disk, program.as_ref(), options).into_program()
+}
+
+/// The same for one source text. `name` is for messages.
+pub fn load_text(
+    name: &str,
+    text: impl AsRef<[u8]>,
+    options: &BuildOptions,
+) -> Result<Program, Diagnostics> {
+    analyze_text(&Disk, name, text.as_ref(), options).into_program()
+}
+
 /// A bundled game or a path, built afresh, as with another map or other constants.
-pub fn build(program: impl AsRef<std::path::Path>, options: &Options) -> Arc<Program> {
-    Arc::new(symphony_assembler::load(program, options).unwrap_or_else(|error| panic!("{error}")))
+pub fn build(program: impl AsRef<Path>, options: &BuildOptions) -> Arc<Program> {
+    Arc::new(load(program, options).unwrap())
 }
 
 /// A program of one source text.
 pub fn build_source(text: &str) -> Arc<Program> {
-    let built = symphony_assembler::build_source("test.asm", text, &Options::default());
-    Arc::new(built.unwrap_or_else(|error| panic!("{error}")))
+    Arc::new(load_text("test.asm", text, &BuildOptions::default()).unwrap())
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use symphony_machine::{Instruction, Machine, Observer, Store};
-use symphony_simulator::{Frame, FrameMeter};
+use symphony_session::{Frame, FrameMeter};
 
 /// Measures frames, and interrupts the run when a wait begins or at an address.
 #[derive(Default)]

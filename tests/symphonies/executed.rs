@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::Program;
+use symphony_judge::level::KEYS;
+use symphony_language::Program;
 use symphony_machine::{Engine, Instruction, Machine, Observer, Store, Width};
-use symphony_simulator::level::KEYS;
-use symphony_simulator::{Event, Hardware, Hz, Limit, Script, Session};
+use symphony_session::{Event, Hardware, Hz, Limit, Script, Session};
 
 use crate::generate::Design;
 use crate::{build, games};

@@ -10,8 +10,10 @@ mod real;
 use std::path::Path;
 use std::sync::Arc;
 
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::{Options, Program, load};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_language::{BuildOptions, Program};
+use symphony_tests::load;
 
 const ASM: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../asm");
 /// A correct CPU passes the self-test within this many cycles, whatever its encoding.
@@ -21,7 +23,7 @@ fn build_with(isa: &Path, game: &str, variant: Option<&str>) -> Result<Program, 
     let variant = variant.map(str::to_owned);
     load(
         Path::new(ASM).join(game),
-        &Options { isa: Some(isa.into()), variant, ..Options::default() },
+        &BuildOptions { isa: Some(isa.into()), variant, ..BuildOptions::default() },
     )
 }
 
@@ -35,8 +37,11 @@ fn build(isa: &str, game: &str, variant: Option<&str>) -> Arc<Program> {
 /// Each bundled game in each of its variants.
 fn games() -> Vec<(&'static str, Option<String>)> {
     let variants = |game| {
-        let named = symphony_assembler::variants(game).unwrap().into_iter().map(Some);
+        let named = symphony_language::variants(&Disk, std::path::Path::new(game))
+            .unwrap()
+            .into_iter()
+            .map(Some);
         std::iter::once(None).chain(named).map(move |variant| (game, variant))
     };
-    symphony_assembler::bundled_games().into_iter().flat_map(variants).collect()
+    symphony_language::bundled_games().into_iter().flat_map(variants).collect()
 }

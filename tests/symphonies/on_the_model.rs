@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use symphony_assembler::{Isa, Program, assemble};
 use symphony_instructions::Encoding;
+use symphony_isa::{Isa, assemble};
+use symphony_language::Program;
 
 use crate::generate::{Design, scatter};
 use crate::model::{Cpu, START};
@@ -23,7 +24,11 @@ fn the_encodings_that_are_found_are_the_generators() {
     for seed in 0..40 {
         let design = Design::new(seed);
         let isa = Isa::parse("spec.isa", design.text().as_bytes()).unwrap();
-        assert!(isa.warnings().is_empty(), "{seed}: {}", isa.warnings());
+        assert!(
+            isa.warnings(Default::default()).is_empty(),
+            "{seed}: {}",
+            isa.warnings(Default::default())
+        );
         let symphony = isa.as_symphony().unwrap();
         assert_eq!(symphony.registers()[..], design.codes, "{seed}");
         assert_eq!(symphony.forms().len() + 1, design.forms.len(), "{seed}");

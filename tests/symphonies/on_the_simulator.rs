@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use symphony_assembler::Program;
+use symphony_judge::validate::{Outcome, Validation, run_to_verdict};
+use symphony_language::Program;
 use symphony_machine::Engine;
 use symphony_machine::fault::{Detection, Fault, FaultKind};
-use symphony_simulator::check::Check;
-use symphony_simulator::validate::{Outcome, Validation, run_to_verdict};
-use symphony_simulator::{Event, Hardware, Limit, Script, Session};
+use symphony_session::check::Check;
+use symphony_session::{Event, Hardware, Limit, Script, Session};
 use symphony_tests::{Game, Key, Picture};
 
 use crate::generate::Design;

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
-use symphony_assembler::assets::{Picture, SINGLE_TILES, TILES};
-use symphony_assembler::files::{Files, Memory};
-use symphony_assembler::{DEFAULT_PROGRAM, MANIFEST_FILE, bundled_games, outline};
+use symphony_files::{Files, Memory};
+use symphony_language::assets::{Picture, SINGLE_TILES, TILES};
+use symphony_language::{DEFAULT_PROGRAM, MANIFEST_FILE, bundled_games, outline};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -88,18 +88,18 @@ pub fn variants_of(host: &Host, program: &str) -> Result<Vec<Ts<Variant>>, Refus
 }
 
 fn variants(files: &dyn Files, program: &str) -> Result<Vec<Variant>> {
-    let setting = |it: symphony_assembler::Setting| Setting {
+    let setting = |it: symphony_language::Setting| Setting {
         name: it.name,
         help: it.help,
         default: it.default as f64,
         range: (*it.range.start() as f64, *it.range.end() as f64),
     };
-    let maze = |it: &symphony_assembler::Variant| {
+    let maze = |it: &symphony_language::Variant| {
         let [columns, rows] = it.map_limit.filter(|_| it.maze)?;
         let map = Picture::map(&Memory::default(), it.map.as_ref()?).ok()?.into();
         Some(MazeOffer { map, limit: MazeLimit(columns, rows) })
     };
-    let variant = |it: symphony_assembler::Variant| Variant {
+    let variant = |it: symphony_language::Variant| Variant {
         maze: maze(&it),
         name: it.name,
         about: it.about.unwrap_or_default(),

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
-use symphony_assembler::diagnostic::Diagnostics;
-use symphony_assembler::files::{FileKind, Files, printable};
-use symphony_assembler::{DEFAULT_PROGRAM, Isa, Program, saves};
-use symphony_diagnose::Progress;
-use symphony_simulator::Hardware;
-use symphony_simulator::front::{
+use symphony_files::diagnostic::Diagnostics;
+use symphony_files::{FileKind, Files, printable, saves};
+use symphony_isa::Isa;
+use symphony_judge::Progress;
+use symphony_judge::level::{self, Check, TICKS};
+use symphony_language::{DEFAULT_PROGRAM, Program};
+use symphony_session::Hardware;
+use symphony_session::front::{
     self, Advice, CIRCUIT_FILE, DEPENDENCIES, ISA_FILE, Saved, WireOptions,
 };
-use symphony_simulator::level::{self, Check, TICKS};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -49,7 +50,7 @@ impl Cpu {
     }
 
     fn isa(&self, files: &dyn Files) -> Result<Isa> {
-        let own = self.isa.as_deref().map(|path| Isa::load_from(files, &path.into()));
+        let own = self.isa.as_deref().map(|path| Isa::load(files, &path.into()));
         Ok(own.transpose()?.unwrap_or_else(|| Isa::symphony().clone()))
     }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use symphony_assembler::DEFAULT_PROGRAM;
-use symphony_assembler::diagnostic::Diagnostics;
+use symphony_files::diagnostic::Diagnostics;
+use symphony_language::DEFAULT_PROGRAM;
 use symphony_machine::{Engine, KeyEvent, Persistent, Picture};
-use symphony_simulator::live::{Live, Notice, Stroke, Terms, Typist};
-use symphony_simulator::sound::Sampler;
-use symphony_simulator::{Hardware, Limit, Script, front, script};
+use symphony_session::live::{Live, Notice, Stroke, Terms, Typist};
+use symphony_session::sound::Sampler;
+use symphony_session::{Hardware, Limit, Script, front, script};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 

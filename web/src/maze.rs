@@ -2,7 +2,7 @@
 
 use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
-use symphony_assembler::assets::{self, Picture};
+use symphony_language::assets::{self, Picture};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use symphony_assembler::files::{Files, Memory, Overlay};
-use symphony_assembler::{BuildOptions, Program, analyze};
-use symphony_simulator::front;
+use symphony_files::{Files, Memory, Overlay};
+use symphony_language::{BuildOptions, Program, analyze};
+use symphony_session::front;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Errors and warnings, as data that the page lays out.
 
 use serde::Serialize;
-use symphony_assembler::diagnostic::{Diagnostic, Diagnostics, Severity, Sources, Span};
-use symphony_assembler::files::{BOM, printable};
+use symphony_files::diagnostic::{Diagnostic, Diagnostics, Severity, Sources, Span};
+use symphony_files::{BOM, printable};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
 

@@ -19,7 +19,7 @@ fn main() -> std::io::Result<ExitCode> {
         Some("compare" | "pictures") => cargo.args(["--bin=chores", "--features=chores/manual"]),
         // Optimising the assembler takes most of a minute, and would save a second or two.
         _ => cargo.arg("--bin=chores").args(
-            ["chores", "symphony-assembler"]
+            ["chores", "symphony-files", "symphony-host", "symphony-isa", "symphony-language"]
                 .map(|package| format!("--config=profile.dev.package.{package}.opt-level=0")),
         ),
     };

@@ -6,8 +6,10 @@ use std::fs;
 use std::path::Path;
 
 use common::{Computer, STOCK, saved};
-use symphony_assembler::{Isa, Options, assemble};
 use symphony_circuit::{Circuit, Foundry, Stop, example};
+use symphony_files::Memory;
+use symphony_isa::{Isa, assemble};
+use symphony_language::{BuildOptions, analyze};
 use symphony_machine::{Key, KeyEvent, KeyboardMode};
 
 fn numbers(path: &Path) -> Vec<u64> {
@@ -62,7 +64,9 @@ fn a_players_symphony_passes_the_cpu_cases() {
 #[test]
 #[ignore = "needs SYMPHONY_SHARED"]
 fn a_players_symphony_plays_pacman_as_the_ideal_cpu_does() {
-    let program = symphony_assembler::load("pacman", &Options::default()).unwrap();
+    let program = analyze(&Memory::default(), "pacman".as_ref(), &BuildOptions::default())
+        .into_program()
+        .unwrap();
     let ideal = Computer::new(&saved(STOCK)).follow(&program.bytes, |ideal, computer| {
         // It has an `in zr`, for which a circuit waits.
         computer.desk.inputs.resize(1, 0);

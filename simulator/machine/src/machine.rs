@@ -154,7 +154,6 @@ impl Machine {
     }
 
     /// Makes the engine translate code at first sight, so that short tests reach it.
-    #[doc(hidden)]
     pub fn translate_eagerly(&mut self) {
         if let Processor::Ideal(Some(cache)) = &mut self.processor {
             cache.eager = true;

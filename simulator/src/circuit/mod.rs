@@ -1,151 +1,98 @@
-//! A player's saved circuit as the CPU on the board.
+//! `--circuit`: finds a player's circuit, and puts it on the board. No file is written.
 
-mod cpu;
-mod devices;
-mod signals;
+mod find;
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use symphony_assembler::Program;
-use symphony_circuit::{CpuParts, Netlist, Op, Ram};
-use symphony_machine::{Config, Encodings, KeyboardMode, Machine, Persistent, ProgramTooLarge};
+use anyhow::{Result, ensure};
+use symphony_files::printable_path;
+use symphony_host::game;
+use symphony_session::front::{Advice, ISA_FILE, Saved, Tracked, WireOptions, enclosing_foundry};
 
-pub use self::cpu::Trouble;
-pub(crate) use self::cpu::Wired;
-pub use self::signals::{Signal, signals, values};
+const ADVICE: Advice = Advice {
+    foundry: "\n`--foundry FOLDER` says where your custom components are",
+    program_ram: "\nChoose one with `--program-ram LABEL` or `--program-ram X,Y`.",
+    ram_data: "; `--ram LABEL=FILE` or `--ram X,Y=FILE` gives it a file",
+};
 
-/// The label by which the level knows the RAM that has register n at address 4n.
-const REGISTER_FILE: &str = "Register File";
-/// The bytes of the machine's main memory if the circuit has none. Nothing reaches them.
-const NO_MEMORY: u32 = 8;
-
-/// A netlist, and how it is put on the board.
-#[derive(Clone, Debug)]
-pub struct Wiring {
-    /// The circuit.
-    pub netlist: Arc<Netlist>,
-    /// Which of its RAMs is which; `None` if it has none for a program, and so runs without one.
-    pub cpu_parts: Option<CpuParts>,
-    /// The bytes with which other RAMs than the program's start, each by its index.
-    pub contents: Vec<(usize, Arc<[u8]>)>,
-    /// The one screen to show, by its index, in place of them all.
-    pub screen: Option<usize>,
-    /// Whether the program's ISA describes this circuit. It does not if a `.bin` came without one.
-    pub has_isa: bool,
-    /// Whether to go component by component, in place of the engine that the machine is given.
-    pub is_plain: bool,
+/// Where circuits and their custom components are looked for.
+#[derive(Clone, clap::Args)]
+pub struct Places {
+    /// The folder of the circuit's custom components [default: `foundry` in its `schematics`]
+    #[arg(long, value_name = "FOLDER")]
+    foundry: Option<PathBuf>,
+    /// The game's save folder, in which a circuit's name is looked up [default: found by itself]
+    #[arg(long, value_name = "FOLDER")]
+    save_folder: Option<PathBuf>,
 }
 
-/// Where the machine keeps one of the circuit's RAMs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Slot {
-    /// As [`Core::memory_numbered`](symphony_machine::Core::memory_numbered) counts.
-    Memory(usize),
-    Persistent,
-}
-
-impl Wiring {
-    /// Shows every screen, and starts the other RAMs empty.
-    pub fn new(netlist: Arc<Netlist>, cpu_parts: Option<CpuParts>) -> Wiring {
-        let contents = Vec::new();
-        Wiring { netlist, cpu_parts, contents, screen: None, has_isa: true, is_plain: false }
+impl Places {
+    /// Whether any was given.
+    pub fn is_given(&self) -> bool {
+        self.foundry.is_some() || self.save_folder.is_some()
     }
 
-    /// The mode that the circuit's keyboard is set to, if it has one.
-    pub fn keyboard(&self) -> Option<KeyboardMode> {
-        self.netlist.keyboards().next().map(|(_, mode)| match mode {
-            symphony_circuit::KeyboardMode::Localized => KeyboardMode::Localized,
-            symphony_circuit::KeyboardMode::Positional => KeyboardMode::Positional,
-        })
-    }
-
-    /// What a run cannot be sure of or cannot show, one message for each kind of doubt.
-    pub fn doubts(&self) -> Vec<String> {
-        let (netlist, mut doubts) = (&self.netlist, Vec::new());
-        let mut guesses = netlist.guesses().to_vec();
-        guesses.sort_by_key(|guess| guess.choice);
-        for alike in guesses.chunk_by(|a, b| a.choice == b.choice) {
-            let others = match alike.len() - 1 {
-                0 => String::new(),
-                count => format!(" (and likewise {count} more)"),
-            };
-            let (place, choice) = (netlist.place(alike[0].origin), alike[0].choice);
-            doubts.push(format!("{place} {choice}{others}; the game may differ"));
+    /// Reads a `circuit.data`, its folder, a built-in circuit or one of the save folder's by its
+    /// name; with `None`, the save folder's only one. `disk` learns what it depends on, even if it
+    /// cannot be read.
+    pub fn open(&self, disk: &Tracked, wanted: Option<&Path>) -> Result<Saved> {
+        let name = wanted.filter(|path| !path.exists()).and_then(Path::to_str);
+        if let Some(saved) = name.and_then(Saved::built_in) {
+            return Ok(saved);
         }
-        let wide = netlist.parts().iter().find(|part| part.op == Op::Output && part.width > 32);
-        doubts.extend(wide.map(|part| {
-            format!("only the low 32 bits are shown of what {} sends", netlist.place(part.origin))
-        }));
-        let level_input = netlist.level_inputs().first().filter(|_| self.cpu_parts.is_none());
-        doubts.extend(level_input.map(|input| {
-            let place = netlist.place(netlist.parts()[input.part].origin);
-            format!("{place} is always 0: only switched inputs get values")
-        }));
-        doubts
+        let file = find::file(wanted, self.save_folder.as_deref())?;
+        let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
+        disk.note(&file.with_file_name(ISA_FILE));
+        let saved = Saved::read(disk, &file, &folder, self.foundry(&folder)?.as_deref())?;
+        Ok(Saved { advice: ADVICE, ..saved })
     }
 
-    pub(crate) fn machine(
-        self: &Arc<Self>,
-        program: &Program,
-        config: Config,
-    ) -> Result<Machine, ProgramTooLarge> {
-        let encodings = if self.has_isa { program.isa().encodings() } else { Encodings::unknown() };
-        let symphony = program.isa().as_symphony().ok().filter(|_| self.has_isa);
-        let cpu = Wired::new(self, config.engine, program, symphony.map(|it| it.registers()));
-        let size = self.program_ram().map_or(NO_MEMORY, |ram| self.ram(ram).size as u32);
-        let mut machine = Machine::with_cpu(&program.bytes, config, size, Box::new(cpu))?;
-        machine.set_encodings(encodings);
-        Ok(machine)
-    }
-
-    fn ram(&self, index: usize) -> &Ram {
-        &self.netlist.rams()[index]
-    }
-
-    fn program_ram(&self) -> Option<usize> {
-        Some(self.cpu_parts?.program)
-    }
-
-    fn fetch_port(&self) -> Option<usize> {
-        self.cpu_parts?.fetch
-    }
-
-    /// The RAM that has the registers where the level puts them.
-    pub(crate) fn register_file(&self) -> Option<usize> {
-        self.cpu_parts?.registers.filter(|&ram| {
-            let origin = self.netlist.parts()[self.ram(ram).part].origin;
-            self.netlist.component(origin).label.trim().eq_ignore_ascii_case(REGISTER_FILE)
+    fn foundry(&self, circuit_folder: &Path) -> Result<Option<PathBuf>> {
+        let real = circuit_folder.canonicalize().unwrap_or_else(|_| circuit_folder.to_owned());
+        Ok(match (&self.foundry, enclosing_foundry(&real), &self.save_folder) {
+            (Some(given), ..) => {
+                ensure!(given.is_dir(), "the foundry `{}` is not a folder", printable_path(given));
+                Some(given.clone())
+            }
+            (None, None, Some(save)) => {
+                Some(game::save_folder(Some(save))?.join("schematics").join("foundry"))
+            }
+            (None, enclosing, _) => enclosing,
         })
     }
+}
 
-    /// Each RAM's slot. The other memories are numbered in the netlist's order.
-    fn slots(&self) -> Vec<Slot> {
-        let is_shown = |ram| self.netlist.screens().iter().any(|screen| screen.ram == Some(ram));
-        let fits = |ram| self.ram(ram).size <= Persistent::SIZE as usize;
-        // One that has data starts with that in every run.
-        let has_data = |ram| self.contents.iter().any(|&(filled, _)| filled == ram);
-        let persistent = self.cpu_parts.and_then(|cpu_parts| cpu_parts.persistent);
-        let persistent = persistent.filter(|&ram| fits(ram) && !is_shown(ram) && !has_data(ram));
-        let mut others = 0;
-        let slot = |ram| match ram {
-            _ if Some(ram) == self.program_ram() => Slot::Memory(0),
-            _ if Some(ram) == persistent => Slot::Persistent,
-            _ => {
-                others += 1;
-                Slot::Memory(others)
-            }
-        };
-        (0..self.netlist.rams().len()).map(slot).collect()
+/// The options that run a program on a circuit.
+#[derive(Clone, clap::Args)]
+pub struct CircuitArgs {
+    /// Run on your own CPU: its name in the game, its circuit.data or its folder, or `example`
+    #[arg(long, value_name = "CIRCUIT")]
+    pub circuit: Option<PathBuf>,
+    #[command(flatten)]
+    pub places: Places,
+    /// The RAM that takes the program, by its label or its position X,Y [default: found by itself]
+    #[arg(long, value_name = "RAM", requires = "circuit", allow_hyphen_values = true)]
+    program_ram: Option<String>,
+    /// Start another RAM with a file's bytes, or with a .asm assembled [default: its data in the save]
+    #[arg(long, value_name = "RAM=FILE", requires = "circuit", allow_hyphen_values = true)]
+    #[arg(value_parser = ram_file)]
+    ram: Vec<(String, PathBuf)>,
+    /// Show only this one of the circuit's screens, counted from 1 [default: all, side by side]
+    #[arg(long, value_name = "N", requires = "circuit")]
+    screen: Option<usize>,
+}
+
+impl CircuitArgs {
+    /// What these options say about the RAMs and the screens.
+    pub fn options(&self) -> WireOptions<'_> {
+        let (program_ram, screen) = (self.program_ram.as_deref(), self.screen);
+        WireOptions { program_ram, ram_files: &self.ram, screen, ..WireOptions::default() }
     }
 }
 
-/// The wiring of a machine whose CPU is a circuit.
-pub fn wiring(machine: &Machine) -> Option<&Wiring> {
-    machine.cpu::<Wired>().map(Wired::wiring)
-}
-
-/// Why a circuit last returned [`Stop::Halted`](symphony_machine::Stop::Halted), unless it was
-/// for a jump to itself.
-pub fn trouble(machine: &Machine) -> Option<&Trouble> {
-    machine.cpu::<Wired>()?.trouble()
+fn ram_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let both = text.split_once('=').filter(|(ram, file)| !ram.is_empty() && !file.is_empty());
+    let (ram, file) =
+        both.ok_or("write the RAM's label or X,Y, and a file, as in Table=table.bin")?;
+    Ok((ram.to_owned(), file.into()))
 }

@@ -1,183 +1,79 @@
-//! The debugger, without its terminal: it takes commands as text and reports to a [`Host`].
+//! `simulator debug`.
 
-mod command;
-mod expansion;
-mod expression;
-mod history;
-mod hunt;
-mod inspect;
-mod motion;
-mod names;
-mod parse;
-mod source;
-#[cfg(test)]
-mod tests;
-mod tracker;
-mod traps;
+mod batch;
+mod console;
+mod prompt;
+mod view;
 
-use std::collections::VecDeque;
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use symphony_assembler::Line;
+use anyhow::{Result, ensure};
+use symphony_host::{Guard, write_atomically};
 use symphony_machine::Picture;
+use symphony_session::capture;
+use symphony_session::debug::Debugger;
 
-pub use self::command::Completion;
-pub use self::expansion::Expanded;
-use self::expression::Expression;
-pub(crate) use self::expression::Shape;
-use self::history::History;
-use self::hunt::{Point, Trigger};
-use self::names::Scope;
-pub(crate) use self::parse::variable;
-use self::source::Source;
-use self::tracker::Tracker;
-use self::traps::Traps;
-use crate::circuit::{self, Signal};
-use crate::script::Action;
-use crate::{Limit, Session};
+use crate::setup::{MachineArgs, ProgramArgs, Speed};
 
-/// How many of the latest `out` values are kept.
-const KEPT_OUTPUTS: usize = 1000;
+const EXAMPLES: &str = "\
+Examples:
+  simulator debug my-game --traps                 Debug in the terminal; type `help` there
+  simulator debug my-game --commands bug.txt      Run the commands in a file, and print the results
+  simulator debug my-game -x start.txt -i         The same, then carry on in the terminal";
 
-/// What a debugger talks to: a terminal, or a file of commands.
-pub trait Host {
-    /// Shows a line. It is safe to print.
-    fn say(&mut self, line: &str);
-
-    /// Learns of a value that the program has sent to `out`.
-    fn output(&mut self, value: u32);
-
-    /// Shows a line of the source in some better way than by saying it, if it has one.
-    fn show_source(&mut self, _line: Line) -> bool {
-        false
-    }
-
-    /// Saves a picture of the screen, or says why it could not.
-    fn save(&mut self, path: &str, picture: &Picture) -> Result<(), String>;
-
-    /// Is called often during a long command, and may interrupt it.
-    fn poll(&mut self, debugger: &mut Debugger, activity: Activity) -> ControlFlow<()>;
+/// Step through a program, forward and back
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Take the commands from a file, one a line; input that is not a terminal is read likewise
+    #[arg(short = 'x', long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// After the file's commands, carry on in the terminal
+    #[arg(short, long, requires = "commands")]
+    interactive: bool,
+    /// Stop before running data, overflowing the stack, or testing `flags` after a call
+    #[arg(long)]
+    traps: bool,
+    /// Fail if one command from a file runs for more cycles than this
+    #[arg(long, value_name = "N", default_value_t = 200_000_000)]
+    max_cycles: u64,
+    #[command(flatten)]
+    machine: MachineArgs,
 }
 
-/// What a long command is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activity {
-    /// Running with no end in view, which a person would watch at the CPU's own speed.
-    Playing,
-    /// Running to some place or moment.
-    Advancing,
-    /// Replaying the past. The machine's state is not to be shown or changed.
-    Searching,
+pub fn run(mut args: Args) -> Result<()> {
+    args.machine.cpu.connect(&mut args.program)?;
+    args.program.other_inputs.extend(args.machine.files().chain(args.commands.clone()));
+    let guard = args.program.guard();
+    let session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
+    let mut debugger = Debugger::new(session);
+    let mut batch = batch::Batch::new(guard.clone(), args.max_cycles);
+    if args.traps {
+        _ = debugger.execute("trap all", &mut batch)?;
+    }
+    let is_interactive = args.interactive || (args.commands.is_none() && io::stdin().is_terminal());
+    if !is_interactive {
+        return batch.print_as_it_goes().run(&mut debugger, args.commands.as_deref());
+    }
+    ensure!(
+        io::stdin().is_terminal() && io::stdout().is_terminal(),
+        "the debugger needs a terminal, or its commands in a file: `--commands FILE`"
+    );
+    if let Some(path) = &args.commands {
+        batch.run(&mut debugger, Some(path))?;
+    }
+    Ok(console::run(&mut debugger, guard, batch.into_lines(), args.machine.hz != Some(Speed::Max))?)
 }
 
-/// Why a command was refused or failed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", symphony_assembler::files::printable(.0))]
-pub struct CommandError(String);
-
-type Outcome<T = ()> = Result<T, CommandError>;
-
-fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
-    Err(CommandError(message.into()))
-}
-
-/// A session that can be stepped both ways, inspected and changed.
-pub struct Debugger {
-    session: Session,
-    power_on: Session,
-    source: Arc<Source>,
-    tracker: Tracker,
-    history: History,
-    /// How many of the macro calls at `pc` the user has stepped into.
-    level: usize,
-    points: Vec<Point>,
-    points_made: u32,
-    traps: Traps,
-    /// The cycle at which a trap last stopped the run.
-    trapped_at: Option<u64>,
-    /// A circuit's labelled components.
-    signals: Vec<Signal>,
-    shown: Vec<(String, Expression)>,
-    memory_address: u32,
-    /// Each with the cycle count after its `out`.
-    outputs: VecDeque<(u64, u32)>,
-}
-
-impl Debugger {
-    /// Takes over a session at power-on.
-    pub fn new(session: Session) -> Debugger {
-        let tracker = Tracker::default();
-        let variables = inspect::variables(session.program());
-        let memory_address = variables.first().map_or(0, |variable| variable.value as u32);
-        Debugger {
-            power_on: session.clone(),
-            source: Arc::new(Source::new(Arc::clone(session.program()))),
-            signals: circuit::signals(session.machine()),
-            history: History::new(&session, &tracker),
-            session,
-            tracker,
-            level: 0,
-            points: Vec::new(),
-            points_made: 0,
-            traps: Traps::default(),
-            trapped_at: None,
-            shown: Vec::new(),
-            memory_address,
-            outputs: VecDeque::new(),
-        }
+fn save_picture(guard: &Guard, path: &str, picture: &Picture) -> Result<(), String> {
+    // A slip such as `screen main.asm` must not replace a source with a picture.
+    if !path.to_ascii_lowercase().ends_with(".png") {
+        return Err("the picture is a PNG, so give a name that ends in .png".to_owned());
     }
-
-    /// The session, as it is now.
-    pub fn session(&self) -> &Session {
-        &self.session
-    }
-
-    /// Does something to the machine now. It happens again whenever this moment is replayed.
-    pub fn apply(&mut self, action: Action) {
-        // The script's steps for this cycle go first, as they will in a replay.
-        self.session.run(Limit::NONE.or_cycles(self.session.cycles()));
-        self.session.apply(action);
-    }
-
-    /// The source line that is about to run, if the code has one.
-    pub fn line(&self) -> Option<Line> {
-        self.source.path(self.pc()).get(self.level).copied()
-    }
-
-    /// The name of one of the program's files, without the folders that they all share.
-    pub fn file_name(&self, file: usize) -> &str {
-        self.source.file_name(file)
-    }
-
-    /// The lines with breakpoints, each with the breakpoint's number.
-    pub fn breakpoints(&self) -> impl Iterator<Item = (u32, Line)> {
-        self.points.iter().filter_map(|point| match &point.trigger {
-            Trigger::Arrival(spot) => Some((point.number, spot.line?)),
-            _ => None,
-        })
-    }
-
-    /// The latest `out` values, oldest first.
-    pub fn outputs(&self) -> impl DoubleEndedIterator<Item = u32> {
-        self.outputs.iter().map(|&(_, value)| value)
-    }
-
-    /// The address last given to the `memory` command.
-    pub fn memory_address(&self) -> u32 {
-        self.memory_address
-    }
-
-    fn pc(&self) -> u32 {
-        let machine = self.session.machine();
-        machine.memory().wrap(machine.pc())
-    }
-
-    fn scope(&self) -> Scope {
-        Scope { address: self.pc(), level: self.level }
-    }
-
-    fn now(&self) -> u64 {
-        self.session.cycles()
-    }
+    guard.clone().permit([path]).map_err(|error| error.to_string())?;
+    let bytes = capture::png(picture).map_err(|error| error.to_string())?;
+    write_atomically(path.as_ref(), &bytes).map_err(|error| error.to_string())
 }

@@ -1,254 +1,157 @@
-//! The profiler: where every cycle of a run went.
+//! `simulator profile`.
 
-mod chains;
-mod coverage;
-mod tally;
+mod plot;
 
-use std::ops::ControlFlow;
-use std::time::Duration;
+use std::fmt::{self, Write};
+use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
-use symphony_machine::{Instruction, Machine, Observer, Store};
+use anyhow::{Context, Result};
+use inferno::flamegraph;
+use symphony_files::printable;
+use symphony_host::write_output;
+use symphony_session::profile::{Profile, Profiler, Tally};
+use symphony_session::{Session, check};
 
-use crate::calls::CallStack;
-use crate::{Event, FrameMeter, Hz, Limit, Monitor, Session};
-use chains::{Chains, Context, Link};
+use crate::output::Results;
+use crate::progress::Progress;
+use crate::setup::{Trial, TrialArgs};
 
-pub use coverage::NeverRun;
-pub use tally::{LineCost, RoutineCost, Tally};
+const EXAMPLES: &str = "\
+Examples:
+  simulator profile my-game --flame flame.svg --plot frames.svg
+  simulator profile my-game --keys game.keys --top 0    Every row, for a recorded game";
+const NO_FRAMES: &str = "the program had no frames after its first second";
 
-/// Stretches kept in order for one frame, before they are merely counted.
-const MAX_OPEN: usize = 1 << 14;
-/// Frames kept for the plot. Beyond this, each stands for the worst of several.
-const MAX_POINTS: usize = 1 << 16;
-
-/// Calls further out than this are forgotten.
-const KEPT_CALLS: usize = 1 << 18;
-
-/// Instructions executed one after another, with no jump between them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Stretch {
-    context: Context,
-    address: u32,
-    length: u32,
+/// Count cycles by routine and by line, for the whole run and for the worst frame
+///
+/// Plays the same keys as `check`, and also lists the lines that never ran.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Rows in each table; 0 for all
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    top: usize,
+    /// Print everything as JSON
+    #[arg(long)]
+    json: bool,
+    /// Save a flame graph of the whole run as an SVG; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    flame: Option<PathBuf>,
+    /// Save a flame graph of the worst frame as an SVG; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    flame_worst: Option<PathBuf>,
+    /// Save a plot of cycles per frame against the budget as an SVG; `-` is stdout
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    trial: TrialArgs,
 }
 
-impl Stretch {
-    fn addresses(self) -> impl Iterator<Item = u32> {
-        (0..self.length).map(move |index| self.address + 4 * index)
+pub fn run(mut args: Args) -> Result<()> {
+    let outputs = [&args.flame, &args.flame_worst, &args.plot];
+    let results = Results::beside(&outputs);
+    let Trial { mut session, limit, budget } = args.trial.trial(&outputs)?;
+    let budget = check::budget(session.hz(), budget);
+    let mut profiler = Profiler::new(&session);
+    let ending = Progress::new(limit).play(&mut session, &mut profiler);
+    let profile = profiler.finish(&session);
+
+    let rows = if args.top == 0 { usize::MAX } else { args.top };
+    let text =
+        if args.json { json(&profile, &session)? } else { tables(&profile, &session, rows)? };
+    results.print(&text)?;
+    let name = printable(&session.program().name);
+    if let Some(path) = &args.flame {
+        write_output(Some(path), &flame(&profile.work, format!("{name}, without waiting"))?)?;
     }
-}
-
-/// How often each stretch ran.
-type Counts = FxHashMap<Stretch, u64>;
-
-/// A frame's cost, and when it ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Point {
-    /// Emulated time from the start.
-    pub time: Duration,
-    /// The cost.
-    pub cycles: u64,
-}
-
-/// Watches a session and counts every cycle.
-#[derive(Debug)]
-pub struct Profiler {
-    meter: FrameMeter,
-    calls: CallStack<Context, KEPT_CALLS>,
-    chains: Chains,
-    /// The chain of calls that the next instruction is in.
-    context: Context,
-    /// The cycles of the first second, whose frames cannot be the worst.
-    exempt: u64,
-    /// The time at a cycle of the machine, as of the start of the present run.
-    origin: (u64, Duration),
-    stretch: Stretch,
-    /// The machine's cycle count once the last instruction counted has run.
-    next_cycle: u64,
-    /// Since the last clock read, which may turn out to be work or waiting.
-    open: Vec<Stretch>,
-    open_counts: Counts,
-    work: Counts,
-    waiting: Counts,
-    worst: Option<(Point, Counts)>,
-    points: Vec<Point>,
-    frames: u64,
-    frames_per_point: u64,
-}
-
-/// What a [`Profiler`] found.
-#[derive(Clone, Debug)]
-pub struct Profile {
-    /// All cycles but those of waiting.
-    pub work: Tally,
-    /// The cycles spent polling the clock.
-    pub waiting_cycles: u64,
-    /// The costliest frame that began after the first second.
-    pub worst_frame: Option<(Point, Tally)>,
-    /// The frames that began after the first second, in order. In a long run each stands for
-    /// the worst of several.
-    pub frames: Vec<Point>,
-    /// The source lines that have instructions, none of which ran.
-    pub never_run: Vec<NeverRun>,
-}
-
-impl Profiler {
-    /// A profiler for a session that has not run yet.
-    pub fn new(session: &Session) -> Profiler {
-        Profiler {
-            meter: FrameMeter::default(),
-            calls: CallStack::default(),
-            chains: Chains::default(),
-            context: Context::default(),
-            exempt: session.hz().get(),
-            origin: (0, Duration::ZERO),
-            stretch: Stretch::default(),
-            next_cycle: 0,
-            open: Vec::new(),
-            open_counts: Counts::default(),
-            work: Counts::default(),
-            waiting: Counts::default(),
-            worst: None,
-            points: Vec::new(),
-            frames: 0,
-            frames_per_point: 1,
-        }
+    if let Some(path) = &args.flame_worst {
+        let (_, tally) = profile.worst_frame.as_ref().context(NO_FRAMES)?;
+        write_output(Some(path), &flame(tally, format!("{name}, worst frame"))?)?;
     }
-
-    /// Adds everything up. `session` is the one that was run.
-    pub fn finish(mut self, session: &Session) -> Profile {
-        let (program, machine) = (session.program(), session.machine());
-        if self.next_cycle > machine.cycles() {
-            // The last instruction could not be executed.
-            self.stretch.length -= 1;
-        }
-        let was_reading_clock = self.meter.open_frame(machine).is_some();
-        let is_waiting = was_reading_clock && self.meter.clock_read(machine).is_none();
-        self.close(is_waiting);
-        let ran = self.work.keys().chain(self.waiting.keys()).flat_map(|s| s.addresses());
-        let tally = |counts| Tally::new(program, &self.chains, counts);
-        Profile {
-            work: tally(&self.work),
-            waiting_cycles: self.waiting.iter().map(|(s, n)| u64::from(s.length) * n).sum(),
-            worst_frame: self.worst.as_ref().map(|(point, counts)| (*point, tally(counts))),
-            never_run: coverage::never_run(program, ran),
-            frames: self.points,
-        }
+    if let Some(path) = &args.plot {
+        anyhow::ensure!(!profile.frames.is_empty(), NO_FRAMES);
+        write_output(Some(path), plot::svg(&profile.frames, budget)?.as_bytes())?;
     }
-
-    fn end_stretch(&mut self) {
-        if self.stretch.length == 0 {
-            return;
-        }
-        if self.open.len() == MAX_OPEN {
-            self.count_open();
-        }
-        self.open.push(self.stretch);
-        self.stretch.address += 4 * std::mem::take(&mut self.stretch.length);
-    }
-
-    fn count_open(&mut self) {
-        self.open.drain(..).for_each(|stretch| *self.open_counts.entry(stretch).or_default() += 1);
-    }
-
-    /// Books what has run since the last clock read.
-    fn close(&mut self, is_waiting: bool) {
-        self.end_stretch();
-        let total = if is_waiting { &mut self.waiting } else { &mut self.work };
-        self.open.drain(..).for_each(|stretch| *total.entry(stretch).or_default() += 1);
-        if !self.open_counts.is_empty() {
-            self.open_counts
-                .drain()
-                .for_each(|(stretch, n)| *total.entry(stretch).or_default() += n);
-        }
-    }
-
-    fn note_frame(&mut self, point: Point) {
-        if self.worst.as_ref().is_none_or(|(worst, _)| point.cycles > worst.cycles) {
-            self.end_stretch();
-            self.count_open();
-            self.worst = Some((point, self.open_counts.clone()));
-        }
-        let costlier = |a: Point, b: Point| if b.cycles > a.cycles { b } else { a };
-        if !self.frames.is_multiple_of(self.frames_per_point) {
-            let last = self.points.pop().unwrap_or_default();
-            self.points.push(costlier(last, point));
-        } else if self.points.len() == MAX_POINTS {
-            let pairs = self.points.as_chunks().0.iter();
-            self.points = pairs.map(|&[a, b]| costlier(a, b)).chain([point]).collect();
-            self.frames_per_point *= 2;
-        } else {
-            self.points.push(point);
-        }
-        self.frames += 1;
+    match ending {
+        Some(ending) if ending.is_failure() => Err(ending.report(&session).into()),
+        _ => Ok(()),
     }
 }
 
-impl Monitor for Profiler {
-    fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
-        self.origin = (session.machine().cycles(), session.elapsed());
-        let event = session.run_observed(limit, self);
-        if event == Event::Reset {
-            self.close(false);
-            self.meter = FrameMeter::default();
-            (self.calls, self.context) = Default::default();
-            (self.stretch, self.next_cycle) = (Stretch::default(), 0);
-        }
-        event
-    }
+fn json(profile: &Profile, session: &Session) -> Result<String> {
+    let worst = profile.worst_frame.as_ref();
+    let value = serde_json::json!({
+        "program": session.program().name,
+        "seconds": session.elapsed().as_secs_f64(),
+        "cycles": session.cycles(),
+        "waiting_cycles": profile.waiting_cycles,
+        "work": profile.work,
+        "worst_frame": worst.map(|(_, tally)| tally),
+        "worst_at_seconds": worst.map(|(point, _)| point.time.as_secs_f64()),
+        "never_run": profile.never_run,
+    });
+    Ok(serde_json::to_string_pretty(&value)? + "\n")
 }
 
-impl Observer for Profiler {
-    #[inline(always)]
-    fn instruction(&mut self, machine: &Machine, instruction: Instruction) -> ControlFlow<()> {
-        let address = machine.memory().wrap(machine.pc());
-        if machine.cycles() < self.next_cycle {
-            // Offered a second time, after waiting for input.
-            return ControlFlow::Continue(());
-        }
-        self.next_cycle = machine.cycles() + 1;
-        let expected = self.stretch.address + 4 * self.stretch.length;
-        if address != expected || self.context != self.stretch.context {
-            self.end_stretch();
-            self.stretch = Stretch { context: self.context, address, length: 0 };
-        }
-        self.stretch.length += 1;
-        let enter = |caller: Option<&Context>, target| {
-            self.chains.enter(Link {
-                caller: caller.copied().unwrap_or_default(),
-                site: address,
-                target,
-            })
-        };
-        if self.calls.follow(machine, instruction, enter).is_some() {
-            self.context =
-                self.calls.innermost_first().next().map_or(Context::default(), |it| it.note);
-        }
-        ControlFlow::Continue(())
+fn tables(profile: &Profile, session: &Session, rows: usize) -> Result<String, fmt::Error> {
+    let mut text = String::new();
+    writeln!(
+        text,
+        "Whole run: {} cycles in {:.2} s, {} of work and {} of waiting",
+        session.cycles(),
+        session.elapsed().as_secs_f64(),
+        profile.work.cycles,
+        profile.waiting_cycles
+    )?;
+    write_tally(&mut text, &profile.work, rows)?;
+    if let Some((point, tally)) = &profile.worst_frame {
+        let seconds = point.time.as_secs_f64();
+        writeln!(text, "\nWorst frame: {} cycles, at {seconds:.2} s", point.cycles)?;
+        write_tally(&mut text, tally, rows)?;
     }
+    if !profile.never_run.is_empty() {
+        writeln!(text, "\nNever ran:")?;
+        write_rows(&mut text, profile.never_run.iter().map(|lines| format!("  {lines}")), rows)?;
+    }
+    Ok(text)
+}
 
-    #[inline(always)]
-    fn store(&mut self, machine: &Machine, store: Store) {
-        self.meter.store(machine, store);
-        self.calls.store(machine, store);
-    }
+fn write_tally(text: &mut String, tally: &Tally, rows: usize) -> fmt::Result {
+    let share =
+        |cycles: u64| format!("{cycles:>12} {:>5.1}%", 100.0 * cycles as f64 / tally.cycles as f64);
+    writeln!(text, "\n{:>19} {:>19}  routine", "own cycles", "with callees")?;
+    let routines = tally.routines.iter().map(|routine| {
+        format!("{} {}  {}", share(routine.own_cycles), share(routine.total_cycles), routine.name)
+    });
+    write_rows(text, routines, rows)?;
+    writeln!(text, "\n{:>19}  line", "cycles")?;
+    let width = tally.lines.iter().take(rows).map(|line| line.place.chars().count()).max();
+    let lines = tally.lines.iter().map(|line| {
+        let words = line.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        format!("{}  {:2$}  {words}", share(line.cycles), line.place, width.unwrap_or(0))
+    });
+    write_rows(text, lines, rows)
+}
 
-    #[inline]
-    fn clock_read(&mut self, machine: &Machine) {
-        let is_first = self.meter.open_frame(machine).is_none();
-        let frame = self.meter.clock_read(machine);
-        // This read has been counted already, but it belongs to what follows.
-        self.stretch.length -= 1;
-        if let Some(frame) = frame.filter(|frame| frame.start >= self.exempt) {
-            let since = Hz::clamped(machine.hz()).time_of(machine.cycles() - self.origin.0);
-            self.note_frame(Point { time: self.origin.1 + since, cycles: frame.cycles });
-        }
-        self.close(frame.is_none() && !is_first);
-        self.stretch.length = 1;
-    }
+fn write_rows(
+    text: &mut String,
+    rows: impl ExactSizeIterator<Item = String>,
+    most: usize,
+) -> fmt::Result {
+    let more = rows.len().saturating_sub(most);
+    rows.take(most).try_for_each(|row| writeln!(text, "{}", printable(row.trim_end())))?;
+    if more > 0 { writeln!(text, "  and {more} more; --top 0 shows all") } else { Ok(()) }
+}
 
-    fn screen_set(&mut self, machine: &Machine) {
-        self.meter.screen_set(machine);
-    }
+fn flame(tally: &Tally, title: String) -> Result<Vec<u8>> {
+    let mut options = flamegraph::Options::default();
+    options.title = title;
+    options.count_name = "cycles".to_owned();
+    options.name_type = "Routine:".to_owned();
+    options.deterministic = true;
+    let lines: Vec<String> =
+        tally.stacks.iter().map(|(stack, cycles)| format!("{stack} {cycles}")).collect();
+    let mut svg = Vec::new();
+    flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)?;
+    Ok(svg)
 }

@@ -2,8 +2,8 @@
 
 use crate::folder::{Folder, HOME};
 use std::fs;
-use symphony_assembler::{Isa, assemble};
 use symphony_bundle::{IO_LEVEL_ISA, SYMPHONY_ISA};
+use symphony_isa::{Isa, assemble};
 
 const WINDOWS: &str = "AppData/Roaming/Turing Complete";
 const LINUX: &str = ".local/share/Turing Complete";

@@ -1,6 +1,6 @@
 use crate::folder::Folder;
-use symphony_assembler::files::Disk;
-use symphony_assembler::{Options, bundled_games, load, outline};
+use symphony_host::{BuildArgs, Disk};
+use symphony_language::{bundled_games, outline};
 
 #[test]
 fn a_new_project_builds_whatever_its_name() {
@@ -28,14 +28,14 @@ fn a_copy_of_any_game_builds_the_same_bytes() {
             let folder = Folder::with(&[]);
             let choice = variant.name.iter().flat_map(|name| ["--variant", name]);
             folder.run(["new", "mine", "--from", game].into_iter().chain(choice)).success();
-            let options = Options { variant: variant.name.clone(), ..Options::default() };
-            let original = load(game, &options).unwrap();
-            let copy = load(folder.path("mine"), &Options::default()).unwrap();
+            let options = BuildArgs { variant: variant.name.clone(), ..BuildArgs::default() };
+            let original = options.load(game).0.unwrap();
+            let copy = BuildArgs::default().load(folder.path("mine")).0.unwrap();
             let which = format!("{game} {:?}", variant.name);
             assert!(copy.bytes == original.bytes, "{which}");
             assert!(copy.warnings.is_empty(), "{which}: {}", copy.warnings);
             assert!(copy.settings.files().all(|file| file.is_file()), "{which}");
-            let running = |it: &symphony_assembler::Settings| {
+            let running = |it: &symphony_language::Settings| {
                 (it.tones, it.memory, it.check.budget, it.check.seconds, it.tests.len())
             };
             assert_eq!(running(&copy.settings), running(&original.settings), "{which}");

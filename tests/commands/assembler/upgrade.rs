@@ -4,8 +4,8 @@ use crate::folder::Folder;
 use proptest::prelude::*;
 use std::fs;
 use std::path::PathBuf;
-use symphony_assembler::{Isa, upgrade_isa};
 use symphony_bundle::SYMPHONY_ISA;
+use symphony_isa::{Isa, upgrade_isa};
 
 const HEAD: &str = "[fields]\n\nreg\nr0 00\nr1 01\n\n[instructions]\n\n";
 /// Forms then and now.

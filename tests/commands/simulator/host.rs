@@ -5,9 +5,9 @@
 #[cfg(target_arch = "x86_64")]
 fn pacman_runs_as_native_code() {
     use symphony_machine::Engine;
-    use symphony_simulator::{Event, Hardware, Limit, Script, Session};
+    use symphony_session::{Event, Hardware, Limit, Script, Session};
 
-    let pacman = symphony_assembler::load("pacman", &Default::default()).unwrap();
+    let pacman = symphony_host::BuildArgs::default().load("pacman").0.unwrap();
     let mut session =
         Session::start(pacman.into(), &Script::default(), Engine::Native, &Hardware::Ideal)
             .unwrap();

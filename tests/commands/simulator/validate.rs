@@ -1,6 +1,7 @@
 //! `simulator validate`, and `--fault`.
 
 use crate::Folder;
+use symphony_files::Memory;
 
 /// A level author's test in the game's own language: check 3 tries `asr`, and check 4 `cmp`.
 const TEST: &str = "
@@ -65,7 +66,15 @@ fn a_comment_is_a_constant_only_in_a_built_text() {
         outcome.success().json()["total"]["named"] == 1
     };
     assert!(!named(&TEST.replace("const CHECK_ALU", "; CHECK_ALU")));
-    let built = symphony_assembler::build_source("a.asm", TEST, &Default::default()).unwrap().text;
+    let built = symphony_language::analyze_text(
+        &Memory::default(),
+        "a.asm",
+        TEST.as_bytes(),
+        &Default::default(),
+    )
+    .into_program()
+    .unwrap()
+    .text;
     assert!(built.contains("; CHECK_ALU_ASR = 3"));
     assert!(named(&built) && named(&built.replace('\n', "\r\n")));
 }

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use symphony_simulator::sound::Recorder;
+use symphony_session::sound::Recorder;
 use symphony_tests::Game;
 use symphony_tests::Key::*;
 

@@ -2,8 +2,9 @@
 
 use anyhow::ensure;
 use std::path::PathBuf;
-use symphony_assembler::output::{self, Content};
-use symphony_assembler::{BuildOptions, files};
+use symphony_files::printable;
+use symphony_host::output::{self, Content};
+use symphony_host::{BuildArgs, Guard};
 
 /// Write a game's text, to paste into Turing Complete
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ pub struct Args {
     game: String,
 
     #[command(flatten)]
-    options: BuildOptions,
+    options: BuildArgs,
 
     /// Where to write it [default: stdout]
     #[arg(short, long, value_name = "FILE")]
@@ -25,17 +26,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // Paths in messages are shorter from here.
     let here = std::env::current_dir().unwrap_or_default();
     let manifest =
-        folder.strip_prefix(here).unwrap_or(&folder).join(symphony_assembler::MANIFEST_FILE);
+        folder.strip_prefix(here).unwrap_or(&folder).join(symphony_language::MANIFEST_FILE);
     ensure!(
         manifest.is_file(),
         "there is no game `{}`; the games are {}",
-        files::printable(&args.game),
-        symphony_assembler::bundled_games().join(", ")
+        printable(&args.game),
+        symphony_language::bundled_games().join(", ")
     );
-    let (program, inputs) = args.options.load_tracked(manifest);
+    let (program, inputs) = args.options.load(manifest);
     let program = program?;
-    program.warnings.print();
-    program.guard(&inputs).permit(&args.output)?;
+    symphony_host::report(&program.warnings);
+    Guard::of(&program, &inputs).permit(&args.output)?;
     Content::Text.check_name(args.output.as_deref())?;
     Ok(output::write(args.output.as_deref(), program.text.as_bytes())?)
 }

@@ -5,10 +5,9 @@ mod build;
 mod manual;
 
 use clap::Parser;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use symphony_assembler::diagnostic::Diagnostics;
+use symphony_host::report_error;
 
 /// The tasks of `publish/`.
 const PUBLISHING: &str = "\
@@ -46,10 +45,7 @@ fn main() -> ExitCode {
         _ => Err(anyhow::anyhow!("this task needs the feature `manual`; `cargo xtask` adds it")),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
-    match error.downcast_ref::<Diagnostics>() {
-        Some(diagnostics) => diagnostics.print(),
-        None => _ = writeln!(std::io::stderr(), "Error: {error:#}"),
-    }
+    report_error(&error);
     ExitCode::FAILURE
 }
 

@@ -4,11 +4,12 @@ use anyhow::ensure;
 use image::{RgbImage, imageops};
 use std::path::PathBuf;
 use std::sync::Arc;
-use symphony_assembler::{Options, Program, bundled_games, files, load, variants};
+use symphony_host::{Disk, write_stdout};
+use symphony_language::{BuildOptions, Program, bundled_games, variants};
 use symphony_machine::{Engine, Picture};
-use symphony_simulator::check::{self, Check, Report};
-use symphony_simulator::{Hardware, Session};
-use symphony_tests::{Game, Key};
+use symphony_session::check::{self, Check, Report};
+use symphony_session::{Hardware, Session};
+use symphony_tests::{Game, Key, load};
 
 use super::pictures::{self, BACKDROP};
 
@@ -43,11 +44,13 @@ struct Entry {
 pub fn run(output: Option<PathBuf>) -> anyhow::Result<()> {
     let mut entries = Vec::new();
     for game in bundled_games() {
-        for variant in [None].into_iter().chain(variants(folder(game))?.into_iter().map(Some)) {
+        for variant in
+            [None].into_iter().chain(variants(&Disk, &folder(game))?.into_iter().map(Some))
+        {
             entries.push(play(game, variant)?);
         }
     }
-    files::write_stdout(table(&entries).as_bytes())?;
+    write_stdout(table(&entries).as_bytes())?;
     let output = output.unwrap_or_else(|| pictures::folder().join("compare.png"));
     pictures::save(&output, &pictures::png(&side_by_side(&entries)?)?)?;
     for Entry { report, .. } in &entries {
@@ -63,8 +66,9 @@ fn folder(game: &str) -> PathBuf {
 /// Plays what `simulator check` plays.
 fn play(game: &str, variant: Option<String>) -> anyhow::Result<Entry> {
     let name = variant.as_ref().map_or(game.to_owned(), |variant| format!("{game} {variant}"));
-    let program = Arc::new(load(folder(game), &Options { variant, ..Options::default() })?);
-    let script = check::script(&program, None, None)?;
+    let program =
+        Arc::new(load(folder(game), &BuildOptions { variant, ..BuildOptions::default() })?);
+    let script = check::script(&Disk, &program, None, None)?;
     let mut session =
         Session::start(program.clone(), &script, Engine::Interpreter, &Hardware::Ideal)?;
     let check = Check::new(&session, program.settings.check.budget);

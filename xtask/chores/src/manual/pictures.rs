@@ -5,11 +5,13 @@ use image::{ImageFormat, RgbImage, imageops};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use symphony_assembler::{Options, Program, files, load};
+use symphony_files::printable_path;
+use symphony_host::write_atomically;
+use symphony_language::{BuildOptions, Program};
 use symphony_machine::Picture;
-use symphony_simulator::capture::Animation;
+use symphony_session::capture::Animation;
 use symphony_tests::pacman::Bot;
-use symphony_tests::{Game, Key};
+use symphony_tests::{Game, Key, load};
 
 pub const BACKDROP: image::Rgb<u8> = image::Rgb([40, 40, 48]);
 
@@ -26,7 +28,7 @@ const MAX_GIF_BYTES: usize = 1_500_000;
 pub fn run(output: Option<PathBuf>) -> anyhow::Result<()> {
     let folder = output.unwrap_or_else(folder);
     save(&folder.join("pacman-sheets.png"), &png(&super::sheets::chart()?)?)?;
-    let program = Arc::new(load(crate::root().join("asm/pacman"), &Options::default())?);
+    let program = Arc::new(load(crate::root().join("asm/pacman"), &BuildOptions::default())?);
     let seed = (0..SEEDS).max_by_key(|&seed| rehearse(program.clone(), seed)).unwrap_or(0);
     let (mut game, mut bot) = start(program, seed);
     let mut animation = Animation::default();
@@ -104,7 +106,7 @@ pub fn png(image: &RgbImage) -> anyhow::Result<Vec<u8>> {
 }
 
 pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    files::write_atomically(path, bytes)?;
-    eprintln!("Wrote {} ({} KB)", files::printable_path(path), bytes.len().div_ceil(1000));
+    write_atomically(path, bytes)?;
+    eprintln!("Wrote {} ({} KB)", printable_path(path), bytes.len().div_ceil(1000));
     Ok(())
 }

@@ -100,7 +100,7 @@ impl Native {
     pub fn run(&mut self, entry: Entry, context: &mut Context, limit: u64) -> u32 {
         let sizes = context.rams.iter().map(|ram| ram.len());
         assert!(sizes.eq(self.ram_sizes.iter().copied()), "the RAMs are not this netlist's");
-        assert_eq!(world.state.words.len(), self.state_words, "the state is not this netlist's");
+        assert_eq!(context.state.words.len(), self.state_words, "the state is not this netlist's");
         let address = |distance: usize| self.buffers[0].address(0).wrapping_add(distance);
         let frame = &mut self.frame[..];
         for (word, ram) in frame[frame::RAMS..].iter_mut().zip(context.rams.iter_mut()) {

@@ -1,0 +1,144 @@
+//! What each piece of a source is, for the editor to colour. Unlike a grammar, this knows the
+//! ISA's words and comment markers, and what each name was defined as.
+
+use super::protocol::{Answer, Position};
+use super::text::{Text, units};
+use super::view::{View, after_labels};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use symphony_language::editing::{Token, TokenKind, WordKind};
+use symphony_language::index::{self, Definition, DefinitionKind};
+
+/// In the order of the legend.
+#[derive(Clone, Copy)]
+enum Class {
+    Comment,
+    String,
+    Number,
+    Keyword,
+    Type,
+    Function,
+    Macro,
+    Variable,
+    Parameter,
+    Struct,
+    Property,
+    EnumMember,
+    Namespace,
+}
+
+const DECLARATION: u32 = 1;
+const READ_ONLY: u32 = 2;
+const BUILT_IN: u32 = 4;
+
+type Colour = (Class, u32);
+
+pub fn legend() -> Value {
+    json!({
+        "tokenTypes": [
+            "comment", "string", "number", "keyword", "type", "function", "macro", "variable",
+            "parameter", "struct", "property", "enumMember", "namespace",
+        ],
+        "tokenModifiers": ["declaration", "readonly", "defaultLibrary"],
+    })
+}
+
+pub fn tokens(view: &View) -> Answer {
+    let index = view.index();
+    let used = index.references().iter().map(|it| (it.span, of_name(&index[it.definition])));
+    let defined = index.definitions().filter_map(|(_, it)| {
+        let (kind, modifiers) = of_name(it);
+        Some((it.span?, (kind, modifiers | DECLARATION)))
+    });
+    let names = used.chain(defined).filter(|(span, _)| Some(span.file) == view.file);
+    let names: BTreeMap<_, _> =
+        names.map(|(span, it)| (span.start as usize, (span.end as usize, it))).collect();
+
+    let mut writer =
+        Writer { text: &view.document.text, data: Vec::new(), last: Position::default() };
+    for line in view.tokens.split(|it| it.kind == TokenKind::LineEnd) {
+        let head = line.len() - after_labels(line).len();
+        for (at, token) in line.iter().enumerate() {
+            let own = of_token(view, line, head, at);
+            // A dotted name has several parts, and a message has names in it.
+            let (mut start, rest) = (token.start, own.filter(|_| token.kind == TokenKind::String));
+            for (&from, &(to, colour)) in names.range(token.range()) {
+                writer.add(start..from, rest);
+                writer.add(from.max(start)..to, Some(colour));
+                start = to.max(start);
+            }
+            writer.add(start..token.end(), if start == token.start { own } else { rest });
+        }
+    }
+    Ok(json!({ "data": writer.data }))
+}
+
+fn of_name(definition: &Definition) -> Colour {
+    match definition.kind {
+        _ if matches!(definition.value, Some(index::Value::Register(_))) => (Class::Variable, 0),
+        DefinitionKind::Label => (Class::Function, 0),
+        DefinitionKind::Macro => (Class::Macro, 0),
+        DefinitionKind::Variable => (Class::Variable, 0),
+        DefinitionKind::Parameter => (Class::Parameter, 0),
+        DefinitionKind::Record => (Class::Struct, 0),
+        DefinitionKind::Field => (Class::Property, 0),
+        DefinitionKind::Member => (Class::EnumMember, 0),
+        _ => (Class::Variable, READ_ONLY),
+    }
+}
+
+fn of_token(view: &View, line: &[Token], head: usize, at: usize) -> Option<Colour> {
+    let token = &line[at];
+    match token.kind {
+        TokenKind::Comment => return Some((Class::Comment, 0)),
+        TokenKind::String => return Some((Class::String, 0)),
+        TokenKind::Number => return Some((Class::Number, 0)),
+        TokenKind::Name if at > head && (line[head].is(".use") || line[head].is("include")) => {
+            return Some((Class::Namespace, 0));
+        }
+        TokenKind::Name => {}
+        _ => return None,
+    }
+    let is_called = line.get(at + 1).is_some_and(|next| next.is("("));
+    Some(match view.word(token.as_str(), at <= head, is_called)?.kind {
+        WordKind::Instruction => (Class::Keyword, 0),
+        WordKind::Directive => (Class::Keyword, BUILT_IN),
+        WordKind::Width => (Class::Type, 0),
+        WordKind::Function => (Class::Function, BUILT_IN),
+        WordKind::Register | WordKind::Library => (Class::Variable, BUILT_IN),
+    })
+}
+
+/// Writes each token as its distance from the one before.
+struct Writer<'a> {
+    text: &'a Text,
+    data: Vec<u32>,
+    last: Position,
+}
+
+impl Writer<'_> {
+    /// Not every editor takes a token of several lines.
+    fn add(&mut self, range: Range<usize>, colour: Option<Colour>) {
+        let (Some((kind, modifiers)), Some(bytes)) = (colour, self.text.bytes.get(range.clone()))
+        else {
+            return;
+        };
+        let mut start = range.start;
+        for piece in bytes.split(|byte| b"\r\n".contains(byte)) {
+            if !piece.is_empty() {
+                let at = self.text.position(start);
+                let from = if at.line == self.last.line { self.last.character } else { 0 };
+                self.data.extend([
+                    at.line - self.last.line,
+                    at.character - from,
+                    units(piece),
+                    kind as u32,
+                    modifiers,
+                ]);
+                self.last = at;
+            }
+            start += piece.len() + 1;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Says how a program goes wrong.
+
+use symphony_circuit::Netlist;
+use symphony_instructions::number;
+use symphony_machine::{AluOp, ExtraOp, Operation};
+
+use super::diagnosis::{Diagnosis, Line, Remark};
+use super::repairs;
+use crate::repair::{example::Example, search::Mistake};
+use crate::task::symphony::compare::{Symptom, WrongWrite};
+use crate::task::symphony::program::{Effect, Program, Tick};
+use crate::task::symphony::{Symphony, timing};
+use crate::task::{Failure, Run, Setting, Task};
+
+impl Diagnosis {
+    pub(crate) fn add_mistake(
+        &mut self,
+        task: &Symphony,
+        mistake: &Mistake<Symphony>,
+        example: &Example<Symphony>,
+        is_drawn: bool,
+    ) {
+        let Mistake { design, repairs: edits, suspects, .. } = mistake;
+        let Run { subject, case: program, failure, .. } = &example.failing;
+        let (netlist, failure) = (&subject.netlist, failure.as_ref().expect("an example fails"));
+        let (wrong, symptom) = match task.layout.wrong_write(&example.failing) {
+            Some((tick, write)) => (tick, wrong_write(&program.ticks[tick], write)),
+            None => wrong_effect(netlist, program, failure),
+        };
+        let line = |(index, tick): (usize, &Tick)| Line {
+            address: tick.address,
+            text: tick.step.instruction.to_string(),
+            comment: comment(tick, index == wrong),
+            is_wrong: index == wrong,
+        };
+        let mut finding = repairs::finding(symptom, design, edits, &task.spec.language);
+        finding.program = program.ticks.iter().enumerate().map(line).collect();
+        if !suspects.is_empty() {
+            finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();
+        }
+        if is_drawn {
+            self.snapshot.propose(design, edits.first());
+            self.snapshot.take_values(task, design, example, wrong);
+            self.snapshot.instruction = Some(finding.program[wrong].text.clone());
+        }
+        self.findings.push(finding);
+    }
+
+    /// What else may explain a failure that has no repair.
+    pub(crate) fn add_caveats(&mut self, task: &Symphony, netlist: &Netlist, is_spent: bool) {
+        let mut add = |text: &str| self.remarks.push(Remark { text: text.to_owned(), place: None });
+        if is_spent {
+            add("The search reached its limit before it had tried every repair.");
+        }
+        if timing::has_more_state(netlist, &task.spec) {
+            add("If your CPU is pipelined, or takes several ticks for an instruction, this is no \
+                 guide: it is compared with one that does an instruction in each tick.");
+        }
+        if task.is_custom() {
+            add("Your spec.isa has encodings of its own, so the mistake may lie there too.");
+        }
+    }
+}
+
+fn comment(tick: &Tick, is_wrong: bool) -> String {
+    let (d, is) = (tick.step.instruction.d(), if is_wrong { "should be" } else { "is" });
+    match (tick.result, tick.form().operation()) {
+        (Some(value), _) if d.index() != 0 => format!("{d} {is} {}", number(value)),
+        (_, Operation::Jump(condition)) if condition.holds(tick.a) => format!("{is} taken"),
+        (_, Operation::Jump(_)) => format!("{is} passed over"),
+        _ => String::new(),
+    }
+}
+
+/// Such as " for 0xFFFF + 1".
+fn operands(tick: &Tick) -> String {
+    let (a, b) = (number(tick.a), number(tick.b));
+    match tick.form().operation() {
+        Operation::Alu(op) => match op {
+            AluOp::Add => format!(" for {a} + {b}"),
+            AluOp::Sub => format!(" for {a} - {b}"),
+            AluOp::Lsl | AluOp::Lsr | AluOp::Asr => format!(" for {a} shifted by {b}"),
+            AluOp::Extra(ExtraOp::Div | ExtraOp::Mod) => format!(" for {a} divided by {b}"),
+            _ => format!(" for {a} and {b}"),
+        },
+        Operation::Load(_) | Operation::PersistentLoad => format!(" from address {b}"),
+        Operation::Jump(condition) if condition.mask != 0 => format!(" with {a} in flags"),
+        _ => String::new(),
+    }
+}
+
+fn wrong_write(tick: &Tick, write: WrongWrite) -> String {
+    let (operands, d) = (operands(tick), tick.step.instruction.d());
+    let (does, should) = match write {
+        WrongWrite::Value { found, right } => {
+            (format!("gives {found:#010X}{operands}"), format!("give {right:#010X}"))
+        }
+        WrongWrite::Missing { right } => {
+            ("writes no register".into(), format!("put {right:#010X} in {d}"))
+        }
+        WrongWrite::Stray { found } => {
+            (format!("writes {found:#010X} to a register"), "change none".into())
+        }
+    };
+    format!("`{}` {does}; it should {should}.", tick.step.instruction)
+}
+
+/// The tick that is to blame, and what it does.
+fn wrong_effect(
+    netlist: &Netlist,
+    program: &Program,
+    failure: &Failure<Symptom>,
+) -> (usize, String) {
+    let tick = &program.ticks[failure.tick];
+    let stores = |bits: u32, value: u64, address: u64| {
+        format!("{} in {bits} bits at address {}", number(value), number(address))
+    };
+    let setting = |it: Setting| format!("screen setting {} to {}", it.number, number(it.value));
+    let should = match (tick.effect, &failure.symptom) {
+        (Some(Effect::Output(value)), Symptom::Output(_)) => format!("send {value:#010X}"),
+        (Some(Effect::Setting(it)), Symptom::Setting(_)) => format!("set {}", setting(it)),
+        (Some(Effect::Store { address, width, value }), Symptom::Store(_)) => {
+            format!("store {}", stores(8 * width.bytes(), value.into(), address.into()))
+        }
+        _ => "not".to_owned(),
+    };
+    let does = match &failure.symptom {
+        Symptom::Fetch(found) => return wrong_fetch(program, failure.tick, *found),
+        Symptom::Short(short) => {
+            let drivers = short.drivers.iter().map(|&(driver, value)| {
+                let place = netlist.place(netlist.parts()[driver.part].origin);
+                format!("{place} drives {}", number(value))
+            });
+            let (drivers, instruction) = (drivers.collect::<Vec<_>>(), tick.step.instruction);
+            let symptom =
+                format!("`{instruction}` makes a short circuit: {}.", drivers.join(", and "));
+            return (failure.tick, symptom);
+        }
+        Symptom::Output(Some(value)) => format!("sends {value:#010X} to the output"),
+        Symptom::Output(None) => "sends nothing to the output".to_owned(),
+        Symptom::Setting(Some(it)) => format!("sets {}", setting(*it)),
+        Symptom::Setting(None) => "leaves the screen alone".to_owned(),
+        Symptom::Store(Some(it)) => {
+            format!("stores {}", stores(it.width.into(), it.value, it.address as u64))
+        }
+        Symptom::Store(None) => "stores nothing in main memory".to_owned(),
+        Symptom::PersistentStore => "writes to persistent memory".to_owned(),
+    };
+    (failure.tick, format!("`{}` {does}; it should {should}.", tick.step.instruction))
+}
+
+fn wrong_fetch(program: &Program, tick: usize, found: u64) -> (usize, String) {
+    let (found, right) = (number(found), number(program.ticks[tick].address));
+    let Some(before) = tick.checked_sub(1) else {
+        return (0, format!("The first instruction is fetched from address {found}, not from 0."));
+    };
+    let it = &program.ticks[before];
+    let instruction = format!("`{}` at address {}", it.step.instruction, number(it.address));
+    let operands = if it.result.is_none() { operands(it) } else { String::new() };
+    (before, format!("{instruction} goes on at {found}{operands}; it should go on at {right}."))
+}

@@ -1,0 +1,89 @@
+//! The options that say which CPU runs the program.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::Disk;
+use symphony_machine::Engine;
+use symphony_machine::fault::Fault;
+use symphony_session::Hardware;
+use symphony_session::front::{self, Tracked, WireOptions};
+
+use crate::circuit;
+use crate::setup::ProgramArgs;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum EngineName {
+    /// Native code on x86-64, and the interpreter elsewhere
+    Native,
+    /// The portable interpreter
+    Interpreter,
+    /// For a circuit: component by component, and slow
+    Plain,
+}
+
+/// The ideal CPU, a miswired one or a circuit, and the engine that runs it.
+#[derive(Clone, clap::Args)]
+pub struct CpuArgs {
+    #[command(flatten)]
+    circuit: circuit::CircuitArgs,
+    /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
+    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault, conflicts_with = "circuit")]
+    fault: Option<Fault>,
+    /// What executes the instructions; only the speed differs
+    #[arg(long, default_value = "native", ignore_case = true)]
+    engine: EngineName,
+    /// The CPU, once [`connect`](Self::connect) has been called.
+    #[arg(skip)]
+    pub hardware: Hardware,
+    /// What tells that circuit from all others: its file's real path, or its name if it is built in.
+    #[arg(skip)]
+    pub circuit_identity: Option<PathBuf>,
+}
+
+impl CpuArgs {
+    /// Does [`wire`](Self::wire), and prints its warnings.
+    pub fn connect(&mut self, program: &mut ProgramArgs) -> Result<()> {
+        self.wire(program).map(|warnings| symphony_host::report(&warnings))
+    }
+
+    /// Makes the CPU. The warnings say what is doubtful about it. A circuit's `spec.isa` becomes the
+    /// program's, unless that has been given one, and a circuit may choose the program if none is
+    /// named. Every file and folder that it depends on joins the program's other inputs, even if
+    /// this fails.
+    pub fn wire(&mut self, program: &mut ProgramArgs) -> Result<Diagnostics> {
+        let is_plain = self.engine == EngineName::Plain;
+        let Some(name) = &self.circuit.circuit else {
+            if is_plain || self.circuit.places.is_given() {
+                crate::refuse_usage("--foundry, --save-folder and --engine plain need --circuit");
+            }
+            self.hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
+            return Ok(Diagnostics::default());
+        };
+        let (disk, isa) = (Tracked::new(&Disk), program.options.isa.as_deref());
+        let options =
+            WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() };
+        let saved = self.circuit.places.open(&disk, Some(name));
+        let connected = saved.and_then(|saved| {
+            self.circuit_identity = Some(match &saved.file {
+                Some(file) => file.canonicalize()?,
+                None => saved.name.to_lowercase().into(),
+            });
+            saved.wire(&disk, options)
+        });
+        program.other_inputs.extend(disk.into_paths());
+        let connected = connected?;
+        self.hardware = connected.hardware;
+        program.is_absent = connected.program.is_none();
+        (program.program, program.options.isa) = (connected.program, connected.isa);
+        Ok(front::warnings(connected.warnings))
+    }
+
+    pub fn engine(&self) -> Engine {
+        match self.engine {
+            EngineName::Native => Engine::Native,
+            EngineName::Interpreter | EngineName::Plain => Engine::Interpreter,
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! `simulator diagnose`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use serde_json::{Value, json};
+use symphony_circuit::ComponentPlace;
+use symphony_files::printable_path;
+use symphony_host::{Disk, Guard, say, write_output};
+use symphony_isa::Isa;
+use symphony_judge::{Diagnosis, Finding, Suspect};
+use symphony_session::front::{Saved, Tracked, has_extension};
+
+use crate::circuit::Places;
+use crate::output::Results;
+use crate::progress::StatusLine;
+
+const EXAMPLES: &str = "\
+Examples:
+  simulator diagnose                          The CPU in the game's save folder
+  simulator diagnose \"My CPU\" -o report.html  Also draw it, with the suspect marked
+  simulator diagnose example                  A right CPU that is built in
+  simulator diagnose example-mistake          The same with one mistake";
+
+/// Find the wrong component in your own CPU, and how to mend it
+///
+/// Compares the saved circuit with an ideal CPU for its spec.isa, and tries small repairs in
+/// memory. The save is never changed. Exits with 1 unless the circuit is right.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Its name in the game, its circuit.data or its folder [default: the save folder's only one]
+    circuit: Option<PathBuf>,
+    #[command(flatten)]
+    places: Places,
+    /// The CPU's spec.isa [default: the one beside the circuit, or else stock Symphony]
+    #[arg(long, value_name = "FILE")]
+    isa: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page that draws the circuit, with the suspect and the wrong value's path
+    #[arg(short, long, value_name = "REPORT.html")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let disk = Tracked::new(&Disk);
+    let saved = args.places.open(&disk, args.circuit.as_deref())?;
+    let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
+    if let Some(output) = args.output.as_ref().filter(|output| is_of_a_save(output)) {
+        let name = printable_path(output);
+        bail!(
+            "the report cannot go to `{name}`, which is a file of a save; name one such as report.html"
+        );
+    }
+    Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
+    let own = isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose()?;
+    if own.is_none() && saved.folder.is_some() {
+        say(Saved::TAKEN_FOR_STOCK);
+    }
+    let diagnosis = examine(&saved, own.as_ref().unwrap_or(Isa::symphony()))?;
+
+    let text =
+        if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };
+    let results = Results::beside(&[&args.output]);
+    results.print(&text)?;
+    if let Some(output) = &args.output {
+        write_output(Some(output), diagnosis.html(&saved.name).as_bytes())?;
+        if results == Results::Stdout {
+            say(format_args!("Wrote the report to {}", printable_path(output)));
+        }
+    }
+    ensure!(diagnosis.passes(), "`{}` fails the checks", saved.name);
+    Ok(())
+}
+
+fn is_of_a_save(path: &Path) -> bool {
+    let is = |wanted: &str| has_extension(path, wanted);
+    ["data", "isa", "asm", "bin"].into_iter().any(is) || path.ends_with("settings.txt")
+}
+
+fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
+    let mut line = StatusLine::new(Duration::ZERO);
+    symphony_judge::diagnose_saved(&saved, isa, &mut |progress| line.show(|| progress.to_string()))
+}
+
+fn to_json(diagnosis: &Diagnosis) -> Value {
+    // An id has 64 bits, which is more than a JSON number keeps.
+    let id = |place: &ComponentPlace| place.id.to_string();
+    let suspect = |Suspect { place, reason, .. }: &Suspect| {
+        json!({
+            "id": id(place),
+            "kind": place.kind.name(),
+            "label": place.label,
+            "position": [place.position.x, place.position.y],
+            "component": place.circuit,
+            "reason": reason,
+        })
+    };
+    let finding = |it: &Finding| {
+        let program = it.program.iter().map(|line| {
+            json!({ "address": line.address, "text": line.text, "comment": line.comment, "wrong": line.is_wrong })
+        });
+        let repairs = it.repairs.iter().map(|it| json!({ "cause": it.cause, "remedy": it.remedy }));
+        json!({
+            "symptom": it.symptom,
+            "program": Value::from_iter(program),
+            "repairs": Value::from_iter(repairs),
+            "suspects": Value::from_iter(it.suspects.iter().map(suspect)),
+        })
+    };
+    let notes = diagnosis
+        .remarks
+        .iter()
+        .map(|it| json!({ "text": it.text, "id": it.place.as_ref().map(id) }));
+    json!({
+        "verdict": if diagnosis.passes() { "pass" } else { "fail" },
+        "suspects": Value::from_iter(diagnosis.suspects().into_iter().map(suspect)),
+        "mended": !diagnosis.passes() && diagnosis.is_mended,
+        "findings": Value::from_iter(diagnosis.findings.iter().map(finding)),
+        "notes": Value::from_iter(notes),
+    })
+}

@@ -1,0 +1,52 @@
+//! Where a command's results go when one of its files is `-`, which is stdout.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use symphony_files::FileError;
+use symphony_host::{say, write_stdout};
+
+/// Where a command prints what is not one of its files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Results {
+    Stdout,
+    /// Since one of its files goes to stdout.
+    Stderr,
+}
+
+impl Results {
+    /// For a command with these `outputs`, of which only one may be `-`.
+    pub fn beside(outputs: &[&Option<PathBuf>]) -> Results {
+        match outputs.iter().filter(|path| path.as_deref() == Some(Path::new("-"))).count() {
+            0 => Results::Stdout,
+            1 => Results::Stderr,
+            _ => crate::refuse_usage("only one output can be `-`, which is stdout"),
+        }
+    }
+
+    pub fn write(self, text: &str) -> io::Result<()> {
+        match self {
+            Results::Stdout => io::stdout().write_all(text.as_bytes()),
+            Results::Stderr => io::stderr().write_all(text.as_bytes()),
+        }
+    }
+
+    /// Like [`write`](Self::write), but a reader that has stopped reading is no error.
+    pub fn print(self, text: &str) -> Result<(), FileError> {
+        match self {
+            Results::Stdout => write_stdout(text.as_bytes()),
+            Results::Stderr => {
+                say(text.trim_end_matches('\n'));
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Reads the name of an output that is no text, and so cannot be stdout.
+pub fn file(name: &str) -> Result<PathBuf, &'static str> {
+    match name {
+        "-" | "" => Err("this output cannot go to stdout; give a file's name"),
+        _ => Ok(name.into()),
+    }
+}

@@ -1,0 +1,257 @@
+//! The options that say which program to run, and on what machine.
+
+use std::io::{Read, stdin};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use symphony_files::diagnostic::Diagnostics;
+use symphony_host::{BuildArgs, Disk, Guard};
+use symphony_language::Program;
+use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
+use symphony_session::script::{self, MAX_FILE_BYTES};
+use symphony_session::{Hz, Limit, ParseHzError, Script, Session, front};
+
+use crate::cpu::CpuArgs;
+
+const ISA_HELP: &str =
+    "Your CPU's spec.isa; the program is built for it, and the machine decodes by it";
+const QUIRKS_HELP: &str =
+    "Cut values and drop signs as the game does, and warn [default: if the game accepts the file]";
+
+/// Which program to build, and how.
+#[derive(Clone, clap::Args)]
+#[command(mut_arg("isa", |it| it.help(ISA_HELP)), mut_arg("quirks", |it| it.help(QUIRKS_HELP)))]
+pub struct ProgramArgs {
+    /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game [default: pacman]
+    pub program: Option<PathBuf>,
+    /// Whether a circuit runs by itself, with no program.
+    #[arg(skip)]
+    pub is_absent: bool,
+    #[command(flatten)]
+    pub options: BuildArgs,
+    /// The files and folders that the command reads besides the program's own.
+    #[arg(skip)]
+    pub other_inputs: Vec<PathBuf>,
+}
+
+impl ProgramArgs {
+    /// Builds the program and prints its warnings.
+    pub fn load(&self) -> Result<Arc<Program>> {
+        let program = self.build().0?;
+        symphony_host::report(&program.warnings);
+        Ok(Arc::new(program))
+    }
+
+    /// The program, or the default one.
+    pub fn path(&self) -> &Path {
+        self.program.as_deref().unwrap_or(symphony_language::DEFAULT_PROGRAM.as_ref())
+    }
+
+    /// The program, if it is named or if an option is meant for the default one.
+    pub fn chosen(&self) -> Option<&Path> {
+        let BuildArgs { variant, map, sprites, constants, .. } = &self.options;
+        let is_adjusted =
+            variant.is_some() || map.is_some() || !sprites.is_empty() || !constants.is_empty();
+        (self.program.is_some() || is_adjusted).then(|| self.path())
+    }
+
+    /// Builds the program, and says which files that depends on.
+    pub fn build(&self) -> (Result<Program, Diagnostics>, Vec<PathBuf>) {
+        if self.is_absent {
+            return (Ok(front::no_program()), Vec::new());
+        }
+        let mut options = self.options.clone();
+        options.quirks = options.quirks
+            || front::is_accepted_by_game(&Disk, self.path(), options.isa.as_deref());
+        options.load(self.path())
+    }
+
+    /// A guard of every file that the command reads.
+    pub fn guard(&self) -> Guard {
+        let (program, mut inputs) = self.build();
+        inputs.extend_from_slice(&self.other_inputs);
+        program.map_or_else(|_| Guard::new(&inputs), |program| Guard::of(&program, &inputs))
+    }
+
+    /// Fails unless each of `outputs` is a place of its own for a file, and none is an input.
+    pub fn check_outputs(&self, outputs: &[&Option<PathBuf>]) -> Result<()> {
+        let mut outputs = outputs.iter().copied().flatten().peekable();
+        if outputs.peek().is_some() {
+            self.guard().permit(outputs)?;
+        }
+        Ok(())
+    }
+}
+
+/// What `--hz` asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Speed {
+    Fixed(Hz),
+    Max,
+}
+
+fn speed(text: &str) -> Result<Speed, ParseHzError> {
+    if text.eq_ignore_ascii_case("max") { Ok(Speed::Max) } else { text.parse().map(Speed::Fixed) }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KeyboardName {
+    Localized,
+    Positional,
+}
+
+/// The machine, and what is fed to it. An option overrides the key file's setting.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub struct MachineArgs {
+    /// The CPU's speed, such as 250k or 10M, or `max` for the host's best [default: 1M]
+    #[arg(long, value_name = "SPEED", value_parser = speed)]
+    pub hz: Option<Speed>,
+    /// Play a key file, typed or recorded
+    #[arg(long, value_name = "FILE")]
+    pub keys: Option<PathBuf>,
+    /// The values for `in`, one a line, or `-` for stdin
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The keyboard's mode [default: localized]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    keyboard: Option<KeyboardName>,
+    /// The size of main memory, a power of two such as 64K [default: the manifest's, or 16M]
+    #[arg(long, value_name = "SIZE", value_parser = script::parse_memory_size, conflicts_with = "circuit")]
+    memory: Option<MemorySize>,
+    /// Number the screen's resolutions 0 to 7, as the game did before 2.1
+    #[arg(long)]
+    older_resolutions: bool,
+    #[command(flatten)]
+    pub cpu: CpuArgs,
+}
+
+impl MachineArgs {
+    /// The key file and the input file.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.keys.iter().chain(&self.input).cloned()
+    }
+
+    /// The script of `--keys`, or an empty one, with the other options applied.
+    pub fn script(&self) -> Result<Script> {
+        self.script_or(|| Ok(Script::default()))
+    }
+
+    /// Like [`script`](Self::script), with a script for when there is no `--keys`.
+    pub fn script_or(&self, fallback: impl FnOnce() -> Result<Script>) -> Result<Script> {
+        let mut script = match &self.keys {
+            Some(path) => read(path, Script::parse)?,
+            None => fallback()?,
+        };
+        if let Some(path) = &self.input {
+            script.input = read(path, script::parse_input)?;
+        }
+        if let Some(Speed::Fixed(hz)) = self.hz {
+            script.hz = Some(hz);
+        }
+        let keyboard = self.keyboard.map(|name| match name {
+            KeyboardName::Localized => KeyboardMode::Localized,
+            KeyboardName::Positional => KeyboardMode::Positional,
+        });
+        script.keyboard = keyboard.or(script.keyboard);
+        script.memory = self.memory.or(script.memory);
+        if self.older_resolutions {
+            script.resolutions = Some(Resolutions::Older);
+        }
+        Ok(script)
+    }
+
+    /// Powers the machine on, and prints what is doubtful about it.
+    pub fn session(&self, program: Arc<Program>, script: &Script) -> Result<Session> {
+        let (session, doubts) =
+            front::power_on(program, script, self.cpu.engine(), &self.cpu.hardware)?;
+        symphony_host::report(&doubts);
+        Ok(session)
+    }
+}
+
+fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, Diagnostics>) -> Result<T> {
+    if path != Path::new("-") {
+        return Ok(parse(&path.to_string_lossy(), &symphony_host::read(path, MAX_FILE_BYTES)?)?);
+    }
+    let mut bytes = Vec::new();
+    stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "stdin has over {} MiB", MAX_FILE_BYTES >> 20);
+    Ok(parse("stdin", &bytes)?)
+}
+
+/// How long to run.
+#[derive(Clone, Copy, clap::Args)]
+pub struct LimitArgs {
+    /// Stop after this much emulated time
+    #[arg(long, value_name = "S", value_parser = script::parse_duration)]
+    seconds: Option<Duration>,
+    /// Stop after this many cycles
+    #[arg(long, value_name = "N")]
+    cycles: Option<u64>,
+}
+
+impl LimitArgs {
+    /// The limit, if one was given.
+    pub fn limit(self) -> Option<Limit> {
+        (self.seconds.is_some() || self.cycles.is_some()).then(|| Limit {
+            cycles: self.cycles.unwrap_or(u64::MAX),
+            time: self.seconds.unwrap_or(Duration::MAX),
+        })
+    }
+}
+
+/// A session that nobody plays, for the commands that measure a program.
+#[derive(Clone, clap::Args)]
+pub struct TrialArgs {
+    #[command(flatten)]
+    pub program: ProgramArgs,
+    #[command(flatten)]
+    limit: LimitArgs,
+    /// Cycles that a frame may take, if fewer than a 60th of a second [default: the manifest's, for its map]
+    #[arg(long, value_name = "CYCLES")]
+    budget: Option<u64>,
+    /// Play random arrows and Enter from this seed, in place of the manifest's keys
+    #[arg(long, value_name = "N", conflicts_with = "keys")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+/// What [`TrialArgs`] ask for.
+pub struct Trial {
+    pub session: Session,
+    pub limit: Limit,
+    pub budget: Option<u64>,
+}
+
+impl TrialArgs {
+    /// The options, then the manifest's `[check]`, then a minute of random keys.
+    /// Fails at once if one of `outputs` cannot be written.
+    pub fn trial(&mut self, outputs: &[&Option<PathBuf>]) -> Result<Trial> {
+        if self.machine.hz == Some(Speed::Max) {
+            crate::refuse_usage("frames are judged at one speed: give --hz a number, such as 1M");
+        }
+        self.machine.cpu.connect(&mut self.program)?;
+        self.program.other_inputs.extend(self.machine.files());
+        self.program.check_outputs(outputs)?;
+        let program = self.program.load()?;
+        let limit = self.limit.limit();
+        let script = self.machine.script_or(|| {
+            let hz = match self.machine.hz {
+                Some(Speed::Fixed(hz)) => hz,
+                _ => Hz::DEFAULT,
+            };
+            let length = limit.map(|limit| limit.time.min(hz.time_of(limit.cycles)));
+            Ok(symphony_session::check::script(&Disk, &program, self.seed, length)?)
+        })?;
+        let limit = limit.unwrap_or_else(|| symphony_session::check::limit(&program, &script));
+        // The manifest's budget was measured on its own map.
+        let own_budget =
+            program.settings.check.budget.filter(|_| self.program.options.map.is_none());
+        let budget = self.budget.or(own_budget);
+        Ok(Trial { session: self.machine.session(program, &script)?, limit, budget })
+    }
+}
