@@ -85,7 +85,8 @@ fn keystroke(line: &str, is_sound: bool) -> Cost {
     let file = game.join("main.asm");
     let unsaved = Memory::from_iter([(&file, fs::read_to_string(&file).unwrap() + line)]);
     let start = ProcessTime::now();
-    let analysis = analyze(&Overlay(&unsaved, &Disk), &game, &BuildOptions::default());
+    let analysis =
+        analyze(&Overlay { upper: &unsaved, lower: &Disk }, &game, &BuildOptions::default());
     assert_eq!(analysis.program.is_some(), is_sound, "{}", analysis.diagnostics);
     drop(analysis);
     Cost { seconds: start.elapsed().as_secs_f64(), ..UNKNOWN }

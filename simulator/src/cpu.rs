@@ -6,12 +6,12 @@ use anyhow::Result;
 use symphony_files::diagnostic::Diagnostics;
 use symphony_host::Disk;
 use symphony_machine::Engine;
-use symphony_machine::fault::Fault;
+use symphony_machine::fault::{Fault, FaultKind, UnknownFault};
 use symphony_session::Hardware;
 use symphony_session::front::{self, Tracked, WireOptions};
 
 use crate::circuit;
-use crate::setup::ProgramArgs;
+use crate::program::ProgramArgs;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum EngineName {
@@ -29,7 +29,7 @@ pub struct CpuArgs {
     #[command(flatten)]
     circuit: circuit::CircuitArgs,
     /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
-    #[arg(long, value_name = "NAME", value_parser = crate::validate::fault, conflicts_with = "circuit")]
+    #[arg(long, value_name = "NAME", value_parser = fault, conflicts_with = "circuit")]
     fault: Option<Fault>,
     /// What executes the instructions; only the speed differs
     #[arg(long, default_value = "native", ignore_case = true)]
@@ -86,4 +86,21 @@ impl CpuArgs {
             EngineName::Interpreter | EngineName::Plain => Engine::Interpreter,
         }
     }
+}
+
+/// Reads a fault's name, for `--fault`.
+pub fn fault(name: &str) -> Result<Fault, String> {
+    name.parse().map_err(|error| match error {
+        UnknownFault::NoSuchKind => {
+            let typed = name.split(':').next().unwrap_or(name).to_ascii_lowercase();
+            let likeness = |kind: &&FaultKind| strsim::jaro(&typed, &kind.name);
+            let nearest =
+                FaultKind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            let example =
+                nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
+            let hint = example.map_or(String::new(), |fault| format!(" Did you mean `{fault}`?"));
+            format!("{error}; `simulator validate --list` prints them.{hint}")
+        }
+        error => error.to_string(),
+    })
 }

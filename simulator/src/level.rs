@@ -13,8 +13,8 @@ use symphony_language::Program;
 use symphony_session::Hz;
 
 use crate::cpu::CpuArgs;
-use crate::run::{picture_file, save_picture};
-use crate::setup::ProgramArgs;
+use crate::output::{picture_file, save_picture};
+use crate::program::ProgramArgs;
 
 const EXAMPLES: &str = "\
 Examples:

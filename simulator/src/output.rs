@@ -1,10 +1,14 @@
-//! Where a command's results go when one of its files is `-`, which is stdout.
+//! A command's files, and where its results go when one of those is `-`, which is stdout.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::anyhow;
 use symphony_files::FileError;
+use symphony_host::write_atomically;
 use symphony_host::{say, write_stdout};
+use symphony_machine::Picture;
+use symphony_session::capture::Format;
 
 /// Where a command prints what is not one of its files.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,4 +53,15 @@ pub fn file(name: &str) -> Result<PathBuf, &'static str> {
         "-" | "" => Err("this output cannot go to stdout; give a file's name"),
         _ => Ok(name.into()),
     }
+}
+
+/// Reads the name of a picture to be saved.
+pub fn picture_file(name: &str) -> anyhow::Result<PathBuf> {
+    Format::of(name.as_ref())?;
+    file(name).map_err(|rule| anyhow!(rule))
+}
+
+/// Saves a picture as the kind of file that its name promises.
+pub fn save_picture(path: &Path, picture: &Picture) -> anyhow::Result<()> {
+    Ok(write_atomically(path, &Format::of(path)?.encode(picture)?)?)
 }

@@ -12,7 +12,7 @@ use symphony_session::capture;
 use symphony_session::testing::{self, Outcome};
 
 use crate::cpu::CpuArgs;
-use crate::setup::ProgramArgs;
+use crate::program::ProgramArgs;
 
 const EXAMPLES: &str = "\
 A test in rom.toml:

@@ -8,12 +8,12 @@ use symphony_host::write_stdout;
 use symphony_judge::validate::{
     Outcome, Report, Ungradable, UnitChecks, Validation, grade_by_level,
 };
-use symphony_machine::fault::{Detection, Fault, FaultKind, Unit, UnknownFault};
+use symphony_machine::fault::{Detection, Fault, FaultKind, Unit};
 use symphony_machine::{Config, MemorySize};
 use symphony_session::{Script, Session, StartError, script};
 
 use crate::level;
-use crate::setup::ProgramArgs;
+use crate::program::ProgramArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -141,22 +141,5 @@ fn selection(name: &str) -> Result<Selection, String> {
         |kind: &&FaultKind| unit == Some(kind.unit) || kind.name.eq_ignore_ascii_case(name);
     let faults: Vec<_> =
         FaultKind::all().iter().filter(matches).flat_map(FaultKind::faults).collect();
-    Ok(Selection(if faults.is_empty() { vec![fault(name)?] } else { faults }))
-}
-
-/// Reads a fault's name, for `--fault`.
-pub fn fault(name: &str) -> Result<Fault, String> {
-    name.parse().map_err(|error| match error {
-        UnknownFault::NoSuchKind => {
-            let typed = name.split(':').next().unwrap_or(name).to_ascii_lowercase();
-            let likeness = |kind: &&FaultKind| strsim::jaro(&typed, &kind.name);
-            let nearest =
-                FaultKind::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            let example =
-                nearest.filter(|kind| likeness(kind) > 0.7).and_then(|it| it.faults().next());
-            let hint = example.map_or(String::new(), |fault| format!(" Did you mean `{fault}`?"));
-            format!("{error}; `simulator validate --list` prints them.{hint}")
-        }
-        error => error.to_string(),
-    })
+    Ok(Selection(if faults.is_empty() { vec![crate::cpu::fault(name)?] } else { faults }))
 }

@@ -42,7 +42,8 @@ fn unsaved_texts_lie_over_the_disk() {
     let game = folder.path().join("g");
     let unsaved = [(game.join("code/a.asm"), "start: inc rb"), (game.join("code/ab.asm"), "U8 7")];
     let unsaved = Memory::from_iter(unsaved);
-    let program = analysis(&Overlay(&unsaved, &Disk), &game).into_program().unwrap();
+    let program =
+        analysis(&Overlay { upper: &unsaved, lower: &Disk }, &game).into_program().unwrap();
     assert_eq!(program.bytes[..3], [1, 7, 0]);
 }
 

@@ -148,7 +148,7 @@ fn renaming_every_name_of_a_game_keeps_its_bytes() {
         }
         renamed.insert(sources.location(file).unwrap().path(), text);
     }
-    let files = Overlay(&renamed, &Disk);
+    let files = Overlay { upper: &renamed, lower: &Disk };
     let after = analyze(&files, &folder, &BuildOptions::default()).into_program().unwrap();
     assert!(after.bytes == before.program.unwrap().bytes);
 }

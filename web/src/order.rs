@@ -46,7 +46,7 @@ impl Order {
             painted.insert(MAZE_FILE, maze.picture()?.map_as_ppm());
             options.map = Some(MAZE_FILE.into());
         }
-        Ok(analyze(&Overlay(&painted, files), program, &options).into_program()?)
+        Ok(analyze(&Overlay { upper: &painted, lower: files }, program, &options).into_program()?)
     }
 }
 

@@ -13,5 +13,5 @@ pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, LineEncoder, Statement, StatementKind, assemble, assemble_file};
 pub use recognise::list;
 pub use scan::{Comments, hidden_line, show};
-pub use spec::syntax::{OperandKind, Piece, Syntax};
+pub use spec::form::syntax::{OperandKind, Piece, Syntax};
 pub use spec::{ADDRESS_SPACE, Isa, MAX_ISA_BYTES, NotASymphony, upgrade_isa};

@@ -69,15 +69,15 @@ impl Files for Buffers {
         if self.kind(path) == Some(FileKind::Stream) {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        Overlay(&self.texts, &Disk).read(path, limit)
+        Overlay { upper: &self.texts, lower: &Disk }.read(path, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        Overlay(&self.texts, &Disk).list(folder)
+        Overlay { upper: &self.texts, lower: &Disk }.list(folder)
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
-        Overlay(&self.texts, &Disk).kind(path)
+        Overlay { upper: &self.texts, lower: &Disk }.kind(path)
     }
 }
 

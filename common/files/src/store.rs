@@ -105,24 +105,29 @@ impl Files for Memory {
     }
 }
 
-/// The first's files and, where it has none, the second's: `Overlay(&unsaved, &Disk)`.
+/// One set of files laid over another.
 #[derive(Clone, Copy)]
-pub struct Overlay<'a>(pub &'a dyn Files, pub &'a dyn Files);
+pub struct Overlay<'a> {
+    /// Those that count where there are any, such as an editor's unsaved texts.
+    pub upper: &'a dyn Files,
+    /// All the others.
+    pub lower: &'a dyn Files,
+}
 
 impl Files for Overlay<'_> {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        if self.0.kind(path).is_some() { self.0 } else { self.1 }.read(path, limit)
+        if self.upper.kind(path).is_some() { self.upper } else { self.lower }.read(path, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        let Ok(upper) = self.0.list(folder) else { return self.1.list(folder) };
-        let names = upper.into_iter().chain(self.1.list(folder).unwrap_or_default());
+        let Ok(upper) = self.upper.list(folder) else { return self.lower.list(folder) };
+        let names = upper.into_iter().chain(self.lower.list(folder).unwrap_or_default());
         let once: BTreeMap<_, _> = names.map(|name| (comparable(name.as_ref()), name)).collect();
         Ok(once.into_values().collect())
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
-        self.0.kind(path).or_else(|| self.1.kind(path))
+        self.upper.kind(path).or_else(|| self.lower.kind(path))
     }
 }
 

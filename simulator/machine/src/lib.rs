@@ -21,30 +21,31 @@ mod board;
 mod clock;
 mod config;
 mod cpu;
-mod engine;
 pub mod fault;
+mod fitted;
 mod keyboard;
 mod machine;
 mod memo;
 mod memory;
-mod observer;
 mod persistent;
 mod screen;
 mod snapshot;
 mod step;
 mod stop;
+mod store;
 
 pub use board::Board;
 pub use config::{BadMemorySize, Config, Engine, MemorySize, Resolutions};
 pub use cpu::{Core, Cpu, Overwrite};
 pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownCode, UnknownKey};
+pub use machine::Observer;
 pub use machine::{Machine, ProgramTooLarge};
 pub use memory::Memory;
-pub use observer::{Observer, Store};
 pub use persistent::Persistent;
 pub use screen::{Cell, Picture, Rgb, Screen, ScreenMode, rgb_from_332};
 pub use snapshot::Snapshot;
 pub use stop::{Stop, Undefined};
+pub use store::Store;
 pub use symphony_instructions::{
     AluOp, Condition, Encodings, ExtraOp, ExtraOps, Instruction, Operand, Operation, Register,
     Width,

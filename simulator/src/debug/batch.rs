@@ -10,7 +10,7 @@ use symphony_host::{Guard, read_stdin, write_stdout};
 use symphony_machine::Picture;
 use symphony_session::debug::{Activity, Debugger, Host};
 
-use super::console::KEPT_LINES;
+use super::KEPT_LINES;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 

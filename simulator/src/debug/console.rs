@@ -14,10 +14,8 @@ use symphony_session::debug::{Activity, Debugger, Host};
 use symphony_session::script::Action;
 
 use super::view::{Focus, View};
-use crate::live::terminal::stroke;
+use crate::run::live::terminal::stroke;
 
-/// How many lines of the log can be scrolled back to.
-pub const KEPT_LINES: usize = 5000;
 const REDRAW: Duration = Duration::from_millis(40);
 /// A terminal does not report releases, so a key is held for this long.
 const HOLD: Duration = Duration::from_millis(120);

@@ -14,7 +14,11 @@ use symphony_machine::Picture;
 use symphony_session::capture;
 use symphony_session::debug::Debugger;
 
-use crate::setup::{MachineArgs, ProgramArgs, Speed};
+use crate::program::ProgramArgs;
+use crate::setup::{MachineArgs, Speed};
+
+/// How many lines of the log can be scrolled back to.
+const KEPT_LINES: usize = 5000;
 
 const EXAMPLES: &str = "\
 Examples:

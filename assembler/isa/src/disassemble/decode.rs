@@ -3,9 +3,9 @@
 use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::scan::show;
-use crate::spec::bits::Run;
 use crate::spec::form::Form;
-use crate::spec::syntax::{Operand, Piece, Type};
+use crate::spec::form::bits::Run;
+use crate::spec::form::syntax::{Operand, Piece, Type};
 use crate::spec::template::Template;
 
 /// Smaller numbers read best in decimal.

@@ -1,11 +1,11 @@
 //! Turns a match into bytes, if its checks pass.
 
 use super::bit_buffer::BitBuffer;
-use super::matcher::{Match, Value};
-use super::operand::LabelId;
-use crate::spec::bits::{MOST_BITS, Run};
+use super::matched::{Match, Value};
+use super::names::LabelId;
 use crate::spec::expression::{Expression, Scope};
-use crate::spec::syntax::Size;
+use crate::spec::form::bits::{MOST_BITS, Run};
+use crate::spec::form::syntax::Size;
 use std::ops::Range;
 
 /// Why a match gives no bytes.

@@ -3,11 +3,11 @@
 use super::emit::Failure;
 use super::hints;
 use super::matcher::{Matcher, Miss, Wanted};
-use super::operand::Names;
+use super::names::Names;
 use crate::Isa;
 use crate::scan::{Problem, Scanner, is_name_byte, show};
 use crate::spec::form::Form;
-use crate::spec::syntax::{Operand, OperandKind, Piece, Size, Type};
+use crate::spec::form::syntax::{Operand, OperandKind, Piece, Size, Type};
 use std::cmp::Reverse;
 use std::ops::Range;
 

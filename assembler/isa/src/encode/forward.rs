@@ -2,7 +2,7 @@
 
 use super::hints;
 use super::look_ahead::LookAhead;
-use super::operand::LabelId;
+use super::names::LabelId;
 use super::program::Item;
 use super::symbols::{Definition, Labels};
 use crate::Isa;

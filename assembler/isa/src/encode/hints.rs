@@ -1,10 +1,10 @@
 //! Recognises the mistakes that people commonly make, to name the cause and offer a fix.
 
 use super::matcher::Wanted;
-use super::operand::{Constant, Names};
+use super::names::{Constant, Names};
 use crate::Isa;
 use crate::scan::{NumberError, Problem, Scanner, is_name_byte, is_space, show};
-use crate::spec::syntax::{Size, Type};
+use crate::spec::form::syntax::{Size, Type};
 use std::ops::Range;
 use symphony_files::diagnostic::closest;
 

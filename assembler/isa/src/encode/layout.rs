@@ -3,9 +3,9 @@
 use super::emit::{Addresses, Emitter, Failure};
 use super::forward::{Defect, Reference, Rules};
 use super::look_ahead::LookAhead;
-use super::matcher::{Match, Value};
-use super::operand::LabelId;
-use super::program::{Item, Kind, MOST_REPORTS, Program, Reporter};
+use super::matched::{Match, Value};
+use super::names::LabelId;
+use super::program::{Item, ItemKind, MOST_REPORTS, Program, Reporter};
 use super::symbols::Labels;
 use super::waiting::{Waiting, WaitingList};
 use super::{Assembly, MAX_OUTPUT_BYTES, Statement, StatementKind, data, explain, surprises};
@@ -79,29 +79,29 @@ impl<'a, 'i> Layout<'a, 'i> {
     fn item(&mut self, number: usize, item: &'a Item<'i>) -> Result<(), Problem> {
         let start = self.address();
         let kind = match &item.kind {
-            Kind::Error(error) => {
+            ItemKind::Error(error) => {
                 self.errors.push((**error).clone());
                 return Ok(());
             }
-            Kind::Label(label) => {
+            ItemKind::Label(label) => {
                 self.label(number, *label, item.span.file);
                 return Ok(());
             }
-            Kind::Fixed { kind, .. } => *kind,
-            Kind::Late(_) => StatementKind::Instruction,
-            Kind::Padding(_) => StatementKind::Padding,
+            ItemKind::Fixed { kind, .. } => *kind,
+            ItemKind::Late(_) => StatementKind::Instruction,
+            ItemKind::Padding(_) => StatementKind::Padding,
         };
         if kind != StatementKind::Data {
             self.look_ahead.begin();
         }
         match &item.kind {
-            Kind::Fixed { length, .. } => {
+            ItemKind::Fixed { length, .. } => {
                 self.bytes
                     .extend(self.fixed_bytes.split_off(..*length as usize).unwrap_or_default());
             }
-            Kind::Late(matches) => self.instruction(number, item, matches)?,
-            Kind::Padding(address) => self.pad(*address, item)?,
-            Kind::Error(_) | Kind::Label(_) => {}
+            ItemKind::Late(matches) => self.instruction(number, item, matches)?,
+            ItemKind::Padding(address) => self.pad(*address, item)?,
+            ItemKind::Error(_) | ItemKind::Label(_) => {}
         }
         let end = self.address();
         if kind != StatementKind::Data {

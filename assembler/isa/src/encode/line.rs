@@ -1,8 +1,9 @@
 //! Encodes one instruction at a time, for callers that lay out a program themselves.
 
 use super::emit::{Addresses, Emitter};
-use super::matcher::{Matcher, Value};
-use super::operand::{Constant, LabelId, Names};
+use super::matched::Value;
+use super::matcher::Matcher;
+use super::names::{Constant, LabelId, Names};
 use super::{explain, hints};
 use crate::Isa;
 use crate::scan::{Problem, Scanner, show};

@@ -5,9 +5,9 @@
 
 use super::StatementKind;
 use super::emit::{Addresses, Emitter};
-use super::matcher::Match;
-use super::operand::LabelId;
-use super::program::{Item, Kind};
+use super::matched::Match;
+use super::names::LabelId;
+use super::program::{Item, ItemKind};
 use std::collections::VecDeque;
 
 pub(super) struct LookAhead {
@@ -92,15 +92,15 @@ impl LookAhead {
         }
         for item in items[self.next..=last].iter().filter(|item| !item.hidden) {
             match &item.kind {
-                Kind::Fixed { length, kind } => {
+                ItemKind::Fixed { length, kind } => {
                     self.address += u64::from(*length);
                     self.queue.extend((*kind == StatementKind::Instruction).then_some(0));
                 }
-                Kind::Late(matches) => self.instruction(matches, emitter),
-                Kind::Label(label) => {
+                ItemKind::Late(matches) => self.instruction(matches, emitter),
+                ItemKind::Label(label) => {
                     self.guesses[label.0 as usize] = Some((self.address, current))
                 }
-                Kind::Padding(_) | Kind::Error(_) => {}
+                ItemKind::Padding(_) | ItemKind::Error(_) => {}
             }
         }
         self.next = last + 1;

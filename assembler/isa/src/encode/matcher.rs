@@ -1,12 +1,13 @@
 //! Finds every way in which a line fits a form's syntax.
 
-use super::operand::{self, LabelId, Names};
+use super::matched::{Argument, Match, Value};
+use super::names::Names;
+use super::operand;
 use crate::scan::{Problem, Scanner};
 use crate::spec::Spec;
-use crate::spec::bits::Run;
 use crate::spec::form::Form;
-use crate::spec::patterns::{Unusable, Use};
-use crate::spec::syntax::{Operand, OperandKind, Piece};
+use crate::spec::form::patterns::{Unusable, Use};
+use crate::spec::form::syntax::{Operand, OperandKind, Piece};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,37 +17,7 @@ const MOST_STEPS: usize = 2_000_000;
 /// The most pattern operands being matched at once.
 const DEEPEST: usize = 300;
 
-/// A form, with what the text gave each of its operands.
-pub(super) struct Match<'i> {
-    pub form: &'i Form,
-    pub arguments: Box<[Argument<'i>]>,
-    /// Where its text ends.
-    pub end: u32,
-    /// It, or a pattern in it, has a label or `.N`.
-    pub has_address_operand: bool,
-    /// That, or an expression in it mentions `$start` or `$end`.
-    pub depends_on_address: bool,
-    /// How many matches it is made of, itself included.
-    parts: u32,
-    /// The length of its first branch, which for a pattern is the only one.
-    bits: u32,
-}
-
-#[derive(Clone)]
-pub(super) struct Argument<'i> {
-    pub value: Value<'i>,
-    text: Range<u32>,
-}
-
-#[derive(Clone)]
-pub(super) enum Value<'i> {
-    Number(u64),
-    /// `.N`
-    Relative(i64),
-    Label(LabelId),
-    /// `None` for an empty alternative.
-    Pattern(Option<Rc<Match<'i>>>),
-}
+type Matches<'i> = Rc<[Rc<Match<'i>>]>;
 
 /// The furthest place at which a form failed, and what it wanted there.
 #[derive(Clone, Copy)]
@@ -76,61 +47,6 @@ impl TooComplex {
         ))
     }
 }
-
-impl Argument<'_> {
-    pub fn range(&self) -> Range<usize> {
-        self.text.start as usize..self.text.end as usize
-    }
-
-    fn pattern(&self) -> Option<&Match<'_>> {
-        if let Value::Pattern(pattern) = &self.value { pattern.as_deref() } else { None }
-    }
-}
-
-impl<'i> Match<'i> {
-    fn new(form: &'i Form, arguments: &[Argument<'i>], end: usize) -> Self {
-        let patterns = || arguments.iter().filter_map(Argument::pattern);
-        let has_address_operand = patterns().any(|pattern| pattern.has_address_operand)
-            || arguments.iter().any(|a| matches!(a.value, Value::Label(_) | Value::Relative(_)));
-        let mut found = Self {
-            form,
-            arguments: arguments.into(),
-            end: end as u32,
-            has_address_operand,
-            depends_on_address: has_address_operand
-                || form.uses_address
-                || patterns().any(|pattern| pattern.depends_on_address),
-            parts: patterns().fold(1, |parts, pattern| parts.saturating_add(pattern.parts)),
-            bits: 0,
-        };
-        found.bits = found.bit_length(0);
-        found
-    }
-
-    /// The number of bits that a branch gives.
-    pub fn bit_length(&self, branch: usize) -> u32 {
-        let lengths = self.form.branches[branch].bits.runs.iter().map(|run| match *run {
-            Run::Fixed { length, .. } | Run::Value { length, .. } => length,
-            Run::Pattern { operand, low, length } => length.unwrap_or_else(|| {
-                self.arguments[operand].pattern().map_or(0, |inner| inner.bits.saturating_sub(low))
-            }),
-        });
-        lengths.fold(0, u32::saturating_add)
-    }
-
-    /// Visits every argument but the patterns, inside those too, from left to right.
-    pub fn for_each_argument<'a>(&'a self, visit: &mut impl FnMut(&'a Argument<'i>)) {
-        for argument in &self.arguments {
-            match &argument.value {
-                Value::Pattern(Some(inner)) => inner.for_each_argument(visit),
-                Value::Pattern(None) => {}
-                _ => visit(argument),
-            }
-        }
-    }
-}
-
-type Matches<'i> = Rc<[Rc<Match<'i>>]>;
 
 /// Scratch space for matching, kept from line to line.
 pub(super) struct Matcher<'i> {

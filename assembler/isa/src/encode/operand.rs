@@ -1,30 +1,10 @@
 //! Reads the text of one operand as a field entry, an immediate or a label.
 
-use super::matcher::Value;
+use super::matched::Value;
+use super::names::{Constant, Names};
 use crate::scan::{NumberError, Scanner};
-use crate::spec::fields::{Entry, Fields};
-use crate::spec::syntax::{Size, Type};
-
-/// What a constant stands for. How it was written decides which operands take it.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Constant {
-    Unsigned(u64),
-    /// Written with a sign, even `+`.
-    Signed(i64),
-    Entry(Entry),
-}
-
-/// A label's number, given out by [`Names::label`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct LabelId(pub u32);
-
-/// The names that an instruction can see.
-pub(super) trait Names {
-    fn constant(&self, name: &[u8]) -> Option<Constant>;
-
-    /// Any name may be a label, as it may be defined later.
-    fn label(&mut self, name: &[u8]) -> LabelId;
-}
+use crate::spec::fields::Fields;
+use crate::spec::form::syntax::{Size, Type};
 
 /// Reads with the first of `types` that can.
 pub(super) fn read<'i>(

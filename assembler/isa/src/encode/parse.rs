@@ -3,9 +3,10 @@
 use super::data::{self, Sized};
 use super::emit::{Addresses, Emitter};
 use super::include::{Include, Nest};
-use super::matcher::{Match, Matcher};
-use super::operand::Constant;
-use super::program::{Item, Kind, MOST_REPORTS, Program};
+use super::matched::Match;
+use super::matcher::Matcher;
+use super::names::Constant;
+use super::program::{Item, ItemKind, MOST_REPORTS, Program};
 use super::symbols::{NamedConstant, Scope, Visible};
 use super::{MAX_OUTPUT_BYTES, StatementKind, explain, hints, surprises};
 use crate::Isa;
@@ -41,7 +42,7 @@ pub(super) fn program<'i>(
         // The labels in the rest of the text are unknown, so layout could only mislead.
         let Program { items, reporter, .. } = parser.program;
         let errors = items.into_iter().filter_map(|item| match item.kind {
-            Kind::Error(error) => Some(*error),
+            ItemKind::Error(error) => Some(*error),
             _ => None,
         });
         return Err(reporter.finish(errors.collect()).unwrap_or_else(|errors| errors));
@@ -157,7 +158,7 @@ impl<'i> Parser<'i> {
         }
         if file.scanner.eat("@") {
             let address = file.scanner.expect_unsigned("a number touching the `@`")?;
-            self.push(file, Kind::Padding(address));
+            self.push(file, ItemKind::Padding(address));
             file.after_padding = true;
             return Ok(());
         }
@@ -186,7 +187,10 @@ impl<'i> Parser<'i> {
         }
         data.write(self.isa.is_big_endian(), &mut self.program.fixed_bytes);
         self.warn(file, data.surprise(file.scanner.text, self.isa.is_big_endian()));
-        self.push(file, Kind::Fixed { length: data.length() as u32, kind: StatementKind::Data });
+        self.push(
+            file,
+            ItemKind::Fixed { length: data.length() as u32, kind: StatementKind::Data },
+        );
         Ok(())
     }
 
@@ -194,7 +198,7 @@ impl<'i> Parser<'i> {
         let bytes = file.scanner.string()?;
         self.program.fixed_bytes.extend(&bytes);
         self.warn(file, surprises::in_string(file.scanner.text, file.statement().range()));
-        self.push(file, Kind::Fixed { length: bytes.len() as u32, kind: StatementKind::Data });
+        self.push(file, ItemKind::Fixed { length: bytes.len() as u32, kind: StatementKind::Data });
         Ok(())
     }
 
@@ -215,7 +219,7 @@ impl<'i> Parser<'i> {
         }
         let (item, span) = (self.program.items.len(), file.span(range));
         file.scope.define(label, item, span, public, &mut self.program.labels);
-        self.push(file, Kind::Label(label));
+        self.push(file, ItemKind::Label(label));
         Ok(())
     }
 
@@ -320,7 +324,10 @@ impl<'i> Parser<'i> {
                         self.warn(file, surprises);
                         self.program.fixed_bytes.extend(self.emitter.bytes());
                         let length = self.emitter.bytes().len() as u32;
-                        self.push(file, Kind::Fixed { length, kind: StatementKind::Instruction });
+                        self.push(
+                            file,
+                            ItemKind::Fixed { length, kind: StatementKind::Instruction },
+                        );
                         return Ok(());
                     }
                     Err(failure) if failure.is_final() => {
@@ -342,11 +349,11 @@ impl<'i> Parser<'i> {
         }
         file.scanner.at = end;
         let matches = self.matches.drain(..).collect();
-        self.push(file, Kind::Late(matches));
+        self.push(file, ItemKind::Late(matches));
         Ok(())
     }
 
-    fn push(&mut self, file: &File, kind: Kind<'i>) {
+    fn push(&mut self, file: &File, kind: ItemKind<'i>) {
         let (span, line, hidden) = (file.statement(), file.line, file.after_padding);
         self.program.items.push(Item { span, line, hidden, kind });
     }
@@ -354,7 +361,7 @@ impl<'i> Parser<'i> {
     fn error(&mut self, file: &File, problem: Problem) {
         self.errors += 1;
         let error = self.program.reporter.error(file.statement(), problem);
-        self.push(file, Kind::Error(error.into()));
+        self.push(file, ItemKind::Error(error.into()));
     }
 
     fn warn(&mut self, file: &File, surprises: impl IntoIterator<Item = Problem>) {

@@ -1,8 +1,8 @@
 //! A program between parsing and layout.
 
 use super::StatementKind;
-use super::matcher::Match;
-use super::operand::LabelId;
+use super::matched::Match;
+use super::names::LabelId;
 use super::symbols::Labels;
 use crate::scan::Problem;
 use rustc_hash::FxHashMap;
@@ -18,7 +18,7 @@ pub(super) const MOST_REPORTS: usize = 200;
 pub(super) struct Program<'i> {
     /// Every statement but the constants, with included files in place.
     pub items: Vec<Item<'i>>,
-    /// The bytes of each [`Kind::Fixed`], one after another.
+    /// The bytes of each [`ItemKind::Fixed`], one after another.
     pub fixed_bytes: Vec<u8>,
     pub labels: Labels,
     pub reporter: Reporter,
@@ -30,10 +30,10 @@ pub(super) struct Item<'i> {
     pub line: u32,
     /// It follows an `@` on its line, so the game's look-ahead does not read it.
     pub hidden: bool,
-    pub kind: Kind<'i>,
+    pub kind: ItemKind<'i>,
 }
 
-pub(super) enum Kind<'i> {
+pub(super) enum ItemKind<'i> {
     /// The same bytes at any address.
     Fixed {
         length: u32,

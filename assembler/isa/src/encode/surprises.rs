@@ -1,10 +1,10 @@
 //! Warnings: text that the game accepts, but does not read as people mean it.
 
 use super::emit::Emitter;
-use super::matcher::{Match, Value};
+use super::matched::{Match, Value};
 use crate::scan::{Comments, Problem, Scanner, hidden_line, show};
 use crate::spec::expression::low_bits;
-use crate::spec::syntax::{Size, Type};
+use crate::spec::form::syntax::{Size, Type};
 use std::ops::Range;
 
 /// For the instruction that `emitter` has just encoded.

@@ -1,6 +1,6 @@
 //! The labels and constants of a program, a scope for each file.
 
-use super::operand::{Constant, LabelId, Names};
+use super::names::{Constant, LabelId, Names};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;

@@ -1,8 +1,8 @@
 //! The instructions that were given their sizes from estimates, until their labels are placed.
 
 use super::forward::Reference;
-use super::matcher::Match;
-use super::operand::LabelId;
+use super::matched::Match;
+use super::names::LabelId;
 use super::program::Item;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

@@ -1,8 +1,8 @@
 //! The forms that a player has added, seen from their bits.
 
-use crate::spec::bits::Run;
 use crate::spec::form::Form;
-use crate::spec::syntax::{Operand, Type};
+use crate::spec::form::bits::Run;
+use crate::spec::form::syntax::{Operand, Type};
 use crate::spec::template::Template;
 use crate::spec::{Isa, Spec};
 use symphony_instructions::{Addition, Encoding};

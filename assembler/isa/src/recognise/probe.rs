@@ -3,7 +3,7 @@
 use crate::Isa;
 use crate::encode::LineEncoder;
 use crate::scan::show;
-use crate::spec::syntax::{Piece, Syntax};
+use crate::spec::form::syntax::{Piece, Syntax};
 use symphony_files::printable;
 use symphony_instructions::{Encoding, Field, Form, Register, STOCK_MNEMONICS};
 

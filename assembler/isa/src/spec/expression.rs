@@ -1,6 +1,6 @@
 //! The expressions of virtual operands, asserts and conditions. Values are 64 bits and wrap.
 
-use super::form::Names;
+use super::names::Names;
 use crate::scan::{Problem, Scanner, show};
 use symphony_files::diagnostic::closest;
 

@@ -1,8 +1,8 @@
 //! Narrows an ISA's forms down to the few that could match a line.
 
 use super::form::Form;
+use super::form::syntax::Piece;
 use super::prefix_tree::PrefixTree;
-use super::syntax::Piece;
 use crate::scan::{Comments, Scanner};
 use rustc_hash::FxHashMap;
 

@@ -1,16 +1,14 @@
 //! Instruction sets, read from the game's `spec.isa` files.
 
-pub(crate) mod bits;
 pub(crate) mod expression;
 pub(crate) mod fields;
 pub(crate) mod form;
 mod index;
+mod names;
 mod old_syntax;
-pub(crate) mod patterns;
 mod prefix_tree;
 mod read;
 mod settings;
-pub(crate) mod syntax;
 pub(crate) mod template;
 
 pub use read::upgrade_isa;
@@ -18,15 +16,15 @@ pub use read::upgrade_isa;
 use crate::scan::Comments;
 use fields::Fields;
 use form::Form;
+use form::patterns::Patterns;
+use form::syntax::Syntax;
 use index::Index;
-use patterns::Patterns;
 use settings::Settings;
 use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 use symphony_files::diagnostic::{Diagnostics, Sources, Span};
 use symphony_files::{Files, Location};
 use symphony_instructions::Encodings;
-use syntax::Syntax;
 use template::Template;
 
 /// The bytes that Symphony's addresses reach.

@@ -7,7 +7,7 @@
 //! | A description with no `#` | `# ` before it |
 //! | `%a = ...` for a name that is taken | `%a_2 = ...`, and so in the lines below |
 
-use super::bits::Run;
+use super::form::bits::Run;
 use super::form::{Context, Form};
 use crate::scan::{Comments, Problem, Scanner, is_space, show};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Forms seen from their bits, for reading bytes back.
 
-use super::bits::Run;
 use super::form::Form;
+use super::form::bits::Run;
 use std::cmp::Reverse;
 
 /// One branch of a form that has a fixed length. Bytes are most significant first.

@@ -1,30 +1,19 @@
 //! Picture files to pixels, by the `image` crate.
 
+use super::pixels::{Image, check_size, damaged, samples, scaled};
 use super::{ppm, refusal};
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::{PngDecoder, PngEncoder};
-use image::{
-    AnimationDecoder, ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat,
-    Limits,
-};
+use image::{AnimationDecoder, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, Limits};
 use std::io::Cursor;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics};
 use symphony_files::{BOM, Files, Location};
 
 /// How the names of picture files end.
 pub const PICTURE_EXTENSIONS: [&str; 4] = ["png", "bmp", "gif", "ppm"];
-/// The most pixels across or down. A picture of this size both ways fills Symphony's memory.
-pub(super) const LONGEST_SIDE: u32 = 4096;
 /// The largest picture file, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
-
-/// Red, green and blue, row by row.
-pub(super) struct Image {
-    pub width: u32,
-    pub height: u32,
-    pub pixels: Vec<[u8; 3]>,
-}
 
 pub(super) fn read(files: &dyn Files, file: &Location) -> Result<Image, Diagnostic> {
     decode(&file.read(files, LARGEST_FILE)?).map_err(|reason| refusal(file, reason))
@@ -85,30 +74,4 @@ fn pixels(decoder: impl ImageDecoder) -> Result<Image, String> {
     };
     let pixels = samples.chunks(colour.channel_count().into()).map(pixel).collect();
     Ok(Image { width, height, pixels })
-}
-
-/// The size must have been checked.
-pub(super) fn samples(decoder: impl ImageDecoder) -> Result<Vec<u8>, String> {
-    let mut samples = vec![0; decoder.total_bytes() as usize];
-    decoder.read_image(&mut samples).map_err(damaged)?;
-    Ok(samples)
-}
-
-pub(super) fn check_size(width: u32, height: u32) -> Result<(), String> {
-    if width == 0 || height == 0 {
-        Err(format!("it has no pixels: its size is {width} x {height}"))
-    } else if width.max(height) > LONGEST_SIDE {
-        Err(format!("it is over the limit of {LONGEST_SIDE} x {LONGEST_SIDE} pixels"))
-    } else {
-        Ok(())
-    }
-}
-
-pub(super) fn damaged(error: ImageError) -> String {
-    format!("it is damaged ({error})")
-}
-
-/// A value from 0 to `top` as the nearest from 0 to 255.
-pub(super) fn scaled(value: u32, top: u32) -> u8 {
-    ((value * 255 + top / 2) / top) as u8
 }

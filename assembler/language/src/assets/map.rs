@@ -1,6 +1,6 @@
 //! A map's colours to its tiles.
 
-use super::decode::Image;
+use super::pixels::Image;
 use super::{Picture, refusal};
 use symphony_files::Location;
 use symphony_files::diagnostic::Diagnostic;

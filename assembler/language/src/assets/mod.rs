@@ -3,6 +3,7 @@
 mod decode;
 mod map;
 mod maze;
+mod pixels;
 mod ppm;
 mod sheet;
 mod sprite;
@@ -47,7 +48,7 @@ impl Picture {
         ))
     }
 
-    fn like(image: &decode::Image, values: Vec<u8>) -> Self {
+    fn like(image: &pixels::Image, values: Vec<u8>) -> Self {
         Self { width: image.width as usize, height: image.height as usize, values }
     }
 

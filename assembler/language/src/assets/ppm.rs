@@ -4,7 +4,7 @@
 //! of a comment, and refuses a comment among a P3's values. It takes no notice of surplus data,
 //! which is how a wrong size shows, or of a value above the largest, and it rounds some halves down.
 
-use super::decode::{Image, check_size, damaged, samples, scaled};
+use super::pixels::{Image, check_size, damaged, samples, scaled};
 use image::codecs::pnm::PnmDecoder;
 use std::io::Read;
 

@@ -1,6 +1,6 @@
 //! Pictures that hold several frames, stacked top to bottom.
 
-use super::decode::LONGEST_SIDE;
+use super::pixels::LONGEST_SIDE;
 use super::{Picture, refusal};
 use symphony_files::Location;
 use symphony_files::diagnostic::Diagnostic;

@@ -2,7 +2,6 @@
 //! statements of each line, and `blocks` nests them.
 
 mod blocks;
-mod file;
 pub(crate) mod grammar;
 mod lexer;
 mod library;

@@ -4,7 +4,7 @@ mod render;
 mod sources;
 
 pub use render::MOST_SHOWN;
-pub use sources::{FileId, Place, Sources, Span};
+pub use sources::{FileId, Position, Sources, Span};
 
 use crate::error::FileError;
 use std::fmt;

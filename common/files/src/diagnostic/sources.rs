@@ -52,7 +52,7 @@ impl Span {
 
 /// Where a span starts, as people count. Displays as `file:line:column`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place<'a> {
+pub struct Position<'a> {
     /// The file's name.
     pub file: &'a str,
     /// The line, from 1. Only LF ends a line.
@@ -61,7 +61,7 @@ pub struct Place<'a> {
     pub column: u32,
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for Position<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }
@@ -156,13 +156,13 @@ impl Sources {
     }
 
     /// Where a span starts.
-    pub fn place(&self, span: Span) -> Place<'_> {
+    pub fn place(&self, span: Span) -> Position<'_> {
         let line = self.line_number(span);
         let bytes = self.bytes(span.file);
         let line_start = self.line_starts(span.file)[line as usize - 1] as usize;
         let before = &bytes[line_start..bytes.len().min(span.start as usize)];
         let column = String::from_utf8_lossy(before).chars().count() as u32 + 1;
-        Place { file: self.name(span.file), line, column }
+        Position { file: self.name(span.file), line, column }
     }
 
     fn file(&self, file: FileId) -> &File {

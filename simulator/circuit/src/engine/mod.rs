@@ -17,7 +17,6 @@ mod interpreter;
 mod keys;
 #[cfg_attr(not(all(feature = "native", target_arch = "x86_64")), path = "no_native.rs")]
 mod native;
-mod need;
 mod node;
 mod probe;
 mod tick;

@@ -151,7 +151,9 @@ fn changes(before: Option<&Picture>, now: &Picture) -> Frame {
         (x, y, x, y)
     });
     let (left, top, right, bottom) = corners
-        .reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)))
+        .reduce(|(left, top, right, bottom), (x, y, ..)| {
+            (left.min(x), top.min(y), right.max(x), bottom.max(y))
+        })
         .unwrap_or_default();
     let inside = (top..=bottom).flat_map(|y| (left..=right).map(move |x| y * width + x));
     let mut rgba: Vec<u8> = inside

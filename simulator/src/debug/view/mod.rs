@@ -11,7 +11,7 @@ use symphony_files::printable;
 use symphony_language::Line;
 use symphony_session::debug::Debugger;
 
-use super::console::KEPT_LINES;
+use super::KEPT_LINES;
 use super::prompt::Prompt;
 
 /// A pane that can be scrolled or enlarged.

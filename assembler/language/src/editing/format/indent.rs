@@ -4,7 +4,7 @@
 //! comment belongs to the code above it, and whether an `.if` around whole routines indents them.
 
 use super::lines::{Line, Role};
-use super::{Refusal, STEP};
+use super::{Obstacle, STEP};
 
 /// How deep blocks may nest, as in a build.
 const DEEPEST: usize = 64;
@@ -62,10 +62,10 @@ impl Columns {
     }
 }
 
-pub(super) fn indents(lines: &[Line]) -> Result<Vec<usize>, Refusal> {
+pub(super) fn indents(lines: &[Line]) -> Result<Vec<usize>, Obstacle> {
     let statements = next_where(lines, |role| role != Role::Comment);
     let contents = next_where(lines, |role| !matches!(role, Role::Comment | Role::Choice(_)));
-    let refusal = |line: &Line, why: String| Refusal(line.tokens[line.labels].range(), why);
+    let obstacle = |line: &Line, why: String| Obstacle::new(line.tokens[line.labels].range(), why);
     let mut open: Vec<(&Line, &str, Columns)> = Vec::new();
     let mut placed = Vec::with_capacity(lines.len());
     for (index, line) in lines.iter().enumerate() {
@@ -76,7 +76,7 @@ pub(super) fn indents(lines: &[Line]) -> Result<Vec<usize>, Refusal> {
             Role::Declaration => around.declaration(),
             Role::Either if !around.takes_as_code(line) => around.margin,
             Role::Choice(_) | Role::Definition(_) if open.len() == DEEPEST => {
-                return Err(refusal(line, format!("blocks are nested more than {DEEPEST} deep")));
+                return Err(obstacle(line, format!("blocks are nested more than {DEEPEST} deep")));
             }
             Role::Choice(word) => {
                 let content = contents[index].map_or(Role::Either, |at| lines[at].role);
@@ -90,20 +90,20 @@ pub(super) fn indents(lines: &[Line]) -> Result<Vec<usize>, Refusal> {
                 around.declaration()
             }
             Role::Branch if open.last().is_some_and(|block| block.1 == "if") => around.frame,
-            Role::Branch => return Err(refusal(line, "there is no `.if` for this branch".into())),
+            Role::Branch => return Err(obstacle(line, "there is no `.if` for this branch".into())),
             Role::End(word) => match open.pop() {
                 Some(block) if block.1 == word => around.frame,
                 Some(block) if open.iter().any(|outer| outer.1 == word) => {
-                    return Err(refusal(block.0, format!("this `.{}` is never ended", block.1)));
+                    return Err(obstacle(block.0, format!("this `.{}` is never ended", block.1)));
                 }
-                _ => return Err(refusal(line, format!("there is no `.{word}` to end"))),
+                _ => return Err(obstacle(line, format!("there is no `.{word}` to end"))),
             },
             _ => around.code,
         };
         placed.push((column, around));
     }
     if let Some((line, word, _)) = open.pop() {
-        return Err(refusal(line, format!("this `.{word}` is never ended")));
+        return Err(obstacle(line, format!("this `.{word}` is never ended")));
     }
     Ok(with_comments(lines, &placed, &statements))
 }

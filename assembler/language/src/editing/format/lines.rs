@@ -1,7 +1,6 @@
 //! What each line of a source is, as far as its layout goes.
 
-use super::spacing::Spacing;
-use super::{Refusal, column_after, spans_lines};
+use super::{Obstacle, column_after, spans_lines};
 use crate::editing::{Token, TokenKind};
 
 /// The blocks whose lines are code or whatever is around them, and those that define something.
@@ -29,6 +28,15 @@ pub(super) enum Role {
     Branch,
     /// By the word of the block that it ends.
     End(&'static str),
+}
+
+/// What the ISAs make of blanks.
+#[derive(Clone, Copy)]
+pub(super) struct Blanks {
+    /// Whether blanks may come and go around signs, since the ISA is written as Symphony is.
+    pub is_free: bool,
+    /// Whether it may even ask for a blank at the end of a line.
+    pub minds_tails: bool,
 }
 
 /// A line that is not empty. A string or a comment in it may go on over further lines.
@@ -67,8 +75,8 @@ impl<'t> Line<'t> {
 pub(super) fn read<'t>(
     text: &'t [u8],
     tokens: &'t [Token<'t>],
-    spacing: &Spacing,
-) -> Result<Vec<Line<'t>>, Refusal> {
+    blanks: Blanks,
+) -> Result<Vec<Line<'t>>, Obstacle> {
     let mut lines = Vec::new();
     let (mut start, mut after_gap, mut ending) = (0, false, b"\n".as_slice());
     for whole in tokens.split_inclusive(|token| token.kind == TokenKind::LineEnd) {
@@ -79,14 +87,14 @@ pub(super) fn read<'t>(
         let rest = &text[tokens.last().map_or(start, Token::end)..end];
         if rest.ends_with(b"\r\n") {
             ending = b"\r\n";
-        } else if rest.ends_with(b"\n") || spacing.minds_tails {
+        } else if rest.ends_with(b"\n") || blanks.minds_tails {
             // To the game a CR is a blank.
             ending = b"\n";
         }
         let tail = rest.strip_suffix(ending).unwrap_or(rest);
         if let Some(first) = tokens.first() {
-            let labels = labels(tokens, spacing.is_free);
-            check_strings(&tokens[labels..], spacing.is_free)?;
+            let labels = labels(tokens, blanks.is_free);
+            check_strings(&tokens[labels..], blanks.is_free)?;
             let (role, indent) = (role(tokens, labels), column_after(0, &text[start..first.start]));
             lines.push(Line { tokens, role, labels, start, indent, after_gap, tail, ending });
         }
@@ -96,7 +104,7 @@ pub(super) fn read<'t>(
 }
 
 /// A stray quote turns the strings after it into code, whose blanks would then change.
-fn check_strings(statement: &[Token], is_free: bool) -> Result<(), Refusal> {
+fn check_strings(statement: &[Token], is_free: bool) -> Result<(), Obstacle> {
     for (index, token) in statement.iter().enumerate().filter(|it| it.1.kind == TokenKind::String) {
         let (quote, rest) = (token.text[0], &token.text[1..]);
         let escapes = rest.iter().rev().skip(1).take_while(|&&byte| byte == b'\\').count();
@@ -107,7 +115,7 @@ fn check_strings(statement: &[Token], is_free: bool) -> Result<(), Refusal> {
         } else {
             continue;
         };
-        return Err(Refusal(token.start..token.start + 1, why.into()));
+        return Err(Obstacle::new(token.start..token.start + 1, why.into()));
     }
     Ok(())
 }

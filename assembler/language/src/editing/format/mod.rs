@@ -23,7 +23,16 @@ const STEP: usize = 4;
 const COMMENT_COLUMN: usize = 36;
 
 /// Why a text cannot be laid out, and where.
-struct Refusal(Range<usize>, String);
+struct Obstacle {
+    range: Range<usize>,
+    why: String,
+}
+
+impl Obstacle {
+    fn new(range: Range<usize>, why: String) -> Self {
+        Self { range, why }
+    }
+}
 
 /// The source laid out as the bundled ones are. `name` is for messages.
 ///
@@ -35,24 +44,30 @@ pub fn format(name: &str, source: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Diagno
     }
     let text = source.strip_prefix(BOM.as_bytes()).unwrap_or(source);
     let bom = &source[..source.len() - text.len()];
-    lay_out(text, isas).map(|laid_out| [bom, &laid_out].concat()).map_err(|Refusal(range, why)| {
-        let mut sources = Sources::default();
-        let file = sources.add(name, text);
-        let error = Diagnostic::error(format!("cannot lay out `{}`: {why}", sources.name(file)));
-        let error = if range.is_empty() { error } else { error.at(Span::new(file, range)) };
-        Diagnostics::new(sources, vec![error])
-    })
+    lay_out(text, isas).map(|laid_out| [bom, &laid_out].concat()).map_err(
+        |Obstacle { range, why }| {
+            let mut sources = Sources::default();
+            let file = sources.add(name, text);
+            let error =
+                Diagnostic::error(format!("cannot lay out `{}`: {why}", sources.name(file)));
+            let error = if range.is_empty() { error } else { error.at(Span::new(file, range)) };
+            Diagnostics::new(sources, vec![error])
+        },
+    )
 }
 
-fn lay_out(text: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Refusal> {
+fn lay_out(text: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Obstacle> {
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
-        return Err(Refusal(0..0, "it is saved as UTF-16; save it as UTF-8".into()));
+        return Err(Obstacle::new(0..0, "it is saved as UTF-16; save it as UTF-8".into()));
     } else if text.contains(&b'\r') && !text.contains(&b'\n') {
-        return Err(Refusal(0..0, "its lines end in CR alone; save it with LF or CRLF".into()));
+        return Err(Obstacle::new(
+            0..0,
+            "its lines end in CR alone; save it with LF or CRLF".into(),
+        ));
     }
     let spacing = Spacing::new(isas);
     let tokens = tokens(text, spacing.isa);
-    let lines = lines::read(text, &tokens, &spacing)?;
+    let lines = lines::read(text, &tokens, spacing.blanks)?;
     let laid_out = write(text, &lines, &indent::indents(&lines)?, &spacing);
     let mut all = std::iter::once(spacing.isa).chain(isas.iter().skip(1));
     all.try_for_each(|isa| compare(text, &laid_out, isa))?;
@@ -60,11 +75,11 @@ fn lay_out(text: &[u8], isas: &[Isa]) -> Result<Vec<u8>, Refusal> {
 }
 
 /// An ISA may have any comment markers, even such as a moved blank makes or breaks.
-fn compare(old: &[u8], new: &[u8], isa: &Isa) -> Result<(), Refusal> {
+fn compare(old: &[u8], new: &[u8], isa: &Isa) -> Result<(), Obstacle> {
     let kept = |text| tokens(text, isa).into_iter().filter(|it| it.kind != TokenKind::LineEnd);
     let mut new = kept(new).map(|token| (token.kind, token.text));
     match kept(old).find(|old| new.next() != Some((old.kind, old.text))) {
-        Some(old) => Err(Refusal(old.range(), "this would no longer read the same".into())),
+        Some(old) => Err(Obstacle::new(old.range(), "this would no longer read the same".into())),
         None => Ok(()),
     }
 }
@@ -96,7 +111,7 @@ fn write(text: &[u8], lines: &[Line], indents: &[usize], spacing: &Spacing) -> V
         spacing.write(text, line, code, in_table, &mut out);
         if let (Some(comment), Some(last)) = (comment, code.last()) {
             // A syntax may end in a sign that also starts comments, as `r0 = 1;` does.
-            let stays = last.end() == comment.start && !spacing.is_free;
+            let stays = last.end() == comment.start && !spacing.blanks.is_free;
             let width = column_after(0, &out[start..]);
             let old = column_after(0, &text[line.start..comment.start]);
             let chosen = if old.is_multiple_of(STEP) { old } else { 0 };
@@ -106,7 +121,7 @@ fn write(text: &[u8], lines: &[Line], indents: &[usize], spacing: &Spacing) -> V
             out.extend(comment.text);
             comment_above = (!stays).then_some((old, column));
         }
-        if spacing.minds_tails && line.head().is_some() {
+        if spacing.blanks.minds_tails && line.head().is_some() {
             out.extend(line.tail);
         }
         out.extend(line.ending);

@@ -4,7 +4,7 @@
 //! its form. How many blanks part them never does.
 
 use super::column_after;
-use super::lines::{Line, Role};
+use super::lines::{Blanks, Line, Role};
 use crate::editing::{Token, TokenKind};
 use symphony_isa::{Comments, Isa, OperandKind, Piece, Syntax};
 
@@ -15,10 +15,7 @@ const OPERATORS: [&str; 21] = [
 
 pub(super) struct Spacing<'a> {
     pub isa: &'a Isa,
-    /// Whether blanks may come and go around signs, since the ISA is written as Symphony is.
-    pub is_free: bool,
-    /// Whether it may even ask for a blank at the end of a line.
-    pub minds_tails: bool,
+    pub blanks: Blanks,
 }
 
 impl<'a> Spacing<'a> {
@@ -31,7 +28,10 @@ impl<'a> Spacing<'a> {
         };
         let minds_tails = isas.iter().any(minds_tails);
         let is_free = !minds_tails && !isas.is_empty() && isas.iter().all(is_free);
-        Self { isa: isas.first().unwrap_or(Isa::symphony()), is_free, minds_tails }
+        Self {
+            isa: isas.first().unwrap_or(Isa::symphony()),
+            blanks: Blanks { is_free, minds_tails },
+        }
     }
 
     /// Whether it is data, a constant, a field or a macro call, which may be set in columns.
@@ -39,7 +39,7 @@ impl<'a> Spacing<'a> {
         let is_instruction = |head: &Token| {
             let word = head.as_str().to_ascii_lowercase();
             self.isa.has_mnemonic(head.as_str())
-                || (self.is_free && crate::lower::MNEMONICS.iter().any(|it| it.name == word))
+                || (self.blanks.is_free && crate::lower::MNEMONICS.iter().any(|it| it.name == word))
         };
         matches!(line.role, Role::Code | Role::Declaration | Role::Label | Role::LocalLabel)
             && line.head().is_some_and(|head| !is_instruction(head))
@@ -48,7 +48,7 @@ impl<'a> Spacing<'a> {
     /// Appends `code`, which is `line` up to its comment. A table keeps the width of its blanks.
     pub fn write(&self, text: &[u8], line: &Line, code: &[Token], table: bool, out: &mut Vec<u8>) {
         let head = line.labels;
-        let is_free = self.is_free && is_one_statement(code, head);
+        let is_free = self.blanks.is_free && is_one_statement(code, head);
         let mut column = line.indent;
         for (index, token) in code.iter().enumerate() {
             if index > 0 {

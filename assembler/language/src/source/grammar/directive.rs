@@ -1,6 +1,5 @@
 //! The statements that start with a dot. Each takes up the rest of its line.
 
-use super::statement::{list, or_invalid, setting};
 use super::*;
 use crate::source::*;
 

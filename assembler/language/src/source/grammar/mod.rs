@@ -12,6 +12,7 @@ pub(crate) use expression::expression;
 pub(crate) use statement::operands;
 pub(super) use statement::{Parsed, line};
 
+use super::Expr;
 use super::{Name, Token, TokenKind, Word, Words};
 use chumsky::input::{InputRef, MapExtra};
 use chumsky::prelude::*;
@@ -153,4 +154,18 @@ fn reported<T>(result: Result<T, Diagnostic>, matched: &mut Matched) -> Option<T
 #[inline]
 fn span_of(tokens: Tokens) -> Span {
     tokens[0].span.to(tokens[tokens.len() - 1].span)
+}
+
+/// `NAME` or `NAME = 4`
+fn setting<'t>(value: Rule<'t, Expr>) -> Rule<'t, (Name, Option<Expr>)> {
+    name().then(mark(b'=').ignore_then(value).or_not()).boxed()
+}
+
+fn or_invalid(value: Option<Expr>, matched: &mut Matched) -> Expr {
+    value.unwrap_or_else(|| Expr::invalid(span_of(matched.slice())))
+}
+
+/// `1, 2, 3`
+fn list<'t>(value: Rule<'t, Expr>) -> Rule<'t, Vec<Expr>> {
+    value.separated_by(mark(b',')).at_least(1).collect().boxed()
 }

@@ -109,11 +109,6 @@ fn field<'t>(dialect: Dialect, value: Rule<'t, Expr>) -> Rule<'t, Parsed> {
         .boxed()
 }
 
-/// `NAME` or `NAME = 4`
-pub(super) fn setting<'t>(value: Rule<'t, Expr>) -> Rule<'t, (Name, Option<Expr>)> {
-    name().then(mark(b'=').ignore_then(value).or_not()).boxed()
-}
-
 fn member<'t>(value: Rule<'t, Expr>) -> Rule<'t, Parsed> {
     let help = "a line of an `.enum` is `NAME` or `NAME = VALUE`";
     let member = |(name, value): (_, Option<_>)| StatementKind::Member(name, value.map(Box::new));
@@ -133,10 +128,6 @@ fn skip_values<'t>() -> Rule<'t, ()> {
 fn values<'t, T: 't>(rule: Rule<'t, T>, help: &'static str) -> Rule<'t, Option<T>> {
     let statement_end = end().or(before(|next, _| next.is_value() || next.is("@")));
     recovering(rule.then_ignore(statement_end), help)
-}
-
-pub(super) fn or_invalid(value: Option<Expr>, matched: &mut Matched) -> Expr {
-    value.unwrap_or_else(|| Expr::invalid(span_of(matched.slice())))
 }
 
 fn constant<'t>(value: Rule<'t, Expr>) -> Rule<'t, Parsed> {
@@ -196,11 +187,6 @@ fn include_line(path: Tokens, alias: Option<&Token>, all: Span) -> Result<Includ
             .help(help));
     }
     Ok(IncludeLine { alias: name.into(), path: text, path_span: span_of(path) })
-}
-
-/// `1, 2, 3`
-pub(super) fn list<'t>(value: Rule<'t, Expr>) -> Rule<'t, Vec<Expr>> {
-    value.separated_by(mark(b',')).at_least(1).collect().boxed()
 }
 
 /// `"text"`, `@ADDRESS` or `U8 1, 2`

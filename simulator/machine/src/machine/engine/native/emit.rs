@@ -16,7 +16,7 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 
 use super::{Frame, Native, SETTLED, TABLE_SIZE, table_index};
-use crate::engine::trace::{Action, Step, Trace, Value};
+use crate::machine::engine::trace::{Action, Step, Trace, Value};
 use crate::memory::PLAIN;
 use crate::{AluOp, Condition, ExtraOp, Register, Width};
 

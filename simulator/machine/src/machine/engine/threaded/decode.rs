@@ -1,41 +1,9 @@
 //! Chooses the operations for a trace.
 
-use super::UNLINKED;
-use super::handlers::{Kind, Rare};
-use crate::engine::trace::{Action, Step, Trace, Value};
+use super::handlers::{OpKind, Rare};
+use super::op::{NONE, Op, SP, ZR};
+use crate::machine::engine::trace::{Action, Step, Trace, Value};
 use crate::{AluOp, Condition, ExtraOp, Register, Width};
-
-const ZR: Register = Register::ZR;
-const SP: Register = Register::SP;
-const NONE: Value = Value::Constant(0);
-
-/// An operation's fields. Its B operand is register `b` or `constant`; the other is zero.
-#[derive(Clone, Copy)]
-pub(super) struct Op {
-    pub d: Register,
-    pub a: Register,
-    pub b: Register,
-    /// For a branch, bit n says whether it is taken on the value n. For a rare operation, which.
-    pub detail: u8,
-    pub constant: u32,
-    /// The pair that a jump goes to.
-    pub link: u16,
-    /// What a jump costs: the length of the trace it enters, less the steps it skips in this one.
-    /// For `time_0`, the steps from it to the end of the trace.
-    pub charge: i16,
-}
-
-impl Op {
-    pub const EMPTY: Op = Op::new(ZR, ZR, NONE);
-
-    const fn new(d: Register, a: Register, b: Value) -> Op {
-        let (b, constant) = match b {
-            Value::Register(b) => (b, 0),
-            Value::Constant(constant) => (ZR, constant),
-        };
-        Op { d, a, b, detail: 0, constant, link: 0, charge: UNLINKED }
-    }
-}
 
 /// How the machine goes on if the chain of handlers returns at an operation. A `refund` counts
 /// the steps of the trace that were paid for but not executed.
@@ -55,7 +23,7 @@ pub(super) enum Way {
 
 #[derive(Clone, Copy)]
 pub(super) struct Decoded {
-    pub kind: Kind,
+    pub kind: OpKind,
     pub op: Op,
     pub way: Way,
 }
@@ -76,7 +44,7 @@ pub(super) fn decode(trace: &Trace) -> Vec<Decoded> {
     }
     if let Some(pc) = trace.next {
         decoder.way = Way::Jump { pc, refund: 0 };
-        decoder.push(Kind::Jump, Op::EMPTY);
+        decoder.push(OpKind::Jump, Op::EMPTY);
     }
     decoder.ops
 }
@@ -101,17 +69,17 @@ impl Decoder {
                 Store { width: Width::Word, a, b: TOP },
             ) if a != SP => {
                 self.last.take_if(|last| *last == SP);
-                self.push(Kind::Push, Op::new(ZR, a, NONE));
+                self.push(OpKind::Push, Op::new(ZR, a, NONE));
             }
             (
                 Load { width: Width::Word, d, b: TOP },
                 Alu { op: AluOp::Add, d: SP, a: SP, b: FOUR },
-            ) if d != SP => self.compute(Kind::Pop, Op::new(d, ZR, NONE)),
+            ) if d != SP => self.compute(OpKind::Pop, Op::new(d, ZR, NONE)),
             (Alu { op: AluOp::Cmp, d, a, b }, Branch { condition, a: tested, target })
                 if tested == d && d != SP =>
             {
                 self.last = Some(d);
-                self.branch(Kind::CmpBranch, Op::new(d, a, b), condition, target, left - 2);
+                self.branch(OpKind::CmpBranch, Op::new(d, a, b), condition, target, left - 2);
             }
             _ => return false,
         }
@@ -121,38 +89,38 @@ impl Decoder {
     fn step(&mut self, step: &Step, left: u8) {
         match step.action {
             Action::Nothing => {}
-            Action::Copy { d, b } => self.compute(Kind::Copy, Op::new(d, ZR, b)),
+            Action::Copy { d, b } => self.compute(OpKind::Copy, Op::new(d, ZR, b)),
             Action::Alu { op, d, a, b } => self.alu(op, d, a, b),
             Action::Load { width, d, b } => {
                 let kind = match (width, self.is_last(b)) {
-                    (Width::Byte, false) => Kind::Load8,
-                    (Width::Byte, true) => Kind::Load8AtLast,
-                    (Width::Half, _) => Kind::Load16,
-                    (Width::Word, false) => Kind::Load32,
-                    (Width::Word, true) => Kind::Load32AtLast,
+                    (Width::Byte, false) => OpKind::Load8,
+                    (Width::Byte, true) => OpKind::Load8AtLast,
+                    (Width::Half, _) => OpKind::Load16,
+                    (Width::Word, false) => OpKind::Load32,
+                    (Width::Word, true) => OpKind::Load32AtLast,
                 };
                 self.compute(kind, Op::new(d, ZR, b));
             }
             Action::Store { width, a, b } => {
                 let kind = match width {
-                    Width::Byte => Kind::Store8,
-                    Width::Half => Kind::Store16,
-                    Width::Word => Kind::Store32,
+                    Width::Byte => OpKind::Store8,
+                    Width::Half => OpKind::Store16,
+                    Width::Word => OpKind::Store32,
                 };
                 self.push(kind, Op::new(ZR, a, b));
             }
             Action::Branch { condition, a, target } => {
-                self.branch(Kind::Branch, Op::new(ZR, a, NONE), condition, target, left - 1);
+                self.branch(OpKind::Branch, Op::new(ZR, a, NONE), condition, target, left - 1);
             }
             Action::JumpTo { b } => {
                 if self.last != Some(b) {
-                    self.push(Kind::Copy, Op::new(b, ZR, Value::Register(b)));
+                    self.push(OpKind::Copy, Op::new(b, ZR, Value::Register(b)));
                 }
                 self.way = Way::Computed;
-                self.push(Kind::JumpToLast, Op::new(ZR, b, Value::Constant(step.address)));
+                self.push(OpKind::JumpToLast, Op::new(ZR, b, Value::Constant(step.address)));
             }
             Action::Time0 { d } => {
-                self.compute(Kind::Time0, Op { charge: left.into(), ..Op::new(d, ZR, NONE) });
+                self.compute(OpKind::Time0, Op { charge: left.into(), ..Op::new(d, ZR, NONE) });
             }
             Action::Time1 { d } => self.rare(Rare::TIME_1, Op::new(d, ZR, NONE)),
             Action::Keyboard { d } => self.rare(Rare::KEYBOARD, Op::new(d, ZR, NONE)),
@@ -172,23 +140,23 @@ impl Decoder {
         let op = Op::new(d, a, b);
         let is_constant = matches!(b, Value::Constant(_));
         let kind = match (alu, self.last == Some(a)) {
-            (AluOp::Or, true) => Kind::LastOr,
-            (AluOp::Or, false) => Kind::Or,
-            (AluOp::And, true) => Kind::LastAnd,
-            (AluOp::And, false) => Kind::And,
-            (AluOp::Add, true) => Kind::LastAdd,
-            (AluOp::Add, false) if is_constant => Kind::AddConstant,
-            (AluOp::Add, false) => Kind::Add,
-            (AluOp::Xor, true) => Kind::LastXor,
-            (AluOp::Xor, false) => Kind::Xor,
-            (AluOp::Sub, _) => Kind::Sub,
-            (AluOp::Lsl, _) if is_constant => Kind::LslConstant,
-            (AluOp::Lsr, _) if is_constant => Kind::LsrConstant,
+            (AluOp::Or, true) => OpKind::LastOr,
+            (AluOp::Or, false) => OpKind::Or,
+            (AluOp::And, true) => OpKind::LastAnd,
+            (AluOp::And, false) => OpKind::And,
+            (AluOp::Add, true) => OpKind::LastAdd,
+            (AluOp::Add, false) if is_constant => OpKind::AddConstant,
+            (AluOp::Add, false) => OpKind::Add,
+            (AluOp::Xor, true) => OpKind::LastXor,
+            (AluOp::Xor, false) => OpKind::Xor,
+            (AluOp::Sub, _) => OpKind::Sub,
+            (AluOp::Lsl, _) if is_constant => OpKind::LslConstant,
+            (AluOp::Lsr, _) if is_constant => OpKind::LsrConstant,
             (AluOp::Lsl, _) => return self.rare(Rare::LSL, op),
             (AluOp::Lsr, _) => return self.rare(Rare::LSR, op),
-            (AluOp::Asr, _) => Kind::Asr,
-            (AluOp::Nand, _) => Kind::Nand,
-            (AluOp::Nor, _) => Kind::Nor,
+            (AluOp::Asr, _) => OpKind::Asr,
+            (AluOp::Nand, _) => OpKind::Nand,
+            (AluOp::Nor, _) => OpKind::Nor,
             (AluOp::Cmp, _) => return self.rare(Rare::CMP, op),
             (AluOp::Extra(ExtraOp::Mul), _) => return self.rare(Rare::MUL, op),
             (AluOp::Extra(ExtraOp::Div), _) => return self.rare(Rare::DIV, op),
@@ -197,27 +165,27 @@ impl Decoder {
         self.compute(kind, op);
     }
 
-    fn branch(&mut self, kind: Kind, op: Op, condition: Condition, pc: u32, refund: u8) {
+    fn branch(&mut self, kind: OpKind, op: Op, condition: Condition, pc: u32, refund: u8) {
         let detail = (0..8).map(|value| u8::from(condition.holds(value)) << value).sum();
         self.way = Way::Jump { pc, refund };
         self.push(kind, Op { detail, ..op });
     }
 
     fn rare(&mut self, detail: u8, op: Op) {
-        self.compute(Kind::Rare, Op { detail, ..op });
+        self.compute(OpKind::Rare, Op { detail, ..op });
     }
 
     /// Adds an operation that has a result.
-    fn compute(&mut self, kind: Kind, op: Op) {
+    fn compute(&mut self, kind: OpKind, op: Op) {
         self.push(kind, op);
         self.last = Some(op.d).filter(|&d| d != ZR);
         // Every rare operation renews the handlers' copy of `sp`.
-        if op.d == SP && kind != Kind::Rare {
+        if op.d == SP && kind != OpKind::Rare {
             self.rare(Rare::KEEP, Op::new(SP, SP, NONE));
         }
     }
 
-    fn push(&mut self, kind: Kind, op: Op) {
+    fn push(&mut self, kind: OpKind, op: Op) {
         self.ops.push(Decoded { kind, op, way: self.way });
     }
 

@@ -6,9 +6,11 @@
 
 mod decode;
 mod handlers;
+mod op;
 
-use self::decode::{Decoded, Op, Way};
-use self::handlers::{Handler, Kind};
+use self::decode::{Decoded, Way};
+use self::handlers::{Handler, OpKind};
+use self::op::Op;
 use super::trace::Trace;
 use super::{Backend, CodeError, Exit};
 use crate::Machine;
@@ -66,7 +68,7 @@ fn table_index(pc: u32) -> usize {
 impl Threaded {
     pub fn new() -> Self {
         let unused =
-            Pair { handler: handlers::for_kinds(Kind::Jump, Kind::Jump), ops: [Op::EMPTY; 2] };
+            Pair { handler: handlers::for_kinds(OpKind::Jump, OpKind::Jump), ops: [Op::EMPTY; 2] };
         let code = Code { pairs: filled(unused), table: filled(NO_TARGET) };
         Threaded { code, ways: Vec::new(), lengths: Vec::new() }
     }

@@ -3,9 +3,9 @@
 //! The clock has no enable, and an ALU computes every operation in every tick. Without this the
 //! one would be read, and the other doubted, all the time.
 
-use super::graph::Graph;
-use super::node::{Id, Node};
-use super::tick::Tick;
+use super::Tick;
+use crate::engine::graph::Graph;
+use crate::engine::node::{Id, Node};
 
 /// Enables each device, and meets each doubt, only when an effect may depend on it.
 pub(super) fn gate(tick: &mut Tick) {

@@ -10,7 +10,7 @@ use symphony_files::diagnostic::{Diagnostic, Diagnostics};
 use symphony_language::Program;
 
 use crate::cpu::CpuArgs;
-use crate::setup::ProgramArgs;
+use crate::program::ProgramArgs;
 use symphony_host::say;
 
 /// A project has few files, and polling them sees every way in which editors save.

@@ -1,6 +1,7 @@
 //! The functions that execute pairs of operations: one for every two kinds.
 
-use super::{Code, MAX_PAIRS, Op, Pair, table_index};
+use super::op::Op;
+use super::{Code, MAX_PAIRS, Pair, table_index};
 use std::hint::cold_path;
 
 use crate::{AluOp, ExtraOp, Machine, Register, Width};
@@ -71,7 +72,7 @@ impl Stopped {
     }
 }
 
-/// The `detail` of the operations that share [`Kind::Rare`]. Every kind more would add a row and a
+/// The `detail` of the operations that share [`OpKind::Rare`]. Every kind more would add a row and a
 /// column of handlers.
 pub(super) struct Rare;
 
@@ -91,18 +92,18 @@ macro_rules! kinds {
     ($($kind:ident)*) => {
         /// What an operation does.
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(super) enum Kind {
+        pub(super) enum OpKind {
             $($kind,)*
         }
 
-        const KINDS: &[Kind] = &[$(Kind::$kind,)*];
+        const KINDS: &[OpKind] = &[$(OpKind::$kind,)*];
 
-        pub(super) fn for_kinds(first: Kind, second: Kind) -> Handler {
+        pub(super) fn for_kinds(first: OpKind, second: OpKind) -> Handler {
             const fn row<const FIRST: usize>() -> [Handler; KINDS.len()] {
-                [$(pair::<FIRST, { Kind::$kind as usize }>,)*]
+                [$(pair::<FIRST, { OpKind::$kind as usize }>,)*]
             }
             static HANDLERS: [[Handler; KINDS.len()]; KINDS.len()] =
-                [$(row::<{ Kind::$kind as usize }>(),)*];
+                [$(row::<{ OpKind::$kind as usize }>(),)*];
             HANDLERS[first as usize][second as usize]
         }
     };
@@ -189,65 +190,65 @@ fn execute<const KIND: usize>(
     }
     let stored = |done| if done { Flow::Next } else { Flow::Return };
     *last = match const { KINDS[KIND] } {
-        Kind::Copy => b,
-        Kind::Nand => !(a & b),
-        Kind::Or => a | b,
-        Kind::And => a & b,
-        Kind::Nor => !(a | b),
-        Kind::Add => a.wrapping_add(machine.register(op.b)),
-        Kind::AddConstant => a.wrapping_add(op.constant),
-        Kind::Sub => a.wrapping_sub(machine.register(op.b)),
-        Kind::Xor => a ^ b,
-        Kind::LslConstant => a.wrapping_shl(op.constant),
-        Kind::LsrConstant => a.wrapping_shr(op.constant),
-        Kind::Asr if b >= 32 => return Flow::Return,
-        Kind::Asr => AluOp::Asr.apply(a, b),
-        Kind::LastOr => *last | b,
-        Kind::LastAnd => *last & b,
-        Kind::LastAdd => last.wrapping_add(b),
-        Kind::LastXor => *last ^ b,
-        Kind::Load8 => load!(b, Byte),
-        Kind::Load16 => load!(b, Half),
-        Kind::Load32 => load!(b, Word),
-        Kind::Load8AtLast => load!(*last, Byte),
-        Kind::Load32AtLast => load!(*last, Word),
-        Kind::Store8 => return stored(machine.core.memory.store_if_plain(b, Width::Byte, a)),
-        Kind::Store16 => return stored(machine.core.memory.store_if_plain(b, Width::Half, a)),
-        Kind::Store32 => return stored(machine.core.memory.store_if_plain(b, Width::Word, a)),
-        Kind::Push => {
+        OpKind::Copy => b,
+        OpKind::Nand => !(a & b),
+        OpKind::Or => a | b,
+        OpKind::And => a & b,
+        OpKind::Nor => !(a | b),
+        OpKind::Add => a.wrapping_add(machine.register(op.b)),
+        OpKind::AddConstant => a.wrapping_add(op.constant),
+        OpKind::Sub => a.wrapping_sub(machine.register(op.b)),
+        OpKind::Xor => a ^ b,
+        OpKind::LslConstant => a.wrapping_shl(op.constant),
+        OpKind::LsrConstant => a.wrapping_shr(op.constant),
+        OpKind::Asr if b >= 32 => return Flow::Return,
+        OpKind::Asr => AluOp::Asr.apply(a, b),
+        OpKind::LastOr => *last | b,
+        OpKind::LastAnd => *last & b,
+        OpKind::LastAdd => last.wrapping_add(b),
+        OpKind::LastXor => *last ^ b,
+        OpKind::Load8 => load!(b, Byte),
+        OpKind::Load16 => load!(b, Half),
+        OpKind::Load32 => load!(b, Word),
+        OpKind::Load8AtLast => load!(*last, Byte),
+        OpKind::Load32AtLast => load!(*last, Word),
+        OpKind::Store8 => return stored(machine.core.memory.store_if_plain(b, Width::Byte, a)),
+        OpKind::Store16 => return stored(machine.core.memory.store_if_plain(b, Width::Half, a)),
+        OpKind::Store32 => return stored(machine.core.memory.store_if_plain(b, Width::Word, a)),
+        OpKind::Push => {
             if !machine.core.memory.store_if_plain(live.sp().wrapping_sub(4), Width::Word, a) {
                 return Flow::Return;
             }
             live.move_stack(machine, -4);
             return Flow::Next;
         }
-        Kind::Pop => {
+        OpKind::Pop => {
             let value = load!(live.sp(), Word);
             live.move_stack(machine, 4);
             value
         }
-        Kind::Branch => return branch(a),
-        Kind::CmpBranch => {
+        OpKind::Branch => return branch(a),
+        OpKind::CmpBranch => {
             *last = AluOp::Cmp.apply(a, b);
             machine.core.registers[op.d.index()] = *last;
             return branch(*last);
         }
-        Kind::Jump => return Flow::Jump { link: op.link, charge: op.charge },
-        Kind::JumpToLast => {
+        OpKind::Jump => return Flow::Jump { link: op.link, charge: op.charge },
+        OpKind::JumpToLast => {
             let target = code.table[table_index(*last)];
             if target.pc != *last || *last == op.constant {
                 return Flow::Return;
             }
             return Flow::Jump { link: target.link, charge: target.length };
         }
-        Kind::Time0 if machine.stop_at_clock_reads => return Flow::Return,
-        Kind::Time0 => {
+        OpKind::Time0 if machine.stop_at_clock_reads => return Flow::Return,
+        OpKind::Time0 => {
             let ahead = (live.budget() + i32::from(op.charge)) as u64;
             let time = machine.board.clock.time_at(machine.board.cycles - ahead);
             machine.core.latch = (time >> 32) as u32;
             time as u32
         }
-        Kind::Rare => match op.detail {
+        OpKind::Rare => match op.detail {
             Rare::KEEP => a,
             Rare::LSL if b < 32 => a << b,
             Rare::LSR if b < 32 => a >> b,
@@ -261,11 +262,11 @@ fn execute<const KIND: usize>(
         },
     };
     machine.core.registers[op.d.index()] = *last;
-    if const { matches!(KINDS[KIND], Kind::Time0 | Kind::Rare) } {
+    if const { matches!(KINDS[KIND], OpKind::Time0 | OpKind::Rare) } {
         // Only these can have `zr` as their result.
         machine.core.registers[Register::ZR.index()] = 0;
     }
-    if const { matches!(KINDS[KIND], Kind::Rare) } {
+    if const { matches!(KINDS[KIND], OpKind::Rare) } {
         *live = Live::new(machine, live.budget());
     }
     Flow::Next

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Instruction, Machine, Memory, Width};
+use crate::{Instruction, Machine, Store};
 
 /// Watches [`Machine::run_observed`]. A hook that is not overridden costs nothing.
 ///
@@ -35,24 +35,7 @@ pub trait Observer {
 /// Watches nothing.
 impl Observer for () {}
 
-/// A write to main memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Store {
-    /// The address of its first byte, already wrapped to the size of memory.
-    pub address: u32,
-    /// How many bytes it writes.
-    pub width: Width,
-    /// The value, cut to that width.
-    pub value: u32,
-}
-
 impl Store {
-    #[inline(always)]
-    pub(crate) fn new(memory: &Memory, address: u32, width: Width, value: u32) -> Self {
-        let value = value & u32::MAX >> (32 - 8 * width.bytes());
-        Store { address: memory.wrap(address), width, value }
-    }
-
     /// The wrapped address and the new value of each byte that it writes.
     #[inline]
     pub fn bytes(self, machine: &Machine) -> impl Iterator<Item = (u32, u8)> {

@@ -50,7 +50,7 @@ enum Exit {
 
 /// What is known about an address that the program has jumped to.
 #[derive(Clone, Copy)]
-enum Place {
+enum JumpTarget {
     Cold { visits: u8 },
     Translated { entry: u32, length: u8 },
     NeedsStepper,
@@ -61,7 +61,7 @@ pub(crate) struct Cache {
     engine: Engine,
     /// Made at the first translation, so that short runs never pay for one.
     backend: Option<Box<dyn Backend>>,
-    places: FxHashMap<u32, Place>,
+    places: FxHashMap<u32, JumpTarget>,
     /// Bytes of code that the program has rewritten. They are not translated again.
     volatile: FxHashSet<u32>,
     /// Stepped cycles not yet spent on translating. However often a program makes its
@@ -94,13 +94,14 @@ impl Cache {
 
     pub fn run(&mut self, machine: &mut Machine, limit: u64) -> Stop {
         // The last run may have stopped anywhere, and traces from everywhere would be a waste.
-        let mut place = if self.eager { self.visit(machine) } else { Place::Cold { visits: 0 } };
+        let mut place =
+            if self.eager { self.visit(machine) } else { JumpTarget::Cold { visits: 0 } };
         loop {
             let before = machine.cycles();
             let remaining = limit.saturating_sub(before);
             let stop = match (place, &mut self.backend) {
                 _ if remaining == 0 => Some(Stop::Limit),
-                (Place::Translated { entry, length }, Some(backend))
+                (JumpTarget::Translated { entry, length }, Some(backend))
                     if u64::from(length) <= remaining =>
                 {
                     match backend.run(machine, entry, limit) {
@@ -108,7 +109,7 @@ impl Cache {
                         Exit::Declined => machine.step(),
                     }
                 }
-                (Place::NeedsStepper, _) => machine.step(),
+                (JumpTarget::NeedsStepper, _) => machine.step(),
                 _ => {
                     let stop = machine.step_to_jump(limit);
                     self.credit += machine.cycles() - before;
@@ -133,7 +134,7 @@ impl Cache {
 
     /// Looks up the machine's `pc`, and translates from there if that is due.
     #[inline]
-    fn visit(&mut self, machine: &mut Machine) -> Place {
+    fn visit(&mut self, machine: &mut Machine) -> JumpTarget {
         if let Some(address) = machine.core.memory.rewritten_code() {
             if self.volatile.len() >= MAX_VOLATILE_BYTES {
                 self.volatile.clear();
@@ -143,31 +144,33 @@ impl Cache {
         } else if self.places.len() >= MAX_PLACES {
             self.clear(machine);
         }
-        match self.places.entry(machine.pc()).or_insert(Place::Cold { visits: 0 }) {
-            Place::Cold { visits } if *visits < HOT && !self.eager => {
+        match self.places.entry(machine.pc()).or_insert(JumpTarget::Cold { visits: 0 }) {
+            JumpTarget::Cold { visits } if *visits < HOT && !self.eager => {
                 *visits += 1;
-                Place::Cold { visits: *visits }
+                JumpTarget::Cold { visits: *visits }
             }
-            Place::Cold { .. } if self.eager || self.credit >= WARM_UP => self.translate(machine),
+            JumpTarget::Cold { .. } if self.eager || self.credit >= WARM_UP => {
+                self.translate(machine)
+            }
             place => *place,
         }
     }
 
     #[cold]
-    fn translate(&mut self, machine: &mut Machine) -> Place {
+    fn translate(&mut self, machine: &mut Machine) -> JumpTarget {
         let trace = Trace::at_pc(machine, |address| {
             let mut bytes =
                 (0..4).map(|offset| machine.core.memory.wrap(address.wrapping_add(offset)));
             bytes.any(|byte| self.volatile.contains(&byte))
         });
         let place = if trace.steps.is_empty() {
-            Place::NeedsStepper
+            JumpTarget::NeedsStepper
         } else {
             let entry = self.add(machine, &trace);
             for step in &trace.steps {
                 machine.core.memory.mark_code(step.address);
             }
-            Place::Translated { entry, length: trace.steps.len() as u8 }
+            JumpTarget::Translated { entry, length: trace.steps.len() as u8 }
         };
         self.places.insert(trace.start, place);
         place

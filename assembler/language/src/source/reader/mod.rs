@@ -1,8 +1,10 @@
 //! Reads source files and the files that they include.
 
-use super::file::{self, MOST_TOKENS, TooLong};
+mod file;
+
 use super::grammar::State;
 use super::{Dialect, Module, Name, TokenKind, Words, lexer};
+use file::{MOST_TOKENS, TooLong};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::rc::Rc;

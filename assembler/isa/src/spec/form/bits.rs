@@ -1,8 +1,9 @@
 //! Bit patterns: how a form's values become its bits.
 
-use super::form::{Context, Form, Names};
 use super::syntax::OperandKind;
+use super::{Context, Form};
 use crate::scan::{Problem, Scanner};
+use crate::spec::names::Names;
 
 /// The most bits in one instruction or pattern.
 pub(crate) const MOST_BITS: u32 = 1 << 16;
@@ -48,7 +49,7 @@ impl BitPattern {
     }
 
     /// Reads up to the first character that cannot be part of a bit pattern.
-    pub(super) fn read(
+    pub(in crate::spec) fn read(
         scanner: &mut Scanner,
         names: &Names,
         form: &Form,

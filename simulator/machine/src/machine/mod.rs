@@ -1,15 +1,20 @@
 //! A board with a CPU on it, and what its owner can do with them.
 
+pub(crate) mod engine;
+mod observer;
+
+pub use observer::Observer;
+
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use crate::board::Input;
 use crate::clock::Clock;
-use crate::engine::Cache;
+use crate::machine::engine::Cache;
 use crate::memo::Memo;
 use crate::{
-    Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Observer,
-    Persistent, Picture, Register, Screen, Stop, Width,
+    Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Persistent,
+    Picture, Register, Screen, Stop, Width,
 };
 
 /// A Symphony CPU with its memory and devices.

@@ -1,5 +1,7 @@
 //! One tick of a netlist as a graph: values that change nothing, and then the effects.
 
+mod need;
+
 use super::adders::Adders;
 use super::arithmetic::{add, binary, fits, unary};
 use super::graph::Graph;
@@ -86,7 +88,7 @@ impl Tick {
             lowering.part(index, part);
         }
         let mut tick = lowering.finish();
-        super::need::gate(&mut tick);
+        need::gate(&mut tick);
         tick
     }
 }

@@ -1,18 +1,19 @@
 //! `simulator run`.
 
-use std::path::{Path, PathBuf};
+mod headless;
+pub mod live;
+
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use symphony_host::{Guard, write_atomically, write_output};
-use symphony_machine::Picture;
+use symphony_host::{Guard, write_output};
 use symphony_session::Session;
-use symphony_session::capture::Format;
 
-use crate::live::Watch;
-use crate::output::{self, Results};
-use crate::setup::{LimitArgs, MachineArgs, ProgramArgs};
+use crate::output::{self, Results, picture_file, save_picture};
+use crate::program::ProgramArgs;
+use crate::setup::{LimitArgs, MachineArgs};
 use crate::store::StoreFile;
-use crate::{headless, live};
+use live::Watch;
 
 const EXAMPLES: &str = "\
 While playing:
@@ -76,17 +77,6 @@ impl Args {
             .filter(|_| is_fresh && !self.live.no_persistent);
         self.persistent.as_deref().map(StoreFile::named).or(default)
     }
-}
-
-/// Reads the name of a picture to be saved.
-pub fn picture_file(name: &str) -> Result<PathBuf> {
-    Format::of(name.as_ref())?;
-    output::file(name).map_err(|rule| anyhow!(rule))
-}
-
-/// Saves a picture as the kind of file that its name promises.
-pub fn save_picture(path: &Path, picture: &Picture) -> Result<()> {
-    Ok(write_atomically(path, &Format::of(path)?.encode(picture)?)?)
 }
 
 pub fn run(mut args: Args) -> Result<()> {

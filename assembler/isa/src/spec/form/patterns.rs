@@ -1,8 +1,8 @@
 //! The `[patterns]` section: templates for pieces of syntax, filled in when first needed.
 
-use super::Fields;
-use super::form::{Context, Form};
+use super::{Context, Form};
 use crate::scan::{Comments, Problem, Scanner, show};
+use crate::spec::Fields;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -46,7 +46,7 @@ pub(crate) struct Patterns {
 }
 
 impl Patterns {
-    pub(super) fn read(scanner: &mut Scanner) -> Result<Self, Problem> {
+    pub(in crate::spec) fn read(scanner: &mut Scanner) -> Result<Self, Problem> {
         let mut patterns = Self::default();
         scanner.blanks_and_line_ends();
         while !matches!(scanner.peek(), None | Some(b'[')) {
@@ -60,11 +60,11 @@ impl Patterns {
     }
 
     /// The names of the patterns, with how many arguments each takes.
-    pub(super) fn signatures(&self) -> impl Iterator<Item = (&[u8], usize)> {
+    pub(in crate::spec) fn signatures(&self) -> impl Iterator<Item = (&[u8], usize)> {
         self.definitions.iter().map(|pattern| (&pattern.name[..], pattern.parameters.len()))
     }
 
-    pub(super) fn intern(&self, pattern: usize, arguments: Vec<Vec<u8>>) -> Arc<Use> {
+    pub(in crate::spec) fn intern(&self, pattern: usize, arguments: Vec<Vec<u8>>) -> Arc<Use> {
         let mut uses = self.uses.lock().unwrap_or_else(PoisonError::into_inner);
         let id = uses.len();
         let new = |call: &Call| Arc::new(Use { id, call: call.clone(), form: OnceLock::new() });

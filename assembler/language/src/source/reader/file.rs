@@ -1,9 +1,9 @@
 //! One file's bytes to its tree, a line at a time.
 
-use super::blocks::Blocks;
-use super::grammar::{self, Parsed, Rule};
-use super::unended::{Line, Unended};
-use super::{Include, Module, Reader, StatementKind, Token, TokenKind, lex, literal};
+use crate::source::blocks::Blocks;
+use crate::source::grammar::{self, Parsed, Rule};
+use crate::source::unended::{Line, Unended};
+use crate::source::{Include, Module, Reader, StatementKind, Token, TokenKind, lex, literal};
 use symphony_files::diagnostic::{Diagnostic, Span};
 
 /// The most names, numbers, signs, comments and line ends in all the sources together.

@@ -1,8 +1,9 @@
 //! A form's syntax line: literal text, blanks and operands.
 
-use super::form::{Context, Names};
+use super::Context;
 use super::patterns::Use;
 use crate::scan::{Comments, Problem, Scanner, is_space, show};
+use crate::spec::names::Names;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use symphony_files::diagnostic::closest;
@@ -72,7 +73,7 @@ impl Size {
     /// The size check, which allows a signed value one bit more than [`Self::range`] does.
     pub fn admits(self, value: u64) -> bool {
         let bits = if self.signed {
-            super::expression::highest_bit(value)
+            crate::spec::expression::highest_bit(value)
         } else {
             64 - value.leading_zeros()
         };
@@ -89,7 +90,7 @@ impl Operand {
     }
 
     /// The number of bits after which this operand's letters start again at bit 0.
-    pub(super) fn width(&self, context: &Context) -> u32 {
+    pub(in crate::spec) fn width(&self, context: &Context) -> u32 {
         let widths = self.types().iter().map(|kind| match *kind {
             Type::Field(field) => context.fields.types[field].width,
             Type::Immediate(size) if size.bits > 0 => size.bits,
@@ -101,7 +102,7 @@ impl Operand {
 
 impl Syntax {
     /// Reads up to the line end.
-    pub(super) fn read(
+    pub(in crate::spec) fn read(
         scanner: &mut Scanner,
         names: &mut Names,
         context: &Context,

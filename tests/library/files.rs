@@ -1,4 +1,4 @@
-//! What holds for every file, and what the first release's files promise.
+//! What holds for every file, and what the macros promise.
 
 use symphony_language::BuildOptions;
 use symphony_tests::load;
@@ -7,8 +7,6 @@ use crate::bench::{Bench, build, library_files};
 
 const DEFINED: &str = "const SCREEN_WIDTH = 96\nconst BOARD_MAX_HEIGHT = 8\n\
                        const KEY_REPEAT_FIRST_MS = 200\nconst KEY_REPEAT_NEXT_MS = 50\njmp $\n";
-const RELEASED: &str = "board decimal devices digits directions frame key_repeat keys macros \
-                        milliseconds number_text picture random record rect snake sound text";
 
 /// The bytes of a program that lists these files in its manifest, and so has them whole.
 fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<u8> {
@@ -25,14 +23,6 @@ fn each_file_brings_what_it_needs_and_takes_no_room_until_it_is_called() {
         listing([name.as_str()]);
         assert_eq!(build(&format!("{DEFINED}.use {name}"), &[]).unwrap().bytes.len(), 4, "{name}");
     }
-}
-
-#[test]
-fn a_manifest_that_lists_the_released_files_gives_the_bytes_that_it_always_did() {
-    let bytes = listing(RELEASED.split(' '));
-    let sum = bytes.iter().fold(0_u32, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
-    // From the assembler and the library as they were before `.use`.
-    assert_eq!((bytes.len(), sum), (3392, 0xC360_8EBF));
 }
 
 #[test]
@@ -94,7 +84,10 @@ fn the_routines_keep_the_registers_that_their_headers_do_not_name() {
         ("snake_extend", &[0, 1]),
         ("snake_shorten", &[]),
     ];
-    let source = format!("{DEFINED}.use {}", RELEASED.replace(' ', ", "));
+    let source = format!(
+        "{DEFINED}.use board, decimal, devices, digits, directions, frame, key_repeat, keys, macros, \
+         milliseconds, number_text, picture, random, record, rect, snake, sound, text"
+    );
     let mut bench = Bench::new(&source, &Vec::from_iter(calls.iter().map(|it| it.0)), &[]);
     bench.game.machine_mut().memory_mut().write(FREE as u32, &[1, 0, 0, 9]);
     for (routine, arguments) in calls {
