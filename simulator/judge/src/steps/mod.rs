@@ -1,0 +1,5 @@
+//! Takes a circuit through the steps.
+
+mod symphony;
+
+pub use symphony::diagnose;
