@@ -8,7 +8,7 @@ use symphony_host::Disk;
 use symphony_machine::Engine;
 use symphony_machine::fault::{Fault, FaultKind, UnknownFault};
 use symphony_session::Hardware;
-use symphony_session::front::{self, Tracked, WireOptions};
+use symphony_session::front::{self, Saved, Tracked, WireOptions};
 
 use crate::circuit;
 use crate::program::ProgramArgs;
@@ -27,10 +27,10 @@ enum EngineName {
 #[derive(Clone, clap::Args)]
 pub struct CpuArgs {
     #[command(flatten)]
-    circuit: circuit::CircuitArgs,
+    pub circuit: circuit::CircuitArgs,
     /// Miswire the machine, as in asr-as-lsr; `simulator validate --list` has the names
     #[arg(long, value_name = "NAME", value_parser = fault, conflicts_with = "circuit")]
-    fault: Option<Fault>,
+    pub fault: Option<Fault>,
     /// What executes the instructions; only the speed differs
     #[arg(long, default_value = "native", ignore_case = true)]
     engine: EngineName,
@@ -53,24 +53,17 @@ impl CpuArgs {
     /// named. Every file and folder that it depends on joins the program's other inputs, even if
     /// this fails.
     pub fn wire(&mut self, program: &mut ProgramArgs) -> Result<Diagnostics> {
-        let is_plain = self.engine == EngineName::Plain;
-        let Some(name) = &self.circuit.circuit else {
-            if is_plain || self.circuit.places.is_given() {
-                crate::refuse_usage("--foundry, --save-folder and --engine plain need --circuit");
-            }
+        let disk = Tracked::new(&Disk);
+        let Some(saved) = self.open(&disk).transpose() else {
             self.hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
             return Ok(Diagnostics::default());
         };
-        let (disk, isa) = (Tracked::new(&Disk), program.options.isa.as_deref());
-        let options =
-            WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() };
-        let saved = self.circuit.places.open(&disk, Some(name));
         let connected = saved.and_then(|saved| {
             self.circuit_identity = Some(match &saved.file {
                 Some(file) => file.canonicalize()?,
                 None => saved.name.to_lowercase().into(),
             });
-            saved.wire(&disk, options)
+            saved.wire(&disk, self.wire_options(program))
         });
         program.other_inputs.extend(disk.into_paths());
         let connected = connected?;
@@ -78,6 +71,21 @@ impl CpuArgs {
         program.is_absent = connected.program.is_none();
         (program.program, program.options.isa) = (connected.program, connected.isa);
         Ok(front::warnings(connected.warnings))
+    }
+
+    /// Reads the circuit, if one is named.
+    pub fn open(&self, disk: &Tracked) -> Result<Option<Saved>> {
+        let circuit::CircuitArgs { circuit, places, .. } = &self.circuit;
+        if circuit.is_none() && (self.engine == EngineName::Plain || places.is_given()) {
+            crate::refuse_usage("--foundry, --save-folder and --engine plain need --circuit");
+        }
+        circuit.as_deref().map(|name| places.open(disk, Some(name))).transpose()
+    }
+
+    /// How a circuit is to be put on the board for `program`.
+    pub fn wire_options<'a>(&'a self, program: &'a ProgramArgs) -> WireOptions<'a> {
+        let (isa, is_plain) = (program.options.isa.as_deref(), self.engine == EngineName::Plain);
+        WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() }
     }
 
     pub fn engine(&self) -> Engine {

@@ -9,7 +9,8 @@ use symphony_circuit::ComponentPlace;
 use symphony_files::printable_path;
 use symphony_host::{Disk, Guard, say, write_output};
 use symphony_isa::Isa;
-use symphony_judge::{Diagnosis, Finding, Suspect};
+use symphony_judge::campaign::Level;
+use symphony_judge::{Diagnosis, Finding, Goal, Suspect};
 use symphony_session::front::{Saved, Tracked, has_extension};
 
 use crate::circuit::Places;
@@ -32,6 +33,12 @@ Examples:
 pub struct Args {
     /// Its name in the game, its circuit.data or its folder [default: the save folder's only one]
     circuit: Option<PathBuf>,
+    /// Judge it as this level: a title or a folder's name [default: the one in whose folder it lies]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<String>,
+    /// Judge it against another circuit with the same pins
+    #[arg(long, value_name = "CIRCUIT", conflicts_with = "level")]
+    like: Option<PathBuf>,
     #[command(flatten)]
     places: Places,
     /// The CPU's spec.isa [default: the one beside the circuit, or else stock Symphony]
@@ -47,7 +54,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let disk = Tracked::new(&Disk);
+    let level = args.level.as_deref().map(Level::find).transpose()?;
     let saved = args.places.open(&disk, args.circuit.as_deref())?;
+    let like = args.like.as_deref().map(|it| args.places.open(&disk, Some(it))).transpose()?;
+    let goal = match (&like, level.or_else(|| Level::of_folder(saved.folder.as_deref()?))) {
+        (Some(other), _) => Goal::Like(other),
+        (None, Some(level)) => Goal::Level(level),
+        (None, None) => Goal::Cpu,
+    };
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
     if let Some(output) = args.output.as_ref().filter(|output| is_of_a_save(output)) {
         let name = printable_path(output);
@@ -57,22 +71,23 @@ pub fn run(args: Args) -> Result<()> {
     }
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose()?;
-    if own.is_none() && saved.folder.is_some() {
+    if own.is_none() && saved.folder.is_some() && goal.reads_isa() {
         say(Saved::TAKEN_FOR_STOCK);
     }
-    let diagnosis = examine(&saved, own.as_ref().unwrap_or(Isa::symphony()))?;
+    let name = saved.name.clone();
+    let diagnosis = examine(saved, goal, own.as_ref().unwrap_or(Isa::symphony()))?;
 
     let text =
         if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };
     let results = Results::beside(&[&args.output]);
     results.print(&text)?;
     if let Some(output) = &args.output {
-        write_output(Some(output), diagnosis.html(&saved.name).as_bytes())?;
+        write_output(Some(output), diagnosis.html(&name).as_bytes())?;
         if results == Results::Stdout {
             say(format_args!("Wrote the report to {}", printable_path(output)));
         }
     }
-    ensure!(diagnosis.passes(), "`{}` fails the checks", saved.name);
+    ensure!(diagnosis.passes(), "`{name}` fails the checks");
     Ok(())
 }
 
@@ -81,9 +96,11 @@ fn is_of_a_save(path: &Path) -> bool {
     ["data", "isa", "asm", "bin"].into_iter().any(is) || path.ends_with("settings.txt")
 }
 
-fn examine(saved: &Saved, isa: &Isa) -> Result<Diagnosis> {
+fn examine(saved: Saved, goal: Goal, isa: &Isa) -> Result<Diagnosis> {
     let mut line = StatusLine::new(Duration::ZERO);
-    symphony_judge::diagnose_saved(&saved, isa, &mut |progress| line.show(|| progress.to_string()))
+    symphony_judge::diagnose_saved(saved, goal, isa, &mut |progress| {
+        line.show(|| progress.to_string())
+    })
 }
 
 fn to_json(diagnosis: &Diagnosis) -> Value {

@@ -1,16 +1,19 @@
 //! `simulator level`.
 
-use std::path::PathBuf;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{ArgPredicate, Resettable};
-use serde_json::json;
-use symphony_host::{Disk, write_stdout};
+use symphony_host::{Disk, game, write_stdout};
 use symphony_isa::Isa;
-use symphony_judge::level::{self, Check, TICKS, VARIANT};
+use symphony_judge::campaign::Level;
+use symphony_judge::level::{Check, Options, VARIANT};
+use symphony_judge::{Attempt, Outcome};
 use symphony_language::Program;
 use symphony_session::Hz;
+use symphony_session::front::Tracked;
 
 use crate::cpu::CpuArgs;
 use crate::output::{picture_file, save_picture};
@@ -30,11 +33,15 @@ Examples:
 /// cannot follow. Without PROGRAM, it runs PacMan's variant `level`.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("variant", |it| variant_unless_named(it).default_value(VARIANT).hide_default_value(true)))]
-#[command(mut_arg("program", |it| it.hide_default_value(true)))]
 pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
+    /// Its title or its folder's name [default: the level in whose folder the circuit lies, or `io`]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<String>,
+    /// The game's install folder, which has the levels' own programs [default: found by itself]
+    #[arg(long, value_name = "FOLDER")]
+    game_folder: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -68,26 +75,62 @@ pub fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
     Ok(program)
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    args.cpu.connect(&mut args.program)?;
-    args.program.check_outputs(&[&args.screenshot])?;
-    let program = load(&args.program)?;
-    let options = level::Options { hz: args.hz, engine: args.cpu.engine(), seed: args.seed };
-    let outcome = level::run(&program, &args.cpu.hardware, options, drop)?;
-    symphony_host::report(&outcome.warnings);
-    if let Some(path) = &args.screenshot {
-        save_picture(path, &outcome.picture)?;
+pub fn run(args: Args) -> Result<()> {
+    let disk = Tracked::new(&Disk);
+    let named = args.level.as_deref().map(Level::find).transpose()?;
+    let saved = args.cpu.open(&disk)?;
+    let own = || Level::of_folder(saved.as_ref()?.folder.as_deref()?);
+    let level = named.or_else(own).unwrap_or(Level::io());
+    let game_folder = game_folder(&args)?;
+    let built = RefCell::new(args.program.clone());
+    let build = |path: &Path, isa: Option<&Path>| {
+        built.replace(program_args(&args.program, path, isa));
+        let program = built.borrow().build().0?;
+        symphony_host::report(&program.warnings);
+        Ok(program)
+    };
+    let attempt = Attempt {
+        level,
+        files: &disk,
+        saved,
+        fault: args.cpu.fault,
+        wire: args.cpu.wire_options(&args.program),
+        build: &build,
+        game_folder: game_folder.as_deref(),
+        options: Options { hz: args.hz, engine: args.cpu.engine(), seed: args.seed },
+    };
+    let verdict = symphony_judge::verdict(attempt, &mut drop)?;
+    verdict.warnings.iter().for_each(symphony_host::report);
+    if let Some(path) = args.screenshot.as_ref().filter(|_| verdict.outcome != Outcome::NotJudged) {
+        let inputs =
+            ProgramArgs { other_inputs: Vec::from_iter(disk.into_paths()), ..built.into_inner() };
+        inputs.check_outputs(&[&args.screenshot])?;
+        let lack = || format!("the level {level} has no screen to take a picture of");
+        save_picture(path, verdict.picture.as_ref().with_context(lack)?)?;
     }
-    let failure = outcome.failure.as_ref();
-    if args.json {
-        let report = json!({
-            "verdict": if failure.is_none() { "pass" } else { "fail" },
-            "ticks": failure.map_or(TICKS, |failure| failure.tick),
-            "failure": failure.map(|failure| failure.to_json(&program)),
-        });
-        write_stdout(format!("{report:#}\n").as_bytes())?;
-    } else if let Some(victory) = outcome.victory() {
-        write_stdout((victory + "\n").as_bytes())?;
+    let text =
+        if args.json { format!("{:#}\n", verdict.to_json(level)) } else { verdict.to_string() };
+    write_stdout(text.as_bytes())?;
+    match (verdict.outcome, verdict.report) {
+        (Outcome::Won, _) => Ok(()),
+        (_, Some(report)) => Err(report.into()),
+        (outcome, None) => bail!("the level {level} is {outcome}"),
     }
-    failure.map_or(Ok(()), |failure| Err(failure.report(&program).into()))
+}
+
+/// The game need not be installed, but a folder that is given must be the game's.
+fn game_folder(args: &Args) -> Result<Option<PathBuf>> {
+    let found = game::game_folder(args.game_folder.as_deref());
+    if args.game_folder.is_some() { found.map(Some) } else { Ok(found.ok()) }
+}
+
+/// The user's options, for the program that the level runs. Unless PacMan is named, it is the
+/// variant that is made for the check.
+fn program_args(given: &ProgramArgs, path: &Path, isa: Option<&Path>) -> ProgramArgs {
+    let mut args = ProgramArgs { program: Some(path.to_owned()), ..given.clone() };
+    args.options.isa = isa.map(Path::to_owned);
+    if given.program.is_none() && path == given.path() {
+        args.options.variant.get_or_insert(VARIANT.into());
+    }
+    args
 }

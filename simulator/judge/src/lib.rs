@@ -1,8 +1,10 @@
-//! Finds the wrong component in a saved Symphony, free of I/O.
+//! Gives the game's verdict on a saved solution and finds its wrong component, free of I/O.
 //!
 //! The steps are `task`, `check`, `locate`, `repair` and `tell`, and each imports only those before
 //! it. The three in the middle know the task only as a `Task`. [`diagnose`] calls them in order.
 
+mod attempt;
+pub mod campaign;
 mod check;
 pub mod level;
 mod locate;
@@ -12,9 +14,12 @@ mod steps;
 mod task;
 mod tell;
 pub mod validate;
+mod verdict;
 
+pub use attempt::{Attempt, Build};
 pub use check::Progress;
-pub use saved::diagnose_saved;
+pub use saved::{Goal, diagnose_saved, verdict};
 pub use steps::diagnose;
 pub use task::Unjudged;
 pub use tell::diagnosis::{Diagnosis, Finding, Line, Remark, Repair, Suspect};
+pub use verdict::{Outcome, Verdict, sentence};

@@ -1,20 +1,134 @@
-//! Judges a circuit as a player saved it, with the messages that the command and the page share.
+//! Judges what a player saved, with the messages that the command and the page share. Each kind of
+//! level has an arm in [`verdict`] and one in [`diagnose_saved`].
 
-use anyhow::{Context, Result, bail};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
 use symphony_isa::Isa;
-use symphony_session::front::Saved;
+use symphony_language::DEFAULT_PROGRAM;
+use symphony_session::front::{self, Saved};
 
+use crate::attempt::Attempt;
+use crate::campaign::{Level, LevelKind};
 use crate::check::Progress;
+use crate::level::{self, Check, TICKS, Unfit};
 use crate::steps::diagnose;
 use crate::task::Unjudged;
 use crate::tell::diagnosis::Diagnosis;
+use crate::verdict::{Outcome, Verdict, sentence};
 
-/// Compares a circuit with a right CPU for `isa`.
+/// What a circuit is meant to be.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// A CPU for its `spec.isa`, as in the sandbox.
+    Cpu,
+    /// A solution of a level.
+    Level(&'static Level),
+    /// A circuit that behaves like this one.
+    Like(&'a Saved),
+}
+
+impl Goal<'_> {
+    /// Whether the circuit is taken for a stock Symphony if it has no `spec.isa`.
+    pub fn reads_isa(self) -> bool {
+        matches!(self, Goal::Cpu | Goal::Level(Level { kind: LevelKind::SymphonyStage(8..), .. }))
+    }
+}
+
+/// What the game would say. An error is bad input, such as a program that cannot be built.
+pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Result<Verdict> {
+    let level = attempt.level;
+    if let Some(saved) = &mut attempt.saved {
+        level.add_locked(&mut saved.circuit);
+    }
+    let not_judged = |why: String| Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
+    match level.kind {
+        LevelKind::Nothing => not_judged(nothing_to_simulate(level)),
+
+        LevelKind::Part => not_judged(no_check(level)),
+
+        LevelKind::SymphonyStage(8) => io_devices(&attempt, progress),
+        LevelKind::SymphonyStage(_) => not_judged(no_check(level)),
+
+        LevelKind::OvertureStage(_) => not_judged(no_check(level)),
+
+        LevelKind::Programming => not_judged(no_check(level)),
+    }
+}
+
+/// Finds what keeps a circuit from its goal. `isa` is that of a CPU. An error says why the circuit
+/// can be neither passed nor blamed.
 pub fn diagnose_saved(
-    saved: &Saved,
+    mut saved: Saved,
+    goal: Goal,
     isa: &Isa,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Diagnosis> {
+    let level = match goal {
+        Goal::Cpu => return symphony(&saved, isa, progress),
+
+        Goal::Like(other) => bail!("cannot compare `{}` with `{}`", saved.name, other.name),
+
+        Goal::Level(level) => level,
+    };
+    level.add_locked(&mut saved.circuit);
+    match level.kind {
+        LevelKind::Nothing => bail!(nothing_to_simulate(level)),
+
+        LevelKind::Part => bail!(no_check(level)),
+
+        LevelKind::SymphonyStage(8..) => symphony(&saved, isa, progress),
+        LevelKind::SymphonyStage(_) => bail!(no_check(level)),
+
+        LevelKind::OvertureStage(_) => bail!(no_check(level)),
+
+        LevelKind::Programming => symphony(&saved, isa, progress),
+    }
+}
+
+fn nothing_to_simulate(level: &Level) -> String {
+    format!("the level {level} is played in the game's interface, and has nothing to simulate")
+}
+
+fn no_check(level: &Level) -> String {
+    format!("there is no check for the level {level}")
+}
+
+fn io_devices(attempt: &Attempt, progress: &mut dyn FnMut(Progress)) -> Result<Verdict> {
+    let path = attempt.wire.program.unwrap_or(Path::new(DEFAULT_PROGRAM));
+    let connected = attempt.connect(path)?;
+    let unfit = |why: Unfit| Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
+    // An ISA that is of no use to the check is all there is to say.
+    if let Some(isa) = connected.isa.as_deref()
+        && let Err(why) = Check::accepts(&Isa::load(attempt.files, &isa.into())?)
+    {
+        return unfit(why);
+    }
+    let program = (attempt.build)(path, connected.isa.as_deref())?;
+    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
+    let report = |tick| progress(Progress::Checking { done: tick as usize, of: TICKS as usize });
+    let run = match level::run(&program, &connected.hardware, attempt.options, report) {
+        Err(why @ (Unfit::OtherEncodings | Unfit::NoRegisters)) => return unfit(why),
+        run => run?,
+    };
+    let failure = run.failure.as_ref();
+    let verdict = match failure {
+        Some(failure) => Verdict::new(Outcome::Lost, sentence(failure)),
+        None => Verdict::new(Outcome::Won, run.victory().unwrap_or_default()),
+    };
+    let verdict = verdict
+        .with("ticks", failure.map_or(TICKS, |failure| failure.tick))
+        .with("failure", failure.map(|failure| failure.to_json(&program)));
+    Ok(Verdict {
+        report: failure.map(|failure| failure.report(&program)),
+        warnings: vec![front::warnings(connected.warnings), run.warnings],
+        picture: Some(run.picture),
+        ..verdict
+    })
+}
+
+/// Compares a circuit with a right CPU for `isa`.
+fn symphony(saved: &Saved, isa: &Isa, progress: &mut dyn FnMut(Progress)) -> Result<Diagnosis> {
     let cannot = || format!("cannot judge `{}`", saved.name);
     let encodings = isa.as_symphony().with_context(cannot)?;
     match diagnose(&saved.circuit, &saved.foundry, encodings, progress) {

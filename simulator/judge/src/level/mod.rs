@@ -3,7 +3,6 @@
 
 mod failure;
 mod hazard;
-mod random;
 
 use std::ops::Range;
 
@@ -15,9 +14,10 @@ use symphony_machine::{
     Snapshot, Stop, Undefined, Width,
 };
 
-use self::random::Random;
 use symphony_session::circuit::{self, Trouble};
 use symphony_session::{Hardware, Hz, StartError};
+
+use crate::campaign::Random;
 
 pub use failure::{Cause, Difference, Failure};
 pub use hazard::{Hazard, PERSISTENT_END};

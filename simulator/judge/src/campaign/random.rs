@@ -3,7 +3,7 @@
 /// A xorshift generator. Unlike the textbook's, it keeps the product as its state, and its
 /// multiplier has 15 digits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Random(u64);
+pub struct Random(u64);
 
 impl Random {
     /// As at the start of a level's test with this number, counted from 0.

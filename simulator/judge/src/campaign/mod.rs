@@ -1,0 +1,108 @@
+//! The game's campaign: its levels, their locked components and their random numbers.
+
+mod levels;
+mod locked;
+mod random;
+
+use std::fmt;
+use std::path::Path;
+
+use symphony_files::diagnostic::closest;
+use symphony_files::printable;
+use symphony_files::saves::IO_LEVEL;
+
+pub use self::levels::LEVELS;
+pub use self::random::Random;
+
+/// A level of the campaign. Its `Display` is its title, in quotes.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Level {
+    /// The name of its folder.
+    pub id: &'static str,
+    /// What the game shows.
+    pub title: &'static str,
+    /// What its check does.
+    pub kind: LevelKind,
+}
+
+/// What a level's check does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelKind {
+    /// It is played in the game's interface, and has nothing to simulate.
+    Nothing,
+    /// It compares a circuit's outputs with a function of its inputs, with or without memory.
+    Part,
+    /// It runs the level's program on a Symphony. The number is the one in the level's id.
+    SymphonyStage(u8),
+    /// The same for an Overture.
+    OvertureStage(u8),
+    /// It talks to the player's program through the input and the output.
+    Programming,
+}
+
+/// Why a name stands for no level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnknownLevel {
+    /// No level has that name.
+    #[error("the level `{typed}` is unknown; {}", hint(*.nearest))]
+    NoSuchName {
+        /// Safe to print.
+        typed: String,
+        /// The id or title that was probably meant.
+        nearest: Option<&'static str>,
+    },
+    /// Two have that title.
+    #[error("two levels are called {}; write `{}` or `{}`", .0, .0.id, .1.id)]
+    Ambiguous(&'static Level, &'static Level),
+}
+
+fn hint(nearest: Option<&str>) -> String {
+    nearest.map_or("give its title in the game, or the name of its folder".into(), |name| {
+        format!("did you mean `{name}`?")
+    })
+}
+
+impl Level {
+    /// "IO Devices", the level at which a Symphony is complete.
+    pub fn io() -> &'static Level {
+        Level::with_id(IO_LEVEL).expect("it is in the table")
+    }
+
+    /// The level whose folder has this name, in any letter case.
+    pub fn with_id(id: &str) -> Option<&'static Level> {
+        LEVELS.iter().find(|level| level.id.eq_ignore_ascii_case(id))
+    }
+
+    /// The level with this id or title, in any letter case. `io` is "IO Devices", so the level
+    /// "IO" goes by its id.
+    pub fn find(name: &str) -> Result<&'static Level, UnknownLevel> {
+        let name = name.trim();
+        if name.eq_ignore_ascii_case("io") {
+            return Ok(Level::io());
+        }
+        let mut titled = LEVELS.iter().filter(|level| level.title.eq_ignore_ascii_case(name));
+        match (Level::with_id(name), titled.next(), titled.next()) {
+            (Some(level), ..) | (None, Some(level), None) => Ok(level),
+            (None, Some(first), Some(second)) => Err(UnknownLevel::Ambiguous(first, second)),
+            (None, None, _) => {
+                let names = LEVELS.iter().flat_map(|level| [level.id, level.title]);
+                let nearest = closest(name, names);
+                Err(UnknownLevel::NoSuchName { typed: printable(name), nearest })
+            }
+        }
+    }
+
+    /// The level that a circuit's folder is a solution of: `schematics/LEVEL/SCHEME`, or outside a
+    /// save just `LEVEL/SCHEME`.
+    pub fn of_folder(folder: &Path) -> Option<&'static Level> {
+        let in_save = |it: &&Path| it.parent().is_some_and(|up| up.ends_with("schematics"));
+        let own = folder.ancestors().find(in_save).or(folder.parent())?;
+        Level::with_id(own.file_name()?.to_str()?)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.title)
+    }
+}
