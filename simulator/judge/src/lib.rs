@@ -10,6 +10,7 @@ pub mod level;
 mod locate;
 mod repair;
 mod saved;
+pub mod score;
 mod steps;
 mod task;
 mod tell;
