@@ -14,6 +14,7 @@ mod encoding;
 mod encodings;
 mod instruction;
 mod operation;
+pub mod overture;
 mod register;
 mod table;
 

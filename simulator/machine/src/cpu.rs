@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::{Board, Engine, Memory, Persistent, Stop, Store};
+use crate::{Board, Engine, Memory, Persistent, Register, Stop, Store};
 
 /// All that a CPU remembers. The machine keeps it, and so can show, change and snapshot any CPU.
 #[derive(Clone)]
@@ -50,6 +50,37 @@ impl Core {
     }
 }
 
+/// Which of a [`Core`]'s registers a CPU has, and what it calls them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RegisterFile {
+    /// In the order in which they are shown.
+    pub named: Vec<(&'static str, Register)>,
+    /// The size of each.
+    pub bytes: u32,
+}
+
+impl RegisterFile {
+    /// Symphony's, from `zr` to `flags`.
+    pub fn symphony() -> RegisterFile {
+        RegisterFile { named: Register::all().map(|it| (it.name(), it)).collect(), bytes: 4 }
+    }
+
+    /// The register with this name, in either letter case.
+    pub fn find(&self, name: &str) -> Option<Register> {
+        self.named.iter().find(|(it, _)| it.eq_ignore_ascii_case(name)).map(|&(_, it)| it)
+    }
+
+    /// What it calls a register.
+    pub fn name(&self, register: Register) -> &'static str {
+        self.named.iter().find(|&&(_, it)| it == register).map_or(register.name(), |&(it, _)| it)
+    }
+
+    /// Those that can change.
+    pub fn writable(&self) -> impl Iterator<Item = (&'static str, Register)> {
+        self.named.iter().copied().filter(|&(_, it)| it != Register::ZR)
+    }
+}
+
 /// A store that has been made in main memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overwrite {
@@ -77,6 +108,11 @@ pub trait Cpu: Any + Send + Sync {
     /// Whether [`Core::registers`] are really its registers.
     fn has_registers(&self) -> bool {
         true
+    }
+
+    /// The names and the size of those registers.
+    fn register_file(&self) -> RegisterFile {
+        RegisterFile::symphony()
     }
 
     /// The engine that really runs it.

@@ -27,6 +27,7 @@ mod keyboard;
 mod machine;
 mod memo;
 mod memory;
+pub mod overture;
 mod persistent;
 mod screen;
 mod snapshot;
@@ -36,7 +37,7 @@ mod store;
 
 pub use board::Board;
 pub use config::{BadMemorySize, Config, Engine, MemorySize, Resolutions};
-pub use cpu::{Core, Cpu, Overwrite};
+pub use cpu::{Core, Cpu, Overwrite, RegisterFile};
 pub use keyboard::{Key, KeyEvent, KeyboardMode, UnknownCode, UnknownKey};
 pub use machine::Observer;
 pub use machine::{Machine, ProgramTooLarge};

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use symphony_isa::NotASymphony;
+use symphony_files::printable;
+use symphony_isa::{NotASymphony, NotAnOverture, backward_move};
 use symphony_language::Program;
 use symphony_machine::fault::Fault;
+use symphony_machine::overture::Overture;
 use symphony_machine::{Config, Machine, ProgramTooLarge, UnknownCode};
 
 use crate::circuit::Wiring;
@@ -12,7 +14,7 @@ use crate::circuit::Wiring;
 /// Which CPU is on the board.
 #[derive(Clone, Debug, Default)]
 pub enum Hardware {
-    /// A right one, for the program's ISA.
+    /// A right Symphony or Overture, as the program's ISA says.
     #[default]
     Ideal,
     /// The same with one fault.
@@ -30,6 +32,15 @@ pub enum StartError {
     /// Only a circuit can say what its instructions mean.
     #[error("{0}. To run it on the CPU that you built for it, use `--circuit`")]
     NotASymphony(NotASymphony),
+    /// The same, for an ISA that is nearer to Overture's.
+    #[error("{0}. To run it on the CPU that you built for it, use `--circuit`")]
+    NotAnOverture(NotAnOverture),
+    /// Its moves name their source first, where the ideal Overture would take the destination.
+    #[error(
+        "`{0}` has its source first, but Overture's moves have their destination first. To run it \
+         on the CPU that you built for it, use `--circuit`"
+    )]
+    BackwardMove(String),
     /// Its key file has a key that cannot be sent.
     #[error("{0}. Add the line `keyboard positional` to the keys, or write the key's code")]
     Key(UnknownCode),
@@ -53,6 +64,16 @@ impl Hardware {
     pub fn machine(&self, program: &Program, config: Config) -> Result<Machine, StartError> {
         if let Hardware::Circuit(wiring) = self {
             return Ok(wiring.machine(program, config)?);
+        }
+        if let (Hardware::Ideal, Err(_)) = (self, program.isa().as_symphony()) {
+            match (program.isa().as_overture(), backward_move(program.isa(), &program.text)) {
+                (Ok(encodings), None) => {
+                    return Ok(Overture::machine(&program.bytes, encodings, config)?);
+                }
+                (Ok(_), Some(line)) => return Err(StartError::BackwardMove(printable(line))),
+                (Err(NotAnOverture::Unlike), _) => {}
+                (Err(cause), _) => return Err(StartError::NotAnOverture(cause)),
+            }
         }
         program.isa().as_symphony()?;
         let mut machine = ideal_machine(program, config)?;

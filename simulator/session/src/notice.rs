@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use symphony_files::diagnostic::{Diagnostic, Diagnostics, Sources, Span};
 use symphony_files::printable;
-use symphony_isa::Isa;
+use symphony_isa::{Isa, disassemble_first};
 use symphony_language::{Line, PlaceKind, Program};
 use symphony_machine::{Instruction, Machine, Observer, Resolutions, Stop, Undefined};
 
@@ -81,6 +81,10 @@ impl Ending {
                             them from stdin; key presses are read with `keyboard`";
                 (error.help(help), address, "this has no value to read")
             }
+            Ending::UnknownOp { address, .. } if program.isa().as_overture().is_ok() => {
+                let help = "`--circuit NAME` runs the CPU that you built, whatever it has";
+                (error.help(help), address, "the run stopped here")
+            }
             Ending::UnknownOp { address, .. } if is_code(program, address) => {
                 let help = "besides Symphony's own instructions the simulator knows mul, div and \
                             mod; `--circuit NAME` runs the CPU that you built, whatever it has";
@@ -138,6 +142,16 @@ impl Ending {
 fn unknown_word(isa: &Isa, word: u32) -> String {
     let symphony = match isa.as_symphony() {
         Ok(symphony) => symphony,
+        Err(_) if isa.as_overture().is_ok() => {
+            return match disassemble_first(isa, &[word as u8]) {
+                Some(added) => format!(
+                    "the simulator cannot know what `{}` does, which this instruction set adds to \
+                     Overture",
+                    printable(&added)
+                ),
+                None => format!("the byte {word:08b} is no instruction of this Overture"),
+            };
+        }
         Err(error) => return error.to_string(),
     };
     let instruction = Instruction(word);

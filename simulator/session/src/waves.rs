@@ -70,7 +70,7 @@ impl Waves {
         file.timescale(1, TimescaleUnit::US)?;
         file.add_module("cpu")?;
         add(file, "pc", 32)?;
-        registers(machine).try_for_each(|register| add(file, register.name(), 32))?;
+        registers(machine).into_iter().try_for_each(|(name, _)| add(file, name, 32))?;
         file.upscope()?;
         let paths = || signals.iter().map(|signal| &signal.path[..]);
         let wires = identifiers(paths());
@@ -90,8 +90,9 @@ impl Waves {
     }
 
     fn write_changes(&mut self, machine: &Machine, cycle: u64) -> io::Result<()> {
-        let own =
-            [machine.pc()].into_iter().chain(registers(machine).map(|it| machine.register(it)));
+        let own = [machine.pc()]
+            .into_iter()
+            .chain(registers(machine).into_iter().map(|(_, it)| machine.register(it)));
         let values = own.map(|it| Some(it.into())).chain(circuit::values(machine, &self.signals));
         let mut stamp = Some(cycle);
         for (trace, value) in self.traces.iter_mut().zip(values) {
@@ -111,8 +112,8 @@ impl Waves {
     }
 }
 
-fn registers(machine: &Machine) -> impl Iterator<Item = Register> {
-    Register::all().skip(1).filter(|_| machine.has_registers())
+fn registers(machine: &Machine) -> Vec<(&'static str, Register)> {
+    machine.register_file().writable().filter(|_| machine.has_registers()).collect()
 }
 
 /// The paths of the custom components that a signal lies in, outermost first.

@@ -10,6 +10,7 @@ mod host;
 mod keys;
 mod level;
 mod nothing_lost;
+mod overture;
 mod own_isa;
 mod profile;
 mod right_cpus;

@@ -60,7 +60,8 @@ fn an_added_instruction_stops_the_run_by_name() {
 #[test]
 fn an_isa_that_is_no_symphony_is_refused_before_anything_runs() {
     let overture = include_str!("../../conformance/data/cases/isa/overture.isa");
-    let folder = Folder::with(&[("spec.isa", overture), ("a.asm", "U32 0x1200002A\n")]);
+    let other = overture.replace("imm %a", "load %a");
+    let folder = Folder::with(&[("spec.isa", &other), ("a.asm", "U32 0x1200002A\n")]);
     for command in ["run --headless", "check", "profile", "validate"] {
         let outcome = folder.run(&format!("{command} a.asm --isa spec.isa"));
         let outcome = outcome.failure(&["--circuit"]);

@@ -5,8 +5,10 @@
 
 mod additions;
 mod clashes;
+mod overture;
 mod probe;
 
+pub use overture::{NotAnOverture, backward_move};
 pub use probe::list;
 
 use crate::spec::{Isa, NotASymphony};

@@ -14,7 +14,7 @@ use crate::machine::engine::Cache;
 use crate::memo::Memo;
 use crate::{
     Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Persistent,
-    Picture, Register, Screen, Stop, Width,
+    Picture, Register, RegisterFile, Screen, Stop, Width,
 };
 
 /// A Symphony CPU with its memory and devices.
@@ -186,6 +186,14 @@ impl Machine {
     /// Whether [`registers`](Self::registers) are really the CPU's. A circuit may not show any.
     pub fn has_registers(&self) -> bool {
         !matches!(&self.processor, Processor::Fitted(cpu) if !cpu.has_registers())
+    }
+
+    /// The names and the size of those registers.
+    pub fn register_file(&self) -> RegisterFile {
+        match &self.processor {
+            Processor::Ideal(_) => RegisterFile::symphony(),
+            Processor::Fitted(cpu) => cpu.register_file(),
+        }
     }
 
     /// Whether it can tell what the program's words mean. A circuit runs them all the same.

@@ -130,12 +130,15 @@ impl Debugger {
         if !machine.has_registers() {
             return vec![format!("   pc {:08x}", machine.pc()), format!("Note: {NO_REGISTERS}")];
         }
-        let values = Register::all().skip(1).map(|it| (it.name(), machine.register(it)));
+        let file = machine.register_file();
+        let digits = 2 * file.bytes as usize;
+        let values = file.writable().map(|(name, it)| (name, machine.register(it)));
         let cells: Vec<_> = (values.chain([("pc", machine.pc())]))
-            .map(|(name, value)| format!("{name:>5} {value:08x}"))
+            .map(|(name, value)| format!("{name:>5} {value:0digits$x}"))
             .collect();
-        let named = (self.register_names().into_iter())
-            .map(|(name, it)| format!("{name} ({it}) = {}", number(machine.register(it).into())));
+        let named = (self.register_names().into_iter()).map(|(name, it)| {
+            format!("{name} ({}) = {}", file.name(it), number(machine.register(it).into()))
+        });
         cells.chunks(4).map(|row| row.join("  ")).chain(named).collect()
     }
 

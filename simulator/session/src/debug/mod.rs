@@ -113,7 +113,10 @@ impl Debugger {
         let memory_address = variables.first().map_or(0, |variable| variable.value as u32);
         Debugger {
             power_on: session.clone(),
-            source: Arc::new(Source::new(Arc::clone(session.program()))),
+            source: Arc::new(Source::new(
+                Arc::clone(session.program()),
+                &session.machine().register_file(),
+            )),
             signals: circuit::signals(session.machine()),
             history: History::new(&session, &tracker),
             session,

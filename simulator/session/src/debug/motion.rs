@@ -209,7 +209,8 @@ impl Debugger {
                 let change = match (trigger, self.tracker.previous) {
                     (Some(Trigger::Register(register)), Some(pc)) => {
                         format!(
-                            "{register}: {old} -> {new}, at {}",
+                            "{}: {old} -> {new}, at {}",
+                            self.session.machine().register_file().name(*register),
                             locate(&self.source.program, pc)
                         )
                     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use symphony_language::index::{Definition, DefinitionKind, Index, Value};
 use symphony_language::{Alias, Program, Symbol};
-use symphony_machine::Register;
+use symphony_machine::{Register, RegisterFile};
 
 use super::expression::Shape;
 
@@ -35,7 +35,7 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub fn of(program: &Program) -> Names {
+    pub fn of(program: &Program, registers: &RegisterFile) -> Names {
         let index = program.index();
         let of_kind = |kind| index.definitions().filter(move |(_, it)| it.kind == kind);
         let numbers: HashMap<_, _> = of_kind(DefinitionKind::Record)
@@ -61,7 +61,7 @@ impl Names {
 
         let aliases = program.aliases().iter();
         let mut aliases: Vec<_> = aliases
-            .filter_map(|alias| Some((alias.clone(), Register::from_name(&alias.register)?)))
+            .filter_map(|alias| Some((alias.clone(), registers.find(&alias.register)?)))
             .collect();
         aliases.sort_by_key(|(alias, _)| (Reverse(alias.depth), alias.addresses.len()));
         Names { records, types: types.collect(), aliases, mentioned: mentioned_registers(index) }

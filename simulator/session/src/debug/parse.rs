@@ -55,7 +55,10 @@ pub(super) fn expression(text: &str, debugger: &Debugger, scope: Scope) -> Outco
 /// debugger, a test may not look beyond the end of an array.
 pub(crate) fn variable(text: &str, session: &Session) -> Result<(u32, Shape), String> {
     let (program, machine) = (session.program(), session.machine());
-    let (names, context) = (&Names::of(program), Context { machine, cycle: session.cycles() });
+    let (names, context) = (
+        &Names::of(program, &machine.register_file()),
+        Context { machine, cycle: session.cycles() },
+    );
     let scope = Scope { address: machine.pc(), level: 0 };
     let parser =
         Parser { rest: text, program, names, signals: &[], context, scope, is_strict: true };
@@ -185,7 +188,8 @@ impl<'a> Parser<'a> {
 
     fn name(&self, word: &str) -> Outcome<Expression> {
         let name = self.full_name(word);
-        if let Some(register) = Register::from_name(word).or_else(|| self.alias(word)) {
+        let file = self.context.machine.register_file();
+        if let Some(register) = file.find(word).or_else(|| self.alias(word)) {
             if !self.context.machine.has_registers() {
                 return refuse(NO_REGISTERS);
             }

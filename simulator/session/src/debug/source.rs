@@ -5,6 +5,7 @@ use std::sync::Arc;
 use symphony_files::diagnostic::closest;
 use symphony_files::printable;
 use symphony_language::{Line, PlaceKind, PlacedStatement, Program};
+use symphony_machine::RegisterFile;
 
 use super::names::{Names, Scope};
 use super::{Outcome, refuse};
@@ -47,7 +48,7 @@ pub(super) fn shared_levels(a: &[Line], b: &[Line]) -> usize {
 }
 
 impl Source {
-    pub fn new(program: Arc<Program>) -> Source {
+    pub fn new(program: Arc<Program>, registers: &RegisterFile) -> Source {
         let mut bytes = vec![Byte::Data; program.bytes.len()];
         for place in program.places().iter().filter(|place| place.kind == PlaceKind::Instruction) {
             if let Some([first, rest @ ..]) =
@@ -63,7 +64,7 @@ impl Source {
         let folder =
             ends.find(|&end| names().all(|name| name.starts_with(&first[..end]))).unwrap_or(0);
         let has_code = bytes.contains(&Byte::StatementStart);
-        Source { has_code, names: Names::of(&program), program, bytes, folder }
+        Source { has_code, names: Names::of(&program, registers), program, bytes, folder }
     }
 
     /// Whether the source has an instruction at this address.

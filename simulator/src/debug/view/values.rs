@@ -32,38 +32,38 @@ impl View {
     /// room for that.
     pub(super) fn draw_values(&mut self, debugger: &Debugger, frame: &mut Frame, area: Rect) {
         let (session, machine) = (debugger.session(), debugger.session().machine());
-        let register_rows = if machine.has_registers() { 8 } else { 1 };
+        let file = machine.register_file();
+        // The last cell has `pc`, which is no register.
+        let registers = file.writable().filter(|_| machine.has_registers());
+        let cells: Vec<_> = registers.map(|(_, it)| Some(it)).chain([None]).collect();
+        let (left_cells, right_cells) = cells.split_at(cells.len().div_ceil(2));
         let [registers, variables] =
-            Layout::vertical([Length(register_rows + 2), Fill(1)]).areas(area);
+            Layout::vertical([Length(left_cells.len() as u16 + 2), Fill(1)]).areas(area);
         let width = usize::from(area.width.saturating_sub(2));
 
         let mut names = debugger.register_names();
-        // The last cell has `pc`, in the place of register 0.
-        let names_of = |number: u32| {
-            let found = names.iter().filter(|(_, it)| it.index() == number as usize);
+        let names_of = |cell: Option<Register>| {
+            let found = names.iter().filter(|(_, it)| Some(*it) == cell);
             found.map(|(name, _)| format!("{name} ")).collect::<String>()
         };
-        let [left, right] = [1..=8, 9..=15]
-            .map(|column| column.map(|it| names_of(it).chars().count()).max().unwrap_or(0));
+        let [left, right] = [left_cells, right_cells]
+            .map(|column| column.iter().map(|&it| names_of(it).chars().count()).max().unwrap_or(0));
         let room = width.saturating_sub(REGISTERS_WIDTH);
         let are_beside = left + right <= room;
         let left = if are_beside { (room / 2).clamp(left, room - right) } else { room / 2 };
-        let cell = |number: u32, width: usize| {
-            let register = Register::new(number);
-            let (name, value, style) = match number {
-                16 => ("pc", machine.pc(), Style::new()),
-                _ => {
-                    (register.name(), machine.register(register), self.style_of(debugger, register))
-                }
+        let digits = 2 * file.bytes as usize;
+        let cell = |cell: Option<Register>, name_width: usize, width: usize| {
+            let (name, value, style) = match cell {
+                None => ("pc", machine.pc(), Style::new()),
+                Some(it) => (file.name(it), machine.register(it), self.style_of(debugger, it)),
             };
-            let others = if are_beside { names_of(number) } else { String::new() };
-            let value = Span::styled(format!("{value:08x} "), style);
-            let name = if number <= 8 { format!("{name:>3} ") } else { format!("{name:>5} ") };
-            [name.dim(), value, format!("{others:width$}").cyan()]
+            let others = if are_beside { names_of(cell) } else { String::new() };
+            let value = Span::styled(format!("{value:0digits$x} "), style);
+            [format!("{name:>name_width$} ").dim(), value, format!("{others:width$}").cyan()]
         };
-        let rows = (1..=8).map(|number| match machine.has_registers() {
-            true => Row::from([cell(number, left), cell(number + 8, 0)].concat()),
-            false => Row::from(cell(16, 0).to_vec()),
+        let rows = left_cells.iter().enumerate().map(|(row, &first)| {
+            let second = right_cells.get(row).into_iter().flat_map(|&it| cell(it, 5, 0));
+            Row::from_iter(cell(first, 3, left).into_iter().chain(second))
         });
         let title = format!("Cycle {}, {:.3} s", session.cycles(), session.elapsed().as_secs_f64());
         pane(frame, registers, block(&title, false), rows);
@@ -72,7 +72,7 @@ impl View {
             names.clear();
         }
         let named = names.into_iter().map(|(name, register)| Entry {
-            name: format!("{name} ({register})"),
+            name: format!("{name} ({})", file.name(register)),
             value: format!("{0} ({0:#x})", machine.register(register)),
             style: self.style_of(debugger, register),
         });

@@ -1,7 +1,7 @@
 //! What could follow a command that is half typed.
 
 use symphony_language::SymbolKind;
-use symphony_machine::{Key, Register};
+use symphony_machine::Key;
 
 use super::{all, find, first_word};
 use crate::debug::Debugger;
@@ -131,7 +131,7 @@ impl Debugger {
         let mut words: Vec<_> = self.symbols(typed, |_| true).collect();
         words.extend(owned(["pc", "cycle"]));
         if self.session.machine().has_registers() {
-            words.extend(owned(Register::all().map(Register::name)));
+            words.extend(owned(self.session.machine().register_file().named.iter().map(|it| it.0)));
             words.extend(owned(self.source.names.aliases(self.scope()).iter().map(|it| it.0)));
         }
         (typed, words)

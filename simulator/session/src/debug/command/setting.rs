@@ -65,8 +65,9 @@ pub fn watchpoint(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> O
         Expression::Signal(signal) => Trigger::Signal(signal),
         Expression::Register(Register::ZR) => return refuse("`zr` is always 0"),
         Expression::Register(register) => {
-            if Register::from_name(memory).is_none() {
-                text = format!("{text} ({register})");
+            let file = debugger.session.machine().register_file();
+            if file.find(memory).is_none() {
+                text = format!("{text} ({})", file.name(register));
             }
             Trigger::Register(register)
         }
@@ -163,7 +164,13 @@ pub fn set(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
     let machine = debugger.session.machine_mut();
     match target {
         Expression::Register(Register::ZR) => return refuse("`zr` is always 0"),
-        Expression::Register(register) => machine.set_register(register, fitted(value, 4)? as u32),
+        Expression::Register(register) => {
+            let bytes = machine.register_file().bytes;
+            machine.set_register(
+                register,
+                fitted(value, bytes)? as u32 & u32::MAX >> (32 - 8 * bytes),
+            );
+        }
         Expression::Pc if crate::circuit::wiring(machine).is_some() => {
             return refuse("a circuit works out its own program counter");
         }
