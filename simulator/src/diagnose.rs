@@ -19,19 +19,21 @@ use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
 Examples:
-  simulator diagnose                          The CPU in the game's save folder
-  simulator diagnose \"My CPU\" -o report.html  Also draw it, with the suspect marked
-  simulator diagnose example                  A right CPU that is built in
-  simulator diagnose example-mistake          The same with one mistake";
+  simulator diagnose byte_adder                     Your solution of that level
+  simulator diagnose \"My CPU\" -o report.html        A CPU, drawn with the suspect marked
+  simulator diagnose \"My ALU\" --level symphony_alu  A custom component, as that level
+  simulator diagnose \"Fast Adder\" --like Adder      One circuit against another
+  simulator diagnose example-mistake                A built-in CPU with one mistake";
 
-/// Find the wrong component in your own CPU, and how to mend it
+/// Find the wrong component in your own circuit, and how to mend it
 ///
-/// Compares the saved circuit with an ideal CPU for its spec.isa, and tries small repairs in
-/// memory. The save is never changed. Exits with 1 unless the circuit is right.
+/// Compares the saved circuit with what its level asks for, or a CPU with an ideal one for its
+/// spec.isa, and tries small repairs in memory. The save is never changed. Exits with 1 unless the
+/// circuit is right.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Its name in the game, its circuit.data or its folder [default: the save folder's only one]
+    /// A level, LEVEL/SCHEME, a name in the game, or a circuit.data or its folder [default: your solution of --level, or your only CPU]
     circuit: Option<PathBuf>,
     /// Judge it as this level: a title or a folder's name [default: the one in whose folder it lies]
     #[arg(long, value_name = "LEVEL")]
@@ -55,7 +57,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let disk = Tracked::new(&Disk);
     let level = args.level.as_deref().map(Level::find).transpose()?;
-    let saved = args.places.open(&disk, args.circuit.as_deref())?;
+    let circuit = match (args.circuit, level) {
+        (None, Some(level)) => Some(args.places.solution(level)?),
+        (circuit, _) => circuit,
+    };
+    let saved = args.places.open(&disk, circuit.as_deref())?;
     let like = args.like.as_deref().map(|it| args.places.open(&disk, Some(it))).transpose()?;
     let goal = match (&like, level.or_else(|| Level::of_folder(saved.folder.as_deref()?))) {
         (Some(other), _) => Goal::Like(other),
@@ -71,11 +77,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose()?;
-    if own.is_none() && saved.folder.is_some() && goal.reads_isa() {
-        say(Saved::TAKEN_FOR_STOCK);
-    }
+    let is_guessed = own.is_none() && saved.folder.is_some() && goal.reads_isa();
     let name = saved.name.clone();
     let diagnosis = examine(saved, goal, own.as_ref().unwrap_or(Isa::symphony()))?;
+    if is_guessed {
+        say(Saved::TAKEN_FOR_STOCK);
+    }
 
     let text =
         if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };

@@ -1,5 +1,7 @@
 //! `simulator level`.
 
+mod all;
+
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{ArgPredicate, Resettable};
 use symphony_host::{Disk, game, write_stdout};
 use symphony_isa::Isa;
-use symphony_judge::campaign::Level;
+use symphony_judge::campaign::{Level, LevelKind};
 use symphony_judge::level::{Check, Options, VARIANT};
 use symphony_judge::{Attempt, Outcome};
 use symphony_language::Program;
@@ -21,16 +23,18 @@ use crate::program::ProgramArgs;
 
 const EXAMPLES: &str = "\
 Examples:
-  simulator level --screenshot end.png       PacMan's variant `level`, on a right CPU
-  simulator level --circuit Symphony         Would your CPU win the level?
-  simulator level --fault read-next-unwired  What a player with that mistake is told
-  simulator level my-level.asm               Can the check follow your program?";
+  simulator level --all                      Every solution in your save
+  simulator level --level byte_adder         Would your solution win that level?
+  simulator level my.asm --level sort        Would this program?
+  simulator level --circuit Symphony         Would this CPU win \"IO Devices\"?
+  simulator level --screenshot end.png       PacMan's variant `level` there, on a right CPU
+  simulator level --fault read-next-unwired  What a player with that mistake is told";
 
-/// Run the game's check of the level "IO Devices"
+/// Say whether a circuit or a program wins a level of the game
 ///
-/// The program runs for 45,002 ticks beside an ideal CPU, with the level's 24 key events and random
-/// input. Exits with 1 at the first difference, or if the program does something that the check
-/// cannot follow. Without PROGRAM, it runs PacMan's variant `level`.
+/// Runs the level's check, and exits with 1 unless it is won. With --level alone, it takes your
+/// save's solution. "IO Devices" runs PacMan's variant `level` unless a PROGRAM is named, and on a
+/// right CPU unless a circuit is.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -39,6 +43,9 @@ pub struct Args {
     /// Its title or its folder's name [default: the level in whose folder the circuit lies, or `io`]
     #[arg(long, value_name = "LEVEL")]
     level: Option<String>,
+    /// List every solution in the save folder, with its verdict
+    #[arg(long, conflicts_with_all = ["program", "level", "circuit", "fault", "isa", "screenshot"])]
+    all: bool,
     /// The game's install folder, which has the levels' own programs [default: found by itself]
     #[arg(long, value_name = "FOLDER")]
     game_folder: Option<PathBuf>,
@@ -75,16 +82,21 @@ pub fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
     Ok(program)
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let disk = Tracked::new(&Disk);
-    let named = args.level.as_deref().map(Level::find).transpose()?;
+pub fn run(mut args: Args) -> Result<()> {
+    let game_folder = args.game_folder()?;
+    if args.all {
+        return all::run(&args, game_folder.as_deref());
+    }
+    let (disk, named) = (Tracked::new(&Disk), args.named_level()?);
+    if let Some(level) = named.filter(|level| args.means_the_save(level)) {
+        args.cpu.circuit.circuit = Some(args.cpu.circuit.places.solution(level)?);
+    }
     let saved = args.cpu.open(&disk)?;
     let own = || Level::of_folder(saved.as_ref()?.folder.as_deref()?);
     let level = named.or_else(own).unwrap_or(Level::io());
-    let game_folder = game_folder(&args)?;
     let built = RefCell::new(args.program.clone());
     let build = |path: &Path, isa: Option<&Path>| {
-        built.replace(program_args(&args.program, path, isa));
+        built.replace(args.program_at(path, isa));
         let program = built.borrow().build().0?;
         symphony_host::report(&program.warnings);
         Ok(program)
@@ -97,7 +109,7 @@ pub fn run(args: Args) -> Result<()> {
         wire: args.cpu.wire_options(&args.program),
         build: &build,
         game_folder: game_folder.as_deref(),
-        options: Options { hz: args.hz, engine: args.cpu.engine(), seed: args.seed },
+        options: args.options(),
     };
     let verdict = symphony_judge::verdict(attempt, &mut drop)?;
     verdict.warnings.iter().for_each(symphony_host::report);
@@ -109,7 +121,7 @@ pub fn run(args: Args) -> Result<()> {
         save_picture(path, verdict.picture.as_ref().with_context(lack)?)?;
     }
     let text =
-        if args.json { format!("{:#}\n", verdict.to_json(level)) } else { verdict.to_string() };
+        if args.json { format!("{:#}\n", verdict.to_json(level.id)) } else { verdict.to_string() };
     write_stdout(text.as_bytes())?;
     match (verdict.outcome, verdict.report) {
         (Outcome::Won, _) => Ok(()),
@@ -118,19 +130,48 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-/// The game need not be installed, but a folder that is given must be the game's.
-fn game_folder(args: &Args) -> Result<Option<PathBuf>> {
-    let found = game::game_folder(args.game_folder.as_deref());
-    if args.game_folder.is_some() { found.map(Some) } else { Ok(found.ok()) }
-}
-
-/// The user's options, for the program that the level runs. Unless PacMan is named, it is the
-/// variant that is made for the check.
-fn program_args(given: &ProgramArgs, path: &Path, isa: Option<&Path>) -> ProgramArgs {
-    let mut args = ProgramArgs { program: Some(path.to_owned()), ..given.clone() };
-    args.options.isa = isa.map(Path::to_owned);
-    if given.program.is_none() && path == given.path() {
-        args.options.variant.get_or_insert(VARIANT.into());
+impl Args {
+    /// The level of `--level`, or the one for which `--circuit LEVEL/SCHEME` chooses an architecture.
+    fn named_level(&self) -> Result<Option<&'static Level>> {
+        fn name(path: &Option<PathBuf>) -> Option<&str> {
+            path.as_deref().filter(|path| !path.exists())?.to_str()
+        }
+        if let Some(level) = name(&self.program.program).and_then(|it| Level::find(it).ok()) {
+            bail!("{level} is a level, and no program: write `--level {}`", level.id);
+        }
+        let by_circuit = name(&self.cpu.circuit.circuit)
+            .and_then(|name| Level::find(name.split(['/', '\\']).next()?).ok())
+            .filter(|level| level.takes_architecture());
+        Ok(self.level.as_deref().map(Level::find).transpose()?.or(by_circuit))
     }
-    args
+
+    /// Whether nothing is named that the level could judge, so that the save's solution is meant.
+    fn means_the_save(&self, level: &Level) -> bool {
+        let is_named = self.cpu.circuit.circuit.is_some()
+            || self.cpu.fault.is_some()
+            || self.program.chosen().is_some();
+        let runs_pacman = level == Level::io() && !self.cpu.circuit.places.is_given();
+        !is_named && !runs_pacman && level.kind != LevelKind::Nothing
+    }
+
+    /// The game need not be installed, but a folder that is given must be the game's.
+    fn game_folder(&self) -> Result<Option<PathBuf>> {
+        let found = game::game_folder(self.game_folder.as_deref());
+        if self.game_folder.is_some() { found.map(Some) } else { Ok(found.ok()) }
+    }
+
+    fn options(&self) -> Options {
+        Options { hz: self.hz, engine: self.cpu.engine(), seed: self.seed }
+    }
+
+    /// The user's options, for the program that the level runs. Unless PacMan is named, it is the
+    /// variant that is made for the check.
+    fn program_at(&self, path: &Path, isa: Option<&Path>) -> ProgramArgs {
+        let mut args = ProgramArgs { program: Some(path.to_owned()), ..self.program.clone() };
+        args.options.isa = isa.map(Path::to_owned);
+        if self.program.program.is_none() && path == self.program.path() {
+            args.options.variant.get_or_insert(VARIANT.into());
+        }
+        args
+    }
 }

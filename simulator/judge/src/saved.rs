@@ -9,7 +9,7 @@ use symphony_language::DEFAULT_PROGRAM;
 use symphony_session::front::{self, Saved};
 
 use crate::attempt::Attempt;
-use crate::campaign::{Level, LevelKind};
+use crate::campaign::{Level, LevelKind, UnknownLevel};
 use crate::check::Progress;
 use crate::level::{self, Check, TICKS, Unfit};
 use crate::steps::diagnose;
@@ -65,6 +65,7 @@ pub fn diagnose_saved(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Diagnosis> {
     let level = match goal {
+        Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),
         Goal::Cpu => return symphony(&saved, isa, progress),
 
         Goal::Like(other) => bail!("cannot compare `{}` with `{}`", saved.name, other.name),
@@ -90,12 +91,24 @@ fn nothing_to_simulate(level: &Level) -> String {
     format!("the level {level} is played in the game's interface, and has nothing to simulate")
 }
 
+/// What to say of a circuit that is taken for a CPU for want of a level, and has no RAM.
+fn no_cpu(saved: &Saved) -> Option<String> {
+    saved.netlist().ok().filter(|netlist| netlist.rams().is_empty())?;
+    let unknown = saved.folder.as_deref().and_then(UnknownLevel::of_folder);
+    let why = unknown.map_or("it has no RAM, so it is no CPU".into(), |it| it.to_string());
+    let advice = "Say what it should be, with `--level LEVEL` or `diagnose --like CIRCUIT`.";
+    Some(format!("cannot judge `{}`: {why}.\n{advice}", saved.name))
+}
+
 fn no_check(level: &Level) -> String {
     format!("there is no check for the level {level}")
 }
 
 fn io_devices(attempt: &Attempt, progress: &mut dyn FnMut(Progress)) -> Result<Verdict> {
     let path = attempt.wire.program.unwrap_or(Path::new(DEFAULT_PROGRAM));
+    if let Some(why) = attempt.saved.as_ref().and_then(no_cpu) {
+        return Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
+    }
     let connected = attempt.connect(path)?;
     let unfit = |why: Unfit| Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
     // An ISA that is of no use to the check is all there is to say.

@@ -6,8 +6,6 @@ use serde_json::{Map, Value, json};
 use symphony_files::diagnostic::Diagnostics;
 use symphony_machine::Picture;
 
-use crate::campaign::Level;
-
 /// How a level's check ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -83,10 +81,10 @@ impl Verdict {
     }
 
     /// Everything but the warnings and the picture, as a JSON object.
-    pub fn to_json(&self, level: &Level) -> Value {
+    pub fn to_json(&self, level_id: &str) -> Value {
         let mut object = json!({
             "verdict": self.outcome.key(),
-            "level": level.id,
+            "level": level_id,
             "summary": self.summary,
             "notes": self.notes,
         });

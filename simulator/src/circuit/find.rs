@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use symphony_files::{printable_path, saves};
+use anyhow::{Context, Result, ensure};
+use symphony_files::printable_path;
 use symphony_host::{Disk, game};
-use symphony_session::front::{CIRCUIT_FILE, circuits, has_extension};
+use symphony_judge::campaign::SaveFolder;
+use symphony_session::front::{CIRCUIT_FILE, has_extension};
 
 /// What is on disk comes before a name in the save folder.
 pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
@@ -37,21 +38,6 @@ fn by_name(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf>
         })?,
         None => save?,
     };
-    let mut all = circuits(&Disk, &save);
-    let names: Vec<&str> = all.iter().map(|(name, _)| name.as_str()).collect();
-    let chosen = match &name {
-        Some(name) => saves::pick(&names, name),
-        None => (names.len() == 1).then_some(0),
-    };
-    let list: String = names.iter().map(|name| format!("\n  \"{name}\"")).collect();
-    match (chosen, name) {
-        (Some(index), _) => Ok(all.swap_remove(index).1.join(CIRCUIT_FILE)),
-        _ if all.is_empty() => bail!(
-            "`{}` has no architecture, and no circuit for the level \"IO Devices\"; `example` is \
-             a circuit that is built in",
-            printable_path(&save)
-        ),
-        (_, Some(name)) => bail!("you have no circuit `{name}`; choose one of:{list}"),
-        (_, None) => bail!("you have several circuits; choose one:{list}"),
-    }
+    let folder = SaveFolder { files: &Disk, path: &save }.circuit(name.as_deref())?;
+    Ok(folder.join(CIRCUIT_FILE))
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use symphony_files::printable_path;
-use symphony_host::game;
+use symphony_host::{Disk, game};
+use symphony_judge::campaign::{Level, SaveFolder};
 use symphony_session::front::{Advice, ISA_FILE, Saved, Tracked, WireOptions, enclosing_foundry};
 
 const ADVICE: Advice = Advice {
@@ -32,6 +33,16 @@ impl Places {
         self.foundry.is_some() || self.save_folder.is_some()
     }
 
+    /// The save folder that was given, or else the user's.
+    pub fn save_folder(&self) -> Result<PathBuf> {
+        game::save_folder(self.save_folder.as_deref())
+    }
+
+    /// The folder of the save's solution of a level.
+    pub fn solution(&self, level: &Level) -> Result<PathBuf> {
+        SaveFolder { files: &Disk, path: &self.save_folder()? }.solution(level)
+    }
+
     /// Reads a `circuit.data`, its folder, a built-in circuit or one of the save folder's by its
     /// name; with `None`, the save folder's only one. `disk` learns what it depends on, even if it
     /// cannot be read.
@@ -44,7 +55,9 @@ impl Places {
         let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
         disk.note(&file.with_file_name(ISA_FILE));
         let saved = Saved::read(disk, &file, &folder, self.foundry(&folder)?.as_deref())?;
-        Ok(Saved { advice: ADVICE, ..saved })
+        // Nearly every scheme is called "Default".
+        let level = Level::of_folder(&folder).map(|level| format!("{}/", level.id));
+        Ok(Saved { name: level.unwrap_or_default() + &saved.name, advice: ADVICE, ..saved })
     }
 
     fn foundry(&self, circuit_folder: &Path) -> Result<Option<PathBuf>> {
@@ -54,9 +67,7 @@ impl Places {
                 ensure!(given.is_dir(), "the foundry `{}` is not a folder", printable_path(given));
                 Some(given.clone())
             }
-            (None, None, Some(save)) => {
-                Some(game::save_folder(Some(save))?.join("schematics").join("foundry"))
-            }
+            (None, None, Some(_)) => Some(self.save_folder()?.join("schematics").join("foundry")),
             (None, enclosing, _) => enclosing,
         })
     }
@@ -65,7 +76,7 @@ impl Places {
 /// The options that run a program on a circuit.
 #[derive(Clone, clap::Args)]
 pub struct CircuitArgs {
-    /// Run on your own CPU: its name in the game, its circuit.data or its folder, or `example`
+    /// Your own circuit: its name in the game, LEVEL/SCHEME, its circuit.data or its folder, or `example`
     #[arg(long, value_name = "CIRCUIT")]
     pub circuit: Option<PathBuf>,
     #[command(flatten)]

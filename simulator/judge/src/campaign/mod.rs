@@ -3,16 +3,25 @@
 mod levels;
 mod locked;
 mod random;
+mod solutions;
 
 use std::fmt;
 use std::path::Path;
 
 use symphony_files::diagnostic::closest;
 use symphony_files::printable;
-use symphony_files::saves::IO_LEVEL;
+use symphony_files::saves::{ARCHITECTURES, IO_LEVEL};
 
 pub use self::levels::LEVELS;
 pub use self::random::Random;
+pub use self::solutions::{SaveFolder, Solution};
+
+/// The folder of all circuits, in a save folder.
+const SCHEMATICS: &str = "schematics";
+/// The folder of the custom components in that, which is also a level's id.
+const FOUNDRY: &str = "foundry";
+/// The folders there that hold no solutions. `main` is the map of the levels.
+const NOT_LEVELS: [&str; 4] = [ARCHITECTURES, FOUNDRY, "component_factory", "main"];
 
 /// A level of the campaign. Its `Display` is its title, in quotes.
 #[derive(Debug, PartialEq, Eq)]
@@ -51,6 +60,9 @@ pub enum UnknownLevel {
         /// The id or title that was probably meant.
         nearest: Option<&'static str>,
     },
+    /// A save has a folder of this name, which is safe to print.
+    #[error("the level `{0}` is unknown; it may be of another version of the game")]
+    Folder(String),
     /// Two have that title.
     #[error("two levels are called {}; write `{}` or `{}`", .0, .0.id, .1.id)]
     Ambiguous(&'static Level, &'static Level),
@@ -95,10 +107,23 @@ impl Level {
     /// The level that a circuit's folder is a solution of: `schematics/LEVEL/SCHEME`, or outside a
     /// save just `LEVEL/SCHEME`.
     pub fn of_folder(folder: &Path) -> Option<&'static Level> {
-        let in_save = |it: &&Path| it.parent().is_some_and(|up| up.ends_with("schematics"));
-        let own = folder.ancestors().find(in_save).or(folder.parent())?;
-        Level::with_id(own.file_name()?.to_str()?)
+        let own = folder_in_save(folder).or_else(|| folder.parent()?.file_name()?.to_str())?;
+        Level::with_id(own).filter(|level| level.id != FOUNDRY)
     }
+}
+
+impl UnknownLevel {
+    /// The unknown level that a circuit's folder is a solution of.
+    pub fn of_folder(folder: &Path) -> Option<UnknownLevel> {
+        let is_unknown = |id: &&str| Level::with_id(id).is_none() && !NOT_LEVELS.contains(id);
+        folder_in_save(folder).filter(is_unknown).map(|id| UnknownLevel::Folder(printable(id)))
+    }
+}
+
+/// The name of the folder in `schematics` that a path leads through.
+fn folder_in_save(path: &Path) -> Option<&str> {
+    let is_in_save = |it: &&Path| it.parent().is_some_and(|up| up.ends_with(SCHEMATICS));
+    path.ancestors().find(is_in_save)?.file_name()?.to_str()
 }
 
 impl fmt::Display for Level {
