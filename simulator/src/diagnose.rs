@@ -1,9 +1,9 @@
 //! `simulator diagnose`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use symphony_circuit::ComponentPlace;
 use symphony_files::printable_path;
@@ -11,10 +11,10 @@ use symphony_host::{Disk, Guard, say, write_output};
 use symphony_isa::Isa;
 use symphony_judge::campaign::Level;
 use symphony_judge::{Diagnosis, Finding, Goal, Suspect};
-use symphony_session::front::{Saved, Tracked, has_extension};
+use symphony_session::front::{Saved, Tracked};
 
 use crate::circuit::Places;
-use crate::output::Results;
+use crate::output::{Results, refuse_file_of_a_save};
 use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
@@ -69,12 +69,7 @@ pub fn run(args: Args) -> Result<()> {
         (None, None) => Goal::Cpu,
     };
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
-    if let Some(output) = args.output.as_ref().filter(|output| is_of_a_save(output)) {
-        let name = printable_path(output);
-        bail!(
-            "the report cannot go to `{name}`, which is a file of a save; name one such as report.html"
-        );
-    }
+    refuse_file_of_a_save(args.output.as_deref())?;
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
     let own = isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose()?;
     let is_guessed = own.is_none() && saved.folder.is_some() && goal.reads_isa();
@@ -96,11 +91,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(diagnosis.passes(), "`{name}` fails the checks");
     Ok(())
-}
-
-fn is_of_a_save(path: &Path) -> bool {
-    let is = |wanted: &str| has_extension(path, wanted);
-    ["data", "isa", "asm", "bin"].into_iter().any(is) || path.ends_with("settings.txt")
 }
 
 fn examine(saved: Saved, goal: Goal, isa: &Isa) -> Result<Diagnosis> {

@@ -5,6 +5,7 @@ mod circuit;
 mod cpu;
 mod debug;
 mod diagnose;
+mod draw;
 mod interrupt;
 mod level;
 mod output;
@@ -50,6 +51,7 @@ enum Command {
     Profile(profile::Args),
     Level(level::Args),
     Diagnose(diagnose::Args),
+    Draw(draw::Args),
     Validate(validate::Args),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  simulator completions bash >> ~/.bashrc")]
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Profile(args) => profile::run(args),
         Command::Level(args) => level::run(args),
         Command::Diagnose(args) => diagnose::run(args),
+        Command::Draw(args) => draw::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Completions { shell } => completions(shell),
     };

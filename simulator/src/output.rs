@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
-use symphony_files::FileError;
+use anyhow::{anyhow, bail};
+use symphony_files::{FileError, printable_path};
 use symphony_host::write_atomically;
 use symphony_host::{say, write_stdout};
+use symphony_judge::score::LevelResults;
 use symphony_machine::Picture;
 use symphony_session::capture::Format;
+use symphony_session::front::has_extension;
 
 /// Where a command prints what is not one of its files.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +55,21 @@ pub fn file(name: &str) -> Result<PathBuf, &'static str> {
         "-" | "" => Err("this output cannot go to stdout; give a file's name"),
         _ => Ok(name.into()),
     }
+}
+
+/// Keeps a page off the files of any save, also one that the command does not read.
+pub fn refuse_file_of_a_save(page: Option<&Path>) -> anyhow::Result<()> {
+    let Some(page) = page else { return Ok(()) };
+    let is_named = |name: &str| page.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+    if ["data", "isa", "asm", "bin"].into_iter().any(|it| has_extension(page, it))
+        || ["settings.txt", LevelResults::FILE].into_iter().any(is_named)
+    {
+        let name = printable_path(page);
+        bail!(
+            "the page cannot go to `{name}`, which is a file of a save; name one such as cpu.html"
+        );
+    }
+    Ok(())
 }
 
 /// Reads the name of a picture to be saved.

@@ -23,4 +23,5 @@ pub use saved::{Goal, diagnose_saved, verdict};
 pub use steps::diagnose;
 pub use task::Unjudged;
 pub use tell::diagnosis::{Diagnosis, Finding, Line, Remark, Repair, Suspect};
+pub use tell::scorecard::Scorecard;
 pub use verdict::{Outcome, Verdict, sentence};

@@ -4,59 +4,142 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter, Write};
 
 use html_escape::encode_text;
-use symphony_circuit::{Origin, Point, Wire};
+use rustc_hash::FxHashMap;
+use symphony_circuit::{ComponentPlace, Origin, Point, Quoted, Wire};
 use symphony_instructions::number;
 
 use super::shape::{Area, body, caption};
 use super::snapshot::{Instance, Signal, Snapshot};
-use super::words::pin_name;
-use crate::locate::design::ComponentId;
+use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::{Pin, Schematic, schematic_of};
 
 /// How many colours of wire the style sheet has.
 const COLOURS: u8 = 8;
-/// How far a close-up reaches from its component, in cells.
-const CLOSE: (f32, f32) = (36.0, 12.0);
 /// The width of a letter, as a share of the font's size.
 const LETTER: f32 = 0.6;
 /// Further instances of a schematic are drawn while there are fewer components and wires than this.
-const ROOM: usize = 6000;
+const ROOM: usize = 12_000;
+
+/// What stands out on the drawings.
+pub enum Marks {
+    /// The likeliest first.
+    Suspects(Vec<ComponentId>),
+    /// The components that it passes, with the delay after each one that adds to it. The wires then
+    /// have no values.
+    SlowestPath(FxHashMap<Origin, Option<u64>>),
+}
+
+impl Marks {
+    /// The components at these places, each once.
+    pub fn suspects<'a>(
+        design: &Design,
+        places: impl IntoIterator<Item = &'a ComponentPlace>,
+    ) -> Marks {
+        let key = |id: ComponentId| {
+            let (circuit, it) =
+                (design.schematics[id.schematic].name.as_deref(), design.component(id));
+            ((circuit, it.id, it.position), id)
+        };
+        let mut ids: FxHashMap<_, _> = design.ids().map(key).collect();
+        let places = places.into_iter().map(|it| (it.circuit.as_deref(), it.id, it.position));
+        Marks::Suspects(places.filter_map(|key| ids.remove(&key)).collect())
+    }
+}
 
 /// The drawings of one page.
 pub struct Drawings<'a> {
     pub snapshot: &'a Snapshot,
-    /// The components to mark, the likeliest first.
-    pub suspects: Vec<ComponentId>,
-    /// An instance of each schematic, on the wrong value's path if it can be, and others that fit.
+    marks: Marks,
+    /// For each schematic an instance on the path and one off it, and others that fit.
     pub drawn: Vec<usize>,
+    /// For each instance, the one whose drawing shows it: itself, if it is drawn.
+    shown_by: Vec<usize>,
+    /// An instance of each schematic, on the path if it can be.
+    first: Vec<usize>,
+    /// The instance that each custom component stands for.
+    inner: FxHashMap<Origin, usize>,
+    /// The box of each schematic's components.
+    bodies: Vec<Vec<Area>>,
+    /// Each suspect's place among them.
+    ranks: FxHashMap<ComponentId, usize>,
+    /// Whether each schematic has the first suspect inside it, at any depth.
+    holders: Vec<bool>,
 }
 
 impl<'a> Drawings<'a> {
-    pub fn new(snapshot: &'a Snapshot, suspects: Vec<ComponentId>) -> Self {
+    pub fn new(snapshot: &'a Snapshot, marks: Marks) -> Self {
         let Snapshot { instances, design, .. } = snapshot;
-        let mut drawn: Vec<usize> = (0..instances.len()).collect();
-        drawn.sort_by_key(|&it| (it != 0, !instances[it].is_on_path()));
-        let (mut seen, mut size) = (vec![false; design.schematics.len()], 0);
-        drawn.retain(|&index| {
-            let schematic = snapshot.schematic(index);
-            size += schematic.components.len() + schematic.saved.circuit.wires.len();
-            !std::mem::replace(&mut seen[instances[index].schematic], true) || size < ROOM
+        let mut order: Vec<usize> = (0..instances.len()).collect();
+        order.sort_by_cached_key(|&it| (it != 0, !instances[it].is_on_path()));
+        let (mut drawn, mut shown_by) = (Vec::new(), vec![0; instances.len()]);
+        let (mut alike, mut size) = (FxHashMap::default(), 0);
+        for index in order {
+            let (instance, schematic) = (&instances[index], snapshot.schematic(index));
+            let other = *alike.entry((instance.schematic, instance.is_on_path())).or_insert(index);
+            let is_drawn = other == index || size < ROOM && !instance.signals.is_empty();
+            shown_by[index] = if is_drawn { index } else { other };
+            if is_drawn {
+                size += schematic.components.len() + schematic.saved.circuit.wires.len();
+                drawn.push(index);
+            }
+        }
+        let mut first = vec![0; design.schematics.len()];
+        drawn.iter().rev().for_each(|&index| first[instances[index].schematic] = index);
+        let inner =
+            instances.iter().enumerate().filter_map(|(index, it)| Some((it.parent?, index)));
+        let bodies = design.schematics.iter().map(|schematic| {
+            let both = schematic.components.iter().zip(pins_by_component(schematic));
+            both.map(|(component, pins)| body(component, &pins)).collect()
         });
-        Drawings { snapshot, suspects, drawn }
+        let suspects = if let Marks::Suspects(suspects) = &marks { &suspects[..] } else { &[] };
+        Drawings {
+            snapshot,
+            drawn,
+            shown_by,
+            first,
+            inner: inner.collect(),
+            bodies: bodies.collect(),
+            ranks: suspects.iter().copied().zip(0..).collect(),
+            holders: holders(design, suspects.first()),
+            marks,
+        }
     }
 
-    pub fn first_of(&self, schematic: usize) -> Option<usize> {
-        self.drawn.iter().copied().find(|&it| self.snapshot.instances[it].schematic == schematic)
+    pub fn suspects(&self) -> &[ComponentId] {
+        if let Marks::Suspects(suspects) = &self.marks { suspects } else { &[] }
     }
 
-    /// The drawing that a custom component leads to.
-    fn inside(&self, origin: Origin) -> Option<usize> {
-        let Snapshot { instances, design, .. } = self.snapshot;
-        let component = &self.snapshot.schematic(origin.instance).components[origin.component];
-        let schematic = schematic_of(component, &design.schematics)?;
-        let own = self.drawn.iter().copied().find(|&it| instances[it].parent == Some(origin));
-        own.or_else(|| self.first_of(schematic))
+    /// The instance whose drawing shows this one.
+    pub fn drawing_of(&self, instance: usize) -> usize {
+        self.shown_by[instance]
     }
+
+    /// A component in an instance that is drawn, and that is on the path if it can be.
+    pub fn origin_of(&self, id: ComponentId) -> Origin {
+        Origin { instance: self.first[id.schematic], component: id.component }
+    }
+
+    pub fn body(&self, origin: Origin) -> Area {
+        self.bodies[self.snapshot.instances[origin.instance].schematic][origin.component]
+    }
+}
+
+fn holders(design: &Design, suspect: Option<&ComponentId>) -> Vec<bool> {
+    let mut holders = vec![false; design.schematics.len()];
+    let Some(suspect) = suspect else { return holders };
+    // A schematic comes after those that it uses.
+    for schematic in suspect.schematic..holders.len() {
+        let components = design.schematics[schematic].components.iter();
+        let mut used = components.filter_map(|it| schematic_of(it, &design.schematics));
+        holders[schematic] = schematic == suspect.schematic || used.any(|it| holders[it]);
+    }
+    holders
+}
+
+fn pins_by_component(schematic: &Schematic) -> Vec<Vec<&Pin>> {
+    let mut pins = vec![Vec::new(); schematic.components.len()];
+    schematic.pins.iter().for_each(|pin| pins[pin.component].push(pin));
+    pins
 }
 
 /// That of one instance.
@@ -82,14 +165,6 @@ fn rectangle(f: &mut Formatter<'_>, class: &str, area: Area) -> fmt::Result {
     )
 }
 
-fn dot(f: &mut Formatter<'_>, Point { x, y }: Point, radius: f32, title: &str) -> fmt::Result {
-    write!(f, r#"<circle cx="{x}" cy="{y}" r="{radius}">"#)?;
-    if !title.is_empty() {
-        write!(f, "<title>{}</title>", encode_text(title))?;
-    }
-    f.write_str("</circle>")
-}
-
 impl Drawing<'_> {
     fn instance(&self) -> &Instance {
         &self.all.snapshot.instances[self.index]
@@ -99,108 +174,101 @@ impl Drawing<'_> {
         self.all.snapshot.schematic(self.index)
     }
 
-    /// Each component's pins.
-    fn pins(&self) -> Vec<Vec<&Pin>> {
-        let mut pins = vec![Vec::new(); self.schematic().components.len()];
-        self.schematic().pins.iter().for_each(|pin| pins[pin.component].push(pin));
-        pins
+    /// What a net carries, if that is known.
+    fn value(&self, net: usize) -> Option<String> {
+        let has_values = matches!(self.all.marks, Marks::Suspects(_));
+        self.instance().signals.get(&net).filter(|_| has_values).map(value)
     }
 
-    fn bodies(&self) -> Vec<Area> {
-        let both = self.schematic().components.iter().zip(self.pins());
-        both.map(|(component, pins)| body(component, &pins)).collect()
-    }
-
-    pub fn whole(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// All that is on the board.
+    pub fn whole(&self) -> Area {
         let wires = self.schematic().saved.circuit.wires.iter().filter_map(extent);
-        let all = self.bodies().into_iter().chain(wires).reduce(Area::and);
-        self.svg(f, all.unwrap_or(Area::at(Point::default())).grown(3.0, 3.0))
+        let bodies = self.all.bodies[self.instance().schematic].iter().copied();
+        bodies.chain(wires).reduce(Area::and).unwrap_or(Area::at(Point::default())).grown(1.0, 1.0)
     }
 
-    pub fn close_up(&self, f: &mut Formatter<'_>, component: usize) -> fmt::Result {
-        self.svg(f, self.bodies()[component].grown(CLOSE.0, CLOSE.1))
-    }
-
-    fn svg(&self, f: &mut Formatter<'_>, view: Area) -> fmt::Result {
-        let (Area { left, top, .. }, (width, height)) = (view, view.size());
-        write!(f, r#"<svg viewBox="{left} {top} {width} {height}" style="--cells:{width}">"#)?;
-        let (bodies, pins) = (self.bodies(), self.pins());
-        let shown = || (0..bodies.len()).filter(|&it| bodies[it].meets(view));
-        shown().try_for_each(|it| self.component(f, it, bodies[it], &pins[it]))?;
-        self.wires(f, view)?;
-        for pin in shown().flat_map(|it| &pins[it]) {
-            let signal = self.instance().signals.get(&pin.net);
-            let value = signal.map_or(String::new(), |it| format!(": {}", value(it)));
-            dot(f, pin.point, 0.24, &format!("{}{value}", pin_name(self.schematic(), pin)))?;
-        }
+    pub fn svg(&self, f: &mut Formatter<'_>, view: Area) -> fmt::Result {
+        write!(f, r#"<svg viewBox="{view}">"#)?;
+        // The components lie on top of the wires, so that a click reaches them.
+        self.wires(f)?;
+        let pins = pins_by_component(self.schematic());
+        let origins =
+            || (0..pins.len()).map(|component| Origin { instance: self.index, component });
+        origins().try_for_each(|it| self.component(f, it, &pins[it.component]))?;
         let proposals = self.all.snapshot.proposals.iter();
         for (_, [a, b]) in proposals.filter(|(on, _)| *on == self.instance().schematic) {
             write!(f, r#"<path class="proposal" d="M{} {}L{} {}"/>"#, a.x, a.y, b.x, b.y)?;
         }
-        shown().try_for_each(|it| self.mark(f, it, bodies[it]))?;
+        origins().try_for_each(|it| self.mark(f, it))?;
         f.write_str("</svg>\n")
     }
 
-    fn wires(&self, f: &mut Formatter<'_>, view: Area) -> fmt::Result {
+    fn wires(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let saved = &self.schematic().saved;
         // The path comes last, so that it lies on top.
         let mut nets: BTreeMap<(bool, usize), Vec<&Wire>> = BTreeMap::new();
-        let is_in_view = |wire: &&Wire| extent(wire).is_some_and(|it| it.meets(view));
-        for wire in saved.circuit.wires.iter().filter(is_in_view) {
+        for wire in saved.circuit.wires.iter().filter(|it| !it.points.is_empty()) {
             let net = saved.nets[&wire.points[0]];
             let is_on_path = self.instance().signals.get(&net).is_some_and(|it| it.is_on_path);
             nets.entry((is_on_path, net)).or_default().push(wire);
         }
         for ((is_on_path, net), wires) in nets {
             write!(f, r#"<g class="net{}">"#, if is_on_path { " path" } else { "" })?;
-            if let Some(signal) = self.instance().signals.get(&net) {
-                write!(f, "<title>{}</title>", value(signal))?;
+            if let Some(value) = self.value(net) {
+                write!(f, "<title>{value}</title>")?;
             }
-            for wire in wires {
+            for wire in &wires {
                 let points = wire.points.iter().map(|it| format!("{} {}", it.x, it.y));
                 let (colour, path) = (wire.colour % COLOURS, Vec::from_iter(points).join("L"));
-                write!(f, r#"<g class="c{colour}"><path d="M{path}"/>"#)?;
-                wire.ends().into_iter().flatten().try_for_each(|end| dot(f, end, 0.2, ""))?;
+                write!(f, r#"<path class="c{colour}" d="M{path}"/>"#)?;
                 if let Some(area) = extent(wire).filter(|_| !wire.comment.is_empty()) {
                     let ((x, y), comment) = (area.middle(), encode_text(&wire.comment));
                     write!(f, r#"<text x="{x}" y="{}">{comment}</text>"#, y - 0.6)?;
                 }
-                f.write_str("</g>")?;
             }
-            f.write_str("</g>\n")?;
+            // A line of no length is a dot.
+            write!(f, r#"<path class="ends c{}" d=""#, wires[0].colour % COLOURS)?;
+            let mut ends = wires.iter().filter_map(|wire| wire.ends()).flatten();
+            ends.try_for_each(|Point { x, y }| write!(f, "M{x} {y}h0"))?;
+            f.write_str("\"/></g>\n")?;
         }
         Ok(())
     }
 
-    fn component(
-        &self,
-        f: &mut Formatter<'_>,
-        index: usize,
-        area: Area,
-        pins: &[&Pin],
-    ) -> fmt::Result {
-        let (design, component) = (&self.all.snapshot.design, &self.schematic().components[index]);
-        let place =
-            design.place(ComponentId { schematic: self.instance().schematic, component: index });
+    fn component(&self, f: &mut Formatter<'_>, origin: Origin, pins: &[&Pin]) -> fmt::Result {
+        let (all, design, area) = (self.all, &self.all.snapshot.design, self.all.body(origin));
+        let (component, place) = (design.component(self.id(origin)), design.place(self.id(origin)));
         let mut title = place.to_string();
         if component.kind.has_width() {
             let width = component.width.map(|it| format!(", {it} bits wide"));
             title += width.as_deref().unwrap_or(", of automatic width");
         }
-        for pin in pins {
-            if let Some(signal) = self.instance().signals.get(&pin.net) {
-                write!(title, "\n{}: {}", pin_name(self.schematic(), pin), value(signal))?;
-            }
+        let pin_title = |pin: &Pin| {
+            let side = if pin.is_output() { "output" } else { "input" };
+            let value = self.value(pin.net).map_or(String::new(), |it| format!(": {it}"));
+            format!("{side} {}{value}", Quoted(&pin.name))
+        };
+        for pin in pins.iter().filter(|pin| self.value(pin.net).is_some()) {
+            write!(title, "\n{}", pin_title(pin))?;
         }
-        let inside = self.all.inside(Origin { instance: self.index, component: index });
-        match inside {
-            Some(inside) => write!(f, r##"<a href="#use{inside}" class="part">"##)?,
-            None => f.write_str(r#"<a class="part">"#)?,
-        }
-        write!(f, "<title>{}</title>", encode_text(&title))?;
+        let any_use = schematic_of(component, &design.schematics).map(|it| all.first[it]);
+        let inside = all.inner.get(&origin).map(|&it| all.drawing_of(it)).or(any_use);
+        write!(f, r#"<a id="part{}-{}" class="part""#, origin.instance, origin.component)?;
+        inside.iter().try_for_each(|inside| write!(f, r##" href="#use{inside}""##))?;
+        write!(f, "><title>{}</title>", encode_text(&title))?;
         rectangle(f, if inside.is_some() { "custom" } else { "plain" }, area)?;
+        for pin in pins {
+            let (Point { x, y }, title) = (pin.point, pin_title(pin));
+            write!(
+                f,
+                r#"<circle cx="{x}" cy="{y}" r=".24"><title>{}</title></circle>"#,
+                encode_text(&title)
+            )?;
+        }
 
         let text = if place.label.is_empty() { caption(component) } else { place.label };
+        // A custom component with no label goes by its name, less the folders that it lies in.
+        let text = text.rsplit('/').next().filter(|_| component.label.is_empty()).unwrap_or(&text);
         let ((x, y), (width, height)) = (area.middle(), area.size());
         let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);
         let (along, across) = if is_upright { (height, width) } else { (width, height) };
@@ -212,36 +280,35 @@ impl Drawing<'_> {
             f,
             r#"<text transform="translate({x:.2} {y:.2}) rotate({turn})" font-size="{size:.2}">"#
         )?;
-        writeln!(f, "{}</text></a>", encode_text(&text))
+        writeln!(f, "{}</text></a>", encode_text(text))
     }
 
-    /// Rings a suspect, or a custom component that holds one.
-    fn mark(&self, f: &mut Formatter<'_>, component: usize, area: Area) -> fmt::Result {
-        let (id, ring) =
-            (ComponentId { schematic: self.instance().schematic, component }, area.grown(0.7, 0.7));
-        if let Some(rank) = self.all.suspects.iter().position(|&it| it == id) {
-            rectangle(f, if rank == 0 { "suspect first" } else { "suspect" }, ring)?;
-            let (x, y) = (ring.left, ring.top - 0.9);
-            write!(f, r#"<text class="rank" x="{x}" y="{y}">{}</text>"#, rank + 1)?;
-        } else if self.all.suspects.first().is_some_and(|it| self.holds(id, it.schematic)) {
-            rectangle(f, "holder", ring)?;
-        }
-        Ok(())
+    fn id(&self, origin: Origin) -> ComponentId {
+        ComponentId { schematic: self.instance().schematic, component: origin.component }
     }
 
-    /// Whether a component has a schematic inside it, at any depth.
-    fn holds(&self, id: ComponentId, wanted: usize) -> bool {
-        let design = &self.all.snapshot.design;
-        let Some(inner) = schematic_of(design.component(id), &design.schematics) else {
-            return false;
+    /// Rings a suspect, a custom component that holds the first, or a step of the slowest path.
+    fn mark(&self, f: &mut Formatter<'_>, origin: Origin) -> fmt::Result {
+        let (all, design, id) = (self.all, &self.all.snapshot.design, self.id(origin));
+        let inner = || schematic_of(design.component(id), &design.schematics);
+        let (class, number) = match (&all.marks, all.ranks.get(&id)) {
+            (_, Some(0)) => ("suspect first", Some(1)),
+            (_, Some(&rank)) => ("suspect", Some(rank as u64 + 1)),
+            (Marks::SlowestPath(steps), _) if steps.contains_key(&origin) => {
+                ("step", steps[&origin])
+            }
+            _ if inner().is_some_and(|it| all.holders[it]) => ("holder", None),
+            _ => return Ok(()),
         };
-        // A schematic comes after those that it uses.
-        let mut holds = vec![false; inner + 1];
-        for schematic in wanted..=inner {
-            let components = design.schematics[schematic].components.iter();
-            let mut used = components.filter_map(|it| schematic_of(it, &design.schematics));
-            holds[schematic] = schematic == wanted || used.any(|it| it < schematic && holds[it]);
+        let gap = if class == "step" { 0.1 } else { 0.7 };
+        let ring = all.body(origin).grown(gap, gap);
+        write!(f, r#"<g class="{class}">"#)?;
+        rectangle(f, "ring", ring)?;
+        let (x, y) = ring.middle();
+        write!(f, r#"<path class="spot" d="M{x:.2} {y:.2}h0"/>"#)?;
+        if let Some(number) = number {
+            write!(f, r#"<text x="{x:.2}" y="{:.2}">{number}</text>"#, ring.top - 0.8)?;
         }
-        holds[inner]
+        f.write_str("</g>")
     }
 }

@@ -1,22 +1,20 @@
-//! The report: one page of HTML, CSS and SVG, with no script.
+//! The report: a diagnosis as HTML, beside the drawing.
 
 use std::fmt::{self, Write};
 
 use html_escape::encode_text;
-use symphony_circuit::Origin;
 
 use super::diagnosis::{Diagnosis, Passage};
-use super::draw::{Drawing, Drawings};
-
-/// The suspects that are marked.
-const MARKED: usize = 5;
+use super::draw::{Drawings, Marks};
+use super::viewer::{Viewer, list_suspects};
 
 impl Diagnosis {
     /// A self-contained page that draws the circuit, which is called `name`.
     pub fn html(&self, name: &str) -> String {
-        let (snapshot, suspects) = (&self.snapshot, self.suspects().into_iter().take(MARKED));
-        let suspects = suspects.filter_map(|it| snapshot.design.find(&it.place)).collect();
-        Page { diagnosis: self, name, all: Drawings::new(snapshot, suspects) }.to_string()
+        let places = self.suspects().into_iter().map(|it| &it.place);
+        let all = &Drawings::new(&self.snapshot, Marks::suspects(&self.snapshot.design, places));
+        let text = &Page { diagnosis: self, all };
+        Viewer { title: &format!("Diagnosis of {name}"), text, all }.to_string()
     }
 }
 
@@ -30,16 +28,10 @@ fn headline(symptom: &str) -> String {
 
 struct Page<'a> {
     diagnosis: &'a Diagnosis,
-    name: &'a str,
-    all: Drawings<'a>,
+    all: &'a Drawings<'a>,
 }
 
 impl Page<'_> {
-    fn title(&self, index: usize) -> String {
-        let name = self.all.snapshot.schematic(index).name.as_deref();
-        encode_text(name.unwrap_or("Main circuit")).into_owned()
-    }
-
     fn account(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let diagnosis = self.diagnosis;
         if diagnosis.passes() {
@@ -70,6 +62,9 @@ impl Page<'_> {
                     }
                 }
             }
+            if index == 0 {
+                list_suspects(f, self.all, "Show a suspect")?;
+            }
             writeln!(f, "</div>{program}</article>")?;
         }
         let mut remarks = diagnosis.remarks.iter();
@@ -78,10 +73,10 @@ impl Page<'_> {
 
     fn legend(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("<p class=legend>")?;
-        let Drawings { snapshot, suspects, .. } = &self.all;
-        if !suspects.is_empty() {
+        let snapshot = self.all.snapshot;
+        if !self.all.suspects().is_empty() {
             f.write_str("<b class=key-suspect>suspect</b> ")?;
-            f.write_str("<b class=key-holder>holds a suspect</b> ")?;
+            f.write_str("<b class=key-holder>holds the first suspect</b> ")?;
         }
         if !snapshot.proposals.is_empty() {
             f.write_str("<b class=key-proposal>the repair's wire</b> ")?;
@@ -89,56 +84,19 @@ impl Page<'_> {
         if let Some(instruction) = &snapshot.instruction {
             let path = if snapshot.has_repair { "wrong value" } else { "leads to the wrong value" };
             write!(f, "<b class=key-path>{path}</b> ")?;
-            write!(f, "Point at a wire for its value during <code>{instruction}</code>. ")?;
+            write!(
+                f,
+                "Click a wire for its value during <code>{}</code>.",
+                encode_text(instruction)
+            )?;
         }
-        f.write_str("Click a blue custom component to go into it.</p>")
-    }
-
-    fn close_up(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(id) = self.all.suspects.first() else { return Ok(()) };
-        let Some(index) = self.all.first_of(id.schematic) else { return Ok(()) };
-        let title = self.title(index);
-        f.write_str("<section class=close><h3>The first suspect, in ")?;
-        write!(f, "<a href=#use{index}>{title}</a></h3>")?;
-        Drawing { all: &self.all, index }.close_up(f, id.component)?;
-        f.write_str("</section>")
-    }
-
-    fn section(&self, f: &mut fmt::Formatter<'_>, index: usize) -> fmt::Result {
-        let Drawings { snapshot, drawn, .. } = &self.all;
-        write!(f, "<section id=use{index}><h3>{}", self.title(index))?;
-        if let Some(Origin { instance, component }) = snapshot.instances[index].parent {
-            let at = snapshot.schematic(instance).components[component].position;
-            let own = Some(instance).filter(|it| drawn.contains(it));
-            let outer =
-                own.or(self.all.first_of(snapshot.instances[instance].schematic)).unwrap_or(0);
-            write!(f, " <small>at {at} in <a href=#use{outer}>{}</a></small>", self.title(outer))?;
-        }
-        f.write_str(" <small><a href=#top>top</a></small></h3><div class=zoom>")?;
-        for label in ["Fit", "Near", "Nearer"] {
-            let (class, checked) =
-                (label.to_lowercase(), if label == "Fit" { " checked" } else { "" });
-            write!(f, "<label><input type=radio name=zoom{index} class={class}{checked}>")?;
-            write!(f, "{label}</label>")?;
-        }
-        f.write_str("</div><div class=board>")?;
-        Drawing { all: &self.all, index }.whole(f)?;
-        f.write_str("</div></section>\n")
+        f.write_str("</p>")
     }
 }
 
 impl fmt::Display for Page<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = encode_text(self.name);
-        writeln!(f, "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>")?;
-        writeln!(f, "<meta name=viewport content=\"width=device-width, initial-scale=1\">")?;
-        writeln!(f, "<title>Diagnosis of {name}</title>")?;
-        writeln!(f, "<style>\n{}</style>", include_str!("style.css"))?;
-        writeln!(f, "<h1 id=top>Diagnosis of {name}</h1>")?;
         self.account(f)?;
-        self.legend(f)?;
-        self.close_up(f)?;
-        self.all.drawn.iter().try_for_each(|&index| self.section(f, index))?;
-        f.write_str("</html>\n")
+        self.legend(f)
     }
 }

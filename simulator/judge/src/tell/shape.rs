@@ -1,5 +1,7 @@
 //! The box and the caption of a component. The game's own outlines are not known.
 
+use std::fmt;
+
 use symphony_circuit::{Component, ComponentKind, Point};
 use symphony_instructions::number;
 
@@ -41,12 +43,13 @@ impl Area {
     pub fn middle(self) -> (f32, f32) {
         ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
     }
+}
 
-    pub fn meets(self, other: Area) -> bool {
-        self.left <= other.right
-            && other.left <= self.right
-            && self.top <= other.bottom
-            && other.top <= self.bottom
+/// As an SVG's `viewBox`.
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (width, height) = self.size();
+        write!(f, "{:.2} {:.2} {width:.2} {height:.2}", self.left, self.top)
     }
 }
 
@@ -62,6 +65,8 @@ pub fn body(component: &Component, pins: &[&Pin]) -> Area {
         }
         ComponentKind::OUTPUT | ComponentKind::SWITCHED_OUTPUT => &[(2, 0)],
         ComponentKind::ON | ComponentKind::OFF | ComponentKind::TIME => &[(-1, 0)],
+        // It is missing, or it has no pins.
+        ComponentKind::CUSTOM if pins.is_empty() => &[(-2, -1), (2, 1)],
         _ => &[],
     };
     let corners = corners.iter().map(|&(x, y)| component.pin_position(Point::new(x, y)));
@@ -86,6 +91,7 @@ pub fn caption(component: &Component) -> String {
     let name = match component.kind {
         ComponentKind::CONSTANT => return number(component.setting(0)),
         ComponentKind::INDEXER => return format!(">> {}", component.setting(0).cast_signed()),
+        ComponentKind::CUSTOM => "Missing",
         ComponentKind::EQUAL => "=",
         ComponentKind::LESS_UNSIGNED => "< u",
         ComponentKind::LESS_SIGNED => "< s",

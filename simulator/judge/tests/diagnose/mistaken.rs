@@ -141,7 +141,7 @@ fn the_report_draws_every_wire_and_keeps_text_as_text() {
     save.circuit("").wires[0].comment = text.to_owned();
     save.circuits.iter_mut().filter_map(|it| it.0.as_mut()).for_each(|name| name.push_str(text));
     let page = save.diagnose().unwrap().html(text);
-    assert!(!page.contains("<script") && page.contains("&lt;script&gt;&amp;"));
+    assert!(!page.contains("<script>") && page.contains("&lt;script&gt;&amp;"));
     for wire in save.circuits.iter().flat_map(|it| &it.1.wires) {
         let points: Vec<_> = wire.points.iter().map(|it| format!("{} {}", it.x, it.y)).collect();
         assert!(page.contains(&format!("\"M{}\"", points.join("L"))), "{wire:?} is not drawn");
@@ -152,6 +152,6 @@ fn the_report_draws_every_wire_and_keeps_text_as_text() {
         assert!(page.contains(part), "no {part}");
     }
     for link in page.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
-        assert!(page.contains(&format!("id={link}>")), "{link} leads nowhere");
+        assert!(page.contains(&format!("id=\"{link}\"")), "{link} leads nowhere");
     }
 }

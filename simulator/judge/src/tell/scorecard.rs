@@ -1,0 +1,189 @@
+//! A circuit's scores beside those that the game recorded, in words and drawn.
+
+use std::fmt::{self, Display, Formatter};
+
+use html_escape::encode_text;
+use rustc_hash::{FxHashMap, FxHashSet};
+use symphony_circuit::{ComponentPlace, Error, Netlist, Origin, Problem, Quoted};
+use symphony_session::front::Saved;
+
+use super::draw::{Drawings, Marks};
+use super::snapshot::{Instance, Signal, Snapshot};
+use super::viewer::{Viewer, link, list_suspects};
+use crate::locate::design::Design;
+use crate::score::{Cost, LevelResults, Scores};
+
+/// What can be said of any circuit without running it. Its `Display` is the text for a player.
+pub struct Scorecard<'a> {
+    saved: &'a Saved,
+    scored: Result<Scored, Error>,
+}
+
+struct Scored {
+    netlist: Netlist,
+    scores: Scores,
+}
+
+impl<'a> Scorecard<'a> {
+    /// Scores a circuit, or finds why it cannot be scored.
+    pub fn new(saved: &'a Saved, results: &LevelResults) -> Self {
+        let scored = Netlist::new(&saved.circuit, &saved.foundry)
+            .map(|netlist| Scored { scores: Scores::new(&netlist, results), netlist });
+        Scorecard { saved, scored }
+    }
+
+    /// A self-contained page that draws the circuit.
+    pub fn html(&self) -> String {
+        let mut snapshot = Snapshot::new(&Design::new(&self.saved.circuit, &self.saved.foundry));
+        let marks = match &self.scored {
+            Ok(scored) => scored.mark_path(&mut snapshot),
+            Err(error) => Marks::suspects(&snapshot.design, &error.places),
+        };
+        let all = &Drawings::new(&snapshot, marks);
+        let text = &fmt::from_fn(|f| self.text(f, all));
+        Viewer { title: &self.saved.name, text, all }.to_string()
+    }
+
+    /// The scores in the save's header, which has none until the game has worked them out.
+    fn recorded(&self) -> Option<Cost> {
+        let header = &self.saved.circuit.header;
+        let (gates, delay) =
+            (header.gate_score.try_into().ok()?, header.delay_score.try_into().ok()?);
+        Some(Cost { gates, delay }).filter(|&it| it != Cost::default())
+    }
+
+    /// A headline, and what explains it.
+    fn sentences(&self) -> Vec<String> {
+        let recorded = match self.recorded() {
+            Some(recorded) => format!("The game recorded {recorded}."),
+            None => "The game has recorded no scores.".to_owned(),
+        };
+        let Scores { total, uses_results, .. } = match &self.scored {
+            Ok(scored) => &scored.scores,
+            Err(error) => {
+                let advice = match error.problem {
+                    Problem::MissingCustoms { .. } => self.saved.advice.foundry,
+                    _ => "",
+                };
+                let none = "It cannot be run, so we have no scores and no slowest path for it";
+                return vec![recorded, format!("{none}: {error}{advice}")];
+            }
+        };
+        if self.recorded() == Some(*total) {
+            return vec![recorded, "Our own count is the same.".to_owned()];
+        }
+        let basis = match uses_results {
+            true => "It uses your results in levels.txt as they are now.",
+            false => {
+                "It uses each component's base cost; in the game, most cost what you scored in \
+                 the level that unlocked them."
+            }
+        };
+        vec![recorded, format!("Our estimate is {total}."), basis.to_owned()]
+    }
+
+    fn path_title(&self, scores: &Scores) -> &'static str {
+        match self.recorded().is_some_and(|it| it.delay == scores.total.delay) {
+            true => "The slowest path",
+            false => "The slowest path, by our estimate",
+        }
+    }
+
+    fn text(&self, f: &mut Formatter<'_>, all: &Drawings) -> fmt::Result {
+        write!(f, "<article{}>", if self.scored.is_ok() { " class=pass" } else { "" })?;
+        for (index, sentence) in self.sentences().iter().enumerate() {
+            let tag = if index == 0 { "h2" } else { "p" };
+            writeln!(f, "<{tag}>{}</{tag}>", encode_text(sentence).replace('\n', "<br>"))?;
+        }
+        f.write_str("</article>")?;
+        let Ok(scored @ Scored { netlist, scores }) = &self.scored else {
+            return list_suspects(f, all, "The components concerned");
+        };
+        if scores.slowest_path.is_empty() {
+            return Ok(());
+        }
+        write!(f, "<h3 class=legend><b class=key-path>{}</b></h3>", self.path_title(scores))?;
+        f.write_str("<table><tr><th>Adds<th>Total<th>Component\n")?;
+        for row in scored.rows() {
+            let link = link(all, row.origin, &step_name(&netlist.place(row.origin)));
+            writeln!(f, "<tr><td>{}<td>{}<td>{link}", row.delay, row.arrival)?;
+        }
+        f.write_str("</table>")
+    }
+}
+
+/// A step of the slowest path that is listed.
+struct Row {
+    origin: Origin,
+    delay: u64,
+    arrival: u64,
+}
+
+/// Such as `Add at (12, -4) in "ALU"`.
+fn step_name(place: &ComponentPlace) -> String {
+    let ComponentPlace { kind, label, position, circuit, .. } = place;
+    let label = if label.is_empty() { String::new() } else { format!(" {}", Quoted(label)) };
+    let inside = circuit.as_ref().map_or(String::new(), |name| format!(" in {}", Quoted(name)));
+    format!("{kind}{label} at {position}{inside}")
+}
+
+impl Scored {
+    /// The slowest path's two ends, and what adds to its delay.
+    fn rows(&self) -> impl Iterator<Item = Row> {
+        let path = &self.scores.slowest_path;
+        let listed = path
+            .iter()
+            .enumerate()
+            .filter(|&(index, step)| step.delay > 0 || index == 0 || index + 1 == path.len());
+        listed.map(|(_, step)| Row {
+            origin: self.netlist.parts()[step.part].origin,
+            delay: step.delay,
+            arrival: step.arrival,
+        })
+    }
+
+    /// Gives a snapshot the netlist's instances, with the slowest path on their wires.
+    fn mark_path(&self, snapshot: &mut Snapshot) -> Marks {
+        let Scored { netlist, scores } = self;
+        let nets: FxHashSet<usize> = scores.slowest_path.iter().filter_map(|it| it.net).collect();
+        let mut arrivals = FxHashMap::default();
+        for step in &scores.slowest_path {
+            let origin = netlist.parts()[step.part].origin;
+            arrivals.insert(origin, Some(step.arrival).filter(|_| step.delay > 0));
+            arrivals.extend(netlist.enclosing(origin).map(|custom| (custom, None)));
+        }
+        let passed: FxHashSet<usize> = arrivals.keys().map(|it| it.instance).collect();
+
+        let design = &snapshot.design;
+        let instances = netlist.instances().iter().zip(design.instances(netlist)).enumerate();
+        let instances = instances.map(|(index, (instance, schematic))| {
+            let wires = instance.circuit.wires.iter().zip(&instance.wire_nets);
+            let wires = wires.filter(|(_, net)| passed.contains(&index) && nets.contains(net));
+            let own = &design.schematics[schematic].saved.nets;
+            let on_path = Signal { is_on_path: true, ..Signal::default() };
+            let signals = wires.filter_map(|(wire, _)| Some((own[wire.points.first()?], on_path)));
+            Instance { schematic, parent: instance.parent, signals: signals.collect() }
+        });
+        snapshot.instances = instances.collect();
+        Marks::SlowestPath(arrivals)
+    }
+}
+
+impl Display for Cost {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "a gate score of {} and a delay score of {}", self.gates, self.delay)
+    }
+}
+
+impl Display for Scorecard<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.sentences().iter().try_for_each(|sentence| writeln!(f, "{sentence}"))?;
+        let Some(scored) = self.scored.as_ref().ok().filter(|it| it.scores.total.delay > 0) else {
+            return Ok(());
+        };
+        writeln!(f, "\n{}:\n  Adds  Total  Component", self.path_title(&scored.scores))?;
+        scored.rows().try_for_each(|Row { origin, delay, arrival }| {
+            writeln!(f, "{delay:6} {arrival:6}  {}", step_name(&scored.netlist.place(origin)))
+        })
+    }
+}
