@@ -2,6 +2,7 @@
 
 mod editing;
 mod mistaken;
+mod parts;
 mod right;
 mod sample;
 mod seeded;
