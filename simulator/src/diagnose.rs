@@ -10,7 +10,7 @@ use symphony_files::printable_path;
 use symphony_host::{Disk, Guard, say, write_output};
 use symphony_isa::Isa;
 use symphony_judge::campaign::Level;
-use symphony_judge::{Diagnosis, Finding, Goal, Suspect};
+use symphony_judge::{Diagnosis, Finding, Goal, Suspect, Table};
 use symphony_session::front::{Saved, Tracked};
 
 use crate::circuit::Places;
@@ -121,6 +121,7 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
         json!({
             "symptom": it.symptom,
             "program": Value::from_iter(program),
+            "table": it.table.as_ref().map(Table::to_json),
             "repairs": Value::from_iter(repairs),
             "suspects": Value::from_iter(it.suspects.iter().map(suspect)),
         })
@@ -132,6 +133,7 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
     json!({
         "verdict": if diagnosis.passes() { "pass" } else { "fail" },
         "suspects": Value::from_iter(diagnosis.suspects().into_iter().map(suspect)),
+        "proved": diagnosis.is_proved,
         "mended": !diagnosis.passes() && diagnosis.is_mended,
         "findings": Value::from_iter(diagnosis.findings.iter().map(finding)),
         "notes": Value::from_iter(notes),

@@ -176,6 +176,10 @@ impl<C: Case> Devices for CaseDevices<'_, C> {
         self.inputs_taken += 1;
     }
 
+    fn level_input(&self, tick: u64, index: usize) -> u64 {
+        self.case.level_input(tick as usize, index)
+    }
+
     fn output(&mut self, _: u64, value: u64) {
         self.outputs.push(value);
     }

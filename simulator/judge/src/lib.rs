@@ -24,4 +24,5 @@ pub use steps::diagnose;
 pub use task::Unjudged;
 pub use tell::diagnosis::{Diagnosis, Finding, Line, Remark, Repair, Suspect};
 pub use tell::scorecard::Scorecard;
+pub use tell::table::{Row, Table};
 pub use verdict::{Outcome, Verdict, sentence};

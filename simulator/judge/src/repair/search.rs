@@ -200,6 +200,12 @@ impl<'a, T: Task> Search<'a, T> {
 
     /// `before` is the design's own subject, if it can run.
     fn build(&mut self, design: &Design, before: Option<&Subject>, edit: &Edit) -> Option<Subject> {
+        if let Edit::Component(id, _) = *edit
+            && design.schematics[id.schematic].name.is_none()
+            && self.checker.task.is_locked(design.component(id))
+        {
+            return None;
+        }
         self.tried += 1;
         (self.checker.progress)(Progress::Repairing { tried: self.tried });
         let changed = edit.apply(design);

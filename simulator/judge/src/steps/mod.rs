@@ -1,5 +1,6 @@
 //! Takes a circuit through the steps.
 
+mod any;
 mod symphony;
 
 pub use symphony::diagnose;

@@ -38,7 +38,7 @@ pub fn diagnose(
     }
     let (task, netlist) = inspected?;
     let language = &task.spec.language;
-    (diagnosis.forms, diagnosis.programs) = (language.forms.len(), task.cases().len());
+    diagnosis.checked = tell::opcodes::checked(task.cases().len(), language);
     for defect in &task.defects {
         let repair = repair_of(defect, &design, &netlist);
         diagnosis.add_defect(defect, &netlist, &design, repair.as_slice(), language);

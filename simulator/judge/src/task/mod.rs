@@ -5,8 +5,8 @@ pub mod symphony;
 use std::sync::Arc;
 
 use symphony_circuit::{
-    ComponentPlace, Error, Evaluator, Netlist, Pin, ShortCircuit, Store, Terminal, UnclearProgram,
-    mask,
+    Component, ComponentPlace, Error, Evaluator, Netlist, Pin, ShortCircuit, Store, Terminal,
+    UnclearProgram, mask,
 };
 
 /// `check`, `locate` and `repair` know no more of a task than this.
@@ -18,7 +18,8 @@ pub trait Task: Sized {
     fn cases(&self) -> &[Self::Case];
     /// The first of the cases, which between them try everything once.
     fn sample(&self) -> &[Self::Case];
-    /// The inputs of parts that are judged in every tick. `None` if the netlist lacks one.
+    /// The inputs of parts that are judged in every tick. `None` if the netlist lacks one, or
+    /// breaks a limit.
     fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>>;
     /// Calls `write` with the RAM, address and value of each byte that a case starts with.
     fn load(&self, subject: &Subject, case: &Self::Case, write: impl FnMut(usize, usize, u8));
@@ -30,9 +31,17 @@ pub trait Task: Sized {
     /// The same, with values as plain as will do. This takes many more runs.
     fn simplify(&self, case: &Self::Case, fails: FailingTick<Self::Case>) -> Self::Case;
     /// Whether the player has changed the task, so that a mistake is as likely to lie there.
-    fn is_custom(&self) -> bool;
+    fn is_custom(&self) -> bool {
+        false
+    }
     /// Sets of alternative amendments that bear on a case.
-    fn amendments(&self, case: &Self::Case) -> impl Iterator<Item = Vec<Amendment>>;
+    fn amendments(&self, _: &Self::Case) -> impl Iterator<Item = Vec<Amendment>> {
+        std::iter::empty()
+    }
+    /// Whether a repair must leave this component of the main circuit as it is, but for its wires.
+    fn is_locked(&self, _: &Component) -> bool {
+        false
+    }
 }
 
 /// Runs a case, and gives the tick in which it fails.
@@ -42,9 +51,19 @@ pub type FailingTick<'a, Case> = &'a mut dyn FnMut(&Case) -> Option<usize>;
 pub trait Case: Clone {
     fn ticks(&self) -> usize;
     /// What the level's input and the keyboard give, one value for each read.
-    fn inputs(&self) -> &[u32];
-    fn keys(&self) -> &[u16];
-    fn time(&self, tick: usize) -> u64;
+    fn inputs(&self) -> &[u32] {
+        &[]
+    }
+    fn keys(&self) -> &[u16] {
+        &[]
+    }
+    fn time(&self, _tick: usize) -> u64 {
+        0
+    }
+    /// The value of one of [`Netlist::level_inputs`].
+    fn level_input(&self, _tick: usize, _index: usize) -> u64 {
+        0
+    }
 }
 
 /// A change to the task, not the circuit: bits to flip in the words that an ISA gives some forms.

@@ -34,12 +34,12 @@ impl Diagnosis {
         error: &Error,
         design: &Design,
         edits: &[Edit],
-        language: &Language,
+        amendable: &dyn repairs::Amendable,
     ) {
         self.snapshot.propose(design, edits.first());
         self.findings.push(match edits {
             [] => unbroken_loop(error),
-            _ => repairs::finding(LOOP.to_owned(), design, edits, language),
+            _ => repairs::finding(LOOP.to_owned(), design, edits, amendable),
         });
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use symphony_circuit::ComponentPlace;
 
-use super::snapshot::Snapshot;
+use super::{snapshot::Snapshot, table::Table};
 
 /// The outcome for a circuit that could be judged. Its `Display` is the text for a player.
 #[derive(Clone, Debug)]
@@ -15,10 +15,10 @@ pub struct Diagnosis {
     pub remarks: Vec<Remark>,
     /// Whether every check passed with the likeliest repair of each finding in place.
     pub is_mended: bool,
-    /// How many forms of instructions the checks have.
-    pub forms: usize,
-    /// How many programs they have.
-    pub programs: usize,
+    /// What was tried, such as "all 256 inputs".
+    pub checked: String,
+    /// Whether the circuit is right for every input, not only for those that were tried.
+    pub is_proved: bool,
     pub(super) snapshot: Snapshot,
 }
 
@@ -29,6 +29,10 @@ pub struct Finding {
     pub symptom: String,
     /// A program that shows it, from which no instruction can be left out; empty if none is needed.
     pub program: Vec<Line>,
+    /// For a part, its truth table or the ticks that show it.
+    pub table: Option<Table>,
+    /// Whether a case had to run to show it, so that a repair may mend that case alone.
+    pub(super) has_case: bool,
     /// Repairs that were tried and that put it right, the likeliest first.
     pub repairs: Vec<Repair>,
     /// The likeliest first.
@@ -81,13 +85,20 @@ pub(super) enum Passage<'a> {
     Cause(String),
     Text(String),
     List(Vec<String>),
-    Program(&'a [Line]),
+    Listing { title: &'a str, lines: Vec<ListedLine> },
+}
+
+/// A line of a program or a table.
+pub(super) struct ListedLine {
+    pub text: String,
+    pub is_wrong: bool,
 }
 
 impl Diagnosis {
     pub(crate) fn new(snapshot: Snapshot) -> Diagnosis {
         let (findings, remarks) = (Vec::new(), Vec::new());
-        Diagnosis { findings, remarks, is_mended: false, forms: 0, programs: 0, snapshot }
+        let checked = String::new();
+        Diagnosis { findings, remarks, is_mended: false, checked, is_proved: false, snapshot }
     }
 
     /// Whether the circuit is right as it was saved.
@@ -123,16 +134,17 @@ impl Diagnosis {
     }
 
     pub(super) fn all_clear(&self) -> String {
-        let Diagnosis { forms, programs, .. } = self;
-        format!("Every check passes: {programs} programs, over {forms} forms of instructions.")
+        format!("Every check passes: {}.", self.checked)
     }
 
     pub(super) fn account(&self, index: usize) -> Vec<Passage<'_>> {
-        let Finding { symptom, program, repairs, suspects } = &self.findings[index];
+        let Finding { symptom, program, table, repairs, suspects, has_case } =
+            &self.findings[index];
         let is_last = index + 1 == self.findings.len();
+        let has_case = *has_case || !program.is_empty();
         let mut passages = vec![Passage::Symptom(symptom)];
         if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
-            let is_sure = self.is_mended || program.is_empty();
+            let is_sure = self.is_mended || !has_case;
             let (likely, too) = (
                 if is_sure { "Likely" } else { "Possible" },
                 if index > 0 { " as well" } else { "" },
@@ -141,6 +153,7 @@ impl Diagnosis {
                 true if self.is_mended => "every check passes",
                 true => "the checks that can be run pass",
                 false if is_sure => "that is mended, but there is more",
+                false if program.is_empty() => "that is mended, but other checks still fail",
                 false => "that program runs right, but other checks still fail",
             };
             passages.push(Passage::Cause(format!("{likely} cause: {cause}.")));
@@ -151,16 +164,24 @@ impl Diagnosis {
                 passages.push(Passage::List(others.iter().map(other).collect()));
             }
         }
-        if !suspects.is_empty()
-            && (repairs.is_empty() || !self.is_mended && !is_last && !program.is_empty())
-        {
+        if !suspects.is_empty() && (repairs.is_empty() || !self.is_mended && !is_last && has_case) {
             let suspect = |it: &Suspect| format!("{}: {}", it.place, it.reason);
             let text =
                 "No repair was found that makes the checks pass. The suspects, likeliest first:";
             passages.push(Passage::Text(text.to_owned()));
             passages.push(Passage::List(suspects.iter().map(suspect).collect()));
         }
-        passages.extend((!program.is_empty()).then_some(Passage::Program(program)));
+        if !program.is_empty() {
+            let line = |it: &Line| ListedLine { text: it.to_string(), is_wrong: it.is_wrong };
+            let lines = program.iter().map(line).collect();
+            passages.push(Passage::Listing {
+                title: "The shortest program found that shows it",
+                lines,
+            });
+        }
+        passages.extend(
+            table.iter().map(|it| Passage::Listing { title: &it.title, lines: it.lines() }),
+        );
         passages
     }
 }
@@ -188,9 +209,9 @@ impl fmt::Display for Diagnosis {
                     Passage::List(items) => {
                         (1..).zip(items).try_for_each(|(n, item)| writeln!(f, "  {n}. {item}"))?;
                     }
-                    Passage::Program(lines) => {
-                        writeln!(f, "\nThe shortest program found that shows it:")?;
-                        lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+                    Passage::Listing { title, lines } => {
+                        writeln!(f, "\n{title}:")?;
+                        lines.iter().try_for_each(|line| writeln!(f, "{}", line.text))?;
                     }
                 }
             }

@@ -3,11 +3,14 @@
 pub mod defects;
 pub mod diagnosis;
 mod draw;
+pub mod explain;
+pub mod opcodes;
 mod page;
 mod repairs;
 pub mod scorecard;
 mod shape;
 pub mod snapshot;
 mod symphony;
+pub mod table;
 mod viewer;
 mod words;

@@ -52,11 +52,11 @@ impl Page<'_> {
                         items.iter().try_for_each(|it| writeln!(f, "<li>{}", encode_text(it)))?;
                         f.write_str("</ol>")?;
                     }
-                    Passage::Program(lines) => {
-                        program += "<pre><i>The shortest program found that shows it</i>\n";
+                    Passage::Listing { title, lines } => {
+                        writeln!(program, "<pre><i>{}</i>", encode_text(title))?;
                         for line in lines {
                             let tag = if line.is_wrong { "mark" } else { "span" };
-                            writeln!(program, "<{tag}>{}</{tag}>", encode_text(&line.to_string()))?;
+                            writeln!(program, "<{tag}>{}</{tag}>", encode_text(&line.text))?;
                         }
                         program += "</pre>";
                     }

@@ -9,10 +9,18 @@ use crate::locate::design::{ComponentId, Design};
 use crate::locate::rank::{Clue, Reason, Share};
 use crate::repair::{component::Change, edit::Edit};
 use crate::task::Amendment;
-use crate::task::symphony::language::Language;
 
-/// Where a stock word has its op.
-const OP: u32 = 0x0F00_0000;
+/// What a task's amendments change, and which can thus put them in words.
+pub trait Amendable {
+    fn describe(&self, amendment: &Amendment) -> Repair;
+}
+
+/// For a task that has no amendments.
+impl Amendable for () {
+    fn describe(&self, _: &Amendment) -> Repair {
+        unreachable!("only a task's own amendments are tried")
+    }
+}
 
 fn bits(count: impl Into<i64>) -> String {
     match count.into() {
@@ -22,8 +30,13 @@ fn bits(count: impl Into<i64>) -> String {
 }
 
 /// A finding whose suspects are those that its repairs blame.
-pub fn finding(symptom: String, design: &Design, edits: &[Edit], language: &Language) -> Finding {
-    let repairs: Vec<Repair> = edits.iter().map(|edit| describe(edit, design, language)).collect();
+pub fn finding(
+    symptom: String,
+    design: &Design,
+    edits: &[Edit],
+    amendable: &dyn Amendable,
+) -> Finding {
+    let repairs: Vec<Repair> = edits.iter().map(|edit| describe(edit, design, amendable)).collect();
     let mut blamed = Vec::new();
     for (rank, edit) in edits.iter().enumerate() {
         blamed.extend(edit.blames(design).into_iter().enumerate().map(|(end, id)| (rank, end, id)));
@@ -36,29 +49,29 @@ pub fn finding(symptom: String, design: &Design, edits: &[Edit], language: &Lang
             suspects.push(Suspect { place, reason: repairs[rank].cause.clone() });
         }
     }
-    Finding { symptom, program: Vec::new(), repairs, suspects }
+    Finding { symptom, repairs, suspects, ..Finding::default() }
 }
 
 pub fn suspect(clue: &Clue, design: &Design) -> Suspect {
     let it = &design.schematics[clue.id.schematic];
     let reason = match clue.reason {
         Reason::Traced { failing, passing } => format!(
-            "it has a say in {} of {} failing programs, and in {} of {} that pass",
+            "it has a say in {} of {} failing checks, and in {} of {} that pass",
             failing.count, failing.of, passing.count, passing.of
         ),
         Reason::Undriven { pin } => format!("nothing drives its {}", pin_name(it, &it.pins[pin])),
         Reason::Changed { fixed: Share { count, of }, broken } => {
-            format!("a change here mends {count} of {of} failing programs, and breaks {broken}")
+            format!("a change here mends {count} of {of} failing checks, and breaks {broken}")
         }
     };
     Suspect { place: design.place(clue.id), reason }
 }
 
-fn repair(cause: impl Into<String>, remedy: impl Into<String>) -> Repair {
+pub fn repair(cause: impl Into<String>, remedy: impl Into<String>) -> Repair {
     Repair { cause: cause.into(), remedy: remedy.into() }
 }
 
-fn describe(edit: &Edit, design: &Design, language: &Language) -> Repair {
+fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
     let name = |schematic: usize, pin: usize| {
         let it = &design.schematics[schematic];
         let place = design.place(ComponentId { schematic, component: it.pins[pin].component });
@@ -105,7 +118,7 @@ fn describe(edit: &Edit, design: &Design, language: &Language) -> Repair {
             };
             repair(format!("{subject} {cause}"), remedy)
         }
-        Edit::Amend(ref amendment) => other_opcode(amendment, language),
+        Edit::Amend(ref amendment) => amendable.describe(amendment),
     }
 }
 
@@ -151,31 +164,4 @@ fn component(old: &Component, change: Change) -> Repair {
             repair("is not linked to main memory", "it linked to the RAM that holds the program")
         }
     }
-}
-
-fn other_opcode(&Amendment { ref forms, flipped }: &Amendment, language: &Language) -> Repair {
-    let form = forms[0];
-    let which = match forms.len() {
-        1 if form.is_immediate() => " with an immediate",
-        1 if language.has(form.twin()) => " with a register",
-        _ => "",
-    };
-    let (name, old) = (form.mnemonic(), language.bare_word(form));
-    let does = if name == "cmp" { "compares" } else { "does that" };
-    let code = |word: u32| match flipped & !OP {
-        0 => format!("op {}", (word & OP) >> 24),
-        _ => format!("word {word:#010X}"),
-    };
-    let (was, is) = (code(old), code(old ^ flipped));
-    let byte = flipped.leading_zeros() as usize / 8;
-    let pattern = |word: u32| format!("{:08b}", word.to_be_bytes()[byte]);
-    let change = |&form| {
-        let word = language.bare_word(form);
-        format!("{} in place of {}", pattern(word ^ flipped), pattern(word))
-    };
-    let changes: Vec<String> = forms.iter().map(change).collect();
-    repair(
-        format!("spec.isa gives `{name}`{which} {was}, while the circuit {does} on {is}"),
-        format!("{is} there ({})", changes.join(", and ")),
-    )
 }

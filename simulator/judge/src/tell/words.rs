@@ -28,7 +28,7 @@ pub fn size(bytes: u64) -> String {
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Progress::Checking { done, of } => write!(f, "Checking: program {} of {of}", done + 1),
+            Progress::Checking { done, of } => write!(f, "Checking: {} of {of}", done + 1),
             Progress::Repairing { tried } => write!(f, "Looking for a repair: {tried} tried"),
         }
     }

@@ -9,7 +9,7 @@ use crate::seeded::save::{Save, stock_forms};
 fn assert_clean(save: &Save) {
     let diagnosis = save.diagnose().unwrap();
     assert!(diagnosis.passes() && diagnosis.remarks.is_empty(), "{diagnosis}");
-    assert_eq!(diagnosis.forms, 60);
+    assert!(diagnosis.checked.contains("over 60 forms"), "{diagnosis}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn instructions_that_the_isa_lacks_are_not_checked() {
     forms.retain(|it| !["asr", "in", "out"].contains(&it.0));
     let diagnosis = save.diagnose_with(&forms).unwrap();
     assert!(diagnosis.passes(), "{diagnosis}");
-    assert_eq!(diagnosis.forms, 55);
+    assert!(diagnosis.checked.contains("over 55 forms"), "{diagnosis}");
 }
 
 #[test]
