@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let Trial { mut session, limit, budget } = args.trial.trial(&[])?;
+    let Trial { mut session, limit, budget, .. } = args.trial.trial(None, &[])?;
     ensure!(
         session.machine().knows_instructions(),
         "frames are measured between `time_0` instructions, which only a Symphony's spec.isa shows"

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use symphony_files::diagnostic::Diagnostics;
 use symphony_host::Disk;
+use symphony_judge::campaign::Level;
 use symphony_machine::Engine;
 use symphony_machine::fault::{Fault, FaultKind, UnknownFault};
 use symphony_session::Hardware;
@@ -37,6 +38,9 @@ pub struct CpuArgs {
     /// The CPU, once [`connect`](Self::connect) has been called.
     #[arg(skip)]
     pub hardware: Hardware,
+    /// The programming level that is played on it, if one is.
+    #[arg(skip)]
+    pub level: Option<&'static Level>,
     /// What tells that circuit from all others: its file's real path, or its name if it is built in.
     #[arg(skip)]
     pub circuit_identity: Option<PathBuf>,
@@ -58,12 +62,14 @@ impl CpuArgs {
             self.hardware = self.fault.map_or(Hardware::Ideal, Hardware::Miswired);
             return Ok(Diagnostics::default());
         };
-        let connected = saved.and_then(|saved| {
+        let connected = saved.and_then(|mut saved| {
             self.circuit_identity = Some(match &saved.file {
                 Some(file) => file.canonicalize()?,
                 None => saved.name.to_lowercase().into(),
             });
-            saved.wire(&disk, self.wire_options(program))
+            self.level.inspect(|level| level.add_locked(&mut saved.circuit));
+            let level = self.level.map(|level| level.id);
+            saved.wire(&disk, WireOptions { level, ..self.wire_options(program) })
         });
         program.other_inputs.extend(disk.into_paths());
         let connected = connected?;

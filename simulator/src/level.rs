@@ -20,6 +20,7 @@ use symphony_session::front::Tracked;
 use crate::cpu::CpuArgs;
 use crate::output::{picture_file, save_picture};
 use crate::program::ProgramArgs;
+use crate::setup::Patience;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,6 +62,8 @@ pub struct Args {
     /// Choose other random values for `in`; 0 gives the game's
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
+    #[command(flatten)]
+    patience: Patience,
     #[command(flatten)]
     cpu: CpuArgs,
 }
@@ -161,7 +164,12 @@ impl Args {
     }
 
     fn options(&self) -> Options {
-        Options { hz: self.hz, engine: self.cpu.engine(), seed: self.seed }
+        Options {
+            hz: self.hz,
+            engine: self.cpu.engine(),
+            seed: self.seed,
+            max_ticks: self.patience.max_ticks,
+        }
     }
 
     /// The user's options, for the program that the level runs. Unless PacMan is named, it is the

@@ -8,6 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use symphony_files::diagnostic::Diagnostics;
 use symphony_host::Disk;
+use symphony_judge::campaign::Level;
+use symphony_judge::programming::Challenge;
 use symphony_language::Program;
 use symphony_machine::{KeyboardMode, MemorySize, Resolutions};
 use symphony_session::script::{self, MAX_FILE_BYTES};
@@ -134,6 +136,46 @@ impl LimitArgs {
     }
 }
 
+/// How long a programming level waits for a program.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Patience {
+    /// Give up a programming level's test after this many ticks [default: 10000000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_ticks: Option<u64>,
+}
+
+/// A programming level, for the commands that look into a program.
+#[derive(Clone, clap::Args)]
+#[command(mut_arg("max_ticks", |it| it.requires("level")))]
+pub struct LevelArgs {
+    /// Play a programming level, such as `sort`; with no PROGRAM, the save's own for it
+    #[arg(long, value_name = "LEVEL", conflicts_with_all = ["keys", "input"])]
+    level: Option<String>,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+impl LevelArgs {
+    /// The level, if one is named. `cpu` then takes the save's data for it, and is the save's own
+    /// if neither a circuit nor a program is named.
+    pub fn challenge(
+        &self,
+        seed: Option<u64>,
+        cpu: &mut CpuArgs,
+        program: &ProgramArgs,
+    ) -> Result<Option<Challenge>> {
+        let Some(level) = self.level.as_deref().map(Level::find).transpose()? else {
+            return Ok(None);
+        };
+        let challenge = Challenge::new(level, seed.unwrap_or(0), self.patience.max_ticks)?;
+        cpu.level = Some(level);
+        if cpu.circuit.circuit.is_none() && program.chosen().is_none() {
+            cpu.circuit.circuit = Some(cpu.circuit.places.solution(level)?);
+        }
+        Ok(Some(challenge))
+    }
+}
+
 /// A session that nobody plays, for the commands that measure a program.
 #[derive(Clone, clap::Args)]
 pub struct TrialArgs {
@@ -156,20 +198,35 @@ pub struct Trial {
     pub session: Session,
     pub limit: Limit,
     pub budget: Option<u64>,
+    /// The level that the session has begun.
+    pub challenge: Option<Challenge>,
 }
 
 impl TrialArgs {
-    /// The options, then the manifest's `[check]`, then a minute of random keys.
+    /// The tests of `level`, or else the options, then the manifest's `[check]`, then a minute of random keys.
     /// Fails at once if one of `outputs` cannot be written.
-    pub fn trial(&mut self, outputs: &[&Option<PathBuf>]) -> Result<Trial> {
+    pub fn trial(
+        &mut self,
+        level: Option<&LevelArgs>,
+        outputs: &[&Option<PathBuf>],
+    ) -> Result<Trial> {
         if self.machine.hz == Some(Speed::Max) {
             crate::refuse_usage("frames are judged at one speed: give --hz a number, such as 1M");
         }
+        let challenge =
+            level.map(|it| it.challenge(self.seed, &mut self.machine.cpu, &self.program));
+        let challenge = challenge.transpose()?.flatten();
         self.machine.cpu.connect(&mut self.program)?;
         self.program.other_inputs.extend(self.machine.files());
         self.program.check_outputs(outputs)?;
         let program = self.program.load()?;
         let limit = self.limit.limit();
+        if let Some(level) = challenge {
+            let mut session = self.machine.session(program, &self.machine.script()?)?;
+            level.begin(&mut session);
+            let limit = limit.unwrap_or(Limit::NONE);
+            return Ok(Trial { session, limit, budget: self.budget, challenge });
+        }
         let script = self.machine.script_or(|| {
             let hz = match self.machine.hz {
                 Some(Speed::Fixed(hz)) => hz,
@@ -183,6 +240,6 @@ impl TrialArgs {
         let own_budget =
             program.settings.check.budget.filter(|_| self.program.options.map.is_none());
         let budget = self.budget.or(own_budget);
-        Ok(Trial { session: self.machine.session(program, &script)?, limit, budget })
+        Ok(Trial { session: self.machine.session(program, &script)?, limit, budget, challenge })
     }
 }

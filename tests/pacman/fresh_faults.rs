@@ -139,7 +139,7 @@ impl Cpu for Faulty {
             _ => {}
         }
         let result = match operation {
-            Operation::In => board.take_input(),
+            Operation::In => board.take_input(board.cycles()),
             Operation::Keyboard => Some(board.take_key().unwrap_or(0).into()),
             Operation::Time0 => Some(time as u32),
             Operation::Time1 => Some(core.latch),

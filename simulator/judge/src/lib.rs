@@ -8,6 +8,7 @@ pub mod campaign;
 mod check;
 pub mod level;
 mod locate;
+pub mod programming;
 mod repair;
 mod saved;
 pub mod score;

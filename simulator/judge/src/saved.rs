@@ -12,6 +12,7 @@ use crate::attempt::Attempt;
 use crate::campaign::{Level, LevelKind, UnknownLevel};
 use crate::check::Progress;
 use crate::level::{self, Check, TICKS, Unfit};
+use crate::programming;
 use crate::steps::diagnose;
 use crate::task::Unjudged;
 use crate::tell::diagnosis::Diagnosis;
@@ -52,7 +53,7 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
 
         LevelKind::OvertureStage(_) => not_judged(no_check(level)),
 
-        LevelKind::Programming => not_judged(no_check(level)),
+        LevelKind::Programming => programming::verdict(&attempt),
     }
 }
 

@@ -1,11 +1,11 @@
 //! The board: the devices that every kind of CPU is plugged into.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use crate::clock::Clock;
 use crate::keyboard::QUEUE_LENGTH;
-use crate::{Config, Screen, Undefined};
+use crate::peer::List;
+use crate::{Config, Peer, Screen, Undefined};
 
 /// The cycle count, the clock, the keyboard, the screens and the input, as a [`Cpu`](crate::Cpu)
 /// sees them. Output needs no state: it is [`Stop::Output`](crate::Stop::Output).
@@ -22,24 +22,30 @@ pub struct Board {
 }
 
 /// The values for `in`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(crate) struct Input {
     /// Those given one by one, which come first.
     pub pushed: VecDeque<u32>,
-    /// Those given as a list, which snapshots share.
-    listed: Arc<[u32]>,
-    /// How many of the list have been read.
-    taken: usize,
+    pub peer: Box<dyn Peer>,
 }
 
 impl Input {
-    pub fn new(listed: Arc<[u32]>) -> Input {
-        Input { pushed: VecDeque::new(), listed, taken: 0 }
+    pub fn new(peer: Box<dyn Peer>) -> Input {
+        Input { pushed: VecDeque::new(), peer }
     }
 
-    /// The same list, from its start.
-    pub fn rewound(&self) -> Input {
-        Input::new(Arc::clone(&self.listed))
+    /// What is left of it after a reset.
+    pub fn restarted(&self) -> Input {
+        let mut peer = self.peer.clone();
+        peer.restart();
+        Input::new(peer)
+    }
+}
+
+// The derived one would try to move out of the box.
+impl PartialEq for Input {
+    fn eq(&self, other: &Input) -> bool {
+        self.pushed == other.pushed && *self.peer == *other.peer
     }
 }
 
@@ -49,7 +55,7 @@ impl Board {
             cycles: 0,
             clock: Clock::new(config.hz, 0, config.start_time),
             keys: VecDeque::new(),
-            input: Input::default(),
+            input: Input::new(Box::new(List::default())),
             screens: vec![Screen::new(config.resolutions, Some(0))],
             screen_writes: 0,
         }
@@ -102,18 +108,16 @@ impl Board {
         }
     }
 
-    /// The next value for `in`, which stays in the queue.
+    /// What an `in` would read in a cycle. The value stays in the queue.
     #[inline]
-    pub fn waiting_input(&self) -> Option<u32> {
-        let Input { pushed, listed, taken } = &self.input;
-        pushed.front().or(listed.get(*taken)).copied()
+    pub fn waiting_input(&self, cycle: u64) -> Option<u32> {
+        self.input.pushed.front().copied().or_else(|| self.input.peer.waiting(cycle))
     }
 
-    /// Takes the next value for `in`.
+    /// Takes the value for an `in` in a cycle.
     #[inline]
-    pub fn take_input(&mut self) -> Option<u32> {
-        let Input { pushed, listed, taken } = &mut self.input;
-        pushed.pop_front().or_else(|| listed.get(*taken).copied().inspect(|_| *taken += 1))
+    pub fn take_input(&mut self, cycle: u64) -> Option<u32> {
+        self.input.pushed.pop_front().or_else(|| self.input.peer.take(cycle))
     }
 
     /// Gives a value to a setting of one of the screens, and says what is doubtful about that.

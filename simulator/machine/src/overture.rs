@@ -69,7 +69,8 @@ impl Overture {
             let instruction = crate::Instruction(byte.into());
             return Stop::UnknownOp { address: address.into(), instruction };
         };
-        let input = if instruction.reads_input() { board.take_input() } else { Some(0) };
+        let input =
+            if instruction.reads_input() { board.take_input(board.cycles()) } else { Some(0) };
         let Some(input) = input else { return Stop::NeedsInput };
 
         let registers = SLOTS.map(|slot| core.registers[slot as usize] as u8);

@@ -119,7 +119,7 @@ impl Machine {
                     return Flow::StopAfter(next, Stop::EmptyMemory { address: pc });
                 }
             }
-            Operation::In => match self.board.take_input() {
+            Operation::In => match self.board.take_input(self.board.cycles) {
                 Some(value) => self.set_register(d, value),
                 None if d == Register::ZR => {}
                 None => return Flow::StopBefore(Stop::NeedsInput),

@@ -24,6 +24,10 @@ pub enum Ending {
     HaltComponent { address: u32 },
     /// Two of the circuit's outputs drive different values onto one net.
     ShortCircuit { address: u32 },
+    /// The level's last test has been passed.
+    LevelWon,
+    /// One of its tests was failed, in this cycle of the session.
+    LevelLost { cycle: u64 },
 }
 
 /// Behaviour that the game leaves open.

@@ -42,20 +42,29 @@ impl Ending {
         use Ending::*;
         !matches!(
             self,
-            Script | Halted { .. } | InputUsedUp { .. } | Idle { .. } | HaltComponent { .. }
+            Script
+                | LevelWon
+                | Halted { .. }
+                | InputUsedUp { .. }
+                | Idle { .. }
+                | HaltComponent { .. }
         )
     }
 
     /// What happened and where, in one line. `session` has just ended so.
     pub fn describe(self, session: &Session) -> String {
         let program = session.program();
-        self.circuit_message(session).unwrap_or_else(|| match self.address() {
+        self.own_message(session).unwrap_or_else(|| match self.address() {
             Some(address) => format!("{} at {}", self.summary(program), locate(program, address)),
             None => self.summary(program),
         })
     }
 
-    fn circuit_message(self, session: &Session) -> Option<String> {
+    /// What the level or the circuit says, if it has ended the run.
+    fn own_message(self, session: &Session) -> Option<String> {
+        if let Ending::LevelWon | Ending::LevelLost { .. } = self {
+            return session.describe_level().into_iter().next();
+        }
         match (self, circuit::trouble(session.machine())?) {
             (Ending::HaltComponent { .. }, Trouble::Halt(message))
             | (Ending::ShortCircuit { .. }, Trouble::ShortCircuit(message)) => {
@@ -68,10 +77,10 @@ impl Ending {
     /// What happened as an error on its source line, with advice. `session` has just ended so.
     pub fn report(self, session: &Session) -> Diagnostics {
         let program = session.program();
-        let summary = self.circuit_message(session).unwrap_or_else(|| self.summary(program));
+        let summary = self.own_message(session).unwrap_or_else(|| self.summary(program));
         let error = Diagnostic::error(summary);
         let (error, address, remark) = match self {
-            Ending::Script => return error.into(),
+            Ending::Script | Ending::LevelWon | Ending::LevelLost { .. } => return error.into(),
             Ending::Halted { address }
             | Ending::Idle { address }
             | Ending::HaltComponent { address } => (error, address, "here"),
@@ -112,6 +121,8 @@ impl Ending {
     fn summary(self, program: &Program) -> String {
         match self {
             Ending::Script => "the key file ended the run".to_owned(),
+            Ending::LevelWon => "the level is won".to_owned(),
+            Ending::LevelLost { .. } => "the level is lost".to_owned(),
             Ending::Halted { .. } => Stop::Halted.to_string(),
             Ending::InputUsedUp { .. } => "the program asked for more than its input".to_owned(),
             Ending::NoInput { .. } => "the program reads `in`, but it has no input".to_owned(),
@@ -123,9 +134,10 @@ impl Ending {
         }
     }
 
-    fn address(self) -> Option<u32> {
+    /// The address of the instruction in question.
+    pub fn address(self) -> Option<u32> {
         match self {
-            Ending::Script => None,
+            Ending::Script | Ending::LevelWon | Ending::LevelLost { .. } => None,
             Ending::Halted { address }
             | Ending::InputUsedUp { address }
             | Ending::NoInput { address }
@@ -220,6 +232,9 @@ pub(crate) fn last_instruction(session: &Session) -> Option<u32> {
     };
     let (script, engine) = (session.recording(), session.machine().engine());
     let mut replay = Session::start(Arc::clone(program), &script, engine, &hardware).ok()?;
+    let mut peer = session.machine().peer().duplicate();
+    peer.restart();
+    replay.machine_mut().set_peer(peer);
     replay.run_with(Limit::NONE.or_cycles(end.saturating_sub(WATCHED_CYCLES)), &mut ());
     let mut last = Last(program, None);
     replay.run_with(Limit::NONE.or_cycles(end), &mut last);

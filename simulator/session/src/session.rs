@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use symphony_isa::{disassemble_first, disassemble_word};
 use symphony_language::Program;
-use symphony_machine::{Config, Engine, KeyEvent, Machine, MemorySize, Observer, Stop, Width};
+use symphony_machine::{
+    Config, Engine, KeyEvent, Machine, MemorySize, Observer, Standing, Stop, Width,
+};
 
 pub(crate) use self::rewind::Mark;
 use crate::circuit::{self, Trouble};
@@ -54,7 +56,8 @@ pub enum Event {
     Output(u32),
     /// The program did something that the game leaves open, for the first time on that line.
     Warning(Warning),
-    /// The script reset the machine, whose own cycle count starts again.
+    /// The script reset the machine, or a level did for its next test. The machine's own cycle count
+    /// starts again.
     Reset,
     /// An observer asked to stop, or the machine was asked to stop at clock reads.
     Interrupted,
@@ -187,6 +190,21 @@ impl Session {
         self.pace.hz
     }
 
+    /// How the level stands, if the machine's [peer](Machine::set_peer) is one.
+    pub fn standing(&self) -> Option<Standing> {
+        self.machine.peer().standing(self.machine.cycles())
+    }
+
+    /// The same for a player: a clause, and then any lines that show the level's state.
+    pub fn describe_level(&self) -> Vec<String> {
+        self.machine.peer().describe(self.machine.cycles())
+    }
+
+    /// Counts the cycles from the last reset, as if a level's earlier tests had not been run.
+    pub fn forget_earlier_tests(&mut self) {
+        self.cycles_before_reset = 0;
+    }
+
     /// Whether the run has got as far as `limit`.
     pub fn has_reached(&self, limit: Limit) -> bool {
         self.cycles() >= self.cycle_of(limit)
@@ -260,13 +278,29 @@ impl Session {
                     action => self.apply(action),
                 }
             }
+            let deadline = match self.standing() {
+                None => u64::MAX,
+                Some(Standing::Open { deadline }) => deadline,
+                Some(Standing::Passed) => {
+                    self.reset();
+                    return Event::Reset;
+                }
+                Some(Standing::Won) => return Event::Ended(Ending::LevelWon),
+                Some(Standing::Lost { cycle }) => {
+                    let cycle = self.cycles_before_reset + cycle;
+                    return Event::Ended(Ending::LevelLost { cycle });
+                }
+            };
             if self.has_reached(limit) {
                 return Event::Limit;
             }
             let next_step = self.pending.first_key_value().map_or(u64::MAX, |(key, _)| key.0);
             let until = self.cycle_of(limit).min(next_step) - self.cycles_before_reset;
-            let stop = run(&mut self.machine, until);
-            if let Some(event) = self.handle(stop) {
+            let stop = run(&mut self.machine, until.min(deadline));
+            // An `in` may have lost the level on the way, and then nothing after it counts.
+            let is_void = matches!(self.standing(),
+                Some(Standing::Lost { cycle }) if cycle < self.machine.cycles());
+            if !is_void && let Some(event) = self.handle(stop) {
                 return event;
             }
         }
@@ -276,7 +310,10 @@ impl Session {
         let address = self.machine.memory().wrap(self.machine.pc());
         let ending = match stop {
             Stop::Limit => return None,
-            Stop::Output(value) => return Some(Event::Output(value)),
+            Stop::Output(value) => {
+                self.machine.deliver(value);
+                return Some(Event::Output(value));
+            }
             Stop::ClockRead | Stop::Observer => return Some(Event::Interrupted),
             Stop::Undefined { address, what } => {
                 let line = self.program.place(address).map(|place| place.line);

@@ -12,10 +12,10 @@ use anyhow::{Result, ensure};
 use symphony_host::{Guard, write_atomically};
 use symphony_machine::Picture;
 use symphony_session::capture;
-use symphony_session::debug::Debugger;
+use symphony_session::debug::{Debugger, Host};
 
 use crate::program::ProgramArgs;
-use crate::setup::{MachineArgs, Speed};
+use crate::setup::{LevelArgs, MachineArgs, Speed};
 
 /// How many lines of the log can be scrolled back to.
 const KEPT_LINES: usize = 5000;
@@ -24,7 +24,8 @@ const EXAMPLES: &str = "\
 Examples:
   simulator debug my-game --traps                 Debug in the terminal; type `help` there
   simulator debug my-game --commands bug.txt      Run the commands in a file, and print the results
-  simulator debug my-game -x start.txt -i         The same, then carry on in the terminal";
+  simulator debug my-game -x start.txt -i         The same, then carry on in the terminal
+  simulator debug my.asm --level sort             The first test of that level that the program fails";
 
 /// Step through a program, forward and back
 #[derive(clap::Args)]
@@ -45,14 +46,24 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 200_000_000)]
     max_cycles: u64,
     #[command(flatten)]
+    level: LevelArgs,
+    /// Choose other random values for the level; 0 gives the game's
+    #[arg(long, value_name = "N", requires = "level")]
+    seed: Option<u64>,
+    #[command(flatten)]
     machine: MachineArgs,
 }
 
 pub fn run(mut args: Args) -> Result<()> {
+    let challenge = args.level.challenge(args.seed, &mut args.machine.cpu, &args.program)?;
     args.machine.cpu.connect(&mut args.program)?;
     args.program.other_inputs.extend(args.machine.files().chain(args.commands.clone()));
     let guard = args.program.guard();
-    let session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
+    let mut session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
+    let opening = challenge.map(|level| {
+        level.begin(&mut session);
+        level.skip_to_failure(&mut session)
+    });
     let mut debugger = Debugger::new(session);
     let mut batch = batch::Batch::new(guard.clone(), args.max_cycles);
     if args.traps {
@@ -60,7 +71,11 @@ pub fn run(mut args: Args) -> Result<()> {
     }
     let is_interactive = args.interactive || (args.commands.is_none() && io::stdin().is_terminal());
     if !is_interactive {
-        return batch.print_as_it_goes().run(&mut debugger, args.commands.as_deref());
+        batch = batch.print_as_it_goes();
+    }
+    opening.inspect(|line| batch.say(line));
+    if !is_interactive {
+        return batch.run(&mut debugger, args.commands.as_deref());
     }
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
@@ -69,7 +84,9 @@ pub fn run(mut args: Args) -> Result<()> {
     if let Some(path) = &args.commands {
         batch.run(&mut debugger, Some(path))?;
     }
-    Ok(console::run(&mut debugger, guard, batch.into_lines(), args.machine.hz != Some(Speed::Max))?)
+    // A level has no screen to watch, so it waits for no clock.
+    let is_paced = args.machine.hz != Some(Speed::Max) && challenge.is_none();
+    Ok(console::run(&mut debugger, guard, batch.into_lines(), is_paced)?)
 }
 
 fn save_picture(guard: &Guard, path: &str, picture: &Picture) -> Result<(), String> {

@@ -5,26 +5,28 @@ mod plot;
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use inferno::flamegraph;
 use symphony_files::printable;
 use symphony_host::write_output;
+use symphony_judge::{Outcome, Verdict};
 use symphony_session::profile::{Profile, Profiler, Tally};
 use symphony_session::{Session, check};
 
 use crate::output::Results;
 use crate::progress::Progress;
-use crate::setup::{Trial, TrialArgs};
+use crate::setup::{LevelArgs, Trial, TrialArgs};
 
 const EXAMPLES: &str = "\
 Examples:
   simulator profile my-game --flame flame.svg --plot frames.svg
-  simulator profile my-game --keys game.keys --top 0    Every row, for a recorded game";
+  simulator profile my-game --keys game.keys --top 0    Every row, for a recorded game
+  simulator profile my.asm --level sort                 All the tests of a programming level";
 const NO_FRAMES: &str = "the program had no frames after its first second";
 
 /// Count cycles by routine and by line, for the whole run and for the worst frame
 ///
-/// Plays the same keys as `check`, and also lists the lines that never ran.
+/// Plays the same keys as `check`, or the tests of --level, and also lists the lines that never ran.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -44,21 +46,31 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
     trial: TrialArgs,
 }
 
 pub fn run(mut args: Args) -> Result<()> {
     let outputs = [&args.flame, &args.flame_worst, &args.plot];
     let results = Results::beside(&outputs);
-    let Trial { mut session, limit, budget } = args.trial.trial(&outputs)?;
+    let Trial { mut session, limit, budget, challenge } =
+        args.trial.trial(Some(&args.level), &outputs)?;
+    let start = challenge.map(|challenge| (challenge, session.clone()));
     let budget = check::budget(session.hz(), budget);
     let mut profiler = Profiler::new(&session);
     let ending = Progress::new(limit).play(&mut session, &mut profiler);
     let profile = profiler.finish(&session);
+    // A run that was cut short by a limit has no verdict.
+    let verdict = start.filter(|_| ending.is_some()).map(|(level, start)| level.verdict(&start));
 
     let rows = if args.top == 0 { usize::MAX } else { args.top };
-    let text =
-        if args.json { json(&profile, &session)? } else { tables(&profile, &session, rows)? };
+    let text = if args.json {
+        json(&profile, &session, verdict.as_ref())?
+    } else {
+        let verdict = verdict.as_ref().map_or(String::new(), |verdict| format!("\n{verdict}"));
+        tables(&profile, &session, rows)? + &verdict
+    };
     results.print(&text)?;
     let name = printable(&session.program().name);
     if let Some(path) = &args.flame {
@@ -72,15 +84,19 @@ pub fn run(mut args: Args) -> Result<()> {
         anyhow::ensure!(!profile.frames.is_empty(), NO_FRAMES);
         write_output(Some(path), plot::svg(&profile.frames, budget)?.as_bytes())?;
     }
-    match ending {
-        Some(ending) if ending.is_failure() => Err(ending.report(&session).into()),
+    match (verdict, ending) {
+        (Some(Verdict { report: Some(report), .. }), _) => Err(report.into()),
+        (Some(Verdict { outcome, .. }), _) if outcome != Outcome::Won => {
+            bail!("the level is {outcome}")
+        }
+        (None, Some(ending)) if ending.is_failure() => Err(ending.report(&session).into()),
         _ => Ok(()),
     }
 }
 
-fn json(profile: &Profile, session: &Session) -> Result<String> {
+fn json(profile: &Profile, session: &Session, verdict: Option<&Verdict>) -> Result<String> {
     let worst = profile.worst_frame.as_ref();
-    let value = serde_json::json!({
+    let mut value = serde_json::json!({
         "program": session.program().name,
         "seconds": session.elapsed().as_secs_f64(),
         "cycles": session.cycles(),
@@ -90,6 +106,9 @@ fn json(profile: &Profile, session: &Session) -> Result<String> {
         "worst_at_seconds": worst.map(|(point, _)| point.time.as_secs_f64()),
         "never_run": profile.never_run,
     });
+    if let Some(verdict) = verdict {
+        value["verdict"] = verdict.outcome.key().into();
+    }
     Ok(serde_json::to_string_pretty(&value)? + "\n")
 }
 

@@ -2,7 +2,7 @@
 
 /// A xorshift generator. Unlike the textbook's, it keeps the product as its state, and its
 /// multiplier has 15 digits.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Random(u64);
 
 impl Random {

@@ -72,6 +72,8 @@ pub struct Options {
     pub engine: Engine,
     /// Chooses the random input, which is the game's for 0.
     pub seed: u64,
+    /// The ticks after which a programming level's test is given up, if not the usual number.
+    pub max_ticks: Option<u64>,
 }
 
 /// How the check ended.
@@ -97,7 +99,7 @@ impl Outcome {
 pub fn run(
     program: &Program,
     hardware: &Hardware,
-    Options { hz, engine, seed }: Options,
+    Options { hz, engine, seed, .. }: Options,
     mut progress: impl FnMut(u64),
 ) -> Result<Outcome, Unfit> {
     const STRIDE: u64 = 1000;

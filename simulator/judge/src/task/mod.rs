@@ -1,5 +1,6 @@
 //! What a right circuit does: the cases that it may be given, and a judgement of what was seen.
 
+pub mod programming;
 pub mod symphony;
 
 use std::sync::Arc;

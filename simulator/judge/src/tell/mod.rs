@@ -6,6 +6,7 @@ mod draw;
 pub mod explain;
 pub mod opcodes;
 mod page;
+pub mod programming;
 mod repairs;
 pub mod scorecard;
 mod shape;

@@ -122,7 +122,7 @@ impl Datapath<'_> {
         let opcode = (word >> 24) as Opcode & 0x6F;
         if opcode == op::IN
             && Instruction(word).d() != Register::ZR
-            && self.board.waiting_input().is_none()
+            && self.board.waiting_input(self.board.cycles()).is_none()
         {
             return Some(Stop::NeedsInput);
         }
@@ -373,7 +373,7 @@ impl Datapath<'_> {
         };
         let (high, low) = ((time >> 32) as u32, time as u32);
         match (opcode, self.defect) {
-            (op::IN, _) => self.board.take_input().unwrap_or(0),
+            (op::IN, _) => self.board.take_input(self.board.cycles()).unwrap_or(0),
             (op::KEYBOARD, Defect::ReadNextUnwired) => {
                 self.board.waiting_key().map_or(0, u32::from)
             }

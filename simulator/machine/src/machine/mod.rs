@@ -12,9 +12,10 @@ use crate::board::Input;
 use crate::clock::Clock;
 use crate::machine::engine::Cache;
 use crate::memo::Memo;
+use crate::peer::List;
 use crate::{
-    Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Persistent,
-    Picture, Register, RegisterFile, Screen, Stop, Width,
+    Board, Config, Core, Cpu, Encodings, Engine, Instruction, Key, KeyEvent, Memory, Peer,
+    Persistent, Picture, Register, RegisterFile, Screen, Stop, Width,
 };
 
 /// A Symphony CPU with its memory and devices.
@@ -109,11 +110,11 @@ impl Machine {
         }
     }
 
-    /// Starts the program again from cycle 0, and the list of [`set_input`](Self::set_input) from
-    /// its first value. Persistent memory stays, and the clock runs on.
+    /// Starts the program again from cycle 0, and [restarts](Peer::restart) the peer.
+    /// Persistent memory stays, and the clock runs on.
     pub fn reset(&mut self) {
         self.config = Config { hz: self.hz(), start_time: self.time(), ..self.config };
-        self.board = Board { input: self.board.input.rewound(), ..Board::new(&self.config) };
+        self.board = Board { input: self.board.input.restarted(), ..Board::new(&self.config) };
         let memory = Memory::with_room(self.core.memory.size());
         self.core = Core::new(memory, std::mem::take(&mut self.core.persistent));
         self.reported.clear();
@@ -336,10 +337,25 @@ impl Machine {
 
     /// Replaces all that is waiting for `in` by a list of values.
     pub fn set_input(&mut self, values: impl Into<Arc<[u32]>>) {
-        self.board.input = Input::new(values.into());
+        self.set_peer(Box::new(List { values: values.into(), taken: 0 }));
     }
 
-    /// Queues a value for `in`, ahead of what is left of that list.
+    /// Replaces all that is waiting for `in` by what `peer` gives.
+    pub fn set_peer(&mut self, peer: Box<dyn Peer>) {
+        self.board.input = Input::new(peer);
+    }
+
+    /// What is at the other end of `in` and `out`.
+    pub fn peer(&self) -> &dyn Peer {
+        self.board.input.peer.as_ref()
+    }
+
+    /// Passes the value of the [`Stop::Output`] that a run has just returned on to the peer.
+    pub fn deliver(&mut self, value: u32) {
+        self.board.input.peer.receive(self.board.cycles.saturating_sub(1), value);
+    }
+
+    /// Queues a value for `in`, ahead of what the peer gives.
     pub fn push_input(&mut self, value: u32) {
         self.board.input.pushed.push_back(value);
     }

@@ -17,8 +17,8 @@ impl Devices for Looking<'_> {
         self.0.waiting_key()
     }
 
-    fn input(&self, _: u64) -> Option<u64> {
-        self.0.waiting_input().map(u64::from)
+    fn input(&self, tick: u64) -> Option<u64> {
+        self.0.waiting_input(tick).map(u64::from)
     }
 }
 
@@ -50,8 +50,8 @@ impl Devices for Acting<'_> {
         Looking(self.board).input(tick).or(self.spare_input.map(u64::from))
     }
 
-    fn take_input(&mut self, _: u64) {
-        self.board.take_input();
+    fn take_input(&mut self, tick: u64) {
+        self.board.take_input(tick);
     }
 
     fn output(&mut self, _: u64, value: u64) {

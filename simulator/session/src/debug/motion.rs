@@ -9,7 +9,7 @@ use super::source::shared_levels;
 use super::tracker::Tracker;
 use super::traps::Traps;
 use super::{Activity, Debugger, Host, KEPT_OUTPUTS};
-use crate::{Event, locate};
+use crate::{Ending, Event, locate};
 
 /// The most cycles between two of the host's polls.
 const SLICE: u64 = 50_000;
@@ -41,10 +41,10 @@ impl Debugger {
             if matches!(goal, Goal::None) { Activity::Playing } else { Activity::Advancing };
         let mut hunt = Hunt { cycles: self.now() + 1..u64::MAX, ..self.hunt(goal) };
         let mut poll_at = self.now();
-        let message = loop {
+        loop {
             if self.now() >= poll_at {
                 if host.poll(self, activity).is_break() {
-                    break "Paused".to_owned();
+                    break host.say("Paused");
                 }
                 poll_at = self.now() + (self.session.hz().get() / 120).clamp(1, SLICE);
             }
@@ -66,15 +66,27 @@ impl Debugger {
                 Event::Warning(warning) => {
                     host.say(&format!("Warning: {}", warning.describe(&self.session)));
                 }
-                Event::Reset => host.say("The key file reset the machine"),
-                Event::Ended(ending) => {
-                    break format!("Stopped: {}", ending.describe(&self.session));
-                }
+                Event::Reset => host.say(&match self.session.describe_level().first() {
+                    Some(test) => format!("Reset: {test}"),
+                    None => "The key file reset the machine".to_owned(),
+                }),
+                Event::Ended(ending) => break self.end(ending, host),
             }
-        };
-        host.say(&message);
+        }
         self.keep_level();
         Arrival::Elsewhere
+    }
+
+    /// Says why the run is over. If a level is lost, it goes back to before the instruction that
+    /// lost it, where the registers are still as they were and can be set.
+    fn end(&mut self, ending: Ending, host: &mut dyn Host) {
+        host.say(&format!("Stopped: {}", ending.describe(&self.session)));
+        let is_level_over = matches!(ending, Ending::LevelWon | Ending::LevelLost { .. });
+        let state = self.session.describe_level().into_iter().skip(is_level_over.into());
+        state.for_each(|line| host.say(&line));
+        if let Ending::LevelLost { cycle } = ending {
+            self.go_back_to(cycle);
+        }
     }
 
     /// Goes back to the last moment at which the goal held, or a breakpoint or a watchpoint if

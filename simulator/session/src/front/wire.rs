@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use symphony_circuit::{ComponentPlace, CpuParts, InitialData, Netlist};
+use anyhow::{Context, Result, bail, ensure};
+use symphony_circuit::{ComponentPlace, CpuParts, InitialData, Netlist, Ram};
 use symphony_files::{Files, Memory, printable, printable_path};
 use symphony_isa::Isa;
 use symphony_language::{BuildOptions, DEFAULT_PROGRAM, Program, analyze};
@@ -21,6 +21,9 @@ use crate::circuit::Wiring;
 pub struct WireOptions<'a> {
     /// The program. With none it is PacMan, unless the circuit cannot run that.
     pub program: Option<&'a Path>,
+    /// The id of the programming level that is being played. The RAMs then start with the save's
+    /// data for that level, and its program takes PacMan's place.
+    pub level: Option<&'a str>,
     /// An ISA in place of the `spec.isa` beside the circuit.
     pub isa: Option<&'a Path>,
     /// The RAM that takes the program.
@@ -74,7 +77,9 @@ impl Saved {
         let any_isa = options.isa.or(self.isa.as_deref());
         let mut program =
             cpu_parts.map(|_| options.program.unwrap_or(DEFAULT_PROGRAM.as_ref()).into());
-        if options.program.is_none()
+        if let (None, Some(level), Some(cpu_parts)) = (options.program, options.level, cpu_parts) {
+            program = Some(self.own_program(files, &wiring.netlist, cpu_parts, level)?);
+        } else if options.program.is_none()
             && let Some(own) = self.in_place_of_pacman(files, &wiring, any_isa)
         {
             let (name, file) = (&self.name, printable_path(&own));
@@ -95,7 +100,7 @@ impl Saved {
         let isa = options.isa.or(self.isa.as_deref().filter(is_usable));
         wiring.has_isa = program.is_some() && (isa.is_some() || !is_bytes || self.folder.is_none());
 
-        warnings.extend(self.fill(files, &mut wiring, &given, any_isa)?);
+        warnings.extend(self.fill(files, &mut wiring, &given, any_isa, options.level)?);
         warnings.extend(wiring.doubts());
         let hardware = Hardware::Circuit(Arc::new(wiring));
         Ok(Connected { hardware, program, isa: isa.map(Path::to_owned), warnings })
@@ -110,6 +115,14 @@ impl Saved {
     ) -> Result<Option<CpuParts>> {
         if let Some(ram) = options.program_ram {
             return Ok(Some(CpuParts::with_program(netlist, named_ram(netlist, ram)?)));
+        }
+        // A circuit that is built for one level may keep its data in a RAM, and have no program.
+        let starts_empty = |ram: &Ram| ram.initial_data == InitialData::Zeros;
+        if options.level.is_some()
+            && options.program.is_none()
+            && netlist.rams().iter().all(starts_empty)
+        {
+            return Ok(None);
         }
         let unclear = match CpuParts::find(netlist) {
             Ok(cpu_parts) => return Ok(Some(cpu_parts)),
@@ -128,6 +141,20 @@ impl Saved {
         }
     }
 
+    /// The save's program for a level.
+    fn own_program(
+        &self,
+        files: &dyn Files,
+        netlist: &Netlist,
+        cpu_parts: CpuParts,
+        level: &str,
+    ) -> Result<PathBuf> {
+        let ram = &netlist.rams()[cpu_parts.program];
+        contents::find(files, self, netlist, ram, Some(level)).with_context(|| {
+            format!("the save has no program of `{}` for the level `{level}`; name one", self.name)
+        })
+    }
+
     /// The save's own program, if it has one and cannot run PacMan.
     fn in_place_of_pacman(
         &self,
@@ -136,7 +163,7 @@ impl Saved {
         isa: Option<&Path>,
     ) -> Option<PathBuf> {
         let ram = &wiring.netlist.rams()[wiring.cpu_parts?.program];
-        let own = contents::find(files, self, &wiring.netlist, ram)?;
+        let own = contents::find(files, self, &wiring.netlist, ram, None)?;
         // With bytes and no ISA, only the level's register file speaks for a Symphony.
         let may_be_symphony =
             isa.is_some() || !has_extension(&own, "bin") || wiring.register_file().is_some();
@@ -156,6 +183,7 @@ impl Saved {
         wiring: &mut Wiring,
         given: &[(usize, &Path)],
         isa: Option<&Path>,
+        level: Option<&str>,
     ) -> Result<Vec<String>> {
         let (netlist, mut warnings) = (Arc::clone(&wiring.netlist), Vec::new());
         for (index, ram) in netlist.rams().iter().enumerate() {
@@ -168,7 +196,8 @@ impl Saved {
                 ensure!(!is_named, "{place} takes the program, so give its file as the program");
                 continue;
             }
-            let Some(file) = file.or_else(|| contents::find(files, self, &netlist, ram)) else {
+            let Some(file) = file.or_else(|| contents::find(files, self, &netlist, ram, level))
+            else {
                 if !matches!(ram.initial_data, InitialData::Zeros | InitialData::Persistent) {
                     let advice = self.advice.ram_data;
                     warnings

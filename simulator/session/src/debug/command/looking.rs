@@ -87,6 +87,11 @@ pub fn outputs(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcome
     say_all(host, lines, "No outputs")
 }
 
+pub fn level(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcome {
+    let lines = debugger.session.describe_level().into_iter();
+    say_all(host, lines, "No level is being played; start with `--level LEVEL`")
+}
+
 pub fn list(debugger: &mut Debugger, place: &str, host: &mut dyn Host) -> Outcome {
     let (address, line) = match debugger.source_line(place)? {
         Some(line) => (0, Some(line)),

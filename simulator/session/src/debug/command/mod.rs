@@ -67,6 +67,7 @@ const OTHERS: &[Command] = commands! {
     ["list", "l"] "[PLACE]" looking::list: "show the source";
     ["expand", "e"] "[PLACE]" looking::expand: "show the instructions that a line or a macro became";
     ["outputs"] "" looking::outputs: "show the latest `out` values";
+    ["level"] "" looking::level: "show how the test of `--level` stands";
     ["screen"] "[FILE.png]" looking::screen: "show a text screen, or save a picture";
     ["assert"] "CONDITION" looking::assert: "fail unless it holds";
     ["set"] "TARGET = EXPRESSION" setting::set: "change a register, pc or memory";
