@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use symphony_files::diagnostic::Diagnostics;
 use symphony_files::{FileKind, Files, printable, saves};
 use symphony_isa::Isa;
-use symphony_judge::Progress;
-use symphony_judge::level::{self, Check, TICKS};
+use symphony_judge::campaign::Level;
+use symphony_judge::level::{Options, VARIANT};
+use symphony_judge::{Attempt, Goal, Outcome, Progress, diagnose_saved};
 use symphony_language::{DEFAULT_PROGRAM, Program};
 use symphony_session::Hardware;
 use symphony_session::front::{
@@ -126,16 +127,32 @@ pub struct Verdict {
 #[wasm_bindgen(js_name = checkLevel)]
 pub fn check_level(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
     let (cpu, files) = (receive(cpu)?, Dropped::new(host));
-    Check::accepts(&cpu.isa(&files)?)?;
-    let (program, variant) = (DEFAULT_PROGRAM.into(), Some(level::VARIANT.into()));
-    let order = Order { program, variant, ..Order::default() };
-    let (hardware, program, doubts) = cpu.wire(host, &files, order)?;
-    let outcome = level::run(&program, &hardware, level::Options::default(), |tick| {
-        host.progress(&format!("Tick {tick} of {TICKS}"), Some(tick as f64 / TICKS as f64));
+    host.progress("Reading the circuit", None);
+    let build = |program: &Path, isa: Option<&Path>| {
+        let (program, variant, isa) = (text(program), Some(VARIANT.into()), isa.map(text));
+        Order { program, variant, isa, ..Order::default() }.build(host, &files)
+    };
+    let attempt = Attempt {
+        level: Level::io(),
+        files: &files,
+        saved: Some(cpu.open(&files)?),
+        fault: None,
+        wire: WireOptions::default(),
+        build: &build,
+        game_folder: None,
+        options: Options::default(),
+    };
+    let verdict = symphony_judge::verdict(attempt, &mut |progress| {
+        if let Progress::Checking { done, of } = progress {
+            host.progress(&format!("Tick {done} of {of}"), Some(done as f64 / of as f64));
+        }
     })?;
-    let (passes, summary) = (outcome.failure.is_none(), outcome.victory().unwrap_or_default());
-    let failure = outcome.failure.map(|failure| failure.report(&program));
-    let reports = failure.into_iter().chain([doubts, outcome.warnings]);
+    if verdict.outcome == Outcome::NotJudged {
+        return Err(anyhow!(verdict.summary).into());
+    }
+    let passes = verdict.outcome == Outcome::Won;
+    let summary = if verdict.report.is_some() { String::new() } else { verdict.summary };
+    let reports = verdict.report.into_iter().chain(verdict.warnings);
     Ok(send(&Verdict {
         passes,
         summary,
@@ -150,18 +167,21 @@ pub fn diagnose(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
     let (cpu, files) = (receive(cpu)?, Dropped::new(host));
     host.progress("Reading the circuit", None);
     let saved = cpu.open(&files)?;
-    let diagnosis = saved.diagnose(&cpu.isa(&files)?, &mut |progress| {
+    let level = saved.folder.as_deref().and_then(Level::of_folder);
+    let (goal, name) = (level.map_or(Goal::Cpu, Goal::Level), saved.name.clone());
+    let is_guessed = saved.folder.is_some() && saved.isa.is_none() && goal.reads_isa();
+    let diagnosis = diagnose_saved(saved, goal, &cpu.isa(&files)?, &mut |progress| {
         let share = match progress {
             Progress::Checking { done, of } => Some(done as f64 / of as f64),
             _ => None,
         };
         host.progress(&progress.to_string(), share);
     })?;
-    let guess = (saved.folder.is_some() && saved.isa.is_none()).then_some(Saved::TAKEN_FOR_STOCK);
+    let guess = is_guessed.then_some(Saved::TAKEN_FOR_STOCK);
     Ok(send(&Verdict {
         passes: diagnosis.passes(),
         summary: diagnosis.summary(),
         problems: problems(&front::warnings(guess.map(String::from).into_iter().collect())),
-        report: Some(diagnosis.html(&saved.name)),
+        report: Some(diagnosis.html(&name)),
     }))
 }
