@@ -168,8 +168,8 @@ impl<C: Case> Devices for CaseDevices<'_, C> {
         self.keys_taken += 1;
     }
 
-    fn input(&self, _: u64) -> Option<u64> {
-        Some(self.case.inputs().get(self.inputs_taken).copied().unwrap_or(0).into())
+    fn input(&self, tick: u64) -> Option<u64> {
+        Some(self.case.input(tick as usize, self.inputs_taken))
     }
 
     fn take_input(&mut self, _: u64) {

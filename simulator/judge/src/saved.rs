@@ -14,6 +14,7 @@ use crate::check::Progress;
 use crate::level::{self, Check, TICKS, Unfit};
 use crate::programming;
 use crate::steps::diagnose;
+use crate::steps::overture;
 use crate::task::Unjudged;
 use crate::tell::diagnosis::Diagnosis;
 use crate::verdict::{Outcome, Verdict, sentence};
@@ -51,7 +52,7 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
         LevelKind::SymphonyStage(8) => io_devices(&attempt, progress),
         LevelKind::SymphonyStage(_) => not_judged(no_check(level)),
 
-        LevelKind::OvertureStage(_) => not_judged(no_check(level)),
+        LevelKind::OvertureStage(stage) => overture::verdict(&attempt, stage),
 
         LevelKind::Programming => programming::verdict(&attempt),
     }
@@ -65,6 +66,11 @@ pub fn diagnose_saved(
     isa: &Isa,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Diagnosis> {
+    let is_whole_cpu =
+        matches!(goal, Goal::Cpu | Goal::Level(Level { kind: LevelKind::Programming, .. }));
+    if is_whole_cpu && let Ok(encodings) = isa.as_overture() {
+        return overture::diagnose_cpu(&saved, encodings, progress);
+    }
     let level = match goal {
         Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),
         Goal::Cpu => return symphony(&saved, isa, progress),
@@ -82,7 +88,7 @@ pub fn diagnose_saved(
         LevelKind::SymphonyStage(8..) => symphony(&saved, isa, progress),
         LevelKind::SymphonyStage(_) => bail!(no_check(level)),
 
-        LevelKind::OvertureStage(_) => bail!(no_check(level)),
+        LevelKind::OvertureStage(stage) => overture::diagnose_stage(&saved, stage, progress),
 
         LevelKind::Programming => symphony(&saved, isa, progress),
     }

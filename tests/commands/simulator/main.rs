@@ -12,6 +12,7 @@ mod keys;
 mod level;
 mod nothing_lost;
 mod overture;
+mod overture_stages;
 mod own_isa;
 mod profile;
 mod right_cpus;

@@ -39,7 +39,7 @@ impl<'a, T: Task> Trace<'a, T> {
             judged_ram: observed.judged_ram,
             parts: vec![false; netlist.parts().len()],
             nets: vec![vec![false; netlist.nets().len()]; last + 1],
-            waiting: observed.net.map(|net| (last, net)).into_iter().collect(),
+            waiting: observed.nets.iter().map(|&net| (last, net)).collect(),
         };
         for &probe in subject.probes.iter().filter(|_| observed.has_probes) {
             trace.parts[probe.part] = true;

@@ -1,6 +1,7 @@
 //! Takes a circuit through the steps.
 
 mod any;
+pub mod overture;
 mod symphony;
 
 pub use symphony::diagnose;

@@ -1,5 +1,6 @@
 //! What a right circuit does: the cases that it may be given, and a judgement of what was seen.
 
+pub mod overture;
 pub mod programming;
 pub mod symphony;
 
@@ -51,10 +52,11 @@ pub type FailingTick<'a, Case> = &'a mut dyn FnMut(&Case) -> Option<usize>;
 /// What a circuit is given in one run from a reset.
 pub trait Case: Clone {
     fn ticks(&self) -> usize;
-    /// What the level's input and the keyboard give, one value for each read.
-    fn inputs(&self) -> &[u32] {
-        &[]
+    /// What the level's switched input gives in a tick, after so many reads.
+    fn input(&self, _tick: usize, _taken: usize) -> u64 {
+        0
     }
+    /// What the keyboard gives, one value for each read.
     fn keys(&self) -> &[u16] {
         &[]
     }
@@ -133,7 +135,7 @@ pub struct Observed {
     pub parts: Vec<usize>,
     /// Whether the subject's probes count too.
     pub has_probes: bool,
-    pub net: Option<usize>,
+    pub nets: Vec<usize>,
     /// A RAM whose every store is judged, so that it cannot hide an earlier fault.
     pub judged_ram: Option<usize>,
 }

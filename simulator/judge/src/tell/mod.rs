@@ -5,6 +5,7 @@ pub mod diagnosis;
 mod draw;
 pub mod explain;
 pub mod opcodes;
+pub mod overture;
 mod page;
 pub mod programming;
 mod repairs;

@@ -2,6 +2,7 @@
 
 mod editing;
 mod mistaken;
+mod overture;
 mod parts;
 mod right;
 mod sample;

@@ -38,6 +38,8 @@ pub struct Saved {
     pub name: String,
     /// The main circuit.
     pub circuit: Circuit,
+    /// The version of its file's format; `None` for one that is built in.
+    pub format: Option<u8>,
     /// Its custom components.
     pub foundry: Foundry,
     /// The folder of each of them, by its name in the foundry.
@@ -62,6 +64,7 @@ impl Saved {
         Saved {
             name,
             circuit,
+            format: None,
             foundry,
             custom_folders,
             advice,
@@ -90,10 +93,12 @@ impl Saved {
         folder: &Path,
         foundry: Option<&Path>,
     ) -> Result<Saved> {
-        let circuit = Circuit::from_bytes(&read(files, file)?)
+        let bytes = read(files, file)?;
+        let circuit = Circuit::from_bytes(&bytes)
             .with_context(|| format!("cannot read `{}`", printable_path(file)))?;
         let name = folder.file_name().or(file.file_name()).unwrap_or_default().to_string_lossy();
         let mut saved = Saved {
+            format: bytes.first().copied(),
             file: Some(file.to_owned()),
             folder: Some(folder.to_owned()),
             isa: Some(file.with_file_name(ISA_FILE)).filter(|isa| is_file(files, isa)),

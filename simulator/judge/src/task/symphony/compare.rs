@@ -106,7 +106,11 @@ impl Layout {
         Observed {
             parts: (0..netlist.parts().len()).filter(shows).collect(),
             has_probes: matches!(symptom, None | Some(Symptom::Fetch(_))),
-            net: if let Some(Symptom::Short(short)) = symptom { Some(short.net) } else { None },
+            nets: if let Some(Symptom::Short(short)) = symptom {
+                vec![short.net]
+            } else {
+                Vec::new()
+            },
             judged_ram: Some(self.main),
         }
     }

@@ -125,8 +125,8 @@ impl Case for Program {
         self.ticks.len()
     }
 
-    fn inputs(&self) -> &[u32] {
-        &self.inputs
+    fn input(&self, _: usize, taken: usize) -> u64 {
+        self.inputs.get(taken).copied().unwrap_or(0).into()
     }
 
     fn keys(&self) -> &[u16] {

@@ -40,6 +40,7 @@ fn saved(save: &Save) -> Saved {
     Saved {
         name: "Ours".into(),
         circuit: save.main().clone(),
+        format: None,
         foundry: save.foundry(),
         custom_folders: BTreeMap::new(),
         advice: Default::default(),
