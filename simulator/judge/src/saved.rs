@@ -69,7 +69,7 @@ pub fn diagnose_saved(
     let is_whole_cpu =
         matches!(goal, Goal::Cpu | Goal::Level(Level { kind: LevelKind::Programming, .. }));
     if is_whole_cpu && let Ok(encodings) = isa.as_overture() {
-        return overture::diagnose_cpu(&saved, encodings, progress);
+        return overture::diagnose_cpu(&saved, isa, encodings, progress);
     }
     let level = match goal {
         Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),

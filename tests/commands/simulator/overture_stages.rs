@@ -86,6 +86,17 @@ fn an_architecture_is_diagnosed_by_its_own_isa() {
     diagnose(&wrong, overture::stock()).failure(&["`and` leaves", "Word AND"]);
     diagnose(&solution(5), overture::isa("%d(target), %s(source)", "10sssddd")).failure(&["`mov "]);
 
+    let added = diagnose(&solution(5), overture::stock() + "mul\n01000110\n").success();
+    assert!(added.stdout.contains("no such instruction: `mul`"), "{added:?}");
+    // Its author writes the source first, which one field for both operands does not show.
+    let source_first = overture::isa("%s(source), %d(source)", "10dddsss");
+    diagnose(&solution(5), source_first.replace("in 110", "in 110\nout 110")).success();
+
+    let mut wide = solution(5);
+    let registers = wide.components.iter_mut().filter(|it| it.kind == ComponentKind::REGISTER);
+    registers.for_each(|it| it.width = Some(16));
+    diagnose(&wide, overture::stock()).failure(&["cannot judge", "wider"]);
+
     let mut unlabelled = solution(5);
     let register = unlabelled.components.iter_mut().find(|it| it.label == "Reg 4").unwrap();
     (register.id, register.label) = (1000, String::new());

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 use symphony_circuit::{Error, Netlist, Problem};
-use symphony_isa::{Isa, assemble_file};
+use symphony_isa::{Isa, assemble, assemble_file, backward_move};
 use symphony_machine::overture::{Encodings, MEMORY};
 use symphony_session::front::Saved;
 
@@ -66,25 +66,31 @@ impl Matched {
     /// difference is more likely two crossed wires.
     fn at_stage(saved: &Saved, stage: u8) -> Result<Matched> {
         let mut matched = Matched::new(saved, Spec::stage(stage))?;
-        let Ok(subject) = &matched.subject else { return Ok(matched) };
+        let builds = if is_old(saved) { usize::MAX } else { usize::from(stage > 1) };
+        let older = matched.task.spec.older().into_iter().take(builds);
+        matched.prefer(older, |failures| failures == 0 || is_old(saved));
+        Ok(matched)
+    }
+
+    /// Takes the spec with which the fewest of the sample fail, of those whose count is `admitted`.
+    fn prefer(&mut self, others: impl IntoIterator<Item = Spec>, admitted: impl Fn(usize) -> bool) {
+        let Ok(subject) = &self.subject else { return };
         let failures = |task: &Overture| {
             let mut silent = drop;
             let mut checker = Checker::new(task, &mut silent);
             task.sample().iter().filter(|it| !checker.passes(subject, it)).count()
         };
-        let mut fewest = failures(&matched.task);
-        let builds = if is_old(saved) { usize::MAX } else { usize::from(stage > 1) };
-        for spec in matched.task.spec.older().into_iter().take(builds) {
+        let mut fewest = failures(&self.task);
+        for spec in others {
             if fewest == 0 {
                 break;
             }
-            let task = Overture::new(spec, matched.task.layout.clone());
+            let task = Overture::new(spec, self.task.layout.clone());
             let count = failures(&task);
-            if count == 0 || count < fewest && is_old(saved) {
-                (matched.task, fewest) = (task, count);
+            if count < fewest && admitted(count) {
+                (self.task, fewest) = (task, count);
             }
         }
-        Ok(matched)
     }
 
     fn diagnose(self, progress: &mut dyn FnMut(Progress)) -> Diagnosis {
@@ -111,11 +117,33 @@ pub fn diagnose_stage(
 /// The same for a whole Overture with codes of its own.
 pub fn diagnose_cpu(
     saved: &Saved,
+    isa: &Isa,
     encodings: Encodings,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Diagnosis> {
+    let known = encodings.clone();
     let spec = Spec { stage: LAST_STAGE, encodings, consumes_input: true };
-    Ok(Matched::new(saved, spec)?.diagnose(progress))
+    // Where `in` and `out` share a field, the ISA cannot say which operand is the source.
+    let line =
+        backward_move(isa, "mov in, r1").filter(|it| assemble(isa, "", it.as_bytes()).is_ok());
+    let reversed = line.map(|_| spec.with_moves_reversed());
+    let mut matched = Matched::new(saved, spec)?;
+    matched.prefer(reversed, |_| true);
+    let Overture { spec, layout, .. } = &matched.task;
+    let is_reversed = spec.encodings != known;
+    let has_more_state =
+        matched.subject.as_ref().is_ok_and(|it| layout.has_more_state(&it.netlist, spec));
+    let mut diagnosis = matched.diagnose(progress);
+    if has_more_state && !diagnosis.passes() && !diagnosis.is_mended {
+        bail!("cannot judge `{}`: {}", saved.name, tell::MORE_STATE);
+    }
+    if is_reversed {
+        diagnosis.add_remark(tell::SOURCE_FIRST);
+    }
+    if let Some(remark) = tell::unchecked(isa, &known) {
+        diagnosis.add_remark(remark);
+    }
+    Ok(diagnosis)
 }
 
 /// What the game would say at a stage.

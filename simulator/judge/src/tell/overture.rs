@@ -3,7 +3,8 @@
 use std::fmt;
 
 use symphony_circuit::Netlist;
-use symphony_machine::overture::{AluOp, Condition, Instruction, Place};
+use symphony_isa::{Isa, disassemble_first, list};
+use symphony_machine::overture::{AluOp, Condition, Encodings, Instruction, Place};
 
 use super::diagnosis::Line;
 use super::explain::{Explain, Explanation};
@@ -14,6 +15,10 @@ use crate::task::overture::{Overture, Symptom};
 
 pub const NO_CIRCUIT: &str = "name the circuit to judge, with `--circuit`";
 pub const OWN_PROGRAM: &str = "The level's own program ran, from the game's folder.";
+pub const MORE_STATE: &str = "it differs from an Overture that does one instruction in each tick, \
+    but it has more memory than one, so it may be pipelined by design";
+pub const SOURCE_FIRST: &str = "With this spec.isa, the circuit takes the first operand of `mov` \
+    as its source. If you mean it as the destination, as the game does, the two are crossed.";
 pub const RIGHT_ONCE: &str = "It is right for the build of the game that it was made in.";
 pub const OLDER_COMPONENTS: &str =
     "an older build of the game saved it, whose levels had other components. So ";
@@ -138,6 +143,20 @@ pub fn our_programs(why: &str) -> String {
     )
 }
 
+/// Names the instructions of an ISA that are not among the `known`.
+pub fn unchecked(isa: &Isa, known: &Encodings) -> Option<String> {
+    let unknown = (0..=u8::MAX).filter(|&byte| known.decode(byte).is_none());
+    let lines: Vec<_> = unknown.filter_map(|byte| disassemble_first(isa, &[byte])).collect();
+    let mut names: Vec<_> = lines.iter().filter_map(|it| it.split_whitespace().next()).collect();
+    let is_added = |name: &&str| {
+        !known.0.iter().flatten().any(|it| it.to_string().split(' ').next() == Some(name))
+    };
+    names.retain(is_added);
+    names.dedup();
+    (!names.is_empty())
+        .then(|| format!("Not checked, as Overture has no such instruction: {}.", list(&names)))
+}
+
 /// How a stage's codes differ from today's, if they do.
 pub fn older_codes(older: &Spec) -> Option<String> {
     let today = Spec::stage(older.stage);
@@ -164,6 +183,7 @@ impl fmt::Display for Unmatched {
             Unmatched::Register(it) => {
                 write!(f, "it is unclear which register is r{it}; label that one `Reg {it}`")
             }
+            Unmatched::Bytes => f.write_str("its registers are wider than Overture's 8 bits"),
             Unmatched::Count => {
                 f.write_str("it is unclear which counter addresses the program; label it `Count`")
             }

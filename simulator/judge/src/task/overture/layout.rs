@@ -3,13 +3,15 @@
 use symphony_circuit::{CpuParts, Netlist, Op, Origin};
 use symphony_machine::overture::REGISTERS;
 
-use super::program::{LAST_STAGE, PROGRAM_STAGE};
+use super::program::{LAST_STAGE, PROGRAM_STAGE, Spec};
 use crate::campaign::{LEVELS, LevelKind};
 
 /// What a circuit lacks, or has more than one of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unmatched {
     Register(u8),
+    /// Registers of 8 bits.
+    Bytes,
     Count,
     Program,
     Instruction,
@@ -48,6 +50,10 @@ impl Layout {
                 .ok_or(Unmatched::Register(number))
         };
         let mut memories = (0..REGISTERS).map(register).collect::<Result<Vec<_>, _>>()?;
+        let mut registers = netlist.parts().iter().filter(|it| memories.contains(&it.origin));
+        if registers.all(|it| it.width > 8) {
+            return Err(Unmatched::Bytes);
+        }
         if stage < PROGRAM_STAGE {
             only(netlist.level_inputs().iter()).ok_or(Unmatched::Instruction)?;
             return Ok(Layout { memories, program: None });
@@ -62,6 +68,13 @@ impl Layout {
         let program = program.or(only(0..netlist.rams().len()));
         let program = program.or_else(|| Some(CpuParts::find(netlist).ok()?.program));
         Ok(Layout { memories, program: Some(program.ok_or(Unmatched::Program)?) })
+    }
+
+    /// Whether a circuit remembers more than an Overture, as one with a pipeline does.
+    pub fn has_more_state(&self, netlist: &Netlist, spec: &Spec) -> bool {
+        let remembers = |op: Op| op.is_memory() || matches!(op, Op::DelayedLoad { .. });
+        let memories = netlist.parts().iter().filter(|it| remembers(it.op)).count();
+        memories > self.memories.len() + usize::from(spec.encodings.registers() - REGISTERS)
     }
 }
 

@@ -38,6 +38,15 @@ impl Spec {
         Some(self.encodings.encode(instruction).filter(|_| first_stage <= self.stage)? & used)
     }
 
+    /// The same, but each move's operands have changed places.
+    pub fn with_moves_reversed(&self) -> Spec {
+        let reversed = self.encodings.0.map(|instruction| match instruction {
+            Some(Instruction::Move { to, from }) => Some(Instruction::Move { to: from, from: to }),
+            other => other,
+        });
+        Spec { encodings: Encodings(reversed), ..*self }
+    }
+
     /// The same stage with the codes of earlier builds, the oldest first. They all had a move's
     /// source above its destination.
     pub fn older(&self) -> [Spec; 3] {
