@@ -83,9 +83,10 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   await shown(page, ".diagnosis .summary", '"ALU" is 16 bits wide').waitFor();
 
   const report = page.frameLocator("iframe");
-  await report.locator(".close .suspect.first").waitFor();
+  await report.locator("section:not([hidden]) .suspect.first").waitFor();
+  await report.locator("section:not([hidden]) h3 a").click();
   await report.locator("#use0 svg a", { hasText: 'component "ALU" at' }).click();
-  await report.locator(":target h3", { hasText: "ALU" }).waitFor();
+  await report.locator("section:not([hidden]) h3", { hasText: "ALU" }).waitFor();
   command(folder, "simulator diagnose example-mistake -o report.html");
   const own = await downloaded(page, "Download the report");
   assert.ok(own.equals(readFileSync(path.join(folder, "report.html"))));

@@ -5,9 +5,19 @@ use crate::{Circuit, Error, Foundry, Netlist, check, flatten, order, widths};
 impl Netlist {
     /// Flattens and checks a circuit, in time and memory that grow with its flat size.
     pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
+        Netlist::elaborate(circuit, foundry, i64::MAX)
+    }
+
+    /// The same, but a concatenator of more than 64 bits is cut to that, not refused. It keeps its
+    /// connections and so its paths, but a run of it would lose bits.
+    pub fn for_scores(circuit: &Circuit, foundry: &Foundry) -> Result<Netlist, Error> {
+        Netlist::elaborate(circuit, foundry, 64)
+    }
+
+    fn elaborate(circuit: &Circuit, foundry: &Foundry, widest_sum: i64) -> Result<Netlist, Error> {
         let (mut netlist, sized) = flatten::flatten(circuit, foundry)?;
         order::order(&mut netlist)?;
-        widths::settle(&mut netlist, &sized)?;
+        widths::settle(&mut netlist, &sized, widest_sum)?;
         check::list_guesses(&mut netlist);
         Ok(netlist)
     }

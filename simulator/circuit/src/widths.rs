@@ -10,8 +10,12 @@ use crate::{
 /// The automatic width of an input of the main circuit.
 const MAIN_INPUT: i64 = 8;
 
-/// `sized` has the widths that size pins give.
-pub(crate) fn settle(netlist: &mut Netlist, sized: &FxHashMap<Origin, i64>) -> Result<(), Error> {
+/// `sized` has the widths that size pins give. A concatenator is cut to `widest_sum`.
+pub(crate) fn settle(
+    netlist: &mut Netlist,
+    sized: &FxHashMap<Origin, i64>,
+    widest_sum: i64,
+) -> Result<(), Error> {
     for index in 0..netlist.parts.len() {
         let Part { kind, op, origin, .. } = netlist.parts[index];
         let fixed = match kind.has_width() {
@@ -26,7 +30,7 @@ pub(crate) fn settle(netlist: &mut Netlist, sized: &FxHashMap<Origin, i64>) -> R
             netlist.guesses.push(Guess { choice: Choice::AutomaticWidth, origin });
         }
         let width = kind.clamp_width(fixed.unwrap_or_else(|| automatic(part, nets)));
-        if let Err(bits) = fit(part, width, nets) {
+        if let Err(bits) = fit(part, width, widest_sum, nets) {
             return Err(netlist.error(Problem::BadWidth(bits), origin));
         }
     }
@@ -34,7 +38,7 @@ pub(crate) fn settle(netlist: &mut Netlist, sized: &FxHashMap<Origin, i64>) -> R
 }
 
 /// Gives a part, its pins and its outputs' nets their widths, or finds an output that cannot be run.
-fn fit(part: &mut Part, width: i64, nets: &mut [Net]) -> Result<(), i64> {
+fn fit(part: &mut Part, width: i64, widest_sum: i64, nets: &mut [Net]) -> Result<(), i64> {
     let (inputs, mut sum) = (part.inputs.len(), 0);
     let rules = input_rules(part).chain(part.kind.outputs().iter().map(|pin| pin.width));
     let pins = part.inputs.iter_mut().chain(&mut part.outputs);
@@ -47,7 +51,7 @@ fn fit(part: &mut Part, width: i64, nets: &mut [Net]) -> Result<(), i64> {
             PinWidth::Times(n) => width * i64::from(n),
             PinWidth::Over(n) => width / i64::from(n),
             PinWidth::Net => net.width.into(),
-            PinWidth::Sum => sum.max(UNFOLLOWED_WIDTH),
+            PinWidth::Sum => sum.clamp(UNFOLLOWED_WIDTH, widest_sum),
         };
         pin.width = bits.clamp(0, 64) as u8;
         sum = sum.saturating_add(bits);

@@ -6,6 +6,7 @@ mod circuit;
 mod conformance;
 mod debug;
 mod diagnose;
+mod draw;
 mod headless;
 mod host;
 mod keys;

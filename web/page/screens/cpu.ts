@@ -1,5 +1,6 @@
 // Checking a player's CPU, and playing on it.
 
+import { view } from "../../../simulator/judge/src/tell/viewer.mjs";
 import { variantName } from "../choice.js";
 import { copy, download, make, prose, within } from "../dom.js";
 import { onPick, type Source } from "../files.js";
@@ -57,11 +58,14 @@ export function cpuScreen(root: HTMLElement, game: Bundled): Screen {
     const frame = make("iframe", { title: "The diagnosis, drawn on the circuit" });
     frame.sandbox.add("allow-same-origin");
     frame.src = address;
-    // While files are dragged, the style sheet lets them through to the page.
-    frame.onload = () =>
-      frame.contentDocument?.addEventListener("dragenter", () =>
-        document.body.classList.add("dropping"),
-      );
+    frame.onload = () => {
+      const inside = frame.contentDocument;
+      if (!inside) return;
+      // The frame may run no script, so the page runs the report's for it.
+      view(inside);
+      // While files are dragged, the style sheet lets them through to the page.
+      inside.addEventListener("dragenter", () => document.body.classList.add("dropping"));
+    };
     drawing.replaceChildren(frame);
     find(".report button").onclick = () => download("report.html", html);
     report.hidden = false;

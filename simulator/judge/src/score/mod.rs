@@ -3,7 +3,7 @@
 mod cost;
 mod results;
 
-use symphony_circuit::Netlist;
+use symphony_circuit::{ComponentKind, Netlist, Part};
 
 use self::cost::Costs;
 pub use self::results::LevelResults;
@@ -65,7 +65,11 @@ impl Scores {
             }
         }
 
-        let last = steps.iter().copied().filter(|it| it.arrival > 0).max_by_key(|it| it.arrival);
+        // A custom component's output only joins two nets, so the path goes on from there if it can.
+        let is_joint = |part: &Part| part.kind == ComponentKind::OUTPUT && part.origin.instance > 0;
+        let ends = steps.iter().copied().zip(netlist.parts());
+        let ends = ends.filter(|(step, part)| step.arrival > 0 && is_connected(netlist, part));
+        let last = ends.max_by_key(|(step, part)| (step.arrival, !is_joint(part))).map(|it| it.0);
         let before = |step: &PathStep| Some(steps[drivers[step.net?]?]);
         let mut slowest_path: Vec<PathStep> = std::iter::successors(last, before).collect();
         slowest_path.reverse();
@@ -73,6 +77,13 @@ impl Scores {
         let total = Cost { gates, delay: last.map_or(0, |it| it.arrival) };
         Scores { total, slowest_path, uses_results: costs.has_used_results }
     }
+}
+
+/// A component that lies alone on the board has gates, but no delay.
+fn is_connected(netlist: &Netlist, part: &Part) -> bool {
+    let nets = netlist.nets();
+    part.inputs.iter().any(|pin| !nets[pin.net].drivers.is_empty())
+        || part.outputs.iter().any(|pin| !nets[pin.net].readers.is_empty())
 }
 
 /// The memory that takes in what the last step of a path gives.

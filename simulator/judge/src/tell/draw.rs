@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Formatter, Write};
 
 use html_escape::encode_text;
-use rustc_hash::FxHashMap;
-use symphony_circuit::{ComponentPlace, Origin, Point, Quoted, Wire};
+use rustc_hash::{FxHashMap, FxHashSet};
+use symphony_circuit::{ComponentKind, ComponentPlace, Origin, Point, Quoted, Wire};
 use symphony_instructions::number;
 
-use super::shape::{Area, body, caption};
+use super::shape::{Area, body, caption, short_name};
 use super::snapshot::{Instance, Signal, Snapshot};
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::{Pin, Schematic, schematic_of};
@@ -17,6 +17,10 @@ use crate::locate::schematic::{Pin, Schematic, schematic_of};
 const COLOURS: u8 = 8;
 /// The width of a letter, as a share of the font's size.
 const LETTER: f32 = 0.6;
+/// A caption of this size, in cells, can be read from afar.
+const LARGE: f32 = 1.4;
+/// How far a board's first view reaches from the middle of its components, in cells.
+const REACH: f32 = 200.0;
 /// Further instances of a schematic are drawn while there are fewer components and wires than this.
 const ROOM: usize = 12_000;
 
@@ -157,6 +161,24 @@ fn extent(wire: &Wire) -> Option<Area> {
     wire.points.iter().copied().map(Area::at).reduce(Area::and)
 }
 
+/// Takes away the branches that lead to none of the `kept` points. A wire is its index and its ends.
+fn prune(wires: &mut FxHashMap<usize, [Point; 2]>, kept: &FxHashSet<Point>) {
+    let mut meeting: FxHashMap<Point, FxHashSet<usize>> = FxHashMap::default();
+    for (&wire, ends) in &*wires {
+        meeting.entry(ends[0]).or_default().insert(wire);
+        meeting.entry(ends[1]).or_default().insert(wire);
+    }
+    let mut pending: Vec<Point> = meeting.keys().copied().collect();
+    while let Some(point) = pending.pop() {
+        let loose = Some(&meeting[&point]).filter(|it| it.len() == 1 && !kept.contains(&point));
+        let Some(&wire) = loose.and_then(|it| it.iter().next()) else { continue };
+        for end in wires.remove(&wire).into_iter().flatten() {
+            meeting.entry(end).or_default().remove(&wire);
+            pending.push(end);
+        }
+    }
+}
+
 fn rectangle(f: &mut Formatter<'_>, class: &str, area: Area) -> fmt::Result {
     let (Area { left, top, .. }, (width, height)) = (area, area.size());
     write!(
@@ -187,8 +209,21 @@ impl Drawing<'_> {
         bodies.chain(wires).reduce(Area::and).unwrap_or(Area::at(Point::default())).grown(1.0, 1.0)
     }
 
+    /// The whole board, or if it is vast, the part where most components are.
+    pub fn overview(&self) -> Area {
+        let (whole, bodies) = (self.whole(), &self.all.bodies[self.instance().schematic]);
+        let median = |of: fn(&Area) -> f32| {
+            let mut all: Vec<f32> = bodies.iter().map(of).collect();
+            all.sort_by(f32::total_cmp);
+            all.get(all.len() / 2).copied().unwrap_or_default()
+        };
+        let ((width, height), x, y) = (whole.size(), median(|it| it.left), median(|it| it.top));
+        let near = bodies.iter().filter(|it| (it.left - x).abs().max((it.top - y).abs()) < REACH);
+        near.copied().reduce(Area::and).filter(|_| width.max(height) > 2.0 * REACH).unwrap_or(whole)
+    }
+
     pub fn svg(&self, f: &mut Formatter<'_>, view: Area) -> fmt::Result {
-        write!(f, r#"<svg viewBox="{view}">"#)?;
+        write!(f, r#"<svg viewBox="{view}" data-area="{}">"#, self.whole())?;
         // The components lie on top of the wires, so that a click reaches them.
         self.wires(f)?;
         let pins = pins_by_component(self.schematic());
@@ -203,14 +238,33 @@ impl Drawing<'_> {
         f.write_str("</svg>\n")
     }
 
+    /// The wires that are coloured as the path.
+    fn path(&self) -> FxHashSet<usize> {
+        let Schematic { saved, pins, components, .. } = self.schematic();
+        let signals = &self.instance().signals;
+        let is_on_path = |point| signals.get(&saved.nets[&point]).is_some_and(|it| it.is_on_path);
+        let wires = saved.circuit.wires.iter().enumerate();
+        let wires = wires.filter_map(|(index, wire)| Some((index, wire.ends()?)));
+        let mut wires: FxHashMap<_, _> = wires.filter(|(_, ends)| is_on_path(ends[0])).collect();
+        if let Marks::SlowestPath(steps) = &self.all.marks {
+            let is_passed = |&&Pin { component, .. }: &&Pin| {
+                steps.contains_key(&Origin { instance: self.index, component })
+                    || self.index > 0 && components[component].kind == ComponentKind::OUTPUT
+            };
+            prune(&mut wires, &pins.iter().filter(is_passed).map(|pin| pin.point).collect());
+        }
+        wires.into_keys().collect()
+    }
+
     fn wires(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let saved = &self.schematic().saved;
         // The path comes last, so that it lies on top.
         let mut nets: BTreeMap<(bool, usize), Vec<&Wire>> = BTreeMap::new();
-        for wire in saved.circuit.wires.iter().filter(|it| !it.points.is_empty()) {
-            let net = saved.nets[&wire.points[0]];
-            let is_on_path = self.instance().signals.get(&net).is_some_and(|it| it.is_on_path);
-            nets.entry((is_on_path, net)).or_default().push(wire);
+        let path = self.path();
+        for (index, wire) in saved.circuit.wires.iter().enumerate() {
+            if let Some(start) = wire.points.first() {
+                nets.entry((path.contains(&index), saved.nets[start])).or_default().push(wire);
+            }
         }
         for ((is_on_path, net), wires) in nets {
             write!(f, r#"<g class="net{}">"#, if is_on_path { " path" } else { "" })?;
@@ -266,21 +320,24 @@ impl Drawing<'_> {
             )?;
         }
 
-        let text = if place.label.is_empty() { caption(component) } else { place.label };
-        // A custom component with no label goes by its name, less the folders that it lies in.
-        let text = text.rsplit('/').next().filter(|_| component.label.is_empty()).unwrap_or(&text);
+        let text = match (place.label.is_empty(), component.label.is_empty()) {
+            (true, _) => caption(component),
+            (false, true) => short_name(&place.label).to_owned(),
+            (false, false) => place.label,
+        };
         let ((x, y), (width, height)) = (area.middle(), area.size());
         let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);
         let (along, across) = if is_upright { (height, width) } else { (width, height) };
         let size = ((along - 0.5) / (LETTER * letters))
             .min(across * 0.8)
-            .clamp(0.3, (along / 8.0).clamp(0.9, 2.0));
+            .clamp(0.3, (along / 8.0).clamp(0.9, 4.0));
+        let class = if size < LARGE { "" } else { r#" class="large""# };
         let turn = if is_upright { -90 } else { 0 };
         write!(
             f,
-            r#"<text transform="translate({x:.2} {y:.2}) rotate({turn})" font-size="{size:.2}">"#
+            r#"<text transform="translate({x:.2} {y:.2}) rotate({turn})" font-size="{size:.2}" dy=".35em"{class}>"#
         )?;
-        writeln!(f, "{}</text></a>", encode_text(text))
+        writeln!(f, "{}</text></a>", encode_text(&text))
     }
 
     fn id(&self, origin: Origin) -> ComponentId {
@@ -307,7 +364,7 @@ impl Drawing<'_> {
         let (x, y) = ring.middle();
         write!(f, r#"<path class="spot" d="M{x:.2} {y:.2}h0"/>"#)?;
         if let Some(number) = number {
-            write!(f, r#"<text x="{x:.2}" y="{:.2}">{number}</text>"#, ring.top - 0.8)?;
+            write!(f, r#"<text x="{x:.2}" y="{:.2}">{number}</text>"#, ring.top - 0.25)?;
         }
         f.write_str("</g>")
     }

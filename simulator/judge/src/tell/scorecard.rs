@@ -4,10 +4,11 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::encode_text;
 use rustc_hash::{FxHashMap, FxHashSet};
-use symphony_circuit::{ComponentPlace, Error, Netlist, Origin, Problem, Quoted};
+use symphony_circuit::{ComponentPlace, Netlist, Origin, Quoted};
 use symphony_session::front::Saved;
 
 use super::draw::{Drawings, Marks};
+use super::shape::short_name;
 use super::snapshot::{Instance, Signal, Snapshot};
 use super::viewer::{Viewer, link, list_suspects};
 use crate::locate::design::Design;
@@ -16,7 +17,7 @@ use crate::score::{Cost, LevelResults, Scores};
 /// What can be said of any circuit without running it. Its `Display` is the text for a player.
 pub struct Scorecard<'a> {
     saved: &'a Saved,
-    scored: Result<Scored, Error>,
+    scored: Result<Scored, Refusal>,
 }
 
 struct Scored {
@@ -24,11 +25,23 @@ struct Scored {
     scores: Scores,
 }
 
+/// Why a circuit cannot be run.
+struct Refusal {
+    message: String,
+    places: Vec<ComponentPlace>,
+}
+
 impl<'a> Scorecard<'a> {
     /// Scores a circuit, or finds why it cannot be scored.
     pub fn new(saved: &'a Saved, results: &LevelResults) -> Self {
-        let scored = Netlist::new(&saved.circuit, &saved.foundry)
-            .map(|netlist| Scored { scores: Scores::new(&netlist, results), netlist });
+        let scored = Netlist::for_scores(&saved.circuit, &saved.foundry).map_err(|error| {
+            // This message has the advice on a missing component.
+            let message =
+                saved.netlist().err().map_or_else(|| error.to_string(), |it| it.to_string());
+            Refusal { message, places: error.places }
+        });
+        let scored =
+            scored.map(|netlist| Scored { scores: Scores::new(&netlist, results), netlist });
         Scorecard { saved, scored }
     }
 
@@ -37,7 +50,7 @@ impl<'a> Scorecard<'a> {
         let mut snapshot = Snapshot::new(&Design::new(&self.saved.circuit, &self.saved.foundry));
         let marks = match &self.scored {
             Ok(scored) => scored.mark_path(&mut snapshot),
-            Err(error) => Marks::suspects(&snapshot.design, &error.places),
+            Err(refusal) => Marks::suspects(&snapshot.design, &refusal.places),
         };
         let all = &Drawings::new(&snapshot, marks);
         let text = &fmt::from_fn(|f| self.text(f, all));
@@ -60,13 +73,9 @@ impl<'a> Scorecard<'a> {
         };
         let Scores { total, uses_results, .. } = match &self.scored {
             Ok(scored) => &scored.scores,
-            Err(error) => {
-                let advice = match error.problem {
-                    Problem::MissingCustoms { .. } => self.saved.advice.foundry,
-                    _ => "",
-                };
-                let none = "It cannot be run, so we have no scores and no slowest path for it";
-                return vec![recorded, format!("{none}: {error}{advice}")];
+            Err(Refusal { message, .. }) => {
+                let none = "There is no estimate and no slowest path, as we";
+                return vec![recorded, format!("{none} {message}")];
             }
         };
         if self.recorded() == Some(*total) {
@@ -105,7 +114,7 @@ impl<'a> Scorecard<'a> {
         write!(f, "<h3 class=legend><b class=key-path>{}</b></h3>", self.path_title(scores))?;
         f.write_str("<table><tr><th>Adds<th>Total<th>Component\n")?;
         for row in scored.rows() {
-            let link = link(all, row.origin, &step_name(&netlist.place(row.origin)));
+            let link = link(all, row.origin, &step_name(netlist, row.origin));
             writeln!(f, "<tr><td>{}<td>{}<td>{link}", row.delay, row.arrival)?;
         }
         f.write_str("</table>")
@@ -119,12 +128,14 @@ struct Row {
     arrival: u64,
 }
 
-/// Such as `Add at (12, -4) in "ALU"`.
-fn step_name(place: &ComponentPlace) -> String {
-    let ComponentPlace { kind, label, position, circuit, .. } = place;
-    let label = if label.is_empty() { String::new() } else { format!(" {}", Quoted(label)) };
-    let inside = circuit.as_ref().map_or(String::new(), |name| format!(" in {}", Quoted(name)));
-    format!("{kind}{label} at {position}{inside}")
+/// Such as `Add at (12, -4), in the "ALU" at (60, 2)`.
+fn step_name(netlist: &Netlist, origin: Origin) -> String {
+    let ComponentPlace { kind, label, position, circuit, .. } = netlist.place(origin);
+    let label = if label.is_empty() { label } else { format!(" {}", Quoted(&label)) };
+    let inside = circuit.zip(netlist.enclosing(origin).next()).map(|(name, custom)| {
+        format!(", in the {} at {}", Quoted(short_name(&name)), netlist.component(custom).position)
+    });
+    format!("{kind}{label} at {position}{}", inside.unwrap_or_default())
 }
 
 impl Scored {
@@ -183,7 +194,7 @@ impl Display for Scorecard<'_> {
         };
         writeln!(f, "\n{}:\n  Adds  Total  Component", self.path_title(&scored.scores))?;
         scored.rows().try_for_each(|Row { origin, delay, arrival }| {
-            writeln!(f, "{delay:6} {arrival:6}  {}", step_name(&scored.netlist.place(origin)))
+            writeln!(f, "{delay:6} {arrival:6}  {}", step_name(&scored.netlist, origin))
         })
     }
 }

@@ -63,7 +63,10 @@ pub fn body(component: &Component, pins: &[&Pin]) -> Area {
         ComponentKind::CONSTANT | ComponentKind::INPUT | ComponentKind::SWITCHED_INPUT => {
             &[(-2, 0)]
         }
-        ComponentKind::OUTPUT | ComponentKind::SWITCHED_OUTPUT => &[(2, 0)],
+        ComponentKind::LEVEL_INPUT_1 | ComponentKind::LEVEL_WORD_INPUT => &[(-2, 0)],
+        ComponentKind::OUTPUT | ComponentKind::SWITCHED_OUTPUT | ComponentKind::LEVEL_OUTPUT_1 => {
+            &[(2, 0)]
+        }
         ComponentKind::ON | ComponentKind::OFF | ComponentKind::TIME => &[(-1, 0)],
         // It is missing, or it has no pins.
         ComponentKind::CUSTOM if pins.is_empty() => &[(-2, -1), (2, 1)],
@@ -84,6 +87,11 @@ pub fn body(component: &Component, pins: &[&Pin]) -> Area {
         0 => area.grown(inset(width), 0.45),
         _ => area.grown(0.45, inset(height)),
     }
+}
+
+/// A custom component's name, less the folders that it lies in.
+pub fn short_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
 }
 
 /// What is written on a component.

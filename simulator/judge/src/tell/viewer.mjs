@@ -63,7 +63,9 @@ export function view(page) {
   const zoom = (factor, pointer) => {
     const { x, y, width, height } = svg().viewBox.baseVal;
     const fixed = pointer
-      ? new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(svg().getScreenCTM()?.inverse())
+      ? new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(
+          svg().getScreenCTM()?.inverse(),
+        )
       : { x: x + width / 2, y: y + height / 2 };
     const ratio = Math.min(Math.max(width / factor, NARROWEST), WIDEST) / width;
     show({
@@ -145,7 +147,7 @@ export function view(page) {
     else if (hit(event, "svg")) choose(hit(event, ".part, .net"));
     else if (hit(event, ".in")) zoom(STEP);
     else if (hit(event, ".out")) zoom(1 / STEP);
-    else if (hit(event, ".whole")) centre(areaOf(section));
+    else if (hit(event, ".whole")) centre(areaOf(svg()));
     else if (hit(event, ".back")) turnTo(visited.pop() ?? section);
   };
   page.defaultView?.addEventListener("resize", () => {

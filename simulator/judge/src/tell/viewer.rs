@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use html_escape::encode_text;
 use symphony_circuit::Origin;
+use symphony_files::printable;
 
 use super::draw::{Drawing, Drawings};
 
@@ -21,7 +22,7 @@ pub struct Viewer<'a> {
 /// A link that brings a component of an instance into view.
 pub fn link(all: &Drawings, origin: Origin, text: &dyn Display) -> String {
     let (index, area) = (all.drawing_of(origin.instance), all.body(origin));
-    let (component, text) = (origin.component, text.to_string());
+    let (component, text) = (origin.component, printable(&text.to_string()));
     format!(r##"<a href="#part{index}-{component}" data-area="{area}">{}</a>"##, encode_text(&text))
 }
 
@@ -46,10 +47,10 @@ impl Viewer<'_> {
         let (all, instance) = (self.all, &self.all.snapshot.instances[index]);
         let drawing = Drawing { all, index };
         let first = all.suspects().first().map(|&id| all.origin_of(id));
-        let (whole, is_shown) = (drawing.whole(), index == first.map_or(0, |it| it.instance));
+        let (overview, is_shown) = (drawing.overview(), index == first.map_or(0, |it| it.instance));
         let hidden = if is_shown { "" } else { " hidden" };
-        write!(f, r#"<section id="use{index}" data-area="{whole}"{hidden}>"#)?;
-        write!(f, "<h3>{}", encode_text(self.name(index)))?;
+        write!(f, r#"<section id="use{index}" data-area="{overview}"{hidden}>"#)?;
+        write!(f, "<h3>{}", encode_text(&printable(self.name(index))))?;
         // With nothing on its wires, a drawing stands for every use.
         if let Some(parent) = instance.parent.filter(|_| !instance.signals.is_empty()) {
             let at = all.snapshot.schematic(parent.instance).components[parent.component].position;
@@ -58,7 +59,7 @@ impl Viewer<'_> {
         }
         f.write_str("</h3>")?;
         let close = first.filter(|_| is_shown).map(|it| all.body(it).grown(CLOSE.0, CLOSE.1));
-        drawing.svg(f, close.unwrap_or(whole))?;
+        drawing.svg(f, close.unwrap_or(overview))?;
         f.write_str("</section>\n")
     }
 }
