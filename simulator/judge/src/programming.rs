@@ -3,12 +3,15 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use symphony_circuit::{CpuParts, Op};
+use symphony_files::printable_path;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics};
 use symphony_machine::{Operation, Peer, Standing};
+use symphony_session::circuit::{self, Wiring};
 use symphony_session::front::{self, WireOptions};
-use symphony_session::{Ending, Event, Hardware, Limit, Script, Session, circuit, report_at};
+use symphony_session::{Ending, Event, Hardware, Limit, Script, Session, report_at};
 
 use crate::attempt::Attempt;
 use crate::campaign::Level;
@@ -178,21 +181,22 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
     };
     let (start, doubts) = begin(&connected.hardware)?;
     let wiring = circuit::wiring(start.machine());
-    ensure!(
-        wiring.is_none_or(|it| it
-            .netlist
-            .parts()
-            .iter()
-            .any(|part| part.op == symphony_circuit::Op::Output)),
-        "the circuit has no switched output, so it cannot answer the level {level}"
-    );
+    let has_output = |it: &Wiring| it.netlist.parts().iter().any(|part| part.op == Op::Output);
+    if !wiring.is_none_or(has_output) {
+        return Ok(Verdict::new(Outcome::Lost, tell::NO_OUTPUT));
+    }
     let mut verdict = challenge.verdict(&start);
     verdict.warnings.splice(..0, [front::warnings(connected.warnings), doubts]);
     match (&connected.program, attempt.wire.program) {
+        // A CPU whose program is missing has done nothing wrong.
+        (None, _) if verdict.outcome == Outcome::Lost && wiring.is_some_and(may_be_a_cpu) => {
+            verdict.outcome = Outcome::NotJudged;
+            verdict.summary = tell::NO_PROGRAM.to_owned() + " " + &verdict.summary;
+        }
         (None, _) => verdict.notes.push("The circuit ran by itself, with no program.".to_owned()),
         (Some(own), None) => verdict.notes.push(format!(
             "The program is the save's own, `{}`.",
-            symphony_files::printable_path(own)
+            printable_path(own)
         )),
         (Some(_), Some(_)) => {}
     }
@@ -203,6 +207,11 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
         verdict.notes.extend(tell::comparison(Run::of(ideal).ending));
     }
     Ok(verdict)
+}
+
+/// Whether one of its RAMs is read as a program would be.
+fn may_be_a_cpu(wiring: &Wiring) -> bool {
+    CpuParts::find(&wiring.netlist).is_ok_and(|parts| parts.fetch.is_some())
 }
 
 fn loss(start: &Session, run: &mut Run) -> Verdict {

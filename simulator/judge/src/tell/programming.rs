@@ -9,6 +9,9 @@ use crate::task::programming::quiz::Quiz;
 use crate::task::programming::stack::POPS;
 use crate::task::programming::{Exam, Game, Log, Mistake, Tests};
 
+pub const NO_OUTPUT: &str = "The circuit has no switched output, so it cannot answer.";
+pub const NO_PROGRAM: &str =
+    "The save has no program for this level, so name one if the circuit needs it. Without one it loses:";
 /// How many values of a list are shown.
 const SHOWN_VALUES: usize = 16;
 

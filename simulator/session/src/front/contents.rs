@@ -17,13 +17,7 @@ const NEW_PROGRAM: &str = "new_program.asm";
 
 /// The file of a RAM's data, if it has any and that is in the folder of the RAM's own circuit.
 /// At a `level`, only that level's data will do.
-pub fn find(
-    files: &dyn Files,
-    saved: &Saved,
-    netlist: &Netlist,
-    ram: &Ram,
-    level: Option<&str>,
-) -> Option<PathBuf> {
+pub fn find(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram, level: Option<&str>) -> Option<PathBuf> {
     let place = netlist.place(netlist.parts()[ram.part].origin);
     let folder = match &place.circuit {
         Some(custom) => saved.custom_folders.get(custom)?,
@@ -34,6 +28,18 @@ pub fn find(
         InitialData::Assembler => source(files, folder, ram, level),
         _ => image(files, folder, place.id, level, place.circuit.is_some()),
     }
+}
+
+/// The same for the RAM that holds a level's program. In older saves, and in those that lack the
+/// locked components, that RAM does not say where its data comes from.
+pub fn program(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram, level: &str) -> Option<PathBuf> {
+    let kinds = match ram.initial_data {
+        InitialData::Zeros => &[InitialData::Assembler, InitialData::File][..],
+        _ => &[ram.initial_data],
+    };
+    kinds.iter().find_map(|&initial_data| {
+        find(files, saved, netlist, &Ram { initial_data, ..ram.clone() }, Some(level))
+    })
 }
 
 /// A file's bytes or, for a `.asm`, what the game assembles from it with `isa` or as stock Symphony.

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use symphony_circuit::{ComponentPlace, CpuParts, InitialData, Netlist, Ram};
 use symphony_files::{Files, Memory, printable, printable_path};
 use symphony_isa::Isa;
@@ -62,7 +62,11 @@ impl Saved {
         let given = options.ram_files.iter();
         let given = given.map(|(ram, file)| Ok((named_ram(&netlist, ram)?, file.as_path())));
         let given = given.collect::<Result<Vec<_>>>()?;
-        let cpu_parts = self.cpu_parts(&netlist, options, &given)?;
+        let cpu_parts = self.cpu_parts(&netlist, options, &given);
+        let (cpu_parts, own) = match (options.program, options.level) {
+            (None, Some(level)) => self.own_program(files, &netlist, cpu_parts, level)?.unzip(),
+            _ => (cpu_parts?, None),
+        };
         let (mut wiring, mut warnings) = (Wiring::new(netlist, cpu_parts), Vec::new());
         wiring.is_plain = options.is_plain;
         if let Some(number) = options.screen {
@@ -77,8 +81,8 @@ impl Saved {
         let any_isa = options.isa.or(self.isa.as_deref());
         let mut program =
             cpu_parts.map(|_| options.program.unwrap_or(DEFAULT_PROGRAM.as_ref()).into());
-        if let (None, Some(level), Some(cpu_parts)) = (options.program, options.level, cpu_parts) {
-            program = Some(self.own_program(files, &wiring.netlist, cpu_parts, level)?);
+        if own.is_some() {
+            program = own;
         } else if options.program.is_none()
             && let Some(own) = self.in_place_of_pacman(files, &wiring, any_isa)
         {
@@ -116,14 +120,6 @@ impl Saved {
         if let Some(ram) = options.program_ram {
             return Ok(Some(CpuParts::with_program(netlist, named_ram(netlist, ram)?)));
         }
-        // A circuit that is built for one level may keep its data in a RAM, and have no program.
-        let starts_empty = |ram: &Ram| ram.initial_data == InitialData::Zeros;
-        if options.level.is_some()
-            && options.program.is_none()
-            && netlist.rams().iter().all(starts_empty)
-        {
-            return Ok(None);
-        }
         let unclear = match CpuParts::find(netlist) {
             Ok(cpu_parts) => return Ok(Some(cpu_parts)),
             Err(unclear) => unclear,
@@ -141,18 +137,21 @@ impl Saved {
         }
     }
 
-    /// The save's program for a level.
-    fn own_program(
-        &self,
-        files: &dyn Files,
-        netlist: &Netlist,
-        cpu_parts: CpuParts,
-        level: &str,
-    ) -> Result<PathBuf> {
-        let ram = &netlist.rams()[cpu_parts.program];
-        contents::find(files, self, netlist, ram, Some(level)).with_context(|| {
-            format!("the save has no program of `{}` for the level `{level}`; name one", self.name)
-        })
+    /// The save's program for a level, with the parts that run it. It is `None` for a circuit that may
+    /// be built for that level alone: one whose RAMs, if it has any, all start empty.
+    fn own_program(&self, files: &dyn Files, netlist: &Netlist, cpu_parts: Result<Option<CpuParts>>, level: &str) -> Result<Option<(CpuParts, PathBuf)>> {
+        if let Ok(Some(parts)) = cpu_parts
+            && let Some(file) = contents::program(files, self, netlist, &netlist.rams()[parts.program], level)
+        {
+            return Ok(Some((parts, file)));
+        }
+        let starts_empty = |ram: &Ram| ram.initial_data == InitialData::Zeros && ram.programs.is_empty();
+        ensure!(
+            netlist.rams().iter().all(starts_empty) || cpu_parts?.is_none(),
+            "the save has no program of `{}` for the level `{level}`; name one",
+            self.name
+        );
+        Ok(None)
     }
 
     /// The save's own program, if it has one and cannot run PacMan.
