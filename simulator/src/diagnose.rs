@@ -1,20 +1,23 @@
 //! `simulator diagnose`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use symphony_circuit::ComponentPlace;
 use symphony_files::printable_path;
-use symphony_host::{Disk, Guard, say, write_output};
+use symphony_host::{BuildArgs, Disk, Guard, say, write_output};
 use symphony_isa::Isa;
-use symphony_judge::campaign::Level;
-use symphony_judge::{Diagnosis, Finding, Goal, Suspect, Table};
-use symphony_session::front::{Saved, Tracked};
+use symphony_judge::campaign::{Level, LevelKind};
+use symphony_judge::{Attempt, Diagnosis, Finding, Goal, Suspect, Table, programming};
+use symphony_session::front::{Saved, Tracked, WireOptions, has_extension};
 
 use crate::circuit::Places;
+use crate::level::{conclude, level_on_architecture};
 use crate::output::{Results, refuse_file_of_a_save};
+use crate::program::ProgramArgs;
 use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
@@ -57,10 +60,16 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let disk = Tracked::new(&Disk);
     let level = args.level.as_deref().map(Level::find).transpose()?;
-    let circuit = match (args.circuit, level) {
+    let circuit = match (args.circuit.clone(), level) {
         (None, Some(level)) => Some(args.places.solution(level)?),
+        (Some(path), Some(level @ Level { kind: LevelKind::Programming, .. }))
+            if ["asm", "bin"].iter().any(|it| has_extension(&path, it)) =>
+        {
+            return program(&args, level, None);
+        }
         (circuit, _) => circuit,
     };
+    let level = level.or_else(|| level_on_architecture(args.circuit.as_deref()?));
     let saved = args.places.open(&disk, circuit.as_deref())?;
     let like = args.like.as_deref().map(|it| args.places.open(&disk, Some(it))).transpose()?;
     let goal = match (&like, level.or_else(|| Level::of_folder(saved.folder.as_deref()?))) {
@@ -68,6 +77,9 @@ pub fn run(args: Args) -> Result<()> {
         (None, Some(level)) => Goal::Level(level),
         (None, None) => Goal::Cpu,
     };
+    if let Goal::Level(level @ Level { kind: LevelKind::Programming, .. }) = goal {
+        return program(&args, level, Some(saved));
+    }
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
     refuse_file_of_a_save(args.output.as_deref())?;
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
@@ -91,6 +103,36 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(diagnosis.passes(), "`{name}` fails the checks");
     Ok(())
+}
+
+/// The verdict on a programming level: on the circuit's own program, or else on the one that is
+/// named in place of a circuit.
+fn program(args: &Args, level: &'static Level, saved: Option<Saved>) -> Result<()> {
+    let next_steps = programming::next_steps(level, saved.as_ref().map(|it| it.name.as_str()));
+    let program = args.circuit.as_deref().filter(|_| saved.is_none());
+    let build = |path: &Path, isa: Option<&Path>| {
+        let options = BuildArgs { isa: isa.map(Path::to_owned), ..BuildArgs::default() };
+        let args =
+            ProgramArgs { program: Some(path.to_owned()), options, ..ProgramArgs::default() };
+        Ok(Arc::unwrap_or_clone(args.load()?))
+    };
+    let attempt = Attempt {
+        level,
+        files: &Disk,
+        saved,
+        fault: None,
+        wire: WireOptions { program, isa: args.isa.as_deref(), ..WireOptions::default() },
+        build: &build,
+        game_folder: None,
+        options: Default::default(),
+    };
+    let mut verdict = symphony_judge::verdict(attempt, &mut drop)?;
+    verdict.warnings.iter().for_each(symphony_host::report);
+    verdict.notes.push(next_steps);
+    if args.output.is_some() {
+        say("No page is written, as a program's verdict marks no component.");
+    }
+    conclude(verdict, level, args.json)
 }
 
 fn examine(saved: Saved, goal: Goal, isa: &Isa) -> Result<Diagnosis> {

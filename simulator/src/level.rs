@@ -12,7 +12,7 @@ use symphony_host::{Disk, game, write_stdout};
 use symphony_isa::Isa;
 use symphony_judge::campaign::{Level, LevelKind};
 use symphony_judge::level::{Check, Options, VARIANT};
-use symphony_judge::{Attempt, Outcome};
+use symphony_judge::{Attempt, Outcome, Verdict};
 use symphony_language::Program;
 use symphony_session::Hz;
 use symphony_session::front::Tracked;
@@ -123,8 +123,13 @@ pub fn run(mut args: Args) -> Result<()> {
         let lack = || format!("the level {level} has no screen to take a picture of");
         save_picture(path, verdict.picture.as_ref().with_context(lack)?)?;
     }
+    conclude(verdict, level, args.json)
+}
+
+/// Prints a verdict, and fails unless it is a win.
+pub fn conclude(verdict: Verdict, level: &Level, is_json: bool) -> Result<()> {
     let text =
-        if args.json { format!("{:#}\n", verdict.to_json(level.id)) } else { verdict.to_string() };
+        if is_json { format!("{:#}\n", verdict.to_json(level.id)) } else { verdict.to_string() };
     write_stdout(text.as_bytes())?;
     match (verdict.outcome, verdict.report) {
         (Outcome::Won, _) => Ok(()),
@@ -133,18 +138,26 @@ pub fn run(mut args: Args) -> Result<()> {
     }
 }
 
+/// The level for which a circuit that is named as `LEVEL` or `LEVEL/SCHEME` is an architecture.
+pub fn level_on_architecture(circuit: &Path) -> Option<&'static Level> {
+    let level = Level::find(name(circuit)?.split(['/', '\\']).next()?).ok()?;
+    level.takes_architecture().then_some(level)
+}
+
+/// What was typed, unless it is a file or a folder.
+fn name(path: &Path) -> Option<&str> {
+    path.to_str().filter(|_| !path.exists())
+}
+
 impl Args {
     /// The level of `--level`, or the one for which `--circuit LEVEL/SCHEME` chooses an architecture.
     fn named_level(&self) -> Result<Option<&'static Level>> {
-        fn name(path: &Option<PathBuf>) -> Option<&str> {
-            path.as_deref().filter(|path| !path.exists())?.to_str()
-        }
-        if let Some(level) = name(&self.program.program).and_then(|it| Level::find(it).ok()) {
+        if let Some(level) =
+            self.program.program.as_deref().and_then(|it| Level::find(name(it)?).ok())
+        {
             bail!("{level} is a level, and no program: write `--level {}`", level.id);
         }
-        let by_circuit = name(&self.cpu.circuit.circuit)
-            .and_then(|name| Level::find(name.split(['/', '\\']).next()?).ok())
-            .filter(|level| level.takes_architecture());
+        let by_circuit = self.cpu.circuit.circuit.as_deref().and_then(level_on_architecture);
         Ok(self.level.as_deref().map(Level::find).transpose()?.or(by_circuit))
     }
 

@@ -15,7 +15,7 @@ const QUIRKS_HELP: &str =
     "Cut values and drop signs as the game does, and warn [default: if the game accepts the file]";
 
 /// Which program to build, and how.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(mut_arg("isa", |it| it.help(ISA_HELP)), mut_arg("quirks", |it| it.help(QUIRKS_HELP)))]
 pub struct ProgramArgs {
     /// A manifest or its folder, a .asm, a .bin, or the name of a bundled game [default: pacman]

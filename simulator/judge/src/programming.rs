@@ -6,17 +6,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use symphony_circuit::{CpuParts, Op};
-use symphony_files::printable_path;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics};
+use symphony_files::printable_path;
 use symphony_machine::{Operation, Peer, Standing};
 use symphony_session::circuit::{self, Wiring};
 use symphony_session::front::{self, WireOptions};
 use symphony_session::{Ending, Event, Hardware, Limit, Script, Session, report_at};
 
 use crate::attempt::Attempt;
-use crate::campaign::Level;
+use crate::campaign::{LEVELS, Level, LevelKind};
 use crate::task::programming::{Exam, Game, Mistake, Rules};
 use crate::tell::programming as tell;
+pub use crate::tell::programming::next_steps;
 use crate::verdict::{Outcome, Verdict, sentence};
 
 /// The ticks after which a test is given up, unless the user chooses. The game has no limit.
@@ -147,7 +148,7 @@ impl Challenge {
                 .with("ticks", most)
                 .with("total_ticks", ticks)
                 .with("failure", Value::Null),
-            _ => loss(start, &mut run),
+            _ => loss(self.level, start, &mut run),
         };
         verdict.notes.splice(..0, tell::notes(run.exam(), run.session.machine().cycles()));
         verdict.picture = Some(run.session.machine().picture());
@@ -169,7 +170,12 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
         })?)?,
     };
     let program = Arc::new(match &connected.program {
-        Some(path) => (attempt.build)(path, connected.isa.as_deref())?,
+        Some(path) => match (attempt.build)(path, connected.isa.as_deref()) {
+            Err(error) if connected.isa.is_none() && comes_before_symphony(level) => {
+                return Err(with_note(error, tell::NEEDS_ISA));
+            }
+            built => built?,
+        },
         None => front::no_program(),
     });
     let script = Script { hz: options.hz, ..Script::default() };
@@ -182,10 +188,15 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
     let (start, doubts) = begin(&connected.hardware)?;
     let wiring = circuit::wiring(start.machine());
     let has_output = |it: &Wiring| it.netlist.parts().iter().any(|part| part.op == Op::Output);
-    if !wiring.is_none_or(has_output) {
-        return Ok(Verdict::new(Outcome::Lost, tell::NO_OUTPUT));
+    let mut verdict = match wiring.is_none_or(has_output) {
+        true => challenge.verdict(&start),
+        false => Verdict::new(Outcome::Lost, tell::NO_OUTPUT),
+    };
+    // An older game had such pins for the output, and even for the registers.
+    let mut components = attempt.saved.iter().flat_map(|saved| &saved.circuit.components);
+    if verdict.outcome == Outcome::Lost && components.any(|it| it.kind.is_level_output()) {
+        return Ok(Verdict::new(Outcome::NotJudged, tell::OTHER_PINS));
     }
-    let mut verdict = challenge.verdict(&start);
     verdict.warnings.splice(..0, [front::warnings(connected.warnings), doubts]);
     match (&connected.program, attempt.wire.program) {
         // A CPU whose program is missing has done nothing wrong.
@@ -194,10 +205,9 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
             verdict.summary = tell::NO_PROGRAM.to_owned() + " " + &verdict.summary;
         }
         (None, _) => verdict.notes.push("The circuit ran by itself, with no program.".to_owned()),
-        (Some(own), None) => verdict.notes.push(format!(
-            "The program is the save's own, `{}`.",
-            printable_path(own)
-        )),
+        (Some(own), None) => {
+            verdict.notes.push(format!("The program is the save's own, `{}`.", printable_path(own)))
+        }
         (Some(_), Some(_)) => {}
     }
     if verdict.outcome == Outcome::Lost
@@ -209,12 +219,28 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
     Ok(verdict)
 }
 
+/// Whether a player at this level has built only an Overture.
+fn comes_before_symphony(level: &Level) -> bool {
+    let is_before = |it: &&Level| !matches!(it.kind, LevelKind::SymphonyStage(_));
+    LEVELS.iter().take_while(is_before).any(|it| it == level)
+}
+
+/// Adds a note to the first problem in a source.
+fn with_note(error: anyhow::Error, note: &str) -> anyhow::Error {
+    let Some(problems) = error.downcast_ref::<Diagnostics>() else { return error };
+    let mut items = problems.items().to_vec();
+    if let Some(first) = items.iter_mut().find(|it| it.span.is_some()) {
+        first.notes.push(note.to_owned());
+    }
+    Diagnostics::new(problems.sources().clone(), items).into()
+}
+
 /// Whether one of its RAMs is read as a program would be.
 fn may_be_a_cpu(wiring: &Wiring) -> bool {
     CpuParts::find(&wiring.netlist).is_ok_and(|parts| parts.fetch.is_some())
 }
 
-fn loss(start: &Session, run: &mut Run) -> Verdict {
+fn loss(level: &Level, start: &Session, run: &mut Run) -> Verdict {
     let (exam, ending) = (run.exam().clone(), run.ending);
     let (tick, address) = match (ending, exam.mistake()) {
         (Ending::LevelLost { cycle }, Some(mistake)) => {
@@ -230,14 +256,8 @@ fn loss(start: &Session, run: &mut Run) -> Verdict {
     let has_program = circuit::wiring(session.machine()).is_none_or(|it| it.cpu_parts.is_some());
     let (message, report) = match ending {
         Ending::LevelLost { .. } => {
-            let message = ending.describe(session);
-            let report = report_at(
-                program,
-                address,
-                Diagnostic::error(&message),
-                tell::remark(exam.mistake()),
-            );
-            (message, report)
+            let error = Diagnostic::error(format!("the level {level} is lost"));
+            (ending.describe(session), report_at(program, address, error, &tell::remark(&exam)))
         }
         _ => (tell::unfinished(&exam, &ending.describe(session)), ending.report(session)),
     };
@@ -267,9 +287,8 @@ fn loss(start: &Session, run: &mut Run) -> Verdict {
     };
     let mut verdict =
         Verdict::new(outcome, sentence(&message)).with("ticks", tick).with("failure", failure);
-    let is_level_over = matches!(ending, Ending::LevelLost { .. });
     let state = session.describe_level().into_iter().skip(1);
-    let opening = (has_program && !is_level_over).then(|| verdict.summary.clone());
+    let opening = has_program.then(|| verdict.summary.clone() + "\n");
     verdict.details = opening.into_iter().chain(state).collect::<Vec<_>>().join("\n");
     verdict.report = has_program.then_some(report);
     verdict.notes.extend(tell::ending_note(ending));

@@ -99,7 +99,8 @@ impl fmt::Display for Verdict {
             writeln!(f, "{}", self.summary)?;
         }
         if !self.details.is_empty() {
-            writeln!(f, "\n{}", self.details.trim_end())?;
+            let gap = if self.report.is_none() { "\n" } else { "" };
+            writeln!(f, "{gap}{}", self.details.trim_end())?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "Note: {note}"))
     }

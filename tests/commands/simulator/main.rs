@@ -16,6 +16,7 @@ mod overture;
 mod overture_stages;
 mod own_isa;
 mod profile;
+mod programming;
 mod right_cpus;
 mod sound;
 #[cfg(unix)]

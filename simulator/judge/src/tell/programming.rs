@@ -3,6 +3,7 @@
 use symphony_machine::Standing;
 use symphony_session::Ending;
 
+use crate::campaign::Level;
 use crate::task::programming::games::{Nim, Tower};
 use crate::task::programming::maze::{GOAL, Ground, Maze, Tile};
 use crate::task::programming::quiz::Quiz;
@@ -10,8 +11,10 @@ use crate::task::programming::stack::POPS;
 use crate::task::programming::{Exam, Game, Log, Mistake, Tests};
 
 pub const NO_OUTPUT: &str = "The circuit has no switched output, so it cannot answer.";
-pub const NO_PROGRAM: &str =
-    "The save has no program for this level, so name one if the circuit needs it. Without one it loses:";
+pub const OTHER_PINS: &str = "The circuit has pins that this level has not, so it was saved for \
+    another level or by an older build of the game.";
+pub const NEEDS_ISA: &str = "this is built for Symphony; for an Overture, give its spec.isa with `--isa`, or name it with `--circuit`";
+pub const NO_PROGRAM: &str = "The save has no program for this level, so name one if the circuit needs it. Without one it loses:";
 /// How many values of a list are shown.
 const SHOWN_VALUES: usize = 16;
 
@@ -188,7 +191,7 @@ fn tower_lines(tower: &Tower) -> Vec<String> {
 }
 
 /// The sentence for a win, given the ticks of each test.
-pub fn victory(title: impl std::fmt::Display, ticks: &[u64]) -> String {
+pub fn victory(title: &Level, ticks: &[u64]) -> String {
     let (most, total) = (ticks.iter().copied().max().unwrap_or(0), ticks.iter().sum::<u64>());
     match ticks.len() {
         1 => format!("The level {title} is won in {}.", counted(most, "tick")),
@@ -234,11 +237,15 @@ pub fn unfinished(exam: &Exam, how: &str) -> String {
 }
 
 /// What to write under the source line of a mistake, or of a test's last tick.
-pub fn remark(mistake: Option<Mistake>) -> &'static str {
-    match mistake {
-        Some(Mistake::Unanswered) => "this read it",
-        Some(_) => "this sent it",
-        None => "the program was here by then",
+pub fn remark(exam: &Exam) -> String {
+    let sent = exam.sent.latest.back().copied().unwrap_or(0);
+    match exam.mistake() {
+        Some(Mistake::Unanswered) => "this read the second pop".to_owned(),
+        Some(Mistake::Wrong { expected }) => {
+            format!("this sent {sent}, and {expected} was expected")
+        }
+        Some(_) => format!("this sent {sent}"),
+        None => "the program was here when the time ran out".to_owned(),
     }
 }
 
@@ -258,6 +265,19 @@ pub fn comparison(ending: Ending) -> Option<String> {
         _ => "The same program loses on an ideal CPU too, so start with the program.",
     };
     Some(note.to_owned())
+}
+
+/// How to go on from the verdict on a level to the CPU itself, which `circuit` names.
+pub fn next_steps(level: &Level, circuit: Option<&str>) -> String {
+    let debug = format!("`simulator debug --level {}` steps through the program.", level.id);
+    let Some(circuit) = circuit else { return debug };
+    // A scheme's folder would make the same level the default again.
+    let stage = match level.id {
+        _ if level.takes_architecture() => "",
+        "symphony_10_stack" => " --level io",
+        _ => " --level overture_5_conditionals",
+    };
+    format!("{debug} `simulator diagnose \"{circuit}\"{stage}` checks the CPU itself.")
 }
 
 fn row(name: &str, text: String) -> String {

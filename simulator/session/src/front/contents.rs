@@ -17,7 +17,13 @@ const NEW_PROGRAM: &str = "new_program.asm";
 
 /// The file of a RAM's data, if it has any and that is in the folder of the RAM's own circuit.
 /// At a `level`, only that level's data will do.
-pub fn find(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram, level: Option<&str>) -> Option<PathBuf> {
+pub fn find(
+    files: &dyn Files,
+    saved: &Saved,
+    netlist: &Netlist,
+    ram: &Ram,
+    level: Option<&str>,
+) -> Option<PathBuf> {
     let place = netlist.place(netlist.parts()[ram.part].origin);
     let folder = match &place.circuit {
         Some(custom) => saved.custom_folders.get(custom)?,
@@ -32,7 +38,13 @@ pub fn find(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram, leve
 
 /// The same for the RAM that holds a level's program. In older saves, and in those that lack the
 /// locked components, that RAM does not say where its data comes from.
-pub fn program(files: &dyn Files, saved: &Saved, netlist: &Netlist, ram: &Ram, level: &str) -> Option<PathBuf> {
+pub fn program(
+    files: &dyn Files,
+    saved: &Saved,
+    netlist: &Netlist,
+    ram: &Ram,
+    level: &str,
+) -> Option<PathBuf> {
     let kinds = match ram.initial_data {
         InitialData::Zeros => &[InitialData::Assembler, InitialData::File][..],
         _ => &[ram.initial_data],

@@ -139,13 +139,21 @@ impl Saved {
 
     /// The save's program for a level, with the parts that run it. It is `None` for a circuit that may
     /// be built for that level alone: one whose RAMs, if it has any, all start empty.
-    fn own_program(&self, files: &dyn Files, netlist: &Netlist, cpu_parts: Result<Option<CpuParts>>, level: &str) -> Result<Option<(CpuParts, PathBuf)>> {
+    fn own_program(
+        &self,
+        files: &dyn Files,
+        netlist: &Netlist,
+        cpu_parts: Result<Option<CpuParts>>,
+        level: &str,
+    ) -> Result<Option<(CpuParts, PathBuf)>> {
         if let Ok(Some(parts)) = cpu_parts
-            && let Some(file) = contents::program(files, self, netlist, &netlist.rams()[parts.program], level)
+            && let Some(file) =
+                contents::program(files, self, netlist, &netlist.rams()[parts.program], level)
         {
             return Ok(Some((parts, file)));
         }
-        let starts_empty = |ram: &Ram| ram.initial_data == InitialData::Zeros && ram.programs.is_empty();
+        let starts_empty =
+            |ram: &Ram| ram.initial_data == InitialData::Zeros && ram.programs.is_empty();
         ensure!(
             netlist.rams().iter().all(starts_empty) || cpu_parts?.is_none(),
             "the save has no program of `{}` for the level `{level}`; name one",
