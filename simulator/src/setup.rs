@@ -203,8 +203,8 @@ pub struct Trial {
 }
 
 impl TrialArgs {
-    /// The tests of `level`, or else the options, then the manifest's `[check]`, then a minute of random keys.
-    /// Fails at once if one of `outputs` cannot be written.
+    /// The tests of `level`, or else the options, then the manifest's `[check]`, then a minute of
+    /// random keys. Fails at once if one of `outputs` cannot be written.
     pub fn trial(
         &mut self,
         level: Option<&LevelArgs>,

@@ -214,7 +214,12 @@ pub(crate) fn verdict(attempt: &Attempt) -> Result<Verdict> {
         && wiring.is_some_and(|wiring| wiring.has_isa && wiring.contents.is_empty())
         && let Ok((ideal, _)) = begin(&Hardware::Ideal)
     {
-        verdict.notes.extend(tell::comparison(Run::of(ideal).ending));
+        let other = challenge.verdict(&ideal);
+        let is_alike = ["test", "outputs"].iter().all(|key| {
+            let of = |it: &Verdict| it.facts.get("failure").map(|failure| failure[key].clone());
+            of(&other) == of(&verdict)
+        });
+        verdict.notes.extend(tell::comparison(other.outcome, is_alike));
     }
     Ok(verdict)
 }

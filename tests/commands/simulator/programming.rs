@@ -181,6 +181,25 @@ fn a_loss_shows_the_input_what_was_sent_and_what_was_expected() {
 }
 
 #[test]
+fn the_tests_have_the_games_inputs_and_miss_none_where_there_are_few() {
+    // The first seed, as a player worked it out from the game in Cong0707/turing-complete.
+    let report = play(SYMPHONY, "rng", "out 0", "--json").json();
+    assert_eq!(report["failure"]["input"], json!([0x1265_BF04]));
+    let ends = [("binary_programming", [0, 250]), ("circumference", [1, 41]), ("mod_4", [0, 255])];
+    for (level, input) in ends.into_iter().flat_map(|(level, ends)| ends.map(|it| (level, it))) {
+        let stop = format!("in r1\ncmp r1, {input}\nstop: je stop");
+        let report = play(
+            SYMPHONY,
+            level,
+            &mistaken(SYMPHONY, level, "in r1", &stop),
+            "--json --max-ticks 99",
+        )
+        .json();
+        assert_eq!(report["failure"]["input"], json!([input]), "{level}");
+    }
+}
+
+#[test]
 fn nim_and_the_tower_are_drawn() {
     play(SYMPHONY, "nim", "next: out 1\njmp next", "")
         .failure(&["12 cards: the program takes 1, the opponent 2. Taking 3 would win."]);

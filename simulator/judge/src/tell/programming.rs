@@ -9,12 +9,15 @@ use crate::task::programming::maze::{GOAL, Ground, Maze, Tile};
 use crate::task::programming::quiz::Quiz;
 use crate::task::programming::stack::POPS;
 use crate::task::programming::{Exam, Game, Log, Mistake, Tests};
+use crate::verdict::Outcome;
 
 pub const NO_OUTPUT: &str = "The circuit has no switched output, so it cannot answer.";
 pub const OTHER_PINS: &str = "The circuit has pins that this level has not, so it was saved for \
     another level or by an older build of the game.";
-pub const NEEDS_ISA: &str = "this is built for Symphony; for an Overture, give its spec.isa with `--isa`, or name it with `--circuit`";
-pub const NO_PROGRAM: &str = "The save has no program for this level, so name one if the circuit needs it. Without one it loses:";
+pub const NEEDS_ISA: &str = "this is built for Symphony; for an Overture, give its spec.isa \
+    with `--isa`, or name it with `--circuit`";
+pub const NO_PROGRAM: &str = "The save has no program for this level, so name one if the \
+    circuit needs it. Without one it loses:";
 /// How many values of a list are shown.
 const SHOWN_VALUES: usize = 16;
 
@@ -206,11 +209,11 @@ pub fn victory(title: &Level, ticks: &[u64]) -> String {
 /// What the verdict rests on, once the level is over after so many ticks of its last test.
 pub fn notes(exam: &Exam, ticks: u64) -> Vec<String> {
     let (standing, mut notes) = (exam.standing_after(ticks), Vec::new());
-    let is_won = standing == Standing::Won;
-    notes.extend(exam.rules.made_up.map(|data| match is_won {
-        true => format!("The {data} are not the game's but ours, of the same kind. So a win in the game is likely, not certain."),
-        false => format!("The {data} are not the game's but ours, of the same kind."),
-    }));
+    if let Some(data) = exam.rules.made_up {
+        let is_won = standing == Standing::Won;
+        let doubt = if is_won { " So a win in the game is likely, not certain." } else { "" };
+        notes.push(format!("The {data} are not the game's but ours, of the same kind.{doubt}"));
+    }
     if let Tests::Chosen(count @ 2..) = exam.rules.tests
         && exam.test > 0
     {
@@ -218,14 +221,20 @@ pub fn notes(exam: &Exam, ticks: u64) -> Vec<String> {
     }
     match (standing, exam.mistake(), &exam.game) {
         (Standing::Lost { .. }, None, _) => notes.push(
-            "That limit is ours: the game would wait for ever. `--max-ticks N` allows more.".to_owned(),
+            "That limit is ours: the game would wait for ever. `--max-ticks N` allows more."
+                .to_owned(),
         ),
-        (Standing::Lost { cycle }, Some(Mistake::Late { last_tick }), _) if cycle == last_tick + 1 => {
-            notes.push("Ticks count from 0. Some versions of the game may allow this one more.".to_owned());
+        (Standing::Lost { cycle }, Some(Mistake::Late { last_tick }), _)
+            if cycle == last_tick + 1 =>
+        {
+            notes.push(
+                "Ticks count from 0. Some versions of the game may allow this one more.".to_owned(),
+            );
         }
-        (.., Game::Quiz(quiz)) if quiz.is_text && exam.read.count > quiz.inputs.len() => notes.push(
-            "The program reads past the sentence's end. That gives 0 here; the game leaves it open.".to_owned(),
-        ),
+        (.., Game::Quiz(quiz)) if quiz.is_text && exam.read.count > quiz.inputs.len() => notes
+            .push(
+                "Past the sentence's end the input is 0 here, but the game may differ.".to_owned(),
+            ),
         _ => {}
     }
     notes
@@ -255,14 +264,18 @@ pub fn ending_note(ending: Ending) -> Option<String> {
     matches!(ending, Ending::EmptyMemory { .. }).then(|| note.to_owned())
 }
 
-/// What it tells if a program that loses on a circuit ends so on an ideal CPU.
-pub fn comparison(ending: Ending) -> Option<String> {
-    let note = match ending {
-        Ending::UnknownOp { .. } => return None,
-        Ending::LevelWon => {
+/// What it tells if a program that loses on a circuit ends so on an ideal CPU, with the
+/// same failure or another.
+pub fn comparison(ideal: Outcome, is_alike: bool) -> Option<String> {
+    let note = match ideal {
+        Outcome::NotJudged => return None,
+        Outcome::Won => {
             "On an ideal CPU the same program wins, so look for the cause in the circuit."
         }
-        _ => "The same program loses on an ideal CPU too, so start with the program.",
+        _ if is_alike => {
+            "The program loses on an ideal CPU too, in the same way, so start with it."
+        }
+        _ => "The program loses on an ideal CPU too, but in another way, so both may be wrong.",
     };
     Some(note.to_owned())
 }
