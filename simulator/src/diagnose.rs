@@ -175,7 +175,7 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
     json!({
         "verdict": if diagnosis.passes() { "pass" } else { "fail" },
         "suspects": Value::from_iter(diagnosis.suspects().into_iter().map(suspect)),
-        "proved": diagnosis.is_proved,
+        "proved": diagnosis.is_proved(),
         "mended": !diagnosis.passes() && diagnosis.is_mended,
         "findings": Value::from_iter(diagnosis.findings.iter().map(finding)),
         "notes": Value::from_iter(notes),

@@ -27,7 +27,7 @@ pub enum Progress {
 /// What the checks showed of a circuit that fails.
 pub struct Evidence<'a, T: Task> {
     pub subject: Subject,
-    pub failing: Vec<&'a T::Case>,
+    pub failing: Vec<T::Case>,
     /// Of the sample.
     pub passing: Vec<&'a T::Case>,
     /// Failing cases made short, the shortest first.
@@ -63,11 +63,14 @@ impl<'a, T: Task> Checker<'a, T> {
             (self.progress)(Progress::Checking { done, of: task.cases().len() });
             match self.passes(&subject, case) {
                 true => passing.extend(is_in_sample.then_some(case)),
-                false => failing.push(case),
+                false => failing.push(case.clone()),
             }
         }
+        if failing.is_empty() {
+            failing = task.further_failures(&subject, &mut self.work);
+        }
         let spread = failing.iter().step_by(failing.len().div_ceil(WITNESSES).max(1));
-        let shorten = |case: &&_| task.shorten(case, &mut |it| self.failing_tick(&subject, it));
+        let shorten = |case| task.shorten(case, &mut |it| self.failing_tick(&subject, it));
         let mut witnesses: Vec<_> = spread.map(shorten).collect();
         witnesses.sort_by_key(Case::ticks);
         (!failing.is_empty()).then_some(Evidence { subject, failing, passing, witnesses })
@@ -76,7 +79,9 @@ impl<'a, T: Task> Checker<'a, T> {
     pub fn passes_all(&mut self, subject: &Subject) -> bool {
         let cases = self.task.cases();
         let mut order = self.counterexamples.clone().into_iter().chain(0..cases.len());
-        let Some(failed) = order.find(|&it| !self.passes(subject, &cases[it])) else { return true };
+        let Some(failed) = order.find(|&it| !self.passes(subject, &cases[it])) else {
+            return self.task.further_failures(subject, &mut self.work).is_empty();
+        };
         self.counterexamples.retain(|&it| it != failed);
         self.counterexamples.insert(0, failed);
         false

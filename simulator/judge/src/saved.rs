@@ -15,6 +15,7 @@ use crate::level::{self, Check, TICKS, Unfit};
 use crate::programming;
 use crate::steps::diagnose;
 use crate::steps::overture;
+use crate::steps::part;
 use crate::task::Unjudged;
 use crate::tell::diagnosis::Diagnosis;
 use crate::verdict::{Outcome, Verdict, sentence};
@@ -47,7 +48,13 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
     match level.kind {
         LevelKind::Nothing => not_judged(nothing_to_simulate(level)),
 
-        LevelKind::Part => not_judged(no_check(level)),
+        LevelKind::Part => match attempt.saved {
+            _ if attempt.wire.program.is_some() => {
+                bail!("the level {level} asks for a circuit, not a program")
+            }
+            Some(saved) => part::verdict(saved, level),
+            None => bail!("the level {level} asks for a circuit; name one with `--circuit`"),
+        },
 
         LevelKind::SymphonyStage(8) => io_devices(&attempt, progress),
         LevelKind::SymphonyStage(_) => not_judged(no_check(level)),
@@ -75,7 +82,7 @@ pub fn diagnose_saved(
         Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),
         Goal::Cpu => return symphony(&saved, isa, progress),
 
-        Goal::Like(other) => bail!("cannot compare `{}` with `{}`", saved.name, other.name),
+        Goal::Like(other) => return part::diagnose_like(saved, other, progress),
 
         Goal::Level(level) => level,
     };
@@ -83,7 +90,7 @@ pub fn diagnose_saved(
     match level.kind {
         LevelKind::Nothing => bail!(nothing_to_simulate(level)),
 
-        LevelKind::Part => bail!(no_check(level)),
+        LevelKind::Part => part::diagnose_level(saved, level, progress),
 
         LevelKind::SymphonyStage(8..) => symphony(&saved, isa, progress),
         LevelKind::SymphonyStage(_) => bail!(no_check(level)),

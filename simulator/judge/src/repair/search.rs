@@ -226,6 +226,7 @@ impl<'a, T: Task> Search<'a, T> {
         mut partials: Vec<Partial>,
     ) -> Vec<Partial> {
         let before = Some(&evidence.subject);
+        let failing = Vec::from_iter(&evidence.failing);
         partials.sort_by_key(|it| Reverse(it.fixed));
         // Many on a few cases, and then the best of them on all.
         for (kept, most) in [(16 * WEIGHED, 16), (WEIGHED, usize::MAX)] {
@@ -239,7 +240,7 @@ impl<'a, T: Task> Search<'a, T> {
                     let cases = cases.iter().step_by(step);
                     step * cases.filter(|it| self.checker.passes(&subject, it) == passes).count()
                 };
-                partial.fixed = count(&evidence.failing, true);
+                partial.fixed = count(&failing, true);
                 partial.broken = count(&evidence.passing, false);
             }
             partials.sort_by_cached_key(|it| {

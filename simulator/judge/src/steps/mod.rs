@@ -2,6 +2,7 @@
 
 mod any;
 pub mod overture;
+pub mod part;
 mod symphony;
 
 pub use symphony::diagnose;

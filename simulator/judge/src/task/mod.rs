@@ -1,6 +1,7 @@
 //! What a right circuit does: the cases that it may be given, and a judgement of what was seen.
 
 pub mod overture;
+pub mod part;
 pub mod programming;
 pub mod symphony;
 
@@ -20,6 +21,11 @@ pub trait Task: Sized {
     fn cases(&self) -> &[Self::Case];
     /// The first of the cases, which between them try everything once.
     fn sample(&self) -> &[Self::Case];
+    /// Failing cases from beyond `cases`, for a task that has too many to list and its own way to
+    /// run them. It adds its time to `work`, in parts evaluated.
+    fn further_failures(&self, _: &Subject, _work: &mut u64) -> Vec<Self::Case> {
+        Vec::new()
+    }
     /// The inputs of parts that are judged in every tick. `None` if the netlist lacks one, or
     /// breaks a limit.
     fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>>;

@@ -17,8 +17,8 @@ pub struct Diagnosis {
     pub is_mended: bool,
     /// What was tried, such as "all 256 inputs".
     pub checked: String,
-    /// Whether the circuit is right for every input, not only for those that were tried.
-    pub is_proved: bool,
+    /// Whether that was every input that the circuit may be given.
+    pub is_exhaustive: bool,
     pub(super) snapshot: Snapshot,
 }
 
@@ -98,12 +98,17 @@ impl Diagnosis {
     pub(crate) fn new(snapshot: Snapshot) -> Diagnosis {
         let (findings, remarks) = (Vec::new(), Vec::new());
         let checked = String::new();
-        Diagnosis { findings, remarks, is_mended: false, checked, is_proved: false, snapshot }
+        Diagnosis { findings, remarks, is_mended: false, checked, is_exhaustive: false, snapshot }
     }
 
     /// Whether the circuit is right as it was saved.
     pub fn passes(&self) -> bool {
         self.findings.is_empty()
+    }
+
+    /// Whether it is right for every input, and not only for some that were tried.
+    pub fn is_proved(&self) -> bool {
+        self.passes() && self.is_exhaustive
     }
 
     /// The suspects of all findings, the likeliest first.
@@ -150,6 +155,7 @@ impl Diagnosis {
                 if index > 0 { " as well" } else { "" },
             );
             let outcome = match is_last {
+                true if self.is_mended && self.is_exhaustive => "every input is right",
                 true if self.is_mended => "every check passes",
                 true => "the checks that can be run pass",
                 false if is_sure => "that is mended, but there is more",

@@ -7,6 +7,7 @@ pub mod explain;
 pub mod opcodes;
 pub mod overture;
 mod page;
+pub mod part;
 pub mod programming;
 mod repairs;
 pub mod scorecard;
