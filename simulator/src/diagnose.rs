@@ -83,7 +83,11 @@ pub fn run(args: Args) -> Result<()> {
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
     refuse_file_of_a_save(args.output.as_deref())?;
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
-    let own = isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose()?;
+    let own = match isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose() {
+        // An older game's `spec.isa` does not stand in the way of a level that has no use for it.
+        Err(_) if args.isa.is_none() && !goal.reads_isa() => None,
+        own => own?,
+    };
     let is_guessed = own.is_none() && saved.folder.is_some() && goal.reads_isa();
     let name = saved.name.clone();
     let diagnosis = examine(saved, goal, own.as_ref().unwrap_or(Isa::symphony()))?;
@@ -179,5 +183,7 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
         "mended": !diagnosis.passes() && diagnosis.is_mended,
         "findings": Value::from_iter(diagnosis.findings.iter().map(finding)),
         "notes": Value::from_iter(notes),
+        "not_built": diagnosis.not_built,
+        "unchecked": diagnosis.unchecked,
     })
 }

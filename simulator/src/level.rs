@@ -11,7 +11,7 @@ use clap::builder::{ArgPredicate, Resettable};
 use symphony_host::{Disk, game, write_stdout};
 use symphony_isa::Isa;
 use symphony_judge::campaign::{Level, LevelKind};
-use symphony_judge::level::{Check, Options, VARIANT};
+use symphony_judge::level::{Check, Options, Stage, VARIANT};
 use symphony_judge::{Attempt, Outcome, Verdict};
 use symphony_language::Program;
 use symphony_session::Hz;
@@ -77,11 +77,11 @@ pub fn variant_unless_named(variant: clap::Arg) -> clap::Arg {
 /// Builds the program, unless its ISA is of no use to the check, which is then all there is to say.
 pub fn load(args: &ProgramArgs) -> Result<Arc<Program>> {
     if let Some(path) = &args.options.isa {
-        Check::accepts(&Isa::load(&Disk, &path.into())?)?;
+        Check::accepts(Stage::DEVICES, &Isa::load(&Disk, &path.into())?)?;
     }
     let program = args.load()?;
     ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-    Check::accepts(program.isa())?;
+    Check::accepts(Stage::DEVICES, program.isa())?;
     Ok(program)
 }
 

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use symphony_judge::level::Check;
+use symphony_judge::level::{Check, Stage};
 use symphony_machine::{
     AluOp, Board, Config, Core, Cpu, Instruction, Machine, Operand, Operation, Overwrite, Stop,
     Width,
@@ -171,7 +171,7 @@ fn it_catches_faults_that_it_was_not_made_for() {
     let (program, cpu) = (rom::program(Some("level")), Faulty::default());
     let machine =
         Machine::with_cpu(&program.bytes, Config::default(), 1 << 24, Box::new(cpu.clone()));
-    let mut check = Check::new(&program, machine.unwrap(), 0).unwrap();
+    let mut check = Check::new(Stage::DEVICES, &program, machine.unwrap(), 0).unwrap();
     assert_eq!(check.run(), Ok(()));
     for seed in std::env::var("SYMPHONY_SEEDS").unwrap_or("1".into()).split(',') {
         let mut random = Random(seed.parse().unwrap());

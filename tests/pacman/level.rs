@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use symphony_host::Disk;
-use symphony_judge::level::{Check, KEYS, TICKS};
+use symphony_judge::level::{Check, KEYS, Stage, TICKS};
 use symphony_judge::validate::{Outcome, Trial, grade_by_level, why_unseeable};
 use symphony_language::{bundled_games, variants};
 use symphony_machine::fault::Fault;
@@ -17,7 +17,7 @@ const LEVEL: Option<&str> = Some("level");
 
 fn check(program: &Program, hz: u64) -> Check {
     let machine = Machine::new(&program.bytes, Config { hz, ..Config::default() }).unwrap();
-    Check::new(program, machine, hz).unwrap()
+    Check::new(Stage::DEVICES, program, machine, hz).unwrap()
 }
 
 /// The variant at power-on, with the level's keys queued and an input.

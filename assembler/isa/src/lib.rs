@@ -11,7 +11,7 @@ mod spec;
 
 pub use disassemble::{disassemble, disassemble_first, disassemble_word};
 pub use encode::{Assembly, LineEncoder, Statement, StatementKind, assemble, assemble_file};
-pub use recognise::{NotAnOverture, backward_move, list};
+pub use recognise::{NotAnOverture, OPTIONAL, backward_move, list};
 pub use scan::{Comments, hidden_line, show};
 pub use spec::form::syntax::{OperandKind, Piece, Syntax};
 pub use spec::{ADDRESS_SPACE, Isa, MAX_ISA_BYTES, NotASymphony, upgrade_isa};

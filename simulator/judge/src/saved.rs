@@ -1,17 +1,14 @@
 //! Judges what a player saved, with the messages that the command and the page share. Each kind of
 //! level has an arm in [`verdict`] and one in [`diagnose_saved`].
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use symphony_isa::Isa;
-use symphony_language::DEFAULT_PROGRAM;
-use symphony_session::front::{self, Saved};
+use symphony_session::front::Saved;
 
 use crate::attempt::Attempt;
 use crate::campaign::{Level, LevelKind, UnknownLevel};
 use crate::check::Progress;
-use crate::level::{self, Check, TICKS, Unfit};
+use crate::level::{self, Stage, aliases};
 use crate::programming;
 use crate::steps::diagnose;
 use crate::steps::overture;
@@ -34,7 +31,10 @@ pub enum Goal<'a> {
 impl Goal<'_> {
     /// Whether the circuit is taken for a stock Symphony if it has no `spec.isa`.
     pub fn reads_isa(self) -> bool {
-        matches!(self, Goal::Cpu | Goal::Level(Level { kind: LevelKind::SymphonyStage(8..), .. }))
+        matches!(
+            self,
+            Goal::Cpu | Goal::Level(Level { kind: LevelKind::SymphonyStage(8..=11), .. })
+        )
     }
 }
 
@@ -56,8 +56,7 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
             None => bail!("the level {level} asks for a circuit; name one with `--circuit`"),
         },
 
-        LevelKind::SymphonyStage(8) => io_devices(&attempt, progress),
-        LevelKind::SymphonyStage(_) => not_judged(no_check(level)),
+        LevelKind::SymphonyStage(number) => level::verdict(&attempt, Stage(number), progress),
 
         LevelKind::OvertureStage(stage) => overture::verdict(&attempt, stage),
 
@@ -80,7 +79,7 @@ pub fn diagnose_saved(
     }
     let level = match goal {
         Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),
-        Goal::Cpu => return symphony(&saved, isa, progress),
+        Goal::Cpu => return symphony(&saved, isa, None, progress),
 
         Goal::Like(other) => return part::diagnose_like(saved, other, progress),
 
@@ -92,12 +91,11 @@ pub fn diagnose_saved(
 
         LevelKind::Part => part::diagnose_level(saved, level, progress),
 
-        LevelKind::SymphonyStage(8..) => symphony(&saved, isa, progress),
-        LevelKind::SymphonyStage(_) => bail!(no_check(level)),
+        LevelKind::SymphonyStage(number) => symphony(&saved, isa, Some(Stage(number)), progress),
 
         LevelKind::OvertureStage(stage) => overture::diagnose_stage(&saved, stage, progress),
 
-        LevelKind::Programming => symphony(&saved, isa, progress),
+        LevelKind::Programming => symphony(&saved, isa, None, progress),
     }
 }
 
@@ -118,47 +116,19 @@ fn no_check(level: &Level) -> String {
     format!("there is no check for the level {level}")
 }
 
-fn io_devices(attempt: &Attempt, progress: &mut dyn FnMut(Progress)) -> Result<Verdict> {
-    let path = attempt.wire.program.unwrap_or(Path::new(DEFAULT_PROGRAM));
-    if let Some(why) = attempt.saved.as_ref().and_then(no_cpu) {
-        return Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
-    }
-    let connected = attempt.connect(path)?;
-    let unfit = |why: Unfit| Ok(Verdict::new(Outcome::NotJudged, sentence(why)));
-    // An ISA that is of no use to the check is all there is to say.
-    if let Some(isa) = connected.isa.as_deref()
-        && let Err(why) = Check::accepts(&Isa::load(attempt.files, &isa.into())?)
-    {
-        return unfit(why);
-    }
-    let program = (attempt.build)(path, connected.isa.as_deref())?;
-    ensure!(!program.bytes.is_empty(), "there is nothing to run: the program is empty");
-    let report = |tick| progress(Progress::Checking { done: tick as usize, of: TICKS as usize });
-    let run = match level::run(&program, &connected.hardware, attempt.options, report) {
-        Err(why @ (Unfit::OtherEncodings | Unfit::NoRegisters)) => return unfit(why),
-        run => run?,
-    };
-    let failure = run.failure.as_ref();
-    let verdict = match failure {
-        Some(failure) => Verdict::new(Outcome::Lost, sentence(failure)),
-        None => Verdict::new(Outcome::Won, run.victory().unwrap_or_default()),
-    };
-    let verdict = verdict
-        .with("ticks", failure.map_or(TICKS, |failure| failure.tick))
-        .with("failure", failure.map(|failure| failure.to_json(&program)));
-    Ok(Verdict {
-        report: failure.map(|failure| failure.report(&program)),
-        warnings: vec![front::warnings(connected.warnings), run.warnings],
-        picture: Some(run.picture),
-        ..verdict
-    })
-}
-
-/// Compares a circuit with a right CPU for `isa`.
-fn symphony(saved: &Saved, isa: &Isa, progress: &mut dyn FnMut(Progress)) -> Result<Diagnosis> {
+/// Compares a circuit with a right CPU for `isa`, at a stage or as far as it is built.
+fn symphony(
+    saved: &Saved,
+    isa: &Isa,
+    stage: Option<Stage>,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Diagnosis> {
     let cannot = || format!("cannot judge `{}`", saved.name);
-    let encodings = isa.as_symphony().with_context(cannot)?;
-    match diagnose(&saved.circuit, &saved.foundry, encodings, progress) {
+    let encodings = match (stage, isa.as_half_built_symphony()) {
+        (Some(stage), own) => stage.encodings(own.ok()),
+        (None, own) => own.with_context(cannot)?,
+    };
+    match diagnose(&saved.circuit, &saved.foundry, &encodings, stage, progress) {
         Err(Unjudged::Circuit(error)) => {
             // Its message says what to do about a missing component.
             saved.netlist()?;
@@ -168,6 +138,12 @@ fn symphony(saved: &Saved, isa: &Isa, progress: &mut dyn FnMut(Progress)) -> Res
             "{}: {error}\nLabel the load port that fetches the instructions `Instruction`.",
             cannot()
         ),
-        outcome => outcome.with_context(cannot),
+        outcome => {
+            let mut diagnosis = outcome.with_context(cannot)?;
+            for symptom in stage.into_iter().flat_map(|stage| aliases::mistakes(isa, stage)) {
+                diagnosis.add_unsuspected(&symptom);
+            }
+            Ok(diagnosis)
+        }
     }
 }

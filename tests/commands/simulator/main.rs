@@ -19,6 +19,7 @@ mod profile;
 mod programming;
 mod right_cpus;
 mod sound;
+mod stages;
 #[cfg(unix)]
 mod terminal;
 mod test;

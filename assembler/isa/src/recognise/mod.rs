@@ -9,7 +9,9 @@ mod overture;
 mod probe;
 
 pub use overture::{NotAnOverture, backward_move};
-pub use probe::list;
+pub use probe::{OPTIONAL, list};
+
+use self::probe::Extent;
 
 use crate::spec::{Isa, NotASymphony};
 use symphony_instructions::Encodings;
@@ -27,12 +29,20 @@ impl Isa {
     /// assert_eq!(encodings.of(Form::ADD.immediate()).unwrap().fixed, 0x3400_0000);
     /// ```
     pub fn as_symphony(&self) -> Result<&Encodings, NotASymphony> {
-        let found = self.spec().symphony.get_or_init(|| {
-            let (forms, registers) = probe::all(self).map_err(|reason| NotASymphony { reason })?;
-            let additions = additions::all(self, &forms);
-            Ok(Encodings::new(forms, registers, additions))
-        });
+        let found = self.spec().symphony.get_or_init(|| self.recognise(Extent::Whole));
         found.as_ref().map_err(Clone::clone)
+    }
+
+    /// The same for a Symphony that is being built, which needs only one op of the ALU.
+    pub fn as_half_built_symphony(&self) -> Result<Encodings, NotASymphony> {
+        self.as_symphony().cloned().or_else(|_| self.recognise(Extent::Begun))
+    }
+
+    fn recognise(&self, extent: Extent) -> Result<Encodings, NotASymphony> {
+        let found = probe::all(self, extent);
+        let (forms, registers) = found.map_err(|reason| NotASymphony { reason })?;
+        let additions = additions::all(self, &forms);
+        Ok(Encodings::new(forms, registers, additions))
     }
 
     /// What its words mean: nothing, unless it is a Symphony.

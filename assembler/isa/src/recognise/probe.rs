@@ -5,10 +5,10 @@ use crate::encode::LineEncoder;
 use crate::scan::show;
 use crate::spec::form::syntax::{Piece, Syntax};
 use symphony_files::printable;
-use symphony_instructions::{Encoding, Field, Form, Register, STOCK_MNEMONICS};
+use symphony_instructions::{Encoding, Field, Form, Register, STOCK_MNEMONICS, Shape};
 
 /// The instructions that a Symphony may lack.
-const OPTIONAL: [&str; 4] = ["in", "out", "pload", "pstore"];
+pub const OPTIONAL: [&str; 4] = ["in", "out", "pload", "pstore"];
 /// The instructions that players add, each with its spellings, the likeliest to be unsigned first.
 const EXTRAS: [(Form, &[&str]); 3] = [
     (Form::MUL, &["mul", "umul", "mulu"]),
@@ -44,11 +44,21 @@ enum Failure {
 struct Prober<'a> {
     encoder: LineEncoder<'a>,
     columns: Vec<Column>,
+    /// The mnemonic that those were read off.
+    model: &'static str,
+}
+
+/// How much of Symphony an ISA must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    Whole,
+    /// At least one op of the ALU, on registers.
+    Begun,
 }
 
 /// The known forms and the registers' codes, or else why this is no Symphony.
-pub(super) fn all(isa: &Isa) -> Result<(Vec<Encoding>, [u32; 16]), String> {
-    let mut prober = Prober { encoder: LineEncoder::new(isa), columns: Vec::new() };
+pub(super) fn all(isa: &Isa, extent: Extent) -> Result<(Vec<Encoding>, [u32; 16]), String> {
+    let mut prober = Prober { encoder: LineEncoder::new(isa), columns: Vec::new(), model: "add" };
     prober.find_columns(isa);
 
     let (mut forms, mut missing, mut unfit) = (Vec::new(), Vec::new(), Vec::new());
@@ -64,6 +74,9 @@ pub(super) fn all(isa: &Isa) -> Result<(Vec<Encoding>, [u32; 16]), String> {
                 Err(Failure::Unfit(why)) => unfit.push(format!("`{}` {why}", example())),
             }
         }
+    }
+    if extent == Extent::Begun && !prober.columns.is_empty() {
+        missing.clear();
     }
     let mut reasons = Vec::new();
     let absent: Vec<_> =
@@ -166,9 +179,15 @@ impl Prober<'_> {
         Ok(words)
     }
 
-    /// Reads the registers' codes off `add`, with their bits in the order of `[fields]`.
+    /// Reads the registers' codes off `add` or another op, with their bits in the order of `[fields]`.
     fn find_columns(&mut self, isa: &Isa) {
-        let Ok(words) = self.sweep("add {D}, {A}, {B}", 0, Spelling::Register) else { return };
+        let mut rows: Vec<_> = STOCK_MNEMONICS.iter().filter(|it| it.shape == Shape::Alu).collect();
+        rows.sort_by_key(|row| row.name != self.model);
+        let found = rows.into_iter().find_map(|row| {
+            Some((row.name, self.sweep(&row.line(ROLES), 0, Spelling::Register).ok()?))
+        });
+        let Some((model, words)) = found else { return };
+        self.model = model;
         self.columns = (0..32).map(|bit| column(&words, bit)).filter(|&it| varies(it)).collect();
         let declared = std::array::from_fn(|it| isa.spec().fields.entry(name(it).as_bytes()));
         let declared = declared.map(|entry| entry.map_or(0, |entry| entry.value));
@@ -194,8 +213,8 @@ impl Prober<'_> {
         let mut bits = Vec::new();
         for &wanted in &self.columns {
             let found = (0..32).find(|bit| !bits.contains(bit) && column(&words, *bit) == wanted);
-            let why = "numbers its registers differently from `add`";
-            bits.push(found.ok_or_else(|| Failure::Unfit(why.into()))?);
+            let why = || format!("numbers its registers differently from `{}`", self.model);
+            bits.push(found.ok_or_else(|| Failure::Unfit(why()))?);
         }
         Ok(Field(bits))
     }

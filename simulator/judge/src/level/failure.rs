@@ -8,12 +8,14 @@ use symphony_isa::disassemble_word;
 use symphony_language::Program;
 use symphony_machine::Register;
 
-use super::{Hazard, TICKS};
+use super::{Hazard, Stage};
 use symphony_session::report_at;
 
 /// The end of a check that was not passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
+    /// The level.
+    pub stage: Stage,
     /// From 0.
     pub tick: u64,
     /// Where the instruction is. For a wrong or far program counter, it is that of the tick before.
@@ -142,7 +144,8 @@ impl Failure {
             Cause::Program(hazard) => {
                 let is_late = matches!(hazard, Hazard::FarFetch(_));
                 let help = format!(
-                    "in the game this can fail a right CPU; leave it until {TICKS} ticks have passed"
+                    "in the game this can fail a right CPU; leave it until {} ticks have passed",
+                    self.stage.ticks()
                 );
                 (error.help(help), if is_late { "the tick before" } else { "that tick" })
             }

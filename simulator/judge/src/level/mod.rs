@@ -1,8 +1,12 @@
-//! The game's check of the level "IO Devices": a program runs on the CPU that is being tested and
-//! on an ideal one beside it, and the first difference fails the level.
+//! The game's check of Symphony's stages, of which "IO Devices" is the fullest: a program runs on
+//! the CPU that is being tested and on an ideal one beside it, and the first difference fails the
+//! level.
 
+pub(crate) mod aliases;
 mod failure;
+mod generate;
 mod hazard;
+mod stage;
 
 use std::ops::Range;
 
@@ -19,16 +23,18 @@ use symphony_session::{Hardware, Hz, StartError};
 
 use crate::campaign::Random;
 
+pub use crate::task::symphony::stage::Stage;
 pub use failure::{Cause, Difference, Failure};
 pub use hazard::{Hazard, PERSISTENT_END};
+pub(crate) use stage::verdict;
 
-/// The level is won after this many ticks with no difference.
-pub const TICKS: u64 = 45_002;
+/// "IO Devices" is won after this many ticks with no difference.
+pub const TICKS: u64 = Stage::DEVICES.ticks();
 
 /// The variant of the default program that is made for the check.
 pub const VARIANT: &str = "level";
 
-/// The keys that are pressed and released, all before the first tick.
+/// The keys that "IO Devices" presses and releases, all before the first tick.
 pub const KEYS: [Key; 12] = {
     use Key::{Down, Right, Up};
     [Down, Right, Down, Right, Right, Up, Right, Right, Up, Right, Right, Down]
@@ -79,6 +85,8 @@ pub struct Options {
 /// How the check ended.
 #[derive(Debug)]
 pub struct Outcome {
+    /// The level.
+    pub stage: Stage,
     /// `None` if the level is won.
     pub failure: Option<Failure>,
     /// Where a circuit's run has rested on a guess at the game's rules.
@@ -90,13 +98,16 @@ pub struct Outcome {
 impl Outcome {
     /// What a player is told if the level is won.
     pub fn victory(&self) -> Option<String> {
-        let sentence = || format!("The level is won: {TICKS} ticks with no difference.");
+        let how =
+            if self.stage == Stage::FUNCTIONS { "without a stop" } else { "with no difference" };
+        let sentence = || format!("The level is won: {} ticks {how}.", self.stage.ticks());
         self.failure.is_none().then(sentence)
     }
 }
 
 /// Runs the whole check of `program` on `hardware`. Now and then `progress` is told the tick.
 pub fn run(
+    stage: Stage,
     program: &Program,
     hardware: &Hardware,
     Options { hz, engine, seed, .. }: Options,
@@ -104,13 +115,14 @@ pub fn run(
 ) -> Result<Outcome, Unfit> {
     const STRIDE: u64 = 1000;
     let config = Config { hz: hz.unwrap_or(Hz::DEFAULT).get(), engine, ..Config::default() };
-    let mut check = Check::new(program, hardware.machine(program, config)?, seed)?;
-    let result = (0..TICKS).step_by(STRIDE as usize).try_for_each(|tick| {
+    let mut check = Check::new(stage, program, hardware.machine(program, config)?, seed)?;
+    let result = (0..stage.ticks()).step_by(STRIDE as usize).try_for_each(|tick| {
         progress(tick);
         check.run_to(tick + STRIDE)
     });
     let warning = |doubt| Diagnostic::warning(format!("{doubt}; the game may differ"));
     Ok(Outcome {
+        stage,
         failure: result.err(),
         warnings: Diagnostics::new(Default::default(), check.doubts.iter().map(warning).collect()),
         picture: check.tested.picture(),
@@ -120,6 +132,9 @@ pub fn run(
 /// The check, under way.
 #[derive(Debug)]
 pub struct Check {
+    stage: Stage,
+    /// How many are done.
+    ticks: u64,
     tested: Machine,
     ideal: Machine,
     /// The two before the first tick.
@@ -136,20 +151,30 @@ pub struct Check {
 
 impl Check {
     /// Fails unless the check can run the programs of an ISA.
-    pub fn accepts(isa: &Isa) -> Result<(), Unfit> {
-        isa.encodings().is_stock_layout().then_some(()).ok_or(Unfit::OtherEncodings)
+    pub fn accepts(stage: Stage, isa: &Isa) -> Result<(), Unfit> {
+        let is_stock = || isa.as_half_built_symphony().is_ok_and(|it| stage.is_stock_in(&it));
+        (!stage.is_in_step() || is_stock()).then_some(()).ok_or(Unfit::OtherEncodings)
     }
 
     /// `tested` is at power-on, with `program` in its memory. The level's machine is the default
     /// [`Config`], at any speed and date. `seed` chooses the random input, which is the game's for 0.
-    pub fn new(program: &Program, mut tested: Machine, seed: u64) -> Result<Check, Unfit> {
-        Check::accepts(program.isa())?;
-        if !tested.has_registers() {
+    pub fn new(
+        stage: Stage,
+        program: &Program,
+        mut tested: Machine,
+        seed: u64,
+    ) -> Result<Check, Unfit> {
+        Check::accepts(stage, program.isa())?;
+        if !tested.has_registers() && stage != Stage::FUNCTIONS {
             return Err(Unfit::NoRegisters);
         }
         let config = Config { engine: Engine::Interpreter, ..Config::default() };
         let mut ideal = Machine::new(&program.bytes, config)?;
         for machine in [&mut tested, &mut ideal] {
+            if stage != Stage::DEVICES {
+                machine.send_key_code(u8::MAX, true);
+                continue;
+            }
             for key in KEYS {
                 machine.press(key);
                 machine.release(key);
@@ -159,13 +184,25 @@ impl Check {
         let (start, persistent) =
             ([tested.snapshot(), ideal.snapshot()], vec![0; PERSISTENT_BYTES]);
         let random = Random::new(seed);
-        Ok(Check { tested, ideal, start, persistent, seed, random, last, doubts: Vec::new() })
+        Ok(Check {
+            stage,
+            ticks: 0,
+            tested,
+            ideal,
+            start,
+            persistent,
+            seed,
+            random,
+            last,
+            doubts: Vec::new(),
+        })
     }
 
     /// Goes back to before the first tick, which is far quicker than making another.
     pub fn restart(&mut self) {
         self.tested.restore(&self.start[0]);
         self.ideal.restore(&self.start[1]);
+        self.ticks = 0;
         self.persistent.fill(0);
         self.random = Random::new(self.seed);
         self.last = (0, self.ideal.next_instruction().0);
@@ -184,21 +221,41 @@ impl Check {
 
     /// Runs to the end of the level, or to the failure that ends it early.
     pub fn run(&mut self) -> Result<(), Failure> {
-        self.run_to(TICKS)
+        self.run_to(u64::MAX)
     }
 
     /// The same, but no further than the start of a tick.
     pub fn run_to(&mut self, end: u64) -> Result<(), Failure> {
-        (self.ideal.cycles()..end.min(TICKS)).try_for_each(|tick| {
-            self.tick(tick).map_err(|cause| {
+        let stage = self.stage;
+        (self.ticks..end.min(stage.ticks())).try_for_each(|tick| {
+            self.ticks = tick + 1;
+            let result = if stage.is_in_step() { self.tick(tick) } else { self.tick_alone(tick) };
+            result.map_err(|cause| {
                 let (address, word) = self.last;
-                Failure { tick, address, word, cause }
+                Failure { stage, tick, address, word, cause }
             })
         })
     }
 
+    /// A tick of a stage that has no ideal CPU.
+    fn tick_alone(&mut self, tick: u64) -> Result<(), Cause> {
+        let address = self.tested.pc();
+        self.last = (address, self.tested.memory().load(address, Width::Word));
+        if self.stage == Stage::FUNCTIONS {
+            self.run_tested(tick, [2, 5, 1][tick.min(2) as usize])?;
+            return Ok(());
+        }
+        self.run_tested(tick, 10)?;
+        let (number, expected) = aliases::WANTED[tick as usize];
+        let register = Register::new(number);
+        match self.tested.register(register) {
+            found if found == expected => Ok(()),
+            found => Err(Difference::Register { register, expected, found }.into()),
+        }
+    }
+
     fn tick(&mut self, tick: u64) -> Result<(), Cause> {
-        if self.tested.screen().link() != Some(0) {
+        if self.stage == Stage::DEVICES && self.tested.screen().link() != Some(0) {
             return Err(Difference::ScreenLink.into());
         }
         // A wrong address is found in the tick that fetches from it, and is the last one's doing.
@@ -291,12 +348,14 @@ impl Check {
         if let Some((address, expected, found)) = first(&self.persistent, &bytes) {
             return Some(Difference::Persistent { address, expected, found });
         }
-        if ideal.screen() == tested.screen() {
-            return None;
-        }
-        let (number, expected, found) =
-            first(&ideal.screen().settings(), &tested.screen().settings())?;
-        Some(Difference::ScreenSetting { number, expected, found })
+        let compared = match self.stage {
+            Stage::DEVICES if ideal.screen() != tested.screen() => 0..8,
+            Stage::NAND => 3..4,
+            _ => return None,
+        };
+        let [ideal, tested] = [ideal, tested].map(|it| it.screen().settings());
+        let (index, expected, found) = first(&ideal[compared.clone()], &tested[compared.clone()])?;
+        Some(Difference::ScreenSetting { number: compared.start as u32 + index, expected, found })
     }
 
     /// What `in` reads in a tick. Each tick draws a value, whether or not it is read.

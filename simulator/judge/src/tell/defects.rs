@@ -1,13 +1,17 @@
 //! Says what is amiss before any case has run.
 
 use symphony_circuit::{ComponentPlace, Error, Netlist};
-use symphony_machine::Operation;
+use symphony_files::printable;
+use symphony_instructions::{Form, MNEMONICS};
+use symphony_isa::{OPTIONAL, list};
+use symphony_machine::{Encodings, Operation};
 
 use super::diagnosis::{Diagnosis, Finding, Remark, Suspect};
 use super::{repairs, words::size};
 use crate::locate::design::Design;
 use crate::repair::edit::Edit;
 use crate::task::symphony::inspect::{Defect, Memory};
+use crate::task::symphony::stage::{Feature, Scope, Stage};
 use crate::task::symphony::{language::Language, program::FULL_MEMORY};
 
 const LOOP: &str = "The circuit has a circular dependency, so the game will not run it.";
@@ -28,7 +32,97 @@ pub fn unbroken_loop(error: &Error) -> Finding {
     unrepaired(LOOP, error.places.clone(), "it is part of the loop")
 }
 
+/// As in "jumps, loads and stores, devices".
+fn features(missing: &[Feature]) -> String {
+    use Feature::*;
+    let names: [(&[Feature], &str); 16] = [
+        (&[Input, Output], "input and output"),
+        (&[Input], "input"),
+        (&[Output], "output"),
+        (&[Alu], "the ALU"),
+        (&[Immediates], "immediates"),
+        (&[Jumps], "jumps"),
+        (&[Loads, Stores, Persistent], "loads and stores"),
+        (&[Loads, Stores], "loads and stores of main memory"),
+        (&[Loads], "loads"),
+        (&[Stores], "stores"),
+        (&[Persistent], "persistent memory"),
+        (&[Keyboard, Screen, Time, Counter], "devices"),
+        (&[Keyboard], "the keyboard"),
+        (&[Screen], "the screen"),
+        (&[Time], "the time"),
+        (&[Counter], "`counter`"),
+    ];
+    let (mut left, mut said) = (missing.to_vec(), Vec::new());
+    for (group, name) in names {
+        if group.iter().all(|it| left.contains(it)) {
+            left.retain(|it| !group.contains(it));
+            said.push(name);
+        }
+    }
+    said.join(", ")
+}
+
 impl Diagnosis {
+    /// What a CPU lacks, in its circuit or else in its `spec.isa`. Only at a level is that a failure.
+    pub(crate) fn add_not_built(&mut self, mut scope: Scope, encodings: &Encodings) {
+        let is_spelt = |form| encodings.of(form).is_some();
+        // A Symphony is whole without these, unless its ISA has them.
+        let is_optional = |form: Form| form.is_extra() || OPTIONAL.contains(&form.mnemonic());
+        let is_wanted = |form| is_spelt(form) || !is_optional(form);
+        let stage = scope.stage;
+        scope.missing.retain(|&it| {
+            Form::stock().any(|form| it.is_needed_by(form) && is_wanted(form))
+                && (it, stage) != (Feature::Screen, Some(Stage::BUDGET))
+        });
+        let mut unspelt = Vec::new();
+        for row in MNEMONICS {
+            let due = || row.forms().filter(|&form| scope.is_due(form) && is_wanted(form));
+            if due().any(|form| scope.has(form) && !is_spelt(form)) {
+                unspelt.push(row.name);
+            } else if due().next().is_some() && !due().any(|form| scope.has(form)) {
+                self.not_built.push(row.name.to_owned());
+            }
+        }
+        let mut lacks = Vec::new();
+        if !scope.missing.is_empty() {
+            lacks.push(format!("Not built yet: {}.", features(&scope.missing)));
+        }
+        if !unspelt.is_empty() {
+            lacks.push(format!("Not yet in spec.isa, in one form or both: {}.", list(&unspelt)));
+        }
+        if !self.passes() {
+            self.remarks.extend(lacks.into_iter().map(|text| Remark { text, place: None }));
+        } else if stage.is_some() && !scope.missing.is_empty() {
+            let symptom = format!("Right so far, but the level needs more. {}", lacks.join(" "));
+            self.add_unsuspected(&symptom);
+        } else {
+            self.lacks = lacks;
+        }
+    }
+
+    /// A failure for which no component is suspected, such as a wrong alias in `spec.isa`.
+    pub(crate) fn add_unsuspected(&mut self, symptom: &str) {
+        self.findings.push(unrepaired(symptom, Vec::new(), ""));
+        self.is_mended = false;
+    }
+
+    /// Names the instructions whose meaning only the player knows.
+    pub(crate) fn add_unchecked(&mut self, encodings: &Encodings) {
+        for name in encodings.additions().iter().map(|it| printable(&it.mnemonic)) {
+            if !self.unchecked.contains(&name) {
+                self.unchecked.push(name);
+            }
+        }
+        if !self.unchecked.is_empty() {
+            let text = format!(
+                "Not checked: `{}`. Only you know what the forms that you added should do.",
+                self.unchecked.join("`, `")
+            );
+            self.remarks.push(Remark { text, place: None });
+        }
+    }
+
     pub(crate) fn add_loop(
         &mut self,
         error: &Error,

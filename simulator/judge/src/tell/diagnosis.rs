@@ -19,6 +19,12 @@ pub struct Diagnosis {
     pub checked: String,
     /// Whether that was every input that the circuit may be given.
     pub is_exhaustive: bool,
+    /// The mnemonics of the instructions that a half-built CPU has no wiring for yet.
+    pub not_built: Vec<String>,
+    /// Those of the instructions whose meaning is not known, so that nothing checks them.
+    pub unchecked: Vec<String>,
+    /// Sentences on what a half-built CPU lacks.
+    pub(super) lacks: Vec<String>,
     pub(super) snapshot: Snapshot,
 }
 
@@ -97,8 +103,19 @@ pub(super) struct ListedLine {
 impl Diagnosis {
     pub(crate) fn new(snapshot: Snapshot) -> Diagnosis {
         let (findings, remarks) = (Vec::new(), Vec::new());
+        let (not_built, unchecked, lacks) = (Vec::new(), Vec::new(), Vec::new());
         let checked = String::new();
-        Diagnosis { findings, remarks, is_mended: false, checked, is_exhaustive: false, snapshot }
+        Diagnosis {
+            findings,
+            remarks,
+            is_mended: false,
+            checked,
+            is_exhaustive: false,
+            not_built,
+            unchecked,
+            lacks,
+            snapshot,
+        }
     }
 
     /// Whether the circuit is right as it was saved.
@@ -139,6 +156,9 @@ impl Diagnosis {
     }
 
     pub(super) fn all_clear(&self) -> String {
+        if !self.lacks.is_empty() {
+            return format!("Right so far. {}", self.lacks.join(" "));
+        }
         format!("Every check passes: {}.", self.checked)
     }
 

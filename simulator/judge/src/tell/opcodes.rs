@@ -9,7 +9,10 @@ use crate::task::symphony::language::Language;
 const OP: u32 = 0x0F00_0000;
 
 pub fn checked(programs: usize, language: &Language) -> String {
-    format!("{programs} programs, over {} forms of instructions", language.forms.len())
+    match language.forms[..] {
+        [form] => format!("{programs} programs, of `{}`", form.mnemonic()),
+        ref forms => format!("{programs} programs, over {} forms of instructions", forms.len()),
+    }
 }
 
 impl Amendable for Language {

@@ -2,13 +2,13 @@
 
 use symphony_circuit::Netlist;
 use symphony_instructions::number;
-use symphony_machine::{AluOp, ExtraOp, Operation};
+use symphony_machine::{AluOp, ExtraOp, Operation, Register};
 
 use super::diagnosis::{Diagnosis, Line, Remark};
 use super::repairs;
 use crate::repair::{example::Example, search::Mistake};
 use crate::task::symphony::compare::{Symptom, WrongWrite};
-use crate::task::symphony::program::{Effect, Program, Tick};
+use crate::task::symphony::program::{Effect, LONG, Program, Tick};
 use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
 
@@ -21,12 +21,8 @@ impl Diagnosis {
         is_drawn: bool,
     ) {
         let Mistake { design, repairs: edits, suspects, .. } = mistake;
-        let Run { subject, case: program, failure, .. } = &example.failing;
-        let (netlist, failure) = (&subject.netlist, failure.as_ref().expect("an example fails"));
-        let (wrong, symptom) = match task.layout.wrong_write(&example.failing) {
-            Some((tick, write)) => (tick, wrong_write(&program.ticks[tick], write)),
-            None => wrong_effect(netlist, program, failure),
-        };
+        let program = &example.failing.case;
+        let (wrong, symptom) = symptom(task, &example.failing);
         let line = |(index, tick): (usize, &Tick)| Line {
             address: tick.address,
             text: tick.step.instruction.to_string(),
@@ -34,16 +30,27 @@ impl Diagnosis {
             is_wrong: index == wrong,
         };
         let mut finding = repairs::finding(symptom, design, edits, &task.spec.language);
-        finding.program = program.ticks.iter().enumerate().map(line).collect();
+        let skipped = if program.ticks.len() > LONG { wrong.saturating_sub(2) } else { 0 };
+        finding.program = program.ticks.iter().enumerate().skip(skipped).map(line).collect();
         if !suspects.is_empty() {
             finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();
         }
         if is_drawn {
             self.snapshot.propose(design, edits.first());
             self.snapshot.take_values(task, design, example, wrong);
-            self.snapshot.instruction = Some(finding.program[wrong].text.clone());
+            self.snapshot.instruction = Some(program.ticks[wrong].step.instruction.to_string());
         }
         self.findings.push(finding);
+    }
+
+    /// A run that no program could tell from a right one, but that fails the levels' check.
+    pub(crate) fn add_lost_level(&mut self, task: &Symphony, run: &Run<Symphony>) {
+        let text = format!(
+            "Programs run right, but this CPU would lose Symphony's levels, which look into \
+             \"Register File\" after every tick. {}",
+            symptom(task, run).1
+        );
+        self.remarks.push(Remark { text, place: None });
     }
 
     /// What else may explain a failure that has no repair.
@@ -60,6 +67,30 @@ impl Diagnosis {
             add("Your spec.isa has encodings of its own, so the mistake may lie there too.");
         }
     }
+}
+
+/// The tick of a failing run that is to blame, and what it does.
+fn symptom(task: &Symphony, run: &Run<Symphony>) -> (usize, String) {
+    let failure = run.failure.as_ref().expect("the run fails");
+    match task.layout.wrong_write(run) {
+        Some((tick, write)) => (tick, wrong_write(&run.case.ticks[tick], write)),
+        None => wrong_effect(&run.subject.netlist, &run.case, failure),
+    }
+}
+
+fn wrong_register(tick: &Tick, register: Register, found: u32) -> String {
+    let (instruction, right) = (tick.step.instruction, tick.registers[register.index()]);
+    let (does, should) = if register == Register::ZR {
+        (format!("puts {found:#010X} in zr"), "always be 0".to_owned())
+    } else if tick.result.is_some() && register == instruction.d() {
+        (
+            format!("leaves {found:#010X} in {register}{}", operands(tick)),
+            format!("be {right:#010X}"),
+        )
+    } else {
+        (format!("changes {register} to {found:#010X}"), format!("stay {right:#010X}"))
+    };
+    format!("`{instruction}` {does}; {register} should {should}.")
 }
 
 fn comment(tick: &Tick, is_wrong: bool) -> String {
@@ -126,6 +157,9 @@ fn wrong_effect(
     };
     let does = match &failure.symptom {
         Symptom::Fetch(found) => return wrong_fetch(program, failure.tick, *found),
+        &Symptom::Register { register, found } => {
+            return (failure.tick, wrong_register(tick, register, found));
+        }
         Symptom::Short(short) => {
             let drivers = short.drivers.iter().map(|&(driver, value)| {
                 let place = netlist.place(netlist.parts()[driver.part].origin);

@@ -6,7 +6,7 @@ use symphony_machine::{Config, Engine, KeyEvent, KeyboardMode};
 
 use super::report::{Judge, Report};
 use super::trial::{Evidence, Outcome, Ungradable, run_trials};
-use crate::level::{Check, KEYS, PERSISTENT_END};
+use crate::level::{Check, KEYS, PERSISTENT_END, Stage};
 use symphony_session::ideal_machine;
 
 /// Why no program could make the check see a fault, if none could.
@@ -34,7 +34,7 @@ pub fn grade_by_level(
     faults: impl IntoIterator<Item = Fault>,
 ) -> Result<Report, Ungradable> {
     let healthy = ideal_machine(program, Config { engine: Engine::Interpreter, ..config })?;
-    let start = || Check::new(program, healthy.clone(), seed);
+    let start = || Check::new(Stage::DEVICES, program, healthy.clone(), seed);
     start()?.run().map_err(Ungradable::FailsLevel)?;
     let start = || start().expect("the same check has started before");
     let trials = run_trials(&Vec::from_iter(faults), start, |check, fault| {

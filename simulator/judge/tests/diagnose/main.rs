@@ -1,5 +1,6 @@
 //! Diagnoses of right CPUs, of CPUs with known mistakes, and of seeded ones.
 
+mod cut;
 mod editing;
 mod mistaken;
 mod overture;
@@ -7,3 +8,4 @@ mod parts;
 mod right;
 mod sample;
 mod seeded;
+mod stages;

@@ -59,7 +59,8 @@ fn registers_may_lie_in_another_order() {
             b.output("Other", 6, other);
         });
     }
-    assert_clean(&save);
+    let diagnosis = save.diagnose().unwrap();
+    assert!(diagnosis.passes() && diagnosis.to_string().contains("would lose"), "{diagnosis}");
 }
 
 #[test]

@@ -13,6 +13,11 @@ fn sample(right: &Save, slips: &[Slip], count: usize) -> Score {
     for trial in trials.take(count) {
         let mistake = &trial.mistakes[0];
         println!("{:?}, rank {:?}: {}", mistake.slip, trial.rank(mistake), mistake.about);
+        assert!(
+            trial.outcome.as_ref().is_ok_and(|it| it.not_built.is_empty()),
+            "{}",
+            mistake.about
+        );
         score.add(&trial);
     }
     println!("{}\n{score}", Score::HEADING);

@@ -59,13 +59,14 @@ pub(crate) struct Wired {
 }
 
 impl Wired {
-    /// `codes` are the numbers of the registers, if the program's ISA is a Symphony.
+    /// `encodings` are those of the program's ISA, if that is a Symphony or the start of one.
     pub fn new(
         wiring: &Arc<Wiring>,
         engine: Engine,
         program: &Program,
-        codes: Option<[u32; 16]>,
+        encodings: Option<Encodings>,
     ) -> Wired {
+        let codes = encodings.as_ref().map(Encodings::registers);
         let engine = match engine {
             _ if wiring.is_plain => engine::Engine::Plain,
             Engine::Native => engine::Engine::Native,
@@ -87,7 +88,7 @@ impl Wired {
             slots,
             registers,
             shown: [0; 16],
-            encodings: codes.map(|_| program.isa().encodings()),
+            encodings,
             program_length: program.bytes.len() as u32,
             stops: VecDeque::new(),
             trouble: None,

@@ -89,12 +89,11 @@ impl Wiring {
         program: &Program,
         config: Config,
     ) -> Result<Machine, ProgramTooLarge> {
-        let encodings = if self.has_isa { program.isa().encodings() } else { Encodings::unknown() };
-        let symphony = program.isa().as_symphony().ok().filter(|_| self.has_isa);
-        let cpu = Wired::new(self, config.engine, program, symphony.map(|it| it.registers()));
+        let symphony = program.isa().as_half_built_symphony().ok().filter(|_| self.has_isa);
+        let cpu = Wired::new(self, config.engine, program, symphony.clone());
         let size = self.program_ram().map_or(NO_MEMORY, |ram| self.ram(ram).size as u32);
         let mut machine = Machine::with_cpu(&program.bytes, config, size, Box::new(cpu))?;
-        machine.set_encodings(encodings);
+        machine.set_encodings(symphony.unwrap_or_else(Encodings::unknown));
         Ok(machine)
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use symphony_circuit::{Netlist, Op, Origin, Part, ShortCircuit, Store};
-use symphony_machine::Operation;
+use symphony_machine::{Operation, Register};
 
 use super::program::{Effect, Program, Tick};
 use crate::task::{Observation, Observed, Run, Setting, Task, changes};
@@ -17,6 +17,29 @@ pub struct Layout {
     pub registers: Option<usize>,
     pub persistent: Option<usize>,
     pub screens: Vec<usize>,
+    /// `None` if the registers are judged only by what programs show of them.
+    pub register_file: Option<RegisterFile>,
+}
+
+/// A RAM that has the registers, and is compared after each tick, as the levels do.
+#[derive(Clone, Copy)]
+pub struct RegisterFile {
+    pub ram: usize,
+    /// Each register is the word at four times its code.
+    pub codes: [u32; 16],
+}
+
+impl RegisterFile {
+    fn difference(&self, seen: &Observation, right: &[u32; 16]) -> Option<Symptom> {
+        let ram = &seen.subject.netlist.rams()[self.ram];
+        let bytes = &seen.rams[self.ram][..ram.size];
+        let read = if ram.little_endian { u32::from_le_bytes } else { u32::from_be_bytes };
+        Register::all().find_map(|register| {
+            let word = bytes.get(4 * self.codes[register.index()] as usize..);
+            let found = word.and_then(|it| it.first_chunk()).map_or(0, |&it| read(it));
+            (found != right[register.index()]).then_some(Symptom::Register { register, found })
+        })
+    }
 }
 
 /// What was found in place of the right thing.
@@ -27,6 +50,7 @@ pub enum Symptom {
     Setting(Option<Setting>),
     Store(Option<Store>),
     PersistentStore,
+    Register { register: Register, found: u32 },
 }
 
 /// What went wrong in the registers.
@@ -54,6 +78,7 @@ impl Layout {
         (seen.short.clone().map(Symptom::Short))
             .or_else(|| self.difference(seen, tick.effect))
             .or(is_stray.then_some(Symptom::PersistentStore))
+            .or_else(|| self.register_file.as_ref()?.difference(seen, &tick.registers))
     }
 
     /// How a tick differs from one that has this effect and no other.
@@ -93,6 +118,9 @@ impl Layout {
         symptom: Option<&Symptom>,
     ) -> Observed {
         let effect = match effect {
+            None if self.register_file.is_some() => {
+                Symptom::Register { register: Register::ZR, found: 0 }
+            }
             Some(Effect::Output(_)) => Symptom::Output(None),
             Some(Effect::Setting(_)) => Symptom::Setting(None),
             _ => Symptom::Store(None),
@@ -101,6 +129,7 @@ impl Layout {
             (Symptom::Output(_), Op::Output) | (Symptom::Setting(_), Op::Screen(_)) => true,
             (Symptom::Store(_), Op::Store(ram)) => ram as usize == self.main,
             (Symptom::PersistentStore, Op::Store(ram)) => Some(ram as usize) == self.persistent,
+            (Symptom::Register { .. }, Op::Store(ram)) => Some(ram as usize) == self.registers,
             _ => false,
         };
         Observed {
@@ -124,7 +153,7 @@ impl Layout {
         let is_wide = |ram: usize| {
             netlist.rams()[ram].ports.iter().any(|&it| netlist.parts()[it].width >= 32)
         };
-        if bank.is_empty() && !self.registers.is_some_and(is_wide) {
+        if self.register_file.is_some() || bank.is_empty() && !self.registers.is_some_and(is_wide) {
             return None;
         }
         ticks.iter().enumerate().find_map(|(index, tick)| {

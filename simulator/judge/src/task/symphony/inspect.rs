@@ -7,9 +7,10 @@ use symphony_circuit::{
 };
 use symphony_machine::{Encodings, Operation};
 
-use super::compare::Layout;
+use super::compare::{Layout, RegisterFile};
 use super::language::Language;
 use super::program::{AddressSpace, FULL_MEMORY, Spec};
+use super::stage::{Scope, Stage};
 use crate::task::Unjudged;
 use symphony_instructions::Form;
 
@@ -51,27 +52,39 @@ pub struct Inspection<'a> {
 }
 
 impl<'a> Inspection<'a> {
-    pub fn new(netlist: &'a Netlist, encodings: &Encodings) -> Result<Self, Unjudged> {
+    pub fn new(
+        netlist: &'a Netlist,
+        encodings: &Encodings,
+        scope: &Scope,
+    ) -> Result<Self, Unjudged> {
         let cpu_parts = CpuParts::find(netlist).map_err(Unjudged::Memory)?;
         let CpuParts { program: main, registers, persistent, .. } = cpu_parts;
         let fetch = netlist.parts()[cpu_parts.fetch.ok_or(Unjudged::Fetch)?].origin;
-        let layout = Layout { fetch, main, registers, persistent, screens: Vec::new() };
+        let layout =
+            Layout { fetch, main, registers, persistent, screens: Vec::new(), register_file: None };
         let spec = Spec {
-            language: Language::new(encodings),
+            language: Language::new(encodings, scope),
             main: AddressSpace::new(FULL_MEMORY as usize),
             persistent: AddressSpace::part_of_unknown(SMALLEST_RAM),
         };
         let mut it = Inspection { netlist, layout, spec, defects: Vec::new() };
         it.devices();
         let language = &it.spec.language;
-        if !language.has(Form::OUT) && !language.has(Form::STORE_32.immediate()) {
+        let shows_results = language.has(Form::OUT) || language.has(Form::STORE_32.immediate());
+        if scope.is_in_step() || !shows_results {
+            it.layout.register_file = register_file(netlist, encodings);
+        }
+        if language.forms.is_empty() || !shows_results && it.layout.register_file.is_none() {
             return Err(Unjudged::NoOutput);
         }
         if let Some(ram) = persistent.filter(|_| language.has(Form::PSTORE)) {
             it.spec.persistent = it.memory(Memory::Persistent, ram);
         }
         it.spec.main = it.memory(Memory::Main, main);
-        it.screens();
+        // That level's check never looks at the screen.
+        if scope.stage != Some(Stage::BUDGET) {
+            it.screens();
+        }
         if let Some(ram) = registers.filter(|&ram| netlist.rams()[ram].little_endian) {
             it.defects.push(Defect::LittleEndianRegisters(ram_origin(netlist, ram)));
         }
@@ -140,6 +153,14 @@ impl<'a> Inspection<'a> {
 
 fn ram_origin(netlist: &Netlist, ram: usize) -> Origin {
     netlist.parts()[netlist.rams()[ram].part].origin
+}
+
+/// The RAM that the levels look into, if the circuit has it.
+pub fn register_file(netlist: &Netlist, encodings: &Encodings) -> Option<RegisterFile> {
+    let ram = CpuParts::find(netlist).ok()?.registers?;
+    let label = netlist.component(ram_origin(netlist, ram)).label.trim();
+    let file = RegisterFile { ram, codes: encodings.registers() };
+    label.eq_ignore_ascii_case("Register File").then_some(file)
 }
 
 pub fn is_level_fetch(netlist: &Netlist, port: Origin) -> bool {

@@ -2,6 +2,7 @@
 
 use symphony_instructions::{Encodings, Form};
 
+use super::stage::Scope;
 use crate::task::Amendment;
 
 /// The forms that are checked, and how the player spells them.
@@ -12,14 +13,15 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn new(encodings: &Encodings) -> Language {
+    pub fn new(encodings: &Encodings, scope: &Scope) -> Language {
         let mut forms: Vec<_> = encodings.forms().iter().map(|it| it.form).collect();
+        forms.retain(|&form| scope.has(form));
         forms.sort();
         Language { encodings: encodings.clone(), forms }
     }
 
     pub fn has(&self, form: Form) -> bool {
-        self.forms.contains(&form)
+        self.forms.binary_search(&form).is_ok()
     }
 
     /// A form's word with its operands 0.
@@ -30,7 +32,7 @@ impl Language {
     /// The bits of the player's words that tell the forms apart, and hold no operand in any.
     fn opcode_bits(&self) -> u32 {
         let (mut some, mut all, mut operands) = (0, u32::MAX, 0);
-        for &form in &self.forms {
+        for form in self.encodings.forms().iter().map(|it| it.form) {
             let bare = self.bare_word(form);
             let words = (1..16).filter_map(|n| self.encodings.encode(form.with(n, n, n * 0x1111)));
             operands = words.fold(operands, |bits, word| bits | word ^ bare);

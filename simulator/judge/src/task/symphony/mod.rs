@@ -1,10 +1,12 @@
 //! The task of being a Symphony: short programs, and what a right CPU does in each of their ticks.
 
+pub mod built;
 pub mod compare;
 pub mod inspect;
 pub mod language;
 pub mod program;
 mod reduce;
+pub mod stage;
 mod suite;
 pub mod timing;
 
@@ -13,8 +15,8 @@ use symphony_machine::Encodings;
 
 use self::compare::{Layout, Symptom};
 use self::inspect::{Defect, Inspection};
-use self::program::{Program, Spec};
-use self::{reduce::Reducer, suite::Suite};
+use self::program::{LONG, Program, Spec};
+use self::{reduce::Reducer, stage::Scope, suite::Suite};
 use super::{Amendment, FailingTick, Observation, Observed, Run, Subject, Task, Unjudged};
 
 pub struct Symphony {
@@ -24,15 +26,24 @@ pub struct Symphony {
     pub defects: Vec<Defect>,
     /// Whether the circuit has the level's fetch port, and so was a Symphony once.
     pub has_level_fetch: bool,
+    /// Whether the level dictates the encodings, so that changing `spec.isa` is no repair.
+    has_fixed_isa: bool,
     suite: Suite,
 }
 
 impl Symphony {
-    /// For the instructions of `encodings`, and for the memories and devices of `netlist`.
-    pub fn new(netlist: &Netlist, encodings: &Encodings) -> Result<Symphony, Unjudged> {
-        let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, encodings)?;
+    /// For the instructions of `encodings` that are in `scope`, and for the memories and devices of
+    /// `netlist`.
+    pub fn new(
+        netlist: &Netlist,
+        encodings: &Encodings,
+        scope: &Scope,
+    ) -> Result<Symphony, Unjudged> {
+        let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, encodings, scope)?;
         let has_level_fetch = inspect::is_level_fetch(netlist, layout.fetch);
-        Ok(Symphony { suite: Suite::new(&spec), spec, layout, defects, has_level_fetch })
+        let has_fixed_isa = scope.is_in_step() && encodings.is_stock_layout();
+        let suite = Suite::new(&spec, scope);
+        Ok(Symphony { suite, spec, layout, defects, has_level_fetch, has_fixed_isa })
     }
 }
 
@@ -88,6 +99,7 @@ impl Task for Symphony {
     }
 
     fn amendments(&self, program: &Program) -> impl Iterator<Item = Vec<Amendment>> {
-        program.ticks.iter().flat_map(|tick| self.spec.language.other_opcodes(tick.form()))
+        let ticks = program.ticks.iter().filter(|_| !self.has_fixed_isa).take(LONG);
+        ticks.flat_map(|tick| self.spec.language.other_opcodes(tick.form()))
     }
 }

@@ -15,6 +15,9 @@ use symphony_instructions::Form;
 /// The campaign's size of both memories.
 pub const FULL_MEMORY: u32 = 1 << 24;
 
+/// A program with more steps is a run of idle ones, for the program counter. It is not shortened.
+pub const LONG: usize = 200;
+
 /// What programs are written for.
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -78,6 +81,8 @@ pub struct Tick {
     pub b: u32,
     pub result: Option<u32>,
     pub effect: Option<Effect>,
+    /// After the step.
+    pub registers: [u32; 16],
     pub next: u32,
 }
 
@@ -97,7 +102,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// Leaves out the steps that the ISA cannot spell, or whose outcome is left open.
+    /// Leaves out the steps that the language lacks, or whose outcome is left open.
     pub fn new(steps: impl IntoIterator<Item = Step>, spec: &Spec) -> Program {
         let mut cpu = ReferenceCpu::default();
         for step in steps {
@@ -163,6 +168,9 @@ impl ReferenceCpu {
     /// Changes nothing if it gives `None`.
     fn execute(&mut self, step: Step, spec: &Spec) -> Option<Tick> {
         let Step { instruction, given } = step;
+        if !spec.language.has(Form::of(instruction)) {
+            return None;
+        }
         let (word, address) = (spec.language.encodings.encode(instruction)?, self.pc);
         let a = self.registers[instruction.a().index()];
         let b = match instruction.b() {
@@ -233,7 +241,7 @@ impl ReferenceCpu {
             self.registers[0] = 0;
         }
         self.pc = next;
-        Some(Tick { step, address, word, a, b, result, effect, next })
+        Some(Tick { step, address, word, a, b, result, effect, registers: self.registers, next })
     }
 
     /// The bytes of an access to main memory, if they hold no instruction.

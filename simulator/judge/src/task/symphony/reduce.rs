@@ -2,7 +2,7 @@
 
 use symphony_machine::{Instruction, Operation};
 
-use super::program::{Program, Spec, Step};
+use super::program::{LONG, Program, Spec, Step};
 use crate::task::FailingTick;
 use symphony_instructions::Form;
 
@@ -27,6 +27,9 @@ impl Reducer<'_> {
         let mut program = self.failing(program.steps()).unwrap_or_else(|| program.clone());
         loop {
             let length = program.ticks.len();
+            if length > LONG {
+                return program;
+            }
             for index in (0..length).rev() {
                 let mut steps = program.steps();
                 if index < steps.len() {
@@ -43,6 +46,9 @@ impl Reducer<'_> {
     /// The same with as few bits set in its values as will do, and constants as immediates.
     pub fn simplify(&mut self, program: &Program) -> Program {
         let mut program = self.shorten(program);
+        if program.ticks.len() > LONG {
+            return program;
+        }
         for index in (0..program.ticks.len()).rev() {
             let halves = [0xFFFF_FFFF << 32, 0xFFFF_0000, 0xFFFE, 0xFF00];
             for bits in halves.into_iter().chain((0..64).rev().map(|n| 1 << n)) {

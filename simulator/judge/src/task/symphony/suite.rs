@@ -1,12 +1,13 @@
 //! The checks: some thousands of short programs, the same ones every time.
 //!
 //! A program shows each result through `out` or a store, so nothing rests on how a circuit keeps
-//! its registers.
+//! its registers. Where it has neither, the task looks into its register file.
 
 use fastrand::Rng;
 use symphony_machine::{AluOp, Operation};
 
 use super::program::{Program, Spec, Step};
+use super::stage::{Scope, Stage};
 use symphony_instructions::Form;
 
 const FLAGS: u32 = 15;
@@ -21,7 +22,7 @@ pub struct Suite {
 }
 
 impl Suite {
-    pub fn new(spec: &Spec) -> Suite {
+    pub fn new(spec: &Spec, scope: &Scope) -> Suite {
         let mut generator = Generator::new(spec);
         let forms = &spec.language.forms;
         for round in 0..3 {
@@ -32,10 +33,22 @@ impl Suite {
         let sample = generator.programs.len();
 
         forms.iter().for_each(|&form| generator.every_bit(form));
-        generator.carries();
-        generator.comparisons();
-        generator.program_counter();
-        generator.persistent_memory();
+        let has = |form| spec.language.has(form);
+        if has(Form::ADD) || has(Form::SUB) {
+            generator.carries();
+        }
+        if has(Form::CMP) {
+            generator.comparisons();
+        }
+        if has(Form::JMP) {
+            generator.program_counter();
+        } else {
+            generator
+                .idle(scope.stage.filter(|&it| it == Stage::NAND).unwrap_or(Stage::IO).ticks());
+        }
+        if has(Form::PSTORE) {
+            generator.persistent_memory();
+        }
         (0..40).for_each(|_| generator.random_program());
         // Whatever is wrong then shows early.
         generator.random.shuffle(&mut generator.programs[sample..]);
@@ -79,10 +92,18 @@ impl<'a> Generator<'a> {
             self.step(or, [register, 0, value]);
         } else if self.spec.language.has(load) {
             self.given(load, [register, 0, CONSTANTS + 4 * self.steps.len() as u32], value.into());
-        } else {
+        } else if self.spec.language.has(Form::IN) {
+            self.given(Form::IN, [register, 0, 0], value.into());
+        } else if self.spec.language.has(or) {
             self.step(or, [register, 0, value >> 16]);
             self.step(Form::LSL.immediate(), [register, register, 16]);
             self.step(or, [register, register, value]);
+        } else {
+            // From zeros, `nand` can make only all ones, and zeros again.
+            self.step(Form::NAND, [register, 0, 0]);
+            if value & 1 == 0 {
+                self.step(Form::NAND, [register; 3]);
+            }
         }
     }
 
@@ -170,7 +191,10 @@ impl<'a> Generator<'a> {
             (0..16).for_each(|n| self.set(n ^ order, values[(n ^ order) as usize] ^ flip));
             for register in 0..16 {
                 self.step(Form::STORE_32.immediate(), [0, register, RESULTS + 4 * register]);
-                self.step(Form::OR, [register, 0, register]);
+                match self.spec.language.has(Form::OR) {
+                    true => self.step(Form::OR, [register, 0, register]),
+                    false => self.step(Form::NAND, [register; 3]),
+                }
                 self.show(register);
             }
             self.finish();
@@ -289,6 +313,13 @@ impl<'a> Generator<'a> {
                 self.finish();
             }
         }
+    }
+
+    /// With no jumps, only running on can take the program counter far.
+    fn idle(&mut self, ticks: u64) {
+        let form = if self.spec.language.has(Form::NOP) { Form::NOP } else { Form::NAND };
+        (0..ticks).for_each(|_| self.step(form, [1, 0, 0]));
+        self.finish();
     }
 
     /// Each line of the address counts, and the bytes are in order.

@@ -28,7 +28,10 @@ impl Board {
         wire(&board);
         let mut circuit = board.builder.into_inner().finish();
         circuit.components.iter_mut().filter(|it| !it.locked).for_each(|it| it.id += FIRST_ID);
-        Save { circuits: [(None, circuit)].into_iter().chain(board.customs.take()).collect() }
+        Save {
+            circuits: [(None, circuit)].into_iter().chain(board.customs.take()).collect(),
+            stage: None,
+        }
     }
 
     /// A custom component with inputs of these labels and widths.

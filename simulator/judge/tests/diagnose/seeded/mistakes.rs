@@ -111,7 +111,8 @@ impl Slip {
     }
 }
 
-fn pins(save: &Save, index: usize) -> Vec<(usize, Point, bool)> {
+/// Each pin of a circuit: its component, its point, and whether it is an output.
+pub fn pins(save: &Save, index: usize) -> Vec<(usize, Point, bool)> {
     let mut pins = Vec::new();
     for (index, component) in save.circuits[index].1.components.iter().enumerate() {
         let mut add =

@@ -1,12 +1,13 @@
 //! Decides whether a mistake changes a CPU's behaviour, with nothing of the diagnosis in it: one
-//! long random program runs on the right circuit and on the changed one.
+//! long random program runs on the right circuit and on the changed one. At a stage, it sees only
+//! what the level's check sees.
 
 use fastrand::Rng;
 use symphony_circuit::{
     Choice, CpuParts, Devices, Evaluator, KeyboardMode, Netlist, Origin, State, Stop,
 };
 
-use super::save::{B, D, IMMEDIATE, Save, stock_forms};
+use super::save::{B, D, IMMEDIATE, Save, Spelling, stock_forms};
 
 const MEMORY: usize = 1 << 24;
 
@@ -17,13 +18,15 @@ struct Shown {
     is_shorted: bool,
     outputs: Vec<u64>,
     settings: Vec<(u8, u64)>,
-    stored: Vec<(usize, u8)>,
+    stored: Vec<(usize, usize, u8)>,
 }
 
 #[derive(Default)]
 struct World {
     keys: u64,
     inputs: u64,
+    /// Whether each tick has a new input, read or not.
+    is_level: bool,
     shown: Shown,
 }
 
@@ -42,8 +45,9 @@ impl Devices for World {
         self.keys += 1;
     }
     /// Runs of values that are alike, so that carries go far and comparisons are close.
-    fn input(&self, _: u64) -> Option<u64> {
-        let (theme, mut random) = (noise(self.inputs / 24).u32(..), noise(!self.inputs));
+    fn input(&self, tick: u64) -> Option<u64> {
+        let count = if self.is_level { tick } else { self.inputs };
+        let (theme, mut random) = (noise(count / 24).u32(..), noise(!count));
         let (bit, ones) = (1 << random.u32(..32), u32::MAX >> random.u32(..32));
         let values = [theme, theme ^ bit, !theme ^ bit, theme ^ ones, bit, ones, !ones, theme & 7];
         Some(values[random.usize(..8)].into())
@@ -63,6 +67,7 @@ impl Devices for World {
 pub struct Oracle {
     cpu_parts: CpuParts,
     fetch: Origin,
+    is_level: bool,
     /// The word that is put under the program counter before each tick, and what the tick showed.
     script: Vec<(u32, Shown)>,
     /// All zeros between runs.
@@ -73,6 +78,7 @@ struct Run<'a> {
     netlist: &'a Netlist,
     rams: &'a mut [Vec<u8>],
     program: usize,
+    registers: Option<usize>,
     fetch: usize,
     state: State,
     world: World,
@@ -84,14 +90,16 @@ impl<'a> Run<'a> {
     fn new(
         netlist: &'a Netlist,
         rams: &'a mut [Vec<u8>],
-        program: usize,
+        CpuParts { program, registers, .. }: CpuParts,
         fetch: Origin,
+        is_level: bool,
     ) -> Option<Self> {
         let fetch = netlist.parts().iter().position(|it| it.origin == fetch && it.op.is_load())?;
         let reported = Choice::AT_RUN_TIME.into();
         let state = State { reported, ..State::new(netlist) };
-        let (world, evaluator, written) = Default::default();
-        Some(Run { netlist, rams, program, fetch, state, world, evaluator, written })
+        let (world, (evaluator, written)) =
+            (World { is_level, ..World::default() }, Default::default());
+        Some(Run { netlist, rams, program, registers, fetch, state, world, evaluator, written })
     }
 
     fn fetched(&self) -> usize {
@@ -112,8 +120,17 @@ impl<'a> Run<'a> {
                 (store.address..).zip(store.new_bytes().iter().zip(store.old_bytes()))
             {
                 self.written.push((store.ram, at));
-                shown.stored.extend((store.ram == self.program && new != old).then_some((at, new)));
+                let is_seen = match self.world.is_level {
+                    false => store.ram == self.program,
+                    true if store.ram == self.program => (10_000..11_000).contains(&at),
+                    true => at < if Some(store.ram) == self.registers { 64 } else { 1000 },
+                };
+                shown.stored.extend((is_seen && new != old).then_some((store.ram, at, new)));
             }
+        }
+        if self.world.is_level {
+            shown.settings.clear();
+            shown.outputs.retain(|_| word >> 24 & !0x10 == 2);
         }
         shown
     }
@@ -125,6 +142,17 @@ impl Drop for Run<'_> {
     }
 }
 
+/// The number of the stage that adds a form.
+fn first_stage(&(name, fixed, _): &Spelling) -> u8 {
+    let of_registers = match (name, fixed >> 29) {
+        ("nand", _) => 1,
+        ("nop" | "in" | "out", _) => 2,
+        ("pload" | "pstore", _) => 7,
+        (_, class) => [8, 3, 5, 6][class as usize],
+    };
+    of_registers.max(if fixed >> 28 & 1 == 1 { 4 } else { 1 })
+}
+
 impl Oracle {
     /// The right CPU must keep register n at address 4n of its register file.
     pub fn new(right: &Save, ticks: usize) -> Oracle {
@@ -132,19 +160,27 @@ impl Oracle {
         let cpu_parts = CpuParts::find(&netlist).unwrap();
         let fetch = netlist.parts()[cpu_parts.fetch.unwrap()].origin;
         let mut rams = vec![vec![0; MEMORY]; netlist.rams().len()];
-        let mut run = Run::new(&netlist, &mut rams, cpu_parts.program, fetch).unwrap();
-        let (mut random, forms, mut script) = (noise(7), stock_forms(), Vec::new());
+        let is_level = right.stage.is_some();
+        let mut run = Run::new(&netlist, &mut rams, cpu_parts, fetch, is_level).unwrap();
+        let (mut random, mut forms, mut script) = (noise(7), stock_forms(), Vec::new());
+        if let Some(stage) = right.stage {
+            forms.retain(|it| first_stage(it) <= stage.0 && it.0 != "keyboard");
+        }
+        let has_io = forms.len() > 1;
         let mut last_result = 0;
         while script.len() < ticks {
             // Results are often shown at once, and fresh values often read.
             let (name, fixed, operands) = match random.u8(..8) {
-                0 | 1 => ("out", 0x0200_0000 | last_result << 8, 0),
-                2 => ("in", 0x0100_0000, D),
+                0 | 1 if has_io => ("out", 0x0200_0000 | last_result << 8, 0),
+                2 if has_io => ("in", 0x0100_0000, D),
                 _ => forms[random.usize(..forms.len())],
             };
             let narrow = [u32::MAX, !IMMEDIATE | 0x1F][random.usize(..2)];
             let bits = random.u32(..) & if operands & IMMEDIATE == B { u32::MAX } else { narrow };
-            let word = fixed | bits & operands;
+            let is_address = is_level && operands & IMMEDIATE == IMMEDIATE && random.bool();
+            let address = [0, 10_000][usize::from(bits >> 31 == 1)] + bits % 1000;
+            let word =
+                fixed | if is_address { bits & !IMMEDIATE | address } else { bits } & operands;
             let register = |number: u32| {
                 let at = 4 * (number as usize & 15);
                 u32::from_be_bytes(
@@ -155,6 +191,9 @@ impl Oracle {
             let is_open = match name {
                 "lsl" | "lsr" | "asr" => b >= 32,
                 "screen" => register(word >> 16) >= 8,
+                "pload" | "pstore" if is_level => b >= 996,
+                _ if is_level && word >> 29 == 3 => !(10_000..10_996).contains(&b),
+                _ if is_level && word >> 29 == 2 => b >= 8000 || b % 4 != 0,
                 // Memory and jumps keep away from the top.
                 _ => word >> 30 == 1 && b as usize % MEMORY >= MEMORY - 0x1000,
             };
@@ -165,16 +204,18 @@ impl Oracle {
             }
         }
         drop(run);
-        Oracle { cpu_parts, fetch, script, rams }
+        Oracle { cpu_parts, fetch, is_level, script, rams }
     }
 
     pub fn sees_change(&mut self, save: &Save) -> bool {
         let Ok(netlist) = Netlist::new(save.main(), &save.foundry()) else { return true };
         let program = self.cpu_parts.program;
-        if netlist.screens().iter().all(|screen| screen.ram != Some(program)) {
+        if !self.is_level && netlist.screens().iter().all(|screen| screen.ram != Some(program)) {
             return true;
         }
-        let Some(mut run) = Run::new(&netlist, &mut self.rams, program, self.fetch) else {
+        let Some(mut run) =
+            Run::new(&netlist, &mut self.rams, self.cpu_parts, self.fetch, self.is_level)
+        else {
             return true;
         };
         self.script.iter().any(|(word, shown)| run.tick(shown.fetched, *word) != *shown)

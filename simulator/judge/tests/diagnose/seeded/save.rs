@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use symphony_circuit::{Circuit, Foundry, example};
 use symphony_instructions::{Encoding, Encodings, Field, Mnemonic};
+use symphony_judge::level::Stage;
 use symphony_judge::{Diagnosis, Unjudged, diagnose};
 
 /// A form of an instruction: its mnemonic, its word with the operands 0, and the operands' bits.
@@ -58,13 +59,15 @@ pub fn encodings(forms: &[Spelling]) -> Encodings {
 pub struct Save {
     /// The main circuit, which has no name, and then the custom components.
     pub circuits: Vec<(Option<String>, Circuit)>,
+    /// The level that it is judged at; with none, it lies in the sandbox.
+    pub stage: Option<Stage>,
 }
 
 impl Save {
     pub fn new((circuit, foundry): (Circuit, Foundry)) -> Save {
         let customs = foundry.ids().filter_map(|id| foundry.get(id));
         let customs = customs.map(|(name, it)| (Some(name.to_owned()), it.clone()));
-        Save { circuits: [(None, circuit)].into_iter().chain(customs).collect() }
+        Save { circuits: [(None, circuit)].into_iter().chain(customs).collect(), stage: None }
     }
 
     pub fn words() -> Save {
@@ -104,6 +107,6 @@ impl Save {
     }
 
     pub fn diagnose_with(&self, forms: &[Spelling]) -> Result<Diagnosis, Unjudged> {
-        diagnose(self.main(), &self.foundry(), &encodings(forms), &mut |_| {})
+        diagnose(self.main(), &self.foundry(), &encodings(forms), self.stage, &mut |_| {})
     }
 }
