@@ -112,10 +112,6 @@ fn no_cpu(saved: &Saved) -> Option<String> {
     Some(format!("cannot judge `{}`: {why}.\n{advice}", saved.name))
 }
 
-fn no_check(level: &Level) -> String {
-    format!("there is no check for the level {level}")
-}
-
 /// Compares a circuit with a right CPU for `isa`, at a stage or as far as it is built.
 fn symphony(
     saved: &Saved,
