@@ -131,6 +131,17 @@ fn a_replaced_program_is_named_as_such() {
 }
 
 #[test]
+fn an_older_games_isa_matters_only_where_its_opcodes_differ() {
+    let folder = sample("unusual/half-built");
+    let isa = String::from_utf8(folder.read(ISA)).unwrap().replace(":U16(", "(");
+    folder.write(ISA, isa.replace("00101010 1111", "00101011 1111"));
+    level(&folder, "symphony_2_io", "").success();
+    folder.run(&format!("diagnose {CPU} --level symphony_2_io")).success();
+    let outcome = level(&folder, "symphony_3_alu", "--json").failure(&["from an older game"]);
+    assert_eq!(outcome.json()["verdict"], "not_judged");
+}
+
+#[test]
 fn aliases_are_the_players_own() {
     let stage = "symphony_9_aliases";
     let diagnose = |folder: &Folder| folder.run(&format!("diagnose {CPU} --level {stage}"));

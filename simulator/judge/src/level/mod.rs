@@ -61,6 +61,12 @@ pub enum Unfit {
          instruction set has others. That says nothing about the CPU"
     )]
     OtherEncodings,
+    /// The circuit was built for the opcodes of an older game.
+    #[error(
+        "its spec.isa is from an older game, in which some of this level's instructions had other \
+         opcodes. That says nothing about the CPU"
+    )]
+    OlderGame,
     /// The CPU shows no registers.
     #[error(
         "the game's check of this level reads the registers from the RAM labelled \

@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use symphony_circuit::{Netlist, Problem};
 use symphony_files::diagnostic::Diagnostics;
 use symphony_files::{Location, MAX_TEXT_BYTES, printable_path};
-use symphony_isa::{Isa, assemble, assemble_file};
+use symphony_isa::{Isa, MAX_ISA_BYTES, assemble, assemble_file, upgrade_isa};
 use symphony_language::checksum::{self, Origin};
 use symphony_language::{BuildOptions, DEFAULT_PROGRAM, Program, analyze, analyze_text};
+use symphony_machine::Encodings;
 use symphony_session::front::{self, Connected};
 
 use super::{Cause, Check, Stage, Unfit, aliases, generate};
@@ -88,9 +89,20 @@ impl Judge<'_> {
         Ok(match self.isa() {
             Ok(isa) => isa.map_or(Ok(()), |isa| Check::accepts(self.stage, &isa)),
             // These stages' programs are not built with it.
-            Err(_) if self.stage.is_in_step() && self.stage != Stage::DEVICES => Ok(()),
+            Err(_) if self.stage.is_in_step() && self.stage != Stage::DEVICES => {
+                let is_other =
+                    self.older_encodings().is_some_and(|it| !self.stage.is_stock_in(&it));
+                if is_other { Err(Unfit::OlderGame) } else { Ok(()) }
+            }
             Err(error) => return Err(error.into()),
         })
+    }
+
+    /// Those of a `spec.isa` in the syntax of an older game, whose Symphony had other opcodes.
+    fn older_encodings(&self) -> Option<Encodings> {
+        let file = Location::from(self.connected.isa.as_deref()?);
+        let text = upgrade_isa(&file.read(self.attempt.files, MAX_ISA_BYTES).ok()?);
+        Isa::parse("", &text).ok()?.as_half_built_symphony().ok()
     }
 
     /// The level's own, if the game is installed and there is a solution to try it on.
