@@ -32,7 +32,7 @@ Examples:
 ///
 /// Compares the saved circuit with what its level asks for, or a CPU with an ideal one for its
 /// spec.isa, and tries small repairs in memory. The save is never changed. Exits with 1 unless the
-/// circuit is right.
+/// circuit is right, or for a half-built Symphony right so far.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -34,8 +34,8 @@ Examples:
 /// Say whether a circuit or a program wins a level of the game
 ///
 /// Runs the level's check, and exits with 1 unless it is won. With --level alone, it takes your
-/// save's solution. "IO Devices" runs PacMan's variant `level` unless a PROGRAM is named, and on a
-/// right CPU unless a circuit is.
+/// save's solution. Symphony's stages run the level's own program if the game is installed, and else
+/// one of ours. With no circuit, "IO Devices" runs PROGRAM or PacMan's variant `level` on a right CPU.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
