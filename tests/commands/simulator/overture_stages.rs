@@ -87,7 +87,7 @@ fn an_architecture_is_diagnosed_by_its_own_isa() {
     diagnose(&solution(5), overture::isa("%d(target), %s(source)", "10sssddd")).failure(&["`mov "]);
 
     let added = diagnose(&solution(5), overture::stock() + "mul\n01000110\n").success();
-    assert!(added.stdout.contains("no such instruction: `mul`"), "{added:?}");
+    assert!(added.stdout.contains("Not checked: `mul`"), "{added:?}");
     // Its author writes the source first, which one field for both operands does not show.
     let source_first = overture::isa("%s(source), %d(source)", "10dddsss");
     diagnose(&solution(5), source_first.replace("in 110", "in 110\nout 110")).success();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 use symphony_circuit::{Error, Netlist, Problem};
-use symphony_isa::{Isa, assemble, assemble_file, backward_move};
+use symphony_isa::{Isa, assemble, assemble_file, backward_move, disassemble_first};
 use symphony_machine::overture::{Encodings, MEMORY};
 use symphony_session::front::Saved;
 
@@ -140,10 +140,19 @@ pub fn diagnose_cpu(
     if is_reversed {
         diagnosis.add_remark(tell::SOURCE_FIRST);
     }
-    if let Some(remark) = tell::unchecked(isa, &known) {
-        diagnosis.add_remark(remark);
-    }
+    diagnosis.add_unchecked(additions(isa, &known).into_iter());
     Ok(diagnosis)
+}
+
+/// The mnemonics that spell none of the `known` bytes, but some other.
+fn additions(isa: &Isa, known: &Encodings) -> Vec<String> {
+    let mnemonics = |is_known: bool| -> Vec<String> {
+        let bytes = (0..=u8::MAX).filter(|&byte| known.decode(byte).is_some() == is_known);
+        let lines = bytes.filter_map(|byte| disassemble_first(isa, &[byte]));
+        lines.filter_map(|line| line.split_whitespace().next().map(str::to_owned)).collect()
+    };
+    let stock = mnemonics(true);
+    mnemonics(false).into_iter().filter(|it| !stock.contains(it)).collect()
 }
 
 /// What the game would say at a stage.

@@ -49,7 +49,7 @@ pub fn diagnose(
         diagnosis.add_not_built(scope, encodings);
     }
     if stage.is_none_or(|it| it >= Stage::DEVICES) {
-        diagnosis.add_unchecked(encodings);
+        diagnosis.add_unchecked(encodings.additions().iter().map(|it| &it.mnemonic));
     }
     Ok(diagnosis)
 }

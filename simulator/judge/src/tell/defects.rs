@@ -108,8 +108,8 @@ impl Diagnosis {
     }
 
     /// Names the instructions whose meaning only the player knows.
-    pub(crate) fn add_unchecked(&mut self, encodings: &Encodings) {
-        for name in encodings.additions().iter().map(|it| printable(&it.mnemonic)) {
+    pub(crate) fn add_unchecked(&mut self, mnemonics: impl Iterator<Item = impl AsRef<str>>) {
+        for name in mnemonics.map(|it| printable(it.as_ref())) {
             if !self.unchecked.contains(&name) {
                 self.unchecked.push(name);
             }

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use symphony_circuit::Netlist;
-use symphony_isa::{Isa, disassemble_first, list};
-use symphony_machine::overture::{AluOp, Condition, Encodings, Instruction, Place};
+use symphony_machine::overture::{AluOp, Condition, Instruction, Place};
 
 use super::diagnosis::Line;
 use super::explain::{Explain, Explanation};
@@ -141,20 +140,6 @@ pub fn our_programs(why: &str) -> String {
     format!(
         "Programs of ours ran in place of the level's own, as {why}. The game's verdict is likely to be the same."
     )
-}
-
-/// Names the instructions of an ISA that are not among the `known`.
-pub fn unchecked(isa: &Isa, known: &Encodings) -> Option<String> {
-    let unknown = (0..=u8::MAX).filter(|&byte| known.decode(byte).is_none());
-    let lines: Vec<_> = unknown.filter_map(|byte| disassemble_first(isa, &[byte])).collect();
-    let mut names: Vec<_> = lines.iter().filter_map(|it| it.split_whitespace().next()).collect();
-    let is_added = |name: &&str| {
-        !known.0.iter().flatten().any(|it| it.to_string().split(' ').next() == Some(name))
-    };
-    names.retain(is_added);
-    names.dedup();
-    (!names.is_empty())
-        .then(|| format!("Not checked, as Overture has no such instruction: {}.", list(&names)))
 }
 
 /// How a stage's codes differ from today's, if they do.
