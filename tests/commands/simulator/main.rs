@@ -15,6 +15,7 @@ mod nothing_lost;
 mod overture;
 mod overture_stages;
 mod own_isa;
+mod parts;
 mod profile;
 mod programming;
 mod right_cpus;

@@ -121,6 +121,7 @@ pub fn verdict(mut saved: Saved, level: &Level) -> Result<Verdict> {
         }
         Some(loss) if loss.script == script => {
             let Explanation { symptom, table, .. } = fitted.explain(&loss);
+            notes.extend(part.missed_pins(netlist).filter(|_| fitted.is_at_level()));
             (Verdict::new(Outcome::Lost, symptom), loss.tick, table)
         }
         loss => {
@@ -192,6 +193,8 @@ fn diagnose(
         (None, Some(_)) => {
             let subject = design.subject(part).expect("it has been run");
             diagnosis = find_mistakes(part, &design, Ok(subject), progress);
+            let missed = part.missed_pins(netlist).filter(|_| fitted.is_at_level());
+            missed.into_iter().for_each(|note| diagnosis.add_remark(note));
         }
         (None, None) if part.spec.rule.is_none() && part.differs_in_z(netlist) => {
             diagnosis.add_remark(tell::part::Z_DIFFERS);

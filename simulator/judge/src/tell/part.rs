@@ -29,10 +29,7 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 /// Such as "131,072 ticks".
 fn count(number: u64, noun: &str) -> String {
     let mut digits = number.to_string();
-    (3..digits.len())
-        .step_by(3)
-        .map(|it| number.ilog10() as usize + 1 - it)
-        .for_each(|at| digits.insert(at, ','));
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
     format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -110,7 +107,7 @@ impl Explain for Part {
             (true, false) => {
                 (format!("In tick {tick}, with {given}, {wrong}."), format!("tick {tick}"))
             }
-            (false, true) => (crate::verdict::sentence(wrong), "any tick".to_owned()),
+            (false, true) => (format!("In every tick, {wrong}."), "any tick".to_owned()),
             (false, false) => (format!("For {given}, {wrong}."), given),
         };
         let table = match is_sequence {
@@ -209,6 +206,26 @@ impl Part {
         let symptom =
             format!("The circuit has {used} components; the level allows at most {most}.");
         (used > most).then(|| Finding { symptom, ..Finding::default() })
+    }
+
+    /// Which of the level's pins no wire reaches, if that is so of several, or of the only one.
+    pub(crate) fn missed_pins(&self, netlist: &Netlist) -> Option<String> {
+        let main = &netlist.instances()[0];
+        let ends = Vec::from_iter(main.circuit.wires.iter().filter_map(|it| it.ends()).flatten());
+        let is_missed = |edge: &&Edge| {
+            let it = &main.circuit.components[edge.component];
+            it.kind.pins().all(|pin| !ends.contains(&it.pin_position(pin.offset)))
+        };
+        let missed = Vec::from_iter(self.edges.iter().flatten().filter(is_missed).map(name));
+        (!ends.is_empty()
+            && (missed.len() > 1 || missed.len() == self.edges.iter().flatten().count()))
+        .then(|| {
+            format!(
+                "No wire ends at {}. If the circuit comes from an older game, the level's pins may \
+                 have moved since.",
+                list(missed)
+            )
+        })
     }
 
     /// How the circuit was fitted to the check.
