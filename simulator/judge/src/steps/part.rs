@@ -110,7 +110,7 @@ pub fn verdict(mut saved: Saved, level: &Level) -> Result<Verdict> {
     };
     let Fitted { part, netlist, looped } = &fitted;
     let mut notes = part.notes();
-    let broken = looped.as_ref().map(sentence);
+    let broken = looped.as_ref().map(tell::part::looped);
     if let Some(symptom) = broken.or_else(|| Some(part.broken_rule(netlist)?.symptom)) {
         return Ok(Verdict { notes, ..Verdict::new(Outcome::Lost, symptom) });
     }

@@ -1,8 +1,9 @@
 //! Says how a part goes wrong, and what its verdict rests on.
 
 use rustc_hash::FxHashSet;
-use symphony_circuit::{ComponentKind, Netlist, Origin, Quoted};
+use symphony_circuit::{ComponentKind, Error, Netlist, Origin, Quoted};
 
+use super::defects;
 use super::diagnosis::{Finding, Suspect};
 use super::explain::{Explain, Explanation};
 use super::table::{Row, Table};
@@ -16,6 +17,8 @@ const ROWS: usize = 32;
 const TABLE_BITS: u32 = 8;
 /// The most ticks that are shown.
 const TICKS: usize = 16;
+/// The most components of a loop that are named.
+const LOOP_PLACES: usize = 6;
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
     let mut items = Vec::from_iter(items);
@@ -302,6 +305,11 @@ pub fn other_pins(spec: &Spec, netlist: &Netlist) -> String {
         has(&edges[0]),
         has(&edges[1])
     )
+}
+
+pub fn looped(error: &Error) -> String {
+    let places = list(error.places.iter().take(LOOP_PLACES).map(ToString::to_string));
+    format!("{} The loop runs through {places}.", defects::unbroken_loop(error).symptom)
 }
 
 /// For a circuit that passes the game's check, and fails ours with this symptom.
