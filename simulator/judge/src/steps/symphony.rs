@@ -165,7 +165,7 @@ fn run_programs(
     }
     for (index, mistake) in mistakes.iter().enumerate() {
         let example = Example::new(&mut search.checker, mistake);
-        diagnosis.add_mistake(task, mistake, &example, index == 0);
+        diagnosis.add_explained(task, mistake, &example, index == 0);
     }
     let repairs = mistakes.iter().filter_map(|it| it.repairs.first());
     Ok(repairs.fold(design.clone(), |design, edit| edit.apply(&design)))

@@ -166,7 +166,6 @@ impl Diagnosis {
         let Finding { symptom, program, table, repairs, suspects, has_case } =
             &self.findings[index];
         let is_last = index + 1 == self.findings.len();
-        let has_case = *has_case || !program.is_empty();
         let mut passages = vec![Passage::Symptom(symptom)];
         if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
             let is_sure = self.is_mended || !has_case;
@@ -190,7 +189,8 @@ impl Diagnosis {
                 passages.push(Passage::List(others.iter().map(other).collect()));
             }
         }
-        if !suspects.is_empty() && (repairs.is_empty() || !self.is_mended && !is_last && has_case) {
+        if !suspects.is_empty() && (repairs.is_empty() || !self.is_mended && !is_last && *has_case)
+        {
             let suspect = |it: &Suspect| format!("{}: {}", it.place, it.reason);
             let text =
                 "No repair was found that makes the checks pass. The suspects, likeliest first:";

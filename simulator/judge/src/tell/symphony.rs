@@ -4,45 +4,35 @@ use symphony_circuit::Netlist;
 use symphony_instructions::number;
 use symphony_machine::{AluOp, ExtraOp, Operation, Register};
 
-use super::diagnosis::{Diagnosis, Line, Remark};
-use super::repairs;
-use crate::repair::{example::Example, search::Mistake};
+use super::diagnosis::{Diagnosis, Line};
+use super::explain::{Explain, Explanation};
+use super::repairs::Amendable;
 use crate::task::symphony::compare::{Symptom, WrongWrite};
 use crate::task::symphony::program::{Effect, LONG, Program, Tick};
 use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
 
-impl Diagnosis {
-    pub(crate) fn add_mistake(
-        &mut self,
-        task: &Symphony,
-        mistake: &Mistake<Symphony>,
-        example: &Example<Symphony>,
-        is_drawn: bool,
-    ) {
-        let Mistake { design, repairs: edits, suspects, .. } = mistake;
-        let program = &example.failing.case;
-        let (wrong, symptom) = symptom(task, &example.failing);
+impl Explain for Symphony {
+    fn explain(&self, run: &Run<Symphony>) -> Explanation {
+        let (ticks, (wrong, symptom)) = (&run.case.ticks, symptom(self, run));
         let line = |(index, tick): (usize, &Tick)| Line {
             address: tick.address,
             text: tick.step.instruction.to_string(),
             comment: comment(tick, index == wrong),
             is_wrong: index == wrong,
         };
-        let mut finding = repairs::finding(symptom, design, edits, &task.spec.language);
-        let skipped = if program.ticks.len() > LONG { wrong.saturating_sub(2) } else { 0 };
-        finding.program = program.ticks.iter().enumerate().skip(skipped).map(line).collect();
-        if !suspects.is_empty() {
-            finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();
-        }
-        if is_drawn {
-            self.snapshot.propose(design, edits.first());
-            self.snapshot.take_values(task, design, example, wrong);
-            self.snapshot.instruction = Some(program.ticks[wrong].step.instruction.to_string());
-        }
-        self.findings.push(finding);
+        let skipped = if ticks.len() > LONG { wrong.saturating_sub(2) } else { 0 };
+        let program = ticks.iter().enumerate().skip(skipped).map(line).collect();
+        let caption = ticks[wrong].step.instruction.to_string();
+        Explanation { symptom, program, table: None, tick: wrong, caption }
     }
 
+    fn amendable(&self) -> &dyn Amendable {
+        &self.spec.language
+    }
+}
+
+impl Diagnosis {
     /// A run that no program could tell from a right one, but that fails the levels' check.
     pub(crate) fn add_lost_level(&mut self, task: &Symphony, run: &Run<Symphony>) {
         let text = format!(
@@ -50,15 +40,15 @@ impl Diagnosis {
              \"Register File\" after every tick. {}",
             symptom(task, run).1
         );
-        self.remarks.push(Remark { text, place: None });
+        self.add_remark(text);
     }
 
     /// What else may explain a failure that has no repair.
     pub(crate) fn add_caveats(&mut self, task: &Symphony, netlist: &Netlist, is_spent: bool) {
-        let mut add = |text: &str| self.remarks.push(Remark { text: text.to_owned(), place: None });
         if is_spent {
-            add("The search reached its limit before it had tried every repair.");
+            self.add_spent_search();
         }
+        let mut add = |text: &str| self.add_remark(text);
         if timing::has_more_state(netlist, &task.spec) {
             add("If your CPU is pipelined, or takes several ticks for an instruction, this is no \
                  guide: it is compared with one that does an instruction in each tick.");
