@@ -215,11 +215,17 @@ fn short_circuits_and_loops_lose() {
         board.join(back, result);
         vec![result]
     });
-    let folder = folder(&[("or_gate/short", shorted), ("or_gate/loop", looped)]);
+    let folder = folder(&[
+        ("or_gate/short", shorted),
+        ("or_gate/loop", looped),
+        ("or_gate/right", gate("or_gate", Kind::OR, 1)),
+    ]);
     for command in ["level --circuit", "diagnose"] {
         folder.run(&format!("{command} or_gate/short")).failure(&["there is a short circuit"]);
         folder.run(&format!("{command} or_gate/loop")).failure(&["circular dependency"]);
     }
+    let said = folder.run("diagnose or_gate/right --like or_gate/short").success().stdout;
+    assert!(said.contains("The other circuit has a short circuit"), "{said}");
     folder.run("diagnose or_gate/loop").failure(&["Likely cause", "every input is right"]);
 }
 
@@ -320,6 +326,6 @@ fn an_idle_delay_line_changes_nothing_in_a_random_circuit() {
         let folder =
             folder(&[("a", random_circuit(seed, false)), ("b", random_circuit(seed, true))]);
         let command = if seed % 2 == 0 { "diagnose a --like b" } else { "diagnose b --like a" };
-        assert!(!folder.run(command).success().stdout.contains("Note"), "{seed}");
+        assert!(!folder.run(command).success().stdout.contains("at Z"), "{seed}");
     }
 }

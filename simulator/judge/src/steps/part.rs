@@ -180,6 +180,10 @@ fn diagnose(
     let cannot = |why: String| anyhow!("cannot judge `{}`: {why}", saved.name);
     let fitted = fitted.map_err(cannot)?;
     let Fitted { part, netlist, looped } = &fitted;
+    let rights = || part.cases().iter().flat_map(|case| &case.right);
+    if rights().all(Option::is_none) {
+        return Err(cannot("the other circuit has a short circuit for every input tried".into()));
+    }
     let design = Design::new(&saved.circuit, &saved.foundry);
     let mut diagnosis = Diagnosis::new(Snapshot::new(&design));
     let mut scripts: Vec<Script> = part.scripts().collect();
@@ -207,6 +211,9 @@ fn diagnose(
     }
     diagnosis.checked = Vec::from_iter(scripts.iter().map(|&it| part.tried(it))).join(", and ");
     diagnosis.is_exhaustive = scripts.contains(&Script::Every) && part.is_fully_fed();
+    if rights().any(Option::is_none) {
+        diagnosis.add_remark(tell::part::OTHER_SHORTS);
+    }
     part.notes().into_iter().for_each(|note| diagnosis.add_remark(note));
     Ok(diagnosis)
 }

@@ -317,5 +317,8 @@ pub fn lucky(symptom: &str) -> String {
     format!("The game's check does not show it, but the circuit is not always right. {symptom}")
 }
 
+pub const OTHER_SHORTS: &str =
+    "The other circuit has a short circuit for some inputs, and there anything will do.";
+
 pub const Z_DIFFERS: &str = "One of the two circuits leaves an output at Z where the other gives 0. \
     A component that reads it cannot tell, but on a shared wire it matters.";
