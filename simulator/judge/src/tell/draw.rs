@@ -17,6 +17,8 @@ use crate::locate::schematic::{Pin, Schematic, schematic_of};
 const COLOURS: u8 = 8;
 /// The width of a letter, as a share of the font's size.
 const LETTER: f32 = 0.6;
+/// In letters. A component's details have more of its label.
+const LONGEST_CAPTION: usize = 40;
 /// A caption of this size, in cells, can be read from afar.
 const LARGE: f32 = 1.4;
 /// How far a board's first view reaches from the middle of its components, in cells.
@@ -111,6 +113,10 @@ impl<'a> Drawings<'a> {
 
     pub fn suspects(&self) -> &[ComponentId] {
         if let Marks::Suspects(suspects) = &self.marks { suspects } else { &[] }
+    }
+
+    pub fn first_suspect(&self) -> Option<Origin> {
+        self.suspects().first().map(|&id| self.origin_of(id))
     }
 
     /// The instance whose drawing shows this one.
@@ -294,7 +300,9 @@ impl Drawing<'_> {
         let (component, place) = (design.component(self.id(origin)), design.place(self.id(origin)));
         let mut title = place.to_string();
         if component.kind.has_width() {
-            let width = component.width.map(|it| format!(", {it} bits wide"));
+            let width = component
+                .width
+                .map(|it| format!(", {it} {} wide", if it == 1 { "bit" } else { "bits" }));
             title += width.as_deref().unwrap_or(", of automatic width");
         }
         let pin_title = |pin: &Pin| {
@@ -324,6 +332,10 @@ impl Drawing<'_> {
             (true, _) => caption(component),
             (false, true) => short_name(&place.label).to_owned(),
             (false, false) => place.label,
+        };
+        let text = match text.char_indices().nth(LONGEST_CAPTION) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
         };
         let ((x, y), (width, height)) = (area.middle(), area.size());
         let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);

@@ -6,7 +6,7 @@ use html_escape::encode_text;
 
 use super::diagnosis::{Diagnosis, Passage};
 use super::draw::{Drawings, Marks};
-use super::viewer::{Viewer, list_suspects};
+use super::viewer::{Viewer, link, list_suspects};
 
 impl Diagnosis {
     /// A self-contained page that draws the circuit, which is called `name`.
@@ -32,6 +32,15 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    /// A text as HTML, in which each suspect's name is a link to it.
+    fn linked(&self, text: &str) -> String {
+        let all = self.all;
+        all.suspects().iter().fold(encode_text(text).into_owned(), |html, &id| {
+            let place = all.snapshot.design.place(id).to_string();
+            html.replace(&*encode_text(&place), &link(all, all.origin_of(id), &place))
+        })
+    }
+
     fn account(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let diagnosis = self.diagnosis;
         if diagnosis.passes() {
@@ -44,12 +53,12 @@ impl Page<'_> {
                 match passage {
                     Passage::Symptom(text) => writeln!(f, "<h2>{}</h2>", headline(text))?,
                     Passage::Cause(text) => {
-                        writeln!(f, "<p class=cause>{}</p>", encode_text(&text))?
+                        writeln!(f, "<p class=cause>{}</p>", self.linked(&text))?
                     }
-                    Passage::Text(text) => writeln!(f, "<p>{}</p>", encode_text(&text))?,
+                    Passage::Text(text) => writeln!(f, "<p>{}</p>", self.linked(&text))?,
                     Passage::List(items) => {
                         f.write_str("<ol>")?;
-                        items.iter().try_for_each(|it| writeln!(f, "<li>{}", encode_text(it)))?;
+                        items.iter().try_for_each(|it| writeln!(f, "<li>{}", self.linked(it)))?;
                         f.write_str("</ol>")?;
                     }
                     Passage::Listing { title, lines } => {
@@ -62,13 +71,12 @@ impl Page<'_> {
                     }
                 }
             }
-            if index == 0 {
-                list_suspects(f, self.all, "Show a suspect")?;
-            }
             writeln!(f, "</div>{program}</article>")?;
         }
+        let said = diagnosis.to_string();
+        list_suspects(f, self.all, "Suspects", |place| !said.contains(place))?;
         let mut remarks = diagnosis.remarks.iter();
-        remarks.try_for_each(|it| writeln!(f, "<p class=note>Note: {}</p>", encode_text(&it.text)))
+        remarks.try_for_each(|it| writeln!(f, "<p class=note>Note: {}</p>", self.linked(&it.text)))
     }
 
     fn legend(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -106,7 +106,7 @@ impl<'a> Scorecard<'a> {
         }
         f.write_str("</article>")?;
         let Ok(scored @ Scored { netlist, scores }) = &self.scored else {
-            return list_suspects(f, all, "The components concerned");
+            return list_suspects(f, all, "The components concerned", |_| true);
         };
         if scores.slowest_path.is_empty() {
             return Ok(());

@@ -48,7 +48,8 @@ export function view(page) {
 
   /** @param {Area} area */
   function centre({ x, y, width, height }) {
-    const across = Math.max(width + 4, svg().clientWidth / READABLE);
+    // In a frame that is folded away, the board has no size yet.
+    const across = Math.max(width + 4, (svg().clientWidth || 600) / READABLE);
     const down = Math.max(height + 4, svg().clientHeight / READABLE);
     show({ x: x + (width - across) / 2, y: y + (height - down) / 2, width: across, height: down });
   }
@@ -154,7 +155,7 @@ export function view(page) {
     show(svg().viewBox.baseVal);
   });
 
-  const first = page.querySelector(".suspects a");
+  const first = page.querySelector("a.start");
   if (first) follow(first);
   else centre(areaOf(section));
 }

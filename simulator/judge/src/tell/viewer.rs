@@ -14,7 +14,7 @@ const CLOSE: (f32, f32) = (14.0, 8.0);
 pub struct Viewer<'a> {
     /// As plain text.
     pub title: &'a str,
-    /// As HTML. The page opens on the first link of its [`list_suspects`], if it has one.
+    /// As HTML. The page opens on its [`link`] to the first suspect, if it has one.
     pub text: &'a dyn Display,
     pub all: &'a Drawings<'a>,
 }
@@ -23,17 +23,26 @@ pub struct Viewer<'a> {
 pub fn link(all: &Drawings, origin: Origin, text: &dyn Display) -> String {
     let (index, area) = (all.drawing_of(origin.instance), all.body(origin));
     let (component, text) = (origin.component, printable(&text.to_string()));
-    format!(r##"<a href="#part{index}-{component}" data-area="{area}">{}</a>"##, encode_text(&text))
+    let class = if all.first_suspect() == Some(origin) { " class=start" } else { "" };
+    let text = encode_text(&text);
+    format!(r##"<a href="#part{index}-{component}" data-area="{area}"{class}>{text}</a>"##)
 }
 
-/// A numbered list of links to the suspects, if there are any.
-pub fn list_suspects(f: &mut Formatter<'_>, all: &Drawings, heading: &str) -> fmt::Result {
-    if all.suspects().is_empty() {
+/// Links to the suspects whose names `is_listed` accepts, each with its number on the board.
+pub fn list_suspects(
+    f: &mut Formatter<'_>,
+    all: &Drawings,
+    heading: &str,
+    is_listed: impl Fn(&str) -> bool,
+) -> fmt::Result {
+    let places = all.suspects().iter().map(|&id| (id, all.snapshot.design.place(id).to_string()));
+    let mut listed = (1..).zip(places).filter(|(_, (_, place))| is_listed(place)).peekable();
+    if listed.peek().is_none() {
         return Ok(());
     }
-    write!(f, "<h3>{heading}</h3><ol class=suspects>")?;
-    for &id in all.suspects() {
-        writeln!(f, "<li>{}", link(all, all.origin_of(id), &all.snapshot.design.place(id)))?;
+    write!(f, "<h3>{heading}</h3><ol>")?;
+    for (rank, (id, place)) in listed {
+        writeln!(f, "<li value={rank}>{}", link(all, all.origin_of(id), &place))?;
     }
     f.write_str("</ol>")
 }
@@ -46,7 +55,7 @@ impl Viewer<'_> {
     fn section(&self, f: &mut Formatter<'_>, index: usize) -> fmt::Result {
         let (all, instance) = (self.all, &self.all.snapshot.instances[index]);
         let drawing = Drawing { all, index };
-        let first = all.suspects().first().map(|&id| all.origin_of(id));
+        let first = all.first_suspect();
         let (overview, is_shown) = (drawing.overview(), index == first.map_or(0, |it| it.instance));
         let hidden = if is_shown { "" } else { " hidden" };
         write!(f, r#"<section id="use{index}" data-area="{overview}"{hidden}>"#)?;
