@@ -126,11 +126,6 @@ impl Sources {
         &self.bytes(span.file)[span.range()]
     }
 
-    /// How many lines a file has, counting an empty one after a final line end.
-    pub fn line_count(&self, file: FileId) -> u32 {
-        self.line_starts(file).len() as u32
-    }
-
     /// One line (from 1) without its line end, or `None` past the end of the file.
     pub fn line(&self, file: FileId, line: u32) -> Option<Span> {
         let (starts, bytes) = (self.line_starts(file), self.bytes(file));
