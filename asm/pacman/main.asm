@@ -30,7 +30,7 @@ main:
     stack_reset
     set work_left, BOOT_WORK
     call pages_prepare
-    call panels_draw
+    panels_draw
     call sprites_prepare
     call maze_build
     call landmarks_find

@@ -19,6 +19,8 @@ const STOCK_TAG = 'P' << 24 | 'A' << 16 | 'C' << 8 | HIGH_SCORE_VERSION
 const CONTEST = SPEED << 16 | FIRST_LEVEL << 11 | LIVES << 7 | GHOSTS << 4 | HIGH_SCORE_SLOT & 15
 const CONTEST_TAG = CONTEST << 8 | HIGH_SCORE_VERSION
 
+const HAS_RECORDS = has_instruction("pload") && has_instruction("pstore")
+
 const MAZE_WORD_CYCLES = 11
 const RECORD_CYCLES = 55
 
@@ -28,12 +30,28 @@ const RECORD_CYCLES = 55
     maze_checksum: U32              ; the manifest's STOCK_MAZE, if the maze is the variant's own
 .endram
 
-; Loads the arguments of record_load and record_save.
-.macro high_score_record
-    load_32 r1, [high_score_address]
-    mov r2, high_score
-    mov r3, 1
-    load_32 r4, [high_score_tag]
+; Sums up the map: each word is added, and then mixed in by a round of xorshift.
+; out:      r1 = maze_checksum, which is also stored
+; clobbers: r2-r4, r13, flags
+.macro maze_sum
+    const .next = r2
+    const .end = r3
+    mov r1, map_width
+    li .next, map
+    li .end, map_end                ; zeros fill the last word
+.word:
+    spend MAZE_WORD_CYCLES
+    load_32 r4, [.next]
+    add r1, r1, r4
+    lsl r4, r1, 13
+    xor r1, r1, r4
+    lsr r4, r1, 17
+    xor r1, r1, r4
+    lsl r4, r1, 5
+    xor r1, r1, r4
+    add .next, .next, 4
+    jump_if_below .next, .end, .word
+    store_32 [maze_checksum], r1
 .endmacro
 
 ; Finds this contest's record or a place for one, and reads high_score from it.
@@ -44,7 +62,7 @@ high_score_load:
         record_wait_out_level
     .endif
     .if STOCK_MAZE
-        call maze_sum
+        maze_sum
         li .difference, STOCK_MAZE
         xor .difference, .difference, r1
     .else
@@ -58,32 +76,37 @@ high_score_load:
     mov r1, HIGH_SCORE_EXTRA
     li r2, CONTEST_TAG
     xor r2, r2, .difference
-    call high_score_read
-    jump_if_equal r1, 0, high_score_search
-    ret
+    .if HAS_RECORDS
+        pload r3, [r1]
+        jump_unless_equal r3, r2, high_score_search
+    .endif
+    ; falls through
 
 ; Chooses a record, and reads high_score if it is there.
 ; in:       r1 = its address, r2 = its tag
-; out:      r1 = 1 if it was read, else 0
-; clobbers: r2-r7, flags
+; clobbers: r1-r7, flags
 high_score_read:
     store_32 [high_score_address], r1
     store_32 [high_score_tag], r2
-    high_score_record
+    mov r4, r2
+    mov r2, high_score
+    mov r3, 1
     jmp record_load
 
-; Looks in the table for the record with high_score_tag, and reads it. If there is none, it
-; chooses the place that has the lowest score; one with no record has 0.
+; Looks in the table for the record with a tag, and reads it. If there is none, it chooses the
+; place that has the lowest score; one with no record has 0.
+; in:       r2 = the tag
 ; clobbers: r1-r13, flags
 high_score_search:
-    .if has_instruction("pload")
+    .if HAS_RECORDS
         const .tag = r8
         const .offset = r9
         const .left = r10
         const .lowest = r11
         const .found = r12
         ; Each contest starts at a place of its own, so two that run at once seldom choose the same.
-        load_32 .tag, [high_score_tag]
+        mov .tag, r2
+        store_32 [high_score_tag], r2
         lsr r1, .tag, 16
         xor .offset, .tag, r1
         lsr r1, .offset, 8
@@ -117,34 +140,13 @@ high_score_search:
     .endif
     ret
 
-; Sums up the map: each word is added, and then mixed in by a round of xorshift.
-; out:      r1 = maze_checksum, which is also stored
-; clobbers: r2-r4, r13, flags
-maze_sum:
-    const .next = r2
-    const .end = r3
-    mov r1, map_width
-    li .next, map
-    li .end, map_end                ; zeros fill the last word
-.word:
-    spend MAZE_WORD_CYCLES
-    load_32 r4, [.next]
-    add r1, r1, r4
-    lsl r4, r1, 13
-    xor r1, r1, r4
-    lsr r4, r1, 17
-    xor r1, r1, r4
-    lsl r4, r1, 5
-    xor r1, r1, r4
-    add .next, .next, 4
-    jump_if_below .next, .end, .word
-    store_32 [maze_checksum], r1
-    ret
-
 ; Writes the record. With no score it does not, so as not to take another contest's place.
 ; clobbers: r1-r5, flags
 high_score_save:
-    high_score_record
+    load_32 r1, [high_score_address]
+    mov r2, high_score
+    mov r3, 1
+    load_32 r4, [high_score_tag]
     load_32 r5, [high_score]
     jump_unless_equal r5, 0, record_save
     ret

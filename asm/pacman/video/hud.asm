@@ -202,7 +202,7 @@ hud_finish:
 
 ; Draws the panels on every page, for good. They have the keys of play; the title has its own.
 ; clobbers: r1-r9, r13, flags
-panels_draw:
+.macro panels_draw
     .if HAS_PANELS
         li r9, background
     .page:
@@ -214,7 +214,7 @@ panels_draw:
         jump_if_at_least r1, r9, .page
         .assert blank_page == background + 3 * PAGE_SPACING, "blank_page must follow the other three"
     .endif
-    ret
+.endmacro
 
 ; What a key does, and below it the key, centred on x.
 .macro panel_entry x, line, purpose, key
