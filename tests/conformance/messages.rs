@@ -96,7 +96,7 @@ fn mistakes_in_an_isa_are_named() {
         ("[fields]\nr\na 0\nb 10\n", &[":4:3", "1 bits", "has 2"]),
         ("[fields]\nr\na 0\n[instructions]\n", &["empty line"]),
         ("[fields]\nreg\n\n[instructions]\nx %a(rge)\n00000000", &[":5:6", "`reg`"]),
-        ("[instructions]\nx %a(immediate)\naaaaaaaa", &[":2:6", "needs a size"]),
+        ("[instructions]\nx %a(immediate)\naaaaaaaa", &[":2:3", "needs a size"]),
         ("[instructions]\nx\n0000000", &[":3:1", "7 bits"]),
         ("[instructions]\nx\n0x12", &[":3:2", "`#x`"]),
         ("[instructions]\nx %a(label)\n%a[3] 0000000", &["`[3:3]`"]),
