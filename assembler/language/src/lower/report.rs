@@ -106,11 +106,11 @@ impl<'a> Reporter<'a> {
             Failure::Other(error, scope) if !self.is_full() => {
                 self.add_in(Diagnostic::clone(&error), scope, symbols);
             }
-            Failure::Undefined { name, span, context } if !self.is_full() => {
-                if !self.is_hidden(&name) && self.undefined.insert(span) {
-                    let error = unknown::name(&name, span, context, symbols, self.input);
-                    self.add_in(error, context.scope, symbols);
-                }
+            Failure::Undefined { name, span, context }
+                if !self.is_full() && !self.is_hidden(&name) && self.undefined.insert(span) =>
+            {
+                let error = unknown::name(&name, span, context, symbols, self.input);
+                self.add_in(error, context.scope, symbols);
             }
             _ => {}
         }

@@ -174,8 +174,7 @@ impl Saved {
         // With bytes and no ISA, only the level's register file speaks for a Symphony.
         let may_be_symphony =
             isa.is_some() || !has_extension(&own, "bin") || wiring.register_file().is_some();
-        let mut options = BuildOptions::default();
-        options.isa = isa.map(Path::to_owned);
+        let options = BuildOptions { isa: isa.map(Path::to_owned), ..BuildOptions::default() };
         let runs_pacman = may_be_symphony
             && !wiring.netlist.screens().is_empty()
             && (analyze(files, Path::new(DEFAULT_PROGRAM), &options).into_program())
