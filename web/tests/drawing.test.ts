@@ -54,7 +54,10 @@ for (const [name, size] of Object.entries(SIZES)) {
     await page.getByRole("link", { name: "Main circuit" }).first().click();
     assert.equal(await adder.count(), 0);
     assert.ok(await isInView(page, shown(page, ".holder .ring")));
-    await page.getByRole("link", { name: /^the Add at/ }).first().click();
+    await page
+      .getByRole("link", { name: /^the Add at/ })
+      .first()
+      .click();
     await assertReadable(page, adder);
   });
 
