@@ -30,7 +30,7 @@ pub fn families(
     // Wires come first: many a gate can be made to give the 1 that a missing wire would bring.
     wires.chain(design.ids().flat_map(move |id| match (tier, slice.components.contains(&id)) {
         (Tier::Local | Tier::Moves, true) => local(design, slice, id, tier),
-        (Tier::Local, false) => vec![placement::moves(design, id)],
+        (Tier::Local, false) => vec![placement::moves(design, id), placement::kinds(design, id)],
         (Tier::Rare, true) => rare(design, slice, id),
         _ => Vec::new(),
     }))
@@ -43,7 +43,11 @@ fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Fam
         let due = changes.into_iter().filter(|it| it.is_common(old) == (tier == Tier::Local));
         family(due.map(|change| Edit::Component(id, change)))
     });
-    let others = [swap::within(design, slice, id), placement::moves(design, id)];
+    let others = [
+        swap::within(design, slice, id),
+        placement::moves(design, id),
+        placement::kinds(design, id),
+    ];
     changes.into_iter().chain(others).collect()
 }
 

@@ -1,8 +1,8 @@
 //! Changes to one component: its width, its settings, its kind.
 
-use symphony_circuit::{Component, ComponentKind, Link, Op, PinInfo, Point, mask};
+use symphony_circuit::{Component, ComponentKind, Link, Op, PinInfo, PinWidth, Point, mask};
 
-use crate::locate::schematic::Schematic;
+use crate::locate::schematic::{Role, Schematic};
 
 const WIDTHS: [u8; 16] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 24, 32, 48, 64];
 
@@ -55,6 +55,24 @@ impl Change {
 
 pub fn has_same_pins(a: ComponentKind, b: ComponentKind) -> bool {
     (a.inputs(), a.outputs()) == (b.inputs(), b.outputs())
+}
+
+/// Whether more pins would lie on wires if the component were of this kind.
+pub fn meets_more_wires(schematic: &Schematic, old: &Component, kind: ComponentKind) -> bool {
+    let wired = |kind: ComponentKind| {
+        kind.pins().filter(|it| schematic.saved.has_wire(old.pin_position(it.offset))).count()
+    };
+    wired(kind) > wired(old.kind)
+}
+
+/// Whether a component gives a word of which nothing reads more than one bit.
+pub fn is_word_among_bits(schematic: &Schematic, index: usize) -> bool {
+    let Component { kind, width, .. } = schematic.components[index];
+    let gives_word = width > Some(1) && kind.outputs().iter().any(|it| it.width == PinWidth::Own);
+    let own = schematic.pins_of(index).map(|pin| &schematic.pins[pin]);
+    let is_read_as_word =
+        |net| schematic.pins.iter().any(|it| it.net == net && it.role == Role::WordInput);
+    gives_word && !own.filter(|it| it.is_output()).any(|it| is_read_as_word(it.net))
 }
 
 pub fn widths(component: &Component) -> Vec<Change> {
@@ -116,7 +134,7 @@ pub fn replacements(schematic: &Schematic, index: usize) -> Vec<Change> {
         _ if !kind.has_width() => vec![1],
         Some(bits) => vec![bits],
         None if matches!(kind.op(), Some(Split | Join)) => vec![8, 16, 32],
-        None => vec![32],
+        None => vec![8, 32],
     };
     let sized = |kind| widths(kind).into_iter().map(move |bits| Change::Replace { kind, bits });
     kinds.into_iter().flat_map(sized).collect()

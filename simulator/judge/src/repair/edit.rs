@@ -2,7 +2,7 @@
 
 use symphony_circuit::{Component, ComponentKind, Point};
 
-use super::component::{Change, has_same_pins};
+use super::component::{Change, has_same_pins, is_word_among_bits, meets_more_wires};
 use crate::locate::design::{ComponentId, Design};
 use crate::task::Amendment;
 
@@ -121,7 +121,14 @@ impl Edit {
         let rarity = match *self {
             Edit::Amend(ref amendment) if amendment.forms.len() == 1 => 0,
             Edit::Component(id, Change::Replace { kind, .. }) => {
-                if has_same_pins(design.component(id).kind, kind) { 3 } else { 5 }
+                let (it, old) = (&design.schematics[id.schematic], design.component(id));
+                if meets_more_wires(it, old, kind) || is_word_among_bits(it, id.component) {
+                    1
+                } else if has_same_pins(old.kind, kind) {
+                    3
+                } else {
+                    5
+                }
             }
             Edit::Component(..) => 1,
             Edit::Swap { schematic, pins } => {

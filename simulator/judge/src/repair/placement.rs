@@ -1,10 +1,10 @@
-//! Turns, and moves by a few cells, that bring more of a component's pins onto wires.
+//! Turns, moves by a few cells, and other kinds, that bring more of a component's pins onto wires.
 
 use std::cmp::Reverse;
 
 use symphony_circuit::{Component, Point};
 
-use super::component::Change;
+use super::component::{Change, meets_more_wires, replacements};
 use super::edit::{Edit, Family, family};
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::pins_of;
@@ -27,4 +27,12 @@ pub fn moves(design: &Design, id: ComponentId) -> Family {
     better.sort_by_key(|it| Reverse(wired(it)));
     let best = better.into_iter().take(3);
     family(best.map(|(to, rotation)| Edit::Component(id, Change::Move { to, rotation })))
+}
+
+/// Kinds that also have a pin where a wire now ends in nothing, as an adder has for its carries.
+pub fn kinds(design: &Design, id: ComponentId) -> Family {
+    let (schematic, component) = (&design.schematics[id.schematic], design.component(id));
+    let is_better = |change: &Change| matches!(*change, Change::Replace { kind, .. } if meets_more_wires(schematic, component, kind));
+    let better = replacements(schematic, id.component).into_iter().filter(is_better);
+    family(better.map(|change| Edit::Component(id, change)))
 }

@@ -113,8 +113,10 @@ fn trials(&(id, wiring): &(&str, Wiring), first_seed: u64, count: usize) -> Vec<
 
 /// Asserts that every mistake loses, and gives the percentage whose first suspect is right.
 fn measure(first_seed: u64, count: usize) -> f64 {
-    let of_level = |solution| {
+    let of_level = |solution: &(&str, Wiring)| {
         let trials = trials(solution, first_seed, count);
+        let first = trials.iter().filter(|it| it.rank == Some(0)).count();
+        println!("{}: {first} of {} named first", solution.0, trials.len());
         assert!(!trials.is_empty(), "no mistake was made in {}", solution.0);
         trials
     };

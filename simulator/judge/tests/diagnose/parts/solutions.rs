@@ -200,7 +200,12 @@ pub const SOLUTIONS: &[(&str, Wiring)] = &[
             b.split(y).into_iter().rev().map(row).reduce(add).unwrap()
         });
     }),
-    ("byte_divide", |b| bytes(b, "Result", |x, y| b.make(&long_division(b, x, y).0))),
+    ("byte_divide", |b| {
+        // The level wants 0 of a division by 0.
+        let is_undefined = |y| b.byte(Kind::EQUAL, &[y, b.open()]);
+        let quotient = |x, y| b.make(&long_division(b, x, y).0);
+        bytes(b, "Result", |x, y| b.byte(Kind::MUX, &[is_undefined(y), quotient(x, y)]));
+    }),
     ("byte_mod", |b| bytes(b, "Result", |x, y| long_division(b, x, y).1)),
     ("symphony_condition_test", |b| {
         let [flags, condition] = b.inputs(&["Flags", "Condition"]);
