@@ -56,6 +56,9 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
             None => bail!("the level {level} asks for a circuit; name one with `--circuit`"),
         },
 
+        LevelKind::SymphonyStage(_) if let Some(why) = attempt.saved.as_ref().and_then(no_cpu) => {
+            not_judged(why)
+        }
         LevelKind::SymphonyStage(number) => level::verdict(&attempt, Stage(number), progress),
 
         LevelKind::OvertureStage(stage) => overture::verdict(&attempt, stage),
@@ -91,6 +94,9 @@ pub fn diagnose_saved(
 
         LevelKind::Part => part::diagnose_level(saved, level, progress),
 
+        LevelKind::SymphonyStage(_) | LevelKind::Programming if let Some(why) = no_cpu(&saved) => {
+            bail!(why)
+        }
         LevelKind::SymphonyStage(number) => symphony(&saved, isa, Some(Stage(number)), progress),
 
         LevelKind::OvertureStage(stage) => overture::diagnose_stage(&saved, stage, progress),
@@ -103,7 +109,7 @@ fn nothing_to_simulate(level: &Level) -> String {
     format!("the level {level} is played in the game's interface, and has nothing to simulate")
 }
 
-/// What to say of a circuit that is taken for a CPU for want of a level, and has no RAM.
+/// What to say of a circuit that is taken for a CPU, and has no RAM.
 fn no_cpu(saved: &Saved) -> Option<String> {
     saved.netlist().ok().filter(|netlist| netlist.rams().is_empty())?;
     let unknown = saved.folder.as_deref().and_then(UnknownLevel::of_folder);

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use symphony_files::diagnostic::Diagnostics;
 use symphony_files::printable_path;
 use symphony_host::{Disk, write_stdout};
 use symphony_judge::campaign::{SaveFolder, Solution, UnknownLevel};
@@ -12,6 +13,9 @@ use symphony_judge::{Attempt, Outcome, Verdict, sentence};
 use symphony_session::front::{Tracked, WireOptions};
 
 use super::Args;
+
+/// In characters. A line has the first sentence of a verdict.
+const LONGEST_SENTENCE: usize = 160;
 
 pub fn run(args: &Args, game_folder: Option<&Path>) -> Result<()> {
     let save = args.cpu.circuit.places.save_folder()?;
@@ -58,10 +62,10 @@ fn verdict(args: &Args, solution: &Solution, game_folder: Option<&Path>) -> Resu
 
 /// An error without its excerpts of a source.
 fn gist(error: &anyhow::Error) -> String {
-    let problems = error.downcast_ref::<symphony_files::diagnostic::Diagnostics>();
+    let problems = error.downcast_ref::<Diagnostics>();
     match problems.and_then(|it| it.errors().next()) {
         Some(first) => first.message.clone(),
-        None => format!("{error:#}").lines().next().unwrap_or_default().to_owned(),
+        None => format!("{error:#}"),
     }
 }
 
@@ -74,7 +78,10 @@ fn name(solution: &Solution) -> String {
 }
 
 fn line((solution, verdict): (&Solution, &Verdict), width: usize) -> String {
-    format!("{:width$}  {:10}  {}\n", name(solution), verdict.outcome, verdict.summary)
+    let first = verdict.summary.split_inclusive(". ").next().unwrap_or_default().trim_end();
+    let cut = first.char_indices().nth(LONGEST_SENTENCE).map(|(end, _)| &first[..end]);
+    let shown = cut.map_or(first.to_owned(), |start| format!("{start}..."));
+    format!("{:width$}  {:10}  {shown}\n", name(solution), verdict.outcome)
 }
 
 fn to_json((solution, verdict): (&Solution, &Verdict)) -> Value {
