@@ -212,6 +212,11 @@ impl Evaluator {
         &self.effects.stores
     }
 
+    /// The state's words after that tick.
+    pub fn next_words(&self) -> &[u64] {
+        &self.effects.words
+    }
+
     /// The first choice met in this tick for which another result would change the tick's effects.
     fn deciding_choice<B: AsRef<[u8]>, D: Devices + ?Sized>(
         &self,
