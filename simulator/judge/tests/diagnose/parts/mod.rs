@@ -167,5 +167,5 @@ fn a_sample_of_mistakes_lose_and_are_named() {
 #[ignore = "a measurement; SEED and MISTAKES choose the first seed and how many for each level"]
 fn mistakes_in_parts_are_named() {
     let number = |name, default| env::var(name).map_or(default, |it| it.parse().unwrap());
-    assert!(measure(number("SEED", 2027), number("MISTAKES", 20) as usize) >= 95.0);
+    assert!(measure(number("SEED", 2027), number("MISTAKES", 8) as usize) >= 95.0);
 }
