@@ -79,7 +79,7 @@ fn in_the_sandbox_each_is_right_so_far() {
     }
 }
 
-/// With `MISTAKES` and `FIRST_SEED` set, this is the measurement in `docs/diagnose.md`.
+/// With `MISTAKES` and `FIRST_SEED` set, this is the measurement in `docs/diagnose-search.md`.
 #[test]
 fn mistakes_lose_their_stage_and_are_named() {
     let ((first_seed, count), mut all) = (extent(2), Score::default());
