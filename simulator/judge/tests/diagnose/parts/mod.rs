@@ -160,7 +160,7 @@ fn each_solution_wins_and_nothing_in_it_is_blamed() {
 #[test]
 fn a_sample_of_mistakes_lose_and_are_named() {
     // So few leave room for chance.
-    assert!(measure(1, 2) >= 90.0);
+    assert!(measure(1, 1) >= 90.0);
 }
 
 #[test]
