@@ -38,7 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     symphony_host::report(&assembly.warnings);
     let Some(output) = args.output else {
         let (name, size) = (printable_path(&args.file), assembly.bytes.len());
-        say(&format!("{name} assembles to {size} bytes; `-o FILE` writes them."));
+        say(format!("{name} assembles to {size} bytes; `-o FILE` writes them."));
         return Ok(());
     };
     let includes = assembly.includes.iter().map(|file| file.path().to_owned());

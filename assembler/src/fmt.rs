@@ -61,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (mut changes, mut failed) = (Vec::new(), 0);
     for path in &sources {
         if fs::canonicalize(path).is_ok_and(|it| data.contains(&it)) {
-            say(&format!("Left {} as it is, since `.incbin` reads it.", printable_path(path)));
+            say(format!("Left {} as it is, since `.incbin` reads it.", printable_path(path)));
             continue;
         }
         match lay_out(path, isa.as_ref(), &mut projects, args.check) {
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         all => format!("{count} of {all} files"),
     };
     if !args.check && changed > 0 {
-        say(&format!("Changed {}.", of_all(changed)));
+        say(format!("Changed {}.", of_all(changed)));
     }
     ensure!(failed == 0, "{} could not be laid out", of_all(failed));
     ensure!(!args.check || changed == 0, "`assembler fmt` would change {}", of_all(changed));

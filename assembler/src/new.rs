@@ -66,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             format!("simulator check {program}          plays it unseen, and measures its frames")
         }
     };
-    say(&format!(
+    say(format!(
         "Made `{shown}`. {start}. Next:
   simulator run {program} --watch    plays it, and again whenever you save
   {trial}

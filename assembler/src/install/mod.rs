@@ -240,7 +240,7 @@ fn text(program: &Program, args: &Args) -> anyhow::Result<String> {
         format.is_some() || !size.exceeds(STALLS),
         "{problem}\n`--format asm` installs it anyway."
     );
-    say(&format!("Warning: {problem}"));
+    say(format!("Warning: {problem}"));
     Ok(text.clone())
 }
 
