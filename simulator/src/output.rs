@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 use symphony_files::{FileError, printable_path};
-use symphony_host::write_atomically;
-use symphony_host::{say, write_stdout};
+use symphony_host::{say, write_atomically, write_stdout};
 use symphony_judge::score::LevelResults;
 use symphony_machine::Picture;
 use symphony_session::capture::Format;

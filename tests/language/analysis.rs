@@ -65,8 +65,7 @@ fn a_map_may_be_a_file_in_memory() {
         ("a.asm", "U8 map_width U8 pixel(map, 1, 0)"),
         ("m.ppm", "P3 2 1 255 0 0 0 255 255 0"),
     ]);
-    let mut options = BuildOptions::default();
-    options.map = Some("m.ppm".into());
+    let options = BuildOptions { map: Some("m.ppm".into()), ..BuildOptions::default() };
     let program = analyze(&files, "a.asm".as_ref(), &options).into_program().unwrap();
     assert_eq!(program.bytes[..2], [2, 2]);
 }

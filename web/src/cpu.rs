@@ -8,8 +8,8 @@ use symphony_files::diagnostic::Diagnostics;
 use symphony_files::{FileKind, Files, printable, saves};
 use symphony_isa::Isa;
 use symphony_judge::campaign::Level;
-use symphony_judge::level::{Options, VARIANT};
-use symphony_judge::{Attempt, Goal, Outcome, Progress, diagnose_saved};
+use symphony_judge::level::VARIANT;
+use symphony_judge::{Attempt, Goal, Options, Outcome, Progress, diagnose_saved};
 use symphony_language::{DEFAULT_PROGRAM, Program};
 use symphony_session::Hardware;
 use symphony_session::front::{

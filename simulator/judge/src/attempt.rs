@@ -5,15 +5,28 @@ use std::path::Path;
 use anyhow::Result;
 use symphony_files::Files;
 use symphony_language::Program;
+use symphony_machine::Engine;
 use symphony_machine::fault::Fault;
-use symphony_session::Hardware;
 use symphony_session::front::{Connected, Saved, WireOptions};
+use symphony_session::{Hardware, Hz};
 
 use crate::campaign::Level;
-use crate::level::Options;
 
 /// Builds the program at a path, with the user's options, for a `spec.isa` or else stock Symphony.
 pub type Build<'a> = &'a dyn Fn(&Path, Option<&Path>) -> Result<Program>;
+
+/// What the level leaves to choose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The ticks in a second of the clock, if not [`Hz::DEFAULT`].
+    pub hz: Option<Hz>,
+    /// What runs the CPU that is being tested.
+    pub engine: Engine,
+    /// Chooses the random input, which is the game's for 0.
+    pub seed: u64,
+    /// The ticks after which a programming level's test is given up, if not the usual number.
+    pub max_ticks: Option<u64>,
+}
 
 /// A circuit, a program or both, at a level.
 pub struct Attempt<'a> {

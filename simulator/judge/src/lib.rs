@@ -18,7 +18,7 @@ mod tell;
 pub mod validate;
 mod verdict;
 
-pub use attempt::{Attempt, Build};
+pub use attempt::{Attempt, Build, Options};
 pub use check::Progress;
 pub use saved::{Goal, diagnose_saved, verdict};
 pub use steps::diagnose;

@@ -21,6 +21,7 @@ use symphony_machine::{
 use symphony_session::circuit::{self, Trouble};
 use symphony_session::{Hardware, Hz, StartError};
 
+use crate::attempt::Options;
 use crate::campaign::Random;
 
 pub use crate::task::symphony::stage::Stage;
@@ -73,19 +74,6 @@ pub enum Unfit {
          `Register File`, and this CPU has none"
     )]
     NoRegisters,
-}
-
-/// What the level leaves to choose.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// The ticks in a second of the clock, if not [`Hz::DEFAULT`].
-    pub hz: Option<Hz>,
-    /// What runs the CPU that is being tested.
-    pub engine: Engine,
-    /// Chooses the random input, which is the game's for 0.
-    pub seed: u64,
-    /// The ticks after which a programming level's test is given up, if not the usual number.
-    pub max_ticks: Option<u64>,
 }
 
 /// How the check ended.

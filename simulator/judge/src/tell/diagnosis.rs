@@ -4,7 +4,10 @@ use std::fmt;
 
 use symphony_circuit::ComponentPlace;
 
-use super::{snapshot::Snapshot, table::Table};
+use super::{
+    snapshot::Snapshot,
+    table::{ListedLine, Table},
+};
 
 /// The outcome for a circuit that could be judged. Its `Display` is the text for a player.
 #[derive(Clone, Debug)]
@@ -92,12 +95,6 @@ pub(super) enum Passage<'a> {
     Text(String),
     List(Vec<String>),
     Listing { title: &'a str, lines: Vec<ListedLine> },
-}
-
-/// A line of a program or a table.
-pub(super) struct ListedLine {
-    pub text: String,
-    pub is_wrong: bool,
 }
 
 impl Diagnosis {

@@ -4,8 +4,6 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::diagnosis::ListedLine;
-
 /// Values in columns. Its `Display` marks the wrong rows with `>`.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -24,6 +22,12 @@ pub struct Row {
     pub cells: Vec<String>,
     /// What should have been there; empty if the row is right.
     pub correction: String,
+}
+
+/// A line of a program or a table.
+pub(super) struct ListedLine {
+    pub text: String,
+    pub is_wrong: bool,
 }
 
 impl Table {

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use symphony_files::Memory;
 use symphony_judge::campaign::{LEVELS, LevelKind};
-use symphony_judge::level::{Options, Stage, VARIANT};
-use symphony_judge::{Attempt, Outcome};
+use symphony_judge::level::{Stage, VARIANT};
+use symphony_judge::{Attempt, Options, Outcome};
 use symphony_language::{BuildOptions, DEFAULT_PROGRAM, Program, analyze};
 use symphony_session::front::{Saved, WireOptions};
 

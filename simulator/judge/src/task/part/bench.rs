@@ -143,6 +143,10 @@ impl<'a> Bench<'a> {
             }
             Engine::Plain { evaluator, state, rams } => {
                 *shorted = 0;
+                #[allow(
+                    clippy::needless_range_loop,
+                    reason = "the lane also picks inputs and a bit"
+                )]
                 for lane in 0..ticks.len() {
                     let stop =
                         evaluator.step(netlist, state, rams, &mut OneLane { level_inputs, lane });
