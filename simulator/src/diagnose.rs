@@ -49,6 +49,9 @@ pub struct Args {
     /// The CPU's spec.isa [default: the one beside the circuit, or else stock Symphony]
     #[arg(long, value_name = "FILE")]
     isa: Option<PathBuf>,
+    /// Say only which rule is broken, and in which custom component
+    #[arg(long, conflicts_with = "output")]
+    hint: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -95,8 +98,12 @@ pub fn run(args: Args) -> Result<()> {
         say(Saved::TAKEN_FOR_STOCK);
     }
 
-    let text =
-        if args.json { format!("{:#}\n", to_json(&diagnosis)) } else { diagnosis.to_string() };
+    let text = match (args.json, args.hint) {
+        (true, true) => format!("{:#}\n", only_hints(to_json(&diagnosis))),
+        (true, false) => format!("{:#}\n", to_json(&diagnosis)),
+        (false, true) => diagnosis.hints(),
+        (false, false) => diagnosis.to_string(),
+    };
     let results = Results::beside(&[&args.output]);
     results.print(&text)?;
     if let Some(output) = &args.output {
@@ -146,6 +153,25 @@ fn examine(saved: Saved, goal: Goal, isa: &Isa) -> Result<Diagnosis> {
     })
 }
 
+/// The same keys, with nothing in those that would give a mistake away.
+fn only_hints(mut all: Value) -> Value {
+    if all["verdict"] == "fail" {
+        (all["suspects"], all["notes"]) = (json!([]), json!([]));
+    }
+    for finding in all["findings"].as_array_mut().into_iter().flatten() {
+        *finding = json!({
+            "symptom": "",
+            "rule": finding["rule"],
+            "component": finding["component"],
+            "program": [],
+            "table": null,
+            "repairs": [],
+            "suspects": [],
+        });
+    }
+    all
+}
+
 fn to_json(diagnosis: &Diagnosis) -> Value {
     // An id has 64 bits, which is more than a JSON number keeps.
     let id = |place: &ComponentPlace| place.id.to_string();
@@ -166,6 +192,8 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
         let repairs = it.repairs.iter().map(|it| json!({ "cause": it.cause, "remedy": it.remedy }));
         json!({
             "symptom": it.symptom,
+            "rule": it.rule,
+            "component": it.hint().component,
             "program": Value::from_iter(program),
             "table": it.table.as_ref().map(Table::to_json),
             "repairs": Value::from_iter(repairs),

@@ -23,7 +23,7 @@ pub use check::Progress;
 pub use saved::{Goal, diagnose_saved, verdict};
 pub use steps::diagnose;
 pub use task::Unjudged;
-pub use tell::diagnosis::{Diagnosis, Finding, Line, Remark, Repair, Suspect};
+pub use tell::diagnosis::{Diagnosis, Finding, Hint, Line, Remark, Repair, Suspect};
 pub use tell::scorecard::Scorecard;
 pub use tell::table::{Row, Table};
 pub use verdict::{Outcome, Verdict, sentence};

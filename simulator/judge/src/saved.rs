@@ -143,7 +143,7 @@ fn symphony(
         outcome => {
             let mut diagnosis = outcome.with_context(cannot)?;
             for symptom in stage.into_iter().flat_map(|stage| aliases::mistakes(isa, stage)) {
-                diagnosis.add_unsuspected(&symptom);
+                diagnosis.add_wrong_alias(&symptom);
             }
             Ok(diagnosis)
         }

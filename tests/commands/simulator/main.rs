@@ -1,5 +1,6 @@
 //! The `simulator` command, run as a user runs it.
 
+mod advice;
 mod campaign;
 mod check;
 mod circuit;

@@ -49,9 +49,11 @@ fn a_wrong_gate_loses_and_is_named() {
     folder
         .run("level --circuit schematics/overture_2_alu/A --game-folder game")
         .failure(&["In tick 14, `nor` leaves 0 in Reg 3 for 0 and 0; it should be 255."]);
-    folder
-        .run("diagnose schematics/overture_2_alu/A -o a.html")
-        .failure(&["Likely cause: the Word XOR", "nor"]);
+    folder.run("diagnose schematics/overture_2_alu/A -o a.html").failure(&[
+        "Likely cause: the Word XOR",
+        "nor",
+        "Rule: An ALU instruction must work on Reg 1",
+    ]);
     assert!(String::from_utf8(folder.read("a.html")).unwrap().contains("<code>nor</code>"));
     let json = folder.run("diagnose schematics/overture_2_alu/A --json").json().to_string();
     assert!(json.contains("it should be 255"), "{json}");

@@ -10,7 +10,7 @@ use crate::Folder;
 
 /// A level's board. `wire` takes the pins of its inputs and gives those of its outputs, both in the
 /// order of the locked components.
-fn solution(level: &str, wire: impl FnOnce(&mut Builder, &[Signal]) -> Vec<Signal>) -> Circuit {
+pub fn solution(level: &str, wire: impl FnOnce(&mut Builder, &[Signal]) -> Vec<Signal>) -> Circuit {
     let (mut builder, locked) = (Builder::new(), Level::find(level).unwrap().locked());
     let (inputs, others): (Vec<_>, Vec<_>) =
         locked.into_iter().partition(|it| !it.kind.outputs().is_empty());
@@ -26,7 +26,7 @@ fn solution(level: &str, wire: impl FnOnce(&mut Builder, &[Signal]) -> Vec<Signa
 }
 
 /// A custom component with inputs and outputs of these labels.
-fn component(
+pub fn component(
     inputs: &[(&str, u8)],
     outputs: &[&str],
     wire: impl FnOnce(&mut Builder, &[Signal]) -> Vec<Signal>,
@@ -41,7 +41,7 @@ fn component(
 }
 
 /// A folder with a subfolder of each name.
-fn folder(circuits: &[(&str, Circuit)]) -> Folder {
+pub fn folder(circuits: &[(&str, Circuit)]) -> Folder {
     let folder = Folder::with(&[]);
     for (name, circuit) in circuits {
         fs::create_dir_all(folder.0.path().join(name)).unwrap();
@@ -50,7 +50,7 @@ fn folder(circuits: &[(&str, Circuit)]) -> Folder {
     folder
 }
 
-fn gate(level: &str, kind: Kind, width: u8) -> Circuit {
+pub fn gate(level: &str, kind: Kind, width: u8) -> Circuit {
     solution(level, |board, pins| vec![board.gate(kind, width, pins)])
 }
 

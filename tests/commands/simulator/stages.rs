@@ -30,7 +30,7 @@ ret
 00001111 00000000
 ";
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         let (from, to) = (entry.path(), to.join(entry.file_name()));
@@ -47,7 +47,7 @@ fn samples() -> PathBuf {
 }
 
 /// A copy of a sample's save folder.
-fn sample(name: &str) -> Folder {
+pub fn sample(name: &str) -> Folder {
     let folder = Folder::with(&[]);
     copy(&samples().join(name), folder.0.path());
     folder

@@ -83,6 +83,10 @@ impl Design {
         design.netlist()
     }
 
+    pub fn dead_components(&self) -> usize {
+        self.schematics.iter().map(|it| it.dead_components()).sum()
+    }
+
     /// `None` if it cannot be run.
     pub fn subject(&self, task: &impl Task) -> Option<Subject> {
         let netlist = Arc::new(self.netlist().ok()?);

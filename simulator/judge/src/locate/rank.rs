@@ -24,18 +24,20 @@ pub struct Clue {
 
 #[derive(Clone, Copy)]
 pub enum Reason {
-    /// It is in the traces of so many cases.
-    Traced { failing: Share, passing: Share },
+    /// It is in the traces of failing cases, and of passing ones.
+    Traced,
+    /// It is in the trace of no passing case.
+    OnlyInFailures,
     /// Nothing drives this input of it.
     Undriven { pin: usize },
-    /// A change to it makes so many of the failing cases pass, and so many others fail.
-    Changed { fixed: Share, broken: usize },
+    /// A change to it makes some of the failing cases pass.
+    Changed,
 }
 
 #[derive(Clone, Copy)]
-pub struct Share {
-    pub count: usize,
-    pub of: usize,
+struct Share {
+    count: usize,
+    of: usize,
 }
 
 impl Share {
@@ -67,7 +69,9 @@ pub fn clues<T: Task>(
             if failing.count > 0 {
                 // Ochiai's measure.
                 let weight = failing.ratio() / (failing.ratio() + passing.ratio()).sqrt() / 2.0;
-                clues.push(Clue { id, weight, reason: Reason::Traced { failing, passing } });
+                let is_telling = passing.count == 0 && passing.of > 0;
+                let reason = if is_telling { Reason::OnlyInFailures } else { Reason::Traced };
+                clues.push(Clue { id, weight, reason });
             }
         }
         if paths == Paths::All {

@@ -194,6 +194,32 @@ impl Schematic {
         self.name.iter().for_each(|name| foundry.insert(name, self.circuit()));
     }
 
+    /// How many components lead to none that has an effect, or are kept off by a bare input.
+    pub fn dead_components(&self) -> usize {
+        let (nets, mut inputs) = (self.nets(), vec![Vec::new(); self.components.len()]);
+        let mut has_output = vec![false; self.components.len()];
+        for pin in &self.pins {
+            match pin.is_output() {
+                true => has_output[pin.component] = true,
+                false => inputs[pin.component].push(pin.net),
+            }
+        }
+        let is_kept_off = |component: usize| {
+            let gates = [ComponentKind::AND, ComponentKind::WORD_AND, ComponentKind::SWITCH];
+            gates.contains(&self.components[component].kind)
+                && inputs[component].iter().any(|&net| !self.has_output(&nets[net]))
+        };
+        let mut waiting = Vec::from_iter((0..has_output.len()).filter(|&it| !has_output[it]));
+        let (mut live, mut seen) = (FxHashSet::from_iter(waiting.clone()), FxHashSet::default());
+        while let Some(component) = waiting.pop() {
+            let unseen = inputs[component].iter().filter(|&&net| seen.insert(net));
+            let pins = unseen.flat_map(|&net| &nets[net]).map(|&pin| &self.pins[pin]);
+            let drivers = pins.filter(|pin| pin.is_output()).map(|pin| pin.component);
+            waiting.extend(drivers.filter(|&it| !is_kept_off(it) && live.insert(it)));
+        }
+        self.components.len() - live.len()
+    }
+
     /// How many nets are only driven or only read.
     pub fn dangling_nets(&self) -> usize {
         let is_loose = |pins: &&Vec<usize>| {

@@ -40,6 +40,7 @@ pub fn family(edits: impl IntoIterator<Item = Edit>) -> Family {
 /// Of repairs that all work, the cheapest is likeliest to undo the mistake.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
+    dead_components: usize,
     dangling_nets: usize,
     /// 0 for the commonest mistake.
     rarity: u8,
@@ -138,7 +139,8 @@ impl Edit {
             Edit::Rewire { ref pins, .. } => 4 + u8::from(pins.len() > 1),
             Edit::Invert { .. } | Edit::Amend(_) => 7,
         };
-        let dangling_nets = self.apply(design).schematics.iter().map(|it| it.dangling_nets()).sum();
-        Cost { dangling_nets, rarity }
+        let repaired = self.apply(design);
+        let dangling_nets = repaired.schematics.iter().map(|it| it.dangling_nets()).sum();
+        Cost { dead_components: repaired.dead_components(), dangling_nets, rarity }
     }
 }

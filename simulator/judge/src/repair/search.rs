@@ -9,7 +9,7 @@ use super::edit::{Candidate, Edit, Family, family};
 use super::rewire::signatures;
 use crate::check::{Checker, Evidence, Progress};
 use crate::locate::design::Design;
-use crate::locate::rank::{self, Clue, Reason, Share};
+use crate::locate::rank::{self, Clue, Reason};
 use crate::locate::trace::{Paths, Slice, Trace};
 use crate::task::{Subject, Task};
 
@@ -30,12 +30,14 @@ pub struct Mistake<T: Task> {
     pub design: Design,
     /// It fails on that design.
     pub witness: T::Case,
-    /// The likeliest first. The next mistake was found with that one in place.
+    /// The likeliest first. Every check passes with it and those of the later mistakes.
     pub repairs: Vec<Edit>,
     /// Whether every check passed with each of the repairs.
     pub is_last: bool,
     /// The likeliest first, where no repairs make every check pass.
     pub suspects: Vec<Clue>,
+    /// Whether some edit mends failing cases and breaks none, though it may be no repair.
+    pub has_lead: bool,
 }
 
 /// A repair that makes so many failing cases pass, and so many passing ones fail.
@@ -51,8 +53,21 @@ struct Trials {
     tried: FxHashSet<Edit>,
     /// Every check passes with each of these.
     complete: Vec<Edit>,
+    /// Whether one of those leaves no more logic dead than there was.
+    has_tidy: bool,
     /// The first witness passes with each of these.
     partial: Vec<Partial>,
+}
+
+impl Trials {
+    fn has_enough(&self) -> bool {
+        self.has_tidy && self.complete.len() >= REPAIRS
+    }
+
+    fn keep_best(&mut self, design: &Design) {
+        self.complete.sort_by_cached_key(|edit| edit.cost(design));
+        self.complete.truncate(REPAIRS);
+    }
 }
 
 pub struct Search<'a, T> {
@@ -69,7 +84,8 @@ impl<'a, T: Task> Search<'a, T> {
         self.checker.work > WORK_LIMIT
     }
 
-    /// The mistakes of a design that fails, of which `found` have been repaired before.
+    /// The mistakes of a design that fails, of which `found` have been repaired before. Either
+    /// their repairs make every check pass, or there is one mistake, with suspects and no repair.
     pub fn mistakes(
         &mut self,
         design: &Design,
@@ -82,9 +98,16 @@ impl<'a, T: Task> Search<'a, T> {
             evidence.witnesses.reverse();
             trials = self.try_repairs(design, &evidence);
         }
-        let mistake = |repairs, is_last| {
-            let witness = evidence.witnesses[0].clone();
-            Mistake { design: design.clone(), witness, repairs, is_last, suspects: Vec::new() }
+        let mistake = |repairs: Vec<Edit>, is_last| {
+            let (witness, has_lead) = (evidence.witnesses[0].clone(), !repairs.is_empty());
+            Mistake {
+                design: design.clone(),
+                witness,
+                repairs,
+                is_last,
+                suspects: Vec::new(),
+                has_lead,
+            }
         };
         if !trials.complete.is_empty() {
             return vec![mistake(trials.complete, true)];
@@ -94,7 +117,7 @@ impl<'a, T: Task> Search<'a, T> {
         let mut blamed = FxHashSet::default();
         let sound = partials.iter().filter(|it| it.broken * 10 < it.fixed && found + 1 < MISTAKES);
         let distinct = sound.filter(|it| blamed.insert(it.edit.blames(design).first().copied()));
-        let mut unfinished = None;
+        let (mut chains, mut has_lead) = (Vec::new(), false);
         for Partial { edit, broken, .. } in distinct.take(if found == 0 { FOLLOWED } else { 1 }) {
             let next = edit.apply(design);
             let Some(subject) = next.subject(self.checker.task).filter(|_| !self.is_spent()) else {
@@ -105,16 +128,25 @@ impl<'a, T: Task> Search<'a, T> {
             };
             let mut all = vec![mistake(vec![edit.clone()], false)];
             all.extend(self.mistakes(&next, evidence, found + 1));
-            if all.last().is_some_and(|it| it.is_last) {
-                return all;
+            has_lead |= *broken == 0;
+            if let Some(last) = all.last().filter(|it| it.is_last) {
+                let dead = last.repairs[0].apply(&last.design).dead_components();
+                if all.len() == 2 && dead <= design.dead_components() {
+                    return all;
+                }
+                chains.push((dead, all));
             }
-            unfinished = unfinished.or((*broken == 0).then_some(all));
         }
-        let mut all = unfinished.unwrap_or_else(|| vec![mistake(Vec::new(), false)]);
-        let mut clues = rank::clues(&mut self.checker, design, &evidence);
-        clues.extend(clues_of_partials(design, &partials, evidence.failing.len()));
-        all[0].suspects = rank::suspects(clues);
-        all
+        if let Some((_, best)) = chains.into_iter().min_by_key(|(dead, all)| (all.len(), *dead)) {
+            return best;
+        }
+        let mut clues = Vec::new();
+        // What is left after a partial repair is never shown, and so needs no suspects.
+        if found == 0 {
+            clues = rank::clues(&mut self.checker, design, &evidence);
+            clues.extend(clues_of_partials(design, &partials, evidence.failing.len()));
+        }
+        vec![Mistake { suspects: rank::suspects(clues), has_lead, ..mistake(Vec::new(), false) }]
     }
 
     /// The repairs of a design that has a loop, and so cannot run at all.
@@ -125,7 +157,7 @@ impl<'a, T: Task> Search<'a, T> {
                 self.try_families(design, None, families(design, slice, None, tier), &mut trials);
             }
         }
-        trials.complete.sort_by_cached_key(|edit| edit.cost(design));
+        trials.keep_best(design);
         trials.complete
     }
 
@@ -149,14 +181,15 @@ impl<'a, T: Task> Search<'a, T> {
         for (tier, slice) in stages.into_iter().flatten().chain([(Tier::Rare, &common)]) {
             let families = families(design, slice, Some(&signatures), tier);
             self.try_families(design, Some(evidence), families, &mut trials);
-            if !trials.complete.is_empty() {
+            // A wire moved may keep the logic in use that a wire removed would leave dead.
+            if trials.has_tidy || !trials.complete.is_empty() && tier != Tier::Local {
                 break;
             }
         }
         if trials.complete.is_empty() {
             self.try_families(design, Some(evidence), amendments(), &mut trials);
         }
-        trials.complete.sort_by_cached_key(|edit| edit.cost(design));
+        trials.keep_best(design);
         trials
     }
 
@@ -173,7 +206,7 @@ impl<'a, T: Task> Search<'a, T> {
             // Values may part once a repair has acted, so a class is given a second chance.
             let mut failures: FxHashMap<u64, u8> = FxHashMap::default();
             for Candidate { edit, class } in family {
-                if self.is_spent() || trials.complete.len() == REPAIRS {
+                if self.is_spent() || trials.has_enough() {
                     return;
                 }
                 let failed = class.map(|it| failures.entry(it).or_default());
@@ -187,13 +220,17 @@ impl<'a, T: Task> Search<'a, T> {
                     failed.into_iter().for_each(|count| *count += 1);
                     continue;
                 }
+                let is_tidy = || edit.apply(design).dead_components() <= design.dead_components();
+                if trials.complete.len() >= REPAIRS && !is_tidy() {
+                    continue;
+                }
                 let fixed = witnesses.iter().filter(|it| self.checker.passes(&subject, it)).count();
-                let edit = edit.nearest_first(design);
                 if fixed == witnesses.len() && self.checker.passes_all(&subject) {
-                    trials.complete.push(edit);
+                    trials.has_tidy |= is_tidy();
+                    trials.complete.push(edit.nearest_first(design));
                     break;
                 }
-                trials.partial.push(Partial { edit, fixed, broken: 0 });
+                trials.partial.push(Partial { edit: edit.nearest_first(design), fixed, broken: 0 });
             }
         }
     }
@@ -256,9 +293,8 @@ fn clues_of_partials(design: &Design, partials: &[Partial], failing: usize) -> V
     let mut best = FxHashMap::default();
     for &Partial { ref edit, fixed, broken } in partials {
         let weight = fixed as f32 / (failing + 2 * broken) as f32;
-        let reason = Reason::Changed { fixed: Share { count: fixed, of: failing }, broken };
         for (id, share) in edit.blames(design).into_iter().zip([1.0, 0.6, 0.6]) {
-            let clue = Clue { id, weight: weight * share, reason };
+            let clue = Clue { id, weight: weight * share, reason: Reason::Changed };
             let known = best.entry(id).or_insert(clue);
             if clue.weight > known.weight {
                 *known = clue;

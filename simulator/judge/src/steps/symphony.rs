@@ -154,9 +154,9 @@ fn run_programs(
     if is_late_by_design(&mut search.checker, design, &subject) {
         return Err(Unjudged::Timing);
     }
-    let runs_nothing = evidence.passing.len() < task.sample().len() / 20;
+    let runs_nothing = !evidence.passing.iter().any(|it| it.is_telling());
     let mistakes = search.mistakes(design, evidence, 0);
-    if runs_nothing && !task.has_level_fetch && mistakes.iter().all(|it| it.repairs.is_empty()) {
+    if runs_nothing && !task.has_level_fetch && !mistakes[0].has_lead {
         return Err(Unjudged::NotSymphony);
     }
     if !mistakes.last().is_some_and(|it| it.is_last) {

@@ -15,21 +15,24 @@ use crate::task::symphony::stage::{Feature, Scope, Stage};
 use crate::task::symphony::{language::Language, program::FULL_MEMORY};
 
 const LOOP: &str = "The circuit has a circular dependency, so the game will not run it.";
+const NO_LOOPS: &str = "No value may depend on itself within one tick.";
 /// The most guesses that are named.
 const GUESSES: usize = 5;
 
-fn unrepaired(symptom: &str, places: Vec<ComponentPlace>, reason: &str) -> Finding {
+fn unrepaired(symptom: &str, rule: &str, places: Vec<ComponentPlace>, reason: &str) -> Finding {
     let suspects = places.into_iter().map(|place| Suspect { place, reason: reason.to_owned() });
-    Finding { symptom: symptom.to_owned(), suspects: suspects.collect(), ..Finding::default() }
+    let (symptom, rule) = (symptom.to_owned(), rule.to_owned());
+    Finding { symptom, rule, suspects: suspects.collect(), ..Finding::default() }
 }
 
 pub fn unstacked(ports: Vec<ComponentPlace>) -> Finding {
     let symptom = "No instruction is fetched: the ports above main memory have a gap.";
-    unrepaired(symptom, ports, "it is not stacked on a RAM")
+    let rule = "A RAM's ports must be stacked on it with no gap.";
+    unrepaired(symptom, rule, ports, "it is not stacked on a RAM")
 }
 
 pub fn unbroken_loop(error: &Error) -> Finding {
-    unrepaired(LOOP, error.places.clone(), "it is part of the loop")
+    unrepaired(LOOP, NO_LOOPS, error.places.clone(), "it is part of the loop")
 }
 
 /// As in "jumps, loads and stores, devices".
@@ -95,15 +98,23 @@ impl Diagnosis {
             self.remarks.extend(lacks.into_iter().map(|text| Remark { text, place: None }));
         } else if stage.is_some() && !scope.missing.is_empty() {
             let symptom = format!("Right so far, but the level needs more. {}", lacks.join(" "));
-            self.add_unsuspected(&symptom);
+            let rule = format!("The level also needs {}.", features(&scope.missing));
+            self.add_unsuspected(&symptom, &rule);
         } else {
             self.lacks = lacks;
         }
     }
 
-    /// A failure for which no component is suspected, such as a wrong alias in `spec.isa`.
-    pub(crate) fn add_unsuspected(&mut self, symptom: &str) {
-        self.findings.push(unrepaired(symptom, Vec::new(), ""));
+    pub(crate) fn add_wrong_alias(&mut self, symptom: &str) {
+        self.add_unsuspected(
+            symptom,
+            "spec.isa must have each alias that the level asks for, and it must work.",
+        );
+    }
+
+    /// A failure for which no component is suspected.
+    fn add_unsuspected(&mut self, symptom: &str, rule: &str) {
+        self.add(unrepaired(symptom, rule, Vec::new(), ""));
         self.is_mended = false;
     }
 
@@ -131,9 +142,12 @@ impl Diagnosis {
         amendable: &dyn repairs::Amendable,
     ) {
         self.snapshot.propose(design, edits.first());
-        self.findings.push(match edits {
+        if edits.is_empty() {
+            self.withdraw_repairs();
+        }
+        self.add(match edits {
             [] => unbroken_loop(error),
-            _ => repairs::finding(LOOP.to_owned(), design, edits, amendable),
+            _ => repairs::finding(LOOP.to_owned(), NO_LOOPS.to_owned(), design, edits, amendable),
         });
     }
 
@@ -149,7 +163,7 @@ impl Diagnosis {
             Memory::Main => "Main memory",
             Memory::Persistent => "Persistent memory",
         };
-        let symptom = match *defect {
+        let (symptom, rule) = match *defect {
             Defect::NoDevice(form) => {
                 let device = match form.operation() {
                     Operation::In => "Switched input",
@@ -159,23 +173,33 @@ impl Diagnosis {
                     Operation::Time0 | Operation::Time1 => "Time component",
                     _ => "RAM for persistent memory",
                 };
-                format!("spec.isa has `{}`, but the circuit has no {device}.", form.mnemonic())
+                let name = form.mnemonic();
+                (
+                    format!("spec.isa has `{name}`, but the circuit has no {device}."),
+                    format!("A CPU with `{name}` needs a {device}."),
+                )
             }
             Defect::TooSmall { memory, .. } => {
                 let least = size(memory.least_bytes() as u64);
-                format!("{} is too small: programs need at least {least}.", name(memory))
+                let name = name(memory);
+                (
+                    format!("{name} is too small: programs need at least {least}."),
+                    format!("{name} must hold at least {least}."),
+                )
             }
             Defect::UnlinkedScreen { screen, ref link } => {
                 let symptom = "The screen does not show main memory, where programs draw.";
+                let rule = "The screen must show the memory that holds the program.";
                 if link.is_none() {
                     let reason = "it is not linked to main memory";
-                    return self.findings.push(unrepaired(
+                    return self.add(unrepaired(
                         symptom,
+                        rule,
                         vec![netlist.place(screen)],
                         reason,
                     ));
                 }
-                symptom.to_owned()
+                (symptom.to_owned(), rule.to_owned())
             }
             Defect::SmallerThanCampaign { memory, ram, bytes } => {
                 let (name, place) = (name(memory), netlist.place(ram));
@@ -196,7 +220,7 @@ impl Diagnosis {
                 return self.remarks.push(Remark { text, place: Some(place) });
             }
         };
-        self.findings.push(repairs::finding(symptom, design, edits, language));
+        self.add(repairs::finding(symptom, rule, design, edits, language));
     }
 
     /// What had to be guessed about the game, if there is a failure that may rest on it.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symphony_circuit::ComponentPlace;
+use symphony_circuit::{ComponentPlace, Quoted};
 
 use super::{
     snapshot::Snapshot,
@@ -36,16 +36,49 @@ pub struct Diagnosis {
 pub struct Finding {
     /// What goes wrong, in a sentence.
     pub symptom: String,
+    /// The rule that this breaks, in plain words that name no component.
+    pub rule: String,
     /// A program that shows it, from which no instruction can be left out; empty if none is needed.
     pub program: Vec<Line>,
     /// For a part, its truth table or the ticks that show it.
     pub table: Option<Table>,
-    /// Whether a case had to run to show it, so that a repair may mend that case alone.
-    pub(super) has_case: bool,
-    /// Repairs that were tried and that put it right, the likeliest first.
+    /// The likeliest first. Every check passed with each, or with it and the later findings' repairs.
     pub repairs: Vec<Repair>,
     /// The likeliest first.
     pub suspects: Vec<Suspect>,
+}
+
+/// No more of a mistake than a player wants who will find it alone. Its `Display` is the text.
+#[derive(Clone, Debug)]
+pub struct Hint<'a> {
+    /// As in the [`Finding`].
+    pub rule: &'a str,
+    /// The custom component that holds the likeliest suspect.
+    pub component: Option<&'a str>,
+    /// A sentence on where to look; empty if nothing is suspected.
+    direction: String,
+}
+
+impl Finding {
+    /// The rule and the custom component.
+    pub fn hint(&self) -> Hint<'_> {
+        let suspect = self.suspects.first();
+        let component = suspect.and_then(|it| it.place.circuit.as_deref());
+        let is = if self.repairs.is_empty() { "may be" } else { "is likely to be" };
+        let direction = match (suspect, component) {
+            (_, Some(name)) => format!("The mistake {is} in your component {}.", Quoted(name)),
+            (Some(_), None) => format!("The mistake {is} in the main circuit."),
+            (None, None) if self.repairs.is_empty() => String::new(),
+            (None, None) => format!("The mistake {is} in spec.isa."),
+        };
+        Hint { rule: &self.rule, component, direction }
+    }
+}
+
+impl fmt::Display for Hint<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("Rule: {}\n{}", self.rule, self.direction).trim_end())
+    }
 }
 
 /// An instruction of a failing program.
@@ -115,6 +148,23 @@ impl Diagnosis {
         }
     }
 
+    /// Those with no repair stay last, since the others' repairs are not enough without them.
+    pub(super) fn add(&mut self, finding: Finding) {
+        let unrepaired = self.findings.iter().position(|it| it.repairs.is_empty());
+        let place = unrepaired.filter(|_| !finding.repairs.is_empty());
+        self.findings.insert(place.unwrap_or(self.findings.len()), finding);
+    }
+
+    /// For when the checks fail even with the repairs so far, so that nothing vouches for them.
+    pub(super) fn withdraw_repairs(&mut self) {
+        for finding in &mut self.findings {
+            finding.repairs.clear();
+            for Suspect { place, reason } in &mut finding.suspects {
+                *reason = reason.replacen(&place.to_string(), "it", 1);
+            }
+        }
+    }
+
     /// Whether the circuit is right as it was saved.
     pub fn passes(&self) -> bool {
         self.findings.is_empty()
@@ -152,6 +202,14 @@ impl Diagnosis {
         gist.collect::<Vec<_>>().join(" ")
     }
 
+    /// The text with only each finding's [`Hint`]. With no finding, there is nothing to keep back.
+    pub fn hints(&self) -> String {
+        if self.passes() {
+            return self.to_string();
+        }
+        Vec::from_iter(self.findings.iter().map(|it| format!("{}\n", it.hint()))).join("\n")
+    }
+
     pub(super) fn all_clear(&self) -> String {
         if !self.lacks.is_empty() {
             return format!("Right so far. {}", self.lacks.join(" "));
@@ -160,25 +218,17 @@ impl Diagnosis {
     }
 
     pub(super) fn account(&self, index: usize) -> Vec<Passage<'_>> {
-        let Finding { symptom, program, table, repairs, suspects, has_case } =
-            &self.findings[index];
+        let Finding { symptom, rule, program, table, repairs, suspects } = &self.findings[index];
         let is_last = index + 1 == self.findings.len();
-        let mut passages = vec![Passage::Symptom(symptom)];
+        let mut passages = vec![Passage::Symptom(symptom), Passage::Text(format!("Rule: {rule}"))];
         if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
-            let is_sure = self.is_mended || !has_case;
-            let (likely, too) = (
-                if is_sure { "Likely" } else { "Possible" },
-                if index > 0 { " as well" } else { "" },
-            );
-            let outcome = match is_last {
-                true if self.is_mended && self.is_exhaustive => "every input is right",
-                true if self.is_mended => "every check passes",
-                true => "the checks that can be run pass",
-                false if is_sure => "that is mended, but there is more",
-                false if program.is_empty() => "that is mended, but other checks still fail",
-                false => "that program runs right, but other checks still fail",
+            let too = if index > 0 { " as well" } else { "" };
+            let outcome = match is_last && self.is_mended {
+                true if self.is_exhaustive => "every input is right",
+                true => "every check passes",
+                false => "that is mended, but there is more",
             };
-            passages.push(Passage::Cause(format!("{likely} cause: {cause}.")));
+            passages.push(Passage::Cause(format!("Likely cause: {cause}.")));
             passages.push(Passage::Text(format!("With {remedy}{too}, {outcome}.")));
             if !others.is_empty() {
                 let other = |it: &Repair| format!("{}; with {}", it.cause, it.remedy);
@@ -186,8 +236,7 @@ impl Diagnosis {
                 passages.push(Passage::List(others.iter().map(other).collect()));
             }
         }
-        if !suspects.is_empty() && (repairs.is_empty() || !self.is_mended && !is_last && *has_case)
-        {
+        if !suspects.is_empty() && repairs.is_empty() {
             let suspect = |it: &Suspect| format!("{}: {}", it.place, it.reason);
             let text =
                 "No repair was found that makes the checks pass. The suspects, likeliest first:";

@@ -15,10 +15,11 @@ pub trait Explain: Task {
     }
 }
 
-/// What went wrong in a run. The first three are as in a [`Finding`].
+/// What went wrong in a run. The first four are as in a [`Finding`].
 #[derive(Default)]
 pub struct Explanation {
     pub symptom: String,
+    pub rule: String,
     pub program: Vec<Line>,
     pub table: Option<Table>,
     /// The tick whose values are drawn.
@@ -36,8 +37,9 @@ impl Diagnosis {
         is_drawn: bool,
     ) {
         let Mistake { design, repairs: edits, suspects, .. } = mistake;
-        let Explanation { symptom, program, table, tick, caption } = task.explain(&example.failing);
-        let mut finding = repairs::finding(symptom, design, edits, task.amendable());
+        let Explanation { symptom, rule, program, table, tick, caption } =
+            task.explain(&example.failing);
+        let mut finding = repairs::finding(symptom, rule, design, edits, task.amendable());
         if !suspects.is_empty() {
             finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();
         }
@@ -46,7 +48,10 @@ impl Diagnosis {
             self.snapshot.take_values(task, design, example, tick);
             self.snapshot.instruction = Some(caption);
         }
-        self.findings.push(Finding { program, table, has_case: true, ..finding });
+        if edits.is_empty() {
+            self.withdraw_repairs();
+        }
+        self.add(Finding { program, table, ..finding });
     }
 
     pub(crate) fn add_remark(&mut self, text: impl Into<String>) {

@@ -7,6 +7,7 @@ use symphony_machine::overture::{AluOp, Condition, Instruction, Place};
 
 use super::diagnosis::Line;
 use super::explain::{Explain, Explanation};
+use super::rules::SHORT;
 use crate::task::Run;
 use crate::task::overture::layout::Unmatched;
 use crate::task::overture::program::{PROGRAM_STAGE, Spec, Tick};
@@ -36,11 +37,33 @@ impl Explain for Overture {
         let tick = &case.ticks[failure.tick];
         Explanation {
             symptom: symptom(&subject.netlist, tick, &failure.symptom),
+            rule: rule(tick.step.instruction, &failure.symptom).to_owned(),
             program: case.ticks[..=failure.tick].iter().enumerate().map(line).collect(),
             table: None,
             tick: failure.tick,
             caption: tick.step.instruction.to_string(),
         }
+    }
+}
+
+fn rule(instruction: Instruction, symptom: &Symptom) -> &'static str {
+    let sends = matches!(instruction, Instruction::Move { to: Place::Device, .. });
+    match (symptom, instruction) {
+        (Symptom::Short(_), _) => SHORT,
+        (Symptom::Input, _) => "Only a move from the input may enable the input.",
+        (Symptom::Output(_), _) if !sends => "Only a move to the output may enable the output.",
+        (&Symptom::Register { number, .. }, _) if target(instruction) != Some(number) => {
+            "An instruction may change only the register that takes its result."
+        }
+        (_, Instruction::Jump(_)) => {
+            "A jump must go to the address in Reg 0 exactly when its condition holds for Reg 3."
+        }
+        (Symptom::Count(_), _) => "Count must go up by 1 in each tick, unless a jump is taken.",
+        (_, Instruction::Immediate(_)) => "An immediate must put its low six bits in Reg 0.",
+        (_, Instruction::Calculate(_)) => {
+            "An ALU instruction must work on Reg 1 and Reg 2, and put its result in Reg 3."
+        }
+        (_, Instruction::Move { .. }) => "A move must copy its source to its destination.",
     }
 }
 

@@ -6,6 +6,7 @@ use symphony_circuit::{ComponentKind, Error, Netlist, Origin, Quoted};
 use super::defects;
 use super::diagnosis::{Finding, Suspect};
 use super::explain::{Explain, Explanation};
+use super::rules;
 use super::table::{Row, Table};
 use crate::task::part::port::{Edge, Joint, Port, Side};
 use crate::task::part::spec::{Script, Spec};
@@ -117,7 +118,19 @@ impl Explain for Part {
             true => Some(self.tick_table(netlist, case, tick)),
             false => self.truth_table(netlist),
         };
-        Explanation { symptom, table, tick, caption, ..Explanation::default() }
+        let rule = match (&failure.symptom, self.spec.rule) {
+            (Symptom::Short(_), _) => rules::SHORT,
+            (_, Some(level)) => rules::of_part(level.id),
+            (_, None) => rules::LIKE,
+        };
+        Explanation {
+            symptom,
+            rule: rule.to_owned(),
+            table,
+            tick,
+            caption,
+            ..Explanation::default()
+        }
     }
 }
 
@@ -203,12 +216,14 @@ impl Part {
                 "The level reads {place}, which is linked to no memory. Link it to the register that holds the count."
             );
             let suspects = vec![Suspect { place, reason: "it is linked to no memory".to_owned() }];
-            return Some(Finding { symptom, suspects, ..Finding::default() });
+            let rule = "The level's probe must be linked to what holds the count.".to_owned();
+            return Some(Finding { symptom, rule, suspects, ..Finding::default() });
         }
         let (used, most) = (self.components, self.most_components()?);
         let symptom =
             format!("The circuit has {used} components; the level allows at most {most}.");
-        (used > most).then(|| Finding { symptom, ..Finding::default() })
+        let rule = format!("The level allows at most {most} components.");
+        (used > most).then(|| Finding { symptom, rule, ..Finding::default() })
     }
 
     /// Which of the level's pins no wire reaches, if that is so of several, or of the only one.

@@ -6,7 +6,7 @@ use symphony_instructions::number;
 use super::diagnosis::{Finding, Repair, Suspect};
 use super::words::{pin_name, size};
 use crate::locate::design::{ComponentId, Design};
-use crate::locate::rank::{Clue, Reason, Share};
+use crate::locate::rank::{Clue, Reason};
 use crate::repair::{component::Change, edit::Edit};
 use crate::task::Amendment;
 
@@ -32,6 +32,7 @@ fn bits(count: impl Into<i64>) -> String {
 /// A finding whose suspects are those that its repairs blame.
 pub fn finding(
     symptom: String,
+    rule: String,
     design: &Design,
     edits: &[Edit],
     amendable: &dyn Amendable,
@@ -49,20 +50,16 @@ pub fn finding(
             suspects.push(Suspect { place, reason: repairs[rank].cause.clone() });
         }
     }
-    Finding { symptom, repairs, suspects, ..Finding::default() }
+    Finding { symptom, rule, repairs, suspects, ..Finding::default() }
 }
 
 pub fn suspect(clue: &Clue, design: &Design) -> Suspect {
     let it = &design.schematics[clue.id.schematic];
     let reason = match clue.reason {
-        Reason::Traced { failing, passing } => format!(
-            "it has a say in {} of {} failing checks, and in {} of {} that pass",
-            failing.count, failing.of, passing.count, passing.of
-        ),
+        Reason::Traced => "a wrong value depends on it".to_owned(),
+        Reason::OnlyInFailures => "things go wrong when it is used".to_owned(),
         Reason::Undriven { pin } => format!("nothing drives its {}", pin_name(it, &it.pins[pin])),
-        Reason::Changed { fixed: Share { count, of }, broken } => {
-            format!("a change here mends {count} of {of} failing checks, and breaks {broken}")
-        }
+        Reason::Changed => "it helps to decide the wrong value".to_owned(),
     };
     Suspect { place: design.place(clue.id), reason }
 }

@@ -24,7 +24,8 @@ impl Explain for Symphony {
         let skipped = if ticks.len() > LONG { wrong.saturating_sub(2) } else { 0 };
         let program = ticks.iter().enumerate().skip(skipped).map(line).collect();
         let caption = ticks[wrong].step.instruction.to_string();
-        Explanation { symptom, program, table: None, tick: wrong, caption }
+        let rule = super::symphony_rules::broken(self, run, wrong);
+        Explanation { symptom, rule, program, table: None, tick: wrong, caption }
     }
 
     fn amendable(&self) -> &dyn Amendable {

@@ -2,7 +2,7 @@
 
 mod bench;
 mod lanes;
-mod levels;
+pub mod levels;
 pub mod matching;
 pub mod port;
 mod sketch;

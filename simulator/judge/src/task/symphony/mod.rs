@@ -26,8 +26,6 @@ pub struct Symphony {
     pub defects: Vec<Defect>,
     /// Whether the circuit has the level's fetch port, and so was a Symphony once.
     pub has_level_fetch: bool,
-    /// Whether the level dictates the encodings, so that changing `spec.isa` is no repair.
-    has_fixed_isa: bool,
     suite: Suite,
 }
 
@@ -41,9 +39,8 @@ impl Symphony {
     ) -> Result<Symphony, Unjudged> {
         let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, encodings, scope)?;
         let has_level_fetch = inspect::is_level_fetch(netlist, layout.fetch);
-        let has_fixed_isa = scope.is_in_step() && encodings.is_stock_layout();
         let suite = Suite::new(&spec, scope);
-        Ok(Symphony { suite, spec, layout, defects, has_level_fetch, has_fixed_isa })
+        Ok(Symphony { suite, spec, layout, defects, has_level_fetch })
     }
 }
 
@@ -99,7 +96,9 @@ impl Task for Symphony {
     }
 
     fn amendments(&self, program: &Program) -> impl Iterator<Item = Vec<Amendment>> {
-        let ticks = program.ticks.iter().filter(|_| !self.has_fixed_isa).take(LONG);
+        // The levels dictate the stock encodings, so changing one of those is no repair.
+        let ticks = program.ticks.iter().take(LONG);
+        let ticks = ticks.filter(|tick| self.is_custom() || tick.form().is_extra());
         ticks.flat_map(|tick| self.spec.language.other_opcodes(tick.form()))
     }
 }

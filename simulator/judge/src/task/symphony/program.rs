@@ -120,6 +120,14 @@ impl Program {
         cpu.program
     }
 
+    /// Whether a CPU that only counts through its memory would fail it.
+    pub fn is_telling(&self) -> bool {
+        // A store of 0 changes nothing, and the last jump's target is never fetched.
+        let is_seen = |it: Effect| !matches!(it, Effect::Store { value: 0, .. });
+        self.ticks.iter().any(|tick| tick.effect.is_some_and(is_seen))
+            || self.ticks.windows(2).any(|it| it[1].address != it[0].address.wrapping_add(4))
+    }
+
     pub fn steps(&self) -> Vec<Step> {
         self.ticks.iter().map(|tick| tick.step).collect()
     }
