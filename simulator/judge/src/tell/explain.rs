@@ -2,8 +2,9 @@
 
 use super::diagnosis::{Diagnosis, Finding, Line, Remark};
 use super::repairs::{self, Amendable};
+use super::rules;
 use super::table::Table;
-use crate::repair::{example::Example, search::Mistake};
+use crate::repair::{edit::Edit, example::Example, search::Mistake};
 use crate::task::{Run, Task};
 
 pub trait Explain: Task {
@@ -39,6 +40,8 @@ impl Diagnosis {
         let Mistake { design, repairs: edits, suspects, .. } = mistake;
         let Explanation { symptom, rule, program, table, tick, caption } =
             task.explain(&example.failing);
+        let blames_isa = matches!(edits.first(), Some(Edit::Amend(_)));
+        let rule = if blames_isa { rules::OPCODES.to_owned() } else { rule };
         let mut finding = repairs::finding(symptom, rule, design, edits, task.amendable());
         if !suspects.is_empty() {
             finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();

@@ -3,6 +3,7 @@
 use symphony_files::{LIBRARY_FOLDER, Location};
 
 pub const SHORT: &str = "Only one output may drive a wire at a time.";
+pub const OPCODES: &str = "spec.isa and the circuit must agree on each instruction's opcode.";
 pub const LIKE: &str = "It must give the same outputs as the other circuit, in every tick.";
 
 /// The hint that the self-test shows for a check, whose name follows `SELFTEST_CHECK_`. It is read

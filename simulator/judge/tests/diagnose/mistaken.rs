@@ -130,6 +130,11 @@ fn the_isa_can_be_the_culprit() {
     let cause = "spec.isa gives `xor` with an immediate op 12, while the circuit does that on op 6";
     assert_says(&diagnosis, &[cause, "00110110 in place of 00111100", "every check passes"]);
     assert!(diagnosis.suspects().is_empty(), "{diagnosis}");
+    assert_eq!(
+        diagnosis.hints(),
+        "Rule: spec.isa and the circuit must agree on each instruction's opcode.\n\
+         The mistake is likely to be in spec.isa.\n"
+    );
 }
 
 #[test]
