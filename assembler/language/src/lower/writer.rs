@@ -10,6 +10,8 @@ use symphony_isa::Isa;
 const COMMENT_COLUMN: usize = 24;
 /// Data items are added to a line until it is this long.
 const DATA_COLUMNS: usize = 72;
+/// Words of zeros are one item, up to the `U8000` that the game is known to take.
+const MOST_ZERO_WORDS: usize = 125;
 /// A run of this many zeros is skipped with `@`.
 pub(super) const SHORTEST_SKIP: u64 = 64;
 /// The game is slow to load a long text, so the layout is a lean one.
@@ -236,9 +238,10 @@ impl<'a> Writer<'a> {
     pub fn bytes(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks();
         let read = if self.isa.is_big_endian() { u64::from_be_bytes } else { u64::from_le_bytes };
-        for &word in words {
-            let _ = match read(word) {
-                0 => write!(self.datum(), "U64 0"),
+        let runs = words.chunk_by(|one, next| *one == [0; 8] && one == next);
+        for run in runs.flat_map(|run| run.chunks(MOST_ZERO_WORDS)) {
+            let _ = match read(run[0]) {
+                0 => write!(self.datum(), "U{} 0", 64 * run.len()),
                 value => write!(self.datum(), "U64 {value:#x}"),
             };
         }
