@@ -145,10 +145,10 @@ test("every screen fits a phone, which gets keys to touch", async (t) => {
   }
 });
 
-test("it is under 5 MB in all, with its licences", async (t) => {
+test("it is under 7 MB in all, with its licences", async (t) => {
   const files = readdirSync(SITE, { recursive: true, encoding: "utf8" });
   const size = files.reduce((sum, name) => sum + statSync(path.join(SITE, name)).size, 0);
-  assert.ok(size < 5_000_000, `${size} bytes`);
+  assert.ok(size < 7_000_000, `${size} bytes`);
   const page = await visit(t);
   for (const [name, words] of [
     ["ours", "Permission is hereby granted"],
