@@ -148,7 +148,7 @@ fn program(args: &Args, level: &'static Level, saved: Option<Saved>) -> Result<(
 
 fn examine(saved: Saved, goal: Goal, isa: &Isa) -> Result<Diagnosis> {
     let mut line = StatusLine::new(Duration::ZERO);
-    symphony_judge::diagnose_saved(saved, goal, isa, &mut |progress| {
+    symphony_judge::diagnose_saved(&Disk, saved, goal, isa, &mut |progress| {
         line.show(|| progress.to_string())
     })
 }

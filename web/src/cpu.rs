@@ -170,7 +170,7 @@ pub fn diagnose(host: &Host, cpu: &Ts<Cpu>) -> Answer<Verdict> {
     let level = saved.folder.as_deref().and_then(Level::of_folder);
     let (goal, name) = (level.map_or(Goal::Cpu, Goal::Level), saved.name.clone());
     let is_guessed = saved.folder.is_some() && saved.isa.is_none() && goal.reads_isa();
-    let diagnosis = diagnose_saved(saved, goal, &cpu.isa(&files)?, &mut |progress| {
+    let diagnosis = diagnose_saved(&files, saved, goal, &cpu.isa(&files)?, &mut |progress| {
         let share = match progress {
             Progress::Checking { done, of } => Some(done as f64 / of as f64),
             _ => None,

@@ -2,7 +2,7 @@
 
 use symphony_circuit::{Choice, Devices, Evaluator, KeyboardMode, State, Stop};
 
-use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
+use crate::task::{Case, Observation, Run, Setting, Subject, Task, changes};
 
 /// The most failing cases that are shortened.
 const WITNESSES: usize = 6;
@@ -39,7 +39,7 @@ pub struct Checker<'a, T> {
     pub progress: &'a mut dyn FnMut(Progress),
     /// How many parts have been evaluated: a measure of time that is the same on every host.
     pub work: u64,
-    /// All zeros between runs, and kept since making them would take longer than a run.
+    /// Just the task's `contents` between runs, and kept since making them would take longer than a run.
     rams: Vec<Vec<u8>>,
     evaluator: Evaluator,
     /// The cases at which `passes_all` has stopped, the latest first.
@@ -93,16 +93,18 @@ impl<'a, T: Task> Checker<'a, T> {
 
     pub fn failing_tick(&mut self, subject: &Subject, case: &T::Case) -> Option<usize> {
         let task = self.task;
-        self.run(subject, case, case.ticks(), |seen| task.judge(case, seen).map(|_| seen.tick))
+        Some(self.run(subject, case, task.tick_limit(case), task.follow(case))?.err()?.tick)
     }
 
     pub fn record(&mut self, subject: &Subject, case: &T::Case) -> Run<T> {
         let (task, mut nets, mut stores) = (self.task, Vec::new(), Vec::new());
-        let failure = self.run(subject, case, case.ticks(), |seen| {
+        let mut judge = task.follow(case);
+        let end = self.run(subject, case, task.tick_limit(case), |seen| {
             nets.push((0..subject.netlist.nets().len()).map(|it| seen.evaluator.net(it)).collect());
             stores.push(seen.evaluator.stores().to_vec());
-            task.judge(case, seen).map(|symptom| Failure { tick: seen.tick, symptom })
+            judge(seen)
         });
+        let failure = end.and_then(Result::err);
         Run { subject: subject.clone(), case: case.clone(), nets, stores, failure }
     }
 
@@ -117,9 +119,10 @@ impl<'a, T: Task> Checker<'a, T> {
         let Checker { task, rams, evaluator, work, .. } = self;
         let netlist = &*subject.netlist;
         rams.resize(netlist.rams().len(), Vec::new());
-        for (bytes, ram) in rams.iter_mut().zip(netlist.rams()) {
+        for (index, (bytes, ram)) in rams.iter_mut().zip(netlist.rams()).enumerate() {
             if bytes.len() < ram.size {
                 *bytes = vec![0; ram.size];
+                bytes.iter_mut().zip(task.contents(index)).for_each(|(byte, &it)| *byte = it);
             }
         }
         let mut written = Vec::with_capacity(8 * case.ticks());
@@ -146,7 +149,9 @@ impl<'a, T: Task> Checker<'a, T> {
             let CaseDevices { outputs, settings, .. } = &devices;
             after_tick(&Observation { subject, tick, evaluator, rams, outputs, settings, short })
         });
-        written.into_iter().for_each(|(ram, address)| rams[ram][address] = 0);
+        for (ram, address) in written {
+            rams[ram][address] = task.contents(ram).get(address).copied().unwrap_or(0);
+        }
         end
     }
 }

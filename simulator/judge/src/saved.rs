@@ -2,6 +2,8 @@
 //! level has an arm in [`verdict`] and one in [`diagnose_saved`].
 
 use anyhow::{Context, Result, bail};
+use symphony_circuit::Netlist;
+use symphony_files::Files;
 use symphony_isa::Isa;
 use symphony_session::front::Saved;
 
@@ -67,9 +69,10 @@ pub fn verdict(mut attempt: Attempt, progress: &mut dyn FnMut(Progress)) -> Resu
     }
 }
 
-/// Finds what keeps a circuit from its goal. `isa` is that of a CPU. An error says why the circuit
-/// can be neither passed nor blamed.
+/// Finds what keeps a circuit from its goal. `isa` is that of a CPU, and `files` has its RAMs' data.
+/// An error says why the circuit can be neither passed nor blamed.
 pub fn diagnose_saved(
+    files: &dyn Files,
     mut saved: Saved,
     goal: Goal,
     isa: &Isa,
@@ -82,7 +85,7 @@ pub fn diagnose_saved(
     }
     let level = match goal {
         Goal::Cpu if let Some(why) = no_cpu(&saved) => bail!(why),
-        Goal::Cpu => return symphony(&saved, isa, None, progress),
+        Goal::Cpu => return symphony(files, &saved, isa, None, progress),
 
         Goal::Like(other) => return part::diagnose_like(saved, other, progress),
 
@@ -97,11 +100,13 @@ pub fn diagnose_saved(
         LevelKind::SymphonyStage(_) | LevelKind::Programming if let Some(why) = no_cpu(&saved) => {
             bail!(why)
         }
-        LevelKind::SymphonyStage(number) => symphony(&saved, isa, Some(Stage(number)), progress),
+        LevelKind::SymphonyStage(number) => {
+            symphony(files, &saved, isa, Some(Stage(number)), progress)
+        }
 
         LevelKind::OvertureStage(stage) => overture::diagnose_stage(&saved, stage, progress),
 
-        LevelKind::Programming => symphony(&saved, isa, None, progress),
+        LevelKind::Programming => symphony(files, &saved, isa, None, progress),
     }
 }
 
@@ -120,6 +125,7 @@ fn no_cpu(saved: &Saved) -> Option<String> {
 
 /// Compares a circuit with a right CPU for `isa`, at a stage or as far as it is built.
 fn symphony(
+    files: &dyn Files,
     saved: &Saved,
     isa: &Isa,
     stage: Option<Stage>,
@@ -130,7 +136,8 @@ fn symphony(
         (Some(stage), own) => stage.encodings(own.ok()),
         (None, own) => own.with_context(cannot)?,
     };
-    match diagnose(&saved.circuit, &saved.foundry, &encodings, stage, progress) {
+    let data = |netlist: &Netlist, ram| saved.table(files, netlist, ram);
+    match diagnose(&saved.circuit, &saved.foundry, &data, &encodings, stage, progress) {
         Err(Unjudged::Circuit(error)) => {
             // Its message says what to do about a missing component.
             saved.netlist()?;

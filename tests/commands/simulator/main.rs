@@ -25,6 +25,7 @@ mod stages;
 #[cfg(unix)]
 mod terminal;
 mod test;
+mod unusual;
 mod usage;
 mod validate;
 

@@ -149,6 +149,11 @@ impl<'a, T: Task> Search<'a, T> {
         vec![Mistake { suspects: rank::suspects(clues), has_lead, ..mistake(Vec::new(), false) }]
     }
 
+    /// The same, but it follows up no partial repair and ranks no suspects.
+    pub fn single_mistake(&mut self, design: &Design, evidence: Evidence<T>) -> Vec<Mistake<T>> {
+        self.mistakes(design, evidence, MISTAKES - 1)
+    }
+
     /// The repairs of a design that has a loop, and so cannot run at all.
     pub fn break_loop(&mut self, design: &Design, slice: &Slice) -> Vec<Edit> {
         let mut trials = Trials::default();

@@ -4,22 +4,25 @@ use rustc_hash::FxHashMap;
 use symphony_circuit::{Circuit, ComponentKind, Error, Foundry, Link, Netlist, Problem};
 use symphony_machine::Encodings;
 
-use crate::check::{Checker, Progress};
+use crate::check::{Checker, Evidence, Progress};
 use crate::locate::{design::Design, trace::Slice};
 use crate::repair::component::Change;
 use crate::repair::{edit::Edit, example::Example, search::Search};
+use crate::task::symphony::compare::Symptom;
 use crate::task::symphony::inspect::{self, Defect};
-use crate::task::symphony::stage::{Scope, Stage};
-use crate::task::symphony::{Symphony, built, program::FULL_MEMORY, timing};
-use crate::task::{Case, Subject, Task, Unjudged};
+use crate::task::symphony::stage::{Feature, Scope, Stage};
+use crate::task::symphony::{RamData, Symphony, built, order, program::FULL_MEMORY, timing};
+use crate::task::{Case, Failure, Run, Subject, Task, Unjudged};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 
 /// Compares a circuit with a right CPU for the instruction set that `encodings` stands for, and looks
 /// for the cause of any difference. At a stage, only its instructions count; with none, only those
-/// that are built. `progress` is called often, so it should be quick.
+/// that are built. `data` gives what a RAM that holds a table starts with. `progress` is called
+/// often, so it should be quick.
 pub fn diagnose(
     circuit: &Circuit,
     foundry: &Foundry,
+    data: RamData,
     encodings: &Encodings,
     stage: Option<Stage>,
     progress: &mut dyn FnMut(Progress),
@@ -36,13 +39,13 @@ pub fn diagnose(
     };
     let mut scope = Scope { stage, missing: missing_from(&design) };
     scope.missing.retain(|it| stage.is_none_or(|stage| it.stage() <= stage));
-    let (mut diagnosis, repaired) = examine(&design, &saved, encodings, &scope, progress)?;
+    let (mut diagnosis, repaired) = examine(&design, &saved, data, encodings, &scope, progress)?;
     if !diagnosis.passes() && !scope.missing.is_empty() {
         // A mistake can hide a feature, which its repair then brings to light.
         let (count, still_missing) = (scope.missing.len(), missing_from(&repaired));
         scope.missing.retain(|it| still_missing.contains(it));
         if scope.missing.len() < count {
-            diagnosis = examine(&design, &saved, encodings, &scope, progress)?.0;
+            diagnosis = examine(&design, &saved, data, encodings, &scope, progress)?.0;
         }
     }
     if diagnosis.passes() || diagnosis.is_mended {
@@ -68,6 +71,7 @@ fn has_loose_wire(design: &Design) -> bool {
 fn examine(
     design: &Design,
     saved: &Result<Netlist, Error>,
+    data: RamData,
     encodings: &Encodings,
     scope: &Scope,
     progress: &mut dyn FnMut(Progress),
@@ -79,7 +83,7 @@ fn examine(
         return Ok((diagnosis, design));
     }
     let netlist = design.netlist_without_loops().map_err(Unjudged::Circuit);
-    let inspected = netlist.and_then(|it| Ok((Symphony::new(&it, encodings, scope)?, it)));
+    let inspected = netlist.and_then(|it| Ok((Symphony::new(&it, encodings, scope, data)?, it)));
     if let (Err(_), Err(error)) = (&inspected, saved) {
         diagnosis.findings.push(tell::defects::unbroken_loop(error));
         return Ok((diagnosis, design));
@@ -102,7 +106,19 @@ fn examine(
             diagnosis.add_loop(error, &design, &repairs, language);
         }
         Ok(netlist) => {
-            design = run_programs(&mut search, &design, &mut diagnosis)?;
+            let cpu = design.subject(&task).ok_or(Unjudged::Fetch)?;
+            if let Some(evidence) = search.checker.examine(cpu.clone()) {
+                if let Some(&(ram, _)) = task.tables.iter().find(|(_, data)| data.is_none()) {
+                    let table = cpu.netlist.place(inspect::ram_origin(&cpu.netlist, ram));
+                    return Err(Unjudged::Table(table.into()));
+                }
+                if let Some(late) = late_task(&mut search.checker, &design, &cpu, scope) {
+                    design = judge_late(&late, &design, scope, &mut diagnosis, progress)?;
+                    diagnosis.add_guesses(netlist);
+                    return Ok((diagnosis, design));
+                }
+                design = add_mistakes(&mut search, &design, evidence, &mut diagnosis)?;
+            }
             diagnosis.add_guesses(netlist);
         }
     }
@@ -139,58 +155,125 @@ fn repair_of(defect: &Defect, design: &Design, netlist: &Netlist) -> Option<Edit
     Some(Edit::Component(design.id(netlist, origin), change))
 }
 
-/// Adds the mistakes that the programs show, and gives the design with their likeliest repairs.
-fn run_programs(
-    search: &mut Search<Symphony>,
+/// Judges a CPU that does not do an instruction in each tick, and gives it with its likeliest repairs.
+fn judge_late(
+    task: &Symphony,
     design: &Design,
+    scope: &Scope,
     diagnosis: &mut Diagnosis,
+    progress: &mut dyn FnMut(Progress),
 ) -> Result<Design, Unjudged> {
-    let task = search.checker.task;
-    let subject = design.subject(task).ok_or(Unjudged::Fetch)?;
-    let Some(evidence) = search.checker.examine(subject.clone()) else { return Ok(design.clone()) };
-    if let Some(table) = inspect::lookup_table(&subject.netlist, &task.layout) {
-        return Err(Unjudged::Table(table.into()));
+    if scope.is_in_step() {
+        diagnosis.add_late_at_stage();
+        return Ok(design.clone());
     }
-    if is_late_by_design(&mut search.checker, design, &subject) {
+    // These are looked for within one tick, so a pipeline may hide them.
+    let mut hidden = [Feature::Alu, Feature::Immediates, Feature::Counter].into_iter();
+    let forms = task.spec.language.encodings.forms();
+    if hidden
+        .any(|it| scope.missing.contains(&it) && forms.iter().any(|of| it.is_needed_by(of.form)))
+    {
         return Err(Unjudged::Timing);
     }
+    diagnosis.checked = tell::opcodes::checked(task.cases().len(), &task.spec.language);
+    diagnosis.add_late();
+    let mut search = Search::new(Checker::new(task, progress));
+    let cpu = design.subject(task).ok_or(Unjudged::Fetch)?;
+    let Some(evidence) = search.checker.examine(cpu.clone()) else { return Ok(design.clone()) };
+    if may_be_right(&mut search.checker, &evidence) {
+        return Err(Unjudged::Timing);
+    }
+    add_mistakes(&mut search, design, evidence, diagnosis)
+}
+
+/// Whether a CPU that fails may only be slower than the checks allow, or keep its stores in a cache.
+/// A repair would prove nothing then, as it might just take the delay or the cache away.
+fn may_be_right(checker: &mut Checker<Symphony>, evidence: &Evidence<Symphony>) -> bool {
+    let (task, cpu) = (checker.task, &evidence.subject);
+    let may_have_cache = inspect::may_have_cache(&cpu.netlist, &task.layout);
+    let mut failures = evidence.witnesses.iter().filter_map(|it| checker.record(cpu, it).failure);
+    failures.all(|Failure { tick, step, symptom }| match symptom {
+        Symptom::Store(_) if may_have_cache => true,
+        Symptom::Output(None) | Symptom::Setting(None) | Symptom::Store(None) => {
+            tick >= order::deadline(step)
+        }
+        _ => false,
+    })
+}
+
+/// Adds the mistakes that the programs show, and gives the design with their likeliest repairs.
+fn add_mistakes(
+    search: &mut Search<Symphony>,
+    design: &Design,
+    evidence: Evidence<Symphony>,
+    diagnosis: &mut Diagnosis,
+) -> Result<Design, Unjudged> {
+    let (task, subject) = (search.checker.task, evidence.subject.clone());
     let runs_nothing = !evidence.passing.iter().any(|it| it.is_telling());
-    let mistakes = search.mistakes(design, evidence, 0);
-    if runs_nothing && !task.has_level_fetch && !mistakes[0].has_lead {
+    let is_hazard = |checker: &mut Checker<Symphony>, cpu: &Subject, case: &_| {
+        !task.is_in_step()
+            && timing::hazard(case, &task.spec, |it| checker.passes(cpu, it)).is_some()
+    };
+    // Whatever slows a CPU down hides some of its hazards, so partial repairs lead nowhere.
+    let mut mistakes =
+        match evidence.witnesses.iter().all(|it| is_hazard(&mut search.checker, &subject, it)) {
+            true => search.single_mistake(design, evidence),
+            false => search.mistakes(design, evidence, 0),
+        };
+    let is_known = task.has_level_fetch || !task.is_in_step();
+    if runs_nothing && !is_known && !mistakes[0].has_lead {
         return Err(Unjudged::NotSymphony);
     }
     if !mistakes.last().is_some_and(|it| it.is_last) {
         diagnosis.is_mended = false;
         diagnosis.add_caveats(task, &subject.netlist, search.is_spent());
     }
-    for (index, mistake) in mistakes.iter().enumerate() {
+    for (index, mistake) in mistakes.iter_mut().enumerate() {
         let example = Example::new(&mut search.checker, mistake);
+        let Run { subject, case, .. } = &example.failing;
+        // With no repair, a flush or a forward is missing, and no component is to blame.
+        if is_hazard(&mut search.checker, subject, case) {
+            mistake.suspects.clear();
+        }
         diagnosis.add_explained(task, mistake, &example, index == 0);
     }
     let repairs = mistakes.iter().filter_map(|it| it.repairs.first());
     Ok(repairs.fold(design.clone(), |design, edit| edit.apply(&design)))
 }
 
-/// Whether it is late by design. One that works once its RAMs have no pipelines has a wrong setting.
-fn is_late_by_design(checker: &mut Checker<Symphony>, design: &Design, cpu: &Subject) -> bool {
-    if !is_late(checker, cpu) {
-        return false;
-    }
+/// The task for a CPU that fails in step, if it is late by design.
+fn late_task(
+    checker: &mut Checker<Symphony>,
+    design: &Design,
+    cpu: &Subject,
+    scope: &Scope,
+) -> Option<Symphony> {
+    let late = is_late(checker, cpu).then(|| checker.task.in_order(scope))?;
+    let is_right = || {
+        let (mut progress, cpu) = (drop, design.subject(&late));
+        let mut checker = Checker::new(&late, &mut progress);
+        cpu.is_some_and(|cpu| late.sample().iter().all(|it| checker.passes(&cpu, it)))
+    };
+    (!works_with_fast_rams(checker, design) || !scope.is_in_step() && is_right()).then_some(late)
+}
+
+/// Whether it is in step once its RAMs have no pipelines, which may then be a wrong setting.
+fn works_with_fast_rams(checker: &mut Checker<Symphony>, design: &Design) -> bool {
     let rams = design.ids().filter(|&id| design.component(id).kind == ComponentKind::RAM);
     let edits = rams.map(|ram| Edit::Component(ram, Change::NoPipeline));
     let fast = edits.fold(design.clone(), |design, edit| edit.apply(&design));
-    let Some(fast) = fast.subject(checker.task) else { return true };
+    let Some(fast) = fast.subject(checker.task) else { return false };
     let sample = checker.task.sample();
-    is_late(checker, &fast)
-        || 2 * sample.iter().filter(|it| checker.passes(&fast, it)).count() < sample.len()
+    !is_late(checker, &fast)
+        && 2 * sample.iter().filter(|it| checker.passes(&fast, it)).count() >= sample.len()
 }
 
 /// Whether some instruction has the right effects, but in later ticks than on a Symphony.
 fn is_late(checker: &mut Checker<Symphony>, cpu: &Subject) -> bool {
     let Symphony { spec, layout, .. } = checker.task;
     timing::has_more_state(&cpu.netlist, spec)
-        && timing::programs(spec).any(|program| {
+        && timing::programs(&spec.in_order()).any(|program| {
             let judge = timing::lateness(layout, &program);
-            checker.run(cpu, &program, timing::PATIENCE * program.ticks(), judge) == Some(true)
+            checker.run(cpu, &program, order::deadline(program.ticks()), judge) == Some(true)
         })
 }

@@ -31,7 +31,20 @@ pub trait Task: Sized {
     fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>>;
     /// Calls `write` with the RAM, address and value of each byte that a case starts with.
     fn load(&self, subject: &Subject, case: &Self::Case, write: impl FnMut(usize, usize, u8));
+    /// The bytes that a RAM has in every case, before those of `load`. The rest are zeros.
+    fn contents(&self, _ram: usize) -> &[u8] {
+        &[]
+    }
+    /// Compares a tick of the circuit with the same tick of the case.
     fn judge(&self, case: &Self::Case, seen: &Observation) -> Option<Self::Symptom>;
+    /// The most ticks that a circuit is given for a case.
+    fn tick_limit(&self, case: &Self::Case) -> usize {
+        case.ticks()
+    }
+    /// Judges the ticks of one run in turn. It may end the run before its limit.
+    fn follow(&self, case: &Self::Case) -> impl FnMut(&Observation) -> Option<End<Self::Symptom>> {
+        move |seen| Some(Err(Failure::in_step(seen, self.judge(case, seen)?)))
+    }
     /// Where a run's symptom showed, or if it has none, where its last tick was judged.
     fn observed(&self, run: &Run<Self>) -> Observed;
     /// A failing case with nothing left to take out.
@@ -118,8 +131,19 @@ pub struct Setting {
 /// The first thing that a circuit did wrong.
 pub struct Failure<Symptom> {
     pub tick: usize,
+    /// The case's tick that the circuit had got to: an earlier one, if the circuit may be late.
+    pub step: usize,
     pub symptom: Symptom,
 }
+
+impl<Symptom> Failure<Symptom> {
+    fn in_step(seen: &Observation, symptom: Symptom) -> Self {
+        Failure { tick: seen.tick, step: seen.tick, symptom }
+    }
+}
+
+/// How a run ends.
+pub type End<Symptom> = Result<(), Failure<Symptom>>;
 
 /// A case as it ran, with the nets and the stores of each tick up to its failure.
 pub struct Run<T: Task> {
@@ -157,9 +181,9 @@ pub enum Unjudged {
     Fetch,
     /// No program could show a result.
     NoOutput,
-    /// It does the right things in other ticks.
+    /// It does not do an instruction in each tick, and the order of its effects settles nothing.
     Timing,
-    /// It fails, but perhaps only for want of this RAM's data.
+    /// It fails, but perhaps only for want of this RAM's data, which the save lacks.
     Table(Box<ComponentPlace>),
     /// It has nothing in common with a Symphony.
     NotSymphony,

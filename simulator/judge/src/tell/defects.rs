@@ -113,7 +113,7 @@ impl Diagnosis {
     }
 
     /// A failure for which no component is suspected.
-    fn add_unsuspected(&mut self, symptom: &str, rule: &str) {
+    pub(super) fn add_unsuspected(&mut self, symptom: &str, rule: &str) {
         self.add(unrepaired(symptom, rule, Vec::new(), ""));
         self.is_mended = false;
     }

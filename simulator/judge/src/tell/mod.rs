@@ -17,5 +17,6 @@ pub mod snapshot;
 mod symphony;
 mod symphony_rules;
 pub mod table;
+mod timing;
 mod viewer;
 mod words;

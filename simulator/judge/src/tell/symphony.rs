@@ -8,7 +8,7 @@ use super::diagnosis::{Diagnosis, Line};
 use super::explain::{Explain, Explanation};
 use super::repairs::Amendable;
 use crate::task::symphony::compare::{Symptom, WrongWrite};
-use crate::task::symphony::program::{Effect, LONG, Program, Tick};
+use crate::task::symphony::program::{Effect, LONG, Program, Tick, Timing};
 use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
 
@@ -24,8 +24,11 @@ impl Explain for Symphony {
         let skipped = if ticks.len() > LONG { wrong.saturating_sub(2) } else { 0 };
         let program = ticks.iter().enumerate().skip(skipped).map(line).collect();
         let caption = ticks[wrong].step.instruction.to_string();
-        let rule = super::symphony_rules::broken(self, run, wrong);
-        Explanation { symptom, rule, program, table: None, tick: wrong, caption }
+        let (tick, rule) = match &run.failure {
+            Some(failure) if !self.is_in_step() => (failure.tick, super::timing::broken(self, run)),
+            _ => (wrong, super::symphony_rules::broken(self, run, wrong)),
+        };
+        Explanation { symptom, rule, program, table: None, tick, caption }
     }
 
     fn amendable(&self) -> &dyn Amendable {
@@ -50,9 +53,12 @@ impl Diagnosis {
             self.add_spent_search();
         }
         let mut add = |text: &str| self.add_remark(text);
-        if timing::has_more_state(netlist, &task.spec) {
+        if task.is_in_step() && timing::has_more_state(netlist, &task.spec) {
             add("If your CPU is pipelined, or takes several ticks for an instruction, this is no \
                  guide: it is compared with one that does an instruction in each tick.");
+        }
+        if !task.tables.is_empty() {
+            add("Your CPU reads a table from a RAM, so the mistake may lie in its data too.");
         }
         if task.is_custom() {
             add("Your spec.isa has encodings of its own, so the mistake may lie there too.");
@@ -133,7 +139,7 @@ fn wrong_effect(
     program: &Program,
     failure: &Failure<Symptom>,
 ) -> (usize, String) {
-    let tick = &program.ticks[failure.tick];
+    let tick = &program.ticks[failure.step];
     let stores = |bits: u32, value: u64, address: u64| {
         format!("{} in {bits} bits at address {}", number(value), number(address))
     };
@@ -146,20 +152,26 @@ fn wrong_effect(
         }
         _ => "not".to_owned(),
     };
+    // Which instruction a late CPU was doing is known only from an effect that was due.
+    let subject = match program.timing {
+        Timing::InOrder if should == "not" => {
+            format!("On its way to `{}`, the CPU", tick.step.instruction)
+        }
+        _ => format!("`{}`", tick.step.instruction),
+    };
     let does = match &failure.symptom {
-        Symptom::Fetch(found) => return wrong_fetch(program, failure.tick, *found),
+        Symptom::Fetch(found) => return wrong_fetch(program, failure.step, *found),
         &Symptom::Register { register, found } => {
-            return (failure.tick, wrong_register(tick, register, found));
+            return (failure.step, wrong_register(tick, register, found));
         }
         Symptom::Short(short) => {
             let drivers = short.drivers.iter().map(|&(driver, value)| {
                 let place = netlist.place(netlist.parts()[driver.part].origin);
                 format!("{place} drives {}", number(value))
             });
-            let (drivers, instruction) = (drivers.collect::<Vec<_>>(), tick.step.instruction);
-            let symptom =
-                format!("`{instruction}` makes a short circuit: {}.", drivers.join(", and "));
-            return (failure.tick, symptom);
+            let drivers = drivers.collect::<Vec<_>>();
+            let symptom = format!("{subject} makes a short circuit: {}.", drivers.join(", and "));
+            return (failure.step, symptom);
         }
         Symptom::Output(Some(value)) => format!("sends {value:#010X} to the output"),
         Symptom::Output(None) => "sends nothing to the output".to_owned(),
@@ -171,7 +183,7 @@ fn wrong_effect(
         Symptom::Store(None) => "stores nothing in main memory".to_owned(),
         Symptom::PersistentStore => "writes to persistent memory".to_owned(),
     };
-    (failure.tick, format!("`{}` {does}; it should {should}.", tick.step.instruction))
+    (failure.step, format!("{subject} {does}; it should {should}."))
 }
 
 fn wrong_fetch(program: &Program, tick: usize, found: u64) -> (usize, String) {

@@ -49,12 +49,12 @@ impl fmt::Display for Unjudged {
             }
             Unjudged::Timing => {
                 "it is pipelined, or takes several ticks for some instructions. That is no mistake, \
-                 but only a CPU that does one instruction in each tick can be compared with the \
-                 ideal one"
+                 but the checks cannot tell whether this one is right. It may be half built, have a \
+                 cache, or take longer than they wait"
             }
             Unjudged::Table(ram) => {
                 write!(f, "it reads a table from {ram}")?;
-                ", whose data is not loaded for a diagnosis"
+                ", whose data is not in the save, or cannot be read"
             }
             Unjudged::NotSymphony => {
                 "it runs no program as a Symphony with this instruction set would, and no small \

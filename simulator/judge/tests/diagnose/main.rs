@@ -5,6 +5,7 @@ mod editing;
 mod mistaken;
 mod overture;
 mod parts;
+mod pipelined;
 mod right;
 mod sample;
 mod seeded;

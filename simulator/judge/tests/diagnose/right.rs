@@ -99,36 +99,37 @@ fn cut_fetch(save: &mut Save) -> [Point; 2] {
     [fetched, save.unwire(fetched)]
 }
 
-#[test]
-fn a_pipelined_cpu_is_not_judged() {
-    let mut save = Save::words();
-    let ends = cut_fetch(&mut save);
-    save.add(&ends, |b| {
-        let word = b.input("Fetched", 32);
-        let late = b.gate(ComponentKind::DELAY, 32, &[word]);
-        b.output("Instruction", 32, late);
-    });
-    assert_eq!(save.diagnose().err(), Some(Unjudged::Timing));
-}
-
-#[test]
-fn a_cpu_that_takes_two_ticks_is_not_judged() {
+/// It executes an instruction in the last of each 2^`bits` ticks.
+fn slow_cpu(bits: u8) -> Save {
     let mut save = Save::words();
     let ([fetched, decoder], advance) = (cut_fetch(&mut save), save.pins("PC")[0]);
     save.unwire(advance);
     save.add(&[fetched, decoder, advance], |b| {
         let word = b.input("Fetched", 32);
-        let phase = b.gate(ComponentKind::COUNTER, 1, &[]);
+        let phase = b.gate(ComponentKind::COUNTER, bits, &[]);
+        let last = b.constant(bits, (1 << bits) - 1);
+        let is_last = b.gate(ComponentKind::EQUAL, bits, &[phase, last]);
         let held = b.gate(ComponentKind::DELAY, 32, &[word]);
-        let due = b.gate(ComponentKind::SWITCH, 32, &[phase, held]);
+        let due = b.gate(ComponentKind::SWITCH, 32, &[is_last, held]);
         b.output("Instruction", 32, due);
-        b.output("Advance", 1, phase);
+        b.output("Advance", 1, is_last);
     });
-    assert_eq!(save.diagnose().err(), Some(Unjudged::Timing));
+    save
 }
 
 #[test]
-fn a_cpu_that_needs_a_table_is_not_judged() {
+fn a_cpu_may_take_four_ticks() {
+    let diagnosis = slow_cpu(2).diagnose().unwrap();
+    assert!(diagnosis.passes() && diagnosis.to_string().contains("would lose"), "{diagnosis}");
+}
+
+#[test]
+fn one_that_is_slower_than_the_checks_wait_is_not_judged() {
+    assert_eq!(slow_cpu(6).diagnose().err(), Some(Unjudged::Timing));
+}
+
+#[test]
+fn a_cpu_whose_table_is_not_in_the_save_is_not_judged() {
     let mut save = Save::words();
     let ends = cut_fetch(&mut save);
     save.add(&ends, |b| {

@@ -110,6 +110,15 @@ impl Saved {
         Ok(Connected { hardware, program, isa: isa.map(Path::to_owned), warnings })
     }
 
+    /// The data that a RAM starts with in a run, if the save has it and it can be read. A second copy
+    /// of the program is no table.
+    pub fn table(&self, files: &dyn Files, netlist: &Netlist, ram: usize) -> Option<Vec<u8>> {
+        let find = |ram: usize| contents::find(files, self, netlist, &netlist.rams()[ram], None);
+        let program = CpuParts::find(netlist).ok().and_then(|it| find(it.program));
+        let file = find(ram).filter(|file| Some(file) != program.as_ref())?;
+        contents::read(files, &file, self.isa.as_deref()).ok()
+    }
+
     /// `None` if no RAM can hold a program and none is named. `given` has the RAMs with other files.
     fn cpu_parts(
         &self,

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 use symphony_circuit::{Netlist, Op, Origin, Part, ShortCircuit, Store};
 use symphony_machine::{Operation, Register};
 
-use super::program::{Effect, Program, Tick};
+use super::program::{Effect, Program, Tick, Timing};
 use crate::task::{Observation, Observed, Run, Setting, Task, changes};
 
 /// So many Register components with one source are taken for the CPU's registers.
 const BANK: usize = 15;
 
 /// A CPU's fetch port, its RAMs, and the screens that are judged. No repair changes these.
+#[derive(Clone)]
 pub struct Layout {
     pub fetch: Origin,
     pub main: usize,
@@ -72,17 +73,21 @@ impl Layout {
         if (address ^ u64::from(tick.address)) & main.address_mask() != 0 {
             return Some(Symptom::Fetch(address));
         }
-        let persists = |it: &Store| Some(it.ram) == self.persistent && changes(it).next().is_some();
-        let is_stray = seen.evaluator.stores().iter().any(persists)
-            && tick.form().operation() != Operation::PersistentStore;
+        let is_stray =
+            self.changes_persistent(seen) && tick.form().operation() != Operation::PersistentStore;
         (seen.short.clone().map(Symptom::Short))
             .or_else(|| self.difference(seen, tick.effect))
             .or(is_stray.then_some(Symptom::PersistentStore))
             .or_else(|| self.register_file.as_ref()?.difference(seen, &tick.registers))
     }
 
+    pub fn changes_persistent(&self, seen: &Observation) -> bool {
+        let persists = |it: &Store| Some(it.ram) == self.persistent && changes(it).next().is_some();
+        seen.evaluator.stores().iter().any(persists)
+    }
+
     /// How a tick differs from one that has this effect and no other.
-    pub fn difference(&self, seen: &Observation, effect: Option<Effect>) -> Option<Symptom> {
+    fn difference(&self, seen: &Observation, effect: Option<Effect>) -> Option<Symptom> {
         let wanted = if let Some(Effect::Output(value)) = effect { Some(value) } else { None };
         let wrong = seen.outputs.iter().copied().find(|&value| Some(value) != wanted);
         if wrong.is_some() || wanted.is_some() && seen.outputs.is_empty() {
@@ -147,6 +152,9 @@ impl Layout {
     /// The first tick before the failure in which the registers took a wrong value, if they can be
     /// seen. That may be long before the value shows.
     pub fn wrong_write(&self, run: &Run<impl Task<Case = Program>>) -> Option<(usize, WrongWrite)> {
+        if run.case.timing != Timing::InStep {
+            return None;
+        }
         let (netlist, ticks) =
             (&run.subject.netlist, &run.case.ticks[..run.failure.as_ref()?.tick]);
         let bank = register_bank(netlist);

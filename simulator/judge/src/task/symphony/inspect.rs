@@ -9,7 +9,7 @@ use symphony_machine::{Encodings, Operation};
 
 use super::compare::{Layout, RegisterFile};
 use super::language::Language;
-use super::program::{AddressSpace, FULL_MEMORY, Spec};
+use super::program::{AddressSpace, FULL_MEMORY, Spec, Timing};
 use super::stage::{Scope, Stage};
 use crate::task::Unjudged;
 use symphony_instructions::Form;
@@ -66,6 +66,7 @@ impl<'a> Inspection<'a> {
             language: Language::new(encodings, scope),
             main: AddressSpace::new(FULL_MEMORY as usize),
             persistent: AddressSpace::part_of_unknown(SMALLEST_RAM),
+            timing: Timing::InStep,
         };
         let mut it = Inspection { netlist, layout, spec, defects: Vec::new() };
         it.devices();
@@ -151,7 +152,7 @@ impl<'a> Inspection<'a> {
     }
 }
 
-fn ram_origin(netlist: &Netlist, ram: usize) -> Origin {
+pub fn ram_origin(netlist: &Netlist, ram: usize) -> Origin {
     netlist.parts()[netlist.rams()[ram].part].origin
 }
 
@@ -181,14 +182,25 @@ pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<ComponentPlace>> {
     Some(places)
 }
 
-/// A RAM that starts with data of the player's own, and that matters: microcode, perhaps.
-pub fn lookup_table(netlist: &Netlist, layout: &Layout) -> Option<ComponentPlace> {
+/// The RAMs that start with data of the player's own, and that matter: microcode, perhaps.
+pub fn tables(netlist: &Netlist, layout: &Layout) -> impl Iterator<Item = usize> {
+    other_rams(netlist, layout).filter(|&ram| {
+        !matches!(netlist.rams()[ram].initial_data, InitialData::Zeros | InitialData::Persistent)
+    })
+}
+
+/// Whether it writes to a RAM of unknown purpose, which may hold stores back from main memory.
+pub fn may_have_cache(netlist: &Netlist, layout: &Layout) -> bool {
+    let mut ports = other_rams(netlist, layout).flat_map(|ram| &netlist.rams()[ram].ports);
+    ports.any(|&port| matches!(netlist.parts()[port].op, Op::Store(_)))
+}
+
+/// The RAMs that a Symphony does not need, but whose loads matter.
+fn other_rams(netlist: &Netlist, layout: &Layout) -> impl Iterator<Item = usize> {
     let matters = netlist.parts_that_matter();
     let known = [Some(layout.main), layout.registers, layout.persistent];
-    let (index, _) = netlist.rams().iter().enumerate().find(|(index, ram)| {
-        !known.contains(&Some(*index))
-            && !matches!(ram.initial_data, InitialData::Zeros | InitialData::Persistent)
-            && ram.ports.iter().any(|&port| matters[port] && netlist.parts()[port].op.is_load())
-    })?;
-    Some(netlist.place(ram_origin(netlist, index)))
+    (0..netlist.rams().len()).filter(move |&ram| {
+        let is_read = |&port: &usize| matters[port] && netlist.parts()[port].op.is_load();
+        !known.contains(&Some(ram)) && netlist.rams()[ram].ports.iter().any(is_read)
+    })
 }

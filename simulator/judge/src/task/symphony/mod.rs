@@ -4,6 +4,7 @@ pub mod built;
 pub mod compare;
 pub mod inspect;
 pub mod language;
+pub mod order;
 pub mod program;
 mod reduce;
 pub mod stage;
@@ -15,9 +16,15 @@ use symphony_machine::Encodings;
 
 use self::compare::{Layout, Symptom};
 use self::inspect::{Defect, Inspection};
-use self::program::{LONG, Program, Spec};
+use self::order::Order;
+use self::program::{LONG, Program, Spec, Timing};
 use self::{reduce::Reducer, stage::Scope, suite::Suite};
-use super::{Amendment, FailingTick, Observation, Observed, Run, Subject, Task, Unjudged};
+use super::{
+    Amendment, End, FailingTick, Failure, Observation, Observed, Run, Subject, Task, Unjudged,
+};
+
+/// Gives the data that a RAM starts with, if the save has it.
+pub type RamData<'a> = &'a dyn Fn(&Netlist, usize) -> Option<Vec<u8>>;
 
 pub struct Symphony {
     pub spec: Spec,
@@ -26,6 +33,8 @@ pub struct Symphony {
     pub defects: Vec<Defect>,
     /// Whether the circuit has the level's fetch port, and so was a Symphony once.
     pub has_level_fetch: bool,
+    /// Each RAM that holds a table, with its data if that is known.
+    pub tables: Vec<(usize, Option<Vec<u8>>)>,
     suite: Suite,
 }
 
@@ -36,11 +45,30 @@ impl Symphony {
         netlist: &Netlist,
         encodings: &Encodings,
         scope: &Scope,
+        data: RamData,
     ) -> Result<Symphony, Unjudged> {
         let Inspection { spec, layout, defects, .. } = Inspection::new(netlist, encodings, scope)?;
         let has_level_fetch = inspect::is_level_fetch(netlist, layout.fetch);
         let suite = Suite::new(&spec, scope);
-        Ok(Symphony { suite, spec, layout, defects, has_level_fetch })
+        let tables = inspect::tables(netlist, &layout).map(|it| (it, data(netlist, it))).collect();
+        Ok(Symphony { suite, spec, layout, defects, has_level_fetch, tables })
+    }
+
+    /// The same task for a CPU that may take any number of ticks.
+    pub fn in_order(&self, scope: &Scope) -> Symphony {
+        let spec = self.spec.in_order();
+        Symphony {
+            suite: Suite::new(&spec, scope),
+            spec,
+            layout: Layout { register_file: None, ..self.layout.clone() },
+            defects: Vec::new(),
+            tables: self.tables.clone(),
+            ..*self
+        }
+    }
+
+    pub fn is_in_step(&self) -> bool {
+        self.spec.timing == Timing::InStep
     }
 }
 
@@ -56,10 +84,10 @@ impl Task for Symphony {
         &self.suite.programs[..self.suite.sample]
     }
 
-    /// The program counter, as the fetch port's address.
+    /// The program counter, as the fetch port's address, unless the CPU may fetch ahead.
     fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>> {
         let part = netlist.parts().iter().position(|part| part.origin == self.layout.fetch)?;
-        Some(vec![Terminal { part, pin: 1 }])
+        Some(Vec::from_iter(self.is_in_step().then_some(Terminal { part, pin: 1 })))
     }
 
     fn load(&self, cpu: &Subject, program: &Program, mut write: impl FnMut(usize, usize, u8)) {
@@ -69,13 +97,32 @@ impl Task for Symphony {
             let word = amendments.fold(tick.word, |word, it| word ^ it.flipped);
             (tick.address & wired as u32..).zip(word.to_be_bytes())
         });
-        for (address, byte) in code.chain(program.data.iter().copied()) {
+        let decoys = program.decoys.iter().flat_map(|it| (it.address..).zip(it.word.to_be_bytes()));
+        for (address, byte) in code.chain(decoys).chain(program.data.iter().copied()) {
             write(self.layout.main, address as usize, byte);
         }
     }
 
     fn judge(&self, program: &Program, seen: &Observation) -> Option<Symptom> {
         self.layout.judge(&program.ticks[seen.tick], seen)
+    }
+
+    fn contents(&self, ram: usize) -> &[u8] {
+        let table = self.tables.iter().find(|(index, _)| *index == ram);
+        table.and_then(|(_, data)| data.as_deref()).unwrap_or_default()
+    }
+
+    fn tick_limit(&self, program: &Program) -> usize {
+        let steps = program.ticks.len();
+        if self.is_in_step() { steps } else { order::deadline(steps) }
+    }
+
+    fn follow(&self, program: &Program) -> impl FnMut(&Observation) -> Option<End<Symptom>> {
+        let mut order = (!self.is_in_step()).then(|| Order::new(&self.layout, program));
+        move |seen| match &mut order {
+            Some(order) => order.judge(seen),
+            None => Some(Err(Failure::in_step(seen, self.judge(program, seen)?))),
+        }
     }
 
     fn observed(&self, Run { subject, case, failure, .. }: &Run<Self>) -> Observed {

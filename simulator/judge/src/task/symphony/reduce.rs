@@ -2,7 +2,7 @@
 
 use symphony_machine::{Instruction, Operation};
 
-use super::program::{LONG, Program, Spec, Step};
+use super::program::{LONG, Program, Spec, Step, Timing};
 use crate::task::FailingTick;
 use symphony_instructions::Form;
 
@@ -16,7 +16,7 @@ impl Reducer<'_> {
     fn failing(&mut self, steps: Vec<Step>) -> Option<Program> {
         let program = Program::new(steps, self.spec);
         let end = (self.fails)(&program)? + 1;
-        if end == program.ticks.len() {
+        if end == program.ticks.len() || program.timing == Timing::InOrder {
             return Some(program);
         }
         Some(Program::new(program.steps().drain(..end), self.spec))

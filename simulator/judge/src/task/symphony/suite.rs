@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use symphony_machine::{AluOp, Operation};
 
-use super::program::{Program, Spec, Step};
+use super::program::{DEPTH, Decoy, Program, Spec, Step, Timing};
 use super::stage::{Scope, Stage};
 use symphony_instructions::Form;
 
@@ -49,7 +49,10 @@ impl Suite {
         if has(Form::PSTORE) {
             generator.persistent_memory();
         }
-        (0..40).for_each(|_| generator.random_program());
+        (0..40).for_each(|_| generator.random_program(u32::MAX));
+        if spec.timing == Timing::InOrder {
+            generator.hazards();
+        }
         // Whatever is wrong then shows early.
         generator.random.shuffle(&mut generator.programs[sample..]);
         Suite { programs: generator.programs, sample }
@@ -319,6 +322,9 @@ impl<'a> Generator<'a> {
     fn idle(&mut self, ticks: u64) {
         let form = if self.spec.language.has(Form::NOP) { Form::NOP } else { Form::NAND };
         (0..ticks).for_each(|_| self.step(form, [1, 0, 0]));
+        if self.spec.timing == Timing::InOrder {
+            self.show(1);
+        }
         self.finish();
     }
 
@@ -340,8 +346,33 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Any instructions after each other, on any registers.
-    fn random_program(&mut self) {
+    /// What only a pipeline gets wrong: results that are used at each distance, and what follows a jump.
+    fn hazards(&mut self) {
+        let (spec, first) = (self.spec, self.programs.len());
+        spec.language.forms.iter().for_each(|&form| self.side_effects(form));
+        for index in first..self.programs.len() {
+            let gap = 1 + index % (DEPTH / 2);
+            self.programs.push(self.programs[index].spaced(gap, spec));
+        }
+        for &form in &spec.language.forms {
+            self.alone(form, 1);
+            let Some(alone) = self.programs.last().cloned() else { continue };
+            self.programs.extend((1..DEPTH).map(|gap| alone.spaced(gap, spec)));
+        }
+        for decoy in 0..Decoy::instructions().len() as u64 {
+            for (form, target) in [(Form::JMP, 3), (Form::JMP.immediate(), 0x100)] {
+                self.set(3, 0x100);
+                self.given(form, [0, 0, target], decoy);
+                self.show(1);
+                self.finish();
+            }
+        }
+        // With four registers, most instructions depend on the last few.
+        (0..60).for_each(|_| self.random_program(3));
+    }
+
+    /// Any instructions after each other, on the registers whose numbers fit in `mask`.
+    fn random_program(&mut self, mask: u32) {
         for register in 1..16 {
             let value = self.word() >> self.random.u32(..32);
             self.set(register, value);
@@ -349,8 +380,8 @@ impl<'a> Generator<'a> {
         for _ in 0..32 {
             let forms = &self.spec.language.forms;
             let form = forms[self.random.u32(..forms.len() as u32) as usize];
-            let b = if form.is_immediate() { self.operands(form).1 } else { self.word() };
-            let registers = [self.word(), self.word(), b];
+            let b = if form.is_immediate() { self.operands(form).1 } else { self.word() & mask };
+            let registers = [self.word() & mask, self.word() & mask, b];
             self.step(form, registers);
         }
         (0..16).for_each(|register| self.show(register));

@@ -39,7 +39,14 @@ fn verdict_on(saved: Saved, stage: u8) -> Verdict {
 
 fn diagnose(circuit: &Circuit, stage: u8) -> Diagnosis {
     let goal = Goal::Level(level(stage));
-    symphony_judge::diagnose_saved(saved(circuit), goal, Isa::symphony(), &mut drop).unwrap()
+    symphony_judge::diagnose_saved(
+        &symphony_files::Memory::default(),
+        saved(circuit),
+        goal,
+        Isa::symphony(),
+        &mut drop,
+    )
+    .unwrap()
 }
 
 /// Random instructions and inputs for each tick.

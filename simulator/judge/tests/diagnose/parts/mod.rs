@@ -65,7 +65,13 @@ fn judge(level: &'static Level, save: &Save) -> Verdict {
 }
 
 fn diagnose(level: &'static Level, save: &Save) -> anyhow::Result<Diagnosis> {
-    diagnose_saved(saved(save), Goal::Level(level), Isa::symphony(), &mut drop)
+    diagnose_saved(
+        &symphony_files::Memory::default(),
+        saved(save),
+        Goal::Level(level),
+        Isa::symphony(),
+        &mut drop,
+    )
 }
 
 /// What a player cannot change.

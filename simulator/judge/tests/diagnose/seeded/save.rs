@@ -107,6 +107,13 @@ impl Save {
     }
 
     pub fn diagnose_with(&self, forms: &[Spelling]) -> Result<Diagnosis, Unjudged> {
-        diagnose(self.main(), &self.foundry(), &encodings(forms), self.stage, &mut |_| {})
+        diagnose(
+            self.main(),
+            &self.foundry(),
+            &|_, _| None,
+            &encodings(forms),
+            self.stage,
+            &mut |_| {},
+        )
     }
 }
