@@ -85,7 +85,9 @@ test("comments and strings end where the assembler ends them", () =>
   ]));
 
 test("every directive that the assembler knows is one", async () => {
-  const list = /DIRECTIVES[^=]*=([^;]*);/.exec(read("../../assembler/language/src/source/grammar/directive.rs"));
+  const list = /DIRECTIVES[^=]*=([^;]*);/.exec(
+    read("../../assembler/language/src/source/grammar/directive.rs"),
+  );
   const directives = list?.[1]?.match(/(?<=")\.\w+/g) ?? [];
   assert(directives.length >= 20);
   await check(
