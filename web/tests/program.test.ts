@@ -60,6 +60,15 @@ test("a file runs with its input, and is read again when asked", async (t) => {
   await assertOutputs(page, [7]);
 });
 
+test("`in zr` takes a value of the input, as in the game", async (t) => {
+  const page = await visit(t);
+  await run(page, "in r1\nin zr\nin r2\nout r1\nout r2\ndone: jmp done\n");
+  await shown(page, ".error", "has no input").waitFor();
+  await page.getByLabel("Values for").fill("1 2 3");
+  await page.keyboard.press("Tab");
+  await assertOutputs(page, [1, 3]);
+});
+
 test("a project's folder runs, and gives the command's text", async (t) => {
   const [page, folder] = [await visit(t, "#program"), folderWith()];
   command(folder, "assembler new game");
