@@ -170,7 +170,8 @@ fn an_output_that_cannot_be_written_is_refused_before_the_work() {
         assert_eq!(outcome.stdout, "", "{command}");
     }
     assert_eq!(folder.run("test . --update").failure(&["read-only"]).stdout, "");
-    for name in ["a.asm/p", "a.asm/new/p", "new/", &"n".repeat(300)] {
+    let invalid = if cfg!(windows) { "what?".to_owned() } else { "n".repeat(300) };
+    for name in ["a.asm/p", "a.asm/new/p", "new/", &invalid] {
         let outcome = folder.run(&format!("run a.asm --headless --persistent {name}"));
         assert_eq!(outcome.failure(&["cannot"]).stdout, "", "{name}");
     }
