@@ -7,12 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use symphony_circuit::ComponentPlace;
+use symphony_files::file_types::has_extension;
 use symphony_files::printable_path;
 use symphony_host::{BuildArgs, Disk, Guard, say, write_output};
 use symphony_isa::Isa;
 use symphony_judge::campaign::{Level, LevelKind};
 use symphony_judge::{Attempt, Diagnosis, Finding, Goal, Suspect, Table, programming};
-use symphony_session::front::{Saved, Tracked, WireOptions, has_extension};
+use symphony_session::front::{Saved, Tracked, WireOptions};
 
 use crate::circuit::Places;
 use crate::level::{conclude, level_on_architecture};
@@ -66,7 +67,7 @@ pub fn run(args: Args) -> Result<()> {
     let circuit = match (args.circuit.clone(), level) {
         (None, Some(level)) => Some(args.places.solution(level)?),
         (Some(path), Some(level @ Level { kind: LevelKind::Programming, .. }))
-            if ["asm", "bin"].iter().any(|it| has_extension(&path, it)) =>
+            if has_extension(&path, &["asm", "bin"]) =>
         {
             return program(&args, level, None);
         }

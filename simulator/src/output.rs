@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
+use symphony_files::file_types::has_extension;
+use symphony_files::saves::LEVELS_FILE;
 use symphony_files::{FileError, printable_path};
 use symphony_host::{say, write_atomically, write_stdout};
-use symphony_judge::score::LevelResults;
 use symphony_machine::Picture;
 use symphony_session::capture::Format;
-use symphony_session::front::has_extension;
 
 /// Where a command prints what is not one of its files.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +60,8 @@ pub fn file(name: &str) -> Result<PathBuf, &'static str> {
 pub fn refuse_file_of_a_save(page: Option<&Path>) -> anyhow::Result<()> {
     let Some(page) = page else { return Ok(()) };
     let is_named = |name: &str| page.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    if ["data", "isa", "asm", "bin"].into_iter().any(|it| has_extension(page, it))
-        || ["settings.txt", LevelResults::FILE].into_iter().any(is_named)
+    if has_extension(page, &["data", "isa", "asm", "bin"])
+        || ["settings.txt", LEVELS_FILE].into_iter().any(is_named)
     {
         let name = printable_path(page);
         bail!(

@@ -4,9 +4,9 @@ use anyhow::{bail, ensure};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-use symphony_files::saves::IO_LEVEL;
+use symphony_files::saves::{CAMPAIGN, IO_LEVEL, NEW_PROGRAM};
 use symphony_files::{FileError, MAX_TEXT_BYTES, printable_path};
-use symphony_host::game::{self, CAMPAIGN};
+use symphony_host::game;
 use symphony_host::{Draft, Replacement, write_atomically};
 use symphony_language::checksum::{self, Origin};
 
@@ -41,7 +41,7 @@ impl LevelProgram {
             "this version of the game does not have the level \"IO Devices\": there is no `{}`",
             printable_path(&level)
         );
-        let path = level.join("new_program.asm");
+        let path = level.join(NEW_PROGRAM);
         let [original, installed] =
             ["original", "installed"].map(|it| path.with_added_extension(it));
         Ok(Self { path, original, installed })

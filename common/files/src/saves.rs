@@ -9,6 +9,12 @@ use std::path::{Path, PathBuf};
 pub const ARCHITECTURES: &str = "architecture";
 /// The folder of the level "IO Devices".
 pub const IO_LEVEL: &str = "symphony_8_io_devices";
+/// The folder of the levels, in the game's install folder.
+pub const CAMPAIGN: &str = "campaign";
+/// What the game calls a level's own program, and the first that a player writes for one.
+pub const NEW_PROGRAM: &str = "new_program.asm";
+/// The file in the save folder that has each level's chosen scheme and results.
+pub const LEVELS_FILE: &str = "levels.txt";
 /// How deep in the player's own folders a circuit is looked for.
 const DEEPEST: usize = 32;
 

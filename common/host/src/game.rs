@@ -7,13 +7,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 use steamlocate::Library;
 use symphony_files::printable_path;
+use symphony_files::saves::CAMPAIGN;
 
 const GAME: &str = "Turing Complete";
 const STEAM_APP: u32 = 1444480;
 /// Where versions before 2.1 kept the saves, in the same places.
 const OLD_PARENTS: [&str; 2] = ["Godot/app_userdata", "godot/app_userdata"];
-/// The folder of the levels, in the game's install folder.
-pub const CAMPAIGN: &str = "campaign";
 const WHERE_SAVES_ARE: &str = "The game shows its folder under Options, General.";
 const WHERE_GAME_IS: &str = "Steam opens it from the game's menu: Manage, Browse local files.";
 

@@ -58,16 +58,9 @@ impl AluOp {
     /// All of them, by their codes.
     pub const ALL: [AluOp; 6] = [Self::Nand, Self::Or, Self::And, Self::Nor, Self::Add, Self::Sub];
 
-    /// Its result.
+    /// Its result: the low byte of that of Symphony's op with the same code.
     pub fn apply(self, a: u8, b: u8) -> u8 {
-        match self {
-            Self::Nand => !(a & b),
-            Self::Or => a | b,
-            Self::And => a & b,
-            Self::Nor => !(a | b),
-            Self::Add => a.wrapping_add(b),
-            Self::Sub => a.wrapping_sub(b),
-        }
+        crate::AluOp::STOCK[self as usize].apply(a.into(), b.into()) as u8
     }
 
     /// Its name in assembly.

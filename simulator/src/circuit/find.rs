@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use symphony_files::file_types::has_extension;
 use symphony_files::printable_path;
 use symphony_host::{Disk, game};
 use symphony_judge::campaign::SaveFolder;
-use symphony_session::front::{CIRCUIT_FILE, has_extension};
+use symphony_session::front::CIRCUIT_FILE;
 
 /// What is on disk comes before a name in the save folder.
 pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf> {
@@ -20,7 +21,7 @@ pub fn file(wanted: Option<&Path>, save_folder: Option<&Path>) -> Result<PathBuf
     };
     // This also keeps `settings.txt`, with the player's account token, from being opened.
     ensure!(
-        has_extension(path, "data"),
+        has_extension(path, &["data"]),
         "`{}` is not a circuit: give a {CIRCUIT_FILE} or its folder",
         printable_path(path)
     );

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use symphony_files::saves::{ARCHITECTURES, folders_with, pick};
+use symphony_files::file_types::has_extension;
+use symphony_files::saves::{ARCHITECTURES, LEVELS_FILE, folders_with, pick};
 use symphony_files::{Files, Location, MAX_TEXT_BYTES, printable, printable_path, text};
-use symphony_session::front::{CIRCUIT_FILE, circuits, has_extension};
+use symphony_session::front::{CIRCUIT_FILE, circuits};
 
 use super::{FOUNDRY, LEVELS, Level, LevelKind, NOT_LEVELS, SCHEMATICS, UnknownLevel};
 
@@ -159,7 +160,7 @@ impl SaveFolder<'_> {
 
     /// The scheme that `levels.txt` has for a level, in the third cell of its line.
     fn chosen(self, level: &Level) -> Option<String> {
-        let file = Location::from(&*self.path.join("levels.txt"));
+        let file = Location::from(&*self.path.join(LEVELS_FILE));
         let bytes = file.read(self.files, MAX_TEXT_BYTES).ok()?;
         text(&bytes).lines().map(cells).find(|it| it[0] == level.id)?.into_iter().nth(2)
     }
@@ -170,7 +171,8 @@ impl SaveFolder<'_> {
             return Vec::new();
         }
         let files = self.inside(&architecture.join(level.id));
-        let with = |end| Vec::from_iter(files.iter().filter(|it| has_extension(it, end)).cloned());
+        let with =
+            |end| Vec::from_iter(files.iter().filter(|it| has_extension(it, &[end])).cloned());
         Some(with("asm")).filter(|sources| !sources.is_empty()).unwrap_or_else(|| with("bin"))
     }
 

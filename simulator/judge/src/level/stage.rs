@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use symphony_circuit::{Netlist, Problem};
 use symphony_files::diagnostic::Diagnostics;
+use symphony_files::saves::{CAMPAIGN, NEW_PROGRAM};
 use symphony_files::{Location, MAX_TEXT_BYTES, printable_path};
 use symphony_isa::{Isa, MAX_ISA_BYTES, assemble, assemble_file, upgrade_isa};
 use symphony_language::checksum::{self, Origin};
@@ -108,8 +109,8 @@ impl Judge<'_> {
     /// The level's own, if the game is installed and there is a solution to try it on.
     fn games_program(&self) -> Option<Source<'static>> {
         let Attempt { level, files, saved, game_folder, .. } = self.attempt;
-        let folder = game_folder.filter(|_| saved.is_some())?.join("campaign").join(level.id);
-        let file = folder.join("new_program.asm");
+        let folder = game_folder.filter(|_| saved.is_some())?.join(CAMPAIGN).join(level.id);
+        let file = folder.join(NEW_PROGRAM);
         let read = |path: &Path| Location::from(path).read(*files, MAX_TEXT_BYTES).ok();
         let text = read(&file)?;
         let is_replaced = checksum::origin(&text) != Origin::Unknown

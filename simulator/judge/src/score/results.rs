@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use symphony_files::saves::LEVELS_FILE;
 use symphony_files::{FileError, Files, Location, MAX_TEXT_BYTES, text};
 
 use super::Cost;
@@ -12,13 +13,10 @@ use super::Cost;
 pub struct LevelResults(BTreeMap<String, Vec<Cost>>);
 
 impl LevelResults {
-    /// The file in the save folder that holds them.
-    pub const FILE: &str = "levels.txt";
-
     /// Those of the save that a circuit's folder lies in; none if there is no such save or file.
     pub fn of_save(files: &dyn Files, folder: Option<&Path>) -> Result<LevelResults, FileError> {
         let schematics = folder.and_then(|it| it.ancestors().find(|it| it.ends_with("schematics")));
-        let file = schematics.map(|it| it.with_file_name(Self::FILE));
+        let file = schematics.map(|it| it.with_file_name(LEVELS_FILE));
         let Some(file) = file.filter(|it| files.kind(it).is_some()) else {
             return Ok(LevelResults::default());
         };

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 use symphony_circuit::{Error, Netlist, Problem};
+use symphony_files::saves::{CAMPAIGN, NEW_PROGRAM};
 use symphony_isa::{Isa, assemble, assemble_file, backward_move, disassemble_first};
 use symphony_machine::overture::{Encodings, MEMORY};
 use symphony_session::front::Saved;
@@ -208,9 +209,9 @@ fn levels_own(attempt: &Attempt, stage: u8) -> Result<Program> {
     let Some(game) = attempt.game_folder else {
         bail!("the game was not found (`--game-folder` says where it is)");
     };
-    let file = |name| game.join("campaign").join(attempt.level.id).join(name).as_path().into();
+    let file = |name| game.join(CAMPAIGN).join(attempt.level.id).join(name).as_path().into();
     let isa = Isa::load(attempt.files, &file("default.isa"));
-    let assembly = isa.and_then(|isa| assemble_file(attempt.files, &isa, &file("new_program.asm")));
+    let assembly = isa.and_then(|isa| assemble_file(attempt.files, &isa, &file(NEW_PROGRAM)));
     let bytes = assembly.ok().context("that could not be read from the game's folder")?.bytes;
     script::of_bytes(stage, &bytes).context("that has a byte which is no instruction")
 }

@@ -4,16 +4,15 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 use symphony_circuit::{ChosenProgram, InitialData, Netlist, Ram, limits};
+use symphony_files::file_types::has_extension;
 use symphony_files::{Files, Location, saves};
 use symphony_isa::{Isa, assemble_file};
 
-use super::files::{has_extension, is_file};
+use super::files::is_file;
 use super::saved::Saved;
 
 /// The level whose files are taken if it has any, and no other is being played.
 const SANDBOX: &str = "sandbox";
-/// What the game calls a level's first program.
-const NEW_PROGRAM: &str = "new_program.asm";
 
 /// The file of a RAM's data, if it has any and that is in the folder of the RAM's own circuit.
 /// At a `level`, only that level's data will do.
@@ -56,7 +55,7 @@ pub fn program(
 
 /// A file's bytes or, for a `.asm`, what the game assembles from it with `isa` or as stock Symphony.
 pub fn read(files: &dyn Files, file: &Path, isa: Option<&Path>) -> Result<Vec<u8>> {
-    if !has_extension(file, "asm") {
+    if !has_extension(file, &["asm"]) {
         return Ok(Location::from(file).read(files, limits::RAM_BYTES)?);
     }
     let own = isa.map(|isa| Isa::load(files, &isa.into())).transpose()?;
@@ -98,12 +97,12 @@ fn source(files: &dyn Files, folder: &Path, ram: &Ram, level: Option<&str>) -> O
         |level| move |it: &&ChosenProgram| it.level.rsplit(['/', '\\']).next() == Some(level);
     let chosen = ram.programs.iter().find(is_for(level.unwrap_or(SANDBOX)));
     let file = match (chosen, level) {
-        (None, Some(level)) => level_folder(folder, level).join(NEW_PROGRAM),
+        (None, Some(level)) => level_folder(folder, level).join(saves::NEW_PROGRAM),
         _ => {
             let path = PathBuf::from(chosen.or(ram.programs.first())?.path.replace('\\', "/"));
             let is_below = path.components().all(|part| matches!(part, Component::Normal(_)));
             is_below.then(|| folder.join(path))?
         }
     };
-    Some(file).filter(|file| has_extension(file, "asm") && is_file(files, file))
+    Some(file).filter(|file| has_extension(file, &["asm"]) && is_file(files, file))
 }

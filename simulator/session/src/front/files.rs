@@ -58,8 +58,3 @@ impl Files for Tracked<'_> {
 pub(super) fn is_file(files: &dyn Files, path: &Path) -> bool {
     files.kind(path) == Some(FileKind::File)
 }
-
-/// Whether a name ends in this extension, in either case.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
-}

@@ -16,8 +16,8 @@ use symphony_isa::{Isa, assemble_file};
 use symphony_language::Program;
 use symphony_machine::Engine;
 
+pub use self::files::Tracked;
 use self::files::is_file;
-pub use self::files::{Tracked, has_extension};
 pub use self::saved::{
     Advice, CIRCUIT_FILE, DEPENDENCIES, ISA_FILE, Saved, circuits, enclosing_foundry,
 };

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use symphony_circuit::{ComponentPlace, CpuParts, InitialData, Netlist, Ram};
+use symphony_files::file_types::has_extension;
 use symphony_files::{Files, Memory, printable, printable_path};
 use symphony_isa::Isa;
 use symphony_language::{BuildOptions, DEFAULT_PROGRAM, Program, analyze};
 
 use super::contents;
-use super::files::has_extension;
 use super::saved::Saved;
 use crate::Hardware;
 use crate::circuit::Wiring;
@@ -99,7 +99,7 @@ impl Saved {
             warnings.push(message.to_owned());
         }
         // Bytes need no ISA, so one that the game would refuse does not stand in their way.
-        let is_bytes = program.as_deref().is_none_or(|program| has_extension(program, "bin"));
+        let is_bytes = program.as_deref().is_none_or(|program| has_extension(program, &["bin"]));
         let is_usable = |isa: &&Path| !is_bytes || Isa::load(files, &(*isa).into()).is_ok();
         let isa = options.isa.or(self.isa.as_deref().filter(is_usable));
         wiring.has_isa = program.is_some() && (isa.is_some() || !is_bytes || self.folder.is_none());
@@ -182,7 +182,7 @@ impl Saved {
         let own = contents::find(files, self, &wiring.netlist, ram, None)?;
         // With bytes and no ISA, only the level's register file speaks for a Symphony.
         let may_be_symphony =
-            isa.is_some() || !has_extension(&own, "bin") || wiring.register_file().is_some();
+            isa.is_some() || !has_extension(&own, &["bin"]) || wiring.register_file().is_some();
         let options = BuildOptions { isa: isa.map(Path::to_owned), ..BuildOptions::default() };
         let runs_pacman = may_be_symphony
             && !wiring.netlist.screens().is_empty()
