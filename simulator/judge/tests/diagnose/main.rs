@@ -2,6 +2,7 @@
 
 mod cut;
 mod editing;
+mod learners;
 mod mistaken;
 mod overture;
 mod parts;

@@ -1,6 +1,6 @@
 //! Overture's stages: right solutions, and mistakes seeded into them.
 
-mod solution;
+pub mod solution;
 
 use fastrand::Rng;
 use symphony_circuit::{

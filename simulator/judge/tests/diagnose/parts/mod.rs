@@ -1,8 +1,8 @@
 //! Our solution of each part level wins it, and with a seeded mistake it loses and is diagnosed.
 
-mod board;
+pub mod board;
 mod oracle;
-mod solutions;
+pub mod solutions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
@@ -50,7 +50,7 @@ fn saved(save: &Save) -> Saved {
     }
 }
 
-fn judge(level: &'static Level, save: &Save) -> Verdict {
+pub fn judge(level: &'static Level, save: &Save) -> Verdict {
     let attempt = Attempt {
         level,
         files: &Memory::default(),
