@@ -190,7 +190,10 @@ fn to_json(diagnosis: &Diagnosis) -> Value {
         let program = it.program.iter().map(|line| {
             json!({ "address": line.address, "text": line.text, "comment": line.comment, "wrong": line.is_wrong })
         });
-        let repairs = it.repairs.iter().map(|it| json!({ "cause": it.cause, "remedy": it.remedy }));
+        let repairs = it
+            .repairs
+            .iter()
+            .map(|it| json!({ "cause": it.cause, "remedy": it.remedy, "steps": it.steps }));
         json!({
             "symptom": it.symptom,
             "rule": it.rule,

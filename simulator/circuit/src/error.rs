@@ -195,15 +195,21 @@ impl ComponentPlace {
     }
 }
 
+impl ComponentPlace {
+    /// As it is displayed, but without the circuit that it lies in.
+    pub fn within_circuit(&self) -> String {
+        let label =
+            if self.label.is_empty() { String::new() } else { format!(" {}", Quoted(&self.label)) };
+        format!("the {}{label} at {}", self.kind, self.position)
+    }
+}
+
 impl fmt::Display for ComponentPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {}", self.kind)?;
-        if !self.label.is_empty() {
-            write!(f, " {}", Quoted(&self.label))?;
-        }
+        f.write_str(&self.within_circuit())?;
         match &self.circuit {
-            Some(name) => write!(f, " at {} in your component {}", self.position, Quoted(name)),
-            None => write!(f, " at {} in the main circuit", self.position),
+            Some(name) => write!(f, " in your component {}", Quoted(name)),
+            None => f.write_str(" in the main circuit"),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It first works a tick out without changing anything, and then carries out its effects.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use crate::{Choice, Devices, Netlist, Op, Part, Pin, ShortCircuit, State, Stop, Terminal, mask};
@@ -12,6 +13,8 @@ use crate::{Choice, Devices, Netlist, Op, Part, Pin, ShortCircuit, State, Stop, 
 /// serves any netlists and states in turn.
 #[derive(Clone, Debug, Default)]
 pub struct Evaluator {
+    /// They hold in every tick until they are changed. At most one for a part, in the parts' order.
+    pub forces: Vec<Force>,
     /// Each net's value, with Z as 0.
     values: Vec<u64>,
     driven: Vec<bool>,
@@ -22,6 +25,17 @@ pub struct Evaluator {
     contested: Vec<(Terminal, u64)>,
     /// The open choices that were met, each with the first part to meet it.
     met: Vec<(Choice, usize)>,
+}
+
+/// A value that a part reads in place of one of its nets, to see what would follow from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Force {
+    /// The part.
+    pub part: usize,
+    /// The net.
+    pub net: usize,
+    /// `None` for Z.
+    pub value: Option<u64>,
 }
 
 /// Bytes that a tick stores in a RAM.
@@ -207,6 +221,12 @@ impl Evaluator {
         self.values.get(pin.net).map_or(0, |value| value & mask(pin.width))
     }
 
+    /// What a part saw on one of its pins in that tick, with any force; `None` for Z.
+    pub fn seen_by(&self, part: usize, pin: Pin) -> Option<u64> {
+        let force = self.forces.iter().find(|it| (it.part, it.net) == (part, pin.net));
+        Some(force.map_or(self.net(pin.net), |it| it.value)? & mask(pin.width))
+    }
+
     /// The stores of that tick, in order.
     pub fn stores(&self) -> &[Store] {
         &self.effects.stores
@@ -249,11 +269,24 @@ impl Evaluator {
         effects.sent.clear();
         (effects.takes_key, effects.takes_input, effects.halt) = (false, false, None);
 
+        let (mut forces_done, mut force) = (0, self.forces.first().copied());
         for (index, part) in netlist.parts.iter().enumerate() {
+            let mut own = None;
+            if let Some(Force { net, value, .. }) = force.filter(|it| it.part == index) {
+                forces_done += 1;
+                force = self.forces.get(forces_done).copied();
+                // A memory reads its inputs later.
+                if !part.op.is_memory() {
+                    own = Some((net, replace(&mut self.values[net], value.unwrap_or(0))));
+                }
+            }
             self.evaluate(given, index, part, doubted);
+            if let Some((net, value)) = own {
+                self.values[net] = value;
+            }
         }
-        for part in &netlist.parts {
-            let input = |n: usize| self.pin(part.inputs[n]);
+        for (index, part) in netlist.parts.iter().enumerate() {
+            let input = |n: usize| self.seen_by(index, part.inputs[n]).unwrap_or(0);
             let (word, value) = match part.op {
                 Op::Delay(word) => (word, input(0)),
                 Op::Register(word) | Op::Counter(word) if input(0) == 1 => (word, input(1)),

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::{Component, ComponentKind, Point};
 
 /// The row above a RAM's position where its stack begins.
-pub(crate) const FIRST_ROW: i16 = -9;
+const FIRST_ROW: i16 = -9;
 
 /// For a port on top of a stack whose free row is `free`: its own row, and the next free one.
-pub(crate) fn rows(is_store: bool, free: i16) -> (i16, i16) {
+fn rows(is_store: bool, free: i16) -> (i16, i16) {
     if is_store {
         (free.wrapping_sub(1), free.wrapping_sub(3))
     } else {
@@ -16,8 +16,17 @@ pub(crate) fn rows(is_store: bool, free: i16) -> (i16, i16) {
     }
 }
 
+/// Where ports of these kinds lie from their RAM, both from top to bottom.
+pub fn offsets(ports: &[ComponentKind]) -> Vec<Point> {
+    let (mut offsets, mut free) = (vec![Point::default(); ports.len()], FIRST_ROW);
+    for (offset, &kind) in offsets.iter_mut().zip(ports).rev() {
+        (offset.y, free) = rows(kind == ComponentKind::STORE_PORT, free);
+    }
+    offsets
+}
+
 /// Each RAM among the components, with its ports from top to bottom.
-pub(crate) fn stacks(components: &[Component]) -> Vec<(usize, Vec<usize>)> {
+pub fn stacks(components: &[Component]) -> Vec<(usize, Vec<usize>)> {
     let mut ports = FxHashMap::default();
     for (index, port) in components.iter().enumerate() {
         if port.kind.is_port() {

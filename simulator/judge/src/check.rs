@@ -1,11 +1,17 @@
 //! Runs a task's cases on a circuit.
 
+use std::borrow::Borrow;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
 use symphony_circuit::{Choice, Devices, Evaluator, KeyboardMode, State, Stop};
 
-use crate::task::{Case, Observation, Run, Setting, Subject, Task, changes};
+use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
 
 /// The most failing cases that are shortened.
 const WITNESSES: usize = 6;
+/// The cases that are shared out among the cores at a time.
+const BATCH: usize = 128;
 
 /// How far a diagnosis has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,66 +40,129 @@ pub struct Evidence<'a, T: Task> {
     pub witnesses: Vec<T::Case>,
 }
 
-pub struct Checker<'a, T> {
+pub struct Checker<'a, T: Task> {
     pub task: &'a T,
     pub progress: &'a mut dyn FnMut(Progress),
     /// How many parts have been evaluated: a measure of time that is the same on every host.
     pub work: u64,
-    /// Just the task's `contents` between runs, and kept since making them would take longer than a run.
+    /// How many repairs have been tried.
+    repairs: usize,
+    scratch: Scratch,
+    /// For the other cores.
+    spare: Mutex<Vec<Scratch>>,
+    /// The cases at which `first_failure` has stopped, the latest first.
+    counterexamples: Vec<T::Case>,
+}
+
+/// What a run works in. It is kept, since making it would take longer than the run.
+#[derive(Default)]
+struct Scratch {
+    /// Just the task's `contents` between runs.
     rams: Vec<Vec<u8>>,
     evaluator: Evaluator,
-    /// The cases at which `passes_all` has stopped, the latest first.
-    counterexamples: Vec<usize>,
 }
 
 impl<'a, T: Task> Checker<'a, T> {
     pub fn new(task: &'a T, progress: &'a mut dyn FnMut(Progress)) -> Self {
-        let (rams, counterexamples) = (Vec::new(), Vec::new());
-        Checker { task, progress, work: 0, rams, evaluator: Evaluator::new(), counterexamples }
+        let (scratch, spare, counterexamples) = Default::default();
+        Checker { task, progress, work: 0, repairs: 0, scratch, spare, counterexamples }
+    }
+
+    pub fn count_repair(&mut self) {
+        self.repairs += 1;
+        (self.progress)(Progress::Repairing { tried: self.repairs });
+    }
+
+    /// Does a job for each item, on all cores. Neither the results nor the work depend on how many.
+    pub fn each<I: Sync, R: Send>(
+        &mut self,
+        items: &[I],
+        job: impl Fn(&mut Checker<T>, &I) -> R + Sync,
+    ) -> Vec<R> {
+        let (task, spare) = (self.task, &self.spare);
+        let spare = || spare.lock().expect("no job has panicked");
+        let do_job = |item| {
+            let (scratch, progress) = (spare().pop().unwrap_or_default(), &mut drop);
+            let mut checker = Checker { scratch, ..Checker::new(task, progress) };
+            let result = job(&mut checker, item);
+            spare().push(checker.scratch);
+            (result, checker.work)
+        };
+        let (results, work): (Vec<R>, Vec<u64>) = items.par_iter().map(do_job).unzip();
+        self.work += work.iter().sum::<u64>();
+        results
     }
 
     /// Runs the sample, and then on until there are failures enough. `None` if there are none.
     pub fn examine(&mut self, subject: Subject) -> Option<Evidence<'a, T>> {
         let (task, mut failing, mut passing) = (self.task, Vec::new(), Vec::new());
-        for (done, case) in task.cases().iter().enumerate() {
-            let is_in_sample = done < task.sample().len();
-            if !is_in_sample && failing.len() >= WITNESSES {
+        let (sample, of) = (task.sample().len(), task.cases().len());
+        for (first, cases) in (0..).step_by(BATCH).zip(task.cases().chunks(BATCH)) {
+            if first >= sample && failing.len() >= WITNESSES {
                 break;
             }
-            (self.progress)(Progress::Checking { done, of: task.cases().len() });
-            match self.passes(&subject, case) {
-                true => passing.extend(is_in_sample.then_some(case)),
-                false => failing.push(case.clone()),
+            (self.progress)(Progress::Checking { done: first, of });
+            let passes = self.each(cases, |checker, case| checker.passes(&subject, case));
+            for (index, (case, passes)) in (first..).zip(cases.iter().zip(passes)) {
+                if passes {
+                    passing.extend((index < sample).then_some(case));
+                } else if index < sample || failing.len() < WITNESSES {
+                    failing.push(case.clone());
+                }
             }
         }
         if failing.is_empty() {
             failing = task.further_failures(&subject, &mut self.work);
         }
         let spread = failing.iter().step_by(failing.len().div_ceil(WITNESSES).max(1));
-        let shorten = |case| task.shorten(case, &mut |it| self.failing_tick(&subject, it));
-        let mut witnesses: Vec<_> = spread.map(shorten).collect();
+        let shorten = |checker: &mut Checker<T>, case: &&_| checker.shorten(&subject, case);
+        let mut witnesses = self.each(&Vec::from_iter(spread), shorten);
         witnesses.sort_by_key(Case::ticks);
         (!failing.is_empty()).then_some(Evidence { subject, failing, passing, witnesses })
     }
 
-    pub fn passes_all(&mut self, subject: &Subject) -> bool {
-        let cases = self.task.cases();
-        let mut order = self.counterexamples.clone().into_iter().chain(0..cases.len());
-        let Some(failed) = order.find(|&it| !self.passes(subject, &cases[it])) else {
-            return self.task.further_failures(subject, &mut self.work).is_empty();
+    pub fn shorten(&mut self, subject: &Subject, case: &T::Case) -> T::Case {
+        self.task.shorten(case, &mut |it| self.failing_tick(subject, it))
+    }
+
+    /// Runs every check, beginning with the cases that other circuits have failed.
+    pub fn first_failure(&mut self, subject: &Subject) -> Option<T::Case> {
+        let mut known = std::mem::take(&mut self.counterexamples);
+        let failed = match known.iter().position(|it| !self.passes(subject, it)) {
+            Some(index) => Some(known.remove(index)),
+            None => (self.first_failing(subject, self.task.cases()).cloned())
+                .or_else(|| self.task.further_failures(subject, &mut self.work).into_iter().next()),
         };
-        self.counterexamples.retain(|&it| it != failed);
-        self.counterexamples.insert(0, failed);
-        false
+        self.counterexamples = failed.iter().cloned().chain(known).collect();
+        failed
+    }
+
+    pub fn first_failing<'c, C: Borrow<T::Case> + Sync>(
+        &mut self,
+        subject: &Subject,
+        cases: &'c [C],
+    ) -> Option<&'c C> {
+        // Most circuits that fail do so early.
+        let (first, rest) = cases.split_at(cases.len().min(BATCH / 2));
+        first.iter().find(|&it| !self.passes(subject, it.borrow())).or_else(|| {
+            rest.chunks(BATCH).find_map(|cases| {
+                let passes = self.each(cases, |checker, it| checker.passes(subject, it.borrow()));
+                Some(&cases[passes.iter().position(|passes| !passes)?])
+            })
+        })
     }
 
     pub fn passes(&mut self, subject: &Subject, case: &T::Case) -> bool {
-        self.failing_tick(subject, case).is_none()
+        self.failure(subject, case).is_none()
     }
 
     pub fn failing_tick(&mut self, subject: &Subject, case: &T::Case) -> Option<usize> {
+        Some(self.failure(subject, case)?.tick)
+    }
+
+    pub fn failure(&mut self, subject: &Subject, case: &T::Case) -> Option<Failure<T::Symptom>> {
         let task = self.task;
-        Some(self.run(subject, case, task.tick_limit(case), task.follow(case))?.err()?.tick)
+        self.run(subject, case, task.tick_limit(case), task.follow(case))?.err()
     }
 
     pub fn record(&mut self, subject: &Subject, case: &T::Case) -> Run<T> {
@@ -116,7 +185,7 @@ impl<'a, T: Task> Checker<'a, T> {
         ticks: usize,
         mut after_tick: impl FnMut(&Observation) -> Option<B>,
     ) -> Option<B> {
-        let Checker { task, rams, evaluator, work, .. } = self;
+        let Checker { task, scratch: Scratch { rams, evaluator }, work, .. } = self;
         let netlist = &*subject.netlist;
         rams.resize(netlist.rams().len(), Vec::new());
         for (index, (bytes, ram)) in rams.iter_mut().zip(netlist.rams()).enumerate() {
@@ -137,6 +206,9 @@ impl<'a, T: Task> Checker<'a, T> {
         let mut devices = CaseDevices { case, keys_taken: 0, inputs_taken: 0, outputs, settings };
         let end = (0..ticks).find_map(|tick| {
             *work += netlist.parts().len() as u64;
+            evaluator.forces.clear();
+            let forces = subject.forces.iter().filter(|(at, _)| *at == tick);
+            evaluator.forces.extend(forces.map(|&(_, force)| force));
             devices.outputs.clear();
             devices.settings.clear();
             let short = match evaluator.step(netlist, &mut state, rams, &mut devices) {

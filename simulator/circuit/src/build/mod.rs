@@ -131,17 +131,10 @@ impl Builder {
     /// the load ports.
     pub fn ram(&mut self, ram: Component, ports: &[(Component, Vec<Signal>)]) -> Vec<Signal> {
         self.begin(ram);
-        let mut free = stack::FIRST_ROW;
-        let rows: Vec<i16> = (ports.iter().rev())
-            .map(|(port, _)| {
-                let row;
-                (row, free) = stack::rows(port.kind == ComponentKind::STORE_PORT, free);
-                row
-            })
-            .collect();
+        let offsets = stack::offsets(&Vec::from_iter(ports.iter().map(|(port, _)| port.kind)));
         let mut outputs = Vec::new();
-        for ((port, inputs), &row) in ports.iter().zip(rows.iter().rev()) {
-            self.push(port.clone(), Point::new(0, row));
+        for ((port, inputs), offset) in ports.iter().zip(offsets) {
+            self.push(port.clone(), offset);
             outputs.extend(self.attach_last(inputs));
         }
         outputs

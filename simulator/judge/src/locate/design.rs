@@ -84,17 +84,14 @@ impl Design {
     }
 
     pub fn dead_components(&self) -> usize {
-        self.schematics.iter().map(|it| it.dead_components()).sum()
+        self.schematics.iter().map(|it| it.dead_components().len()).sum()
     }
 
     /// `None` if it cannot be run.
     pub fn subject(&self, task: &impl Task) -> Option<Subject> {
         let netlist = Arc::new(self.netlist().ok()?);
-        Some(Subject {
-            probes: task.probes(&netlist)?,
-            netlist,
-            amendments: self.amendments.clone(),
-        })
+        let probes = task.probes(&netlist)?;
+        Some(Subject { amendments: self.amendments.clone(), ..Subject::new(netlist, probes) })
     }
 
     /// The schematic of each of a netlist's instances.

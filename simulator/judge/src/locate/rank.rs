@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use symphony_circuit::Op;
 
 use super::design::{ComponentId, Design};
+use super::needed::Cure;
 use super::trace::{Paths, Slice, Trace};
 use crate::check::{Checker, Evidence};
 use crate::task::{Case, Task};
@@ -32,6 +33,8 @@ pub enum Reason {
     Undriven { pin: usize },
     /// A change to it makes some of the failing cases pass.
     Changed,
+    /// The first witness would pass if this pin of it had another value.
+    Needs { pin: usize, found: Option<u64>, needed: Option<u64> },
 }
 
 #[derive(Clone, Copy)]
@@ -104,6 +107,32 @@ fn undriven_inputs(design: &Design, bad: &[Slice], good: &[Slice], clues: &mut V
             }
         }
     }
+}
+
+/// For each component, the best that other values on one of its pins could do.
+pub fn clues_of_cures(design: &Design, cures: &[Cure], witnesses: usize) -> Vec<Clue> {
+    let mut best: BTreeMap<ComponentId, Clue> = BTreeMap::new();
+    for &Cure { ref site, cured, found, needed } in cures {
+        let (schematic, it) = (site.schematic, &design.schematics[site.schematic]);
+        let drivers = if site.is_whole { it.pins_on(site.net, true) } else { Vec::new() };
+        // A wrong value that a component only passes on is not its fault.
+        let is_passed_on = |&driver: &usize| {
+            let is_its = |&pin: &usize| it.pins[pin].component == it.pins[driver].component;
+            let mut others =
+                cures.iter().filter(|it| it.site.schematic == schematic && it.cured >= cured);
+            others.any(|other| other.site.pins.iter().any(is_its))
+        };
+        let share = (cured as f32 / witnesses as f32).powi(2);
+        let weight = share * if drivers.iter().any(is_passed_on) { 0.5 } else { 1.0 };
+        let ends = [drivers, site.pins.clone()].into_iter().filter(|it| it.len() == 1);
+        for pin in ends.flatten() {
+            let id = ComponentId { schematic, component: it.pins[pin].component };
+            if best.get(&id).is_none_or(|known| known.weight < weight) {
+                best.insert(id, Clue { id, weight, reason: Reason::Needs { pin, found, needed } });
+            }
+        }
+    }
+    best.into_values().collect()
 }
 
 /// The likeliest components first, each with the sum of its clues and the reason of the strongest.

@@ -15,6 +15,8 @@ pub struct Schematic {
     pub components: Vec<Component>,
     pub pins: Vec<Pin>,
     pub net_count: usize,
+    /// The components that a repair has taken out. They keep their numbers, and have no pins.
+    pub removed: Vec<usize>,
     pub saved: Arc<Saved>,
 }
 
@@ -122,8 +124,8 @@ impl Schematic {
                 (pin.net, net_count) = (net_count, net_count + 1);
             }
         }
-        let components = circuit.components.clone();
-        Schematic { name: name.map(Arc::from), components, pins, net_count, saved: saved.into() }
+        let (name, components) = (name.map(Arc::from), circuit.components.clone());
+        Schematic { name, components, pins, net_count, removed: Vec::new(), saved: saved.into() }
     }
 
     pub fn id(&self) -> i64 {
@@ -158,6 +160,24 @@ impl Schematic {
         nets
     }
 
+    /// The component that a pin belongs to.
+    pub fn owner(&self, pin: usize) -> &Component {
+        &self.components[self.pins[pin].component]
+    }
+
+    /// The outputs on a net, or else its inputs.
+    pub fn pins_on(&self, net: usize, outputs: bool) -> Vec<usize> {
+        let is_it = |pin: &Pin| pin.net == net && pin.is_output() == outputs;
+        (0..self.pins.len()).filter(|&pin| is_it(&self.pins[pin])).collect()
+    }
+
+    /// The pins of each component.
+    pub fn pins_by_component(&self) -> Vec<Vec<usize>> {
+        let mut pins = vec![Vec::new(); self.components.len()];
+        self.pins.iter().enumerate().for_each(|(index, pin)| pins[pin.component].push(index));
+        pins
+    }
+
     /// Gives a component that has been changed or added the pins that it now has.
     pub fn repin(&mut self, component: usize, inner: &[Arc<Schematic>]) {
         let old: Vec<Pin> = self.pins.extract_if(.., |pin| pin.component == component).collect();
@@ -167,6 +187,14 @@ impl Schematic {
             pin.net = met.unwrap_or_else(|| self.new_net());
             self.pins.push(pin);
         }
+    }
+
+    /// Moves a component together with its wires.
+    pub fn drag(&mut self, component: usize, to: Point) {
+        let from = std::mem::replace(&mut self.components[component].position, to);
+        let by = Point::new(to.x.wrapping_sub(from.x), to.y.wrapping_sub(from.y));
+        let pins = self.pins.iter_mut().filter(|pin| pin.component == component);
+        pins.for_each(|pin| pin.point = pin.point.plus(by));
     }
 
     /// A circuit with these nets, whose wire n ends at pin n.
@@ -183,9 +211,14 @@ impl Schematic {
                 ..Wire::default()
             },
         };
+        let mut components = self.components.clone();
+        // A custom one stays, unwired, so that the instances keep their numbers.
+        for &index in self.removed.iter().filter(|&&it| self.components[it].custom_id == 0) {
+            components[index].kind = ComponentKind::default();
+        }
         Circuit {
             header: Header { id: self.id(), ..Header::default() },
-            components: self.components.clone(),
+            components,
             wires: self.pins.iter().map(wire).collect(),
         }
     }
@@ -194,8 +227,8 @@ impl Schematic {
         self.name.iter().for_each(|name| foundry.insert(name, self.circuit()));
     }
 
-    /// How many components lead to none that has an effect, or are kept off by a bare input.
-    pub fn dead_components(&self) -> usize {
+    /// The components that lead to none that has an effect, or are kept off by a bare input.
+    pub fn dead_components(&self) -> Vec<usize> {
         let (nets, mut inputs) = (self.nets(), vec![Vec::new(); self.components.len()]);
         let mut has_output = vec![false; self.components.len()];
         for pin in &self.pins {
@@ -217,7 +250,7 @@ impl Schematic {
             let drivers = pins.filter(|pin| pin.is_output()).map(|pin| pin.component);
             waiting.extend(drivers.filter(|&it| !is_kept_off(it) && live.insert(it)));
         }
-        self.components.len() - live.len()
+        (0..self.components.len()).filter(|it| !live.contains(it)).collect()
     }
 
     /// How many nets are only driven or only read.

@@ -1,7 +1,7 @@
 //! Traces back from what a run showed, through the parts that influenced it, tick by tick.
 
 use rustc_hash::FxHashSet;
-use symphony_circuit::{ComponentKind, Error, Op, Origin, Terminal};
+use symphony_circuit::{Binary, ComponentKind, Error, Op, Origin, Terminal};
 
 use super::design::{ComponentId, Design};
 use super::schematic::schematic_of;
@@ -67,9 +67,22 @@ impl<'a, T: Task> Trace<'a, T> {
         let is_unjudged = |&pin: &usize| !probes.contains(&Terminal { part: index, pin });
         let mut follow = |tick, pin: usize| self.waiting.push((tick, part.inputs[pin].net));
         match part.op {
-            Op::DelayedLoad { .. } => (0..=tick).for_each(|tick| follow(tick, 0)),
+            Op::DelayedLoad { depth, .. } => {
+                let asked = tick.checked_sub(depth as usize);
+                asked.into_iter().for_each(|tick| (0..2).for_each(|pin| follow(tick, pin)));
+            }
             _ if is_off => follow(tick, 0),
             Op::Mux => [0, 1 + usize::from(is_on(tick))].into_iter().for_each(|n| follow(tick, n)),
+            // An input that decides a gate alone hides the others.
+            Op::Binary(op @ (Binary::And | Binary::Nand | Binary::Or | Binary::Nor))
+                if part.width == 1 =>
+            {
+                let deciding = u64::from(matches!(op, Binary::Or | Binary::Nor));
+                let decides = |pin: usize| run.pin(tick, part.inputs[pin]) == deciding;
+                let is_decided = (0..part.inputs.len()).any(decides);
+                let pins = (0..part.inputs.len()).filter(|&pin| decides(pin) == is_decided);
+                pins.for_each(|pin| follow(tick, pin));
+            }
             Op::Delay(_) => tick.checked_sub(1).into_iter().for_each(|tick| follow(tick, 0)),
             Op::Register(_) | Op::Counter(_) => {
                 let saved = (0..tick).rev().find(|&tick| is_on(tick));
@@ -85,7 +98,8 @@ impl<'a, T: Task> Trace<'a, T> {
         };
         let info = &netlist.rams()[ram as usize];
         self.parts[info.part] = true;
-        if part.op.is_load() && !is_off && Some(ram as usize) != self.judged_ram {
+        let reads = matches!(part.op, Op::DelayedLoad { .. }) || part.op.is_load() && !is_off;
+        if reads && Some(ram as usize) != self.judged_ram {
             let is_store = |port: &&usize| !netlist.parts()[**port].op.is_load();
             for &port in info.ports.iter().filter(is_store) {
                 (0..tick).for_each(|tick| self.visit(tick, port));
@@ -148,6 +162,18 @@ impl Slice {
             slice.nets.extend(it.pins_of(component).map(|pin| (schematic, it.pins[pin].net)));
         }
         slice
+    }
+
+    /// Keeps only the nets that one of its components has a pin on.
+    pub fn drop_loose_nets(&mut self, design: &Design) {
+        let pins = design.schematics.iter().enumerate().flat_map(|(schematic, it)| {
+            it.pins
+                .iter()
+                .map(move |pin| (ComponentId { schematic, component: pin.component }, pin.net))
+        });
+        let own = pins.filter(|(id, _)| self.components.contains(id));
+        let nets = FxHashSet::from_iter(own.map(|(id, net)| (id.schematic, net)));
+        self.nets.retain(|it| nets.contains(it));
     }
 
     pub fn intersect(&mut self, other: &Slice) {

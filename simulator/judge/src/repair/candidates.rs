@@ -1,14 +1,19 @@
 //! Which kinds of edit are tried where, and in what order.
 
+use symphony_circuit::ComponentKind;
+
 use super::edit::{Edit, Family, family};
+use super::group::Groups;
+use super::patch::Patch;
 use super::rewire::{self, Signature};
-use super::{component, placement, swap};
+use super::term::Term;
+use super::{component, placement, removal, swap};
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::{schematic::Role, trace::Slice};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tier {
-    /// Within one component, or one wire added or removed.
+    /// Within one component, one taken out, or one wire added or removed.
     Local,
     /// One wire moved, or a less common width or kind.
     Moves,
@@ -36,6 +41,37 @@ pub fn families(
     }))
 }
 
+/// Changes to several siblings or wires at once, the commonest first.
+pub fn groups<'a>(design: &'a Design, slice: &'a Slice) -> impl Iterator<Item = Family> {
+    let mut schematics = Vec::from_iter(slice.nets.iter().map(|&(schematic, _)| schematic));
+    schematics.sort_unstable();
+    schematics.dedup();
+    let all = Vec::from_iter(schematics.into_iter().map(|it| Groups::new(design, slice, it)));
+    let kinds =
+        [Groups::columns, Groups::changes, Groups::patches, Groups::connections, Groups::rows];
+    kinds.into_iter().flat_map(move |kind| Vec::from_iter(all.iter().flat_map(kind)))
+}
+
+/// A RAM's ports in another order.
+pub fn stacks(design: &Design) -> impl Iterator<Item = Family> {
+    let rams = design.ids().filter(|&id| design.component(id).kind == ComponentKind::RAM);
+    rams.map(|ram| family([true, false].map(|loads_above| Edit::Restack { ram, loads_above })))
+}
+
+/// A delay line on a net of a loop.
+pub fn delays(design: &Design, slice: &Slice) -> impl Iterator<Item = Family> {
+    let mut nets = Vec::from_iter(slice.nets.iter().copied());
+    nets.sort_unstable();
+    nets.into_iter().map(|(schematic, net)| {
+        let inputs = design.schematics[schematic].pins_on(net, false);
+        let kinds =
+            [(ComponentKind::BIT_DELAY, 1), (ComponentKind::DELAY, 8), (ComponentKind::DELAY, 32)];
+        let terms = kinds.map(|(kind, bits)| Term::add(kind, bits, [Term::Present]));
+        let patches = terms.map(|term| Edit::Patch(Patch::new(schematic, inputs.clone(), term)));
+        family(patches.into_iter().filter(|_| !inputs.is_empty()))
+    })
+}
+
 fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Family> {
     let old = design.component(id);
     let replacements = component::replacements(&design.schematics[id.schematic], id.component);
@@ -48,7 +84,7 @@ fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Fam
         placement::moves(design, id),
         placement::kinds(design, id),
     ];
-    changes.into_iter().chain(others).collect()
+    [removal::bypasses(design, id)].into_iter().chain(changes).chain(others).collect()
 }
 
 fn rare(design: &Design, slice: &Slice, id: ComponentId) -> Vec<Family> {
@@ -56,7 +92,8 @@ fn rare(design: &Design, slice: &Slice, id: ComponentId) -> Vec<Family> {
     let families = it.pins_of(id.component).flat_map(|pin| {
         let (role, net) = (it.pins[pin].role, it.pins[pin].net);
         let inverts = role == Role::BitInput && slice.nets.contains(&(schematic, net));
-        let invert = inverts.then_some(Edit::Invert { schematic, pin });
+        let invert = inverts
+            .then(|| Edit::Patch(Patch::new(schematic, vec![pin], Term::Present.opposite())));
         [swap::across(design, slice, schematic, pin), family(invert)]
     });
     families.collect()

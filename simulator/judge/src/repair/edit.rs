@@ -1,13 +1,15 @@
-//! One small change to a design.
+//! One change to a design.
 
-use symphony_circuit::{Component, ComponentKind, Point};
+use std::sync::Arc;
+
+use symphony_circuit::{ComponentKind, Op, stack};
 
 use super::component::{Change, has_same_pins, is_word_among_bits, meets_more_wires};
+use super::patch::Patch;
+use super::term::Term;
 use crate::locate::design::{ComponentId, Design};
+use crate::locate::schematic::Schematic;
 use crate::task::Amendment;
-
-/// Components that a repair adds lie from here on, far from any board.
-const SPARE_ROOM: i16 = 30_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Edit {
@@ -17,10 +19,27 @@ pub enum Edit {
     Swap { schematic: usize, pins: [usize; 2] },
     /// Takes pins of one net to another, or to a new one.
     Rewire { schematic: usize, pins: Vec<usize>, to: Option<usize> },
-    /// Puts a NOT before an input.
-    Invert { schematic: usize, pin: usize },
+    /// Adds components, takes some out, or both.
+    Patch(Patch),
+    /// Puts a RAM's load ports above its store ports, or below them.
+    Restack { ram: ComponentId, loads_above: bool },
+    /// Changes of components or of wires in one schematic, which undo one mistake together.
+    Group { pattern: Pattern, edits: Vec<Edit> },
     /// Leaves the circuit as it is.
     Amend(Amendment),
+}
+
+/// What was wrong with a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pattern {
+    /// The same, with each component.
+    Alike,
+    /// Two wires, on each component.
+    Exchanged,
+    Reversed,
+    Shifted,
+    /// The wires, in some other way.
+    Miswired,
 }
 
 /// An edit to try.
@@ -43,38 +62,70 @@ pub struct Cost {
     dead_components: usize,
     dangling_nets: usize,
     /// 0 for the commonest mistake.
-    rarity: u8,
+    rarity: u32,
 }
 
 impl Edit {
     pub fn apply(&self, design: &Design) -> Design {
+        let Some(schematic) = self.schematic() else {
+            let mut design = design.clone();
+            design.amendments.extend(self.amendment().cloned());
+            return design;
+        };
+        design.changed(schematic, |it| self.change(it, &design.schematics))
+    }
+
+    fn amendment(&self) -> Option<&Amendment> {
+        if let Edit::Amend(amendment) = self { Some(amendment) } else { None }
+    }
+
+    /// The one that it changes.
+    pub fn schematic(&self) -> Option<usize> {
         match *self {
-            Edit::Component(id, change) => design.changed(id.schematic, |schematic| {
-                change.apply(&mut schematic.components[id.component]);
+            Edit::Component(id, _) | Edit::Restack { ram: id, .. } => Some(id.schematic),
+            Edit::Swap { schematic, .. }
+            | Edit::Rewire { schematic, .. }
+            | Edit::Patch(Patch { schematic, .. }) => Some(schematic),
+            Edit::Group { ref edits, .. } => edits[0].schematic(),
+            Edit::Amend(_) => None,
+        }
+    }
+
+    fn change(&self, it: &mut Schematic, inner: &[Arc<Schematic>]) {
+        match *self {
+            Edit::Component(id, change) => {
+                change.apply(&mut it.components[id.component]);
                 if matches!(change, Change::Replace { .. } | Change::Move { .. }) {
-                    schematic.repin(id.component, &design.schematics);
+                    it.repin(id.component, inner);
                 }
-            }),
-            Edit::Swap { schematic, pins: [a, b] } => design.changed(schematic, |it| {
+            }
+            Edit::Swap { pins: [a, b], .. } => {
                 (it.pins[a].net, it.pins[b].net) = (it.pins[b].net, it.pins[a].net);
-            }),
-            Edit::Rewire { schematic, ref pins, to } => design.changed(schematic, |it| {
+            }
+            Edit::Rewire { ref pins, to, .. } => {
                 let net = to.unwrap_or_else(|| it.new_net());
                 pins.iter().for_each(|&pin| it.pins[pin].net = net);
-            }),
-            Edit::Invert { schematic, pin } => design.changed(schematic, |it| {
-                let (added, first_pin) = (it.components.len(), it.pins.len());
-                let position = Point::new(SPARE_ROOM, added as i16);
-                it.components.push(Component { position, ..Component::new(ComponentKind::NOT, 1) });
-                it.repin(added, &design.schematics);
-                it.pins[first_pin].net = it.pins[pin].net;
-                it.pins[pin].net = it.pins[first_pin + 1].net;
-            }),
-            Edit::Amend(ref amendment) => {
-                let mut design = design.clone();
-                design.amendments.push(amendment.clone());
-                design
             }
+            Edit::Patch(ref patch) => patch.apply(it, inner),
+            Edit::Restack { ram, loads_above } => {
+                let mut ports = ports_of(it, ram.component);
+                ports.sort_by_key(|&port| is_store(it, port) == loads_above);
+                let kinds = Vec::from_iter(ports.iter().map(|&port| it.components[port].kind));
+                for (port, offset) in ports.into_iter().zip(stack::offsets(&kinds)) {
+                    it.drag(port, it.components[ram.component].pin_position(offset));
+                }
+            }
+            Edit::Group { ref edits, .. } => edits.iter().for_each(|edit| edit.change(it, inner)),
+            Edit::Amend(_) => {}
+        }
+    }
+
+    /// The components that it changes in more than their wires.
+    pub fn changed(&self) -> Vec<ComponentId> {
+        match self {
+            Edit::Component(id, _) => vec![*id],
+            Edit::Group { edits, .. } => edits.iter().flat_map(Edit::changed).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -93,33 +144,62 @@ impl Edit {
 
     /// The components that it finds at fault, the likeliest first. A wire has two ends.
     pub fn blames(&self, design: &Design) -> Vec<ComponentId> {
-        let (schematic, pins) = match *self {
-            Edit::Component(id, _) => return vec![id],
-            Edit::Amend(_) => return Vec::new(),
-            Edit::Swap { schematic, pins } => (schematic, pins.to_vec()),
-            Edit::Invert { schematic, pin } => {
-                let it = &design.schematics[schematic];
-                (schematic, [pin].into_iter().chain(it.peer(it.pins[pin].net, &[pin])).collect())
+        let Some(schematic) = self.schematic() else { return Vec::new() };
+        let it = &design.schematics[schematic];
+        let owners =
+            |pins: &[usize]| Vec::from_iter(pins.iter().map(|&pin| it.pins[pin].component));
+        let components = match *self {
+            Edit::Amend(_) => Vec::new(),
+            Edit::Component(id, _) => vec![id.component],
+            Edit::Swap { pins, .. } => owners(&pins),
+            Edit::Restack { ram, .. } => {
+                let stores =
+                    ports_of(it, ram.component).into_iter().filter(|&port| is_store(it, port));
+                stores.chain([ram.component]).collect()
             }
-            Edit::Rewire { schematic, ref pins, to } => {
-                let it = &design.schematics[schematic];
+            Edit::Group { ref edits, .. } => {
+                let blames = Vec::from_iter(edits.iter().map(|edit| edit.blames(design)));
+                return (0..2)
+                    .flat_map(|end| blames.iter().filter_map(move |it| it.get(end).copied()))
+                    .collect();
+            }
+            Edit::Patch(ref patch) => {
+                let (inputs, removed) =
+                    (patch.inputs.concat(), patch.removed(it, &design.schematics));
+                let mut ends = [inputs[..1].to_vec(), it.pins_on(it.pins[inputs[0]].net, true)];
+                let is_alone = |&pin: &usize| patch.term.contains(&Term::Alone(pin));
+                if ends[1].iter().any(is_alone) {
+                    ends[1].retain(is_alone);
+                    ends.reverse();
+                } else if patch.inputs[0].len() > 1 && ends[1].len() == 1 {
+                    ends.reverse();
+                }
+                [removed, owners(&ends.concat()), owners(&inputs[1..])].concat()
+            }
+            Edit::Rewire { ref pins, to, .. } => {
                 let new = to.and_then(|net| it.peer(net, pins));
                 let mut ends = vec![Some(pins[0]), new, it.peer(it.pins[pins[0]].net, pins)];
                 // A pin with no wire at all is surely an end of the wire that is missing.
                 if pins.len() > 1 && new.is_some_and(|pin| !it.saved.has_wire(it.pins[pin].point)) {
                     ends.swap(0, 1);
                 }
-                (schematic, ends.into_iter().flatten().collect())
+                owners(&Vec::from_iter(ends.into_iter().flatten()))
             }
         };
-        let it = &design.schematics[schematic];
-        let components = pins.into_iter().map(|pin| it.pins[pin].component);
-        let saved = components.filter(|&component| component < it.saved.circuit.components.len());
+        let saved =
+            components.into_iter().filter(|&index| index < it.saved.circuit.components.len());
         saved.map(|component| ComponentId { schematic, component }).collect()
     }
 
     pub fn cost(&self, design: &Design) -> Cost {
-        let rarity = match *self {
+        let repaired = self.apply(design);
+        let dangling_nets = repaired.schematics.iter().map(|it| it.dangling_nets()).sum();
+        let rarity = self.rarity(design);
+        Cost { dead_components: repaired.dead_components(), dangling_nets, rarity }
+    }
+
+    fn rarity(&self, design: &Design) -> u32 {
+        match *self {
             Edit::Amend(ref amendment) if amendment.forms.len() == 1 => 0,
             Edit::Component(id, Change::Replace { kind, .. }) => {
                 let (it, old) = (&design.schematics[id.schematic], design.component(id));
@@ -131,16 +211,39 @@ impl Edit {
                     5
                 }
             }
-            Edit::Component(..) => 1,
+            Edit::Component(_, Change::Width(33..)) => 4,
+            Edit::Component(..) | Edit::Restack { .. } => 1,
             Edit::Swap { schematic, pins } => {
                 let [a, b] = pins.map(|pin| &design.schematics[schematic].pins[pin]);
                 if a.component == b.component { 2 } else { 6 }
             }
-            Edit::Rewire { ref pins, .. } => 4 + u8::from(pins.len() > 1),
-            Edit::Invert { .. } | Edit::Amend(_) => 7,
-        };
-        let repaired = self.apply(design);
-        let dangling_nets = repaired.schematics.iter().map(|it| it.dangling_nets()).sum();
-        Cost { dead_components: repaired.dead_components(), dangling_nets, rarity }
+            Edit::Rewire { ref pins, .. } => 4 + u32::from(pins.len() > 1),
+            Edit::Amend(_) => 7,
+            Edit::Group { pattern, ref edits } => {
+                6 + edits.len() as u32 + if pattern == Pattern::Miswired { 2 } else { 0 }
+            }
+            Edit::Patch(ref patch) => {
+                let it = &design.schematics[patch.schematic];
+                let removed = patch.removed(it, &design.schematics).into_iter();
+                let ops =
+                    Vec::from_iter(removed.filter_map(|index| it.components[index].kind.op()));
+                match patch.term.price() {
+                    // Something with a constant was put in a value's way.
+                    0 if ops.iter().any(|it| matches!(it, Op::Constant(_))) => 2,
+                    0 => 5 + ops.len() as u32,
+                    price => 5 + price * patch.inputs.len() as u32 + 2 * ops.len() as u32,
+                }
+            }
+        }
     }
+}
+
+/// From top to bottom.
+fn ports_of(schematic: &Schematic, ram: usize) -> Vec<usize> {
+    let mut stacks = stack::stacks(&schematic.components).into_iter();
+    stacks.find(|(index, _)| *index == ram).map_or(Vec::new(), |(_, ports)| ports)
+}
+
+fn is_store(schematic: &Schematic, port: usize) -> bool {
+    schematic.components[port].kind == ComponentKind::STORE_PORT
 }

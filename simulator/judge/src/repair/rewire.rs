@@ -1,5 +1,6 @@
 //! Wires added, removed and moved.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -49,25 +50,31 @@ pub fn families(
     let nets = schematic.nets();
     let has = move |pins: &[usize], role| pins.iter().any(|&pin| schematic.pins[pin].role == role);
     let in_slice = move |net| slice.nets.contains(&(index, net));
+    let suspects = Vec::from_iter((0..nets.len()).filter(|&net| in_slice(net)));
     groups(schematic, &nets).into_iter().map(move |pins| {
         let (first, drives) = (&schematic.pins[pins[0]], schematic.has_output(&pins));
         let (from, id) = (first.net, ComponentId { schematic: index, component: first.component });
         let is_whole = pins.len() == nets[from].len();
         let is_suspect = in_slice(from) && (pins.len() > 1 || slice.components.contains(&id));
         let edit = |to| Edit::Rewire { schematic: index, pins: pins.clone(), to };
+        if !is_suspect && !drives {
+            return Family::new();
+        }
         if is_whole == is_move {
             return family((!is_move && is_suspect).then(|| edit(None)));
         }
         let suits = |&to: &usize| match &nets[to][..] {
             [] => false,
             _ if to == from => false,
-            there if !drives => is_suspect && schematic.has_output(there),
-            _ if !is_suspect && !in_slice(to) => false,
+            there if !drives => schematic.has_output(there),
             // To join a net that nothing drives is that net's repair.
             there if !schematic.has_output(there) => !is_whole,
             there => !has(&pins, Role::Output) && !has(there, Role::Output),
         };
-        let mut targets: Vec<usize> = (0..nets.len()).filter(suits).collect();
+        let mut targets: Vec<usize> = match is_suspect {
+            true => (0..nets.len()).filter(suits).collect(),
+            false => suspects.iter().copied().filter(suits).collect(),
+        };
         targets.sort_by_cached_key(|&to| {
             let there = nets[to].iter().map(|&pin| &schematic.pins[pin]);
             let is_read = there.clone().any(|pin| !pin.is_output());
@@ -82,7 +89,7 @@ pub fn families(
     })
 }
 
-/// The sets of pins that one wire, or the lack of one, sets apart.
+/// The sets of pins that one wire, or the lack of one, sets apart, and the like inputs on each net.
 fn groups(schematic: &Schematic, nets: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut pins_at: FxHashMap<Point, Vec<usize>> = FxHashMap::default();
     for (index, pin) in schematic.pins.iter().enumerate() {
@@ -97,11 +104,24 @@ fn groups(schematic: &Schematic, nets: &[Vec<usize>]) -> Vec<Vec<usize>> {
         points.iter().filter_map(|point| pins_at.get(point)).flatten().copied().collect()
     });
     let singles = (0..schematic.pins.len()).map(|pin| vec![pin]);
+    let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, pin) in schematic.pins.iter().enumerate().filter(|(_, pin)| !pin.is_output()) {
+        alike
+            .entry((pin.net, Some(schematic.owner(index).kind), &pin.name))
+            .or_default()
+            .push(index);
+        alike.entry((pin.net, None, &pin.name)).or_default().push(index);
+    }
     let mut seen = FxHashSet::default();
     let is_new = |pins: &Vec<usize>| {
         let mut sorted = pins.clone();
         sorted.sort_unstable();
         !pins.is_empty() && seen.insert(sorted)
     };
-    singles.chain(nets.iter().cloned()).chain(sides).filter(is_new).collect()
+    singles
+        .chain(nets.iter().cloned())
+        .chain(sides)
+        .chain(alike.into_values())
+        .filter(is_new)
+        .collect()
 }

@@ -4,23 +4,24 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidates::{Tier, families};
-use super::edit::{Candidate, Edit, Family, family};
+use super::candidates::{self, Tier, families};
+use super::edit::{Edit, family};
+use super::merge::merged;
+use super::missing::Missing;
 use super::rewire::signatures;
-use crate::check::{Checker, Evidence, Progress};
+use super::trials::{self, Partial, Trials};
+use crate::check::{Checker, Evidence};
 use crate::locate::design::Design;
+use crate::locate::needed::{self, Cure, Forcer, Traced};
 use crate::locate::rank::{self, Clue, Reason};
+use crate::locate::site::Flat;
 use crate::locate::trace::{Paths, Slice, Trace};
-use crate::task::{Subject, Task};
+use crate::task::Task;
 
-/// The parts that may be evaluated in all, besides one run of the checks: some 15 s.
-const WORK_LIMIT: u64 = 800_000_000;
-/// Making a netlist takes as long as so many of its ticks.
-const TICKS_PER_BUILD: u64 = 40;
 /// The most mistakes that are repaired one after the other.
 const MISTAKES: usize = 4;
-/// The most repairs that are found for one mistake.
-const REPAIRS: usize = 3;
+/// The sites that are shared out among the cores at a time.
+const SITES: usize = 16;
 /// The most partial repairs that are weighed, and that are followed up.
 const WEIGHED: usize = 12;
 const FOLLOWED: usize = 2;
@@ -40,48 +41,28 @@ pub struct Mistake<T: Task> {
     pub has_lead: bool,
 }
 
-/// A repair that makes so many failing cases pass, and so many passing ones fail.
-struct Partial {
-    edit: Edit,
-    fixed: usize,
-    broken: usize,
-}
-
-/// The repairs that were tried for one mistake.
-#[derive(Default)]
-struct Trials {
-    tried: FxHashSet<Edit>,
+/// What was found for one mistake.
+struct Found {
     /// Every check passes with each of these.
-    complete: Vec<Edit>,
-    /// Whether one of those leaves no more logic dead than there was.
-    has_tidy: bool,
-    /// The first witness passes with each of these.
-    partial: Vec<Partial>,
+    repairs: Vec<Edit>,
+    /// If there are none, the edits that mend a part of it, the best first.
+    partials: Vec<Partial>,
+    cures: Vec<Cure>,
 }
 
-impl Trials {
-    fn has_enough(&self) -> bool {
-        self.has_tidy && self.complete.len() >= REPAIRS
-    }
-
-    fn keep_best(&mut self, design: &Design) {
-        self.complete.sort_by_cached_key(|edit| edit.cost(design));
-        self.complete.truncate(REPAIRS);
-    }
-}
-
-pub struct Search<'a, T> {
+pub struct Search<'a, T: Task> {
     pub checker: Checker<'a, T>,
-    tried: usize,
+    /// Whether only an edit that adds something is followed up.
+    only_adds: bool,
 }
 
 impl<'a, T: Task> Search<'a, T> {
     pub fn new(checker: Checker<'a, T>) -> Self {
-        Search { checker, tried: 0 }
+        Search { checker, only_adds: false }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.checker.work > WORK_LIMIT
+        trials::is_spent(&self.checker)
     }
 
     /// The mistakes of a design that fails, of which `found` have been repaired before. Either
@@ -89,36 +70,38 @@ impl<'a, T: Task> Search<'a, T> {
     pub fn mistakes(
         &mut self,
         design: &Design,
-        mut evidence: Evidence<T>,
+        mut evidence: Evidence<'a, T>,
         found: usize,
     ) -> Vec<Mistake<T>> {
-        let mut trials = self.try_repairs(design, &evidence);
-        if trials.complete.is_empty() && trials.partial.is_empty() && evidence.witnesses.len() > 1 {
+        let mut first = self.try_repairs(design, &evidence);
+        if first.repairs.is_empty() && first.partials.is_empty() && evidence.witnesses.len() > 1 {
             // Two mistakes may meet in that witness, and not in another.
             evidence.witnesses.reverse();
-            trials = self.try_repairs(design, &evidence);
+            let second = self.try_repairs(design, &evidence);
+            match second.repairs.is_empty() && second.partials.is_empty() && !first.cures.is_empty()
+            {
+                true => evidence.witnesses.reverse(),
+                false => first = second,
+            }
         }
+        let Found { repairs, partials, cures } = first;
         let mistake = |repairs: Vec<Edit>, is_last| {
             let (witness, has_lead) = (evidence.witnesses[0].clone(), !repairs.is_empty());
-            Mistake {
-                design: design.clone(),
-                witness,
-                repairs,
-                is_last,
-                suspects: Vec::new(),
-                has_lead,
-            }
+            let (design, suspects) = (design.clone(), Vec::new());
+            Mistake { design, witness, repairs, is_last, suspects, has_lead }
         };
-        if !trials.complete.is_empty() {
-            return vec![mistake(trials.complete, true)];
+        if !repairs.is_empty() {
+            return vec![mistake(repairs, true)];
         }
 
-        let partials = self.weigh(design, &evidence, trials.partial);
-        let mut blamed = FxHashSet::default();
-        let sound = partials.iter().filter(|it| it.broken * 10 < it.fixed && found + 1 < MISTAKES);
+        let (mut blamed, only_adds) = (FxHashSet::default(), self.only_adds);
+        let sound = partials.iter().filter(|it| {
+            it.broken * 10 < it.fixed && (!only_adds || matches!(it.edit, Edit::Patch(_)))
+        });
         let distinct = sound.filter(|it| blamed.insert(it.edit.blames(design).first().copied()));
+        let followed = if found == 0 { FOLLOWED } else { usize::from(found + 1 < MISTAKES) };
         let (mut chains, mut has_lead) = (Vec::new(), false);
-        for Partial { edit, broken, .. } in distinct.take(if found == 0 { FOLLOWED } else { 1 }) {
+        for Partial { edit, broken, .. } in distinct.take(followed) {
             let next = edit.apply(design);
             let Some(subject) = next.subject(self.checker.task).filter(|_| !self.is_spent()) else {
                 break;
@@ -130,8 +113,13 @@ impl<'a, T: Task> Search<'a, T> {
             all.extend(self.mistakes(&next, evidence, found + 1));
             has_lead |= *broken == 0;
             if let Some(last) = all.last().filter(|it| it.is_last) {
-                let dead = last.repairs[0].apply(&last.design).dead_components();
-                if all.len() == 2 && dead <= design.dead_components() {
+                let (count, dead) =
+                    (all.len(), last.repairs[0].apply(&last.design).dead_components());
+                if let Some(group) = merged(design, edit, &all[1].repairs[0]) {
+                    let second = all.remove(1);
+                    all[0] = mistake(vec![group], second.is_last);
+                }
+                if count == 2 && dead <= design.dead_components() {
                     return all;
                 }
                 chains.push((dead, all));
@@ -144,153 +132,136 @@ impl<'a, T: Task> Search<'a, T> {
         // What is left after a partial repair is never shown, and so needs no suspects.
         if found == 0 {
             clues = rank::clues(&mut self.checker, design, &evidence);
+            clues.extend(rank::clues_of_cures(design, &cures, evidence.witnesses.len()));
             clues.extend(clues_of_partials(design, &partials, evidence.failing.len()));
         }
         vec![Mistake { suspects: rank::suspects(clues), has_lead, ..mistake(Vec::new(), false) }]
     }
 
-    /// The same, but it follows up no partial repair and ranks no suspects.
-    pub fn single_mistake(&mut self, design: &Design, evidence: Evidence<T>) -> Vec<Mistake<T>> {
-        self.mistakes(design, evidence, MISTAKES - 1)
+    /// The same, for a circuit in which many a harmful change would hide some of its failures.
+    pub fn missing_parts(&mut self, design: &Design, evidence: Evidence<'a, T>) -> Vec<Mistake<T>> {
+        self.only_adds = true;
+        self.mistakes(design, evidence, 0)
     }
 
     /// The repairs of a design that has a loop, and so cannot run at all.
     pub fn break_loop(&mut self, design: &Design, slice: &Slice) -> Vec<Edit> {
-        let mut trials = Trials::default();
-        for tier in [Tier::Local, Tier::Moves, Tier::Rare] {
-            if trials.complete.is_empty() {
-                self.try_families(design, None, families(design, slice, None, tier), &mut trials);
+        let mut trials = Trials::new(&mut self.checker, design, None);
+        let single = |tier| Vec::from_iter(families(design, slice, None, tier));
+        let stages: [&dyn Fn() -> Vec<_>; 5] = [
+            &|| candidates::stacks(design).chain(single(Tier::Local)).collect(),
+            &|| single(Tier::Moves),
+            &|| single(Tier::Rare),
+            &|| candidates::delays(design, slice).collect(),
+            &|| candidates::groups(design, slice).collect(),
+        ];
+        for stage in stages {
+            if !trials.has_tidy() {
+                trials.begin_stage();
+                trials.try_families(stage());
             }
         }
-        trials.keep_best(design);
-        trials.complete
+        trials.repairs()
     }
 
-    fn try_repairs(&mut self, design: &Design, evidence: &Evidence<T>) -> Trials {
+    fn try_repairs(&mut self, design: &Design, evidence: &Evidence<'a, T>) -> Found {
         let (task, Evidence { subject, witnesses, .. }) = (self.checker.task, evidence);
-        let runs: Vec<_> = witnesses.iter().map(|it| self.checker.record(subject, it)).collect();
-        let signatures = signatures(design, &runs[0]);
+        let flat = Flat::new(design, subject);
+        let traced =
+            Vec::from_iter(witnesses.iter().map(|it| Traced::new(&mut self.checker, subject, it)));
+        let signatures = signatures(design, &traced[0].run);
         // A single mistake is in the trace of every failure; one of several, perhaps only the first.
-        let slice = |run| Trace::new(task, run, Paths::All).slice(design);
-        let first = slice(&runs[0]);
+        let slice = |it: &Traced<T>| Trace::new(task, &it.run, Paths::All).slice(design);
+        let mut first = slice(&traced[0]);
+        let is_narrowed = needed::narrow(&mut self.checker, &flat, &mut first, &traced[0], false);
         let mut common = first.clone();
-        runs[1..].iter().for_each(|run| common.intersect(&slice(run)));
+        for witness in &traced[1..] {
+            common.intersect(&slice(witness));
+            needed::narrow(&mut self.checker, &flat, &mut common, witness, is_narrowed);
+        }
         let amendments =
             || task.amendments(&witnesses[0]).map(|it| family(it.into_iter().map(Edit::Amend)));
 
-        let mut trials = Trials::default();
+        let mut trials = Trials::new(&mut self.checker, design, Some(evidence));
         if task.is_custom() {
-            self.try_families(design, Some(evidence), amendments(), &mut trials);
+            trials.try_families(amendments());
         }
         let stages = [&common, &first].map(|slice| [(Tier::Local, slice), (Tier::Moves, slice)]);
         for (tier, slice) in stages.into_iter().flatten().chain([(Tier::Rare, &common)]) {
-            let families = families(design, slice, Some(&signatures), tier);
-            self.try_families(design, Some(evidence), families, &mut trials);
+            trials.begin_stage();
+            trials.try_families(families(design, slice, Some(&signatures), tier));
             // A wire moved may keep the logic in use that a wire removed would leave dead.
-            if trials.has_tidy || !trials.complete.is_empty() && tier != Tier::Local {
+            if trials.has_tidy() || trials.has_repair() && tier != Tier::Local {
                 break;
             }
         }
-        if trials.complete.is_empty() {
-            self.try_families(design, Some(evidence), amendments(), &mut trials);
+        if !trials.has_repair() {
+            trials.begin_stage();
+            trials.try_families(amendments());
         }
-        trials.keep_best(design);
-        trials
+        if !trials.has_tidy() {
+            trials.begin_stage();
+            trials
+                .try_families(candidates::stacks(design).chain(candidates::groups(design, &first)));
+        }
+        let mut cures = Vec::new();
+        if !trials.has_tidy() {
+            trials.begin_stage();
+            cures = find_cures(&mut trials, &flat, [&common, &first], &traced);
+            trials.begin_stage();
+            Missing { trials: &mut trials, evidence, flat: &flat }.try_sites(&cures, &first);
+        }
+        let repairs = trials.repairs();
+        let partials =
+            if repairs.is_empty() { weigh(&mut trials, design, evidence) } else { Vec::new() };
+        Found { repairs, partials, cures }
     }
+}
 
-    fn try_families(
-        &mut self,
-        design: &Design,
-        evidence: Option<&Evidence<T>>,
-        families: impl Iterator<Item = Family>,
-        trials: &mut Trials,
-    ) {
-        let witnesses = evidence.map_or(&[][..], |it| &it.witnesses);
-        let before = evidence.map(|it| &it.subject);
-        for family in families {
-            // Values may part once a repair has acted, so a class is given a second chance.
-            let mut failures: FxHashMap<u64, u8> = FxHashMap::default();
-            for Candidate { edit, class } in family {
-                if self.is_spent() || trials.has_enough() {
-                    return;
-                }
-                let failed = class.map(|it| failures.entry(it).or_default());
-                if failed.as_deref() == Some(&2) || !trials.tried.insert(edit.clone()) {
-                    continue;
-                }
-                let Some(subject) = self.build(design, before, &edit) else {
-                    continue;
-                };
-                if witnesses.first().is_some_and(|first| !self.checker.passes(&subject, first)) {
-                    failed.into_iter().for_each(|count| *count += 1);
-                    continue;
-                }
-                let is_tidy = || edit.apply(design).dead_components() <= design.dead_components();
-                if trials.complete.len() >= REPAIRS && !is_tidy() {
-                    continue;
-                }
-                let fixed = witnesses.iter().filter(|it| self.checker.passes(&subject, it)).count();
-                if fixed == witnesses.len() && self.checker.passes_all(&subject) {
-                    trials.has_tidy |= is_tidy();
-                    trials.complete.push(edit.nearest_first(design));
-                    break;
-                }
-                trials.partial.push(Partial { edit: edit.nearest_first(design), fixed, broken: 0 });
-            }
+/// The sites of the wider slice that could put the first witness right, as far as the work allows.
+fn find_cures<T: Task>(
+    trials: &mut Trials<T>,
+    flat: &Flat,
+    [common, first]: [&Slice; 2],
+    witnesses: &[Traced<T>],
+) -> Vec<Cure> {
+    let (mut sites, mut cures) = (flat.sites(first), Vec::new());
+    // Bits are quick to try.
+    sites.sort_by_key(|it| (!common.nets.contains(&(it.schematic, it.net)), it.width > 1));
+    for sites in sites.chunks(SITES) {
+        if !trials.is_spent() {
+            let cure = |checker: &mut Checker<T>, site: &_| {
+                Cure::new(checker, Forcer { flat, site }, witnesses)
+            };
+            cures.extend(trials.checker.each(sites, cure).into_iter().flatten());
         }
     }
+    cures
+}
 
-    /// `before` is the design's own subject, if it can run.
-    fn build(&mut self, design: &Design, before: Option<&Subject>, edit: &Edit) -> Option<Subject> {
-        if let Edit::Component(id, _) = *edit
-            && design.schematics[id.schematic].name.is_none()
-            && self.checker.task.is_locked(design.component(id))
-        {
-            return None;
+/// The most promising of the partial repairs, the best first.
+fn weigh<T: Task>(trials: &mut Trials<T>, design: &Design, evidence: &Evidence<T>) -> Vec<Partial> {
+    let (mut partials, failing) =
+        (std::mem::take(&mut trials.partial), Vec::from_iter(&evidence.failing));
+    partials.sort_by_key(|it| Reverse(it.fixed));
+    // Many on a few cases, and then the best of them on all.
+    for (kept, most) in [(16 * WEIGHED, 16), (WEIGHED, usize::MAX)] {
+        partials.truncate(kept);
+        for partial in &mut partials {
+            let Some(subject) = trials.build(&partial.edit) else { continue };
+            let mut count = |cases: &[&T::Case], passes: bool| {
+                let step = cases.len().div_ceil(most).max(1);
+                let cases = cases.iter().step_by(step);
+                step * cases.filter(|it| trials.checker.passes(&subject, it) == passes).count()
+            };
+            partial.fixed = count(&failing, true);
+            partial.broken = count(&evidence.passing, false);
         }
-        self.tried += 1;
-        (self.checker.progress)(Progress::Repairing { tried: self.tried });
-        let changed = edit.apply(design);
-        if let (Edit::Amend(_), Some(before)) = (edit, before) {
-            return Some(Subject { amendments: changed.amendments, ..before.clone() });
-        }
-        let subject = changed.subject(self.checker.task);
-        let parts = subject.as_ref().or(before).map(|it| it.netlist.parts().len());
-        self.checker.work += TICKS_PER_BUILD * parts.unwrap_or_else(|| design.ids().count()) as u64;
-        subject
+        partials.sort_by_cached_key(|it| {
+            (Reverse(it.fixed as isize - 2 * it.broken as isize), it.edit.cost(design))
+        });
     }
-
-    /// The most promising repairs, the best first.
-    fn weigh(
-        &mut self,
-        design: &Design,
-        evidence: &Evidence<T>,
-        mut partials: Vec<Partial>,
-    ) -> Vec<Partial> {
-        let before = Some(&evidence.subject);
-        let failing = Vec::from_iter(&evidence.failing);
-        partials.sort_by_key(|it| Reverse(it.fixed));
-        // Many on a few cases, and then the best of them on all.
-        for (kept, most) in [(16 * WEIGHED, 16), (WEIGHED, usize::MAX)] {
-            partials.truncate(kept);
-            for partial in &mut partials {
-                let Some(subject) = self.build(design, before, &partial.edit) else {
-                    continue;
-                };
-                let mut count = |cases: &[&T::Case], passes: bool| {
-                    let step = cases.len().div_ceil(most).max(1);
-                    let cases = cases.iter().step_by(step);
-                    step * cases.filter(|it| self.checker.passes(&subject, it) == passes).count()
-                };
-                partial.fixed = count(&failing, true);
-                partial.broken = count(&evidence.passing, false);
-            }
-            partials.sort_by_cached_key(|it| {
-                (Reverse(it.fixed as isize - 2 * it.broken as isize), it.edit.cost(design))
-            });
-        }
-        partials
-    }
+    partials
 }
 
 /// For each component, the best that a change to it achieved.

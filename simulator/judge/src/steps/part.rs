@@ -83,7 +83,7 @@ impl Fitted {
     fn explain(&self, loss: &Loss) -> Explanation {
         let (Fitted { part, netlist, .. }, progress) = (self, &mut drop);
         let probes = part.probes(netlist).expect("its pins have been matched");
-        let subject = Subject { netlist: netlist.clone(), probes, amendments: Vec::new() };
+        let subject = Subject::new(netlist.clone(), probes);
         part.explain(&Checker::new(part, progress).record(&subject, &loss.case))
     }
 }

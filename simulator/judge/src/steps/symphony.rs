@@ -12,7 +12,7 @@ use crate::task::symphony::compare::Symptom;
 use crate::task::symphony::inspect::{self, Defect};
 use crate::task::symphony::stage::{Feature, Scope, Stage};
 use crate::task::symphony::{RamData, Symphony, built, order, program::FULL_MEMORY, timing};
-use crate::task::{Case, Failure, Run, Subject, Task, Unjudged};
+use crate::task::{Case, Failure, Subject, Task, Unjudged};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 
 /// Compares a circuit with a right CPU for the instruction set that `encodings` stands for, and looks
@@ -202,10 +202,10 @@ fn may_be_right(checker: &mut Checker<Symphony>, evidence: &Evidence<Symphony>) 
 }
 
 /// Adds the mistakes that the programs show, and gives the design with their likeliest repairs.
-fn add_mistakes(
-    search: &mut Search<Symphony>,
+fn add_mistakes<'a>(
+    search: &mut Search<'a, Symphony>,
     design: &Design,
-    evidence: Evidence<Symphony>,
+    evidence: Evidence<'a, Symphony>,
     diagnosis: &mut Diagnosis,
 ) -> Result<Design, Unjudged> {
     let (task, subject) = (search.checker.task, evidence.subject.clone());
@@ -214,10 +214,10 @@ fn add_mistakes(
         !task.is_in_step()
             && timing::hazard(case, &task.spec, |it| checker.passes(cpu, it)).is_some()
     };
-    // Whatever slows a CPU down hides some of its hazards, so partial repairs lead nowhere.
-    let mut mistakes =
+    // Whatever slows a CPU down hides some of its hazards, so most partial repairs lead nowhere.
+    let mistakes =
         match evidence.witnesses.iter().all(|it| is_hazard(&mut search.checker, &subject, it)) {
-            true => search.single_mistake(design, evidence),
+            true => search.missing_parts(design, evidence),
             false => search.mistakes(design, evidence, 0),
         };
     let is_known = task.has_level_fetch || !task.is_in_step();
@@ -228,13 +228,8 @@ fn add_mistakes(
         diagnosis.is_mended = false;
         diagnosis.add_caveats(task, &subject.netlist, search.is_spent());
     }
-    for (index, mistake) in mistakes.iter_mut().enumerate() {
+    for (index, mistake) in mistakes.iter().enumerate() {
         let example = Example::new(&mut search.checker, mistake);
-        let Run { subject, case, .. } = &example.failing;
-        // With no repair, a flush or a forward is missing, and no component is to blame.
-        if is_hazard(&mut search.checker, subject, case) {
-            mistake.suspects.clear();
-        }
         diagnosis.add_explained(task, mistake, &example, index == 0);
     }
     let repairs = mistakes.iter().filter_map(|it| it.repairs.first());

@@ -8,15 +8,15 @@ pub mod symphony;
 use std::sync::Arc;
 
 use symphony_circuit::{
-    Component, ComponentPlace, Error, Evaluator, Netlist, Pin, ShortCircuit, Store, Terminal,
-    UnclearProgram, mask,
+    Component, ComponentPlace, Error, Evaluator, Force, Netlist, Pin, ShortCircuit, Store,
+    Terminal, UnclearProgram, mask,
 };
 
 /// `check`, `locate` and `repair` know no more of a task than this.
-pub trait Task: Sized {
+pub trait Task: Sized + Sync {
     type Case: Case;
     /// What a circuit did wrong in a tick.
-    type Symptom;
+    type Symptom: Send + Sync;
 
     fn cases(&self) -> &[Self::Case];
     /// The first of the cases, which between them try everything once.
@@ -47,6 +47,12 @@ pub trait Task: Sized {
     }
     /// Where a run's symptom showed, or if it has none, where its last tick was judged.
     fn observed(&self, run: &Run<Self>) -> Observed;
+    /// The number that was wrong in a failure, if it was about one.
+    fn mismatch(&self, case: &Self::Case, failure: &Failure<Self::Symptom>) -> Option<Mismatch>;
+    /// Values that a right circuit is likely to have on some wire in a case.
+    fn values(&self, _: &Self::Case) -> Vec<u64> {
+        Vec::new()
+    }
     /// A failing case with nothing left to take out.
     fn shorten(&self, case: &Self::Case, fails: FailingTick<Self::Case>) -> Self::Case;
     /// The same, with values as plain as will do. This takes many more runs.
@@ -69,7 +75,7 @@ pub trait Task: Sized {
 pub type FailingTick<'a, Case> = &'a mut dyn FnMut(&Case) -> Option<usize>;
 
 /// What a circuit is given in one run from a reset.
-pub trait Case: Clone {
+pub trait Case: Clone + Send + Sync {
     fn ticks(&self) -> usize;
     /// What the level's switched input gives in a tick, after so many reads.
     fn input(&self, _tick: usize, _taken: usize) -> u64 {
@@ -101,9 +107,15 @@ pub struct Subject {
     pub netlist: Arc<Netlist>,
     pub probes: Vec<Terminal>,
     pub amendments: Vec<Amendment>,
+    /// Each with its tick, in the order of the parts.
+    pub forces: Vec<(usize, Force)>,
 }
 
 impl Subject {
+    pub fn new(netlist: Arc<Netlist>, probes: Vec<Terminal>) -> Subject {
+        Subject { netlist, probes, amendments: Vec::new(), forces: Vec::new() }
+    }
+
     pub fn input(&self, input: Terminal) -> Pin {
         self.netlist.parts()[input.part].inputs[input.pin]
     }
@@ -140,6 +152,15 @@ impl<Symptom> Failure<Symptom> {
     fn in_step(seen: &Observation, symptom: Symptom) -> Self {
         Failure { tick: seen.tick, step: seen.tick, symptom }
     }
+}
+
+/// A wrong number.
+#[derive(Clone, Copy)]
+pub struct Mismatch {
+    /// How many others were judged before it in its tick.
+    pub after: usize,
+    pub found: u64,
+    pub right: u64,
 }
 
 /// How a run ends.

@@ -101,6 +101,12 @@ pub struct Repair {
     pub cause: String,
     /// What follows "With", such as "it set to 32 bits".
     pub remedy: String,
+    /// What to do for that, if it is more than one thing.
+    pub steps: Vec<String>,
+}
+
+pub(super) fn repair(cause: impl Into<String>, remedy: impl Into<String>) -> Repair {
+    Repair { cause: cause.into(), remedy: remedy.into(), steps: Vec::new() }
 }
 
 /// A component that may be at fault.
@@ -221,7 +227,7 @@ impl Diagnosis {
         let Finding { symptom, rule, program, table, repairs, suspects } = &self.findings[index];
         let is_last = index + 1 == self.findings.len();
         let mut passages = vec![Passage::Symptom(symptom), Passage::Text(format!("Rule: {rule}"))];
-        if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
+        if let Some((Repair { cause, remedy, steps }, others)) = repairs.split_first() {
             let too = if index > 0 { " as well" } else { "" };
             let outcome = match is_last && self.is_mended {
                 true if self.is_exhaustive => "every input is right",
@@ -230,6 +236,7 @@ impl Diagnosis {
             };
             passages.push(Passage::Cause(format!("Likely cause: {cause}.")));
             passages.push(Passage::Text(format!("With {remedy}{too}, {outcome}.")));
+            passages.extend((!steps.is_empty()).then(|| Passage::List(steps.clone())));
             if !others.is_empty() {
                 let other = |it: &Repair| format!("{}; with {}", it.cause, it.remedy);
                 passages.push(Passage::Text("Other repairs do as well:".to_owned()));

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use symphony_circuit::{ComponentKind, ComponentPlace, Origin, Point, Quoted, Wire};
 use symphony_instructions::number;
 
+use super::proposal::Proposal;
 use super::shape::{Area, body, caption, short_name};
 use super::snapshot::{Instance, Signal, Snapshot};
 use crate::locate::design::{ComponentId, Design};
@@ -147,9 +148,8 @@ fn holders(design: &Design, suspect: Option<&ComponentId>) -> Vec<bool> {
 }
 
 fn pins_by_component(schematic: &Schematic) -> Vec<Vec<&Pin>> {
-    let mut pins = vec![Vec::new(); schematic.components.len()];
-    schematic.pins.iter().for_each(|pin| pins[pin.component].push(pin));
-    pins
+    let pins = schematic.pins_by_component().into_iter();
+    pins.map(|pins| pins.into_iter().map(|pin| &schematic.pins[pin]).collect()).collect()
 }
 
 /// That of one instance.
@@ -193,6 +193,27 @@ fn rectangle(f: &mut Formatter<'_>, class: &str, area: Area) -> fmt::Result {
     )
 }
 
+/// Writes a text in the middle of a box, as large as fits.
+fn label(f: &mut Formatter<'_>, area: Area, text: &str) -> fmt::Result {
+    let text = match text.char_indices().nth(LONGEST_CAPTION) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    };
+    let ((x, y), (width, height)) = (area.middle(), area.size());
+    let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);
+    let (along, across) = if is_upright { (height, width) } else { (width, height) };
+    let size = ((along - 0.5) / (LETTER * letters))
+        .min(across * 0.8)
+        .clamp(0.3, (along / 8.0).clamp(0.9, 4.0));
+    let class = if size < LARGE { "" } else { r#" class="large""# };
+    let turn = if is_upright { -90 } else { 0 };
+    write!(
+        f,
+        r#"<text transform="translate({x:.2} {y:.2}) rotate({turn})" font-size="{size:.2}" dy=".35em"{class}>"#
+    )?;
+    write!(f, "{}</text>", encode_text(&text))
+}
+
 impl Drawing<'_> {
     fn instance(&self) -> &Instance {
         &self.all.snapshot.instances[self.index]
@@ -212,7 +233,15 @@ impl Drawing<'_> {
     pub fn whole(&self) -> Area {
         let wires = self.schematic().saved.circuit.wires.iter().filter_map(extent);
         let bodies = self.all.bodies[self.instance().schematic].iter().copied();
-        bodies.chain(wires).reduce(Area::and).unwrap_or(Area::at(Point::default())).grown(1.0, 1.0)
+        let Proposal { schematic, added, .. } = &self.all.snapshot.proposal;
+        let added = added.iter().filter(|_| *schematic == self.instance().schematic);
+        let added = added.map(|(component, pins)| body(component, &Vec::from_iter(pins)));
+        bodies
+            .chain(wires)
+            .chain(added)
+            .reduce(Area::and)
+            .unwrap_or(Area::at(Point::default()))
+            .grown(1.0, 1.0)
     }
 
     /// The whole board, or if it is vast, the part where most components are.
@@ -236,12 +265,29 @@ impl Drawing<'_> {
         let origins =
             || (0..pins.len()).map(|component| Origin { instance: self.index, component });
         origins().try_for_each(|it| self.component(f, it, &pins[it.component]))?;
-        let proposals = self.all.snapshot.proposals.iter();
-        for (_, [a, b]) in proposals.filter(|(on, _)| *on == self.instance().schematic) {
-            write!(f, r#"<path class="proposal" d="M{} {}L{} {}"/>"#, a.x, a.y, b.x, b.y)?;
+        if self.all.snapshot.proposal.schematic == self.instance().schematic {
+            self.proposal(f)?;
         }
         origins().try_for_each(|it| self.mark(f, it))?;
         f.write_str("</svg>\n")
+    }
+
+    fn proposal(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Proposal { wires, added, removed, .. } = &self.all.snapshot.proposal;
+        for [a, b] in wires {
+            write!(f, r#"<path class="proposal" d="M{} {}L{} {}"/>"#, a.x, a.y, b.x, b.y)?;
+        }
+        for (component, pins) in added {
+            let (area, text) = (body(component, &Vec::from_iter(pins)), caption(component));
+            f.write_str(r#"<g class="added">"#)?;
+            rectangle(f, "plain", area)?;
+            label(f, area, &text)?;
+            f.write_str("</g>")?;
+        }
+        removed.iter().try_for_each(|&component| {
+            let Area { left, top, right, bottom } = self.all.body(Origin { instance: self.index, component });
+            write!(f, r#"<path class="removed" d="M{left} {top}L{right} {bottom}M{left} {bottom}L{right} {top}"/>"#)
+        })
     }
 
     /// The wires that are coloured as the path.
@@ -333,23 +379,8 @@ impl Drawing<'_> {
             (false, true) => short_name(&place.label).to_owned(),
             (false, false) => place.label,
         };
-        let text = match text.char_indices().nth(LONGEST_CAPTION) {
-            Some((end, _)) => format!("{}...", &text[..end]),
-            None => text,
-        };
-        let ((x, y), (width, height)) = (area.middle(), area.size());
-        let (letters, is_upright) = (text.chars().count() as f32, height > 1.5 * width);
-        let (along, across) = if is_upright { (height, width) } else { (width, height) };
-        let size = ((along - 0.5) / (LETTER * letters))
-            .min(across * 0.8)
-            .clamp(0.3, (along / 8.0).clamp(0.9, 4.0));
-        let class = if size < LARGE { "" } else { r#" class="large""# };
-        let turn = if is_upright { -90 } else { 0 };
-        write!(
-            f,
-            r#"<text transform="translate({x:.2} {y:.2}) rotate({turn})" font-size="{size:.2}" dy=".35em"{class}>"#
-        )?;
-        writeln!(f, "{}</text></a>", encode_text(&text))
+        label(f, area, &text)?;
+        writeln!(f, "</a>")
     }
 
     fn id(&self, origin: Origin) -> ComponentId {

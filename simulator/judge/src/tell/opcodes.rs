@@ -1,7 +1,7 @@
 //! Says which of a `spec.isa`'s forms were checked, and where its Symphony has another opcode.
 
-use super::diagnosis::Repair;
-use super::repairs::{Amendable, repair};
+use super::diagnosis::{Repair, repair};
+use super::repairs::Amendable;
 use crate::task::Amendment;
 use crate::task::symphony::language::Language;
 

@@ -6,6 +6,7 @@ use html_escape::encode_text;
 
 use super::diagnosis::{Diagnosis, Passage};
 use super::draw::{Drawings, Marks};
+use super::proposal::Proposal;
 use super::viewer::{Viewer, link, list_suspects};
 
 impl Diagnosis {
@@ -86,8 +87,13 @@ impl Page<'_> {
             f.write_str("<b class=key-suspect>suspect</b> ")?;
             f.write_str("<b class=key-holder>holds the first suspect</b> ")?;
         }
-        if !snapshot.proposals.is_empty() {
-            f.write_str("<b class=key-proposal>the repair's wire</b> ")?;
+        let Proposal { wires, added, removed, .. } = &snapshot.proposal;
+        if !wires.is_empty() {
+            let text = if added.is_empty() { "the repair's wire" } else { "to be added" };
+            write!(f, "<b class=key-proposal>{text}</b> ")?;
+        }
+        if !removed.is_empty() {
+            f.write_str("<b class=key-removed>to be taken out</b> ")?;
         }
         if let Some(instruction) = &snapshot.instruction {
             let path = if snapshot.has_repair { "wrong value" } else { "leads to the wrong value" };

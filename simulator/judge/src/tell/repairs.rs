@@ -3,11 +3,14 @@
 use symphony_circuit::{Component, ComponentKind};
 use symphony_instructions::number;
 
-use super::diagnosis::{Finding, Repair, Suspect};
-use super::words::{pin_name, size};
-use crate::locate::design::{ComponentId, Design};
+use super::diagnosis::{Finding, Repair, Suspect, repair};
+use super::names::Names;
+use super::patches;
+use super::words::{bits, one_of, pin_name, size};
+use crate::locate::design::Design;
 use crate::locate::rank::{Clue, Reason};
-use crate::repair::{component::Change, edit::Edit};
+use crate::repair::component::Change;
+use crate::repair::edit::{Edit, Pattern};
 use crate::task::Amendment;
 
 /// What a task's amendments change, and which can thus put them in words.
@@ -19,13 +22,6 @@ pub trait Amendable {
 impl Amendable for () {
     fn describe(&self, _: &Amendment) -> Repair {
         unreachable!("only a task's own amendments are tried")
-    }
-}
-
-fn bits(count: impl Into<i64>) -> String {
-    match count.into() {
-        1 => "1 bit".to_owned(),
-        count => format!("{count} bits"),
     }
 }
 
@@ -59,46 +55,38 @@ pub fn suspect(clue: &Clue, design: &Design) -> Suspect {
         Reason::Traced => "a wrong value depends on it".to_owned(),
         Reason::OnlyInFailures => "things go wrong when it is used".to_owned(),
         Reason::Undriven { pin } => format!("nothing drives its {}", pin_name(it, &it.pins[pin])),
+        Reason::Needs { pin, found, needed } => {
+            let [found, needed] = [found, needed].map(|it| it.map_or("Z".to_owned(), number));
+            format!(
+                "its {} is {found}, where {needed} would put that right",
+                pin_name(it, &it.pins[pin])
+            )
+        }
         Reason::Changed => "it helps to decide the wrong value".to_owned(),
     };
     Suspect { place: design.place(clue.id), reason }
 }
 
-pub fn repair(cause: impl Into<String>, remedy: impl Into<String>) -> Repair {
-    Repair { cause: cause.into(), remedy: remedy.into() }
-}
-
 fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
-    let name = |schematic: usize, pin: usize| {
-        let it = &design.schematics[schematic];
-        let place = design.place(ComponentId { schematic, component: it.pins[pin].component });
-        format!("the {} of {place}", pin_name(it, &it.pins[pin]))
-    };
+    let names = Names { design, schematic: edit.schematic().unwrap_or(0), is_short: false };
+    let it = &design.schematics[names.schematic];
     match *edit {
         Edit::Component(id, change) => {
-            let Repair { cause, remedy } = component(design.component(id), change);
-            repair(format!("{} {cause}", design.place(id)), remedy)
+            let Repair { cause, remedy, .. } = component(design.component(id), change);
+            repair(format!("{} {cause}", names.component(id.component)), remedy)
         }
-        Edit::Swap { schematic, pins: [a, b] } => {
-            let (it, second) = (&design.schematics[schematic], name(schematic, b));
+        Edit::Swap { pins: [a, b], .. } => {
             let first = match it.pins[a].component == it.pins[b].component {
                 true => format!("the {}", pin_name(it, &it.pins[a])),
-                false => name(schematic, a),
+                false => names.pin(a),
             };
-            repair(format!("{first} and {second} have each other's wires"), "them exchanged")
+            repair(
+                format!("{first} and {} have each other's wires", names.pin(b)),
+                "them exchanged",
+            )
         }
-        Edit::Invert { schematic, pin } => {
-            let input = name(schematic, pin);
-            repair(format!("{input} gets the opposite of what it needs"), "a NOT before it")
-        }
-        Edit::Rewire { schematic, ref pins, to } => {
-            let (it, first) = (&design.schematics[schematic], name(schematic, pins[0]));
-            let end = |net| it.peer(net, pins).map(|end| name(schematic, end));
-            let subject = match pins.len() - 1 {
-                0 => first,
-                1 => format!("{first}, with one more pin on its wire,"),
-                more => format!("{first}, with {more} more pins on its wire,"),
-            };
+        Edit::Rewire { ref pins, to, .. } => {
+            let end = |net| it.peer(net, pins).map(|end| names.pin(end));
             let (cause, remedy) = match (end(it.pins[pins[0]].net), to.and_then(end)) {
                 (Some(old), Some(new)) => {
                     (format!("is wired to {old}"), format!("it wired to {new} instead"))
@@ -113,10 +101,78 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
                     (format!("is wired to {}", old.unwrap_or_default()), "that wire removed".into())
                 }
             };
-            repair(format!("{subject} {cause}"), remedy)
+            repair(format!("{} {cause}", names.pins(pins)), remedy)
         }
+        Edit::Patch(ref patch) => patches::describe(patch, names),
+        Edit::Restack { ram, loads_above } => {
+            let (now, then) = if loads_above { ("above", "below") } else { ("below", "above") };
+            let stores = edit.blames(design)[0].component;
+            let cause = format!(
+                "{} lies {now} a load port of {}, whose ports act from top to bottom",
+                names.component(stores),
+                names.short().component(ram.component)
+            );
+            repair(cause, format!("the store ports {then} the load ports"))
+        }
+        Edit::Group { pattern, ref edits } => group(pattern, edits, names),
         Edit::Amend(ref amendment) => amendable.describe(amendment),
     }
+}
+
+fn group(pattern: Pattern, edits: &[Edit], names: Names) -> Repair {
+    let (design, it) = (names.design, &names.design.schematics[names.schematic]);
+    let (mut components, mut steps) = (Vec::new(), Vec::new());
+    for edit in edits {
+        let (component, step) = match *edit {
+            Edit::Component(id, change) => {
+                let Repair { remedy, .. } = component(design.component(id), change);
+                (id.component, format!("{}: {remedy}", names.short().component(id.component)))
+            }
+            Edit::Rewire { ref pins, to, .. } => {
+                let ends =
+                    to.map_or(Vec::new(), |net| it.pins_on(net, !it.pins[pins[0]].is_output()));
+                let step = match ends[..] {
+                    [] => format!("Leave {} with no wire", names.short().pin(pins[0])),
+                    [end, ..] if !it.pins[pins[0]].is_output() => {
+                        format!("Wire {} to {}", names.short().pin(pins[0]), names.short().pin(end))
+                    }
+                    _ => format!(
+                        "Wire {} to {}",
+                        names.short().pin(pins[0]),
+                        names.short().pins(&ends).trim_end_matches(',')
+                    ),
+                };
+                (it.pins[pins[0]].component, step)
+            }
+            _ => unreachable!("a group changes components or wires"),
+        };
+        components.extend((!components.contains(&component)).then_some(component));
+        steps.push(step);
+    }
+    let (first, others) = (names.component(components[0]), components.len() - 1);
+    let (subject, has) = if others == 0 {
+        (first, "has")
+    } else {
+        (format!("{first} and {others} more like it"), "have")
+    };
+    let (fault, remedy) = match pattern {
+        Pattern::Alike => {
+            let Edit::Component(id, change) = edits[0] else {
+                unreachable!("only changes are alike")
+            };
+            let Repair { cause, .. } = component(design.component(id), change);
+            let cause = format!(
+                "{} {cause}, and {others} more like it share that mistake",
+                names.component(id.component)
+            );
+            return Repair { steps, ..repair(cause, "each of them changed") };
+        }
+        Pattern::Exchanged => ("two wires exchanged", "them changed back"),
+        Pattern::Reversed => ("wires in reverse order", "them the other way round"),
+        Pattern::Shifted => ("wires that each lie beside their pin", "them moved along"),
+        Pattern::Miswired => ("wires missing or on the wrong pins", "them put right"),
+    };
+    Repair { steps, ..repair(format!("{subject} {has} {fault}"), remedy) }
 }
 
 fn component(old: &Component, change: Change) -> Repair {
@@ -131,11 +187,10 @@ fn component(old: &Component, change: Change) -> Repair {
             set(format!("shifts by {old}"), new.to_string())
         }
         Change::Value(new) => set(format!("is {}", number(old.setting(0))), number(new)),
-        Change::Replace { kind, bits: width } => {
-            let of = if kind.has_width() { format!(" of {}", bits(width)) } else { String::new() };
-            let a = if kind.name().starts_with(['A', 'E', 'I', 'O', 'X']) { "an" } else { "a" };
-            repair("is the wrong kind of component", format!("{a} {kind}{of} in its place"))
-        }
+        Change::Replace { kind, bits: width } => repair(
+            "is the wrong kind of component",
+            format!("{} in its place", one_of(kind, width)),
+        ),
         Change::Move { to, .. } if to != old.position => {
             repair("lies beside its wires", format!("it moved to {to}"))
         }

@@ -1,8 +1,9 @@
 //! What the report draws: the schematics as they were saved, and one tick's values on them.
 
 use rustc_hash::FxHashMap;
-use symphony_circuit::{Origin, Point};
+use symphony_circuit::Origin;
 
+use super::proposal::Proposal;
 use crate::locate::trace::{Paths, Trace};
 use crate::locate::{design::Design, schematic::Schematic};
 use crate::repair::{edit::Edit, example::Example};
@@ -17,8 +18,7 @@ pub struct Snapshot {
     pub instruction: Option<String>,
     /// Whether the path is that of values that a repair changes, or of all that were traced.
     pub has_repair: bool,
-    /// The wires that the repair would draw, each with its schematic.
-    pub proposals: Vec<(usize, [Point; 2])>,
+    pub proposal: Proposal,
 }
 
 /// One instance of a schematic.
@@ -51,8 +51,8 @@ impl Snapshot {
     pub fn new(design: &Design) -> Snapshot {
         let blank = |schematic| Instance { schematic, parent: None, signals: FxHashMap::default() };
         let instances = (0..design.schematics.len()).rev().map(blank).collect();
-        let (design, proposals) = (design.clone(), Vec::new());
-        Snapshot { design, instances, instruction: None, has_repair: false, proposals }
+        let (design, proposal) = (design.clone(), Proposal::default());
+        Snapshot { design, instances, instruction: None, has_repair: false, proposal }
     }
 
     pub fn schematic(&self, instance: usize) -> &Schematic {
@@ -60,21 +60,10 @@ impl Snapshot {
     }
 
     pub fn propose(&mut self, design: &Design, repair: Option<&Edit>) {
-        let mut wire = |schematic: usize, net: usize, pins: &[usize]| {
-            let it = &design.schematics[schematic];
-            let ends = it.peer(net, pins).map(|end| [pins[0], end].map(|pin| it.pins[pin].point));
-            self.proposals.extend(ends.map(|ends| (schematic, ends)));
-        };
-        match repair {
-            Some(&Edit::Rewire { schematic, ref pins, to: Some(net) }) => {
-                wire(schematic, net, pins)
-            }
-            Some(&Edit::Swap { schematic, pins: [a, b] }) => {
-                let net = |pin: usize| design.schematics[schematic].pins[pin].net;
-                wire(schematic, net(b), &[a, b]);
-                wire(schematic, net(a), &[b, a]);
-            }
-            _ => {}
+        if let Some((repair, index)) = repair.and_then(|it| Some((it, it.schematic()?))) {
+            let after = repair.apply(design);
+            self.proposal =
+                Proposal::new(index, &design.schematics[index], &after.schematics[index]);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symphony_circuit::Quoted;
+use symphony_circuit::{ComponentKind, Quoted};
 
 use crate::check::Progress;
 use crate::locate::schematic::{Pin, Schematic};
@@ -17,6 +17,20 @@ pub fn pin_name(schematic: &Schematic, pin: &Pin) -> String {
         _ if pin.name.is_empty() => format!("{side} at {}", pin.point),
         _ => format!("{side} {}", Quoted(&pin.name)),
     }
+}
+
+pub fn bits(count: impl Into<i64>) -> String {
+    match count.into() {
+        1 => "1 bit".to_owned(),
+        count => format!("{count} bits"),
+    }
+}
+
+/// Such as "an Add of 32 bits".
+pub fn one_of(kind: ComponentKind, width: u8) -> String {
+    let a = if kind.name().starts_with(['A', 'E', 'I', 'O', 'X']) { "an" } else { "a" };
+    let of = if kind.has_width() { format!(" of {}", bits(width)) } else { String::new() };
+    format!("{a} {kind}{of}")
 }
 
 pub fn size(bytes: u64) -> String {

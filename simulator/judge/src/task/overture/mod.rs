@@ -11,7 +11,7 @@ use symphony_machine::overture::{Instruction, REGISTERS};
 use self::layout::Layout;
 use self::program::{Program, Spec, Step};
 use self::suite::Suite;
-use super::{FailingTick, Observation, Observed, Run, Subject, Task};
+use super::{FailingTick, Failure, Mismatch, Observation, Observed, Run, Subject, Task};
 
 pub struct Overture {
     pub spec: Spec,
@@ -127,6 +127,19 @@ impl Task for Overture {
         }
         let parts = memories.iter().map(|it| it.part).chain(devices).collect();
         Observed { parts, has_probes: false, nets, judged_ram: None }
+    }
+
+    fn mismatch(&self, program: &Program, failure: &Failure<Symptom>) -> Option<Mismatch> {
+        let tick = &program.ticks[failure.step];
+        let (after, found, right) = match failure.symptom {
+            Symptom::Output(found) => (0, found.unwrap_or(0), tick.output?),
+            Symptom::Register { number, found } => {
+                (1 + number, found, tick.after.registers[usize::from(number)])
+            }
+            Symptom::Count(found) => (1 + REGISTERS, found, tick.after.count),
+            Symptom::Short(_) | Symptom::Input => return None,
+        };
+        Some(Mismatch { after: after.into(), found, right: right.into() })
     }
 
     fn shorten(&self, program: &Program, fails: FailingTick<Program>) -> Program {

@@ -19,7 +19,7 @@ use self::lanes::LANES;
 use self::matching::{Matching, matchings};
 use self::port::{Edge, Joint, Joints, Side, is_edge};
 use self::spec::{Script, Spec};
-use super::{Case, FailingTick, Observation, Observed, Run, Subject, Task};
+use super::{Case, FailingTick, Failure, Mismatch, Observation, Observed, Run, Subject, Task};
 
 /// The inputs that each script adds to the cases.
 const SAMPLE: u64 = 256;
@@ -342,7 +342,7 @@ impl Task for Part {
             let found =
                 pins.filter(|(joint, _)| joint.port == port).fold(None, |sum, (joint, &probe)| {
                     let pin = probed(&seen.subject.netlist, probe);
-                    joint.add(sum, seen.evaluator.net(pin.net).map(|_| seen.evaluator.pin(pin)))
+                    joint.add(sum, seen.evaluator.seen_by(probe.part, pin))
                 });
             let right = rights[port];
             (!self.spec.outputs[port].accepts(found, right)).then_some(Symptom::Output {
@@ -368,6 +368,11 @@ impl Task for Part {
                 Observed { parts: probe.iter().map(|it| it.part).collect(), nets, ..nothing }
             }
         }
+    }
+
+    fn mismatch(&self, _: &Ticks, failure: &Failure<Symptom>) -> Option<Mismatch> {
+        let Symptom::Output { port, found, right } = failure.symptom else { return None };
+        Some(Mismatch { after: port, found: found.unwrap_or(0), right: right.unwrap_or(0) })
     }
 
     fn shorten(&self, case: &Ticks, fails: FailingTick<Ticks>) -> Ticks {

@@ -5,7 +5,7 @@ use symphony_circuit::{Netlist, Op, Origin, Part, ShortCircuit, Store};
 use symphony_machine::{Operation, Register};
 
 use super::program::{Effect, Program, Tick, Timing};
-use crate::task::{Observation, Observed, Run, Setting, Task, changes};
+use crate::task::{Mismatch, Observation, Observed, Run, Setting, Task, changes};
 
 /// So many Register components with one source are taken for the CPU's registers.
 const BANK: usize = 15;
@@ -54,6 +54,32 @@ pub enum Symptom {
     Register { register: Register, found: u32 },
 }
 
+impl Symptom {
+    pub fn mismatch(&self, tick: &Tick) -> Option<Mismatch> {
+        let (after, found, right) = match (self, tick.effect) {
+            (&Symptom::Fetch(found), _) => (0, found, tick.address.into()),
+            (Symptom::Output(found), Some(Effect::Output(right))) => (1, found.unwrap_or(0), right),
+            (&Symptom::Setting(Some(found)), Some(Effect::Setting(right))) => {
+                match found.number == right.number {
+                    false => (2, found.number.into(), right.number.into()),
+                    true => (3, found.value, right.value),
+                }
+            }
+            (&Symptom::Store(Some(found)), Some(Effect::Store { address, value, .. })) => {
+                match found.address == address as usize {
+                    false => (4, found.address as u64, address.into()),
+                    true => (5, found.value, value.into()),
+                }
+            }
+            (&Symptom::Register { register, found }, _) => {
+                (6 + register.index(), found.into(), tick.registers[register.index()].into())
+            }
+            _ => return None,
+        };
+        Some(Mismatch { after, found, right })
+    }
+}
+
 /// What went wrong in the registers.
 pub enum WrongWrite {
     Value { found: u64, right: u32 },
@@ -63,7 +89,8 @@ pub enum WrongWrite {
 
 /// The address that a tick fetched from.
 pub fn fetched(seen: &Observation) -> u64 {
-    seen.evaluator.pin(seen.subject.input(seen.subject.probes[0]))
+    let probe = seen.subject.probes[0];
+    seen.evaluator.seen_by(probe.part, seen.subject.input(probe)).unwrap_or(0)
 }
 
 impl Layout {

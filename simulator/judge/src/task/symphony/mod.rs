@@ -20,7 +20,8 @@ use self::order::Order;
 use self::program::{LONG, Program, Spec, Timing};
 use self::{reduce::Reducer, stage::Scope, suite::Suite};
 use super::{
-    Amendment, End, FailingTick, Failure, Observation, Observed, Run, Subject, Task, Unjudged,
+    Amendment, End, FailingTick, Failure, Mismatch, Observation, Observed, Run, Subject, Task,
+    Unjudged,
 };
 
 /// Gives the data that a RAM starts with, if the save has it.
@@ -128,6 +129,15 @@ impl Task for Symphony {
     fn observed(&self, Run { subject, case, failure, .. }: &Run<Self>) -> Observed {
         let symptom = failure.as_ref().map(|it| &it.symptom);
         self.layout.observed(&subject.netlist, case.ticks.last().and_then(|it| it.effect), symptom)
+    }
+
+    fn mismatch(&self, program: &Program, failure: &Failure<Symptom>) -> Option<Mismatch> {
+        failure.symptom.mismatch(&program.ticks[failure.step])
+    }
+
+    fn values(&self, program: &Program) -> Vec<u64> {
+        let values = program.ticks.iter().flat_map(|it| [it.result.unwrap_or(it.next), it.b, it.a]);
+        values.map(u64::from).collect()
     }
 
     fn shorten(&self, program: &Program, fails: FailingTick<Program>) -> Program {

@@ -1,0 +1,48 @@
+//! Makes one group of two repairs that undo the same mistake in several places.
+
+use super::edit::{Edit, Pattern};
+use crate::locate::design::Design;
+
+/// `second` is for the design with `first` made.
+pub fn merged(design: &Design, first: &Edit, second: &Edit) -> Option<Edit> {
+    let schematic = first.schematic().filter(|&it| second.schematic() == Some(it))?;
+    let (it, edits) = (&design.schematics[schematic], [members(first), members(second)].concat());
+    if let Edit::Component(id, change) = edits[0] {
+        let is_alike = |edit: &Edit| {
+            matches!(*edit, Edit::Component(other, same)
+                if same == change && design.component(other).kind == design.component(id).kind)
+        };
+        return edits
+            .iter()
+            .all(is_alike)
+            .then_some(Edit::Group { pattern: Pattern::Alike, edits });
+    }
+    if !edits.iter().all(|it| matches!(it, Edit::Swap { .. } | Edit::Rewire { .. })) {
+        return None;
+    }
+    let after = second.apply(&first.apply(design));
+    let net = |pin: usize| after.schematics[schematic].pins[pin].net;
+    let moved = Vec::from_iter((0..it.pins.len()).filter(|&pin| net(pin) != it.pins[pin].net));
+    let role = |pin: usize| (it.owner(pin).kind, it.owner(pin).custom_id, it.pins[pin].is_output());
+    let is_sibling = |a: usize, b: usize| {
+        role(a) == role(b)
+            && (it.pins[a].component == it.pins[b].component || it.pins[a].name == it.pins[b].name)
+    };
+    let (&one, is_new) = (moved.first()?, |pin: usize| net(pin) >= it.net_count);
+    // Pins that go to a new net together cannot be moved one by one.
+    let shares_new_net =
+        |&a: &usize| is_new(a) && moved.iter().any(|&b| a != b && net(a) == net(b));
+    if !moved.iter().all(|&pin| is_sibling(one, pin)) || moved.iter().any(shares_new_net) {
+        return None;
+    }
+    let rewire = |&pin: &usize| Edit::Rewire {
+        schematic,
+        pins: vec![pin],
+        to: (!is_new(pin)).then(|| net(pin)),
+    };
+    Some(Edit::Group { pattern: Pattern::Miswired, edits: moved.iter().map(rewire).collect() })
+}
+
+fn members(edit: &Edit) -> &[Edit] {
+    if let Edit::Group { edits, .. } = edit { edits } else { std::slice::from_ref(edit) }
+}

@@ -1,0 +1,127 @@
+//! Adds components to a schematic, and takes out those that they make useless.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use symphony_circuit::{Component, ComponentKind, Op, Point};
+
+use super::term::Term;
+use crate::locate::schematic::Schematic;
+
+/// Added components lie in a column from here, far from any board.
+const SPARE_ROOM: i16 = 30_000;
+/// If more components would go, constants apart, the patch throws work away, and they stay.
+const REMOVED: usize = 4;
+
+/// Gives some inputs the output of a term.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Patch {
+    pub schematic: usize,
+    /// Each set lies on one net, and gets a copy of the term.
+    pub inputs: Vec<Vec<usize>>,
+    pub term: Term,
+    /// Whether the term drives their net together with its other outputs.
+    pub joins: bool,
+}
+
+impl Patch {
+    pub fn new(schematic: usize, inputs: Vec<usize>, term: Term) -> Patch {
+        Patch { schematic, inputs: vec![inputs], term, joins: false }
+    }
+
+    /// The term for one set of inputs, with their net by its number.
+    pub fn term_for(&self, schematic: &Schematic, inputs: &[usize]) -> Term {
+        self.term.replaced(&Term::Present, &Term::Net(schematic.pins[inputs[0]].net))
+    }
+
+    pub fn apply(&self, it: &mut Schematic, inner: &[Arc<Schematic>]) {
+        let (was_dead, count, mut built) =
+            (it.dead_components(), it.components.len(), <_>::default());
+        for inputs in &self.inputs {
+            let (present, term) = (it.pins[inputs[0]].net, self.term_for(it, inputs));
+            let net = build(&term, it, inner, &mut built);
+            match self.joins {
+                true => {
+                    it.pins_on(net, true).into_iter().for_each(|pin| it.pins[pin].net = present)
+                }
+                false => inputs.iter().for_each(|&pin| it.pins[pin].net = net),
+            }
+        }
+        let mut useless = it.dead_components();
+        useless.retain(|&index| {
+            index < count && !was_dead.contains(&index) && can_go(&it.components[index])
+        });
+        let has_inputs = |&&index: &&usize| it.pins_of(index).any(|pin| !it.pins[pin].is_output());
+        if !self.term.contains(&Term::Open) && useless.iter().filter(has_inputs).count() <= REMOVED
+        {
+            it.pins.retain(|pin| !useless.contains(&pin.component));
+            it.removed.extend(useless);
+        }
+    }
+
+    /// The components that it takes out, those that come first in the flow of values last.
+    pub fn removed(&self, schematic: &Schematic, inner: &[Arc<Schematic>]) -> Vec<usize> {
+        let mut patched = schematic.clone();
+        self.apply(&mut patched, inner);
+        let mut left = patched.removed.split_off(schematic.removed.len());
+        let (mut ordered, mut pins) = (Vec::new(), self.inputs.concat());
+        while !pins.is_empty() {
+            let drivers = schematic.pins_on(schematic.pins[pins.remove(0)].net, true);
+            let drives = |&mut it: &mut usize| {
+                drivers.iter().any(|&pin| schematic.pins[pin].component == it)
+            };
+            for component in left.extract_if(.., drives) {
+                pins.extend(schematic.pins_of(component));
+                ordered.push(component);
+            }
+        }
+        [ordered, left].concat()
+    }
+}
+
+/// Pins, ports and devices stay, even when nothing reads them.
+fn can_go(component: &Component) -> bool {
+    use Op::*;
+    let stays =
+        matches!(component.kind.op(), Some(LevelInput(_) | Load(_) | Input | Time | Keyboard(_)));
+    !stays && !component.locked
+}
+
+/// Adds what a term needs, and gives its net.
+fn build(
+    term: &Term,
+    it: &mut Schematic,
+    inner: &[Arc<Schematic>],
+    built: &mut FxHashMap<Term, usize>,
+) -> usize {
+    if let Some(&net) = built.get(term) {
+        return net;
+    }
+    let net = match term {
+        Term::Present => unreachable!("it has been replaced by its net"),
+        Term::Open => return it.new_net(),
+        Term::Net(net) => *net,
+        Term::Alone(pin) => {
+            it.pins[*pin].net = it.new_net();
+            it.pins[*pin].net
+        }
+        Term::Added(added) => {
+            let inputs =
+                Vec::from_iter(added.inputs.iter().map(|term| build(term, it, inner, built)));
+            let (index, first_pin) = (it.components.len(), it.pins.len());
+            let row = (index - it.saved.circuit.components.len()) as i16;
+            let has_setting =
+                matches!(added.kind, ComponentKind::CONSTANT | ComponentKind::INDEXER);
+            it.components.push(Component {
+                position: Point::new(SPARE_ROOM, 16 * row),
+                settings: Vec::from_iter(has_setting.then_some(added.setting)),
+                ..Component::new(added.kind, added.bits)
+            });
+            it.repin(index, inner);
+            it.pins[first_pin..].iter_mut().zip(inputs).for_each(|(pin, net)| pin.net = net);
+            it.pins[first_pin + added.kind.inputs().len()].net
+        }
+    };
+    built.insert(term.clone(), net);
+    net
+}
