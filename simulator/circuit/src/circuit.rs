@@ -183,6 +183,7 @@ pub struct Wire {
 
 impl Wire {
     /// Its start and its end, unless it has no points.
+    #[inline]
     pub fn ends(&self) -> Option<[Point; 2]> {
         Some([*self.points.first()?, *self.points.last()?])
     }

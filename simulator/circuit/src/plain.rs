@@ -306,8 +306,8 @@ impl Evaluator {
         doubted: Option<Choice>,
     ) {
         let TickInputs { netlist, state, devices, .. } = *given;
-        let input = |n: usize| part.inputs.get(n).map_or(0, |&pin| self.pin(pin));
-        let (a, b, c, width) = (input(0), input(1), input(2), part.width);
+        let (a, b, c) = (self.input(part, 0), self.input(part, 1), self.input(part, 2));
+        let width = part.width;
         let mut doubt = 0;
         if let Some(choice) = part.op.choice(width)
             && b >= width.into()
@@ -318,33 +318,36 @@ impl Evaluator {
             }
             doubt = if doubted == Some(choice) { u64::MAX } else { 0 };
         }
-        let drive = |this: &mut Self, pin: usize, value: u64| {
-            this.drive(netlist, Terminal { part: index, pin }, part.outputs[pin], value);
-        };
+        // A closure would not be inlined in the profile that players run from a checkout.
+        macro_rules! drive {
+            ($pin:expr, $value:expr) => {
+                self.drive(netlist, Terminal { part: index, pin: $pin }, part.outputs[$pin], $value)
+            };
+        }
         match part.op {
-            Op::Constant(value) => drive(self, 0, value),
-            Op::Buffer => drive(self, 0, a),
-            Op::Unary(op) => drive(self, 0, op.apply(width, a)),
+            Op::Constant(value) => drive!(0, value),
+            Op::Buffer => drive!(0, a),
+            Op::Unary(op) => drive!(0, op.apply(width, a)),
             Op::Binary(op) if part.inputs.len() == 3 => {
-                drive(self, 0, op.apply(width, op.apply(width, a, b), c));
+                drive!(0, op.apply(width, op.apply(width, a, b), c));
             }
-            Op::Binary(op) => drive(self, 0, op.apply(width, a, b) ^ doubt),
+            Op::Binary(op) => drive!(0, op.apply(width, a, b) ^ doubt),
             Op::Add => {
                 let sum = u128::from(a) + u128::from(b) + u128::from(c);
-                drive(self, 0, sum as u64);
-                drive(self, 1, (sum >> width) as u64);
+                drive!(0, sum as u64);
+                drive!(1, (sum >> width) as u64);
             }
-            Op::Switch if a == 1 => drive(self, 0, b),
-            Op::Mux => drive(self, 0, if a == 1 { c } else { b }),
+            Op::Switch if a == 1 => drive!(0, b),
+            Op::Mux => drive!(0, if a == 1 { c } else { b }),
             Op::Decode => {
                 for pin in 0..part.outputs.len() {
-                    drive(self, pin, u64::from(b == 0 && a == pin as u64));
+                    drive!(pin, u64::from(b == 0 && a == pin as u64));
                 }
             }
             Op::Split => {
                 let mut rest = a;
                 for (pin, field) in part.outputs.iter().enumerate() {
-                    drive(self, pin, rest);
+                    drive!(pin, rest);
                     rest = rest.unbounded_shr(field.width.into());
                 }
             }
@@ -352,13 +355,13 @@ impl Evaluator {
                 let below =
                     |high: u64, &pin: &Pin| high.unbounded_shl(pin.width.into()) | self.pin(pin);
                 let whole = part.inputs.iter().rev().fold(0, below);
-                drive(self, 0, whole);
+                drive!(0, whole);
             }
-            Op::Index(shift) => drive(self, 0, if shift < 0 { a << -shift } else { a >> shift }),
+            Op::Index(shift) => drive!(0, if shift < 0 { a << -shift } else { a >> shift }),
             Op::Delay(word) | Op::Register(word) | Op::Counter(word) => {
-                drive(self, 0, state.words[word as usize]);
+                drive!(0, state.words[word as usize]);
             }
-            Op::Load(ram) if a == 1 => drive(self, 0, self.load(given, ram as usize, b, width)),
+            Op::Load(ram) if a == 1 => drive!(0, self.load(given, ram as usize, b, width)),
             Op::DelayedLoad { ram, word, depth } => {
                 let read = [a, if a == 1 { self.load(given, ram as usize, b, width) } else { 0 }];
                 let pipeline = &mut self.effects.words[word as usize..][..2 * depth as usize];
@@ -366,7 +369,7 @@ impl Evaluator {
                 pipeline[..2].copy_from_slice(&read);
                 pipeline.rotate_left(2);
                 if is_ready {
-                    drive(self, 0, value);
+                    drive!(0, value);
                 }
             }
             Op::Store(ram) if a == 1 => {
@@ -380,32 +383,41 @@ impl Evaluator {
                 if value.is_none() {
                     self.obstacle.get_or_insert(Obstacle::NoInput);
                 }
-                drive(self, 0, value.unwrap_or(0));
+                drive!(0, value.unwrap_or(0));
             }
             Op::Output if a == 1 => self.effects.sent.push(Sent::Output(b)),
             Op::Screen(screen) if a == 1 => {
                 let (screen, number) = (screen as usize, b.min(7) as u8);
                 self.effects.sent.push(Sent::Setting { screen, number, value: c });
             }
-            Op::Time => drive(self, 0, devices.time(state.tick)),
+            Op::Time => drive!(0, devices.time(state.tick)),
             Op::Keyboard(mode) => {
                 let waiting = devices.key(state.tick, mode);
                 let read = waiting.filter(|_| a == 1);
                 self.effects.takes_key |= read.is_some();
                 let event = u64::from(read.unwrap_or(0));
-                drive(self, 0, waiting.is_some().into());
-                drive(self, 1, event >> 8);
-                drive(self, 2, event);
+                drive!(0, waiting.is_some().into());
+                drive!(1, event >> 8);
+                drive!(2, event);
             }
             Op::Halt if a == 1 => _ = self.effects.halt.get_or_insert(index),
             Op::LevelInput(first) => {
                 for pin in 0..part.outputs.len() {
-                    drive(self, pin, devices.level_input(state.tick, first as usize + pin));
+                    drive!(pin, devices.level_input(state.tick, first as usize + pin));
                 }
             }
             // Not enabled.
             Op::Switch | Op::Load(_) | Op::Store(_) | Op::Input | Op::Output | Op::Screen(_) => {}
             Op::Halt | Op::Inert => {}
+        }
+    }
+
+    /// 0 for an input that the part lacks.
+    #[inline(always)]
+    fn input(&self, part: &Part, pin: usize) -> u64 {
+        match part.inputs.get(pin) {
+            Some(pin) => self.values[pin.net] & mask(pin.width),
+            None => 0,
         }
     }
 

@@ -32,7 +32,7 @@ use seeded::save::Save;
 use symphony_circuit::ComponentPlace;
 use symphony_files::Memory;
 use symphony_isa::Isa;
-use symphony_judge::{Diagnosis, Goal, diagnose_saved};
+use symphony_judge::{Diagnosis, Goal, Suspect, diagnose_saved};
 use symphony_session::front::Saved;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,16 +126,18 @@ impl Trial {
         let Ok(diagnosis) = diagnosis else {
             return Trial { outcome: Outcome::NotJudged, rank: None };
         };
-        let rank = diagnosis.suspects().iter().position(|it| places.contains(&it.place));
+        // A suspect that is a custom component has its name for a label.
+        let is_labelled = |it: &Suspect| {
+            let ComponentPlace { circuit, id, position, .. } = &it.place;
+            places.iter().any(|it| (&it.circuit, &it.id, &it.position) == (circuit, id, position))
+        };
+        let rank = diagnosis.suspects().into_iter().position(is_labelled);
         let Some(first) = diagnosis.findings.first() else {
             return Trial { outcome: Outcome::Passes, rank: None };
         };
         let is_repaired =
             diagnosis.is_mended && diagnosis.findings.iter().all(|it| !it.repairs.is_empty());
-        let is_at_place = first.suspects.first().is_some_and(|it| places.contains(&it.place))
-            || first.repairs.first().is_some_and(|repair| {
-                places.iter().any(|place| repair.cause.starts_with(&place.to_string()))
-            });
+        let is_at_place = first.suspects.first().is_some_and(is_labelled);
         let outcome = match (is_repaired, is_at_place) {
             (true, true) => Outcome::Repaired,
             (true, false) => Outcome::RepairedElsewhere,

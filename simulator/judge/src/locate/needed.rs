@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use symphony_circuit::{ComponentKind, Force, mask};
+use symphony_circuit::{Force, mask};
 
-use super::design::ComponentId;
 use super::site::{Flat, Site};
-use super::trace::{Paths, Slice, Trace};
+use super::trace::{Paths, Trace};
 use crate::check::Checker;
 use crate::task::{Failure, Mismatch, Run, Subject, Task};
 
@@ -20,8 +19,6 @@ const VALUES: usize = 64;
 const COMBINED: usize = 4;
 /// Up to this width, a word is given every value.
 const NARROW: u8 = 5;
-/// A slice with more gates than this is narrowed.
-const GATES: usize = 100;
 
 /// One use of a site in one tick.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,10 +46,10 @@ impl Forcing {
     }
 }
 
-/// A failing run, and for each tick the nets that influenced its failure.
+/// A run, and for each tick the nets that influenced its failure, or else its last tick.
 pub struct Traced<T: Task> {
     pub run: Run<T>,
-    nets: Vec<Vec<bool>>,
+    pub nets: Vec<Vec<bool>>,
 }
 
 impl<T: Task> Traced<T> {
@@ -144,6 +141,11 @@ impl Forcer<'_> {
             forcing = next;
         }
         self.cure_together(checker, failing)
+    }
+
+    /// Whether no values on a bit can make a failing case pass, having tried them all.
+    pub fn is_cleared<T: Task>(&self, checker: &mut Checker<T>, failing: &Traced<T>) -> bool {
+        self.traced_slots(failing).len() <= COMBINED && self.cure(checker, failing).is_none()
     }
 
     /// For a bit that must change in several slots before anything gets better.
@@ -245,52 +247,4 @@ impl Cure {
         let found = forcer.found(&witnesses[0].run.nets, slot);
         Some(Cure { site: forcer.site.clone(), cured: 1 + others, found, needed })
     }
-}
-
-/// Where a slice has a great many gates, takes out those whose output could not make a witness pass.
-/// With `always` it does so however few there are. Says whether it did.
-pub fn narrow<T: Task>(
-    checker: &mut Checker<T>,
-    flat: &Flat,
-    slice: &mut Slice,
-    witness: &Traced<T>,
-    always: bool,
-) -> bool {
-    use ComponentKind as Kind;
-    const KINDS: [Kind; 9] = [
-        Kind::NOT,
-        Kind::AND,
-        Kind::AND_3,
-        Kind::NAND,
-        Kind::OR,
-        Kind::OR_3,
-        Kind::NOR,
-        Kind::XOR,
-        Kind::XNOR,
-    ];
-    // One inside a component that is used many times may be wrong in many places at once.
-    let is_gate = |id: &ComponentId| {
-        flat.instances[id.schematic].len() == 1 && KINDS.contains(&flat.design.component(*id).kind)
-    };
-    let gates = Vec::from_iter(flat.design.ids().filter(is_gate));
-    let gates = Vec::from_iter(gates.into_iter().filter(|it| slice.components.contains(it)));
-    if gates.len() <= GATES && !always {
-        return false;
-    }
-    let is_cleared = checker.each(&gates, |checker, &ComponentId { schematic, component }| {
-        let it = &flat.design.schematics[schematic];
-        let output = it.pins.iter().find(|pin| pin.component == component && pin.is_output());
-        let net = output.expect("a gate has an output").net;
-        flat.site(schematic, it.pins_on(net, false), true).is_some_and(|site| {
-            let forcer = Forcer { flat, site: &site };
-            flat.subject.netlist.nets()[site.uses[0].net].drivers.len() == 1
-                && forcer.traced_slots(witness).len() <= COMBINED
-                && forcer.cure(checker, witness).is_none()
-        })
-    });
-    for (gate, _) in gates.iter().zip(is_cleared).filter(|(_, is_cleared)| *is_cleared) {
-        slice.components.remove(gate);
-    }
-    slice.drop_loose_nets(flat.design);
-    true
 }

@@ -9,7 +9,8 @@ use super::rewire::{self, Signature};
 use super::term::Term;
 use super::{component, placement, removal, swap};
 use crate::locate::design::{ComponentId, Design};
-use crate::locate::{schematic::Role, trace::Slice};
+use crate::locate::schematic::{Pin, Role};
+use crate::locate::trace::Slice;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tier {
@@ -67,12 +68,12 @@ pub fn delays(design: &Design, slice: &Slice) -> impl Iterator<Item = Family> {
         let kinds =
             [(ComponentKind::BIT_DELAY, 1), (ComponentKind::DELAY, 8), (ComponentKind::DELAY, 32)];
         let terms = kinds.map(|(kind, bits)| Term::add(kind, bits, [Term::Present]));
-        let patches = terms.map(|term| Edit::Patch(Patch::new(schematic, inputs.clone(), term)));
+        let patches = terms.map(|term| Edit::from(Patch::new(schematic, inputs.clone(), term)));
         family(patches.into_iter().filter(|_| !inputs.is_empty()))
     })
 }
 
-fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Family> {
+pub fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Family> {
     let old = design.component(id);
     let replacements = component::replacements(&design.schematics[id.schematic], id.component);
     let changes = [component::widths(old), component::settings(old), replacements].map(|changes| {
@@ -84,7 +85,17 @@ fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec<Fam
         placement::moves(design, id),
         placement::kinds(design, id),
     ];
-    [removal::bypasses(design, id)].into_iter().chain(changes).chain(others).collect()
+    let it = &design.schematics[id.schematic];
+    let is_bare = |&pin: &usize| {
+        let Pin { role, net, .. } = it.pins[pin];
+        role == Role::BitInput
+            && slice.nets.contains(&(id.schematic, net))
+            && it.pins_on(net, true).is_empty()
+    };
+    let on = |pin| Patch::new(id.schematic, vec![pin], Term::add(ComponentKind::ON, 1, [])).into();
+    let patches =
+        [removal::bypasses(design, id), family(it.pins_of(id.component).filter(is_bare).map(on))];
+    patches.into_iter().chain(changes).chain(others).collect()
 }
 
 fn rare(design: &Design, slice: &Slice, id: ComponentId) -> Vec<Family> {
@@ -92,8 +103,8 @@ fn rare(design: &Design, slice: &Slice, id: ComponentId) -> Vec<Family> {
     let families = it.pins_of(id.component).flat_map(|pin| {
         let (role, net) = (it.pins[pin].role, it.pins[pin].net);
         let inverts = role == Role::BitInput && slice.nets.contains(&(schematic, net));
-        let invert = inverts
-            .then(|| Edit::Patch(Patch::new(schematic, vec![pin], Term::Present.opposite())));
+        let invert =
+            inverts.then(|| Edit::from(Patch::new(schematic, vec![pin], Term::Present.opposite())));
         [swap::across(design, slice, schematic, pin), family(invert)]
     });
     families.collect()

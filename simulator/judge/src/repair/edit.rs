@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use symphony_circuit::{ComponentKind, Op, stack};
+use symphony_circuit::{ComponentKind, stack};
 
 use super::component::{Change, has_same_pins, is_word_among_bits, meets_more_wires};
-use super::patch::Patch;
+use super::patch::{self, Patch, is_constant};
 use super::term::Term;
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::Schematic;
@@ -19,14 +19,20 @@ pub enum Edit {
     Swap { schematic: usize, pins: [usize; 2] },
     /// Takes pins of one net to another, or to a new one.
     Rewire { schematic: usize, pins: Vec<usize>, to: Option<usize> },
-    /// Adds components, takes some out, or both.
-    Patch(Patch),
+    /// Adds components, takes some out, or both: in one place, or alike in several of one schematic.
+    Patches(Vec<Patch>),
     /// Puts a RAM's load ports above its store ports, or below them.
     Restack { ram: ComponentId, loads_above: bool },
     /// Changes of components or of wires in one schematic, which undo one mistake together.
     Group { pattern: Pattern, edits: Vec<Edit> },
     /// Leaves the circuit as it is.
     Amend(Amendment),
+}
+
+impl From<Patch> for Edit {
+    fn from(patch: Patch) -> Edit {
+        Edit::Patches(vec![patch])
+    }
 }
 
 /// What was wrong with a group.
@@ -61,7 +67,6 @@ pub fn family(edits: impl IntoIterator<Item = Edit>) -> Family {
 pub struct Cost {
     dead_components: usize,
     dangling_nets: usize,
-    /// 0 for the commonest mistake.
     rarity: u32,
 }
 
@@ -83,9 +88,8 @@ impl Edit {
     pub fn schematic(&self) -> Option<usize> {
         match *self {
             Edit::Component(id, _) | Edit::Restack { ram: id, .. } => Some(id.schematic),
-            Edit::Swap { schematic, .. }
-            | Edit::Rewire { schematic, .. }
-            | Edit::Patch(Patch { schematic, .. }) => Some(schematic),
+            Edit::Swap { schematic, .. } | Edit::Rewire { schematic, .. } => Some(schematic),
+            Edit::Patches(ref patches) => Some(patches[0].schematic),
             Edit::Group { ref edits, .. } => edits[0].schematic(),
             Edit::Amend(_) => None,
         }
@@ -106,7 +110,7 @@ impl Edit {
                 let net = to.unwrap_or_else(|| it.new_net());
                 pins.iter().for_each(|&pin| it.pins[pin].net = net);
             }
-            Edit::Patch(ref patch) => patch.apply(it, inner),
+            Edit::Patches(ref patches) => patch::apply(patches, it, inner),
             Edit::Restack { ram, loads_above } => {
                 let mut ports = ports_of(it, ram.component);
                 ports.sort_by_key(|&port| is_store(it, port) == loads_above);
@@ -159,28 +163,36 @@ impl Edit {
             }
             Edit::Group { ref edits, .. } => {
                 let blames = Vec::from_iter(edits.iter().map(|edit| edit.blames(design)));
-                return (0..2)
-                    .flat_map(|end| blames.iter().filter_map(move |it| it.get(end).copied()))
-                    .collect();
+                let others = blames[1..].iter().filter_map(|it| it.first());
+                return blames[0].iter().take(2).chain(others).copied().collect();
             }
-            Edit::Patch(ref patch) => {
-                let (inputs, removed) =
-                    (patch.inputs.concat(), patch.removed(it, &design.schematics));
-                let mut ends = [inputs[..1].to_vec(), it.pins_on(it.pins[inputs[0]].net, true)];
-                let is_alone = |&pin: &usize| patch.term.contains(&Term::Alone(pin));
-                if ends[1].iter().any(is_alone) {
-                    ends[1].retain(is_alone);
-                    ends.reverse();
-                } else if patch.inputs[0].len() > 1 && ends[1].len() == 1 {
-                    ends.reverse();
-                }
-                [removed, owners(&ends.concat()), owners(&inputs[1..])].concat()
+            Edit::Patches(ref patches) => {
+                let Patch { inputs, term, .. } = &patches[0];
+                let mut drivers = it.pins_on(it.pins[inputs[0]].net, true);
+                let switched = Vec::from_iter(
+                    drivers.extract_if(.., |&mut pin| term.contains(&Term::Alone(pin))),
+                );
+                // A wire with many readers is best known by its one driver.
+                let ends = match inputs.len() > 3 && drivers.len() == 1 {
+                    true => [&switched, &drivers, &inputs[..]].concat(),
+                    false => [&switched, &inputs[..1], &drivers, &inputs[1..]].concat(),
+                };
+                let mut ends = owners(&ends);
+                ends.extend(patches[1..].iter().map(|other| it.pins[other.inputs[0]].component));
+                ends.sort_by_key(|&index| {
+                    it.name.is_none() && it.components[index].kind.is_level_output()
+                });
+                [patch::removed(patches, design), ends].concat()
             }
             Edit::Rewire { ref pins, to, .. } => {
                 let new = to.and_then(|net| it.peer(net, pins));
-                let mut ends = vec![Some(pins[0]), new, it.peer(it.pins[pins[0]].net, pins)];
+                let old = it.peer(it.pins[pins[0]].net, pins);
+                let mut ends = vec![Some(pins[0]), new, old];
                 // A pin with no wire at all is surely an end of the wire that is missing.
-                if pins.len() > 1 && new.is_some_and(|pin| !it.saved.has_wire(it.pins[pin].point)) {
+                if pins.len() > 1
+                    && old.is_none()
+                    && new.is_some_and(|pin| !it.saved.has_wire(it.pins[pin].point))
+                {
                     ends.swap(0, 1);
                 }
                 owners(&Vec::from_iter(ends.into_iter().flatten()))
@@ -198,7 +210,8 @@ impl Edit {
         Cost { dead_components: repaired.dead_components(), dangling_nets, rarity }
     }
 
-    fn rarity(&self, design: &Design) -> u32 {
+    /// 0 for undoing the commonest mistake.
+    pub fn rarity(&self, design: &Design) -> u32 {
         match *self {
             Edit::Amend(ref amendment) if amendment.forms.len() == 1 => 0,
             Edit::Component(id, Change::Replace { kind, .. }) => {
@@ -222,16 +235,17 @@ impl Edit {
             Edit::Group { pattern, ref edits } => {
                 6 + edits.len() as u32 + if pattern == Pattern::Miswired { 2 } else { 0 }
             }
-            Edit::Patch(ref patch) => {
-                let it = &design.schematics[patch.schematic];
-                let removed = patch.removed(it, &design.schematics).into_iter();
-                let ops =
-                    Vec::from_iter(removed.filter_map(|index| it.components[index].kind.op()));
-                match patch.term.price() {
+            Edit::Patches(ref patches) => {
+                let (it, removed) =
+                    (&design.schematics[patches[0].schematic], patch::removed(patches, design));
+                let ops = Vec::from_iter(
+                    removed.iter().filter_map(|&index| it.components[index].kind.op()),
+                );
+                match patches.iter().map(|it| it.term.price()).sum() {
                     // Something with a constant was put in a value's way.
-                    0 if ops.iter().any(|it| matches!(it, Op::Constant(_))) => 2,
+                    0 if ops.iter().copied().any(is_constant) => 2,
                     0 => 5 + ops.len() as u32,
-                    price => 5 + price * patch.inputs.len() as u32 + 2 * ops.len() as u32,
+                    price => 5 + price + 2 * ops.len() as u32,
                 }
             }
         }

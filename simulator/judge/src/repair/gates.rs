@@ -133,7 +133,7 @@ impl Literals {
     }
 
     /// Each bit of a word, and whether it has a value that it often has.
-    fn add_tests(&mut self, &Source { ref term, width }: &Source, values: &[u64]) {
+    fn add_tests(&mut self, &Source { ref term, width, .. }: &Source, values: &[u64]) {
         let ones = |test: &dyn Fn(u64) -> bool| Bits::new(values.len(), |n| test(values[n]));
         self.add(is_not_zero(term.clone(), width), ones(&|it| it != 0));
         for bit in 0..width {

@@ -8,6 +8,7 @@ use super::patch::Patch;
 use super::siblings::Siblings;
 use super::term::Term;
 use crate::locate::design::{ComponentId, Design};
+use crate::locate::schematic::Role;
 use crate::locate::trace::Slice;
 
 /// By how many pins a bundle may be wired beside its place.
@@ -54,9 +55,14 @@ impl<'a> Groups<'a> {
         pattern: Pattern,
         moves: impl IntoIterator<Item = (usize, Option<usize>)>,
     ) -> Option<Edit> {
-        let moves = moves.into_iter().filter(|&(pin, to)| match to {
-            Some(net) => net != self.net(pin),
-            None => self.siblings.nets[self.net(pin)].len() > 1,
+        let is_wired = |net: usize| self.siblings.nets[net].len() > 1;
+        let moves = moves.into_iter().filter(|&(pin, to)| {
+            let is_source = |net: usize| {
+                !self.is_output(pin) && self.siblings.schematic.has_output(&self.siblings.nets[net])
+            };
+            to != Some(self.net(pin))
+                && (is_wired(self.net(pin))
+                    || to.is_some_and(|net| is_wired(net) || is_source(net)))
         });
         let edits = Vec::from_iter(moves.map(|(pin, to)| Edit::Rewire {
             schematic: self.index,
@@ -209,55 +215,50 @@ impl<'a> Groups<'a> {
 
     /// A NOT before each input of a bundle, or a shift before each address of a RAM.
     pub fn patches(&self) -> Vec<Family> {
-        let patch = |pins: &[usize], term| {
-            Edit::Patch(Patch {
-                inputs: each_alone(pins),
-                ..Patch::new(self.index, Vec::new(), term)
-            })
+        let patch = |pins: &[usize], term: Term| {
+            Edit::Patches(
+                pins.iter().map(|&pin| Patch::new(self.index, vec![pin], term.clone())).collect(),
+            )
         };
         let shifted = self.siblings.addresses().filter(|it| self.is_suspect(it));
         let shifted = shifted.map(|pins| {
             family([-2, -1, -3, 1, 2].map(|lowest| patch(&pins, Term::Present.field(lowest, 32))))
         });
         let rows = self.suspect_sets().flat_map(|set| self.siblings.rows(set));
-        let is_bit = |pins: &Vec<usize>| {
-            self.siblings.schematic.pins[pins[0]].role == crate::locate::schematic::Role::BitInput
-        };
+        let is_bit =
+            |pins: &Vec<usize>| self.siblings.schematic.pins[pins[0]].role == Role::BitInput;
         let inverted =
             rows.filter(is_bit).map(|pins| family([patch(&pins, Term::Present.opposite())]));
         shifted.chain(inverted).collect()
     }
 }
 
-fn each_alone(pins: &[usize]) -> Vec<Vec<usize>> {
-    pins.iter().map(|&pin| vec![pin]).collect()
-}
-
 /// A patch that mends one place, made in each bundle that the place is part of.
 pub fn like_patch(design: &Design, patch: &Patch) -> Family {
     let siblings = Siblings::new(&design.schematics[patch.schematic]);
-    let (first, mut all) = (patch.inputs[0][0], Vec::new());
+    let (first, mut all) = (patch.inputs[0], Vec::new());
     for bundle in siblings.bundles().into_iter().filter(|_| patch.term.contains(&Term::Present)) {
-        if bundle.contains(&first) {
-            all.push(each_alone(&bundle));
-        } else if siblings.driver(first).is_some_and(|it| bundle.contains(&it)) {
-            all.push(
-                bundle
-                    .iter()
-                    .map(|&pin| siblings.readers(pin))
-                    .filter(|it| !it.is_empty())
-                    .collect(),
-            );
-        }
+        let inputs = match bundle.contains(&first) {
+            true => Vec::from_iter(bundle.iter().map(|&pin| vec![pin])),
+            false if siblings.driver(first).is_some_and(|it| bundle.contains(&it)) => bundle
+                .iter()
+                .map(|&pin| siblings.readers(pin))
+                .filter(|it| !it.is_empty())
+                .collect(),
+            false => continue,
+        };
+        all.push(Vec::from_iter(
+            inputs.into_iter().map(|inputs| Patch { inputs, ..patch.clone() }),
+        ));
     }
     all.sort_by_key(Vec::len);
-    family(all.into_iter().map(|inputs| Edit::Patch(Patch { inputs, ..patch.clone() })))
+    family(all.into_iter().map(Edit::Patches))
 }
 
 /// Other orders of so many wires: of all of them, and perhaps of each stretch.
 fn orders(count: usize, of_stretches: bool) -> Vec<(Pattern, Vec<usize>)> {
     let mut orders = Vec::new();
-    for length in (2..=count).rev().take(if of_stretches { 8 } else { 1 }) {
+    for length in if of_stretches && count <= 8 { 2 } else { count }..=count {
         for start in 0..=count - length {
             let mut add = |pattern, change: &dyn Fn(&mut [usize])| {
                 let mut order = Vec::from_iter(0..count);

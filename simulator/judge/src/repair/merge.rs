@@ -1,11 +1,26 @@
 //! Makes one group of two repairs that undo the same mistake in several places.
 
 use super::edit::{Edit, Pattern};
+use super::{patch, term::Term};
 use crate::locate::design::Design;
 
 /// `second` is for the design with `first` made.
 pub fn merged(design: &Design, first: &Edit, second: &Edit) -> Option<Edit> {
     let schematic = first.schematic().filter(|&it| second.schematic() == Some(it))?;
+    if let (Edit::Patches(first), Edit::Patches(second)) = (first, second) {
+        let (it, all) = (&design.schematics[schematic], [&first[..], second].concat());
+        // Then the pins and nets that the second names are the same before the first.
+        let is_apart = patch::removed(first, design).is_empty()
+            && second.iter().all(|patch| {
+                let is_new = |&pin: &usize| {
+                    pin >= it.pins.len() || first.iter().any(|it| it.inputs.contains(&pin))
+                };
+                let is_old = |part: &Term| !matches!(*part, Term::Net(net) if net >= it.net_count);
+                !patch.inputs.iter().any(is_new) && patch.term.parts().into_iter().all(is_old)
+            });
+        let is_alike = is_apart && all.iter().all(|it| it.term.kind() == all[0].term.kind());
+        return is_alike.then_some(Edit::Patches(all));
+    }
     let (it, edits) = (&design.schematics[schematic], [members(first), members(second)].concat());
     if let Edit::Component(id, change) = edits[0] {
         let is_alike = |edit: &Edit| {

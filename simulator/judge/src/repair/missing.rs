@@ -6,7 +6,7 @@
 use symphony_circuit::ComponentKind as Kind;
 
 use super::edit::Edit;
-use super::patch::Patch;
+use super::patch::{self, Patch};
 use super::sources::Sources;
 use super::term::Term;
 use super::trials::Trials;
@@ -59,7 +59,7 @@ struct Bit {
 
 pub struct Missing<'t, 'c, 'a, T: Task> {
     pub trials: &'t mut Trials<'c, 'a, T>,
-    pub evidence: &'c Evidence<'a, T>,
+    pub evidence: &'t Evidence<'a, T>,
     pub flat: &'t Flat<'t>,
 }
 
@@ -95,10 +95,10 @@ impl<T: Task> Missing<'_, '_, '_, T> {
                 leads.extend(self.open(patch).and_then(|bit| self.fit(bit)));
                 continue;
             }
-            let refutation = self.trials.refute(Edit::Patch(patch.clone()));
+            let refutation = self.trials.refute(plainest(&patch, self.flat.design));
             match bit.zip(refutation).and_then(|(bit, it)| self.learn(bit, &it.subject, &it.case)) {
                 Some(bit) => leads.extend(self.fit(bit)),
-                None if self.trials.is_partial(&Edit::Patch(patch.clone())) => {
+                None if self.trials.is_partial(&Edit::from(patch.clone())) => {
                     self.trials.try_families([group::like_patch(self.flat.design, &patch)]);
                 }
                 None => {}
@@ -110,8 +110,7 @@ impl<T: Task> Missing<'_, '_, '_, T> {
     }
 
     fn lead(&self, patch: Patch, bit: Option<Box<Bit>>) -> Lead {
-        let (before, after) =
-            (self.flat.design, Edit::Patch(patch.clone()).apply(self.flat.design));
+        let (before, after) = (self.flat.design, Edit::from(patch.clone()).apply(self.flat.design));
         let [before, after] = [before, &after].map(|it| {
             let schematic = &it.schematics[patch.schematic];
             (schematic.dead_components().len() + schematic.removed.len()) as u32
@@ -199,7 +198,7 @@ impl<T: Task> Missing<'_, '_, '_, T> {
 
     /// Starts on the bit that is open in a patch, which is the first input of its last component.
     fn open(&mut self, frame: Patch) -> Option<Box<Bit>> {
-        let design = Edit::Patch(frame.clone()).apply(self.flat.design);
+        let design = Edit::from(frame.clone()).apply(self.flat.design);
         let (subject, it) =
             (design.subject(self.trials.checker.task)?, &design.schematics[frame.schematic]);
         let pin = it.pins_of(it.components.len() - 1).next()?;
@@ -268,10 +267,26 @@ impl<T: Task> Missing<'_, '_, '_, T> {
             let whole = bit.frame.term.replaced(&Term::Open, &term);
             (self.lead(Patch { term: whole, ..bit.frame.clone() }, None), term)
         };
-        let fresh = terms.into_iter().filter(|it| !bit.tried.contains(it) && *it != Term::Present);
+        // A switch or a mux that never changes over only hides what it leaves unused.
+        let is_idle = |it: &Term| {
+            bit.frame.term != Term::Open && matches!(it.kind(), Some(Kind::ON | Kind::OFF))
+        };
+        let fresh = terms
+            .into_iter()
+            .filter(|it| !bit.tried.contains(it) && *it != Term::Present && !is_idle(it));
         let (lead, term) = fresh.map(lead).min_by_key(|(lead, _)| lead.price)?;
         bit.tried.push(term);
         Some(Lead { bit: Some(bit), ..lead })
+    }
+}
+
+/// A patch that neither adds nor takes out anything only moves a wire.
+fn plainest(patch: &Patch, design: &Design) -> Edit {
+    match patch.term {
+        Term::Net(net) if patch::removed(std::slice::from_ref(patch), design).is_empty() => {
+            Edit::Rewire { schematic: patch.schematic, pins: patch.inputs.clone(), to: Some(net) }
+        }
+        _ => patch.clone().into(),
     }
 }
 

@@ -14,6 +14,7 @@ mod removal;
 mod rewire;
 pub mod search;
 mod siblings;
+mod single;
 mod sources;
 mod swap;
 pub mod term;

@@ -1,12 +1,13 @@
 //! Adds components to a schematic, and takes out those that they make useless.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use symphony_circuit::{Component, ComponentKind, Op, Point};
 
 use super::term::Term;
-use crate::locate::schematic::Schematic;
+use crate::locate::{design::Design, schematic::Schematic};
 
 /// Added components lie in a column from here, far from any board.
 const SPARE_ROOM: i16 = 30_000;
@@ -17,8 +18,8 @@ const REMOVED: usize = 4;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Patch {
     pub schematic: usize,
-    /// Each set lies on one net, and gets a copy of the term.
-    pub inputs: Vec<Vec<usize>>,
+    /// They lie on one net.
+    pub inputs: Vec<usize>,
     pub term: Term,
     /// Whether the term drives their net together with its other outputs.
     pub joins: bool,
@@ -26,57 +27,55 @@ pub struct Patch {
 
 impl Patch {
     pub fn new(schematic: usize, inputs: Vec<usize>, term: Term) -> Patch {
-        Patch { schematic, inputs: vec![inputs], term, joins: false }
+        Patch { schematic, inputs, term, joins: false }
     }
+}
 
-    /// The term for one set of inputs, with their net by its number.
-    pub fn term_for(&self, schematic: &Schematic, inputs: &[usize]) -> Term {
-        self.term.replaced(&Term::Present, &Term::Net(schematic.pins[inputs[0]].net))
-    }
-
-    pub fn apply(&self, it: &mut Schematic, inner: &[Arc<Schematic>]) {
-        let (was_dead, count, mut built) =
-            (it.dead_components(), it.components.len(), <_>::default());
-        for inputs in &self.inputs {
-            let (present, term) = (it.pins[inputs[0]].net, self.term_for(it, inputs));
-            let net = build(&term, it, inner, &mut built);
-            match self.joins {
-                true => {
-                    it.pins_on(net, true).into_iter().for_each(|pin| it.pins[pin].net = present)
-                }
-                false => inputs.iter().for_each(|&pin| it.pins[pin].net = net),
-            }
-        }
-        let mut useless = it.dead_components();
-        useless.retain(|&index| {
-            index < count && !was_dead.contains(&index) && can_go(&it.components[index])
-        });
-        let has_inputs = |&&index: &&usize| it.pins_of(index).any(|pin| !it.pins[pin].is_output());
-        if !self.term.contains(&Term::Open) && useless.iter().filter(has_inputs).count() <= REMOVED
-        {
-            it.pins.retain(|pin| !useless.contains(&pin.component));
-            it.removed.extend(useless);
+/// Makes patches together, so that they share what they can.
+pub fn apply(patches: &[Patch], it: &mut Schematic, inner: &[Arc<Schematic>]) {
+    let (was_dead, count, mut built) = (it.dead_components(), it.components.len(), <_>::default());
+    for Patch { inputs, term, joins, .. } in patches {
+        let present = it.pins[inputs[0]].net;
+        let net = build(&term.replaced(&Term::Present, &Term::Net(present)), it, inner, &mut built);
+        match joins {
+            true => it.pins_on(net, true).into_iter().for_each(|pin| it.pins[pin].net = present),
+            false => inputs.iter().for_each(|&pin| it.pins[pin].net = net),
         }
     }
-
-    /// The components that it takes out, those that come first in the flow of values last.
-    pub fn removed(&self, schematic: &Schematic, inner: &[Arc<Schematic>]) -> Vec<usize> {
-        let mut patched = schematic.clone();
-        self.apply(&mut patched, inner);
-        let mut left = patched.removed.split_off(schematic.removed.len());
-        let (mut ordered, mut pins) = (Vec::new(), self.inputs.concat());
-        while !pins.is_empty() {
-            let drivers = schematic.pins_on(schematic.pins[pins.remove(0)].net, true);
-            let drives = |&mut it: &mut usize| {
-                drivers.iter().any(|&pin| schematic.pins[pin].component == it)
-            };
-            for component in left.extract_if(.., drives) {
-                pins.extend(schematic.pins_of(component));
-                ordered.push(component);
-            }
-        }
-        [ordered, left].concat()
+    let mut useless = it.dead_components();
+    useless.retain(|&index| {
+        index < count && !was_dead.contains(&index) && can_go(&it.components[index])
+    });
+    let has_inputs = |&&index: &&usize| !it.components[index].kind.op().is_some_and(is_constant);
+    let is_whole = patches.iter().all(|it| !it.term.contains(&Term::Open));
+    if is_whole && useless.iter().filter(has_inputs).count() <= REMOVED {
+        it.pins.retain(|pin| !useless.contains(&pin.component));
+        it.removed.extend(useless);
     }
+}
+
+/// The components that patches take out, the nearest to their inputs first.
+pub fn removed(patches: &[Patch], design: &Design) -> Vec<usize> {
+    let schematic = &*design.schematics[patches[0].schematic];
+    let mut patched = schematic.clone();
+    apply(patches, &mut patched, &design.schematics);
+    let mut left = patched.removed.split_off(schematic.removed.len());
+    let (mut ordered, mut pins) =
+        (Vec::new(), VecDeque::from_iter(patches.iter().map(|it| it.inputs[0])));
+    while let Some(pin) = pins.pop_front() {
+        let drivers = schematic.pins_on(schematic.pins[pin].net, true);
+        let drives =
+            |&mut it: &mut usize| drivers.iter().any(|&pin| schematic.pins[pin].component == it);
+        for component in left.extract_if(.., drives) {
+            pins.extend(schematic.pins_of(component));
+            ordered.push(component);
+        }
+    }
+    [ordered, left].concat()
+}
+
+pub fn is_constant(op: Op) -> bool {
+    matches!(op, Op::Constant(_))
 }
 
 /// Pins, ports and devices stay, even when nothing reads them.

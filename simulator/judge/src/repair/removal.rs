@@ -1,7 +1,7 @@
 //! Components taken out of a value's way.
 
 use super::edit::{Edit, Family, family};
-use super::patch::Patch;
+use super::patch::{Patch, is_constant};
 use super::term::Term;
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::Schematic;
@@ -23,7 +23,7 @@ pub fn bypasses(design: &Design, id: ComponentId) -> Family {
             _ => None,
         };
     }
-    let patch = |net| Edit::Patch(Patch::new(id.schematic, readers.clone(), Term::Net(net)));
+    let patch = |net| Edit::from(Patch::new(id.schematic, readers.clone(), Term::Net(net)));
     family(nets.into_iter().map(patch))
 }
 
@@ -32,9 +32,8 @@ fn varying_inputs(it: &Schematic, component: usize) -> Vec<(usize, usize)> {
     let inputs = it.pins_of(component).filter(|&pin| !it.pins[pin].is_output());
     let driven = inputs.filter_map(|pin| {
         let (net, driver) = (it.pins[pin].net, *it.pins_on(it.pins[pin].net, true).first()?);
-        let is_constant =
-            matches!(it.owner(driver).kind.op(), Some(symphony_circuit::Op::Constant(_)));
-        (!is_constant).then_some((net, it.pins[driver].component))
+        (!it.owner(driver).kind.op().is_some_and(is_constant))
+            .then_some((net, it.pins[driver].component))
     });
     driven.collect()
 }

@@ -12,6 +12,8 @@ const WORDS: usize = 40;
 pub struct Source {
     pub term: Term,
     pub width: u8,
+    /// How many parts read it.
+    pub readers: usize,
 }
 
 pub struct Sources<'a> {
@@ -32,6 +34,8 @@ impl<'a> Sources<'a> {
         for net in flat.nets_near(site).into_iter().filter(|&net| net < net_count) {
             let mut copies = site.uses.iter().map(|it| flat.nets[it.instance][net]);
             let width = copies.clone().map(|it| flat.subject.netlist.nets()[it].width).max();
+            let readers =
+                flat.subject.netlist.nets()[flat.nets[site.uses[0].instance][net]].readers.len();
             let term = if net == site.net { Term::Present } else { Term::Net(net) };
             let (list, most) = match width {
                 None | Some(0) => continue,
@@ -39,7 +43,11 @@ impl<'a> Sources<'a> {
                 Some(1) => (&mut bits, BITS),
                 _ => (&mut words, WORDS),
             };
-            list.extend(width.filter(|_| list.len() < most).map(|width| Source { term, width }));
+            list.extend(width.filter(|_| list.len() < most).map(|width| Source {
+                term,
+                width,
+                readers,
+            }));
         }
         Sources { flat, present: site.net, bits, words, later }
     }

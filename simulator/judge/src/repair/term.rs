@@ -72,17 +72,32 @@ impl Term {
         let Term::Added(added) = self else { return 0 };
         let own = match added.kind {
             Kind::CONSTANT | Kind::ON | Kind::OFF => 1,
+            // To test a word against a number is as plain as a gate.
+            Kind::EQUAL | Kind::LESS_UNSIGNED
+                if added.inputs.iter().any(|it| it.kind() == Some(Kind::CONSTANT)) =>
+            {
+                2
+            }
+            Kind::EQUAL | Kind::LESS_UNSIGNED | Kind::LESS_SIGNED | Kind::CONCATENATOR_2 => 4,
             Kind::NOT | Kind::AND | Kind::NAND | Kind::OR | Kind::NOR | Kind::INDEXER => 2,
             _ => 3,
         };
         own + added.inputs.iter().map(Term::price).sum::<u32>()
     }
 
-    pub fn contains(&self, leaf: &Term) -> bool {
-        match self {
-            Term::Added(added) => added.inputs.iter().any(|it| it.contains(leaf)),
-            _ => self == leaf,
-        }
+    /// That of its last component.
+    pub fn kind(&self) -> Option<Kind> {
+        if let Term::Added(added) = self { Some(added.kind) } else { None }
+    }
+
+    /// Itself, and all that it is made of.
+    pub fn parts(&self) -> Vec<&Term> {
+        let inputs = if let Term::Added(added) = self { &added.inputs[..] } else { &[] };
+        [self].into_iter().chain(inputs.iter().flat_map(Term::parts)).collect()
+    }
+
+    pub fn contains(&self, part: &Term) -> bool {
+        self.parts().contains(&part)
     }
 
     pub fn replaced(&self, leaf: &Term, by: &Term) -> Term {

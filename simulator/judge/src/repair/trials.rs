@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::{Candidate, Edit, Family};
+use super::term::Term;
 use crate::check::{Checker, Evidence};
 use crate::locate::design::Design;
 use crate::task::{Subject, Task};
@@ -10,7 +11,7 @@ use crate::task::{Subject, Task};
 /// The parts that may be evaluated in all: some 15 s.
 const WORK_LIMIT: u64 = 1_400_000_000;
 /// Of which one way of searching may take so many, and leave the rest to the others.
-const STAGE_LIMIT: u64 = 200_000_000;
+const STAGE_LIMIT: u64 = 250_000_000;
 /// Making a netlist takes as long as so many of its ticks.
 const TICKS_PER_BUILD: u64 = 60;
 /// The most repairs that are found for one mistake.
@@ -45,6 +46,8 @@ pub struct Trials<'c, 'a, T: Task> {
     complete: Vec<Edit>,
     /// Whether one of those leaves no more logic dead than there was.
     has_tidy: bool,
+    /// Whether the checks take so long that one repair must do.
+    is_slow: bool,
     /// The first witness passes with each of these.
     pub partial: Vec<Partial>,
 }
@@ -64,12 +67,17 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
             tried: FxHashSet::default(),
             complete: Vec::new(),
             has_tidy: false,
+            is_slow: false,
             partial: Vec::new(),
         }
     }
 
-    pub fn begin_stage(&mut self) {
+    /// Searches in one more way, with a share of the work, unless a tidy repair is known.
+    pub fn stage(&mut self, search: impl FnOnce(&mut Self)) {
         self.stage_end = self.checker.work + STAGE_LIMIT;
+        if !self.has_tidy && !self.is_spent() {
+            search(self);
+        }
     }
 
     /// Whether this stage has had its share of the work.
@@ -86,7 +94,7 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     }
 
     pub fn has_enough(&self) -> bool {
-        self.has_tidy && self.complete.len() >= REPAIRS
+        self.has_tidy && (self.complete.len() >= REPAIRS || self.is_slow)
     }
 
     pub fn is_partial(&self, edit: &Edit) -> bool {
@@ -137,6 +145,7 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     /// Tries one edit. Of the cases that fail with it, one that passed before is given first.
     pub fn refute(&mut self, edit: Edit) -> Option<Refutation<T::Case>> {
         let (evidence, subject) = (self.evidence?, self.build(&edit)?);
+        self.tried.insert(edit.clone());
         let first = Some(&evidence.witnesses[0]).filter(|it| !self.checker.passes(&subject, it));
         let early =
             first.or_else(|| self.checker.first_failing(&subject, &evidence.passing).copied());
@@ -152,11 +161,16 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
         let before = self.checker.work;
         let failed =
             failing.first().map(|&it| it.clone()).or_else(|| self.checker.first_failure(subject));
+        // To build anew beside logic that is left dead is no repair of it.
+        if matches!(&edit, Edit::Patches(it) if it[0].term.price() > 2) && !self.is_tidy(&edit) {
+            return failed;
+        }
         if failed.is_some() {
             self.partial.push(Partial { edit, fixed: witnesses.len() - failing.len(), broken: 0 });
         } else if !self.complete.contains(&edit) {
             // To confirm an untidy repair must not end the search for a better one.
             self.stage_end += if self.is_tidy(&edit) { 0 } else { self.checker.work - before };
+            self.is_slow |= self.checker.work - before > STAGE_LIMIT / 3;
             self.has_tidy |= self.is_tidy(&edit);
             self.complete.push(edit);
         }
@@ -175,6 +189,15 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
             .changed()
             .iter()
             .any(|&id| is_main(id.schematic) && task.is_locked(design.component(id)))
+        {
+            return None;
+        }
+        if let Edit::Patches(patches) = edit
+            && patches
+                .iter()
+                .flat_map(|it| it.term.parts())
+                .filter_map(Term::kind)
+                .any(|it| task.is_answer(it))
         {
             return None;
         }

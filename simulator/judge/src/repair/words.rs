@@ -49,9 +49,12 @@ pub fn terms(sources: &Sources, samples: &[Sample], width: u8) -> Vec<Term> {
     let bits = width.min(highest.next_power_of_two().max(present).max(width.min(32)));
 
     let few_bits = || sources.bits.iter().take(BITS);
-    sources.words.iter().chain(&sources.bits).for_each(|it| offer(it.term.clone()));
+    // Of two words that do equally well, a spare one or a much used one is the likelier.
+    let mut words = Vec::from_iter(&sources.words);
+    words.sort_by_key(|it| (it.readers > 0, Reverse(it.readers)));
+    words.iter().copied().chain(&sources.bits).for_each(|it| offer(it.term.clone()));
     offer(Term::constant(bits, needed(&samples[0]) & mask(bits)));
-    for Source { term: a, width: own } in &sources.words {
+    for Source { term: a, width: own, .. } in words.iter().copied() {
         UNARY.into_iter().for_each(|kind| offer(Term::add(kind, bits, [a.clone()])));
         for lowest in (0..*own as i8).chain((1..bits as i8).map(|it| -it)) {
             for bits in [bits, highest.next_power_of_two().min(bits), highest] {
@@ -65,11 +68,13 @@ pub fn terms(sources: &Sources, samples: &[Sample], width: u8) -> Vec<Term> {
             offer(Term::add(kind, bits, [a.clone(), Term::constant(bits, constant & mask(bits))]));
         }
         for (b, is_word) in
-            (sources.words.iter().map(|it| (it, true))).chain(few_bits().map(|it| (it, false)))
+            (words.iter().map(|&it| (it, true))).chain(few_bits().map(|it| (it, false)))
         {
             let both = [a.clone(), b.term.clone()];
-            offer(Term::add(Kind::CONCATENATOR_2, *own, &both));
-            offer(Term::add(Kind::CONCATENATOR_2, b.width, [b.term.clone(), a.clone()]));
+            if own + b.width <= width {
+                offer(Term::add(Kind::CONCATENATOR_2, *own, &both));
+                offer(Term::add(Kind::CONCATENATOR_2, b.width, [b.term.clone(), a.clone()]));
+            }
             let kinds =
                 if is_word { [&COMMUTATIVE[..], &ORDERED].concat() } else { vec![Kind::ADD] };
             kinds.into_iter().for_each(|kind| offer(Term::add(kind, bits, &both)));

@@ -28,7 +28,7 @@ pub fn find_mistakes<T: Explain>(
     };
     let netlist = subject.netlist.clone();
     let Some(evidence) = search.checker.examine(subject) else { return diagnosis };
-    let mistakes = search.mistakes(design, evidence, 0);
+    let mistakes = search.mistakes(design, evidence);
     diagnosis.is_mended = mistakes.last().is_some_and(|it| it.is_last);
     if !diagnosis.is_mended && search.is_spent() {
         diagnosis.add_spent_search();

@@ -7,7 +7,8 @@ use symphony_machine::Encodings;
 use crate::check::{Checker, Evidence, Progress};
 use crate::locate::{design::Design, trace::Slice};
 use crate::repair::component::Change;
-use crate::repair::{edit::Edit, example::Example, search::Search};
+use crate::repair::search::{Mistake, Search};
+use crate::repair::{edit::Edit, example::Example};
 use crate::task::symphony::compare::Symptom;
 use crate::task::symphony::inspect::{self, Defect};
 use crate::task::symphony::stage::{Feature, Scope, Stage};
@@ -117,7 +118,17 @@ fn examine(
                     diagnosis.add_guesses(netlist);
                     return Ok((diagnosis, design));
                 }
-                design = add_mistakes(&mut search, &design, evidence, &mut diagnosis)?;
+                let may_be_late = !scope.is_in_step()
+                    && runs_nothing(&evidence)
+                    && timing::has_more_state(&cpu.netlist, &task.spec);
+                let mistakes = find_mistakes(&mut search, &design, evidence);
+                let is_doubtful = may_be_late && !mistakes.as_ref().is_ok_and(|it| is_slip(it));
+                design = match is_doubtful
+                    .then(|| mend_as_late(&task, &design, scope, &mut diagnosis))
+                {
+                    Some(Some(repaired)) => repaired,
+                    _ => add_mistakes(&mut search, &design, &mistakes?, &mut diagnosis),
+                };
             }
             diagnosis.add_guesses(netlist);
         }
@@ -183,7 +194,37 @@ fn judge_late(
     if may_be_right(&mut search.checker, &evidence) {
         return Err(Unjudged::Timing);
     }
-    add_mistakes(&mut search, design, evidence, diagnosis)
+    let mistakes = find_mistakes(&mut search, design, evidence)?;
+    Ok(add_mistakes(&mut search, design, &mistakes, diagnosis))
+}
+
+/// Whether one repair is enough, and throws nothing away.
+fn is_slip(mistakes: &[Mistake<Symphony>]) -> bool {
+    let [Mistake { design, repairs, is_last: true, .. }] = mistakes else { return false };
+    let unused = |it: &Design| {
+        it.dead_components() + it.schematics.iter().map(|it| it.removed.len()).sum::<usize>()
+    };
+    unused(&repairs[0].apply(design)) <= unused(design)
+}
+
+/// A CPU that runs no program may be meant to take several ticks. If a slip is all that keeps it from
+/// that, this adds the slip, and gives the repaired design.
+fn mend_as_late(
+    task: &Symphony,
+    design: &Design,
+    scope: &Scope,
+    diagnosis: &mut Diagnosis,
+) -> Option<Design> {
+    let (late, progress) = (task.in_order(scope), &mut drop);
+    let mut search = Search::new(Checker::new(&late, progress));
+    let evidence = search.checker.examine(design.subject(&late)?)?;
+    let mistakes = find_mistakes(&mut search, design, evidence).ok().filter(|it| is_slip(it))?;
+    let repaired = mistakes[0].repairs[0].apply(design).subject(task)?;
+    is_late(&mut Checker::new(task, &mut drop), &repaired).then(|| {
+        diagnosis.checked = tell::opcodes::checked(late.cases().len(), &late.spec.language);
+        diagnosis.add_late();
+        add_mistakes(&mut search, design, &mistakes, diagnosis)
+    })
 }
 
 /// Whether a CPU that fails may only be slower than the checks allow, or keep its stores in a cache.
@@ -201,15 +242,17 @@ fn may_be_right(checker: &mut Checker<Symphony>, evidence: &Evidence<Symphony>) 
     })
 }
 
-/// Adds the mistakes that the programs show, and gives the design with their likeliest repairs.
-fn add_mistakes<'a>(
+fn runs_nothing(evidence: &Evidence<Symphony>) -> bool {
+    !evidence.passing.iter().any(|it| it.is_telling())
+}
+
+fn find_mistakes<'a>(
     search: &mut Search<'a, Symphony>,
     design: &Design,
     evidence: Evidence<'a, Symphony>,
-    diagnosis: &mut Diagnosis,
-) -> Result<Design, Unjudged> {
+) -> Result<Vec<Mistake<Symphony>>, Unjudged> {
     let (task, subject) = (search.checker.task, evidence.subject.clone());
-    let runs_nothing = !evidence.passing.iter().any(|it| it.is_telling());
+    let runs_nothing = runs_nothing(&evidence);
     let is_hazard = |checker: &mut Checker<Symphony>, cpu: &Subject, case: &_| {
         !task.is_in_step()
             && timing::hazard(case, &task.spec, |it| checker.passes(cpu, it)).is_some()
@@ -218,13 +261,25 @@ fn add_mistakes<'a>(
     let mistakes =
         match evidence.witnesses.iter().all(|it| is_hazard(&mut search.checker, &subject, it)) {
             true => search.missing_parts(design, evidence),
-            false => search.mistakes(design, evidence, 0),
+            false => search.mistakes(design, evidence),
         };
     let is_known = task.has_level_fetch || !task.is_in_step();
     if runs_nothing && !is_known && !mistakes[0].has_lead {
         return Err(Unjudged::NotSymphony);
     }
+    Ok(mistakes)
+}
+
+/// Adds the mistakes that the programs show, and gives the design with their likeliest repairs.
+fn add_mistakes(
+    search: &mut Search<Symphony>,
+    design: &Design,
+    mistakes: &[Mistake<Symphony>],
+    diagnosis: &mut Diagnosis,
+) -> Design {
+    let task = search.checker.task;
     if !mistakes.last().is_some_and(|it| it.is_last) {
+        let subject = design.subject(task).expect("it has been run");
         diagnosis.is_mended = false;
         diagnosis.add_caveats(task, &subject.netlist, search.is_spent());
     }
@@ -233,7 +288,7 @@ fn add_mistakes<'a>(
         diagnosis.add_explained(task, mistake, &example, index == 0);
     }
     let repairs = mistakes.iter().filter_map(|it| it.repairs.first());
-    Ok(repairs.fold(design.clone(), |design, edit| edit.apply(&design)))
+    repairs.fold(design.clone(), |design, edit| edit.apply(&design))
 }
 
 /// The task for a CPU that fails in step, if it is late by design.

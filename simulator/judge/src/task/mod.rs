@@ -8,8 +8,8 @@ pub mod symphony;
 use std::sync::Arc;
 
 use symphony_circuit::{
-    Component, ComponentPlace, Error, Evaluator, Force, Netlist, Pin, ShortCircuit, Store,
-    Terminal, UnclearProgram, mask,
+    Component, ComponentKind, ComponentPlace, Error, Evaluator, Force, Netlist, Pin, ShortCircuit,
+    Store, Terminal, UnclearProgram, mask,
 };
 
 /// `check`, `locate` and `repair` know no more of a task than this.
@@ -64,6 +64,10 @@ pub trait Task: Sized + Sync {
     /// Sets of alternative amendments that bear on a case.
     fn amendments(&self, _: &Self::Case) -> impl Iterator<Item = Vec<Amendment>> {
         std::iter::empty()
+    }
+    /// Whether this kind of component does the whole task, so that to add one would be no repair.
+    fn is_answer(&self, _: ComponentKind) -> bool {
+        false
     }
     /// Whether a repair must leave this component of the main circuit as it is, but for its wires.
     fn is_locked(&self, _: &Component) -> bool {

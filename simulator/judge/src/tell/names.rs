@@ -1,6 +1,6 @@
 //! Names the components, pins and nets of one schematic.
 
-use super::words::pin_name;
+use super::words::{listed, pin_name};
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::Schematic;
 
@@ -44,6 +44,16 @@ impl<'a> Names<'a> {
             0 => first,
             1 => format!("{first}, with one more pin on its wire,"),
             more => format!("{first}, with {more} more pins on its wire,"),
+        }
+    }
+
+    /// Pins on one net, as the object of a sentence.
+    pub fn each(&self, pins: &[usize]) -> String {
+        let it = self.schematic();
+        let alike = it.pins_on(it.pins[pins[0]].net, it.pins[pins[0]].is_output());
+        match pins.len() > 2 && alike.len() == pins.len() {
+            true => format!("{} and all that shares its wire", self.pin(pins[0])),
+            false => listed(pins.iter().map(|&pin| self.pin(pin))),
         }
     }
 

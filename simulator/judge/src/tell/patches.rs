@@ -5,73 +5,57 @@ use symphony_instructions::number;
 
 use super::diagnosis::{Repair, repair};
 use super::names::Names;
-use super::words::one_of;
-use crate::repair::patch::Patch;
+use super::words::{listed, one_of};
+use crate::repair::patch::{self, Patch};
 use crate::repair::term::{Added, Term};
 
-pub fn describe(patch: &Patch, names: Names) -> Repair {
-    let (it, inputs, short) = (names.schematic(), &patch.inputs[0], names.short());
-    let (removed, present) = (patch.removed(it, &names.design.schematics), it.pins[inputs[0]].net);
-    let words = Words { names: short, present };
-    let gone = Vec::from_iter(removed.iter().map(|&it| short.component(it))).join(", and ");
-    let mut subject = names.pins(inputs);
-    if let more @ 1.. = patch.inputs.len() - 1 {
-        subject = format!("{}, like {more} more beside it,", subject.trim_end_matches(','));
-    }
-    let Term::Added(last) = &patch.term else {
-        let (source, target) = (words.value(&patch.term), short.pins(inputs));
-        let wired = format!("{} wired to {source}", target);
-        return match removed[..] {
-            [] => repair(format!("{subject} needs {source}"), "it wired to that"),
-            [first] => repair(
-                format!("{} does not belong", names.component(first)),
-                format!("it taken out, and {wired}"),
-            ),
-            [first, ..] => Repair {
-                steps: vec![format!("Take out {gone}"), format!("Wire {} to {source}", target)],
-                ..repair(
-                    format!("{} does not belong", names.component(first)),
-                    "it and what goes with it taken out",
-                )
-            },
-        };
-    };
-
-    let mut steps = Vec::new();
-    words.add_steps(&patch.term, &mut steps);
-    let mut steps = Vec::from_iter(steps.into_iter().map(|(_, text)| text));
-    let (count, target) = (steps.len(), short.pins(inputs).trim_end_matches(',').to_owned());
-    steps.push(match patch.joins {
-        true => format!("Join the output of step {count} to the wire on {}", short.pin(inputs[0])),
-        false => format!("Give the output of step {count} to {target}, in place of its wire"),
+pub fn describe(patches: &[Patch], names: Names) -> Repair {
+    let (Patch { inputs, term, joins, .. }, short) = (&patches[0], names.short());
+    let (words, removed) = (Words::new(&patches[0], short), patch::removed(patches, names.design));
+    let mut built = Vec::new();
+    let source = words.add_steps(term, &mut built);
+    let (count, mut steps) = (built.len(), Vec::from_iter(built.into_iter().map(|(_, text)| text)));
+    steps.push(match joins {
+        true => format!("Join {source} to the wire on {}", short.pin(inputs[0])),
+        false => format!("Feed {} from {source} alone", short.each(inputs)),
     });
-    steps.extend((patch.inputs.len() > 1).then(|| {
-        let others = Vec::from_iter(patch.inputs[1..].iter().map(|it| short.pin(it[0])));
-        format!("Do likewise for {}", others.join(", and "))
-    }));
-    steps.extend((!removed.is_empty()).then(|| format!("Take out {gone}")));
+    for other in &patches[1..] {
+        let need = Words::new(other, short).need(&other.term);
+        steps.push(format!("Do likewise for {}, which {need}", short.each(&other.inputs)));
+    }
+    if !removed.is_empty() {
+        steps.push(format!("Take out {}", listed(removed.iter().map(|&it| short.component(it)))));
+    }
 
+    let (subject, need) = (names.pins(inputs), words.need(term));
+    let Term::Added(last) = term else {
+        let cause = removed.first().map(|&it| format!("{} does not belong", names.component(it)));
+        let remedy = if cause.is_some() { "it taken out" } else { "it wired to that" };
+        return Repair { steps, ..repair(cause.unwrap_or(format!("{subject} {need}")), remedy) };
+    };
     let cause = match (&last.inputs[..], removed.first()) {
-        ([when, Term::Alone(pin)], _) if matches!(last.kind.op(), Some(Op::Switch)) => {
+        ([when, Term::Alone(pin)], _) if last.kind.op() == Some(Op::Switch) => {
             format!("{} may drive its bus only when {}", names.pin(*pin), words.when(when, true))
         }
-        (_, Some(&first)) => format!(
-            "{} is the wrong idea: {} {}",
-            names.component(first),
-            short.pins(inputs),
-            words.need(last)
-        ),
-        ([Term::Present], _) if last.kind == Kind::NOT && patch.inputs.len() == 1 => {
+        (_, Some(&first)) => {
+            format!("{} cannot do the job: {} {need}", names.component(first), short.pins(inputs))
+        }
+        ([Term::Present], _) if last.kind == Kind::NOT && patches.len() == 1 => {
             return repair(
                 format!("{subject} gets the opposite of what it needs"),
                 "a NOT before it",
             );
         }
-        _ => format!("something is missing, as {subject} {}", words.need(last)),
+        _ => format!("{subject} {need}"),
     };
     let added =
         if count == 1 { one_of(last.kind, last.bits) } else { format!("{count} components") };
-    Repair { steps, ..repair(cause, format!("{added} added")) }
+    let places = if patches.len() > 1 {
+        format!(" in each of {} places", patches.len())
+    } else {
+        String::new()
+    };
+    Repair { steps, ..repair(cause, format!("{added} added{places}")) }
 }
 
 struct Words<'a> {
@@ -79,16 +63,29 @@ struct Words<'a> {
     present: usize,
 }
 
-impl Words<'_> {
-    /// What an input must be, if it is to get the output of this component.
-    fn need(&self, added: &Added) -> String {
-        let term = Term::Added(added.clone().into());
+impl<'a> Words<'a> {
+    fn new(patch: &Patch, names: Names<'a>) -> Self {
+        Words { names, present: names.schematic().pins[patch.inputs[0]].net }
+    }
+
+    /// What an input must be, if it is to get this.
+    fn need(&self, term: &Term) -> String {
+        let Term::Added(added) = term else { return format!("must be {}", self.value(term)) };
         let other = match &added.inputs[..] {
             [Term::Present, other] | [other, Term::Present] => Some(other),
             _ => None,
         };
         match (added.kind, other, &added.inputs[..]) {
-            (Kind::AND | Kind::SWITCH, Some(other), _) => {
+            (Kind::SWITCH, Some(other), _) => {
+                format!("must be switched off when {}", self.when(other, false))
+            }
+            (Kind::ON, ..) => "must be 1".to_owned(),
+            (Kind::NOT, _, [Term::Present]) => "must be inverted".to_owned(),
+            (Kind::NOR, _, [a, b]) if [a, b].contains(&&Term::Present.opposite()) => format!(
+                "must be 0 when {}",
+                self.when(if a.contains(&Term::Present) { b } else { a }, true)
+            ),
+            (Kind::AND, Some(other), _) => {
                 format!("must be 0 when {}", self.when(other, false))
             }
             (Kind::OR, Some(other), _) => format!("must be 1 when {}", self.when(other, true)),
@@ -98,7 +95,7 @@ impl Words<'_> {
             (Kind::SWITCH, _, [when, value]) | (Kind::MUX, _, [when, Term::Present, value]) => {
                 format!("must be {} when {}", self.value(value), self.when(when, true))
             }
-            _ if is_bit(added) => format!("must be 1 just when {}", self.when(&term, true)),
+            _ if is_bit(added) => format!("must be 1 just when {}", self.when(term, true)),
             _ => format!("must be {}", self.value(&term)),
         }
     }

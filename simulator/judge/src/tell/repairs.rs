@@ -101,9 +101,14 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
                     (format!("is wired to {}", old.unwrap_or_default()), "that wire removed".into())
                 }
             };
-            repair(format!("{} {cause}", names.pins(pins)), remedy)
+            // One wire may not be all that has to be moved.
+            let is_some = pins.len() > 1 && it.peer(it.pins[pins[0]].net, pins).is_some();
+            let steps = Vec::from_iter(
+                is_some.then(|| format!("The pins are {}", names.short().each(pins))),
+            );
+            Repair { steps, ..repair(format!("{} {cause}", names.pins(pins)), remedy) }
         }
-        Edit::Patch(ref patch) => patches::describe(patch, names),
+        Edit::Patches(ref patches) => patches::describe(patches, names),
         Edit::Restack { ram, loads_above } => {
             let (now, then) = if loads_above { ("above", "below") } else { ("below", "above") };
             let stores = edit.blames(design)[0].component;
@@ -131,16 +136,13 @@ fn group(pattern: Pattern, edits: &[Edit], names: Names) -> Repair {
             Edit::Rewire { ref pins, to, .. } => {
                 let ends =
                     to.map_or(Vec::new(), |net| it.pins_on(net, !it.pins[pins[0]].is_output()));
-                let step = match ends[..] {
-                    [] => format!("Leave {} with no wire", names.short().pin(pins[0])),
-                    [end, ..] if !it.pins[pins[0]].is_output() => {
-                        format!("Wire {} to {}", names.short().pin(pins[0]), names.short().pin(end))
+                let (short, pin) = (names.short(), pins[0]);
+                let step = match ends.len() {
+                    0 => format!("Leave {} with no wire", short.pin(pin)),
+                    _ if it.pins[pin].is_output() => {
+                        format!("Wire {} to {}", short.pin(pin), short.each(&ends))
                     }
-                    _ => format!(
-                        "Wire {} to {}",
-                        names.short().pin(pins[0]),
-                        names.short().pins(&ends).trim_end_matches(',')
-                    ),
+                    _ => format!("Wire {} to {}", short.pin(pin), short.pin(ends[0])),
                 };
                 (it.pins[pins[0]].component, step)
             }

@@ -33,6 +33,13 @@ pub fn one_of(kind: ComponentKind, width: u8) -> String {
     format!("{a} {kind}{of}")
 }
 
+/// As in "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = Vec::from_iter(items);
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
 pub fn size(bytes: u64) -> String {
     let units = [(20, "MiB"), (10, "KiB")];
     let unit = units.into_iter().find(|(shift, _)| bytes.is_multiple_of(1 << shift));

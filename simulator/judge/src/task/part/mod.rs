@@ -11,7 +11,7 @@ pub mod spec;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use symphony_circuit::{Component, ComponentKind, Netlist, ShortCircuit, Terminal};
+use symphony_circuit::{Component, ComponentKind, Netlist, Op, ShortCircuit, Terminal};
 
 pub use self::bench::has_memory;
 use self::bench::{Bench, probed};
@@ -418,6 +418,13 @@ impl Task for Part {
             }
         }
         best
+    }
+
+    fn is_answer(&self, kind: ComponentKind) -> bool {
+        let ops = self.spec.reference.parts().iter().map(|it| it.op);
+        let mut ops =
+            ops.filter(|it| matches!(it, Op::Unary(_) | Op::Binary(_) | Op::Add)).peekable();
+        self.spec.rule.is_some() && ops.peek().is_some() && ops.all(|it| Some(it) == kind.op())
     }
 
     fn is_locked(&self, component: &Component) -> bool {

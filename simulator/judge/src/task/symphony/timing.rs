@@ -38,9 +38,13 @@ pub fn programs(spec: &Spec) -> impl Iterator<Item = Program> {
         given: 0,
     });
     let value = Step { instruction: Form::OR.immediate().with(5, 0, 0x7605), given: 0 };
-    generator.programs.into_iter().flat_map(move |program| {
-        let marked = Program::new([&[value][..], &program.steps(), &mark].concat(), spec);
-        [0, DEPTH].map(|gap| marked.spaced(gap, spec))
+    let marked =
+        generator.programs.into_iter().map(move |it| [&[value][..], &it.steps(), &mark].concat());
+    // These need next to nothing, and read from their middle they send something else.
+    let outs = [0x1205, 0x1206, 0x1207]
+        .map(|it| Step { instruction: Form::OUT.immediate().with(0, 0, it), given: 0 });
+    marked.chain([outs.to_vec()]).flat_map(move |steps| {
+        [0, DEPTH].map(|gap| Program::new(steps.clone(), spec).spaced(gap, spec))
     })
 }
 
