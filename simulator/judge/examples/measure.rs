@@ -9,7 +9,7 @@ mod seeded;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
-use cpu_time::ThreadTime;
+use cpu_time::ProcessTime;
 use fastrand::Rng;
 use seeded::mistakes::{AMONG_THE_REPAIRS, Mistake, OTHERS, Slip};
 use seeded::oracle::Oracle;
@@ -49,7 +49,7 @@ fn main() {
         ("example-gates", Save::gates()),
     ];
     let subjects = saves.map(|(name, right)| {
-        let start = ThreadTime::now();
+        let start = ProcessTime::now();
         assert!(right.diagnose().is_ok_and(|it| it.passes() && it.remarks.is_empty()));
         println!("`{name}` passes in {:.2} s.", start.elapsed().as_secs_f64());
         Subject { name, oracle: Oracle::new(&right, ORACLE_TICKS), right }

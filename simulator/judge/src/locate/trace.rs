@@ -138,7 +138,7 @@ impl<'a, T: Task> Trace<'a, T> {
 }
 
 /// The components and nets of the schematics that could be at fault, in whichever instance.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Slice {
     pub components: FxHashSet<ComponentId>,
     /// Each as its schematic and its number there.

@@ -205,7 +205,12 @@ impl Edit {
 
     pub fn cost(&self, design: &Design) -> Cost {
         let repaired = self.apply(design);
-        let dangling_nets = repaired.schematics.iter().map(|it| it.dangling_nets()).sum();
+        let dangling = |it: &Design| it.schematics.iter().map(|it| it.dangling_nets()).sum();
+        let mut dangling_nets: usize = dangling(&repaired);
+        // A pin is often left bare on purpose, so to add or remove a part there tidies nothing.
+        if let Edit::Patches(_) = self {
+            dangling_nets = dangling_nets.max(dangling(design));
+        }
         let rarity = self.rarity(design);
         Cost { dead_components: repaired.dead_components(), dangling_nets, rarity }
     }

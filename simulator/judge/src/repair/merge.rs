@@ -47,7 +47,9 @@ pub fn merged(design: &Design, first: &Edit, second: &Edit) -> Option<Edit> {
     // Pins that go to a new net together cannot be moved one by one.
     let shares_new_net =
         |&a: &usize| is_new(a) && moved.iter().any(|&b| a != b && net(a) == net(b));
-    if !moved.iter().all(|&pin| is_sibling(one, pin)) || moved.iter().any(shares_new_net) {
+    let has_sibling =
+        |&a: &usize| role(a) == role(one) && moved.iter().any(|&b| a != b && is_sibling(a, b));
+    if !moved.iter().all(has_sibling) || moved.iter().any(shares_new_net) {
         return None;
     }
     let rewire = |&pin: &usize| Edit::Rewire {

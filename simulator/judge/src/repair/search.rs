@@ -147,7 +147,11 @@ impl<'a, T: Task> Search<'a, T> {
         if earlier.is_empty() {
             clues = rank::clues(&mut self.checker, design, &evidence);
             clues.extend(rank::clues_of_cures(design, &cures, evidence.witnesses.len()));
-            clues.extend(clues_of_partials(design, &partials, evidence.failing.len()));
+            clues.extend(clues_of_partials(
+                design,
+                &partials,
+                evidence.failing.len() + evidence.witnesses.len(),
+            ));
         }
         vec![Mistake { suspects: rank::suspects(clues), has_lead, ..mistake(Vec::new(), false) }]
     }

@@ -79,20 +79,29 @@ pub fn repairs<'a, T: Task>(
                 .stage(|trials| Missing { trials, evidence, flat: &flat }.try_sites(cures, &first));
         }
     };
-    if task.is_custom() {
-        amend(&mut trials);
-    }
-    if let Some(gates) = gates {
+    let edit = |it: &mut Trials<T>, tier, slice| {
+        it.try_families(families(design, slice, Some(&signatures), tier));
+    };
+    trials.stage(|it| {
+        // A custom `spec.isa` is as likely to be wrong as the circuit.
+        if task.is_custom() {
+            amend(it);
+        }
         let changes = |&id| candidates::local(design, &common, id, Tier::Local);
-        trials.stage(|it| it.try_families(gates.iter().take(GATES).flat_map(changes)));
+        match &gates {
+            Some(gates) => it.try_families(gates.iter().take(GATES).flat_map(changes)),
+            None => edit(it, Tier::Local, &common),
+        }
+    });
+    if gates.is_some() {
         build(&mut trials);
-    } else {
-        // A custom `spec.isa` and the circuit may both be to blame.
-        trials.try_families(families(design, &common, Some(&signatures), Tier::Local));
+        trials.stage(|it| edit(it, Tier::Local, &common));
     }
-    let stages = [&common, &first].map(|slice| [(Tier::Local, slice), (Tier::Moves, slice)]);
-    for (tier, slice) in stages.into_iter().flatten().chain([(Tier::Rare, &common)]) {
-        trials.stage(|it| it.try_families(families(design, slice, Some(&signatures), tier)));
+    let wider = |tier| (first != common).then_some((tier, &first));
+    let (moves, rare) = (Some((Tier::Moves, &common)), Some((Tier::Rare, &common)));
+    let stages = [moves, wider(Tier::Local), wider(Tier::Moves), rare, wider(Tier::Rare)];
+    for (tier, slice) in stages.into_iter().flatten() {
+        trials.stage(|it| edit(it, tier, slice));
         // A wire moved may keep the logic in use that a wire removed would leave dead.
         if trials.has_repair() && tier != Tier::Local {
             break;
@@ -140,8 +149,9 @@ fn find_cures<T: Task>(
 
 /// The most promising of the partial repairs, the best first.
 fn weigh<T: Task>(trials: &mut Trials<T>, design: &Design, evidence: &Evidence<T>) -> Vec<Partial> {
-    let (mut partials, failing) =
-        (std::mem::take(&mut trials.partial), Vec::from_iter(&evidence.failing));
+    let mut partials = std::mem::take(&mut trials.partial);
+    // A long case may meet the mistake in several places, and a witness in only one.
+    let failing = Vec::from_iter(evidence.witnesses.iter().chain(&evidence.failing));
     partials.sort_by_key(|it| Reverse(it.fixed));
     // Many on a few cases, and then the best of them on all.
     for (kept, most) in [(16 * WEIGHED, 16), (WEIGHED, usize::MAX)] {

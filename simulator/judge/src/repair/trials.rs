@@ -105,6 +105,10 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     pub fn repairs(&self) -> Vec<Edit> {
         let mut repairs = self.complete.clone();
         repairs.sort_by_cached_key(|edit| edit.cost(self.design));
+        repairs.retain(|it| !self.has_tidy || self.is_tidy(it));
+        // Two ways to build the same thing are one repair.
+        let mut fed = FxHashSet::default();
+        repairs.retain(|it| !matches!(it, Edit::Patches(it) if !fed.insert((it[0].schematic, it[0].inputs[0]))));
         repairs.truncate(REPAIRS);
         repairs
     }

@@ -4,6 +4,7 @@ pub mod defects;
 pub mod diagnosis;
 mod draw;
 pub mod explain;
+mod meanings;
 mod names;
 pub mod opcodes;
 pub mod overture;

@@ -9,7 +9,10 @@ use super::words::{listed, one_of};
 use crate::repair::patch::{self, Patch};
 use crate::repair::term::{Added, Term};
 
-pub fn describe(patches: &[Patch], names: Names) -> Repair {
+/// Says what a net stands for, if that can be told.
+type Meaning<'a> = &'a dyn Fn(usize) -> Option<String>;
+
+pub fn describe(patches: &[Patch], names: Names, meaning: Meaning) -> Repair {
     let (Patch { inputs, term, joins, .. }, short) = (&patches[0], names.short());
     let (words, removed) = (Words::new(&patches[0], short), patch::removed(patches, names.design));
     let mut built = Vec::new();
@@ -27,6 +30,7 @@ pub fn describe(patches: &[Patch], names: Names) -> Repair {
         steps.push(format!("Take out {}", listed(removed.iter().map(|&it| short.component(it)))));
     }
 
+    let words = Words { meaning, ..words };
     let (subject, need) = (names.pins(inputs), words.need(term));
     let Term::Added(last) = term else {
         let cause = removed.first().map(|&it| format!("{} does not belong", names.component(it)));
@@ -46,6 +50,9 @@ pub fn describe(patches: &[Patch], names: Names) -> Repair {
                 "a NOT before it",
             );
         }
+        ([], _) if last.kind == Kind::ON => {
+            return repair(format!("{subject} {need}"), "an On wired to it");
+        }
         _ => format!("{subject} {need}"),
     };
     let added =
@@ -61,11 +68,12 @@ pub fn describe(patches: &[Patch], names: Names) -> Repair {
 struct Words<'a> {
     names: Names<'a>,
     present: usize,
+    meaning: Meaning<'a>,
 }
 
 impl<'a> Words<'a> {
     fn new(patch: &Patch, names: Names<'a>) -> Self {
-        Words { names, present: names.schematic().pins[patch.inputs[0]].net }
+        Words { names, present: names.schematic().pins[patch.inputs[0]].net, meaning: &|_| None }
     }
 
     /// What an input must be, if it is to get this.
@@ -136,7 +144,10 @@ impl<'a> Words<'a> {
     fn value(&self, term: &Term) -> String {
         let added = match *term {
             Term::Present | Term::Open => return self.names.net(self.present),
-            Term::Net(net) => return self.names.net(net),
+            Term::Net(net) => {
+                let meaning = (self.meaning)(net).map(|it| format!(" ({it})"));
+                return self.names.net(net) + &meaning.unwrap_or_default();
+            }
             Term::Alone(pin) => return self.names.pin(pin),
             Term::Added(ref added) => added,
         };

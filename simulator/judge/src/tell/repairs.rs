@@ -16,6 +16,11 @@ use crate::task::Amendment;
 /// What a task's amendments change, and which can thus put them in words.
 pub trait Amendable {
     fn describe(&self, amendment: &Amendment) -> Repair;
+
+    /// What a net of a schematic stands for, if that can be told.
+    fn meaning(&self, _: &Design, _schematic: usize, _net: usize) -> Option<String> {
+        None
+    }
 }
 
 /// For a task that has no amendments.
@@ -108,7 +113,9 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
             );
             Repair { steps, ..repair(format!("{} {cause}", names.pins(pins)), remedy) }
         }
-        Edit::Patches(ref patches) => patches::describe(patches, names),
+        Edit::Patches(ref patches) => patches::describe(patches, names, &|net| {
+            amendable.meaning(design, names.schematic, net)
+        }),
         Edit::Restack { ram, loads_above } => {
             let (now, then) = if loads_above { ("above", "below") } else { ("below", "above") };
             let stores = edit.blames(design)[0].component;
@@ -130,8 +137,11 @@ fn group(pattern: Pattern, edits: &[Edit], names: Names) -> Repair {
     for edit in edits {
         let (component, step) = match *edit {
             Edit::Component(id, change) => {
-                let Repair { remedy, .. } = component(design.component(id), change);
-                (id.component, format!("{}: {remedy}", names.short().component(id.component)))
+                let Repair { cause, remedy, .. } = component(design.component(id), change);
+                (
+                    id.component,
+                    format!("{} {cause}; with {remedy}", names.short().component(id.component)),
+                )
             }
             Edit::Rewire { ref pins, to, .. } => {
                 let ends =
@@ -162,12 +172,13 @@ fn group(pattern: Pattern, edits: &[Edit], names: Names) -> Repair {
             let Edit::Component(id, change) = edits[0] else {
                 unreachable!("only changes are alike")
             };
-            let Repair { cause, .. } = component(design.component(id), change);
+            let Repair { cause, remedy, .. } = component(design.component(id), change);
+            let first = names.component(id.component);
             let cause = format!(
-                "{} {cause}, and {others} more like it share that mistake",
-                names.component(id.component)
+                "{first} {cause}, and {others} more like it {} wrong too",
+                if others == 1 { "is" } else { "are" }
             );
-            return Repair { steps, ..repair(cause, "each of them changed") };
+            return Repair { steps, ..repair(cause, format!("{remedy} and the rest likewise")) };
         }
         Pattern::Exchanged => ("two wires exchanged", "them changed back"),
         Pattern::Reversed => ("wires in reverse order", "them the other way round"),

@@ -4,13 +4,26 @@ use symphony_circuit::Netlist;
 use symphony_instructions::number;
 use symphony_machine::{AluOp, ExtraOp, Operation, Register};
 
+use super::diagnosis::Repair;
 use super::diagnosis::{Diagnosis, Line};
 use super::explain::{Explain, Explanation};
 use super::repairs::Amendable;
+use crate::locate::design::Design;
+use crate::task::Amendment;
 use crate::task::symphony::compare::{Symptom, WrongWrite};
 use crate::task::symphony::program::{Effect, LONG, Program, Tick, Timing};
 use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
+
+impl Amendable for Symphony {
+    fn describe(&self, amendment: &Amendment) -> Repair {
+        self.spec.language.describe(amendment)
+    }
+
+    fn meaning(&self, design: &Design, schematic: usize, net: usize) -> Option<String> {
+        super::meanings::of_net(self, design, schematic, net)
+    }
+}
 
 impl Explain for Symphony {
     fn explain(&self, run: &Run<Symphony>) -> Explanation {
@@ -32,7 +45,7 @@ impl Explain for Symphony {
     }
 
     fn amendable(&self) -> &dyn Amendable {
-        &self.spec.language
+        self
     }
 }
 

@@ -50,9 +50,13 @@ impl Trial {
         if slips.len() > 1 && !oracle.sees_change(&save) {
             return None;
         }
-        let start = ThreadTime::now();
-        let outcome = save.diagnose();
-        Some(Trial { mistakes, outcome, seconds: start.elapsed().as_secs_f64() })
+        // On one thread, whose time is then all of it.
+        let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        thread.install(|| {
+            let start = ThreadTime::now();
+            let outcome = save.diagnose();
+            Some(Trial { mistakes, outcome, seconds: start.elapsed().as_secs_f64() })
+        })
     }
 
     /// Where a mistake stands among the suspects, from 0.
