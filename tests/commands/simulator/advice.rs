@@ -37,28 +37,80 @@ fn assert_no_repair(folder: &Folder, circuit: &str) -> Vec<Value> {
     findings
 }
 
+/// A sample whose ALU has lost all that compares, which is more than a repair builds.
+fn without_comparisons() -> Folder {
+    let folder = sample("mistakes/asr-missing");
+    let gone = [Kind::EQUAL, Kind::LESS_UNSIGNED, Kind::LESS_SIGNED, Kind::BIT_MAKER_4];
+    edit(&folder, ALU, |alu| alu.components.retain(|it| !gone.contains(&it.kind)));
+    folder
+}
+
+/// Each with the kind of its first suspect, and words of its repair. The mistakes are those that the
+/// samples were made with.
 #[test]
-fn a_repair_that_mends_only_some_checks_is_not_shown() {
-    for (name, kind) in [("switch-missing", "Word XOR"), ("stores-swapped", "Store port")] {
-        let findings = assert_no_repair(&sample(&format!("mistakes/{name}")), ".");
-        assert_eq!((findings.len(), &findings[0]["suspects"][0]["kind"]), (1, &json!(kind)));
+fn what_is_missing_or_wrong_as_a_group_is_one_finding() {
+    for (name, kind, words) in [
+        ("zr-unguarded", "Store port", &["must be 0 when", "(the destination register) is 0"][..]),
+        (
+            "asr-missing",
+            "Output",
+            &["Add an Arithmetic shift right", "Add a Switch", "(operand A)"],
+        ),
+        ("switch-missing", "Word XOR", &["may drive its bus only when", "Add a Switch"]),
+        ("decoder-shifted", "Decoder 3", &["each lie beside their pin"]),
+        ("stores-swapped", "Store port", &["and 3 more like it have two wires exchanged"]),
+        ("bytes-reversed", "Word maker 4", &["in reverse order"]),
+        ("store-port-on-top", "Store port", &["the store ports below the load ports"]),
+        ("immediate-sign-extended", "Arithmetic shift right", &["does not belong"]),
+        ("jump-not-gated", "Mux", &["(on for jumps) is 0", "an AND added"]),
+        ("time-not-latched", "Switch", &["a Register of 32 bits added", "(on for `time_0`)"]),
+        ("carries-missing", "Custom component", &["and 2 more like it have wires missing"]),
+        ("condition-by-equal", "Equal", &["Add a Word AND", "Take out the Equal"]),
+    ] {
+        let json = sample(&format!("mistakes/{name}")).run("diagnose . --json").failure(&[]).json();
+        let [finding] = &json["findings"].as_array().unwrap()[..] else { panic!("{json:#}") };
+        assert_eq!(
+            (&json["mended"], &finding["suspects"][0]["kind"]),
+            (&json!(true), &json!(kind)),
+            "{name}"
+        );
+        let repair = finding["repairs"][0].to_string();
+        assert!(words.iter().all(|it| repair.contains(it)), "{name}: {repair}");
     }
 }
 
 #[test]
-fn nor_is_one_for_a_part() {
-    // An XOR would mend the sum, but no one edit makes a carry.
-    let circuit = solution("full_adder", |board, pins| {
-        let half = board.gate(Kind::XOR, 1, &pins[..2]);
-        vec![board.gate(Kind::OR, 1, &[half, pins[2]]), board.signal()]
-    });
-    let findings = assert_no_repair(&folder(&[("full_adder/a", circuit)]), "full_adder/a");
-    assert!(findings[0]["rule"].as_str().unwrap().starts_with("Sum must be the low bit"));
+fn what_is_to_be_added_or_taken_out_is_drawn() {
+    let folder = sample("mistakes/condition-by-equal");
+    folder.run("diagnose . -o r.html").failure(&[]);
+    let page = String::from_utf8(folder.read("r.html")).unwrap();
+    let count = |class: &str| page.matches(&format!("class=\"{class}\"")).count();
+    // A constant, an AND and a comparison, with four inputs between them, and the input that they feed.
+    assert_eq!([count("added"), count("removed")], [3, 1]);
+    assert!(count("proposal") >= 5 && page.contains("to be added"));
 }
 
 #[test]
-fn nor_is_a_settings_repair_while_the_checks_still_fail() {
-    let folder = sample("mistakes/stores-swapped");
+fn one_wrong_gate_is_found_among_thousands() {
+    let said = ["the AND at (956, 12) in your component \"ALU\"", "With a NAND in its place"];
+    sample("speed/nand-alu-mistake").run("diagnose .").failure(&said);
+}
+
+#[test]
+fn a_repair_that_mends_only_some_checks_is_not_shown() {
+    assert_eq!(assert_no_repair(&without_comparisons(), ".").len(), 1);
+}
+
+#[test]
+fn a_part_is_not_told_to_use_the_component_that_it_is_to_build() {
+    let circuit =
+        solution("multiply", |board, pins| vec![board.gate(Kind::CONCATENATOR_2, 8, &[pins[0]])]);
+    assert_no_repair(&folder(&[("multiply/a", circuit)]), "multiply/a");
+}
+
+#[test]
+fn a_settings_repair_is_not_shown_while_the_checks_still_fail() {
+    let folder = without_comparisons();
     edit(&folder, CPU, |cpu| cpu.components.iter_mut().for_each(|it| it.links.clear()));
     let findings = assert_no_repair(&folder, ".");
     assert_eq!(findings[0]["suspects"][0]["reason"], "it is not linked to main memory");

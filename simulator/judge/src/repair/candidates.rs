@@ -33,13 +33,21 @@ pub fn families(
         let signatures = signatures.map(|it| &*it[index]);
         rewire::families(design, slice, index, signatures, tier == Tier::Moves)
     });
-    // Wires come first: many a gate can be made to give the 1 that a missing wire would bring.
-    wires.chain(design.ids().flat_map(move |id| match (tier, slice.components.contains(&id)) {
-        (Tier::Local | Tier::Moves, true) => local(design, slice, id, tier),
-        (Tier::Local, false) => vec![placement::moves(design, id), placement::kinds(design, id)],
-        (Tier::Rare, true) => rare(design, slice, id),
-        _ => Vec::new(),
-    }))
+    let changes = move || {
+        design.ids().flat_map(move |id| match (tier, slice.components.contains(&id)) {
+            (Tier::Local | Tier::Moves, true) => local(design, slice, id, tier),
+            (Tier::Local, false) => {
+                vec![placement::moves(design, id), placement::kinds(design, id)]
+            }
+            (Tier::Rare, true) => rare(design, slice, id),
+            _ => Vec::new(),
+        })
+    };
+    // Many a gate can be made to give the 1 that a missing wire would bring, so that wire comes
+    // first. But the ways to move one are so many that they could use up the work.
+    let (before, after) =
+        if tier == Tier::Local { (None, Some(changes())) } else { (Some(changes()), None) };
+    before.into_iter().flatten().chain(wires).chain(after.into_iter().flatten())
 }
 
 /// Changes to several siblings or wires at once, the commonest first.

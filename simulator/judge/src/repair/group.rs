@@ -1,6 +1,6 @@
 //! One change made on all siblings, or to a whole bundle of wires.
 
-use symphony_circuit::ComponentKind;
+use symphony_circuit::{ComponentKind, Op};
 
 use super::component::{self, Change};
 use super::edit::{Edit, Family, Pattern, family};
@@ -213,7 +213,7 @@ impl<'a> Groups<'a> {
         family(edits.into_iter().flatten())
     }
 
-    /// A NOT before each input of a bundle, or a shift before each address of a RAM.
+    /// A shift before each address of a RAM, a NOT before each sibling, or each taken out.
     pub fn patches(&self) -> Vec<Family> {
         let patch = |pins: &[usize], term: Term| {
             Edit::Patches(
@@ -229,7 +229,25 @@ impl<'a> Groups<'a> {
             |pins: &Vec<usize>| self.siblings.schematic.pins[pins[0]].role == Role::BitInput;
         let inverted =
             rows.filter(is_bit).map(|pins| family([patch(&pins, Term::Present.opposite())]));
-        shifted.chain(inverted).collect()
+        shifted.chain(inverted).chain(self.suspect_sets().map(|set| self.bypasses(set))).collect()
+    }
+
+    /// Each sibling taken out, and the same input of each passed on.
+    fn bypasses(&self, set: &[usize]) -> Family {
+        let rows = self.siblings.rows(set);
+        let (outputs, inputs): (Vec<_>, Vec<_>) = rows.iter().partition(|it| self.is_output(it[0]));
+        // To take out a row of memories would change what the circuit is meant to be.
+        let remembers =
+            self.siblings.schematic.components[set[0]].kind.op().is_some_and(Op::is_memory);
+        let ([outputs], false) = (&outputs[..], remembers) else { return Family::new() };
+        let bypass = |inputs: &Vec<usize>| {
+            let patch = |(&input, &output)| {
+                Patch::new(self.index, self.siblings.readers(output), Term::Net(self.net(input)))
+            };
+            let patches = Vec::from_iter(inputs.iter().zip(*outputs).map(patch));
+            patches.iter().all(|it| !it.inputs.is_empty()).then_some(Edit::Patches(patches))
+        };
+        family(inputs.into_iter().filter_map(bypass))
     }
 }
 

@@ -48,7 +48,7 @@ pub fn apply(patches: &[Patch], it: &mut Schematic, inner: &[Arc<Schematic>]) {
     });
     let has_inputs = |&&index: &&usize| !it.components[index].kind.op().is_some_and(is_constant);
     let is_whole = patches.iter().all(|it| !it.term.contains(&Term::Open));
-    if is_whole && useless.iter().filter(has_inputs).count() <= REMOVED {
+    if is_whole && useless.iter().filter(has_inputs).count() < REMOVED + patches.len() {
         it.pins.retain(|pin| !useless.contains(&pin.component));
         it.removed.extend(useless);
     }

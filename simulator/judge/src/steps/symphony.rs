@@ -5,7 +5,7 @@ use symphony_circuit::{Circuit, ComponentKind, Error, Foundry, Link, Netlist, Pr
 use symphony_machine::Encodings;
 
 use crate::check::{Checker, Evidence, Progress};
-use crate::locate::{design::Design, trace::Slice};
+use crate::locate::{design::Design, rank::Reason, trace::Slice};
 use crate::repair::component::Change;
 use crate::repair::search::{Mistake, Search};
 use crate::repair::{edit::Edit, example::Example};
@@ -258,11 +258,14 @@ fn find_mistakes<'a>(
             && timing::hazard(case, &task.spec, |it| checker.passes(cpu, it)).is_some()
     };
     // Whatever slows a CPU down hides some of its hazards, so most partial repairs lead nowhere.
-    let mistakes =
-        match evidence.witnesses.iter().all(|it| is_hazard(&mut search.checker, &subject, it)) {
-            true => search.missing_parts(design, evidence),
-            false => search.mistakes(design, evidence),
-        };
+    let are_hazards =
+        evidence.witnesses.iter().all(|it| is_hazard(&mut search.checker, &subject, it));
+    let mut mistakes = match are_hazards {
+        true => search.missing_parts(design, evidence),
+        false => search.mistakes(design, evidence),
+    };
+    // A flush or a forward is missing, so no component is at fault, but some need other values.
+    mistakes[0].suspects.retain(|it| !are_hazards || matches!(it.reason, Reason::Needs { .. }));
     let is_known = task.has_level_fetch || !task.is_in_step();
     if runs_nothing && !is_known && !mistakes[0].has_lead {
         return Err(Unjudged::NotSymphony);

@@ -8,7 +8,7 @@ use super::words::listed;
 use crate::check::Checker;
 use crate::locate::{design::Design, site::Flat};
 use crate::task::symphony::{Symphony, program::Tick};
-use crate::task::{Case, Task};
+use crate::task::{Case, Run, Task};
 
 /// The ticks that make a program too long to be run for this.
 const LONG: usize = 8;
@@ -38,7 +38,8 @@ pub fn of_net(task: &Symphony, design: &Design, schematic: usize, net: usize) ->
     let (net, mut seen) = (flat.nets[instance][net], Vec::new());
     let programs = Vec::from_iter(task.sample().iter().filter(|it| it.ticks() < LONG));
     let values = Checker::new(task, &mut drop).each(&programs, |checker, program| {
-        Vec::from_iter(checker.record(&subject, program).nets.iter().map(|it| it[net].unwrap_or(0)))
+        let Run { nets, failure, .. } = checker.record(&subject, program);
+        Vec::from_iter(nets.iter().filter(|_| failure.is_none()).map(|it| it[net].unwrap_or(0)))
     });
     programs
         .iter()

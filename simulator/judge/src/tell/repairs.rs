@@ -114,7 +114,7 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
             Repair { steps, ..repair(format!("{} {cause}", names.pins(pins)), remedy) }
         }
         Edit::Patches(ref patches) => patches::describe(patches, names, &|net| {
-            amendable.meaning(design, names.schematic, net)
+            amendable.meaning(&edit.apply(design), names.schematic, net)
         }),
         Edit::Restack { ram, loads_above } => {
             let (now, then) = if loads_above { ("above", "below") } else { ("below", "above") };

@@ -107,9 +107,10 @@ fn one_repair_leads_to_the_next_mistake() {
 #[test]
 fn without_a_repair_nothing_is_promised() {
     let mut save = Save::words();
-    save.circuit("ALU").components.retain(|it| it.kind != ComponentKind::WORD_XOR);
+    let is_pin = |kind| [ComponentKind::INPUT, ComponentKind::OUTPUT].contains(&kind);
+    save.circuit("Compare").components.retain(|it| is_pin(it.kind));
     let diagnosis = save.diagnose().unwrap();
-    assert_says(&diagnosis, &["`xor ", "No repair was found", "1. the Switch", "nothing drives"]);
+    assert_says(&diagnosis, &["`cmp ", "No repair was found", "1. the Output \"Flags\""]);
     assert!(!diagnosis.is_mended && !diagnosis.to_string().contains("every check passes"));
 }
 

@@ -4,7 +4,7 @@
 mod pipeline;
 
 use symphony_circuit::{ComponentKind, Foundry};
-use symphony_judge::{Diagnosis, Unjudged};
+use symphony_judge::{Diagnosis, Suspect, Unjudged};
 
 use crate::seeded::save::{Save, stock_forms};
 
@@ -63,6 +63,6 @@ fn a_missing_flush_is_found_in_either_stage() {
 fn a_missing_forward_is_found() {
     let diagnosis = diagnose(&cpu(1)).unwrap();
     assert!(diagnosis.findings[0].rule.contains("must be forwarded"), "{diagnosis}");
-    assert!(diagnosis.suspects().is_empty(), "{diagnosis}");
-    assert!(!diagnosis.to_string().contains("reached its limit"), "{diagnosis}");
+    let is_stale = |it: &&Suspect| it.place.kind == ComponentKind::LOAD_PORT;
+    assert!(diagnosis.suspects().iter().take(3).any(is_stale), "{diagnosis}");
 }
