@@ -83,6 +83,27 @@
     load_32 result, [result]
 .endmacro
 
+; table[index] = value, in a table of bytes below 64 KiB. `index` and `value` are registers, and
+; `value` is not `flags`.
+.macro put_8 table, index, value
+    add flags, index, table
+    store_8 [flags], value
+.endmacro
+
+; table[index] = value, in a table of 16-bit values, as for put_8.
+.macro put_16 table, index, value
+    lsl flags, index, 1
+    add flags, flags, table
+    store_16 [flags], value
+.endmacro
+
+; table[index] = value, in a table of 32-bit values, as for put_8.
+.macro put_32 table, index, value
+    lsl flags, index, 2
+    add flags, flags, table
+    store_32 [flags], value
+.endmacro
+
 ; ---- Jumps ----
 
 ; Jumps if the register a equals b, a register or a constant. Like the next three, it

@@ -45,6 +45,23 @@ fn the_macros_leave_in_flags_what_their_headers_say() {
 }
 
 #[test]
+fn an_indexed_store_writes_one_element_and_keeps_its_registers() {
+    let cases: [(_, &[u8]); 3] = [
+        (8, &[0, 0x78, 0]),
+        (16, &[0, 0, 0x56, 0x78, 0]),
+        (32, &[0, 0, 0, 0, 0x12, 0x34, 0x56, 0x78, 0]),
+    ];
+    for (bits, expected) in cases {
+        let source =
+            format!(".use macros\n.ram\na: U32[3]\n.endram\nprobe: put_{bits} a, r1, r2\nret");
+        let mut bench = Bench::new(&source, &["probe"], &[]);
+        assert_eq!(bench.call("probe", &[1, 0x1234_5678])[1..3], [1, 0x1234_5678]);
+        let table = bench.game.address("a");
+        assert_eq!(bench.game.machine().memory().read(table, expected.len()), expected);
+    }
+}
+
+#[test]
 fn the_routines_keep_the_registers_that_their_headers_do_not_name() {
     const FREE: i32 = 0x8_0000;
     let calls: &[(&str, &[i32])] = &[
