@@ -15,7 +15,7 @@ const CREATURES = 6
 .endram
 
 ; state = (state * RANDOM_FACTOR + RANDOM_INCREMENT) mod RANDOM_MODULUS
-; clobbers: the register `scratch`, flags
+; clobbers: `scratch`, flags
 .macro draw_random state, scratch
     lsr scratch, state, 8
     lookup_16 scratch, high_products, scratch

@@ -4,6 +4,7 @@
 mod analysis;
 mod any_isa;
 mod as_saved;
+mod clobbers;
 mod errors;
 mod expressions;
 mod game_programs;

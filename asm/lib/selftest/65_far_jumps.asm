@@ -137,8 +137,9 @@ st_try_far_jump:
     mov r4, st_decoy + 4
     jmp st_wrong
 
-; Copies three instructions, and keeps what they replace in r7-r9.
+; Copies three instructions.
 ; in:       r2 = where to, r3 = where from
+; out:      r7-r9 = what they replace
 ; clobbers: r1, r3, r10; returns to r13
 st_plant:
     st_swap_in r7, 0

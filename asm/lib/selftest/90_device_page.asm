@@ -120,7 +120,7 @@ st_show_speed:
 ; Writes a number in mixed bases, a digit to a nibble, and ends the frame.
 ; in:       r1 = the number, r2 = the six bases, the last digit's first
 ; out:      r2 = the digits
-; clobbers: r1, r3-r7, r13, flags; returns to r12
+; clobbers: r1, r3-r7, r9-r11, r13, flags; returns to r12
 ; cycles:   about 1,900, and the wait
 st_to_digits:
     mov r6, r2
@@ -139,6 +139,7 @@ st_to_digits:
 
 ; Ends a frame: takes a key event, and waits, counting the cycles that the wait takes.
 ; It starts counting on a tick of the clock, and gives up on a clock that stands still.
+; out:      st_events, st_codes, st_presses
 ; clobbers: r3-r6, flags; returns to r13
 st_wait:
     const .LOOP_CYCLES = 7

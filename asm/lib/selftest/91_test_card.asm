@@ -59,7 +59,7 @@ st_draw_card:
 ; Draws a list of SelftestRectangles, an entry in each frame.
 ; in:       r1 = the list
 ; out:      r1 = the list after it
-; clobbers: r2-r7, r13, flags; returns to r12
+; clobbers: r2-r7, r9-r11, r13, flags; returns to r12
 st_draw_rectangles:
     const .corner = r2
     const .pixels = r3
@@ -119,7 +119,7 @@ st_draw_rectangles:
 ; and so is each *, except that it is blank until a digit has been more than 0.
 ; in:       r1 = the line, r2 = the digits
 ; out:      r1 = the line after it
-; clobbers: r2-r7, flags; returns to r13
+; clobbers: r2-r7, r9-r11, flags; returns to r13
 ; cycles:   about 60 a character
 st_write_line:
     const .cell = r3

@@ -1,5 +1,6 @@
 //! Every name of a program: where it is defined, what it came to, and where it is used.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use symphony_files::diagnostic::{FileId, Sources, Span};
 
@@ -21,6 +22,18 @@ pub struct Index {
     pub(crate) comments: Vec<Span>,
     /// For each file, its opening comment.
     pub(crate) openings: Vec<(FileId, Range<u32>)>,
+    /// For the routines and macros whose headers are known to be false.
+    pub(crate) corrections: BTreeMap<DefinitionId, Correction>,
+}
+
+/// What a header's list of clobbered registers should be.
+#[derive(Clone, Debug)]
+pub(crate) struct Correction {
+    /// The list as it is written.
+    pub list: Span,
+    pub text: String,
+    /// The registers that it leaves out.
+    pub omitted: String,
 }
 
 /// One [`Definition`] of an [`Index`].
@@ -163,8 +176,11 @@ impl Index {
     }
 
     /// The comment just above a definition and the one that ends its line, without their markers.
+    /// A list of clobbered registers that leaves some out is corrected.
     pub fn header(&self, id: DefinitionId) -> String {
-        self.comment(&self[id].header)
+        let correction = self.corrections.get(&id);
+        let note = correction.map(|it| format!("\n(The source leaves out {}.)", it.omitted));
+        self.comment(&self[id].header, correction) + &note.unwrap_or_default()
     }
 
     /// The same two, apart.
@@ -172,22 +188,32 @@ impl Index {
         let Definition { header, span, .. } = &self[id];
         let is_above = |&line: &u32| Some(self.comments[line as usize]) < *span;
         let middle = header.start + header.clone().take_while(is_above).count() as u32;
-        (self.comment(&(header.start..middle)), self.comment(&(middle..header.end)))
+        (self.comment(&(header.start..middle), None), self.comment(&(middle..header.end), None))
     }
 
     /// The comment that a file opens with.
     pub fn opening(&self, file: FileId) -> String {
         let lines = self.openings.iter().find(|(it, _)| *it == file);
-        lines.map(|(_, lines)| self.comment(lines)).unwrap_or_default()
+        lines.map(|(_, lines)| self.comment(lines, None)).unwrap_or_default()
     }
 
-    fn comment(&self, lines: &Range<u32>) -> String {
+    /// The text of each of some lines of the headers.
+    pub(crate) fn lines(&self, lines: &Range<u32>) -> &[Span] {
+        &self.comments[lines.start as usize..lines.end as usize]
+    }
+
+    fn comment(&self, lines: &Range<u32>, correction: Option<&Correction>) -> String {
         let line = |&span: &Span| {
-            let text = String::from_utf8_lossy(self.sources.slice(span));
+            let mut text = String::from_utf8_lossy(self.sources.slice(span));
+            if let Some(Correction { list, text: new, .. }) = correction
+                && holds(span, list.file, list.start)
+            {
+                let start = (list.start - span.start) as usize;
+                text.to_mut().replace_range(start..start + list.range().len(), new);
+            }
             text.strip_prefix(' ').unwrap_or(&text).trim_end().to_owned()
         };
-        let lines = &self.comments[lines.start as usize..lines.end as usize];
-        lines.iter().map(line).collect::<Vec<_>>().join("\n")
+        self.lines(lines).iter().map(line).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -86,10 +86,7 @@ fn places(
         let (index, scope) = (item.context.order as usize, item.context.scope);
         let (address, size) = (symbols.addresses[index] as u32, layout.sizes[index] as u32);
         let span = item.span.filter(|_| size > 0)?;
-        let kind = match item.kind {
-            ItemKind::Stock(_) | ItemKind::Custom(_) => PlaceKind::Instruction,
-            _ => PlaceKind::Data,
-        };
+        let kind = if item.is_instruction() { PlaceKind::Instruction } else { PlaceKind::Data };
         let calls = chains[scope as usize].get_or_insert_with(|| {
             let mut calls = symbols.scopes.calls(scope);
             let inner: Vec<_> = calls.by_ref().take(MOST_CALLS - 1).collect();

@@ -39,6 +39,13 @@ pub(super) struct Item<'a> {
     pub remark: Option<Span>,
 }
 
+impl Item<'_> {
+    /// Whether it is one, once `select` has decided.
+    pub fn is_instruction(&self) -> bool {
+        matches!(self.kind, ItemKind::Stock(_) | ItemKind::Custom(_))
+    }
+}
+
 pub(super) enum ItemKind<'a> {
     /// Writes nothing. It gives `$` an address at the end of a section.
     Mark,

@@ -59,6 +59,12 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The addresses of an item's bytes.
+    pub fn addresses(&self, item: usize, symbols: &Symbols) -> Range<u32> {
+        let start = symbols.addresses[item] as u32;
+        start..start + self.sizes[item] as u32
+    }
+
     /// Holds an item to a size, and says whether it had another.
     pub fn pin(&mut self, index: usize, size: u64) -> bool {
         self.fixed[index] = true;

@@ -3,17 +3,20 @@
 //! The passes, in order: `expand` unfolds macros, conditionals and repeats into a flat list of
 //! items and a table of symbols; `prune` drops the library's unused ones; `select` decides what
 //! each instruction is; `layout` gives out addresses until they settle; `emit` writes the text;
-//! `assemble` makes the bytes; and `describe` records what came from where. `indexing` lists the
-//! names, errors or not. Values are worked out on demand, by `evaluate`.
+//! `assemble` makes the bytes; `clobbers` holds them to the headers; and `describe` records what
+//! came from where. `indexing` lists the names, errors or not. Values are worked out on demand, by
+//! `evaluate`.
 
 mod aliases;
 mod assemble;
+mod clobbers;
 mod custom;
 mod describe;
 mod emit;
 mod encoder;
 mod evaluate;
 mod expand;
+mod extents;
 mod fixes;
 mod indexing;
 mod input;
@@ -56,8 +59,10 @@ pub(crate) fn lower(
     prune::prune(input, &mut unit, &mut reporter);
     select::select(input, &mut unit, &mut reporter);
     let assembled = assemble::assemble(input, &mut unit, &mut reporter);
-    let index = Arc::new(indexing::index(input, &mut unit));
-    let Some(assembled) = assembled else { return (Err(reporter.finish()), index) };
+    let mut index = indexing::index(input, &mut unit);
+    let Some(assembled) = assembled else { return (Err(reporter.finish()), index.into()) };
+    clobbers::check(input, &mut unit, &assembled, &mut index, &mut reporter);
+    let index = Arc::new(index);
     unit.symbols.target.warning().into_iter().for_each(|warning| reporter.add(warning));
     let program = describe::describe(input, unit, assembled);
     let warnings = reporter.finish();
