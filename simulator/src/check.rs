@@ -15,8 +15,8 @@ Examples:
 
 /// Check that a program is smooth: cycles a frame, flicker and undefined behaviour
 ///
-/// Plays what the manifest's [check] says, or a minute of random arrows and Enter. Exits with 1
-/// if the program is not smooth.
+/// Plays what the manifest's [check] says, or a minute of random arrows and Enter, and then the
+/// manifest's tests, unless --keys or --seed is given. Exits with 1 if the program is not smooth.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -35,6 +35,14 @@ pub fn run(mut args: Args) -> Result<()> {
     );
     let mut check = Check::new(&session, budget);
     Progress::new(limit).play(&mut session, &mut check);
+    let (program, tester) = (session.program(), args.trial.machine.cpu.tester());
+    for test in program.settings.tests.iter().filter(|_| !args.trial.has_own_keys()) {
+        let built = args.trial.program.for_test(program, test);
+        if let Err(errors) = built.and_then(|built| tester.add_to(&mut check, &built, test)) {
+            symphony_host::report(&errors);
+            check.add_failure(&test.name, "it could not be run");
+        }
+    }
     let report = check.report(&session);
     let text = match args.json {
         true => serde_json::to_string_pretty(&report)? + "\n",

@@ -10,6 +10,7 @@ use symphony_machine::Engine;
 use symphony_machine::fault::{Fault, FaultKind, UnknownFault};
 use symphony_session::Hardware;
 use symphony_session::front::{self, Saved, Tracked, WireOptions};
+use symphony_session::testing::Tester;
 
 use crate::circuit;
 use crate::program::ProgramArgs;
@@ -92,6 +93,11 @@ impl CpuArgs {
     pub fn wire_options<'a>(&'a self, program: &'a ProgramArgs) -> WireOptions<'a> {
         let (isa, is_plain) = (program.options.isa.as_deref(), self.engine == EngineName::Plain);
         WireOptions { program: program.chosen(), isa, is_plain, ..self.circuit.options() }
+    }
+
+    /// What runs the manifest's tests on this CPU.
+    pub fn tester(&self) -> Tester<'_> {
+        Tester { files: &Disk, engine: self.engine(), hardware: &self.hardware }
     }
 
     pub fn engine(&self) -> Engine {

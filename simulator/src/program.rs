@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use symphony_files::diagnostic::Diagnostics;
 use symphony_host::{BuildArgs, Disk, Guard};
-use symphony_language::Program;
+use symphony_language::{Program, Test};
 use symphony_session::front;
 
 const ISA_HELP: &str =
@@ -36,6 +36,20 @@ impl ProgramArgs {
         let program = self.build().0?;
         symphony_host::report(&program.warnings);
         Ok(Arc::new(program))
+    }
+
+    /// The `program` that these options have built, or another build if a test has settings.
+    pub fn for_test(
+        &self,
+        program: &Arc<Program>,
+        test: &Test,
+    ) -> Result<Arc<Program>, Diagnostics> {
+        if test.settings.is_empty() {
+            return Ok(Arc::clone(program));
+        }
+        let mut args = self.clone();
+        args.options.constants.extend(test.settings.iter().cloned());
+        args.build().0.map(Arc::new)
     }
 
     /// The program, or the default one.

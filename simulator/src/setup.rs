@@ -190,7 +190,7 @@ pub struct TrialArgs {
     #[arg(long, value_name = "N", conflicts_with = "keys")]
     seed: Option<u64>,
     #[command(flatten)]
-    machine: MachineArgs,
+    pub machine: MachineArgs,
 }
 
 /// What [`TrialArgs`] ask for.
@@ -203,6 +203,11 @@ pub struct Trial {
 }
 
 impl TrialArgs {
+    /// Whether the options say what to play, in place of the manifest.
+    pub fn has_own_keys(&self) -> bool {
+        self.seed.is_some() || self.machine.keys.is_some()
+    }
+
     /// The tests of `level`, or else the options, then the manifest's `[check]`, then a minute of
     /// random keys. Fails at once if one of `outputs` cannot be written.
     pub fn trial(

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use symphony_files::{printable, printable_path};
-use symphony_host::{Disk, Guard, OutputError, write_atomically, write_stdout};
+use symphony_host::{Guard, OutputError, write_atomically, write_stdout};
 use symphony_language::Test;
 use symphony_session::capture;
-use symphony_session::testing::{self, Outcome};
+use symphony_session::testing::Outcome;
 
 use crate::cpu::CpuArgs;
 use crate::program::ProgramArgs;
@@ -21,6 +21,13 @@ A test in rom.toml:
   keys = [\"0.5 hold right 1\"]
   seconds = 2
   variables = { player_x = 60 }
+
+  [[test]]
+  name = \"a full row scores\"
+  settings = { LEVEL = 5 }
+  set = { \"board[190]\" = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1] }
+  call = \"clear_rows\"
+  variables = { r1 = 1, score = 200 }
 
 Examples:
   simulator test my-game
@@ -58,7 +65,7 @@ pub fn run(mut args: Args) -> Result<()> {
 
     // Each picture is saved or dropped as its test ends.
     let verdict = |test: &&Test| {
-        let outcome = testing::run(&Disk, &program, test, args.cpu.engine(), &args.cpu.hardware);
+        let outcome = args.cpu.tester().run(&args.program.for_test(&program, test)?, test);
         outcome.map(|outcome| judge(test, outcome, args.update))
     };
     let verdicts: Vec<_> = tests.par_iter().map(verdict).collect();

@@ -49,7 +49,8 @@ fn a_manifest_orders_code_then_data_then_assets() {
     let test = &program.settings.tests[0];
     assert_eq!(test.keys.as_ref().unwrap().read(&Disk).unwrap(), b"1 tap up\n2 tap down");
     assert_eq!(test.input, [u32::MAX]);
-    assert_eq!(test.variables, [("row".into(), vec![1, 2]), ("score".into(), vec![3])]);
+    let [one, two, three] = [1, 2, 3].map(symphony_language::TestValue::Number);
+    assert_eq!(test.variables, [("row".into(), vec![one, two]), ("score".into(), vec![three])]);
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn programs_that_are_not_open_follow() {
 
 #[test]
 fn what_would_break_or_change_the_program_is_refused() {
-    let tested = "sources = ['a.asm']\n[[test]]\nname = 't'\nvariables = { score = 1 }";
+    let tested =
+        "sources = ['a.asm']\n[[test]]\nname = 't'\ncall = 'go'\nvariables.score = 'TOP + 1'";
     let others = [
         ("early.asm", ".use keys\nconst KEY_TAKEN_EARLY = 0x100\ncall key_press\n"),
         ("captured.asm", "const K = 1\n.macro m a\nadd a, a, K\n.endmacro\n"),
@@ -62,7 +63,7 @@ fn what_would_break_or_change_the_program_is_refused() {
         ("shadow.asm", ".macro m\nret\n.endmacro\nm\nnop\n"),
         ("unread.asm", "go: ret\nU8 go go,,\n"),
         ("t/rom.toml", tested),
-        ("t/a.asm", ".ram\nscore: U32\n.endram\n"),
+        ("t/a.asm", ".ram\nscore: U32\n.endram\nconst TOP = 1\ngo: ret\n"),
         ("schematics/x/a.asm", "go: jmp go\n"),
     ];
     let mut client = Client::start(&[GAME, &others].concat());
@@ -84,6 +85,8 @@ fn what_would_break_or_change_the_program_is_refused() {
         ("shadow.asm", "o |m", "nop", "has a meaning there already"),
         ("unread.asm", "g|o", "run", "Mend the error at"),
         ("t/a.asm", "s|core", "points", "[[test]]"),
+        ("t/a.asm", "g|o", "run", "[[test]]"),
+        ("t/a.asm", "T|OP", "MOST", "[[test]]"),
         ("schematics/x/a.asm", "g|o", "S1x", "misread by the game"),
     ];
     for (name, place, new, why) in cases {

@@ -14,7 +14,9 @@ pub use load::{
     Analysis, BuildOptions, DEFAULT_PROGRAM, ListedSource, Outline, Variant, analyze, analyze_text,
     bundled_games, library_reference, outline, variants,
 };
-pub use manifest::{Attachment, Check, FILE_NAME as MANIFEST_FILE, Setting, Settings, Test};
+pub use manifest::{
+    Attachment, Check, FILE_NAME as MANIFEST_FILE, Moment, Setting, Settings, Test, TestValue,
+};
 pub use program::{
     Alias, Line, MacroCall, PlaceKind, PlacedStatement, Program, SourceFile, Symbol, SymbolKind,
 };

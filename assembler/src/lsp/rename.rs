@@ -16,8 +16,9 @@ use std::rc::Rc;
 use symphony_files::diagnostic::{Sources, Span};
 use symphony_files::{BOM, Files, Location, MAX_TEXT_BYTES, printable, printable_path};
 use symphony_language::MANIFEST_FILE;
+use symphony_language::Test;
 use symphony_language::editing::{TokenKind, WordKind, path_key, tokens};
-use symphony_language::index::{DefinitionId, DefinitionKind, Reference};
+use symphony_language::index::{Definition, DefinitionId, DefinitionKind, Reference};
 
 /// The places that spell the name, each by its file's [`path_key`] and its offset.
 type Sites = BTreeMap<(PathBuf, u32), FileRange>;
@@ -39,7 +40,7 @@ pub fn rename(view: &View) -> Answer {
         respell(&mut edited, path, offsets, old, &new)?;
     }
     for before in builds.iter().filter(|built| paths.iter().any(|it| built.file(it).is_some())) {
-        check_reach(before, old, view.index()[id].kind)?;
+        check_reach(before, &view.index()[id])?;
         compare(before, &Built::new(&edited, &before.target), &new)?;
     }
     let mut changes: BTreeMap<_, Vec<Value>> = BTreeMap::new();
@@ -179,15 +180,21 @@ fn respell(
 
 /// Refuses if the name may be used where the index does not reach: in a line that cannot be read,
 /// or in the manifest's tests.
-fn check_reach(built: &Built, old: &str, kind: DefinitionKind) -> Result<(), RequestError> {
+fn check_reach(built: &Built, renamed: &Definition) -> Result<(), RequestError> {
+    let old = &renamed.name;
     let (index, sources) = (built.index(), built.index().sources());
     let has_name =
         |text: &str| format!(".{text}.").contains(&format!(".{}.", old.trim_start_matches('.')));
     if let Some(program) = built.program() {
-        let mut tested = program.settings.tests.iter().flat_map(|test| &test.variables);
-        let is_place = matches!(kind, DefinitionKind::Variable | DefinitionKind::Field);
-        return match tested.find(|(name, _)| is_place && has_name(name)) {
-            Some((name, _)) => Err(format!("A `[[test]]` in rom.toml expects `{name}`.").into()),
+        let is_meant = |word: &str| match renamed.kind {
+            DefinitionKind::Macro | DefinitionKind::Parameter => false,
+            DefinitionKind::Variable | DefinitionKind::Field => has_name(word),
+            _ => format!("{word}.").starts_with(&format!("{}.", renamed.full_name)),
+        };
+        let is_gap = |it: char| !it.is_alphanumeric() && !"_.".contains(it);
+        let mut tested = program.settings.tests.iter().flat_map(Test::expressions);
+        return match tested.find(|text| text.split(is_gap).any(is_meant)) {
+            Some(text) => Err(format!("A `[[test]]` in rom.toml names `{text}`.").into()),
             None => Ok(()),
         };
     }

@@ -251,6 +251,12 @@ pub fn locate(program: &Program, address: u32) -> String {
     })
 }
 
+/// The same for the next instruction.
+pub(crate) fn whereabouts(session: &Session) -> String {
+    let machine = session.machine();
+    locate(session.program(), machine.memory().wrap(machine.pc()))
+}
+
 /// Puts `diagnostic` on the source line of `address`, with `remark` under it.
 pub fn report_at(
     program: &Program,

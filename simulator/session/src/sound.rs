@@ -1,5 +1,6 @@
 //! Tones sent on `out`, and the one voice that plays them.
 
+use std::fmt;
 use std::io::{Seek, Write};
 use std::time::Duration;
 
@@ -17,6 +18,15 @@ impl Tone {
     pub fn from_out(value: u32) -> Option<Tone> {
         let tone = Tone { hertz: (value >> 16) as u16, milliseconds: value as u16 };
         (tone.hertz != 0).then_some(tone)
+    }
+}
+
+impl fmt::Display for Tone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.milliseconds {
+            0 => write!(f, "silence"),
+            length => write!(f, "{} Hz, {length} ms", self.hertz),
+        }
     }
 }
 

@@ -86,7 +86,7 @@ impl Host for Batch {
         }
     }
 
-    fn output(&mut self, value: u32) {
+    fn output(&mut self, value: &str) {
         self.say(&format!("out: {value}"));
     }
 

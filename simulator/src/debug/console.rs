@@ -234,7 +234,7 @@ impl Host for Console {
     }
 
     /// The values have a pane of their own.
-    fn output(&mut self, _: u32) {}
+    fn output(&mut self, _: &str) {}
 
     fn show_source(&mut self, line: Line) -> bool {
         (self.view.cursor, self.view.focus) = (Some(line), Focus::Source);

@@ -7,6 +7,7 @@ mod view;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use symphony_host::{Guard, write_atomically};
@@ -42,6 +43,9 @@ pub struct Args {
     /// Stop before running data, overflowing the stack, or testing `flags` after a call
     #[arg(long)]
     traps: bool,
+    /// Show `out` as tones, even if the manifest does not say so
+    #[arg(long)]
+    tones: bool,
     /// Fail if one command from a file runs for more cycles than this
     #[arg(long, value_name = "N", default_value_t = 200_000_000)]
     max_cycles: u64,
@@ -59,7 +63,9 @@ pub fn run(mut args: Args) -> Result<()> {
     args.machine.cpu.connect(&mut args.program)?;
     args.program.other_inputs.extend(args.machine.files().chain(args.commands.clone()));
     let guard = args.program.guard();
-    let mut session = args.machine.session(args.program.load()?, &args.machine.script()?)?;
+    let mut program = args.program.load()?;
+    Arc::make_mut(&mut program).settings.tones |= args.tones;
+    let mut session = args.machine.session(program, &args.machine.script()?)?;
     let opening = challenge.map(|level| {
         level.begin(&mut session);
         level.skip_to_failure(&mut session)

@@ -19,6 +19,7 @@ use symphony_session::{
 use crate::output::{self, Results};
 use crate::progress::Progress;
 use crate::store::Store;
+use crate::trace::Tracer;
 use crate::{interrupt, run};
 use symphony_host::say;
 
@@ -73,7 +74,7 @@ pub fn run(args: &run::Args, results: Results) -> Result<()> {
         may_be_endless: limit.is_none(),
         sound: wav.as_deref().map(Sound::new).transpose()?,
         waves: vcd.as_ref().map(|_| Waves::new(session.machine())),
-        is_tracing: *trace,
+        tracer: trace.then(|| Tracer::new(&session)),
         has_files: [gif, wav, vcd, &args.screenshot, &args.record, &args.persistent]
             .iter()
             .any(|path| path.is_some()),
@@ -184,7 +185,7 @@ struct Run {
     may_be_endless: bool,
     sound: Option<Sound>,
     waves: Option<Waves>,
-    is_tracing: bool,
+    tracer: Option<Tracer>,
     has_files: bool,
     results: Results,
     unprinted: String,
@@ -252,9 +253,9 @@ impl Monitor for Run {
             waves.sample(session.machine(), session.cycles());
             limit = limit.or_cycles(session.cycles() + 1);
         }
-        match self.is_tracing && self.is_read {
-            true => crate::trace::step(session, limit, &mut self.unprinted),
-            false => session.run(limit),
+        match self.tracer.as_ref().filter(|_| self.is_read) {
+            Some(tracer) => tracer.step(session, limit, &mut self.unprinted),
+            None => session.run(limit),
         }
     }
 

@@ -1,6 +1,7 @@
 //! `simulator check`.
 
 use crate::Folder;
+use crate::test::{CELL_CYCLES, SWEEP_CYCLES, sweeper};
 
 /// Pixel 8 at 80x60, showing 0x8000.
 const SCREEN: &str = "screen zr, 2\nmov r1, 2\nscreen r1, 19\nmov r1, 1\nscreen r1, 0x8000\n";
@@ -146,4 +147,60 @@ fn the_default_keys_reach_the_program() {
     folder.run("check a.asm --seconds 10").failure(&["shift by 32"]);
     folder.write("k", "1 tap up");
     folder.run("check a.asm --seconds 10 --keys k").success();
+}
+
+#[test]
+fn the_frames_of_the_manifests_tests_count() {
+    // The last clock read, the jump back, the call and the start of the wait.
+    let frame = |cells: u64| 1 + 1 + 5 + SWEEP_CYCLES + cells * CELL_CYCLES + 3;
+    let six = "set.cells = [1, 1, 1, 1, 1, 1]";
+    for more in [
+        "at = 1.1 / seconds = 1.2",
+        "at = 0.2 / seconds = 0.25",
+        "at = 0.2 / seconds = 0.3 / settings.POINTS = 1",
+    ] {
+        let folder = sweeper(&format!("{six} / {more}"));
+        let report = folder.run("check . --json").failure(&["1 of"]).json();
+        assert_eq!(report["worst_cycles"], frame(6), "{more}");
+        assert_eq!((&report["worst_test"], &report["tests"]), (&"first".into(), &1.into()));
+        assert_eq!(report["worst_in"][0], "burn");
+        assert_eq!(report["never_ran"], serde_json::json!(["stuck"]), "{more}");
+    }
+    let folder = sweeper(&format!("{six} / at = 1.5 / seconds = 2"));
+    folder.run("check .").failure(&["NOT smooth", "and 1 test", "of the test `first`"]);
+    folder.run("check . --hz 2M").success();
+    let alone = folder.run("check . --seed 1").success().stdout;
+    assert!(alone.contains("never ran             burn, stuck\n"), "{alone}");
+}
+
+#[test]
+fn what_a_test_leaves_unjudged_gets_a_warning() {
+    let six = "set.cells = [1, 1, 1, 1, 1, 1]";
+    let call = format!("`sweep` takes {} cycles", SWEEP_CYCLES + 6 * CELL_CYCLES);
+    let cases = [
+        (format!("{six} / call = 'sweep'"), &*call),
+        ("seconds = 1 / variables.score = 1".into(), "the test `first` fails: `score` is 7, not 1"),
+        ("keys = 'missing.keys'".into(), "the test `first` fails: it could not be run"),
+    ];
+    for (test, phrase) in cases {
+        let said = sweeper(&test).run("check .").success().stdout;
+        assert!(said.contains(&format!("warning: {phrase}")), "{said}");
+    }
+    let folder = rom(1, "keyboard r3\ncmp r3, 0x120\njne go\nli r2, 9000\njmp busy\ngo:");
+    let test = "[[test]]\nname = 'early'\nkeys = ['0.2 tap space']\nseconds = 0.5";
+    folder.write("rom.toml", format!("sources = ['a.asm']\ncheck.seconds = 2\n{test}"));
+    let said = folder.run("check .").success().stdout;
+    assert!(said.contains("`early` has a frame over the budget in its first second"), "{said}");
+}
+
+#[test]
+fn a_test_that_hangs_or_runs_away_fails_the_check() {
+    let cases =
+        [("spin: nop\njmp spin", "stopped reading the clock"), ("jmp 0x4000", "empty memory")];
+    for (fault, phrase) in cases {
+        let folder = rom(1, &format!("keyboard r3\ncmp r3, 0x120\njne go\n{fault}\ngo:"));
+        let test = "[[test]]\nname = 'space'\nkeys = ['1.2 tap space']\nseconds = 1.5";
+        folder.write("rom.toml", format!("sources = ['a.asm']\ncheck.seconds = 2\n{test}"));
+        folder.run("check .").failure(&["problem: in the test `space`", phrase]);
+    }
 }

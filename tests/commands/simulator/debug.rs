@@ -433,3 +433,33 @@ back:
     assert!(said.contains("buffer: out 7\nout: 7\nStopped: the program ended"), "{said}");
     assert!(!attempt(PROGRAM, "--traps", "run").success().stdout.contains("Trap"));
 }
+
+#[test]
+fn print_shows_a_whole_array_or_so_many_of_its_elements() {
+    let source = "jmp $\n.ram\nboard: U16[200]\nlarge: U8[5000]\n.endram";
+    let said = debug(
+        source,
+        "set board[199] = 7 / print board / print board[197], 3 / print large / variables",
+    );
+    let lines: Vec<_> = said.lines().collect();
+    assert_eq!(lines[0], format!("board = [{}7]", "0, ".repeat(199)));
+    assert_eq!(lines[1], "board[197] = [0, 0, 7]");
+    assert_eq!(lines[2], format!("large = [{}... 5000 in all]", "0, ".repeat(4096)));
+    assert_eq!(lines[3], format!("board = [{}... 200 in all]", "0, ".repeat(16)));
+    assert_eq!(debug(source, "print u8[0], 2 / print ','"), "u8[0] = [88, 15]\n',' = 44 (0x2c)\n");
+    attempt(source, "", "print r1, 2").failure(&["a count needs something in memory"]);
+    attempt(source, "", "print large, 5000").failure(&["from 1 to 4096"]);
+}
+
+#[test]
+fn tones_are_shown_as_tones() {
+    let source = "li r1, 880 << 16 | 60\nout r1\nout 5\nli r1, 1 << 16\nout r1\njmp $";
+    let folder = Folder::with(&[("a.asm", source), ("commands", "run\noutputs")]);
+    folder.write("rom.toml", "sources = ['a.asm']\ntones = true");
+    for program in [".", "a.asm --tones"] {
+        let said = folder.run(&format!("debug {program} -x commands")).success().stdout;
+        assert!(said.starts_with("out: 880 Hz, 60 ms\nout: 5\nout: silence\n"), "{said}");
+        assert!(said.contains("cycle 3: 880 Hz, 60 ms\n"), "{said}");
+    }
+    assert!(debug(source, "run").starts_with("out: 57671740\n"));
+}

@@ -120,3 +120,17 @@ fn it_can_be_debugged_profiled_and_tested() {
     folder.write("rom.toml", format!("name = 'a'\nsources = ['a.asm']\n{test}"));
     folder.run("test . --isa spec.isa").success();
 }
+
+/// The results in a trace's lines that have any.
+pub fn results(trace: &str) -> Vec<&str> {
+    let columns =
+        trace.lines().filter_map(|line| Some(line.get(45..)?.split("a.asm").next()?.trim()));
+    columns.filter(|result| !result.is_empty()).collect()
+}
+
+#[test]
+fn a_trace_shows_the_register_that_was_written() {
+    let folder = folder(&stock(), "imm 5\nimm 5\nmov r1, r0\nmov r2, in\nadd\nmov out, r3\n");
+    let trace = folder.run(&format!("{RUN} --trace --cycles 6")).success().stdout;
+    assert_eq!(results(&trace), ["r0 = 0x5", "r0 = 0x5", "r1 = 0x5", "r2 = 0x7", "r3 = 0xc"]);
+}

@@ -130,3 +130,26 @@ fn no_players_stage_is_failed_for_its_age() {
     // It has no wires.
     assert_eq!(judge("tcmips", "overture_5_conditionals/Default", 5)["verdict"], "fail");
 }
+
+#[test]
+fn a_trace_on_a_circuit_shows_the_components_that_change() {
+    let folder = save("architecture/A", &solution(5));
+    folder.write("spec.isa", overture::stock());
+    folder.write("a.asm", "imm 5\nmov r1, r0\nmov r2, r0\nadd\n");
+    let run = "run a.asm --isa spec.isa --circuit schematics/architecture/A --trace --cycles 4";
+    let trace = folder.run(run).success().stdout;
+    assert_eq!(
+        overture::results(&trace),
+        ["Reg 0 = 0x5", "Reg 1 = 0x5", "Reg 2 = 0x5", "Reg 3 = 0xa"]
+    );
+}
+
+#[test]
+fn a_trace_shows_the_words_of_a_register_file_that_no_isa_explains() {
+    let folder = crate::stages::sample("unusual/control-rom");
+    // `or r2, zr, 0x1234`
+    folder.write("a.bin", [0x31, 0x20, 0x12, 0x34]);
+    fs::remove_file(folder.0.path().join("schematics/architecture/CPU/spec.isa")).unwrap();
+    let trace = folder.run("run a.bin --circuit CPU --save-folder . --trace --cycles 1").success();
+    assert!(trace.stdout.contains("Register File[8] = 0x1234"), "{trace:?}");
+}

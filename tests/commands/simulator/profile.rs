@@ -123,3 +123,17 @@ fn graphs_are_drawn_and_names_stay_text() {
     }
     assert!(text("p.svg").contains("budget 100") && !text("p.svg").contains("steelblue"));
 }
+
+#[test]
+fn a_bin_is_profiled_by_address() {
+    // `or r1, zr, 9`, then `sub r1, r1, 1`, `cmp r1, 0` and `jne 4` in a loop, and `jmp 16`.
+    let words = [0x3110_0009_u32, 0x3511_0001, 0x3AF1_0000, 0x590F_0004, 0x580F_0010];
+    let folder = Folder::with(&[]);
+    folder.write("a.bin", words.map(u32::to_be_bytes).concat());
+    let report = folder.run("profile a.bin --json").success().json();
+    let row =
+        |it: &serde_json::Value| format!("{} {}", it["place"].as_str().unwrap(), it["cycles"]);
+    let rows: Vec<_> = report["work"]["lines"].as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, ["0x0004 9", "0x0008 9", "0x000c 9", "0x0000 1", "0x0010 1"]);
+    assert!(folder.run("profile a.bin").success().stdout.contains("0x0004  sub r1, r1, 1\n"));
+}

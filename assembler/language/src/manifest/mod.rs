@@ -9,11 +9,12 @@ mod settings;
 pub(crate) use mistakes::path_advice;
 pub use recipe::Setting;
 pub(crate) use recipe::{Entry, Recipe};
-pub use running::{Attachment, Check, Settings, Test};
+pub use running::{Attachment, Check, Moment, Settings, Test, TestValue};
 
 use crate::assets::{Sheet, label_of};
 use recipe::{Condition, SheetEntry};
-use schema::{Keys, Seconds, Source, Table, Word};
+use schema::{Constant, Contents, Keys, Seconds, Source, Table, Word};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics, FileId, Sources, Span};
 use symphony_files::{Files, LIBRARY_FOLDER, LIBRARY_PREFIX, Location};
@@ -154,6 +155,25 @@ impl Manifest {
         check.budget = table.check.budget.or(check.budget);
         let tests = table.test.as_ref();
         set(&mut settings.tests, tests.map(|all| all.iter().map(|it| self.test(it)).collect()));
+        errors.extend(tests.into_iter().flatten().flat_map(|it| self.mistakes_in(it, recipe)));
+    }
+
+    fn mistakes_in(&self, test: &schema::Test, recipe: &Recipe) -> Vec<Diagnostic> {
+        let undeclared = |name: &Spanned<String>| {
+            settings::undeclared(name.get_ref(), Span::new(self.file, name.span()), recipe)
+        };
+        let timing = test.at.as_ref().and_then(|at| match (at.get_ref(), &test.seconds) {
+            _ if test.set.is_empty() && test.call.is_none() => Some(
+                self.error("nothing happens at this moment", at.span())
+                    .help("`at` says when `set` and `call` take effect"),
+            ),
+            (Moment::Seconds(start), Some(Seconds(end))) if start >= end => Some(
+                self.error("the test is over by then", at.span())
+                    .help("`at` and `seconds` both count from power-on"),
+            ),
+            _ => None,
+        });
+        test.settings.keys().filter_map(undeclared).chain(timing).collect()
     }
 
     fn keys(&self, keys: &Keys) -> Attachment {
@@ -168,14 +188,21 @@ impl Manifest {
 
     fn test(&self, test: &schema::Test) -> Test {
         let words = |words: &Vec<Word>| words.iter().map(|&Word(word)| word).collect();
-        let variables = test.variables.iter().flatten();
+        let listed = |all: &BTreeMap<String, Contents>| {
+            all.iter().flat_map(|(name, it)| it.list(name)).collect()
+        };
+        let setting = |(name, it): (&Spanned<String>, &Constant)| (name.get_ref().clone(), it.0);
         Test {
             name: test.name.clone(),
             keys: test.keys.as_ref().map(|keys| self.keys(keys)),
             input: test.input.as_ref().map(words).unwrap_or_default(),
             seconds: test.seconds.as_ref().map(|&Seconds(it)| it),
             out: test.out.as_ref().map(words),
-            variables: variables.flat_map(|(name, it)| it.list(name)).collect(),
+            settings: test.settings.iter().map(setting).collect(),
+            at: test.at.clone().map(Spanned::into_inner),
+            set: listed(&test.set),
+            call: test.call.clone(),
+            variables: listed(&test.variables),
             screenshot: test.screenshot.as_ref().map(|it| Attachment::File(self.locate(it))),
             budget: test.budget,
         }

@@ -1,5 +1,6 @@
 //! What a manifest says about running its program.
 
+use serde::Deserialize;
 use std::path::Path;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics};
 use symphony_files::{Files, Location, MAX_TEXT_BYTES};
@@ -47,14 +48,60 @@ pub struct Test {
     pub input: Vec<u32>,
     /// Emulated seconds to run: above 0, and at most a day.
     pub seconds: Option<f64>,
+    /// Settings and constants, as `-D` would give them. The program is built anew for these.
+    pub settings: Vec<(String, i64)>,
+    /// When `set` and `call` take effect, if not at power-on.
+    pub at: Option<Moment>,
+    /// Variables and registers by name, with the values that their elements are given.
+    pub set: Vec<(String, Vec<TestValue>)>,
+    /// The routine to call. The test ends when it returns.
+    pub call: Option<String>,
     /// Everything that `out` must send.
     pub out: Option<Vec<u32>>,
-    /// Variables by name, with the values that their elements must end with.
-    pub variables: Vec<(String, Vec<i64>)>,
+    /// Variables and registers by name, with the values that their elements must end with.
+    pub variables: Vec<(String, Vec<TestValue>)>,
     /// What the screen must end as.
     pub screenshot: Option<Attachment>,
-    /// The most cycles in a frame.
+    /// The most cycles in a frame, or in the call.
     pub budget: Option<u64>,
+}
+
+impl Test {
+    /// All its texts that have names of the program's in them.
+    pub fn expressions(&self) -> impl Iterator<Item = &str> {
+        let entries = self.set.iter().chain(&self.variables).flat_map(|(name, values)| {
+            let expressions = values.iter().filter_map(|value| match value {
+                TestValue::Expression(text) => Some(text),
+                TestValue::Number(_) => None,
+            });
+            expressions.chain([name])
+        });
+        let label = self.at.iter().filter_map(|at| match at {
+            Moment::Label(name) => Some(name),
+            Moment::Seconds(_) => None,
+        });
+        let settings = self.settings.iter().map(|(name, _)| name);
+        entries.chain(label).chain(&self.call).chain(settings).map(String::as_str)
+    }
+}
+
+/// A moment in a test's run.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Moment {
+    /// The first clock read from this emulated time on, which is between two frames.
+    Seconds(f64),
+    /// The first time that the program gets to a label.
+    Label(String),
+}
+
+/// A value that a test gives or expects.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(untagged)]
+pub enum TestValue {
+    /// As it is.
+    Number(i64),
+    /// As the debugger reads it, such as the name of a constant.
+    Expression(String),
 }
 
 /// A file that a manifest names, or text that it holds in place of one. It is read when asked for.

@@ -1,10 +1,13 @@
 //! The keys of a manifest, as it is written.
 
+use super::running::{Moment, TestValue};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
 use toml::{Spanned, Value};
+
+const DAY: f64 = 24.0 * 60.0 * 60.0;
 
 /// The whole manifest, or one variant of it.
 #[derive(Deserialize, Default)]
@@ -80,8 +83,15 @@ pub(super) struct Test {
     pub keys: Option<Keys>,
     pub input: Option<Vec<Word>>,
     pub seconds: Option<Seconds>,
+    #[serde(default)]
+    pub settings: BTreeMap<Spanned<String>, Constant>,
+    pub at: Option<Spanned<Moment>>,
+    #[serde(default)]
+    pub set: BTreeMap<String, Contents>,
+    pub call: Option<String>,
     pub out: Option<Vec<Word>>,
-    pub variables: Option<BTreeMap<String, Expected>>,
+    #[serde(default)]
+    pub variables: BTreeMap<String, Contents>,
     pub screenshot: Option<String>,
     pub budget: Option<u64>,
 }
@@ -94,19 +104,22 @@ pub(super) struct Word(pub u32);
 
 pub(super) struct Seconds(pub f64);
 
-/// What a test expects of a variable. A dotted key, as in `ball.y = 3`, makes a table.
+/// What a test gives a variable, or expects of it. A dotted key, as in `ball.y = 3`, makes a table.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a whole number, a table of fields, or a list of either")]
-pub(super) enum Expected {
-    One(i64),
-    Several(Vec<i64>),
+#[serde(
+    untagged,
+    expecting = "expected a whole number, a name in quotes, a table of fields, or a list of these"
+)]
+pub(super) enum Contents {
+    One(TestValue),
+    Several(Vec<TestValue>),
     Record(Fields),
     Records(Vec<Fields>),
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "BTreeMap<String, Expected>")]
-pub(super) struct Fields(BTreeMap<String, Expected>);
+#[serde(try_from = "BTreeMap<String, Contents>")]
+pub(super) struct Fields(BTreeMap<String, Contents>);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected the name of a key file, or a list of its lines")]
@@ -158,7 +171,6 @@ impl<'de> Deserialize<'de> for Word {
 
 impl<'de> Deserialize<'de> for Seconds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        const DAY: f64 = 24.0 * 60.0 * 60.0;
         match f64::deserialize(deserializer)? {
             seconds if seconds > 0.0 && seconds <= DAY => Ok(Self(seconds)),
             _ => Err(D::Error::custom(format!("seconds must be above 0 and at most {DAY}"))),
@@ -166,22 +178,33 @@ impl<'de> Deserialize<'de> for Seconds {
     }
 }
 
-impl TryFrom<BTreeMap<String, Expected>> for Fields {
-    type Error = &'static str;
-
-    fn try_from(fields: BTreeMap<String, Expected>) -> Result<Self, Self::Error> {
-        if fields.is_empty() { Err("it would expect nothing") } else { Ok(Self(fields)) }
+impl<'de> Deserialize<'de> for Moment {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let seconds = match Value::deserialize(deserializer)? {
+            Value::String(label) => return Ok(Self::Label(label)),
+            other => other.try_into().ok().filter(|seconds| (0.0..=DAY).contains(seconds)),
+        };
+        let rule = || format!("expected a label in quotes, or from 0 to {DAY} seconds");
+        seconds.map(Self::Seconds).ok_or_else(|| D::Error::custom(rule()))
     }
 }
 
-impl Expected {
+impl TryFrom<BTreeMap<String, Contents>> for Fields {
+    type Error = &'static str;
+
+    fn try_from(fields: BTreeMap<String, Contents>) -> Result<Self, Self::Error> {
+        if fields.is_empty() { Err("it would name nothing") } else { Ok(Self(fields)) }
+    }
+}
+
+impl Contents {
     /// Each of its parts that has numbers, by a name such as `ghosts[1].x`.
-    pub fn list(&self, name: &str) -> Vec<(String, Vec<i64>)> {
+    pub fn list(&self, name: &str) -> Vec<(String, Vec<TestValue>)> {
         let list = |name: &str, Fields(fields): &Fields| -> Vec<_> {
             fields.iter().flat_map(|(field, it)| it.list(&format!("{name}.{field}"))).collect()
         };
         match self {
-            Self::One(number) => vec![(name.to_owned(), vec![*number])],
+            Self::One(number) => vec![(name.to_owned(), vec![number.clone()])],
             Self::Several(numbers) => vec![(name.to_owned(), numbers.clone())],
             Self::Record(fields) => list(name, fields),
             Self::Records(all) => {

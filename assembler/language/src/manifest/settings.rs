@@ -1,6 +1,6 @@
 //! `[constants]` and `[settings]`, and the sources that depend on them.
 
-use super::recipe::{Condition, Recipe, Setting, is_name};
+use super::recipe::{Recipe, Setting, is_name};
 use super::schema::{Constant, Table};
 use symphony_files::diagnostic::{Diagnostic, FileId, Span, closest};
 
@@ -61,14 +61,20 @@ pub(super) fn check(recipe: &mut Recipe, errors: &mut Vec<Diagnostic>) {
         let error = setting.range_error(setting.default);
         errors.extend(error.map(|it| it.at(recipe.declared[&setting.name])));
     }
-    for Condition { name, span, .. } in recipe.conditions() {
-        if !recipe.declared.contains_key(name) {
-            let error = Diagnostic::error(format!("`{name}` is not a setting or a constant"));
-            let inside = Span { start: span.start + 1, end: span.end - 1, ..*span };
-            errors.push(match closest(name, recipe.declared.keys().map(String::as_str)) {
-                Some(meant) => error.at(*span).did_you_mean(inside, meant),
-                None => error.at(*span).help("give one name, from `[settings]` or `[constants]`"),
-            });
-        }
+    let conditions = recipe.conditions();
+    errors.extend(conditions.filter_map(|it| undeclared(&it.name, it.span, recipe)));
+}
+
+/// The error for a name at `span` that the manifest has no setting or constant for.
+pub(super) fn undeclared(name: &str, span: Span, recipe: &Recipe) -> Option<Diagnostic> {
+    if recipe.declared.contains_key(name) {
+        return None;
     }
+    let error = Diagnostic::error(format!("`{name}` is not a setting or a constant")).at(span);
+    let quote = u32::from(span.range().len() > name.len());
+    let inside = Span { start: span.start + quote, end: span.end - quote, ..span };
+    Some(match closest(name, recipe.declared.keys().map(String::as_str)) {
+        Some(meant) => error.did_you_mean(inside, meant),
+        None => error.help("give one name, from `[settings]` or `[constants]`"),
+    })
 }

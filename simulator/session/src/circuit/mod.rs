@@ -3,6 +3,7 @@
 mod cpu;
 mod devices;
 mod signals;
+mod storage;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use symphony_machine::{Config, Encodings, KeyboardMode, Machine, Persistent, Pro
 pub use self::cpu::Trouble;
 pub(crate) use self::cpu::Wired;
 pub use self::signals::{Signal, signals, values};
+pub use self::storage::Storage;
 
 /// The label by which the level knows the RAM that has register n at address 4n.
 const REGISTER_FILE: &str = "Register File";

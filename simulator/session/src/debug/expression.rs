@@ -2,6 +2,7 @@
 
 use symphony_machine::{Machine, Register, Width};
 
+use crate::Session;
 use crate::circuit::{self, Signal};
 
 /// What an expression is evaluated in.
@@ -9,6 +10,12 @@ use crate::circuit::{self, Signal};
 pub(super) struct Context<'a> {
     pub machine: &'a Machine,
     pub cycle: u64,
+}
+
+impl Context<'_> {
+    pub fn of(session: &Session) -> Context<'_> {
+        Context { machine: session.machine(), cycle: session.cycles() }
+    }
 }
 
 #[derive(Clone)]
@@ -27,7 +34,7 @@ pub(super) enum Expression {
 
 /// How some memory is laid out.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
+pub(super) struct Shape {
     pub size: u32,
     /// The size of one element.
     pub element: u32,
@@ -41,9 +48,9 @@ impl Shape {
         Shape { size, element: size, signed, record: None }
     }
 
-    /// One of its elements.
-    pub fn item(self) -> Shape {
-        Shape { size: self.element, ..self }
+    /// So many of its elements.
+    pub fn items(self, count: u32) -> Shape {
+        Shape { size: count.saturating_mul(self.element), ..self }
     }
 
     pub fn is_number(self) -> bool {

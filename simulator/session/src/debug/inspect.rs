@@ -8,10 +8,10 @@ use super::expression::{Context, Expression, Shape};
 use super::parse::NO_REGISTERS;
 use crate::circuit;
 
-/// How many elements of an array are shown.
+/// How many elements of an array are shown, where it is not all that was asked for.
 const ELEMENTS: u32 = 16;
-/// How many parts of one value are shown, however its records and arrays are nested.
-const PARTS: u32 = 1024;
+/// How many numbers of one value are shown, however its records and arrays are nested.
+pub(super) const PARTS: u32 = 4096;
 /// How many calls a backtrace shows.
 const CALLS: usize = 40;
 
@@ -94,7 +94,7 @@ impl Debugger {
         let all = variables(&self.source.program).into_iter().filter_map(|symbol| {
             Some((
                 symbol.name.clone(),
-                self.contents(symbol.value as u32, self.source.names.shape(symbol)?),
+                self.contents(symbol.value as u32, self.source.names.shape(symbol)?, ELEMENTS),
             ))
         });
         shown.chain(all).chain(self.components()).collect()
@@ -158,14 +158,19 @@ impl Debugger {
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        Context { machine: self.session.machine(), cycle: self.now() }
+        Context::of(&self.session)
     }
 
-    /// An expression's value: a number, a record or an array.
+    /// An expression's value: a number, a record, or the start of an array.
     pub(super) fn describe(&self, expression: &Expression) -> String {
+        self.describe_up_to(expression, ELEMENTS)
+    }
+
+    /// The same, with at most so many `elements` of each array.
+    pub(super) fn describe_up_to(&self, expression: &Expression, elements: u32) -> String {
         match expression {
             Expression::Memory(_, shape) => {
-                self.contents(expression.address(self.context()), *shape)
+                self.contents(expression.address(self.context()), *shape, elements)
             }
             Expression::Signal(signal) => {
                 level(circuit::values(self.session.machine(), [signal])[0])
@@ -181,37 +186,39 @@ impl Debugger {
         format!("{}: {old} -> {new}", self.source.label(store.address))
     }
 
-    fn contents(&self, address: u32, shape: Shape) -> String {
+    fn contents(&self, address: u32, shape: Shape, elements: u32) -> String {
         if shape.is_number() && shape.record.is_none() {
             number(shape.read(self.session.machine(), address))
         } else {
-            self.compound(address, shape, &mut { PARTS })
+            self.compound(address, shape, elements, &mut { PARTS })
         }
     }
 
-    /// `allowance` is how many more parts may be shown.
-    fn compound(&self, address: u32, shape: Shape, allowance: &mut u32) -> String {
-        let Some(left) = allowance.checked_sub(1) else { return "...".to_owned() };
-        *allowance = left;
+    /// `allowance` is how many more numbers may be shown.
+    fn compound(&self, address: u32, shape: Shape, elements: u32, allowance: &mut u32) -> String {
+        let mut part = |offset: u32, shape| {
+            let address = address.wrapping_add(offset);
+            (*allowance > 0).then(|| self.compound(address, shape, elements, allowance))
+        };
+        let fields = self.source.names.fields(shape);
         if shape.size != shape.element {
             let count = shape.size / shape.element;
-            let at = |index: u32| address.wrapping_add(index * shape.element);
-            let items: Vec<_> = (0..count.min(ELEMENTS))
-                .map(|index| self.compound(at(index), shape.item(), allowance))
+            let mut items: Vec<_> = (0..count.min(elements))
+                .map_while(|index| part(index * shape.element, shape.items(1)))
                 .collect();
-            let more =
-                if count > ELEMENTS { format!(", ... {count} in all") } else { String::new() };
-            format!("[{}{more}]", items.join(", "))
-        } else if shape.record.is_some() {
-            let items = self.source.names.fields(shape).iter().map(|field| {
-                let at = address.wrapping_add(field.offset);
-                format!("{}: {}", field.name, self.compound(at, field.shape, allowance))
-            });
-            format!("{{{}}}", items.collect::<Vec<_>>().join(", "))
+            items.extend((items.len() < count as usize).then(|| format!("... {count} in all")));
+            format!("[{}]", items.join(", "))
+        } else if !fields.is_empty() {
+            let mut items: Vec<_> = (fields.iter())
+                .map_while(|it| Some(format!("{}: {}", it.name, part(it.offset, it.shape)?)))
+                .collect();
+            items.extend((items.len() < fields.len()).then(|| "...".to_owned()));
+            format!("{{{}}}", items.join(", "))
         } else if shape.is_number() {
+            *allowance -= 1;
             shape.read(self.session.machine(), address).to_string()
         } else {
-            self.compound(address, Shape { element: 1, ..shape }, allowance)
+            self.compound(address, Shape { element: 1, record: None, ..shape }, elements, allowance)
         }
     }
 }

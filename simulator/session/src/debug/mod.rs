@@ -14,6 +14,7 @@ mod source;
 mod tests;
 mod tracker;
 mod traps;
+mod variable;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -26,16 +27,16 @@ use symphony_machine::Picture;
 pub use self::command::Completion;
 pub use self::expansion::Expanded;
 use self::expression::Expression;
-pub(crate) use self::expression::Shape;
 use self::history::History;
 use self::hunt::{Point, Trigger};
 use self::names::Scope;
-pub(crate) use self::parse::variable;
 use self::source::Source;
 use self::tracker::Tracker;
 use self::traps::Traps;
+pub(crate) use self::variable::{Variable, evaluate, fitted};
 use crate::circuit::{self, Signal};
 use crate::script::Action;
+use crate::sound::Tone;
 use crate::{Limit, Session};
 
 /// How many of the latest `out` values are kept.
@@ -46,8 +47,8 @@ pub trait Host {
     /// Shows a line. It is safe to print.
     fn say(&mut self, line: &str);
 
-    /// Learns of a value that the program has sent to `out`.
-    fn output(&mut self, value: u32);
+    /// Learns of a value that the program has sent to `out`, as a number or a tone.
+    fn output(&mut self, value: &str);
 
     /// Shows a line of the source in some better way than by saying it, if it has one.
     fn show_source(&mut self, _line: Line) -> bool {
@@ -162,9 +163,14 @@ impl Debugger {
         })
     }
 
-    /// The latest `out` values, oldest first.
-    pub fn outputs(&self) -> impl DoubleEndedIterator<Item = u32> {
-        self.outputs.iter().map(|&(_, value)| value)
+    /// The latest `out` values, oldest first, each as a number or a tone.
+    pub fn outputs(&self) -> impl DoubleEndedIterator<Item = String> {
+        self.outputs.iter().map(|&(_, value)| self.describe_output(value))
+    }
+
+    fn describe_output(&self, value: u32) -> String {
+        let tone = Tone::from_out(value).filter(|_| self.session.program().settings.tones);
+        tone.map_or_else(|| value.to_string(), |tone| tone.to_string())
     }
 
     /// The address last given to the `memory` command.

@@ -61,7 +61,7 @@ impl Debugger {
                         self.outputs.pop_front();
                     }
                     self.outputs.push_back((self.now(), value));
-                    host.output(value);
+                    host.output(&self.describe_output(value));
                 }
                 Event::Warning(warning) => {
                     host.say(&format!("Warning: {}", warning.describe(&self.session)));

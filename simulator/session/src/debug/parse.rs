@@ -51,21 +51,13 @@ pub(super) fn expression(text: &str, debugger: &Debugger, scope: Scope) -> Outco
     Parser { rest: text, program, names, signals, context, scope, is_strict: false }.whole()
 }
 
-/// Finds a variable or a part of one, such as `ghosts[1].x`, for a test. Unlike a person at the
-/// debugger, a test may not look beyond the end of an array.
-pub(crate) fn variable(text: &str, session: &Session) -> Result<(u32, Shape), String> {
-    let (program, machine) = (session.program(), session.machine());
-    let (names, context) = (
-        &Names::of(program, &machine.register_file()),
-        Context { machine, cycle: session.cycles() },
-    );
-    let scope = Scope { address: machine.pc(), level: 0 };
-    let parser =
-        Parser { rest: text, program, names, signals: &[], context, scope, is_strict: true };
-    match parser.whole().map_err(|error| format!("`{text}`: {}", error.0))? {
-        memory @ Expression::Memory(_, shape) => Ok((memory.address(context), shape)),
-        _ => Err(format!("`{text}` is not a variable of a .ram block, or a part of one")),
-    }
+/// Reads `text` for a test, which has no debugger. If it `is_strict`, an index must be within its
+/// array, and a last one gives the rest of the array.
+pub(super) fn in_session(text: &str, session: &Session, is_strict: bool) -> Outcome<Expression> {
+    let (program, context) = (session.program(), Context::of(session));
+    let names = &Names::of(program, &context.machine.register_file());
+    let scope = Scope { address: context.machine.pc(), level: 0 };
+    Parser { rest: text, program, names, signals: &[], context, scope, is_strict }.whole()
 }
 
 /// Whether a character can be part of a name or a number.
@@ -142,10 +134,12 @@ impl<'a> Parser<'a> {
                 if self.is_strict && !(0..count.into()).contains(&index.value(self.context)) {
                     return refuse(format!("the index must be below {count}"));
                 }
+                let is_last = self.is_strict && self.rest.is_empty();
+                let left = if is_last { count - index.value(self.context) as u32 } else { 1 };
                 let size = Expression::Number(shape.element.into());
                 let offset = Expression::binary(i64::wrapping_mul, index, size);
                 let address = Expression::binary(i64::wrapping_add, *address, offset);
-                expression = Expression::memory(address, shape.item());
+                expression = Expression::memory(address, shape.items(left));
             } else if self.eat(".") {
                 for name in self.word().split('.') {
                     expression = self.field(expression, name)?;

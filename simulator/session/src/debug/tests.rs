@@ -54,7 +54,7 @@ impl Host for Impatient {
         assert!(!line.contains(char::is_control), "{line:?}");
     }
 
-    fn output(&mut self, _: u32) {}
+    fn output(&mut self, _: &str) {}
 
     fn save(&mut self, _: &str, _: &Picture) -> Result<(), String> {
         Ok(())

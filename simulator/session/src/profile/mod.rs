@@ -127,7 +127,7 @@ impl Profiler {
         let is_waiting = was_reading_clock && self.meter.clock_read(machine).is_none();
         self.close(is_waiting);
         let ran = self.work.keys().chain(self.waiting.keys()).flat_map(|s| s.addresses());
-        let tally = |counts| Tally::new(program, &self.chains, counts);
+        let tally = |counts| Tally::new(session, &self.chains, counts);
         Profile {
             work: tally(&self.work),
             waiting_cycles: self.waiting.iter().map(|(s, n)| u64::from(s.length) * n).sum(),

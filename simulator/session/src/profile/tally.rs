@@ -9,6 +9,7 @@ use symphony_language::Program;
 
 use super::Counts;
 use super::chains::{Chains, Context};
+use crate::Session;
 
 /// The cycles of a run or a frame, divided up in three ways. Each way sums to `cycles`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,19 +35,21 @@ pub struct RoutineCost {
     pub total_cycles: u64,
 }
 
-/// A source line. A macro's instructions count for the line that uses it.
+/// A source line, or an instruction of a `.bin`. A macro's instructions count for the line that
+/// uses it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct LineCost {
-    /// `file:line`, or the routine's name where there is no source.
+    /// `file:line`, an address in a `.bin`, or else the routine's name.
     pub place: String,
-    /// The line as written.
+    /// The line as written, or the instruction.
     pub text: String,
     /// Its cycles.
     pub cycles: u64,
 }
 
 impl Tally {
-    pub(super) fn new(program: &Program, calls: &Chains, counts: &Counts) -> Tally {
+    pub(super) fn new(session: &Session, calls: &Chains, counts: &Counts) -> Tally {
+        let program = session.program();
         let mut by_address: FxHashMap<(Context, u32), u64> = FxHashMap::default();
         for (stretch, count) in counts {
             for address in stretch.addresses() {
@@ -56,7 +59,7 @@ impl Tally {
         }
         let mut chains = FxHashMap::default();
         let mut stacks: BTreeMap<String, u64> = BTreeMap::new();
-        let mut lines: BTreeMap<(String, &str), u64> = BTreeMap::new();
+        let mut lines: BTreeMap<(String, String), u64> = BTreeMap::new();
         for (&(context, address), cycles) in &by_address {
             let chain = chains.entry(context).or_insert_with(|| chain(program, calls, context));
             let mut names: Vec<&str> = chain.iter().map(String::as_str).collect();
@@ -66,11 +69,10 @@ impl Tally {
                 names.push("0x0");
             }
             *stacks.entry(names.join(";")).or_default() += cycles;
-            let sourceless = || (names[names.len() - 1].to_owned(), "");
-            *lines.entry(line(program, address).unwrap_or_else(sourceless)).or_default() += cycles;
+            let sourceless = || (names[names.len() - 1].to_owned(), String::new());
+            *lines.entry(line(session, address).unwrap_or_else(sourceless)).or_default() += cycles;
         }
-        let cost =
-            |((place, text), cycles): ((_, &str), _)| LineCost { place, text: text.into(), cycles };
+        let cost = |((place, text), cycles)| LineCost { place, text, cycles };
         let mut lines: Vec<LineCost> = lines.into_iter().map(cost).collect();
         lines.sort_by_key(|line| Reverse(line.cycles));
         Tally { cycles: stacks.values().sum(), routines: routines(&stacks), lines, stacks }
@@ -90,11 +92,16 @@ fn routine(program: &Program, address: u32) -> Option<&str> {
     program.symbol_at(address).map(|(symbol, _)| symbol.name.as_str())
 }
 
-fn line(program: &Program, address: u32) -> Option<(String, &str)> {
+/// The place and the text of a [`LineCost`].
+fn line(session: &Session, address: u32) -> Option<(String, String)> {
+    let program = session.program();
+    if program.places().is_empty() && (address as usize) < program.bytes.len() {
+        return Some((format!("{address:#06x}"), session.disassemble(address)));
+    }
     let place = program.place(address)?;
     let line = place.calls.last().map_or(place.line, |call| call.line);
     let name = format!("{}:{}", program.files()[line.file].name, line.number);
-    Some((name, program.line_text(line).trim()))
+    Some((name, program.line_text(line).trim().to_owned()))
 }
 
 /// For each call, the routine that made it, which a tail jump may have led to, and its target.

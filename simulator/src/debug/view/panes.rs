@@ -70,8 +70,9 @@ impl View {
         let expansion_height = if has_expansion { EXPANSION_HEIGHT } else { 0 };
         let [source, expansion] = Layout::vertical([Fill(1), Length(expansion_height)]).areas(code);
         let [picture, calls] = Layout::vertical([Fill(3), Fill(1)]).areas(right);
+        let outputs_width = if debugger.session().program().settings.tones { 18 } else { 12 };
         let [log, outputs, memory] =
-            Layout::horizontal([Fill(1), Length(12), wide(37)]).areas(lower);
+            Layout::horizontal([Fill(1), Length(outputs_width), wide(37)]).areas(lower);
 
         self.draw_source(debugger, frame, source);
         self.draw_expansion(debugger, frame, expansion);
@@ -79,7 +80,7 @@ impl View {
         self.log_height = inner_height(log);
         self.draw_log(frame, log);
         let latest: Vec<_> = debugger.outputs().rev().take(inner_height(outputs)).collect();
-        let rows = latest.iter().rev().map(|value| Row::from(value.to_string()).right_aligned());
+        let rows = latest.into_iter().rev().map(|value| Row::from(value).right_aligned());
         pane(frame, outputs, block("Out", false), rows);
         if self.has_memory_pane {
             screen(debugger, frame, picture);

@@ -50,7 +50,7 @@ impl Host for View {
         self.log(line);
     }
 
-    fn output(&mut self, _: u32) {}
+    fn output(&mut self, _: &str) {}
 
     fn save(&mut self, _: &str, _: &Picture) -> Result<(), String> {
         Ok(())

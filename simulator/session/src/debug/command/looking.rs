@@ -3,6 +3,8 @@
 use symphony_files::printable;
 use symphony_language::Line;
 
+use crate::debug::expression::Expression;
+use crate::debug::inspect::PARTS;
 use crate::debug::{CommandError, Debugger, Expanded, Host, Outcome, refuse};
 
 const ROW_BYTES: u64 = 16;
@@ -22,9 +24,24 @@ fn say_all(host: &mut dyn Host, lines: impl IntoIterator<Item = String>, if_none
 }
 
 pub fn print(debugger: &mut Debugger, text: &str, host: &mut dyn Host) -> Outcome {
-    let value = debugger.describe(&debugger.expression(text)?);
+    let (text, expression) = match (debugger.expression(text), text.rsplit_once(',')) {
+        (Err(_), Some((first, count))) => (first.trim(), elements(debugger, first, count.trim())?),
+        (whole, _) => (text, whole?),
+    };
+    let value = debugger.describe_up_to(&expression, PARTS);
     host.say(&printable(&format!("{text} = {value}")));
     Ok(())
+}
+
+/// So many elements of an array, from one of them or from its start.
+fn elements(debugger: &Debugger, first: &str, count: &str) -> Outcome<Expression> {
+    let Expression::Memory(address, shape) = debugger.expression(first)? else {
+        return refuse("a count needs something in memory, as in `board[40], 10` or `u8[r1], 10`");
+    };
+    match u32::try_from(debugger.count(count)?) {
+        Ok(count @ 1..=PARTS) => Ok(Expression::Memory(address, shape.items(count))),
+        _ => refuse(format!("`print` shows from 1 to {PARTS} elements at once")),
+    }
 }
 
 pub fn assert(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
@@ -82,8 +99,8 @@ pub fn points(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcome 
 }
 
 pub fn outputs(debugger: &mut Debugger, _: &str, host: &mut dyn Host) -> Outcome {
-    let lines =
-        debugger.outputs.iter().map(|(cycle, value)| format!("cycle {}: {value}", cycle - 1));
+    let values = debugger.outputs.iter().zip(debugger.outputs());
+    let lines = values.map(|((cycle, _), value)| format!("cycle {}: {value}", cycle - 1));
     say_all(host, lines, "No outputs")
 }
 

@@ -56,7 +56,7 @@ const OTHERS: &[Command] = commands! {
     ["delete", "d"] "N|all" setting::delete: "remove breakpoints and watchpoints";
     ["breakpoints"] "" looking::points: "list them";
     ["trap"] "[data|stack|flags|code|all [off]]" setting::trap: "stop before accidents; `all` leaves out code";
-    ["print", "p"] "EXPRESSION" looking::print: "such as r1, score, ghosts[2].x or u8[r3 + 1]";
+    ["print", "p"] "EXPRESSION [, COUNT]" looking::print: "such as r1, board, ghosts[2].x or u8[r3 + 1]";
     ["show"] "EXPRESSION" setting::show: "put it first among the variables";
     ["hide"] "EXPRESSION|all" setting::hide: "undo `show`";
     ["memory", "x"] "ADDRESS [, BYTES]" looking::memory: "show memory";

@@ -9,7 +9,7 @@ use super::first_word;
 use crate::debug::expression::Expression;
 use crate::debug::hunt::{Point, Trigger};
 use crate::debug::traps::Traps;
-use crate::debug::{CommandError, Debugger, Host, Outcome, refuse};
+use crate::debug::{CommandError, Debugger, Host, Outcome, fitted, refuse};
 use crate::script::{Action, parse_duration};
 
 const TAP: Duration = Duration::from_millis(100);
@@ -143,16 +143,6 @@ pub fn hide(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {
         return refuse(format!("`{text}` was not given to `show`"));
     }
     Ok(())
-}
-
-/// Checks that a value fits in so many bytes, as a signed or an unsigned number.
-fn fitted(value: i64, bytes: u32) -> Outcome<i64> {
-    let range = -(1i128 << (8 * bytes - 1))..1i128 << (8 * bytes);
-    if range.contains(&value.into()) {
-        Ok(value)
-    } else {
-        refuse(format!("{value} does not fit in {} bits", 8 * bytes))
-    }
 }
 
 pub fn set(debugger: &mut Debugger, text: &str, _: &mut dyn Host) -> Outcome {

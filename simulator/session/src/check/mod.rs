@@ -1,16 +1,20 @@
 //! The timing check: is a program smooth at a given speed?
 
+mod coverage;
+mod report;
+
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use serde::Serialize;
-use symphony_files::Files;
 use symphony_files::diagnostic::Diagnostics;
-use symphony_language::{PlaceKind, Program};
+use symphony_files::{Files, printable};
+use symphony_language::Program;
 use symphony_machine::{Instruction, Machine, Observer, Store};
 
+use self::coverage::Coverage;
+pub use self::report::{Call, Report};
+use crate::notice::whereabouts;
 use crate::{
     Ending, Event, Frame, FrameMeter, Hz, Limit, Monitor, Script, Session, Warning, locate,
 };
@@ -57,54 +61,12 @@ fn manifest_length(program: &Program) -> Duration {
     Duration::try_from_secs_f64(program.settings.check.seconds.unwrap_or(60.0)).unwrap_or_default()
 }
 
-/// The check's findings. `Display` gives them as a table, and `Serialize` as the command's JSON.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Report {
-    /// The program's name.
-    pub program: String,
-    /// Its variant.
-    pub variant: Option<String>,
-    /// Whether there are no `problems`.
-    pub smooth: bool,
-    /// The speed at power-on.
-    pub hz: u64,
-    /// How long was played.
-    pub seconds: f64,
-    /// The cycles that a frame may take.
-    pub budget: u64,
-    /// The frames after the first second.
-    pub frames: u64,
-    /// Those that took more than the budget.
-    pub frames_over_budget: u64,
-    /// Their mean cost in cycles.
-    pub mean_cycles: u64,
-    /// The highest cost.
-    pub worst_cycles: u64,
-    /// When the worst frame ended, in seconds from the start.
-    pub worst_at_seconds: f64,
-    /// The labels under which it spent most, by sampling.
-    pub worst_in: Vec<String>,
-    /// The lowest speed at which the worst frame fits a 60th of a second.
-    pub slowest_smooth_hz: u64,
-    /// The frames that flickered, in the first second too.
-    pub flickering_frames: u64,
-    /// Each case of undefined behaviour, with its place.
-    pub undefined: Vec<String>,
-    /// Why the program is not smooth.
-    pub problems: Vec<String>,
-    /// The frames that took more than a 60th of a second, whatever the budget.
-    pub frames_too_slow: u64,
-    /// The share of the source's instructions that ran, from 0 to 1. `None` without a source.
-    pub code_run: Option<f64>,
-    /// Why the verdict may not mean much.
-    pub warnings: Vec<String>,
-}
-
 /// Watches a session and judges it.
 #[derive(Debug)]
 pub struct Check {
     hz: Hz,
     budget: u64,
+    exemption: Exemption,
     meter: FrameMeter,
     /// The cycle at which a new worst frame ended, until `run` has turned it into a time.
     new_worst: Option<u64>,
@@ -112,8 +74,9 @@ pub struct Check {
     total_cycles: u64,
     over_budget: u64,
     too_slow: u64,
-    /// For each byte of the program, whether an instruction was fetched from it.
-    ran: Vec<bool>,
+    /// The frames that only the exemption kept within the budget.
+    excused: u64,
+    coverage: Coverage,
     worst: (u64, Duration),
     flickering: u64,
     first_flicker: Option<(Frame, Option<Duration>)>,
@@ -123,6 +86,33 @@ pub struct Check {
     next_sample: u64,
     warnings: Vec<Warning>,
     ending: Option<Ending>,
+    tests: TestFindings,
+}
+
+/// The cycles after power-on that are not judged.
+#[derive(Clone, Copy, Debug)]
+struct Exemption {
+    end: u64,
+    /// The same for the frame that is under way then.
+    start_up_end: u64,
+}
+
+impl Exemption {
+    fn first_second(hz: Hz) -> Exemption {
+        Exemption { end: hz.get(), start_up_end: hz.get().max(START_UP_CYCLES) }
+    }
+}
+
+/// What the manifest's tests have added, besides their frames.
+#[derive(Debug, Default)]
+struct TestFindings {
+    count: u64,
+    /// The test that has the worst frame, if one has, and that frame's busiest labels.
+    worst: Option<(String, Vec<String>)>,
+    worst_call: Option<Call>,
+    undefined: Vec<String>,
+    problems: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Check {
@@ -131,13 +121,15 @@ impl Check {
         Check {
             hz: session.hz(),
             budget: budget(session.hz(), asked),
+            exemption: Exemption::first_second(session.hz()),
             meter: FrameMeter::default(),
             new_worst: None,
             frames: 0,
             total_cycles: 0,
             over_budget: 0,
             too_slow: 0,
-            ran: vec![false; session.program().bytes.len()],
+            excused: 0,
+            coverage: Coverage::new(session.program()),
             worst: (0, Duration::ZERO),
             flickering: 0,
             first_flicker: None,
@@ -146,6 +138,7 @@ impl Check {
             next_sample: 0,
             warnings: Vec::new(),
             ending: None,
+            tests: TestFindings::default(),
         }
     }
 
@@ -158,44 +151,46 @@ impl Check {
     /// Judges the session so far.
     pub fn report(&self, session: &Session) -> Report {
         let program = session.program();
-        let undefined: Vec<String> = self.warnings.iter().map(|w| w.describe(session)).collect();
+        let mut undefined: Vec<_> = self.warnings.iter().map(|it| it.describe(session)).collect();
+        for case in &self.tests.undefined {
+            undefined.extend((!undefined.contains(case)).then(|| case.clone()));
+        }
         let problems: Vec<String> =
             [self.slowness(program), self.flicker(program), self.stall(session)]
                 .into_iter()
                 .flatten()
-                .chain(undefined.iter().cloned())
+                .chain(self.tests.problems.iter().chain(&undefined).cloned())
                 .collect();
-        let code_run = self.code_run(program);
+        let code_run = self.coverage.share();
         let warning = code_run.filter(|&share| share < LITTLE_CODE).map(|share| {
  format!("only {:.0}% of the code ran, so the game may never have started; `--keys FILE` or the manifest's [check] gives keys that play it", 100.0 * share)
  });
+        let (worst_test, worst_in) = self.tests.worst.clone().unzip();
         Report {
             program: program.name.clone(),
             variant: program.variant.clone(),
             smooth: problems.is_empty(),
             hz: self.hz.get(),
             seconds: session.elapsed().as_secs_f64(),
+            tests: self.tests.count,
             budget: self.budget,
             frames: self.frames,
             frames_over_budget: self.over_budget,
             mean_cycles: (self.total_cycles + self.frames / 2) / self.frames.max(1),
             worst_cycles: self.worst.0,
             worst_at_seconds: self.worst.1.as_secs_f64(),
-            worst_in: busiest(program, &self.worst_samples),
+            worst_test,
+            worst_in: worst_in.unwrap_or_else(|| busiest(program, &self.worst_samples)),
             slowest_smooth_hz: self.worst.0 * FRAMES_PER_SECOND,
             flickering_frames: self.flickering,
             undefined,
             problems,
             frames_too_slow: self.too_slow,
             code_run,
-            warnings: warning.into_iter().collect(),
+            never_ran: self.coverage.never_ran(),
+            worst_call: self.tests.worst_call.clone(),
+            warnings: warning.into_iter().chain(self.tests.warnings.clone()).collect(),
         }
-    }
-
-    fn code_run(&self, program: &Program) -> Option<f64> {
-        let code = program.places().iter().filter(|place| place.kind == PlaceKind::Instruction);
-        let ran = code.clone().filter(|place| self.ran.get(place.address as usize) == Some(&true));
-        Some(ran.count() as f64 / code.count() as f64).filter(|share| share.is_finite())
     }
 
     fn slowness(&self, program: &Program) -> Option<String> {
@@ -227,27 +222,31 @@ impl Check {
     }
 
     fn stall(&self, session: &Session) -> Option<String> {
-        let (program, machine) = (session.program(), session.machine());
+        let machine = session.machine();
         if let Some(ending) = self.ending.filter(|&ending| ending != Ending::Script) {
             let seconds = session.elapsed().as_secs_f64();
             return Some(format!("after {seconds:.2} s {}", ending.describe(session)));
         }
-        let place = locate(program, machine.memory().wrap(machine.pc()));
         match self.meter.open_frame(machine) {
-            _ if session.cycles() <= self.hz.get() => {
+            _ if session.cycles() <= self.exemption.end => {
                 Some("the run ended within its first second, which is not judged".to_owned())
             }
             None if machine.cycles() > self.hz.get() => {
-                Some(format!("the program never read the clock; it is at {place}"))
+                Some(format!("the program never read the clock; it is at {}", whereabouts(session)))
             }
-            Some(frame) if frame.cycles_after(self.hz.get()) > self.budget.max(self.worst.0) => {
-                Some(format!(
-                    "the program stopped reading the clock {} cycles before the end; it is at {place}",
-                    frame.cycles
-                ))
-            }
-            _ => None,
+            _ => self.endless_frame(session),
         }
+    }
+
+    fn endless_frame(&self, session: &Session) -> Option<String> {
+        let frame = self.meter.open_frame(session.machine())?;
+        (frame.cycles_after(self.exemption.end) > self.budget.max(self.worst.0)).then(|| {
+            format!(
+                "the program stopped reading the clock {} cycles before the end; it is at {}",
+                frame.cycles,
+                whereabouts(session)
+            )
+        })
     }
 
     fn count(&mut self, frame: Frame) {
@@ -255,9 +254,10 @@ impl Check {
             self.flickering += 1;
             self.first_flicker.get_or_insert((frame, None));
         }
-        let second = self.hz.get();
-        let exempt = if frame.start < second { second.max(START_UP_CYCLES) } else { second };
-        self.charge(frame.cycles_after(exempt), frame.start + frame.cycles);
+        let Exemption { end, start_up_end } = self.exemption;
+        let cycles = frame.cycles_after(if frame.start < end { start_up_end } else { end });
+        self.excused += u64::from(frame.cycles > self.budget && cycles <= self.budget);
+        self.charge(cycles, frame.start + frame.cycles);
     }
 
     fn charge(&mut self, cycles: u64, end: u64) {
@@ -274,8 +274,93 @@ impl Check {
 
 impl Monitor for Check {
     fn advance(&mut self, session: &mut Session, limit: Limit) -> Event {
+        self.watch(session, |session, check| session.run_observed(limit, check))
+    }
+}
+
+/// What the manifest's tests need of a check.
+impl Check {
+    pub(crate) fn hz(&self) -> Hz {
+        self.hz
+    }
+
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// A check of a test's session, to the same budget as this one.
+    pub(crate) fn for_test(&self, session: &Session) -> Check {
+        Check { budget: self.budget, ..Check::new(session, None) }
+    }
+
+    /// Judges from the last cycle on, even in the first second, unless no frame has begun.
+    pub(crate) fn end_exemption(&mut self, machine: &Machine) {
+        if self.meter.open_frame(machine).is_some() {
+            let end = self.exemption.end.min(machine.cycles().saturating_sub(1));
+            self.exemption = Exemption { end, start_up_end: end };
+        }
+    }
+
+    /// Takes in a test that `played` has watched. `call` is its call, if that has returned.
+    pub(crate) fn add_test(
+        &mut self,
+        name: &str,
+        session: &Session,
+        played: &Check,
+        call: Option<Call>,
+    ) {
+        self.frames += played.frames;
+        self.total_cycles += played.total_cycles;
+        self.over_budget += played.over_budget;
+        self.too_slow += played.too_slow;
+        self.flickering += played.flickering;
+        self.coverage.add(&played.coverage);
+        let (program, tests, shown) = (session.program(), &mut self.tests, printable(name));
+        tests.count += 1;
+        if played.worst.0 > self.worst.0 {
+            self.worst = played.worst;
+            tests.worst = Some((name.to_owned(), busiest(program, &played.worst_samples)));
+        }
+        tests.undefined.extend(played.warnings.iter().map(|it| it.describe(session)));
+        let stop = match played.ending {
+            Some(ending) => ending.is_failure().then(|| ending.describe(session)),
+            None => played.endless_frame(session).filter(|_| call.is_none()),
+        };
+        let problems = played.flicker(program).into_iter().chain(stop);
+        tests.problems.extend(problems.map(|problem| format!("in the test `{shown}`, {problem}")));
+        if played.excused > self.excused {
+            tests.warnings.push(format!(
+                "the test `{shown}` has a frame over the budget in its first second, which is not \
+                 judged; unless that is the start-up, make it come later"
+            ));
+        }
+        let Some(call) = call else { return };
+        if call.cycles > self.budget {
+            tests.warnings.push(format!(
+                "`{}` takes {} cycles in the test `{shown}`, so a frame that does the same is over \
+                 the budget",
+                printable(&call.routine),
+                call.cycles
+            ));
+        }
+        if tests.worst_call.as_ref().is_none_or(|worst| call.cycles > worst.cycles) {
+            tests.worst_call = Some(call);
+        }
+    }
+
+    /// Notes that a test did not go as it expects, and so may have missed the case that it is for.
+    pub fn add_failure(&mut self, test: &str, failure: &str) {
+        self.tests.warnings.push(printable(&format!("the test `{test}` fails: {failure}")));
+    }
+
+    /// Advances the session by `run`, which has this check observe it.
+    pub(crate) fn watch(
+        &mut self,
+        session: &mut Session,
+        run: impl FnOnce(&mut Session, &mut Check) -> Event,
+    ) -> Event {
         let before = (session.machine().cycles(), session.elapsed(), session.hz());
-        let event = session.run_observed(limit, self);
+        let event = run(session, self);
         let time_of = |cycle: u64| before.1 + before.2.time_of(cycle.saturating_sub(before.0));
         if let Some(end) = self.new_worst.take() {
             self.worst.1 = time_of(end);
@@ -285,7 +370,10 @@ impl Monitor for Check {
         }
         match event {
             Event::Warning(warning) => self.warnings.push(warning),
-            Event::Reset => (self.meter, self.next_sample) = Default::default(),
+            Event::Reset => {
+                (self.meter, self.next_sample) = Default::default();
+                self.exemption = Exemption::first_second(self.hz);
+            }
             Event::Ended(ending) => self.ending = Some(ending),
             _ => {}
         }
@@ -296,9 +384,7 @@ impl Monitor for Check {
 impl Observer for Check {
     #[inline(always)]
     fn instruction(&mut self, machine: &Machine, _: Instruction) -> ControlFlow<()> {
-        if let Some(ran) = self.ran.get_mut(machine.memory().wrap(machine.pc()) as usize) {
-            *ran = true;
-        }
+        self.coverage.mark(machine.memory().wrap(machine.pc()));
         if machine.cycles() >= self.next_sample {
             self.samples.push(machine.memory().wrap(machine.pc()));
             let is_full = self.samples.len() == MAX_SAMPLES;
@@ -340,39 +426,4 @@ fn busiest(program: &Program, samples: &[u32]) -> Vec<String> {
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts.into_iter().take(3).map(|(name, _)| name).collect()
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let printable = symphony_files::printable;
-        let variant = self.variant.as_ref().map_or(String::new(), |name| format!(" ({name})"));
-        let name = printable(&format!("{}{variant}", self.program));
-        let is_only_over_budget =
-            self.problems.len() == 1 && self.frames_over_budget > 0 && self.frames_too_slow == 0;
-        let verdict = match (self.smooth, is_only_over_budget) {
-            (true, _) => "smooth",
-            (_, true) => "OVER ITS BUDGET, though smooth",
-            _ => "NOT smooth",
-        };
-        let hz = Hz::clamped(self.hz);
-        writeln!(f, "{name} is {verdict} at {hz}, over {:.1} s", self.seconds)?;
-        writeln!(f, "  budget                {} cycles a frame", self.budget)?;
-        writeln!(f, "  frames                {}", self.frames)?;
-        if self.frames > 0 {
-            writeln!(f, "  mean                  {} cycles", self.mean_cycles)?;
-            let (cycles, at) = (self.worst_cycles, self.worst_at_seconds);
-            write!(f, "  worst                 {cycles} cycles, at {at:.2} s")?;
-            if !self.worst_in.is_empty() {
-                write!(f, ", most of all in {}", self.worst_in.join(", "))?;
-            }
-            writeln!(f, "\n  slowest smooth clock  {}", Hz::clamped(self.slowest_smooth_hz))?;
-        }
-        writeln!(f, "  flickering frames     {}", self.flickering_frames)?;
-        writeln!(f, "  undefined behaviour   {}", self.undefined.len())?;
-        if let Some(share) = self.code_run {
-            writeln!(f, "  code that ran         {:.0}%", 100.0 * share)?;
-        }
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
-        self.problems.iter().try_for_each(|problem| writeln!(f, "problem: {problem}"))
-    }
 }
