@@ -46,11 +46,38 @@ impl Client {
         client
     }
 
+    /// An editor that takes all that the server has.
     pub fn start(files: &[(&str, &str)]) -> Self {
+        let (formats, kinds) =
+            (["markdown", "plaintext"], json!({ "valueSet": Vec::from_iter(1..=26) }));
+        let types = "comment string number keyword type function macro variable parameter struct \
+                     property enumMember namespace";
+        let text_document = json!({
+            "codeAction": { "codeActionLiteralSupport": {}, "isPreferredSupport": true },
+            "completion": { "completionItem": { "documentationFormat": formats }, "completionItemKind": kinds },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "hover": { "contentFormat": formats },
+            "publishDiagnostics": { "relatedInformation": true, "versionSupport": true },
+            "rename": { "prepareSupport": true },
+            "semanticTokens": {
+                "tokenTypes": Vec::from_iter(types.split(' ')),
+                "tokenModifiers": ["declaration", "readonly", "defaultLibrary"],
+            },
+            "signatureHelp": { "signatureInformation": {
+                "documentationFormat": formats,
+                "parameterInformation": { "labelOffsetSupport": true },
+            } },
+        });
+        let workspace = json!({ "symbol": { "symbolKind": kinds }, "workspaceFolders": true });
+        Self::with_capabilities(
+            files,
+            json!({ "textDocument": text_document, "workspace": workspace }),
+        )
+    }
+
+    pub fn with_capabilities(files: &[(&str, &str)], capabilities: Value) -> Self {
         let mut client = Self::spawn(files);
-        let nested = json!({ "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } });
-        let params =
-            json!({ "rootUri": client.uri(""), "capabilities": { "textDocument": nested } });
+        let params = json!({ "rootUri": client.uri(""), "capabilities": capabilities });
         client.capabilities = client.request("initialize", params).unwrap()["capabilities"].take();
         client.notify("initialized", json!({}));
         client

@@ -1,5 +1,6 @@
 //! `assembler lsp`, through its stdin and stdout. `.ci/editors` tries it with a real editor.
 
+mod capabilities;
 mod client;
 mod names;
 mod problems;

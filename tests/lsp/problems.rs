@@ -140,3 +140,16 @@ fn a_block_that_is_still_open_hides_no_other_error() {
         client.problems("main.asm", 0);
     }
 }
+
+#[test]
+fn a_false_header_is_marked_corrected_in_the_hover_and_mended() {
+    let source = "call draw\njmp $\n; clobbers: r1, flags\ndraw:\n    mov r4, 0\n    ret\n";
+    let mut client = Client::start(&[("a.asm", source)]);
+    let hover = client.at("hover", "a.asm", "d|raw")["contents"]["value"].to_string();
+    assert!(hover.contains("clobbers: r1, r4, flags\\n(The source leaves out r4.)"), "{hover}");
+    assert_eq!(client.problems("a.asm", 1)[0]["severity"], 2);
+    let fix = client.at("codeAction", "a.asm", "|clobbers");
+    client.apply_all(&fix[0]["edit"]);
+    client.problems("a.asm", 0);
+    assert_eq!(client.text("a.asm"), source.replace("r1, flags", "r1, r4, flags"));
+}

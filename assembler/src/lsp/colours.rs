@@ -1,16 +1,36 @@
 //! What each piece of a source is, for the editor to colour. Unlike a grammar, this knows the
 //! ISA's words and comment markers, and what each name was defined as.
 
+use super::client::Client;
 use super::protocol::{Answer, Position};
 use super::text::{Text, units};
 use super::view::{View, after_labels};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use symphony_language::editing::{Token, TokenKind, WordKind};
 use symphony_language::index::{self, Definition, DefinitionKind};
 
-/// In the order of the legend.
+const CLASSES: [&str; 13] = [
+    "comment",
+    "string",
+    "number",
+    "keyword",
+    "type",
+    "function",
+    "macro",
+    "variable",
+    "parameter",
+    "struct",
+    "property",
+    "enumMember",
+    "namespace",
+];
+/// From the lowest bit.
+const MODIFIERS: [&str; 3] = ["declaration", "readonly", "defaultLibrary"];
+
+/// In the order of [`CLASSES`].
 #[derive(Clone, Copy)]
 enum Class {
     Comment,
@@ -34,14 +54,34 @@ const BUILT_IN: u32 = 4;
 
 type Colour = (Class, u32);
 
-pub fn legend() -> Value {
-    json!({
-        "tokenTypes": [
-            "comment", "string", "number", "keyword", "type", "function", "macro", "variable",
-            "parameter", "struct", "property", "enumMember", "namespace",
-        ],
-        "tokenModifiers": ["declaration", "readonly", "defaultLibrary"],
-    })
+/// The names of those classes and modifiers that the editor knows.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Legend {
+    token_types: Vec<&'static str>,
+    token_modifiers: Vec<&'static str>,
+}
+
+impl Legend {
+    pub fn of(client: &Client) -> Self {
+        let known = |all: &[&'static str], list| {
+            all.iter().copied().filter(|name| client.lists(list, name)).collect()
+        };
+        Self {
+            token_types: known(&CLASSES, "semanticTokens/tokenTypes"),
+            token_modifiers: known(&MODIFIERS, "semanticTokens/tokenModifiers"),
+        }
+    }
+
+    /// The numbers that stand for a colour, unless the editor lacks its class.
+    fn encode(&self, (class, modifiers): Colour) -> Option<(u32, u32)> {
+        let class = self.token_types.iter().position(|&it| it == CLASSES[class as usize])?;
+        let is_set =
+            |name| (0..).zip(MODIFIERS).any(|(bit, it)| it == name && modifiers >> bit & 1 == 1);
+        let bits =
+            (0..).zip(&self.token_modifiers).map(|(bit, &name)| u32::from(is_set(name)) << bit);
+        Some((class as u32, bits.sum()))
+    }
 }
 
 pub fn tokens(view: &View) -> Answer {
@@ -55,8 +95,8 @@ pub fn tokens(view: &View) -> Answer {
     let names: BTreeMap<_, _> =
         names.map(|(span, it)| (span.start as usize, (span.end as usize, it))).collect();
 
-    let mut writer =
-        Writer { text: &view.document.text, data: Vec::new(), last: Position::default() };
+    let (text, legend) = (&view.document.text, Legend::of(view.client()));
+    let mut writer = Writer { text, legend, data: Vec::new(), last: Position::default() };
     for line in view.tokens.split(|it| it.kind == TokenKind::LineEnd) {
         let head = line.len() - after_labels(line).len();
         for (at, token) in line.iter().enumerate() {
@@ -113,6 +153,7 @@ fn of_token(view: &View, line: &[Token], head: usize, at: usize) -> Option<Colou
 /// Writes each token as its distance from the one before.
 struct Writer<'a> {
     text: &'a Text,
+    legend: Legend,
     data: Vec<u32>,
     last: Position,
 }
@@ -120,6 +161,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// Not every editor takes a token of several lines.
     fn add(&mut self, range: Range<usize>, colour: Option<Colour>) {
+        let colour = colour.and_then(|it| self.legend.encode(it));
         let (Some((kind, modifiers)), Some(bytes)) = (colour, self.text.bytes.get(range.clone()))
         else {
             return;
@@ -133,7 +175,7 @@ impl Writer<'_> {
                     at.line - self.last.line,
                     at.character - from,
                     units(piece),
-                    kind as u32,
+                    kind,
                     modifiers,
                 ]);
                 self.last = at;

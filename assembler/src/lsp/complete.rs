@@ -1,12 +1,16 @@
 //! The words and names that can stand at the cursor.
 
-use super::protocol::{Answer, Range, edit, markdown};
+use super::client::Kind;
+use super::protocol::{Answer, Range, edit};
 use super::view::View;
 use super::{hover, symbols};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use symphony_language::editing::{Token, TokenKind, Word, WordKind};
 use symphony_language::index::{Definition, DefinitionId, DefinitionKind};
+
+const KINDS: &str = "completion/completionItemKind";
+const FORMATS: &str = "completion/completionItem/documentationFormat";
 
 /// What can stand at the cursor.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +64,7 @@ pub fn items(view: &View) -> Answer {
     });
     let names = names.map(|(id, _, label)| name_item(view, id, label, range));
     let mut seen = FxHashSet::default();
-    let all = names.chain(words.map(|word| word_item(word, range))).filter(|item| {
+    let all = names.chain(words.map(|word| word_item(view, word, range))).filter(|item| {
         let label = item["label"].as_str().unwrap_or_default();
         (label.starts_with('.') || !typed.starts_with('.')) && seen.insert(label.to_owned())
     });
@@ -116,31 +120,34 @@ fn name_item(view: &View, id: DefinitionId, label: &str, range: Range) -> Value 
     let rank = if definition.parent.is_some() { 0 } else { 2 + u8::from(definition.is_library) };
     let mut item = json!({
         "label": label,
-        "kind": symbols::kinds(definition).completion,
+        "kind": symbols::kinds(definition).completion.for_client(view.client().get(KINDS)),
         "detail": hover::value(definition).unwrap_or_else(|| hover::declaration(index, definition)),
         "sortText": format!("{rank}{label}"),
         "textEdit": edit(range, label),
     });
     if !index.header(id).is_empty() {
-        item["documentation"] = markdown(&hover::describe(&view.built, id));
+        let markup = view.client().markup(FORMATS);
+        item["documentation"] = markup.documentation(&hover::describe(&view.built, id, markup));
     }
     item
 }
 
-fn word_item(word: &Word, range: Range) -> Value {
-    let (kind, rank) = match word.kind {
-        WordKind::Instruction => (14, 1),
+fn word_item(view: &View, word: &Word, range: Range) -> Value {
+    const KEYWORD: u8 = 14;
+    let markup = view.client().markup(FORMATS);
+    let (best, rank) = match word.kind {
+        WordKind::Instruction => (KEYWORD, 1),
         WordKind::Register => (6, 1),
-        WordKind::Directive => (14, 4),
+        WordKind::Directive => (KEYWORD, 4),
         WordKind::Width => (25, 4),
         WordKind::Function => (3, 4),
         WordKind::Library => (9, 4),
     };
     json!({
         "label": word.name,
-        "kind": kind,
+        "kind": Kind { best, plain: KEYWORD }.for_client(view.client().get(KINDS)),
         "detail": word.usages.first().map_or("", |usage| &usage.text),
-        "documentation": markdown(&hover::explain(word)),
+        "documentation": markup.documentation(&hover::explain(word, markup)),
         "sortText": format!("{rank}{}", word.name),
         "textEdit": edit(range, &word.name),
     })

@@ -1,7 +1,8 @@
 //! What a name or an instruction is, and what it came to.
 
 use super::built::Built;
-use super::protocol::{Answer, code_block, markdown};
+use super::client::Markup;
+use super::protocol::Answer;
 use super::view::View;
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -18,14 +19,15 @@ const WORD: usize = 4;
 
 pub fn hover(view: &View) -> Answer {
     let (cursor, index) = (view.cursor()?, view.index());
+    let markup = view.client().markup("hover/contentFormat");
     let is_head = |start: usize| view.statement_before(start).is_empty();
     let (range, parts): (Range<usize>, _) =
         if let Some(Reference { span, definition: id }) = view.name()? {
             let is_call = index[id].kind == DefinitionKind::Macro && is_head(span.start as usize);
-            let bytes = is_call.then(|| bytes_of_line(view, cursor, true)).flatten();
-            (span.range(), vec![Some(describe(&view.built, id)), bytes])
+            let bytes = is_call.then(|| bytes_of_line(view, cursor, true, markup)).flatten();
+            (span.range(), vec![Some(describe(&view.built, id, markup)), bytes])
         } else if let Some((span, file)) = view.link()? {
-            (span.range(), vec![comment(&index.opening(file))])
+            (span.range(), vec![comment(&index.opening(file), markup)])
         } else {
             let after = view.tokens.partition_point(|it| it.start <= cursor);
             let mut near = (after.saturating_sub(2)..after).rev();
@@ -36,27 +38,29 @@ pub fn hover(view: &View) -> Answer {
             let (token, is_called) =
                 (view.tokens[at], view.tokens.get(at + 1).is_some_and(|it| it.is("(")));
             let word = view.word(token.as_str(), is_head(token.start), is_called);
-            let bytes = is_head(token.start).then(|| bytes_of_line(view, cursor, false)).flatten();
+            let bytes =
+                is_head(token.start).then(|| bytes_of_line(view, cursor, false, markup)).flatten();
             let cycles = || Some(count(word?.cycles? as usize, "cycle") + ".");
-            (token.range(), vec![word.map(explain), bytes.or_else(cycles)])
+            (token.range(), vec![word.map(|it| explain(it, markup)), bytes.or_else(cycles)])
         };
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
-    let hover = json!({ "contents": markdown(&text), "range": view.document.text.range(range) });
+    let hover =
+        json!({ "contents": markup.content(&text), "range": view.document.text.range(range) });
     Ok(if text.is_empty() { Value::Null } else { hover })
 }
 
-/// A definition's line, its value and its header, as Markdown.
-pub fn describe(built: &Built, id: DefinitionId) -> String {
+/// A definition's line, its value and its header.
+pub fn describe(built: &Built, id: DefinitionId, markup: Markup) -> String {
     let index = built.index();
     // A line with an error takes no room.
     let is_unsure = built.program().is_none() && is_placed(&index[id]);
-    let line = code_block("symphony", &declaration(index, &index[id]));
+    let line = markup.code_block("symphony", &declaration(index, &index[id]));
     let value = value(&index[id]).map(|value| match index[id].value {
-        Some(index::Value::String(_)) => code_block("text", &value),
+        Some(index::Value::String(_)) => markup.code_block("text", &value),
         Some(_) if is_unsure => format!("{value} (it may move once the errors are mended)"),
         _ => value,
     });
-    [Some(line), value, comment(&index.header(id))]
+    [Some(line), value, comment(&index.header(id), markup)]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()
@@ -96,8 +100,8 @@ pub fn value(definition: &Definition) -> Option<String> {
     value.into_iter().chain(size).reduce(|value, size| format!("{value}, {size}"))
 }
 
-/// A word's forms and what it does, as Markdown.
-pub fn explain(word: &Word) -> String {
+/// A word's forms and what it does.
+pub fn explain(word: &Word, markup: Markup) -> String {
     let forms = word.usages.iter().take(MOST_FORMS).map(|usage| match &*usage.about {
         "" => usage.text.clone(),
         about => format!("{}\n    {about}", usage.text),
@@ -106,16 +110,16 @@ pub fn explain(word: &Word) -> String {
         word.usages.len().checked_sub(MOST_FORMS + 1).map(|more| format!("and {} more", more + 1));
     let forms = forms.chain(more).collect::<Vec<_>>().join("\n");
     let forms = if forms.is_empty() { &word.name } else { &forms };
-    format!("{}\n\n{}", code_block("text", forms), word.about).trim_end().into()
+    format!("{}\n\n{}", markup.code_block("text", forms), word.about).trim_end().into()
 }
 
 /// Headers are set in columns, and are users' text.
-fn comment(text: &str) -> Option<String> {
-    (!text.trim().is_empty()).then(|| code_block("text", text))
+fn comment(text: &str, markup: Markup) -> Option<String> {
+    (!text.trim().is_empty()).then(|| markup.code_block("text", text))
 }
 
 /// What the line at an offset has become, the first time that it was expanded.
-fn bytes_of_line(view: &View, offset: usize, is_call: bool) -> Option<String> {
+fn bytes_of_line(view: &View, offset: usize, is_call: bool, markup: Markup) -> Option<String> {
     let (program, sources, file) = (view.built.program()?, view.index().sources(), view.file?);
     let number = sources.line_number(diagnostic::Span::new(file, offset..offset));
     let line = Line { file: sources.ids().position(|it| it == file)?, number };
@@ -147,7 +151,7 @@ fn bytes_of_line(view: &View, offset: usize, is_call: bool) -> Option<String> {
         |word: &[u8]| word.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ");
     let rows = bytes[..size.min(MOST_BYTES)].chunks(WORD).map(hex);
     let rows: Vec<_> = rows.chain((size > MOST_BYTES).then(|| "...".into())).collect();
-    Some(format!("{facts}:\n\n{}", code_block("text", &rows.join("\n"))))
+    Some(format!("{facts}:\n\n{}", markup.code_block("text", &rows.join("\n"))))
 }
 
 fn count(number: usize, noun: &str) -> String {

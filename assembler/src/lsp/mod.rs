@@ -2,9 +2,10 @@
 //!
 //! `inbox` reads the messages and `server` answers them, one at a time. `workspace` holds the open
 //! texts and says what each is part of, and `built` is the analysis of that. A request sees both
-//! through a `view`, and has a file of its own.
+//! through a `view`, and has a file of its own. `client` says what form an answer may take.
 
 mod built;
+mod client;
 mod colours;
 mod complete;
 mod hover;

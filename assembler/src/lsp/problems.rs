@@ -5,13 +5,15 @@ use super::protocol::{Answer, FileRange, Range, edit, parameter};
 use super::view::{Locator, uri_of};
 use super::workspace::{Document, Language, Workspace};
 use super::{library, uri};
-use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::Path;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 use symphony_files::{Location, printable};
 use symphony_isa::Isa;
+
+/// Without this capability, an editor takes only commands for code actions.
+pub const TAKES_FIXES: &str = "codeAction/codeActionLiteralSupport";
 
 struct Problem {
     place: FileRange,
@@ -29,10 +31,9 @@ pub struct Problems {
     published: BTreeMap<String, Published>,
 }
 
-#[derive(Default, PartialEq, Serialize)]
+#[derive(Default, PartialEq)]
 struct Published {
     /// That of the text, if it is open.
-    #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<i64>,
     diagnostics: Vec<Value>,
 }
@@ -58,9 +59,12 @@ impl Problems {
         let gone = self.published.keys().filter(|uri| !now.contains_key(*uri));
         let gone = gone.map(|uri| json!({ "uri": uri, "diagnostics": [] }));
         let changed = now.iter().filter(|&(uri, shown)| self.published.get(uri) != Some(shown));
+        let takes_versions = workspace.client.has("publishDiagnostics/versionSupport");
         let changed = changed.map(|(uri, shown)| {
-            let mut params = json!(shown);
-            params["uri"] = json!(uri);
+            let mut params = json!({ "uri": uri, "diagnostics": shown.diagnostics });
+            if let Some(version) = shown.version.filter(|_| takes_versions) {
+                params["version"] = version.into();
+            }
             params
         });
         let changes = gone.chain(changed).collect();
@@ -73,8 +77,8 @@ pub fn fixes(workspace: &Workspace, params: &Value) -> Answer {
     let path = uri::to_path(parameter(params, "/textDocument/uri")?);
     let range: Range = parameter(params, "/range")?;
     let kinds: Option<Vec<&str>> = parameter(params, "/context/only")?;
-    let is_wanted =
-        kinds.is_none_or(|kinds| kinds.iter().any(|&it| it == "quickfix" || it.is_empty()));
+    let is_wanted = workspace.client.has(TAKES_FIXES)
+        && kinds.is_none_or(|kinds| kinds.iter().any(|&it| it == "quickfix" || it.is_empty()));
     let Some(document) = workspace.document(&path).filter(|_| is_wanted) else {
         return Ok(json!([]));
     };
@@ -90,13 +94,16 @@ pub fn fixes(workspace: &Workspace, params: &Value) -> Answer {
             "" => "Remove it".into(),
             text => format!("Write `{}`", printable(text)),
         };
-        Some(json!({
+        let mut action = json!({
             "title": title,
             "kind": "quickfix",
-            "isPreferred": true,
             "diagnostics": [problem.diagnostic],
             "edit": { "changes": { &place.uri: [edit(place.range, text)] } },
-        }))
+        });
+        if workspace.client.has("codeAction/isPreferredSupport") {
+            action["isPreferred"] = true.into();
+        }
+        Some(action)
     });
     Ok(actions.collect())
 }
@@ -164,16 +171,22 @@ impl Found<'_> {
                 continue;
             }
             let elsewhere = item.labels.iter().filter(|label| Some(label.span) != span);
-            let related = elsewhere.filter_map(|label| {
-                Some(json!({ "location": locator.locate(label.span)?, "message": label.message }))
-            });
-            let diagnostic = json!({
+            let mut diagnostic = json!({
                 "range": place.range,
                 "severity": if item.severity == Severity::Error { 1 } else { 2 },
                 "source": "assembler",
-                "message": words(item, span, flags),
-                "relatedInformation": related.collect::<Value>(),
             });
+            let mut message = words(item, span, flags);
+            if self.workspace.client.has("publishDiagnostics/relatedInformation") {
+                let related = elsewhere.filter_map(|it| {
+                    Some(json!({ "location": locator.locate(it.span)?, "message": it.message }))
+                });
+                diagnostic["relatedInformation"] = related.collect();
+            } else {
+                let place = |span| report.sources().place(span);
+                message.extend(elsewhere.map(|it| format!("\n{}: {}", place(it.span), it.message)));
+            }
+            diagnostic["message"] = message.into();
             let fix = item.suggestion.as_ref().filter(|it| is_own(&it.span));
             let fix = fix.and_then(|it| Some((locator.locate(it.span)?, it.replacement.clone())));
             self.problems.push(Problem { place, message: item.message.clone(), diagnostic, fix });

@@ -48,14 +48,3 @@ pub fn parameter<'a, T: Deserialize<'a>>(
 pub fn edit(range: Range, text: &str) -> Value {
     json!({ "range": range, "newText": text })
 }
-
-pub fn markdown(text: &str) -> Value {
-    json!({ "kind": "markdown", "value": text })
-}
-
-/// Markdown that shows `text` as it is, whatever it holds.
-pub fn code_block(language: &str, text: &str) -> String {
-    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{text}\n{fence}")
-}

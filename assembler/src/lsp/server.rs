@@ -1,8 +1,9 @@
 //! Takes each message in turn. A change only replaces a text: a program is analysed when a request
 //! needs it or the editor falls quiet, so a burst of changes costs one analysis.
 
+use super::client::Client;
 use super::inbox::{Event, Inbox};
-use super::problems::Problems;
+use super::problems::{self, Problems};
 use super::protocol::{Answer, Range, RequestError, edit, parameter};
 use super::view::View;
 use super::workspace::{Language, Workspace};
@@ -31,8 +32,6 @@ enum Stage {
 #[derive(Default)]
 pub struct Server {
     stage: Stage,
-    /// What the editor said that it can do.
-    client: Value,
     workspace: Workspace,
     problems: Problems,
     /// Whether the problems that the editor shows may be out of date.
@@ -144,16 +143,16 @@ impl Server {
     }
 
     fn start(&mut self, params: &Value) -> Value {
-        (self.stage, self.client) = (Stage::Running, params["capabilities"].clone());
+        self.stage = Stage::Running;
+        self.workspace.client = Client(params["capabilities"].clone());
         self.workspace.roots = folders(&params["workspaceFolders"]);
         if self.workspace.roots.is_empty() {
             self.workspace.roots.extend(params["rootUri"].as_str().map(uri::to_path));
         }
         self.workspace.find_manifests();
-        let capabilities = json!({
+        let mut capabilities = json!({
             "positionEncoding": "utf-16",
             "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
             "completionProvider": { "triggerCharacters": ["."] },
             "definitionProvider": true,
             "documentFormattingProvider": true,
@@ -161,12 +160,25 @@ impl Server {
             "documentSymbolProvider": true,
             "hoverProvider": true,
             "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "semanticTokensProvider": { "legend": colours::legend(), "full": true },
+            "renameProvider": true,
             "signatureHelpProvider": { "triggerCharacters": [" ", ",", "("] },
             "workspaceSymbolProvider": true,
-            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
         });
+        let client = &self.workspace.client;
+        if client.has(problems::TAKES_FIXES) {
+            capabilities["codeActionProvider"] = json!({ "codeActionKinds": ["quickfix"] });
+        }
+        if client.has("rename/prepareSupport") {
+            capabilities["renameProvider"] = json!({ "prepareProvider": true });
+        }
+        if client.has("semanticTokens") {
+            capabilities["semanticTokensProvider"] =
+                json!({ "legend": colours::Legend::of(client), "full": true });
+        }
+        if client.0["workspace"]["workspaceFolders"] == true {
+            let folders = json!({ "supported": true, "changeNotifications": true });
+            capabilities["workspace"] = json!({ "workspaceFolders": folders });
+        }
         let about = json!({ "name": "assembler", "version": env!("CARGO_PKG_VERSION") });
         json!({ "capabilities": capabilities, "serverInfo": about })
     }
@@ -177,14 +189,14 @@ impl Server {
             self.workspace.find_manifests();
         }
         let can_nest =
-            &self.client["textDocument"]["documentSymbol"]["hierarchicalDocumentSymbolSupport"];
+            self.workspace.client.has("documentSymbol/hierarchicalDocumentSymbolSupport");
         let handler: fn(&View) -> Answer = match method {
             "workspace/symbol" => return symbols::search(&self.workspace, params),
-            "textDocument/codeAction" => return super::problems::fixes(&self.workspace, params),
+            "textDocument/codeAction" => return problems::fixes(&self.workspace, params),
             "textDocument/completion" => complete::items,
             "textDocument/definition" => navigate::definition,
             "textDocument/documentHighlight" => navigate::highlights,
-            "textDocument/documentSymbol" if can_nest == true => symbols::tree,
+            "textDocument/documentSymbol" if can_nest => symbols::tree,
             "textDocument/documentSymbol" => symbols::list,
             "textDocument/formatting" => format,
             "textDocument/hover" => hover::hover,

@@ -1,6 +1,6 @@
 //! The operands of the instruction, macro or function that is being typed.
 
-use super::protocol::{Answer, code_block, markdown};
+use super::protocol::Answer;
 use super::text::units;
 use super::view::View;
 use serde_json::{Value, json};
@@ -55,11 +55,25 @@ pub fn help(view: &View) -> Answer {
     let Some(active) = usages.iter().position(suits).or(usages.iter().position(fits)) else {
         return Ok(Value::Null);
     };
+    let markup = view.client().markup("signatureHelp/signatureInformation/documentationFormat");
+    let takes_offsets = view
+        .client()
+        .has("signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport");
     let signatures = usages.iter().map(|usage| {
         let at = |offset: usize| units(&usage.text.as_bytes()[..offset]);
-        let operands = usage.operands.iter().map(|it| json!({ "label": [at(it.start), at(it.end)] }));
-        let about = if usage.about.is_empty() { about.into() } else { code_block("text", &usage.about) };
-        json!({ "label": usage.text, "parameters": operands.collect::<Value>(), "documentation": markdown(&about) })
+        let operands = usage.operands.iter().map(|it| match takes_offsets {
+            true => json!({ "label": [at(it.start), at(it.end)] }),
+            false => json!({ "label": usage.text[it.clone()] }),
+        });
+        let about = match &*usage.about {
+            "" => about.into(),
+            own => markup.code_block("text", own),
+        };
+        json!({
+            "label": usage.text,
+            "parameters": operands.collect::<Value>(),
+            "documentation": markup.documentation(&about),
+        })
     });
     Ok(json!({
         "signatures": signatures.collect::<Value>(),

@@ -1,5 +1,6 @@
 //! The outline of a file, and the search for a name in every program.
 
+use super::client::Kind;
 use super::protocol::{Answer, parameter};
 use super::view::{Locator, View};
 use super::workspace::Workspace;
@@ -10,23 +11,25 @@ use symphony_language::index::{Definition, DefinitionId, DefinitionKind, Index};
 
 /// The most names that a search gives.
 const MOST_FOUND: usize = 2000;
+const OUTLINE_KINDS: &str = "documentSymbol/symbolKind";
 
 /// The protocol's numbers for a sort of definition.
 pub struct Kinds {
-    pub symbol: u8,
-    pub completion: u8,
+    pub symbol: Kind,
+    pub completion: Kind,
 }
 
 pub fn kinds(definition: &Definition) -> Kinds {
+    let old = |number| Kind { best: number, plain: number };
     let (symbol, completion) = match definition.kind {
-        DefinitionKind::Label => (12, 3),
-        DefinitionKind::Macro => (6, 2),
-        DefinitionKind::Variable | DefinitionKind::Parameter => (13, 6),
-        DefinitionKind::Record => (23, 22),
-        DefinitionKind::Field => (8, 5),
-        DefinitionKind::Member => (22, 20),
-        DefinitionKind::Asset => (1, 17),
-        DefinitionKind::Constant => (14, 21),
+        DefinitionKind::Label => (old(12), old(3)),
+        DefinitionKind::Macro => (old(6), old(2)),
+        DefinitionKind::Variable | DefinitionKind::Parameter => (old(13), old(6)),
+        DefinitionKind::Record => (Kind { best: 23, plain: 5 }, Kind { best: 22, plain: 7 }),
+        DefinitionKind::Field => (old(8), old(5)),
+        DefinitionKind::Member => (Kind { best: 22, plain: 14 }, Kind { best: 20, plain: 12 }),
+        DefinitionKind::Asset => (old(1), old(17)),
+        DefinitionKind::Constant => (old(14), Kind { best: 21, plain: 12 }),
     };
     Kinds { symbol, completion }
 }
@@ -49,7 +52,7 @@ pub fn tree(view: &View) -> Answer {
         children.entry(definition.parent.filter(is_here)).or_default().push(json!({
             "name": &*definition.name,
             "detail": super::hover::value(definition).unwrap_or_default(),
-            "kind": kinds(definition).symbol,
+            "kind": kinds(definition).symbol.for_client(view.client().get(OUTLINE_KINDS)),
             "range": text.range(extent.start.min(name.start)..extent.end.max(name.end)),
             "selectionRange": text.range(name),
             "children": own.into_iter().rev().collect::<Value>(),
@@ -61,12 +64,14 @@ pub fn tree(view: &View) -> Answer {
 /// The outline for an editor that takes no tree.
 pub fn list(view: &View) -> Answer {
     let mut locator = Locator::new(view.workspace, view.index().sources());
-    Ok(in_file(view).filter_map(|(_, it)| symbol(it, view.index(), &mut locator)).collect())
+    let known = view.client().get(OUTLINE_KINDS);
+    Ok(in_file(view).filter_map(|(_, it)| symbol(it, view.index(), known, &mut locator)).collect())
 }
 
 /// The names that have the query's letters in its order, the likeliest first.
 pub fn search(workspace: &Workspace, params: &Value) -> Answer {
     let query = parameter::<&str>(params, "/query")?.to_lowercase();
+    let known = &workspace.client.0["workspace"]["symbol"]["symbolKind"];
     let mut found = BTreeMap::new();
     for target in workspace.programs() {
         let built = workspace.built(&target);
@@ -78,7 +83,7 @@ pub fn search(workspace: &Workspace, params: &Value) -> Answer {
             let is_local = definition.kind == DefinitionKind::Parameter || name.starts_with('.');
             if !is_local
                 && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
-                && let Some(symbol) = symbol(definition, index, &mut locator)
+                && let Some(symbol) = symbol(definition, index, known, &mut locator)
             {
                 let rank = (!name.contains(&query), definition.is_library, name.len());
                 found.insert((rank, name, symbol["location"].to_string()), symbol);
@@ -88,10 +93,16 @@ pub fn search(workspace: &Workspace, params: &Value) -> Answer {
     Ok(found.into_values().take(MOST_FOUND).collect())
 }
 
-fn symbol(definition: &Definition, index: &Index, locator: &mut Locator) -> Option<Value> {
+/// `known` is the editor's capability for kinds.
+fn symbol(
+    definition: &Definition,
+    index: &Index,
+    known: &Value,
+    locator: &mut Locator,
+) -> Option<Value> {
     Some(json!({
         "name": &*definition.full_name,
-        "kind": kinds(definition).symbol,
+        "kind": kinds(definition).symbol.for_client(known),
         "location": locator.locate(definition.span?)?,
         "containerName": definition.parent.map_or("", |parent| &index[parent].name),
     }))

@@ -1,6 +1,7 @@
 //! What a request sees: one open text, its tokens, and the analysis of its program.
 
 use super::built::Built;
+use super::client::Client;
 use super::protocol::{FileRange, RequestError, parameter};
 use super::text::Text;
 use super::workspace::{Document, Language, Workspace};
@@ -34,6 +35,10 @@ impl<'a> View<'a> {
         let is_source = document.language() == Language::Source;
         let tokens = if is_source { tokens(text, built.isa()) } else { Vec::new() };
         Self { workspace, document, params, built, file, tokens }
+    }
+
+    pub fn client(&self) -> &Client {
+        &self.workspace.client
     }
 
     pub fn index(&self) -> &Index {

@@ -1,6 +1,7 @@
 //! The open texts, the programs that they are part of, and those programs' analyses.
 
 use super::built::{Built, Target};
+use super::client::Client;
 use super::text::Text;
 use super::watch::{Buffers, Cached};
 use super::{library, uri};
@@ -55,6 +56,7 @@ type Outlined = Result<Outline, Diagnostics>;
 
 #[derive(Default)]
 pub struct Workspace {
+    pub client: Client,
     pub buffers: Buffers,
     /// By [`path_key`].
     documents: BTreeMap<PathBuf, Document>,
