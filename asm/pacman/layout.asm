@@ -27,6 +27,20 @@ const VIEW_RIGHT = min(SCREEN_WIDTH, MAZE_LEFT + MAZE_WIDTH + OVERHANG)
 const VIEW_TOP = MAZE_TOP - OVERHANG
 const VIEW_BOTTOM = MAZE_TOP + MAZE_HEIGHT + OVERHANG
 
+; result = 1 if the map's top row has a tile that is no wall, from a column on.
+.macro top_has_gap result, column = 0
+    .if column == map_width
+        const result = 0
+    .else
+        const .next = column + 1
+        top_has_gap .later, .next
+        const result = .later || pixel(map, column, 0) != TILE_WALL
+    .endif
+.endmacro
+
+; Only then can an actor leave the view upwards or downwards.
+    top_has_gap MAY_WRAP_VERTICALLY
+
 const CARTOON_WIDTH = min(240, SCREEN_WIDTH)
 const CARTOON_LEFT = SCREEN_CENTRE - CARTOON_WIDTH / 2
 

@@ -11,9 +11,9 @@
 ; that cuts a scene short empties the stack and jumps to the next one.
 ;
 ; Routines take their arguments in r1 and up. r12 is the actor being worked on, and r13
-; belongs to `spend`: a routine that clobbers r13 may wait for a frame, and so may never return.
+; belongs to `spend`: a routine that clobbers r13 may start a frame, and so may never return.
 
-.use macros, devices, frame, keys, directions, record, sound, decimal, rect, picture, copy
+.use macros, devices, frame, keys, directions, record, sound, picture, copy
 
 const actor = r12
 
@@ -25,22 +25,26 @@ const actor = r12
     mov sp, stack + sizeof(stack)
 .endmacro
 
-; Prepares what never changes, then starts attract mode. The self-test jumps here.
+; Shows the title, prepares behind it all that READY needs, and starts attract mode. Keys wait in
+; their queue until then. The self-test jumps here.
 main:
     stack_reset
-    set work_left, BOOT_WORK
     call pages_prepare
+    screen_show background
     panels_draw
-    call sprites_prepare
+    call title_draw
+    call icons_prepare
     call maze_build
     call landmarks_find
     call walls_draw
     call high_score_load
-    jmp attract
+    call attract_enter
+    jmp attract.drawn
 
 ; Copies words.
 ; in:       r1 = to, r2 = from, r3 = how many bytes: a multiple of 4, not 0
-; clobbers: r1-r3, flags
+; out:      r2 = just past them
+; clobbers: r1, r3, flags
 words_copy:
     add r3, r2, r3
 .next:

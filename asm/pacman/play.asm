@@ -2,8 +2,8 @@
 ; to save a call each; each is in the file of its subject.
 
 ; An ordinary frame of the rules. Plans, meals and crossings into a new cell charge for themselves.
-const PASS_CYCLES = 65 + HOOK_PASS_CYCLES + GHOSTS * (15 + GHOST_STEP_CYCLES * min(PASS_SPEED, 150) / 150)
-const RULES_CYCLES = 45 + HOOK_FRAME_CYCLES + FRAME_PASSES * PASS_CYCLES
+const PASS_CYCLES = 55 + HOOK_PASS_CYCLES + GHOSTS * (15 + GHOST_STEP_CYCLES * min(PASS_SPEED, 150) / 150)
+const RULES_CYCLES = 25 + HOOK_FRAME_CYCLES + FRAME_PASSES * PASS_CYCLES
 const RESET_CYCLES = 250 + 100 * GHOSTS + sizeof(ghosts)
 
 ; A ghost must plan before it has gone from a tile's centre to its edge.

@@ -11,7 +11,7 @@ use crate::model::{BLINKY, CLYDE, Event, INKY, Outcome, PINKY, Rules};
 use crate::rom::Random;
 
 /// What docs/performance.md gives for long games.
-const WORST_FRAME: u64 = 3700;
+const WORST_FRAME: u64 = 3450;
 
 /// Plays through the levels, with as many lives as that takes, and returns what happened. The
 /// player has spells of pressing at random and of pressing nothing.

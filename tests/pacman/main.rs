@@ -23,3 +23,4 @@ mod sequence;
 mod settings;
 mod staging;
 mod tones;
+mod waits;

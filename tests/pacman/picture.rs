@@ -1,8 +1,10 @@
 //! The screen shows what the rules have in memory.
 
+use symphony_machine::Width;
 use symphony_tests::pacman::Bot;
 use symphony_tests::{Game, Key};
 
+use crate::generate::Map;
 use crate::rom::{self, Rom, VARIANTS};
 use crate::screen::{Bitmap, assert_maze_is_shown, screen_point, shows};
 
@@ -59,6 +61,59 @@ fn the_maze_and_the_actors_are_where_memory_has_them() {
         });
         assert!(sheets.contains("blinky") && sheets.contains("frightened"), "{variant:?}");
         game.assert_within_budget();
+    }
+}
+
+#[test]
+fn erasing_only_a_ghost_s_trail_gives_the_same_pictures_as_erasing_all_of_it() {
+    for (variant, level) in [(None, 5), (Some("res-2"), 1), (Some("snackman"), 2)] {
+        let mut games = [(); 2].map(|()| rom::boot(variant));
+        // With this added, no change of position passes for a trail.
+        let [trails, size] = ["trails", "Trail.size"].map(|name| games[1].address(name));
+        for way in 0..4 {
+            games[1].machine_mut().memory_mut().store(trails + way * size, Width::Word, 0x8000);
+        }
+        games.iter_mut().for_each(|game| game.start_on_level(level));
+        // SnackMan seeds its ghosts from the clock.
+        games.iter_mut().for_each(|game| game.set("random_state", 1));
+        let mut bots = games.each_ref().map(|game| Bot::new(game, 1));
+        let mut cycles = [0; 2];
+        for frame in 0..1500 {
+            for ((game, bot), cycles) in games.iter_mut().zip(&mut bots).zip(&mut cycles) {
+                bot.play(game);
+                *cycles += game.frames().last().unwrap().cycles;
+            }
+            if games[0].is_in("DEATH") {
+                break;
+            }
+            assert!(Bitmap::screen(&games[0]) == Bitmap::screen(&games[1]), "{variant:?} {frame}");
+        }
+        assert!(cycles[1] - cycles[0] > 100_000, "{variant:?}: {cycles:?}");
+    }
+}
+
+#[test]
+fn the_outer_wall_is_two_thin_lines() {
+    let ring =
+        Map::drawn("___####### ####.....# #....###.# #.####_#.# #.######.# #........# ##########");
+    // A point outside, the way in from there, and what is passed: `#` for a line.
+    let cases = [
+        (rom::program(None), (0, 2 * 8 + 4), (1, 0), "#...#..."),
+        (rom::program(None), (3 * 8 + 4, 0), (0, 1), "#...#..."),
+        (rom::program(None), (28 * 8 - 1, 27 * 8), (-1, 0), "#...#..."),
+        (rom::program(Some("snackman")), (5 * 8, 31 * 8 - 1), (0, -1), "#...#..."),
+        // Where the map has no wall along its edge, and round a hole in it.
+        (ring.build(None).unwrap(), (8 + 4, 0), (0, 1), "........#...#..."),
+        (ring.build(None).unwrap(), (7 * 8, 3 * 8 + 4), (1, 0), "#...#..."),
+    ];
+    for (program, (x, y), (dx, dy), expected) in cases {
+        let game = rom::boot_with(program, "");
+        let walls = Bitmap::page(&game, game.address("walls_page"));
+        let [left, top] = ["MAZE_LEFT", "MAZE_TOP"].map(|name| game.value(name) as i32);
+        let pixel = |step| walls.get((left + x + step * dx, top + y + step * dy));
+        let passed =
+            (0..expected.len() as i32).map(|step| if pixel(step) == 0 { '.' } else { '#' });
+        assert_eq!(passed.collect::<String>(), expected, "from ({x}, {y})");
     }
 }
 

@@ -63,7 +63,7 @@ fn assert_smooth(variant: Option<&str>, minutes: u64) -> u64 {
 #[test]
 fn ten_minutes_of_random_keys_are_smooth() {
     let worst = assert_smooth(None, 10);
-    assert!(worst <= 3400, "{worst}");
+    assert!(worst <= 2850, "{worst}");
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! Reading the screen: finding words and sprites on it, and painting what it should show.
 
+use std::collections::BTreeSet;
+
 use symphony_machine::Width;
 use symphony_tests::Game;
-use symphony_tests::pacman::{cell_address, pixel};
+use symphony_tests::pacman::{cell_address, pixel, tile_at};
 
 use crate::rom::Rom;
 
 type Point = (i32, i32);
 
 const WALL: u8 = 1;
+const HOUSE: u8 = 4;
 const DOOR: u8 = 5;
 
 /// Pixels as RRRGGGBB.
@@ -128,16 +131,49 @@ fn expected_maze(game: &Game) -> Bitmap {
         (0..20).map(|index| Bitmap::sprite(game, "walls", index, 20)).collect();
     let [dot, door] = [0, 2].map(|index| Bitmap::sprite(game, "dots", index, 3));
     let tint = game.value("WALL_COLOUR") as u8;
+    let inside = inside(game, &map);
+    let is_outside = |tile: Point| {
+        size < game.value("sprite_pacman_width") as i32 - 1
+            && !matches!(map.get(tile), WALL | HOUSE | DOOR)
+            && !inside.contains(&tile)
+    };
+    // The outer line: at each point where walls and the outside meet, and nothing else does.
+    for (x, y) in (0..=rows).flat_map(|y| (0..=columns).map(move |x| (x, y))) {
+        let round = [(x, y), (x - 1, y), (x - 1, y - 1), (x, y - 1)];
+        let frames: &[usize] = match round.map(|tile| u8::from(is_outside(tile))) {
+            _ if round.iter().any(|tile| inside.contains(tile)) => &[],
+            [1, 0, 0, 0] => &[3],
+            [0, 1, 0, 0] => &[6],
+            [0, 0, 1, 0] => &[12],
+            [0, 0, 0, 1] => &[9],
+            [1, 1, 0, 0] => &[7],
+            [0, 1, 1, 0] => &[14],
+            [0, 0, 1, 1] => &[13],
+            [1, 0, 0, 1] => &[11],
+            [0, 1, 1, 1] => &[16],
+            [1, 0, 1, 1] => &[17],
+            [1, 1, 0, 1] => &[18],
+            [1, 1, 1, 0] => &[19],
+            [0, 1, 0, 1] => &[16, 18],
+            [1, 0, 1, 0] => &[17, 19],
+            _ => &[],
+        };
+        for &frame in frames {
+            maze.paint(&walls[frame], (x * size - size / 2, y * size - size / 2), tint);
+        }
+    }
     for tile @ (x, y) in map.points() {
         let corner = (x * size, y * size);
-        let is_wall = |(dx, dy): Point| map.get((x + dx, y + dy)) == WALL;
-        if is_wall((0, 0)) {
-            let is_joined = |(dx, dy): Point| matches!(map.get((x + dx, y + dy)), WALL | DOOR);
+        if map.get(tile) == WALL {
+            let is_joined = |(dx, dy): Point| {
+                let tile = (x + dx, y + dy);
+                matches!(map.get(tile), WALL | DOOR) || is_outside(tile)
+            };
             let sides = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(is_joined);
             let shape: usize = (0..4).map(|side| usize::from(sides[side]) << side).sum();
             maze.paint(&walls[shape], corner, tint);
             for (side, diagonal) in [(1, 1), (-1, 1), (-1, -1), (1, -1)].into_iter().enumerate() {
-                if sides[side] && sides[(side + 1) % 4] && !is_wall(diagonal) {
+                if sides[side] && sides[(side + 1) % 4] && !is_joined(diagonal) {
                     maze.paint(&walls[16 + side], corner, tint);
                 }
             }
@@ -148,6 +184,22 @@ fn expected_maze(game: &Game) -> Bitmap {
         }
     }
     maze
+}
+
+/// The tiles that can be reached from the start, and the first tile of each tunnel.
+fn inside(game: &Game, map: &Bitmap) -> BTreeSet<Point> {
+    let is_open = |tile| !matches!(map.get(tile), WALL | HOUSE | DOOR);
+    let start = game.get("start_point");
+    let (mut inside, mut todo) = (BTreeSet::new(), vec![tile_at(game, start)]);
+    while let Some((x, y)) = todo.pop() {
+        for next in [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)] {
+            let wrapped = (next.0.rem_euclid(map.width), next.1.rem_euclid(map.height()));
+            if is_open(wrapped) && inside.insert(next) {
+                todo.push(wrapped);
+            }
+        }
+    }
+    inside
 }
 
 fn food(game: &Game, tile: Point) -> u32 {

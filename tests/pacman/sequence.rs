@@ -98,7 +98,7 @@ fn a_cleared_level_flashes_four_times() {
         });
         let mut expected = vec![("normal", 120)];
         expected.extend([("white", 12), ("normal", 12)].repeat(4));
-        expected.push(("blank", 18));
+        expected.push(("blank", 16));
         assert_eq!(seen, expected, "{variant:?}");
         game.await_phase("PLAY");
         assert_eq!(game.player("level"), 2);
@@ -117,11 +117,21 @@ fn there_are_three_interludes() {
             game.set_player("dots_left", 1);
             game.await_phase("INTERLUDE");
             game.run_frames(240);
+            // Half the pixels each way, so the same pictures are twice as large.
+            let width = game.address("SCREEN_WIDTH") / 2;
+            assert_eq!(game.machine().screen().size(), (width, width * 3 / 4));
+            assert!(!["ARROWS", "ESC"].iter().any(|legend| shows(&game, legend)));
+            let has = |sheet, of| {
+                let screen = Bitmap::screen(&game);
+                (0..of).any(|frame| screen.has(&Bitmap::sprite(&game, sheet, frame, of)))
+            };
+            assert!(has("pacman", 12) || has("clyde", 8), "{variant:?} {level}");
             let picture = Bitmap::screen(&game);
             game.run_frames_until(60, |game| Bitmap::screen(game) != picture);
             assert!(game.await_phase("PLAY") < 15 * 60);
             assert_eq!(game.player("level"), level + 1);
             assert_maze_is_shown(&game);
+            assert_eq!(shows(&game, "ARROWS"), variant.is_none());
             game.assert_within_budget();
             picture
         });
@@ -129,6 +139,24 @@ fn there_are_three_interludes() {
         assert!(first != second && second != third && first != third);
         assert!(rest.iter().all(|cartoon| cartoon == third));
     }
+}
+
+#[test]
+fn escape_leaves_an_interlude_for_a_whole_title() {
+    let [left, fresh] = [true, false].map(|has_interlude| {
+        let mut game = rom::boot(None);
+        game.start_on_level(2);
+        if has_interlude {
+            game.set_player("dots_left", 0);
+            game.await_phase("INTERLUDE");
+            game.run_frames(100);
+        }
+        game.tap(Key::Escape);
+        game.run_frames(200);
+        game.assert_within_budget();
+        Bitmap::screen(&game)
+    });
+    assert!(left == fresh);
 }
 
 #[test]

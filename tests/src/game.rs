@@ -49,9 +49,10 @@ impl Game {
     pub fn power_on(program: Arc<Program>, script: &Script) -> Game {
         let session =
             Session::start(program, script, Engine::Interpreter, &Hardware::Ideal).unwrap();
-        let beat_address = session.program().value("clock_beat").map(|address| address as u32);
+        let [beat_address, glance_address] = ["clock_beat", "clock_glance"]
+            .map(|name| session.program().value(name).map(|address| address as u32));
         let ran = coverage::blank(session.program());
-        let watcher = Watcher { beat_address, ran, ..Watcher::default() };
+        let watcher = Watcher { beat_address, glance_address, ran, ..Watcher::default() };
         let first_second = session.hz().get();
         Game { session, watcher, outputs: Vec::new(), skips_waiting: false, first_second }
     }
@@ -69,7 +70,8 @@ impl Game {
     }
 
     /// Runs for `count` frames, and stops at the clock read after the last. A wait of
-    /// `asm/lib/frame.asm` counts even if the program then has nothing to do.
+    /// `asm/lib/frame.asm` counts even if the program then has nothing to do, and a read at the
+    /// label `clock_glance` never counts.
     pub fn run_frames(&mut self, count: u64) {
         for _ in 0..count {
             let beat = self.watcher.beats + 1;

@@ -12,6 +12,8 @@ pub struct Watcher {
     pub frames: Vec<Frame>,
     /// The address of the library's `clock_beat`, which each of its waits ends by writing.
     pub beat_address: Option<u32>,
+    /// The address of `clock_glance`, where a long job reads the clock to see if it may go on.
+    pub glance_address: Option<u32>,
     /// The frames, and the library's waits after which there was too little to do for one.
     pub beats: u64,
     pub stop_at_beat: Option<u64>,
@@ -53,6 +55,9 @@ impl Observer for Watcher {
     fn clock_read(&mut self, machine: &Machine) {
         let frame = self.meter.clock_read(machine);
         self.frames.extend(frame);
+        if self.glance_address == Some(machine.pc()) {
+            return;
+        }
         if std::mem::take(&mut self.has_waited) || frame.is_some() {
             self.beats += 1;
             self.must_stop = self.stop_at_beat == Some(self.beats);

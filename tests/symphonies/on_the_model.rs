@@ -85,12 +85,11 @@ fn hash(picture: &[u8]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(picture)
 }
 
-/// Whether PacMan has shown its title for a second. A dearer self-test or sprite compiler makes it
+/// Whether PacMan's title has been moving for a second. A dearer self-test or sprite compiler makes it
 /// load for longer, so its pictures are compared from there on.
 fn has_loaded(cpu: &Cpu, program: &Program) -> bool {
     let get = |name| cpu.load(value(program, name), 4);
-    program.value("PHASE_TITLE").is_none()
-        || (get("phase") == value(program, "PHASE_TITLE") && get("scene_frames") == 60)
+    program.value("cue_next").is_none() || (get("cue_next") != 0 && get("scene_frames") == 60)
 }
 
 /// Every eighth picture, and the most cycles between two readings of the clock.

@@ -18,7 +18,7 @@ use crate::{SELF_TEST_CYCLES, build};
 fn pictures(program: Arc<Program>) -> Vec<Picture> {
     let mut game = Game::boot_with(program, "");
     game.skip_waiting(true);
-    game.run_frames_until(4000, |game| game.get("phase") == game.address("PHASE_TITLE"));
+    game.run_frames_until(4000, |game| game.get("cue_next") != 0);
     game.run_frames_until(100, |game| game.get("scene_frames") == 60);
     let keys = [Key::Left, Key::Up, Key::Right, Key::Down].into_iter().cycle();
     let play = |key| {

@@ -182,6 +182,7 @@ home_enter:
     jump_unless_equal r1, .seat, .done
     store_field actor, Ghost.frightened, zr
     ghost_set Ghost.state, GHOST_WAITING
+    set release_due, 1
     jump_unless_equal actor, blinky, .done
     ghost_set Ghost.state, GHOST_LEAVING
 .done:

@@ -21,7 +21,7 @@ const SPRITE_FIRST_VALUE = SPRITE_GHOST_VALUE
 const VALUE_STEP = 1
 
 ; What on_pass, on_step and on_frame take when nothing happens.
-const HOOK_PASS_CYCLES = 15
+const HOOK_PASS_CYCLES = 7
 const HOOK_FRAME_CYCLES = 50
 const EYES_STEP_CYCLES = GHOST_STEP_CYCLES + 25
 
@@ -82,7 +82,9 @@ const EYES_STEP_CYCLES = GHOST_STEP_CYCLES + 25
     fruit_advance
     load_32 r1, [eaten_pause]
     jump_unless_equal r1, 0, .done
-    house_move_all
+    .if GHOSTS > 0
+        house_move_all
+    .endif
     fruit_test
     load_32 r1, [fright_passes]
     jump_unless_equal r1, 0, .done

@@ -1,12 +1,14 @@
-; Three short cartoons between levels.
+; Three short cartoons between levels, on the screen of close_up.asm.
+;
+; An actor is 30 units wide there, and its black hides what is behind it. A frame has time for
+; four. The narrowest screen shows x from -112 to 112.
 
 .if !MINIMAL
 const ACT_Y = 104
-const ACT_TITLE_Y = 60
 const PROP = 4                      ; a puppet
 
-; Plays the cartoon that follows the level just cleared, if there is one, and then prepares
-; the maze again.
+; Plays the cartoon that follows the level just cleared, if there is one. The background is kept,
+; and is on the back page again afterwards.
 ; clobbers: r1-r13, flags
 interlude:
     const .entry = r2
@@ -20,20 +22,21 @@ interlude:
     jump_if_below .entry, interludes_end, .next
     ret
 .play:
-    push .entry
+    add r8, .entry, Interlude.cues
+    load_16 r8, [r8]
     scene_enter PHASE_INTERLUDE
+    call close_up_begin
     mov r1, tune_interlude
     call tune_start
-    call stage_clear
-    pop r1
-    add r1, r1, Interlude.cues
-    load_16 r1, [r1]
+    mov r1, r8
+    mov r2, close_up_draw
     call cartoon_play
-    jmp maze_prepare
+    call pages_prepare
+    jmp stage_copy
 
 .record Interlude
     after_level: U16
-    cues: U16
+    cues: U16                       ; after a heading
 .endrecord
 
 ; Blinky creeps up, and looks at the sky whenever Pac-Man turns round.
@@ -68,106 +71,105 @@ tune_interlude:
     .endrepeat
     tune_end
 
+; The third time, Blinky is seen to move.
 statues:
-    cue_say_centred ACT_TITLE_Y, CREAM, "STATUES"
-    cue_food FOOD_ENERGIZER, 84, ACT_Y
-    cue_place HERO, -OFF_STAGE, ACT_Y
-    cue_pacman HERO, RIGHT, 16
-    cue_hold 77
-    cue_place 1, -OFF_STAGE, ACT_Y
+    close_heading "STATUES"
+    cue_place HERO, -WINGS, ACT_Y
+    cue_pacman HERO, RIGHT, 32
+    cue_hold 40
+    cue_place 1, -WINGS - 16, ACT_Y
+    cue_ghost 1, SPRITE_BLINKY, RIGHT, 32
+    cue_hold 28
+    statues_round 20
     statues_round 16
-    statues_round 17
     cue_pacman HERO, RIGHT, 12
-    cue_ghost 1, SPRITE_BLINKY, RIGHT, 16
-    cue_hold 60
-    cue_food FOOD_NONE, 84, ACT_Y
+    cue_ghost 1, SPRITE_BLINKY, RIGHT, 14
+    cue_hold 48
     cue_pacman HERO, LEFT
+    cue_hold 12
     cue_act 1, SPRITE_FRIGHTENED, STILL
     cue_hold 45
-    cue_act 1, SPRITE_FRIGHTENED, WAVING, -40
-    cue_pacman HERO, LEFT, 36
-    cue_hold 100
+    cue_act 1, SPRITE_FRIGHTENED, WAVING, -48
+    cue_pacman HERO, LEFT, 48
+    cue_hold 96
     cue_end
 
 ; Pinky and Inky charge from both sides, and meet only each other.
 pincer:
-    cue_say_centred ACT_TITLE_Y, CREAM, "THE PINCER"
-    cue_place HERO, -OFF_STAGE, ACT_Y
-    cue_pacman HERO, RIGHT, 26
-    cue_hold 90
-    cue_place 1, -OFF_STAGE, ACT_Y
-    cue_place 2, OFF_STAGE, ACT_Y
-    cue_ghost 1, SPRITE_PINKY, RIGHT, 22
-    cue_ghost 2, SPRITE_INKY, LEFT, 22
+    close_heading "THE PINCER"
+    cue_place HERO, -WINGS, ACT_Y
+    cue_pacman HERO, RIGHT, 32
+    cue_hold 96
+    cue_place 1, -WINGS, ACT_Y
+    cue_place 2, WINGS, ACT_Y
+    cue_ghost 1, SPRITE_PINKY, RIGHT, 28
+    cue_ghost 2, SPRITE_INKY, LEFT, 28
     cue_pacman HERO, RIGHT
-    cue_hold 28
+    cue_hold 32
     cue_pacman HERO, LEFT
     cue_hold 24
     cue_pacman HERO, RIGHT
     cue_hold 22
-    cue_pacman HERO, UP, 24
-    cue_hold 16
+    cue_pacman HERO, UP, 48
+    cue_hold 12
     cue_pacman HERO, DOWN
-    cue_act 1, SPRITE_FRIGHTENED + SKIRT_POSES, WAVING, -10
-    cue_act 2, SPRITE_FRIGHTENED + SKIRT_POSES, WAVING, 10
+    cue_hold 11
+    cue_act 1, SPRITE_FRIGHTENED + SKIRT_POSES, WAVING, -24
+    cue_act 2, SPRITE_FRIGHTENED + SKIRT_POSES, WAVING, 24
+    cue_hold 10
     cue_place PROP, 0, ACT_Y
     cue_act PROP, SPRITE_DEATH + DEATH_POSES - 1, STILL
-    cue_hold 20
+    cue_hold 18
     cue_hide PROP
     cue_act 1, SPRITE_EYES + RIGHT, STILL
     cue_act 2, SPRITE_EYES + LEFT, STILL
     cue_hold 50
-    cue_pacman HERO, DOWN, 12
+    cue_pacman HERO, DOWN, 18
     cue_hold 32
     cue_pacman HERO, LEFT
     cue_hold 20
-    cue_act 1, SPRITE_EYES + LEFT, STILL, -48
+    cue_act 1, SPRITE_EYES + LEFT, STILL, -64
     cue_hold 15
     cue_pacman HERO, RIGHT
     cue_hold 20
-    cue_act 2, SPRITE_EYES + RIGHT, STILL, 48
-    cue_pacman HERO, RIGHT, 24
+    cue_act 2, SPRITE_EYES + RIGHT, STILL, 64
+    cue_pacman HERO, RIGHT, 36
     cue_hold 90
     cue_end
 
 ; Clyde drops out of a chase for a strawberry, and Pac-Man comes back to share it.
 picnic:
-    cue_say_centred ACT_TITLE_Y, CREAM, "CLYDE'S PICNIC"
-    cue_hold 14
-    cue_place PROP, 0, ACT_Y
+    close_heading "CLYDE'S PICNIC"
+    cue_place PROP, 0, ACT_Y + 16
     cue_act PROP, SPRITE_FRUIT + STRAWBERRY, STILL
-    cue_place HERO, OFF_STAGE, ACT_Y - 16
-    cue_place 1, OFF_STAGE + 30, ACT_Y - 16
-    cue_place 2, OFF_STAGE + 48, ACT_Y - 16
-    cue_place 3, OFF_STAGE + 66, ACT_Y - 16
-    cue_pacman HERO, LEFT, 32
-    cue_ghost 1, SPRITE_BLINKY, LEFT, 32
-    cue_ghost 2, SPRITE_PINKY, LEFT, 32
-    cue_ghost 3, SPRITE_CLYDE, LEFT, 32
-    cue_hold 89
-    cue_ghost 3, SPRITE_CLYDE, DOWN
+    cue_place HERO, WINGS, ACT_Y - 16
+    cue_place 1, WINGS + 56, ACT_Y - 16
+    cue_place 2, WINGS + 92, ACT_Y - 16
+    cue_pacman HERO, LEFT, 48
+    cue_ghost 1, SPRITE_BLINKY, LEFT, 48
+    cue_ghost 2, SPRITE_CLYDE, LEFT, 48
+    cue_hold 84
+    cue_ghost 2, SPRITE_CLYDE, DOWN
     cue_hold 36
-    cue_ghost 3, SPRITE_CLYDE, DOWN, 8
+    cue_ghost 2, SPRITE_CLYDE, DOWN, 16
     cue_hold 32
-    cue_ghost 3, SPRITE_CLYDE, LEFT
+    cue_ghost 2, SPRITE_CLYDE, LEFT
     cue_hold 20
-    cue_place 1, -OFF_STAGE, ACT_Y - 16
-    cue_place 2, -OFF_STAGE - 18, ACT_Y - 16
-    cue_place HERO, -OFF_STAGE - 48, ACT_Y - 16
-    cue_act 1, SPRITE_FRIGHTENED, WAVING, 32
-    cue_act 2, SPRITE_FRIGHTENED, WAVING, 32
-    cue_pacman HERO, RIGHT, 32
-    cue_hold 80
+    cue_place 1, -WINGS, ACT_Y - 16
+    cue_place HERO, -WINGS - 56, ACT_Y - 16
+    cue_act 1, SPRITE_FRIGHTENED, WAVING, 48
+    cue_pacman HERO, RIGHT, 48
+    cue_hold 72
     cue_pacman HERO, DOWN
     cue_hold 30
-    cue_pacman HERO, DOWN, 8
+    cue_pacman HERO, DOWN, 16
     cue_hold 32
     cue_pacman HERO, RIGHT
     cue_hold 40
-    cue_pacman HERO, RIGHT, 20
-    cue_act PROP, SPRITE_FRUIT + STRAWBERRY, STILL, 20
-    cue_act 3, SPRITE_CLYDE + LEFT * SKIRT_POSES, WAVING, 20
-    cue_hold 120
+    cue_pacman HERO, RIGHT, 32
+    cue_act PROP, SPRITE_FRUIT + STRAWBERRY, STILL, 32
+    cue_act 2, SPRITE_CLYDE + LEFT * SKIRT_POSES, WAVING, 32
+    cue_hold 116
     cue_end
 .code
 .endif

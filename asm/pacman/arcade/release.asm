@@ -9,6 +9,7 @@ const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
 
 .ram
     global_dots: U32
+    release_due: U32                ; 1 if a counter or a waiting ghost is new since the last test
     idle_frames: U32                ; since the last dot
     house_beat: U32                 ; 0 or 1: ghosts at home move on every second frame
 .endram
@@ -17,6 +18,7 @@ const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
     clear global_dots
     clear idle_frames
     clear house_beat
+    set release_due, 1
 .endmacro
 
 ; Jumps unless the ghost of this number is waiting. One that GHOSTS leaves out never is.
@@ -30,17 +32,13 @@ const GLOBAL_END_DOTS = max(3, 32 * HOUSE_DOTS / ARCADE_DOTS)
     .endif
 .endmacro
 
-; clobbers: flags
-.macro release number
-    set ghosts + number * Ghost.size + Ghost.state, GHOST_LEAVING
-.endmacro
-
 ; Counts a dot that has been eaten. While the last ghost waits, it goes to the first of
 ; those who wait with him.
 ; clobbers: r1, r2, flags
 house_count_dot:
     const .counter = r2
     clear idle_frames
+    set release_due, 1
     mov .counter, global_dots
     jump_if player + Player.counting_globally, .count
     .repeat HOUSE_GHOSTS, index
@@ -57,22 +55,33 @@ house_count_dot:
 .macro release_at number, dots
     jump_unless_equal r2, dots, .stays
     jump_unless_waiting number, .stays
-    release number
+    set ghosts + number * Ghost.size + Ghost.state, GHOST_LEAVING
 .stays:
 .endmacro
 
 ; Tests the dot counters.
-; clobbers: r1, r2, flags
+; clobbers: r1, r2, actor, flags
 .macro release_by_dots
+    jump_unless release_due, .done
+    clear release_due
     jump_if player + Player.counting_globally, .globally
-    .repeat HOUSE_GHOSTS, index
-        jump_unless_waiting PINKY + index, .stays
-        load_32 r1, [player + Player.house_dots + 4 * index]
-        load_32 r2, [level + Level.house_limits + 4 * index]
-        jump_if_below r1, r2, .stays
-        release PINKY + index
+    .if HOUSE_GHOSTS > 0
+        const .counter = r2         ; its offset
+        mov .counter, 0
+        mov actor, ghosts + PINKY * Ghost.size
+    .next:
+        load_field r1, actor, Ghost.state
+        jump_unless_equal r1, GHOST_WAITING, .stays
+        add r1, .counter, player + Player.house_dots
+        load_32 r1, [r1]
+        add flags, .counter, level + Level.house_limits
+        load_32 flags, [flags]
+        jump_if_below r1, flags, .stays
+        ghost_set Ghost.state, GHOST_LEAVING
     .stays:
-    .endrepeat
+        add .counter, .counter, 4
+        next_ghost .next
+    .endif
     jmp .done
 .globally:
     load_32 r2, [global_dots]
@@ -82,6 +91,7 @@ house_count_dot:
     jump_unless_waiting CLYDE, .done
     clear player + Player.counting_globally
     clear global_dots
+    set release_due, 1
 .done:
 .endmacro
 
@@ -110,13 +120,12 @@ house_count_dot:
     xor flags, r1, 1
     store_32 [house_beat], flags
     je .done
-    .repeat GHOSTS, number
-        const .ghost = ghosts + number * Ghost.size
-        load_32 r1, [.ghost + Ghost.state]
-        jump_if_at_least r1, GHOST_ROAMING, .out
-        mov actor, .ghost
-        call home_move
-    .out:
-    .endrepeat
+    mov actor, ghosts
+.next:
+    load_field r1, actor, Ghost.state
+    jump_if_at_least r1, GHOST_ROAMING, .out
+    call home_move
+.out:
+    next_ghost .next
 .done:
 .endmacro

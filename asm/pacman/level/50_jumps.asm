@@ -143,6 +143,7 @@ level_hold:
     record_wait_out_level
     clear_all player
     clear high_score
+    call stage_clear
     jmp main
 
 ; Exercises the CPU with random values, which is also how the steps are paced.

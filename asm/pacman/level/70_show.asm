@@ -19,7 +19,7 @@ show_maze:
     const .row_end = r9
     const .ghost = r10
     const .pixels = r11
-    set work_left, BOOT_WORK
+    set work_left, RECORD_LEVEL_CYCLES  ; so that no frame starts within the window
     mov .tile, show_tiles
     mov .ghost, 0
     li .pixels, MAP_PLACE
@@ -90,11 +90,13 @@ show_maze:
     call show_picture
 .endmacro
 
-; Draw a tile's picture, in place of what is there or over it. See picture_body.
+; Draw a tile's picture, in place of what is there or over it. See picture_rows.
 show_picture:
-    picture_body TILE, TILE
+    picture_rows TILE, TILE
+    ret
 show_overlay:
-    picture_body TILE, TILE, 1
+    picture_rows TILE, TILE, 1
+    ret
 
 ; Takes a step for each key in steps_asked, unless a wall is in the way or the map marks no start.
 ; clobbers: r1-r12, flags

@@ -17,31 +17,32 @@ const FRIGHT_REACH = TILE / 2       ; pixels
         const .ghost = ghosts + (GHOSTS - 1 - number) * Ghost.size
         load_32 r2, [.ghost + Ghost.cell]
         jump_unless_equal r1, r2, .apart
-        collide_unless_eaten .ghost, hit
+        mov actor, .ghost
+        load_32 r2, [.ghost + Ghost.state]
+        jump_if_below r2, GHOST_EATEN, hit
     .apart:
     .endrepeat
     load_32 r1, [fright_passes]
     jump_if_equal r1, 0, .none
-    load_16 r3, [pacman + Position.x]
-    load_16 r4, [pacman + Position.y]
-    .repeat GHOSTS, number
-        const .ghost = ghosts + (GHOSTS - 1 - number) * Ghost.size
-        load_16 r2, [.ghost + Position.x]
+    .if GHOSTS > 0
+        load_16 r3, [pacman + Position.x]
+        load_16 r4, [pacman + Position.y]
+        mov actor, ghosts + sizeof(ghosts)
+    .previous:
+        sub actor, actor, Ghost.size
+        jump_if_below actor, ghosts, .none
+        load_16 r2, [actor]
         sub r2, r3, r2
-        jump_if_at_least r2, FRIGHT_REACH, .apart
-        load_16 r2, [.ghost + Position.y]
+        jump_if_at_least r2, FRIGHT_REACH, .previous
+        add r2, actor, Position.y
+        load_16 r2, [r2]
         sub r2, r2, r4
-        jump_if_at_least r2, FRIGHT_REACH, .apart
-        collide_unless_eaten .ghost, hit
-    .apart:
-    .endrepeat
+        jump_if_at_least r2, FRIGHT_REACH, .previous
+        load_field r2, actor, Ghost.state
+        jump_if_below r2, GHOST_EATEN, hit
+        jmp .previous
+    .endif
 .none:
-.endmacro
-
-.macro collide_unless_eaten ghost, hit
-    mov actor, ghost
-    load_32 r2, [ghost + Ghost.state]
-    jump_if_below r2, GHOST_EATEN, hit
 .endmacro
 
 ; He eats a frightened ghost; any other catches him.
@@ -70,6 +71,9 @@ collide:
 eaten_pause_count_down:
     sub r1, r1, 1
     store_32 [eaten_pause], r1
+    jump_unless_equal r1, 0, .done
+    set eyes_about, 1
     load_32 actor, [eaten_ghost]
-    jump_if_equal r1, 0, home_send
+    jmp home_send
+.done:
     ret

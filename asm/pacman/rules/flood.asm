@@ -15,7 +15,7 @@ const FLOOD_CELL_CYCLES = 100
     flood_order: U32[OPEN_CELLS_MAX]    ; the cells reached, nearest first
 .endram
 
-; Floods the maze. The source's own way is RIGHT.
+; Floods the maze, and gives each cell that it reaches TRAIT_INSIDE. The source's own way is RIGHT.
 ; in:       r1 = the source cell
 ; clobbers: r1-r8, r13, flags
 flood:
@@ -35,6 +35,9 @@ flood:
 .visit:
     spend FLOOD_CELL_CYCLES
     load_32 .cell, [.head]
+    lookup_8 r4, Cell.traits, .cell
+    or r4, r4, TRAIT_INSIDE
+    cell_store .cell, Cell.traits, r4
     load_8 .exits, [.cell]
     mov .way, RIGHT
 .try:

@@ -13,13 +13,12 @@ const ARCADE_DOTS = 244             ; the rules' dot counts are scaled by DOTS o
 const DOT_POINTS = 0x10
 const DOT_REST_PASSES = PASSES
 const ENERGIZER_REST_PASSES = 7 * PASSES / 2
-const MEAL_CYCLES = 130             ; scoring and sounding anything that he eats
-const FOOD_REFILL_CYCLES = 9
-const FOOD_SWAP_CYCLES = 11
+const MEAL_CYCLES = 150             ; scoring and sounding anything that he eats
+const FOOD_REFILL_CYCLES = 10
+const FOOD_SWAP_CYCLES = 12
 
 .ram
     food_noted: U32[3]              ; bytes of food_cells filled so far, by kind of food
-    food_each_end: U32
 .endram
 .ram far
     food_cells: U32[DOTS]           ; the energizers' cells, then the dots'
@@ -46,25 +45,18 @@ food_note:
 ; in:       as for maze_each
 ; clobbers: r8-r11, r13, flags, and what the routine does
 food_each:
-    li r10, food_cells
-    li r11, food_cells + sizeof(food_cells)
-    ; falls through
-
-; The same for a part of food_cells.
-; in:       r1, r2 as above; r10 = its first entry, r11 = just past its last
-food_each_of:
     const .routine = r8
     const .cost = r9
     const .entry = r10
     mov .routine, r1
     add .cost, r2, JOB_ROUND_CYCLES
-    store_32 [food_each_end], r11
+    li .entry, food_cells
 .next:
     spend .cost
     load_32 this_cell, [.entry]
     call .routine
     add .entry, .entry, 4
-    load_32 flags, [food_each_end]
+    li flags, food_cells + sizeof(food_cells)
     jump_if_below .entry, flags, .next
     ret
 
@@ -89,12 +81,12 @@ food_swap:
 
 ; Pac-Man eats what is in his cell.
 ; in:       this_cell, r8 = its food, which is not FOOD_NONE
-; clobbers: r1-r7, actor, flags
+; clobbers: r1-r7, this_cell, actor, flags
 food_eat:
     cell_store this_cell, Cell.food, zr
     decrease player + Player.dots_left
     charge MEAL_CYCLES
-    call food_erase_soon
+    food_erase_soon
     on_food_eaten
     jump_if_equal r8, FOOD_ENERGIZER, .energizer
     set pacman_rest, DOT_REST_PASSES

@@ -2,6 +2,7 @@
 
 const FLASH_FRAMES = 14             ; of each colour
 const FLASH_PASSES = 128 * FRAME_PASSES ; ghosts flash once fewer are left
+const FRIGHT_PASS_CYCLES = 20 + 10 * GHOSTS     ; with the second test for collisions
 const FRIGHTEN_CYCLES = 35          ; for each ghost
 
 .ram
@@ -29,6 +30,7 @@ fright_start:
 ; in:       r1 = fright_passes, not 0
 ; clobbers: r1-r3, actor, flags
 fright_count_down:
+    charge FRIGHT_PASS_CYCLES
     sub r1, r1, 1
     store_32 [fright_passes], r1
     jump_if_equal r1, 0, fright_end

@@ -11,6 +11,7 @@
 
 const GHOST_STEP_CYCLES = 30
 const CROSSING_CYCLES = 50          ; into the next cell
+const TURN_CYCLES = ACTOR_BOX_CYCLES - GHOST_TRAIL_CYCLES + 20  ; on each page, as all of it is erased
 
 .enum
     GHOST_WAITING                   ; at home
@@ -41,6 +42,7 @@ const CROSSING_CYCLES = 50          ; into the next cell
 
 .ram
     ghosts: Ghost[max(1, GHOSTS)]   ; a spare, never moved or drawn, keeps loops from being empty
+    eyes_about: U32                 ; 1 if any ghost may be on its way back, else 0
     standstill: U32                 ; the speed pattern of a ghost that is not roaming
 .endram
 const blinky = ghosts + BLINKY * Ghost.size
@@ -121,9 +123,17 @@ ghost_step:
 .as_planned:
     load_field .way, actor, Ghost.planned
 .turn:
+    .if !MINIMAL
+        load_field r3, actor, Ghost.way
+        jump_if_equal r3, .way, .straight_on
+        charge TURN_CYCLES
+        increase work_owed, TURN_CYCLES
+    .straight_on:
+    .endif
     store_field actor, Ghost.way, .way
     mov r3, 1
     store_field actor, Ghost.must_plan, r3
+    store_32 [plans_due], r3
 .move:
     lookup_32 r3, way_pixels, .way
     load_field r4, actor, Ghost.position
@@ -181,14 +191,17 @@ ghost_set_off:
 ; The eyes' part of a pass.
 ; clobbers: r1-r4, r6, r7, actor, flags
 .macro eyes_move
-    .repeat GHOSTS, number
-        const .ghost = ghosts + number * Ghost.size
-        load_32 r1, [.ghost + Ghost.state]
-        jump_if_below r1, GHOST_EYES, .not_eyes
-        mov actor, .ghost
-        call eyes_step              ; a hook
-    .not_eyes:
-    .endrepeat
+    jump_unless eyes_about, .done
+    clear eyes_about
+    mov actor, ghosts
+.next:
+    load_field r1, actor, Ghost.state
+    jump_if_below r1, GHOST_EYES, .not_eyes
+    set eyes_about, 1
+    call eyes_step                  ; a hook
+.not_eyes:
+    next_ghost .next
+.done:
 .endmacro
 
 .data

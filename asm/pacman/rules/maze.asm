@@ -26,6 +26,8 @@ const TRAIT_NO_UP = 1 << 2          ; hunting ghosts do not turn up here
 const TRAIT_STRAIGHT = 1 << 3       ; a tunnel: ghosts have nothing to decide
 const TRAIT_UNSEEN = 1 << 4
 const TRAIT_WRAP = 1 << 5
+const TRAIT_INSIDE = 1 << 6         ; an actor can get here; the floods find out where
+const TRAIT_WALL = 1 << 7           ; or the door. A cell with neither trait is outside the maze.
 const TUNNEL_TRAITS = TRAIT_OPEN | TRAIT_SLOW | TRAIT_STRAIGHT | TRAIT_UNSEEN
 
 .record Cell
@@ -45,10 +47,10 @@ const GRID_HEIGHT = map_height + 2 * MARGIN
 const GRID_ROW = GRID_WIDTH * Cell.size
 const FIRST_CELL = grid + MARGIN * GRID_ROW + MARGIN * Cell.size
 
-const JOB_ROUND_CYCLES = 11         ; what maze_each and food_each add to a routine's own
+const JOB_ROUND_CYCLES = 12         ; what maze_each and food_each add to a routine's own
 const GRID_ROW_CYCLES = 8 * GRID_WIDTH + 5
 const TILE_READ_CYCLES = 35
-const EXITS_CYCLES = 45
+const EXITS_CYCLES = 72
 const TUNNEL_CYCLES = 35 + 14 * MARGIN
 
 .ram far
@@ -190,24 +192,27 @@ maze_dig_tunnel:
 
 ; Works out which ways lead out of a cell, and whether it is a tunnel's end tile.
 ; in:       this_cell
-; clobbers: r1-r4, flags
+; clobbers: r1-r5, flags
 maze_find_exits:
     const .traits = r1
     const .exits = r2
     const .around = r3              ; every trait that a neighbour has
+    const .way = r5
     lookup_8 .traits, Cell.traits, this_cell
     jump_if_none .traits, TRAIT_OPEN, .done
     mov .exits, 0
     mov .around, 0
-    .repeat 4, way
-        const .distance = way % 2 == 0 ? Cell.size : GRID_ROW
-        add_signed r4, this_cell, (way < LEFT ? .distance : -.distance) + Cell.traits
-        load_8 r4, [r4]
-        or .around, .around, r4
-        and r4, r4, TRAIT_OPEN
-        lsl r4, r4, way
-        or .exits, .exits, r4
-    .endrepeat
+    mov .way, NO_DIRECTION
+.side:
+    sub .way, .way, 1
+    lookup_32 r4, way_cells, .way
+    add r4, r4, this_cell
+    lookup_8 r4, Cell.traits, r4
+    or .around, .around, r4
+    and r4, r4, TRAIT_OPEN
+    lsl r4, r4, .way
+    or .exits, .exits, r4
+    jump_unless_equal .way, RIGHT, .side
     store_8 [this_cell], .exits
     jump_if_none .around, TRAIT_UNSEEN, .done
     jump_if_equal .exits, HORIZONTAL_WAYS, .end_tile
@@ -220,9 +225,9 @@ maze_find_exits:
 
 .data
 tile_traits:
-    U8 TRAIT_OPEN, 0, TRAIT_OPEN, TRAIT_OPEN        ; empty, wall, dot, energizer
-    U8 0, 0, TRAIT_OPEN, TRAIT_OPEN                 ; house, door, the two kinds of start
+    U8 TRAIT_OPEN, TRAIT_WALL, TRAIT_OPEN, TRAIT_OPEN       ; empty, wall, dot, energizer
+    U8 TRAIT_INSIDE, TRAIT_WALL, TRAIT_OPEN, TRAIT_OPEN     ; house, door, the two kinds of start
     U8 TRAIT_OPEN | TRAIT_SLOW
     U8 TRAIT_OPEN | TRAIT_NO_UP, TRAIT_OPEN | TRAIT_NO_UP
-    U8 TRAIT_OPEN                                   ; fruit
+    U8 TRAIT_OPEN                                           ; fruit
 .code

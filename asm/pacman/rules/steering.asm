@@ -1,7 +1,7 @@
 ; How a ghost chooses its next turn, one tile early.
 
 const RANDOM_MASK = 8191
-const PLAN_CYCLES = 50              ; where there is no choice to make
+const PLAN_CYCLES = 70              ; where there is no choice to make
 const RANDOM_CHOICE_CYCLES = 30
 const AIMED_CHOICE_CYCLES = 75
 
@@ -13,6 +13,7 @@ const decision_cell = r8
 
 .ram
     random_state: U32
+    plans_due: U32                  ; 1 if any ghost must plan, else 0
 .endram
 
 ; target = the cell that a register points to.
@@ -52,15 +53,18 @@ const decision_cell = r8
 ; Lets each ghost that has left a tile's centre plan for the next tile.
 ; clobbers: r1-r8, actor, flags
 .macro ghosts_plan
-    .repeat GHOSTS, number
-        const .ghost = ghosts + number * Ghost.size
-        jump_unless .ghost + Ghost.must_plan, .planned
-        clear .ghost + Ghost.must_plan
-        mov actor, .ghost
-        call ghost_plan
-        store_32 [.ghost + Ghost.planned], r2
-    .planned:
-    .endrepeat
+    jump_unless plans_due, .done
+    clear plans_due
+    mov actor, ghosts
+.next:
+    load_field flags, actor, Ghost.must_plan
+    jne .planned
+    store_field actor, Ghost.must_plan, zr
+    call ghost_plan
+    store_field actor, Ghost.planned, r2
+.planned:
+    next_ghost .next
+.done:
 .endmacro
 
 ; Chooses the way out of the cell that a ghost is heading into. The hook gets that as

@@ -1,47 +1,61 @@
 ; Attract mode: the title and a demonstration game, in turn, until a key starts a game.
 
 const LOGO_Y = MINIMAL ? 8 : SCREEN_HEIGHT * 14 / CARTOON_HEIGHT + (FULL_HUD ? 6 : 0)
-const LOGO_BAND = 4                 ; rows drawn at a time
-const LOGO_BAND_CYCLES = LOGO_BAND * (3 * sprite_logo_width / 2 + 6) + 17
-.assert sprite_logo_width % 4 == 0 && sprite_logo_height % LOGO_BAND == 0, "the logo's width and height must be multiples of 4"
+const LOGO_ROW_CYCLES = 3 * sprite_logo_width / 2 + 15
+.assert sprite_logo_width % 4 == 0, "the logo's width must be a multiple of 4"
 
 .ram
     attracting: U32                 ; 0 or 1
 .endram
 
-; It does not return.
+; Starts attract mode when the scene has ended.
+attract_next:
+    call scene_finish
+    ; falls through
+
+; Starts it now. Neither returns.
 attract:
     stack_reset
-    scene_enter PHASE_TITLE
-    mov r1, 0
-    call tune_start
-    set attracting, 1
-    clear pause_wanted
+    call attract_enter
+    call pages_prepare              ; the device page and the interludes set the screen otherwise
     call stage_clear
-    call logo_draw
-    mov r8, title_captions
-    call captions_draw
+    call title_draw
+.drawn:
     call hud_draw_scores
+    call sprites_prepare
+    call stage_copy
+    call stage_present
+    view_set cartoon_view
     mov r1, title_cues
+    mov r2, sprite_draw
     call cartoon_play
     jmp demonstration
 
-; clobbers: r1-r7, r13, flags
-logo_draw:
+; From here on, keys start a game.
+; clobbers: r1-r3, flags
+attract_enter:
+    scene_enter PHASE_TITLE
+    set attracting, 1
+    clear pause_wanted
+    mov r1, 0
+    jmp tune_start
+
+; Draws the logo and the words that stand still, in the background.
+; clobbers: r1-r9, r13, flags
+title_draw:
     const .pixel = r6
-    const .bands = r7
     li .pixel, background + LOGO_Y * SCREEN_WIDTH + SCREEN_CENTRE - sprite_logo_width / 2
     li r2, sprite_logo
-    mov .bands, sprite_logo_height / LOGO_BAND
-.band:
-    spend LOGO_BAND_CYCLES
+    mov r7, sprite_logo_height
+.row:
+    spend LOGO_ROW_CYCLES
     mov r1, .pixel
     mov r3, sprite_logo_width
-    mov r4, LOGO_BAND
-    call picture_draw
-    add .pixel, .pixel, LOGO_BAND * SCREEN_WIDTH
-    count_down .bands, .band
-    ret
+    call words_copy
+    add .pixel, .pixel, SCREEN_WIDTH
+    count_down r7, .row
+    mov r8, title_captions
+    jmp captions_draw
 
 ; One life of level 1, in which Pac-Man steers himself. The last game's score stays.
 ; It goes on to the title, and does not return.
@@ -60,8 +74,7 @@ demonstration:
     call game_play
     jump_unless pacman_caught, attract
     call death
-    call scene_finish
-    jmp attract
+    jmp attract_next
 
 ; Says in the background that this is no game, and how to start one.
 ; clobbers: r1-r9, r13, flags

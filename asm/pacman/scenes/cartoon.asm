@@ -26,33 +26,45 @@ const SUBPIXEL_BITS = 8
     motion: U32
 .endrecord
 
-; A cue names a routine, and is followed by its arguments: signed, 16 bits each.
+; A cue is followed by its arguments: signed, 16 bits each.
 .record Cue
-    routine: U16
-    length: U16                     ; in bytes, to the next cue
+    kind: U8
+    length: U8                      ; in bytes, to the next cue
 .endrecord
+
+.enum                               ; the kinds, in the order of cue_routines
+    CUE_END
+    CUE_PLACE
+    CUE_ACT
+    CUE_HOLD
+    CUE_FOOD
+    CUE_SAY
+    CUE_HINT
+    CUE_STAMP
+.endenum
 
 .ram
     puppets: Puppet[PUPPETS]
+    puppet_painter: U32
     cue_next: U32
     cue_due: U32                    ; the frame of the scene at which the last hold ends
 .endram
 
 ; ---- The cues ----
 
-.macro cue routine, arguments
-    U16 routine, Cue.size + 2 * arguments
+.macro cue kind, arguments
+    U8 kind, Cue.size + 2 * arguments
 .endmacro
 
 ; Puts a puppet somewhere.
 .macro cue_place puppet, x, y
-    cue cartoon_place, 3
+    cue CUE_PLACE, 3
     S16 puppet, SCREEN_CENTRE + x * CARTOON_WIDTH / CARTOON_UNITS, y * SCREEN_HEIGHT / CARTOON_HEIGHT
 .endmacro
 
 ; Gives a puppet a picture and a speed.
 .macro cue_act puppet, sprite, motion, speed_x = 0, speed_y = 0
-    cue cartoon_act, 5
+    cue CUE_ACT, 5
     S16 puppet, sprite, motion
     S16 speed_x * 16 * CARTOON_WIDTH / CARTOON_UNITS, speed_y * 16 * SCREEN_HEIGHT / CARTOON_HEIGHT
 .endmacro
@@ -72,57 +84,57 @@ const SUBPIXEL_BITS = 8
 
 ; Lets frames pass, counted from the end of the last hold.
 .macro cue_hold frames
-    cue cartoon_hold, 1
+    cue CUE_HOLD, 1
     S16 frames
 .endmacro
 
 ; Draws food in the background, or with FOOD_NONE erases an energizer.
 .macro cue_food food, x, y
-    cue cartoon_food, 3
+    cue CUE_FOOD, 3
     S16 food, SCREEN_CENTRE + x * CARTOON_WIDTH / CARTOON_UNITS - CENTRE_X, y * SCREEN_HEIGHT / CARTOON_HEIGHT - CENTRE_Y
 .endmacro
 
 ; Types words in the background, a letter a frame, starting at x.
-.macro cue_say x, y, colour, text, routine = cartoon_say
-    U16 routine, Cue.size + Caption.size + len(text)
+.macro cue_say x, y, colour, text, kind = CUE_SAY
+    U8 kind, Cue.size + Caption.size + len(text)
     caption SCREEN_CENTRE + x * CARTOON_WIDTH / CARTOON_UNITS, y * SCREEN_HEIGHT / CARTOON_HEIGHT - GLYPH_HEIGHT / 2, colour, text
 .endmacro
 
-.macro cue_say_centred y, colour, text, routine = cartoon_say
-    cue_say -len(text) * GLYPH_WIDTH / 2 * CARTOON_UNITS / CARTOON_WIDTH, y, colour, text, routine
+.macro cue_say_centred y, colour, text, kind = CUE_SAY
+    cue_say -len(text) * GLYPH_WIDTH / 2 * CARTOON_UNITS / CARTOON_WIDTH, y, colour, text, kind
 .endmacro
 
 ; Leaves a puppet's picture in the background.
 .macro cue_stamp puppet
-    cue cartoon_stamp, 1
+    cue CUE_STAMP, 1
     S16 puppet
 .endmacro
 
 .macro cue_end
-    U16 0
+    U8 CUE_END
 .endmacro
 
 ; ---- Playing them ----
 
-; Plays a cartoon over the background, which is being shown.
-; in:       r1 = its cues
+; Plays a cartoon on the two pages, which are ready for it.
+; in:       r1 = its cues, r2 = what draws a puppet: sprite_draw, or a routine like it
 ; clobbers: r1-r13, flags
 cartoon_play:
     store_32 [cue_next], r1
-    call stage_copy
-    call stage_present
+    store_32 [puppet_painter], r2
+    clear scene_frames
+    clear cue_due
     call frame_next
     clear_all puppets
-    view_set cartoon_view
-    copy cue_due, scene_frames
 .cue:
     const .routine = r7
     load_32 r8, [cue_next]
-    load_16 .routine, [r8]
-    jump_if_equal .routine, 0, .done
-    add r6, r8, Cue.length
-    load_16 r1, [r6]
-    increase cue_next, r1
+    load_8 r1, [r8]
+    lookup_16 .routine, cue_routines, r1
+    lookup_8 r2, Cue.length, r8
+    jump_if_equal r1, CUE_END, .done
+    increase cue_next, r2
+    mov r6, r8
     add r8, r8, Cue.size
     cue_argument r1
     cue_argument r2
@@ -262,9 +274,15 @@ puppet_play:
     load_field r2, actor, Puppet.sprite
     add r1, r1, r2
     puppet_point
-    jmp sprite_draw
+    load_32 r4, [puppet_painter]
+    jmp r4
 
 .data
 cartoon_view:
     U32 CARTOON_LEFT, CARTOON_LEFT + CARTOON_WIDTH, 0, SCREEN_HEIGHT
+cue_routines:
+    U16 0, cartoon_place, cartoon_act, cartoon_hold, cartoon_food, cartoon_say, cartoon_hint
+    .if !MINIMAL
+        U16 cartoon_stamp
+    .endif
 .code

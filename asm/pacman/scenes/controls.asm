@@ -55,6 +55,5 @@ controls_attracting:
 device_page:
     stack_reset
     call selftest_device_page
-    call pages_prepare
     jmp attract
 .endif

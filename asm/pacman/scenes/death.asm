@@ -4,6 +4,10 @@ const DEATH_FRAMES = 220
 const DEATH_FROZEN_FRAMES = 60
 const DEATH_FIRST_POSE_END = 90
 
+.ram
+    death_pose: U32
+.endram
+
 ; Plays the death, as far as the empty maze at its end. The caller finishes the scene.
 ; clobbers: r1-r13, flags
 death:
@@ -11,35 +15,26 @@ death:
     mov r1, DEATH_FROZEN_FRAMES
     call actors_freeze
     on_death
-    mov r1, 0
-.pose:
-    push r1
-    call death_show_pose
-    pop r1
-    add r1, r1, 1
-    jump_if_below r1, DEATH_POSES, .pose
-    call page_clean
-    jmp page_show
-
-; Shows one pose until its time is up.
-; in:       r1 = the pose
-; clobbers: r1-r12, flags
-death_show_pose:
-    push r1
-    jump_unless_equal r1, 1, .frame
-    mov r1, tune_death
-    call sound_play
+    clear death_pose
 .frame:
     call page_clean
-    load_32 r1, [sp]
+    load_32 r1, [death_pose]
     add r1, r1, SPRITE_DEATH
     call pacman_draw_as
     call page_show
-    load_32 r1, [sp]
+    load_32 r1, [death_pose]
     lookup_8 r1, death_pose_ends, r1
     jump_if_before r1, .frame
-    pop r1
-    ret
+    increase death_pose
+    jump_if_equal r1, DEATH_FIRST_POSE_END, .wail
+    load_32 r1, [death_pose]
+    jump_if_below r1, DEATH_POSES, .frame
+    call page_clean
+    jmp page_show
+.wail:
+    mov r1, tune_death
+    call sound_play
+    jmp .frame
 
 ; Shows everyone where they are, while the HUD catches up.
 ; in:       r1 = until which frame of the scene

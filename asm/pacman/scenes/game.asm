@@ -85,16 +85,21 @@ maze_prepare:
     call stage_show_walls
     ; falls through
 
-; Brings the background's food and HUD up to date, and copies them to the back page.
+; Brings the background up to date, and copies it to the back page.
 ; clobbers: r1-r11, r13, flags
 life_prepare:
-    call food_draw_all
-    call hud_draw_scores
-    call hud_draw_status
+    call background_update
     jmp stage_copy
 
-; Shows the first player's name over the maze for the rest of the scene.
+; Draws the food and the HUD in the background.
 ; clobbers: r1-r11, r13, flags
+background_update:
+    call food_draw_all
+    call hud_draw_scores
+    jmp hud_draw_status
+
+; Shows the first player's name over the maze for the rest of the scene.
+; clobbers: r1-r13, flags
 game_announce:
     mov r8, banner_ready
     call banner_draw
@@ -103,6 +108,7 @@ game_announce:
     mov r8, banner_player_one
     call banner_draw_at
     call stage_present
+    call sprites_prepare
     jmp scene_finish
 
 ; Shows the actors standing at their starts.
@@ -135,7 +141,7 @@ banner_remove:
 life_start:
     call play_reset
     view_set maze_view
-    spend ACTORS_DRAW_CYCLES
+    spend ACTORS_DRAW_CYCLES + BANNER_CYCLES
     jmp actors_draw
 
 ; Plays until Pac-Man is caught or has eaten everything, or a demonstration has run its time.
@@ -154,7 +160,7 @@ game_play:
 play_frame:
     call play_rules
 play_frame_done:
-    call sound_drone
+    sound_drone
     call actors_show
     jump_unless pacman_caught, game_play.frame
 .over:
@@ -198,9 +204,7 @@ game_next_life:
     call banner_draw
     call page_show
     load_32 r1, [other_player + Player.lives]
-    jump_unless_equal r1, 0, .take_turns
-    call scene_finish
-    jmp attract
+    jump_if_equal r1, 0, attract_next
 .take_turns:
     load_32 r1, [other_player + Player.lives]
     jump_if_equal r1, 0, .prepare

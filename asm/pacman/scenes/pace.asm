@@ -1,24 +1,16 @@
-; Frames, and spreading long jobs over them.
+; Frames, and fitting work into them.
 ;
-; Every frame may use FRAME_WORK cycles. A long job calls `spend` before each piece of
-; itself, and that waits for the next frame when this one is used up. A frame of play
-; cannot wait, so it only keeps count, with `charge`, and puts off what can be put off.
+; A long job calls `spend` before each piece of itself. After FRAME_WORK cycles that reads the clock,
+; and starts the next frame if it is due, but never waits: so a job has all the CPU's time. A frame
+; of play is never split. It only keeps count, with `charge`, and puts off what can be put off.
 ;
 ; Each cost is a constant named `..._CYCLES`, beside the code that it is for. If you make that
 ; code dearer, raise it too, or frames will overrun. `simulator profile` gives the figures.
 
-const UPKEEP_CYCLES = 170           ; frame_next: the clock, a note, and a look at the keys
+const UPKEEP_CYCLES = 120           ; frame_next: the clock, a note, and a look at the keys
 const SPEND_CYCLES = 14             ; `spend` itself
 ; A faster game has more passes than its variant's budget is meant for.
 const FRAME_WORK = FRAME_BUDGET - UPKEEP_CYCLES + (FRAME_PASSES - min(PASSES, 2)) * PASS_CYCLES
-
-; The first second is free, but for what the self-test takes of it. On average, work costs a
-; little less than it declares.
-.if SELFTEST
-    const BOOT_WORK = 1_000_000 - ST_CYCLES
-.else
-    const BOOT_WORK = 900_000
-.endif
 const FRAME_MS = 17
 
 .enum
@@ -39,7 +31,7 @@ const FRAME_MS = 17
     scene_frames: U32               ; since the phase began
     scene_length: U32               ; in frames
     work_owed: U32                  ; by the next frame, as for boxes left on the other page
-    work_left: U32                  ; cycles in this frame; signed
+    work_left: U32                  ; cycles until the clock must be read; signed
 .endram
 
 ; clobbers: flags
@@ -51,9 +43,9 @@ const FRAME_MS = 17
     .endif
 .endmacro
 
-; Makes sure that this frame has time for some cycles, a constant or a register, by waiting for
-; the next frame if need be. Like frame_next, it then MAY NEVER RETURN: so use it only where
-; the next scene can cope with the job being half done.
+; Makes room for some cycles of work, a constant or a register. That may start the next frame,
+; and then, like frame_next, it MAY NEVER RETURN: so use it only where the next scene can cope with
+; the job being half done.
 ; It is used so often that it does without `call`, which is twice the size.
 ; clobbers: r13, flags
 .macro spend cycles
@@ -92,12 +84,24 @@ work_spend:
     push r2
     push r3
     push r4
-    call frame_next
+    call work_renew
     pop r4
     pop r3
     pop r2
     pop r1
     decrease work_left, r13
+    ret
+
+; Allows FRAME_WORK more cycles: in this frame if the clock shows that it has not ended.
+; clobbers: r1-r4, flags
+work_renew:
+    load_32 r2, [clock_beat]
+clock_glance:
+    time_0 r1
+    sub r1, r1, r2
+    li r2, FRAME_NS
+    jump_if_at_least r1, r2, frame_next
+    set work_left, FRAME_WORK
     ret
 
 ; Waits for the next frame, then sounds a note if one is due and acts on a key. It does not

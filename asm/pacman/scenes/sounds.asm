@@ -28,7 +28,7 @@ sound_munch:
 
 ; Keeps up the sound of play: of eyes going home, of fright, or else the siren.
 ; clobbers: r1-r3, flags
-sound_drone:
+.macro sound_drone
     const .hertz = r1
     const .step = r2
     load_32 .step, [scene_frames]
@@ -70,7 +70,7 @@ sound_drone:
         out r1
     .endif
 .silent:
-    ret
+.endmacro
 
 const NOTE_C4 = 262
 const NOTE_D4 = 294

@@ -64,9 +64,9 @@ title_cues:
     .endif
     chase
     .if MINIMAL
-        cue_say_centred 180, RED, "KEY RECORDING ON?", cartoon_hint
+        cue_say_centred 180, RED, "KEY RECORDING ON?", CUE_HINT
     .else
-        cue_say_centred 188, RED, "NO KEYS? TURN ON KEY RECORDING", cartoon_hint
+        cue_say_centred 188, RED, "NO KEYS? TURN ON KEY RECORDING", CUE_HINT
     .endif
     cue_hold 180
     cue_end

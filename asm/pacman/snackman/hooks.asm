@@ -13,7 +13,7 @@ const SPRITE_FIRST_VALUE = SPRITE_FRUIT_VALUE + PEACH   ; which reads 500
 const VALUE_STEP = 0
 
 const HOOK_PASS_CYCLES = 0
-const HOOK_FRAME_CYCLES = 0
+const HOOK_FRAME_CYCLES = 50        ; no hook takes these, but the mouse is that much dearer to paint
 const EYES_STEP_CYCLES = 20
 
 ; ---- A game's sequence ----

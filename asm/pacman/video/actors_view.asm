@@ -5,10 +5,10 @@ const CHOMP_SHIFT = TILE < 8 ? 0 : 1    ; and Pac-Man every step, or every secon
 const CHOMP_MASK = 3
 
 ; A frame's drawing: cleaning the page, the sprites, and the flip.
-const ACTOR_DRAW_CYCLES = SPRITE_CYCLES + 60
+const ACTOR_DRAW_CYCLES = SPRITE_CYCLES + 40
 const ACTORS_DRAW_CYCLES = (GHOSTS + 1) * ACTOR_DRAW_CYCLES + 40
-const ACTORS_CLEAN_CYCLES = (GHOSTS + 1) * ACTOR_BOX_CYCLES + 20
-const ACTORS_CYCLES = ACTORS_CLEAN_CYCLES + ACTORS_DRAW_CYCLES + 20
+const ACTORS_CLEAN_CYCLES = (GHOSTS + 1) * (ACTOR_BOX_CYCLES + 30)
+const ACTORS_CYCLES = ACTOR_BOX_CYCLES + GHOSTS * GHOST_TRAIL_CYCLES + ACTORS_DRAW_CYCLES + 10
 
 ; r2, r3 = the screen's x and y for the position at an address.
 ; clobbers: flags
@@ -34,7 +34,7 @@ actors_show:
     charge ACTORS_CYCLES
     food_erase_stale
     call hud_update
-    call food_blink
+    food_blink
     call actors_draw
     ; falls through
 
@@ -47,7 +47,8 @@ page_show:
 ; Cleans the back page and draws every actor on it, Blinky on top.
 ; clobbers: r1-r12, flags
 actors_draw:
-    call page_clean
+    mov states_redrawn, GHOST_EATEN
+    call page_clean_round_ghosts
     on_draw
     load_32 r1, [eaten_pause]
     jump_unless_equal r1, 0, .ghosts
@@ -77,6 +78,35 @@ pacman_draw:
 ; clobbers: r1-r12, flags
 pacman_draw_as:
     mov actor, pacman
+    jmp actor_draw
+
+; Draws a ghost that has been eaten: its value, or its eyes.
+; in:       actor, r2 = its state
+; clobbers: r1-r11, flags
+ghost_draw_eaten:
+    jump_unless_equal r2, GHOST_EATEN, eyes_draw    ; a hook
+    mov r1, SPRITE_FIRST_VALUE - VALUE_STEP
+    .if VALUE_STEP > 0
+        load_32 r2, [ghosts_eaten]
+        add r1, r1, r2
+    .endif
+    jmp actor_draw_any
+
+; in:       actor, r1 = the first sprite of its sheet
+; clobbers: r1-r11, flags
+ghost_draw:
+    load_field r2, actor, Ghost.state
+    jump_if_at_least r2, GHOST_EATEN, ghost_draw_eaten
+    load_field r2, actor, Ghost.way
+    load_field flags, actor, Ghost.frightened
+    jne .posed
+    mov r1, SPRITE_FRIGHTENED
+    load_32 r2, [fright_white]
+.posed:
+    multiply r3, r2, SKIRT_POSES
+    add r1, r1, r3
+    skirt_pose r3
+    add r1, r1, r3
     ; falls through
 
 ; Draws a sprite of ACTOR_SIZE where an actor is. It is a short cut for sprite_draw, as the size
@@ -89,43 +119,22 @@ actor_draw:
     jump_if_at_least r2, max(0, VIEW_RIGHT - VIEW_LEFT - ACTOR_SIZE + 1), actor_draw_any
     add r3, actor, Position.y
     load_16 r3, [r3]
-    add_signed r3, r3, GRID_TOP - ACTOR_SIZE / 2 - VIEW_TOP
-    jump_if_at_least r3, max(0, VIEW_BOTTOM - VIEW_TOP - ACTOR_SIZE + 1), actor_draw_any
+    .if MAY_WRAP_VERTICALLY
+        add_signed r4, r3, GRID_TOP - ACTOR_SIZE / 2 - VIEW_TOP
+        jump_if_at_least r4, max(0, VIEW_BOTTOM - VIEW_TOP - ACTOR_SIZE + 1), actor_draw_any
+    .endif
     screen_place sprite_corner, r2, r3
-    add_signed sprite_corner, sprite_corner, VIEW_TOP * SCREEN_WIDTH + VIEW_LEFT
+    add_signed sprite_corner, sprite_corner, (GRID_TOP - ACTOR_SIZE / 2) * SCREEN_WIDTH + VIEW_LEFT
     sprite_find
-    mov sprite_width, ACTOR_SIZE
+    .if MINIMAL
+        mov sprite_width, ACTOR_SIZE
+    .endif
     jmp sprite_draw_whole
 
 ; The same for any sprite.
 actor_draw_any:
     screen_point actor
     jmp sprite_draw
-
-; in:       actor, r1 = the first sprite of its sheet
-; clobbers: r1-r11, flags
-ghost_draw:
-    load_field r2, actor, Ghost.state
-    jump_if_at_least r2, GHOST_EATEN, .eaten
-    load_field r2, actor, Ghost.way
-    load_field flags, actor, Ghost.frightened
-    jne .posed
-    mov r1, SPRITE_FRIGHTENED
-    load_32 r2, [fright_white]
-.posed:
-    multiply r3, r2, SKIRT_POSES
-    add r1, r1, r3
-    skirt_pose r3
-    add r1, r1, r3
-    jmp actor_draw
-.eaten:
-    jump_unless_equal r2, GHOST_EATEN, eyes_draw    ; a hook
-    mov r1, SPRITE_FIRST_VALUE - VALUE_STEP
-    .if VALUE_STEP > 0
-        load_32 r2, [ghosts_eaten]
-        add r1, r1, r2
-    .endif
-    jmp actor_draw_any
 
 .data
 chomp_poses:

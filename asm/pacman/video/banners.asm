@@ -8,7 +8,7 @@ const NAME_RISE = (map_height > 20 ? 6 : 4) * TILE
 const BANNER_MARGIN = 2 + GLYPH_WIDTH / 4
 const BANNER_HALF_ROWS = (GLYPH_ROWS + 1) / 2 + BANNER_MARGIN
 const BANNER_WIDTH_MAX = 10 * GLYPH_WIDTH
-const BANNER_ROW_CYCLES = BANNER_WIDTH_MAX + 2 * BANNER_MARGIN + 25
+const BANNER_CYCLES = 130           ; until it first spends
 const BANNER_SEARCH_CYCLES = BANNER_WIDTH_MAX * 5 / 4 + 8
 
 .macro banner colour, text
@@ -74,9 +74,12 @@ banner_draw_at:
     call banner_measure
     load_32 r4, [back_page]
     box_rows r3, BANNER_HALF_ROWS   ; no one box is tall enough
+    add r1, r7, BANNER_HALF_ROWS * SCREEN_WIDTH
+.half:
     box_note r4, r7, r2, r3
-    add r7, r7, BANNER_HALF_ROWS * SCREEN_WIDTH
-    box_note r4, r7, r2, r3
+    cmp r7, r1
+    mov r7, r1
+    jne .half
     call banner_find_walls
     mov r4, BLACK
     jump_unless_equal r1, 0, .framed
@@ -112,20 +115,13 @@ banner_measure:
 
 ; Fills that rectangle on the back page, and makes the margin a pixel less.
 ; in:       as for banner_measure; r4 = the colour times FOUR_PIXELS
-; clobbers: r1-r3, r5-r7, r11, r13, flags
+; clobbers: r1, r2, r7, r10, r11, r13, flags
 banner_fill:
     call banner_measure
     load_32 r1, [back_pixels]
     add r7, r7, r1
     sub r10, r10, 1
-.row:
-    spend BANNER_ROW_CYCLES
-    mov r1, r7
-    mov r3, 1
-    call rect_fill
-    add r7, r7, SCREEN_WIDTH
-    count_down r11, .row
-    ret
+    jmp area_fill
 
 .data
 banner_player_one:  banner CYAN, "PLAYER ONE"

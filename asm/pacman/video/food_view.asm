@@ -50,19 +50,12 @@ const ENERGIZER_REDRAW_CYCLES = ENERGIZER_CYCLES + ENERGIZER_BOX_CYCLES + 70
 ; Draws all the food that is left in the background, and erases the rest.
 ; clobbers: r1-r11, r13, flags
 food_draw_all:
-    li r10, food_cells
-    li r11, food_cells + sizeof(food_cells)
-    ; falls through
-
-; The same for a part of food_cells.
-; in:       r10 = its first entry, r11 = just past its last
-food_draw_some:
     set blink_tint, NO_TINT
     store_32 [food_tints + 4 * FOOD_DOT], flags
     clear blink_waiting
     clear stale_cell
     job .draw, DOT_CYCLES
-    jmp food_each_of
+    jmp food_each
 .draw:
     lookup_8 r1, Cell.tile, this_cell
     jump_unless_equal r1, TILE_ENERGIZER, food_draw
@@ -95,19 +88,22 @@ food_stamp:
     li r1, picture + (TILE - height) / 2 * TILE + (TILE - width) / 2
     li r2, background + (TILE - height) / 2 * SCREEN_WIDTH + (TILE - width) / 2
     add r2, r2, r6
-    picture_body width, height, 0, TILE - width
+    picture_rows width, height, 0, TILE - width
+    ret
 .endmacro
 
 ; Notes that a cell's food has been eaten. Pac-Man hides it, so erasing it can wait for a
 ; frame with time to spare, while he is in that cell.
 ; in:       this_cell
 ; clobbers: r1-r7, r11, flags
-food_erase_soon:
+.macro food_erase_soon
     load_32 r1, [stale_cell]
     store_32 [stale_cell], this_cell
+    jump_if_equal r1, 0, .done
     mov this_cell, r1
-    jump_unless_equal this_cell, 0, food_redraw
-    ret
+    call food_redraw
+.done:
+.endmacro
 
 ; Brings a cell's food up to date on the screen.
 ; in:       this_cell
@@ -150,7 +146,7 @@ food_touch:
 
 ; Blinks the energizers, as far as this frame has time for it. With many, that is all its time.
 ; clobbers: r1-r7, r11, flags
-food_blink:
+.macro food_blink
     increase blink_frames
 .next:
     load_32 r1, [blink_waiting]
@@ -175,4 +171,4 @@ food_blink:
     store_32 [blink_tint], r1
     set blink_waiting, ENERGIZERS
 .done:
-    ret
+.endmacro

@@ -1,18 +1,17 @@
 ; The scores, and the keys listed beside the stage. hud_status.asm has the lives and level.
 ;
 ; In play a score is brought up to date a digit at a time, in frames that have time to spare.
-; On a map whose frames have none, it takes more and more time all the same once it is late.
+; Once it is late it takes more and more time all the same, and at last a digit in every frame.
 
 const SCORE_DIGITS = GLYPH_WIDTH < 8 ? 6 : 7
 const DIGIT_BITS = 4
 const DIGIT_MASK = 0xF
 const BLANK_DIGIT = 0xF
 const DIGIT_DRAW_CYCLES = GLYPH_CYCLES + 85
-const DIGIT_CYCLES = DIGIT_DRAW_CYCLES + GLYPH_BOX_CYCLES + 65  ; in play, with choosing and noting it
+const DIGIT_CYCLES = DIGIT_DRAW_CYCLES + GLYPH_BOX_CYCLES + 90  ; in play, with choosing and noting it
 const SAVE_CYCLES = 40
-const LATE_SHIFT = 6                ; a digit may overdraw by 64 cycles for each frame of waiting,
-const HUD_PATIENCE = 13             ; and from this frame on
-const OVERDUE_SHIFT = 11            ; by 2,048
+const LATE_SHIFT = 5                ; a digit may overdraw by 32 cycles for each frame of waiting,
+const HUD_PATIENCE = 9              ; and from this frame on, the first by as many as it needs
 
 const HUD_LEFT = FULL_HUD ? SCREEN_CENTRE - 14 * GLYPH_WIDTH : 0
 const LABELS_Y = FULL_HUD ? 2 : 0
@@ -148,7 +147,10 @@ hud_draw_scores:
 ; Makes as many of the changes that are due to the HUD as this frame has time for.
 ; clobbers: r1-r11, flags
 hud_update:
+    const .patience = r10
     jump_if attracting, .done
+    mov .patience, HUD_PATIENCE
+.next:
     counter_urgency r1, score_counter, player + Player.score
     counter_urgency r3, high_counter, high_score
     jump_if_below r1, r3, .high
@@ -166,14 +168,13 @@ hud_update:
     mov r8, score_counter
     load_32 r9, [player + Player.score]
 .chosen:
+    jump_if_at_least r1, .patience, .draw
     lsl r3, r1, LATE_SHIFT
-    jump_if_below r1, HUD_PATIENCE, .ask
-    sub r1, r1, HUD_PATIENCE - 1
-    lsl r3, r1, OVERDUE_SHIFT
-.ask:
     mov r2, DIGIT_CYCLES
     sub r2, r2, r3
     jump_unless_time_for r2, .put_off
+.draw:
+    not .patience, zr
     charge DIGIT_CYCLES
     call counter_advance
     mov r1, r6
@@ -181,11 +182,11 @@ hud_update:
     call glyph_touch
 .drawn:
     load_32 r1, [high_counter + Counter.value]
-    jump_unless_equal r8, high_counter, hud_update
-    jump_unless_equal r1, r9, hud_update
+    jump_unless_equal r8, high_counter, .next
+    jump_unless_equal r1, r9, .next
     charge SAVE_CYCLES
     call high_score_save
-    jmp hud_update
+    jmp .next
 .put_off:
     increase score_counter + Counter.late
     increase high_counter + Counter.late

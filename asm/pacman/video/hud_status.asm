@@ -21,9 +21,8 @@ const LEVEL_DIGITS = 2
 const LEVEL_X = FULL_HUD ? HUD_LEFT + 86 : MINIMAL ? 14 * GLYPH_WIDTH - 2 : STATUS_LEFT - 3 * GLYPH_WIDTH
 const LEVEL_Y = FULL_HUD ? ICONS_Y - GLYPH_HEIGHT / 2 : 0
 
-const STATUS_ROW_CYCLES = STATUS_WIDTH + 25
 const LIFE_CYCLES = FULL_HUD ? SPRITE_CYCLES + 25 : GLYPH_CYCLES + 25
-const LEVEL_CYCLES = 75
+const LEVEL_CYCLES = 20
 
 .ram
     lives_shown: U32                ; the one in play included
@@ -33,20 +32,12 @@ const LEVEL_CYCLES = 75
 ; Draws the lives, the level and any icons in the background.
 ; clobbers: r1-r11, r13, flags
 hud_draw_status:
-    const .rows = r7
-    const .row_start = r8
     const .slot = r11
-    li .row_start, background + STATUS_TOP * SCREEN_WIDTH + STATUS_LEFT
+    li r7, background + STATUS_TOP * SCREEN_WIDTH + STATUS_LEFT
     mov r2, STATUS_WIDTH
+    mov r11, STATUS_HEIGHT
     mov r4, BLACK
-    mov .rows, STATUS_HEIGHT
-.row:
-    spend STATUS_ROW_CYCLES
-    mov r1, .row_start
-    mov r3, 1
-    call rect_fill
-    add .row_start, .row_start, SCREEN_WIDTH
-    count_down .rows, .row
+    call area_fill
     .if FULL_HUD
         on_draw_icons
     .endif
@@ -71,9 +62,17 @@ hud_draw_status:
     .endif
     spend LEVEL_CYCLES
     load_32 r1, [player + Player.level]
-    mov r2, level_text
-    mov r3, LEVEL_DIGITS
-    call decimal_write
+    jump_if_below r1, 100, .fits
+    mov r1, 99
+.fits:
+    mov r2, '0' << 8 | '0'
+.tens:
+    add flags, r2, r1
+    store_16 [level_text + 0], flags
+    add r2, r2, 1 << 8
+    cmp r1, 10
+    sub r1, r1, 10
+    jae .tens
     mov r8, level_text
     mov r7, LEVEL_DIGITS
     li r6, background + LEVEL_Y * SCREEN_WIDTH + LEVEL_X
@@ -84,7 +83,7 @@ hud_draw_status:
 ; in:       r11 = lives_shown
 ; clobbers: r1-r10, flags
 hud_add_life:
-    const .CYCLES = LIFE_CYCLES + (FULL_HUD ? ACTOR_BOX_CYCLES : GLYPH_BOX_CYCLES) + 50
+    const .CYCLES = LIFE_CYCLES + (FULL_HUD ? WHOLE_BOX_CYCLES : GLYPH_BOX_CYCLES) + 50
     jump_unless_time_for .CYCLES, hud_update.done
     increase lives_shown
     .if LIVES_ARE_COUNTED
@@ -93,7 +92,7 @@ hud_add_life:
         call life_draw
     .endif
     .if FULL_HUD && !LIVES_ARE_COUNTED
-        charge .CYCLES - ACTOR_BOX_CYCLES
+        charge .CYCLES - WHOLE_BOX_CYCLES
         jmp sprite_touch
     .else
         charge .CYCLES

@@ -19,8 +19,9 @@ const PAGE_SPACING = PAGE_BYTES + PAGE_GUARD
 
 .record Box
     place: U32
+    eraser: U32                     ; a sprite's, which has its own use for the rest; or 0
     width: U32
-    rows: U32                       ; where to enter box_copy's unrolled code, or a sprite's eraser
+    rows: U32                       ; where box_copy goes on
 .endrecord
 
 .record Page
@@ -69,15 +70,18 @@ const background = page_memory + PAGE_GUARD
 
 ; Adds a box to the list of the Page in the register `page`.
 ; clobbers: flags
-.macro box_note page, place, width, rows
+.macro box_note page, place, width, rows, eraser = zr
     load_32 flags, [page]
-    store_32 [flags], place
-    add flags, flags, 4
-    store_32 [flags], width
-    add flags, flags, 4
-    store_32 [flags], rows
-    add flags, flags, 4
+    box_field place
+    box_field eraser
+    box_field width
+    box_field rows
     store_32 [page], flags
+.endmacro
+
+.macro box_field value
+    store_32 [flags], value
+    add flags, flags, 4
 .endmacro
 
 ; clobbers: r1, flags
@@ -86,15 +90,25 @@ const background = page_memory + PAGE_GUARD
     screen_set SCREEN_START, r1
 .endmacro
 
-; Sets up the pages and the screen.
-; clobbers: r1, flags
+; Sets up the pages and the screen, which is left blank.
+; clobbers: r1, r2, flags
 pages_prepare:
-    set page_one + Page.pixels, background + PAGE_SPACING
-    store_32 [back_pixels], flags
-    set page_two + Page.pixels, background + 2 * PAGE_SPACING
-    set back_page, page_one
     screen_show blank_page
     screen_pixel_8 SCREEN_WIDTH
+    li r1, background + PAGE_SPACING
+    li r2, background + 2 * PAGE_SPACING
+    ; falls through
+
+; Chooses the two pages that take turns, each with no boxes.
+; in:       r1 = the back one's pixels, r2 = the other's
+; clobbers: flags
+pages_choose:
+    store_32 [back_pixels], r1
+    store_32 [page_one + Page.pixels], r1
+    store_32 [page_two + Page.pixels], r2
+    set page_one + Page.boxes_end, page_one + Page.boxes
+    set page_two + Page.boxes_end, page_two + Page.boxes
+    set back_page, page_one
     ret
 
 ; Shows the back page, which makes the other one the back page.
@@ -117,34 +131,50 @@ pages_touch:
     box_note page_two, r1, r2, r3
     ret
 
+const this_box = r8
+const states_redrawn = r12          ; a ghost in a state below this is about to be drawn again
+
 ; Makes the back page the same as the background again.
-; clobbers: r1-r11, flags
+; clobbers: r1-r12, flags
 page_clean:
-    const .box = r8
+    mov states_redrawn, 0
+    ; falls through
+
+; The same, but it may leave what those ghosts will cover.
+; in:       states_redrawn
+; clobbers: r1-r11, flags
+page_clean_round_ghosts:
     const .end = r9
     const .page = r10
     const .background = r11
     load_32 r1, [back_page]
-    add .box, r1, Page.boxes
     load_32 .end, [r1]
-    store_32 [r1], .box
+    add this_box, r1, Page.boxes
+    store_32 [r1], this_box
+    sub this_box, this_box, Box.size
     load_32 .page, [back_pixels]
     li .background, background
-    jump_if_equal .box, .end, .done
-.next:
-    load_32 r1, [.box]
+.next:                              ; an eraser gets r1 = from and r2 = to, and jumps back here
+    add this_box, this_box, Box.size
+    jump_if_equal this_box, .end, .done
+    load_32 r1, [this_box]
     add r2, r1, .page
     add r1, r1, .background
-    load_field r3, .box, Box.width
-    load_field r4, .box, Box.rows
+    .if !MINIMAL
+        load_field r4, this_box, Box.eraser
+        jump_if_equal r4, 0, .copy
+        jmp r4
+    .endif
+.copy:
+    load_field r3, this_box, Box.width
+    load_field r4, this_box, Box.rows
     call box_copy
-    add .box, .box, Box.size
-    jump_if_below .box, .end, .next
+    jmp .next
 .done:
     ret
 
 ; Copies a box in columns four pixels wide. The rows are unrolled, and it jumps in at r4: part
-; of the way down for a short box, or to a sprite's eraser, which does the whole job.
+; of the way down for a short box, or to a routine that does the whole job.
 ; in:       r1 = from, r2 = to, r3 = width, which is rounded up; r4 = Box.rows
 ; clobbers: r1-r3, r5-r7, flags
 ; cycles:   4 a row and 5 more for each column

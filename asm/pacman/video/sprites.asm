@@ -23,17 +23,30 @@ const GHOST_VALUES = 4
 .endenum
 
 const SPRITE_PACMAN = 0
-const SPRITE_DEATH = SPRITE_PACMAN + 4 * PACMAN_POSES
+const SPRITE_FRUIT = SPRITE_PACMAN + 4 * PACMAN_POSES
+const SPRITE_DEATH = SPRITE_FRUIT + FRUITS
 const SPRITE_BLINKY = SPRITE_DEATH + DEATH_POSES
 const SPRITE_PINKY = SPRITE_BLINKY + GHOST_SPRITES
 const SPRITE_INKY = SPRITE_PINKY + GHOST_SPRITES
 const SPRITE_CLYDE = SPRITE_INKY + GHOST_SPRITES
 const SPRITE_FRIGHTENED = SPRITE_CLYDE + GHOST_SPRITES      ; blue, then white
 const SPRITE_EYES = SPRITE_FRIGHTENED + 2 * SKIRT_POSES
-const SPRITE_FRUIT = SPRITE_EYES + 4
-const SPRITE_GHOST_VALUE = SPRITE_FRUIT + FRUITS
+const SPRITE_GHOST_VALUE = SPRITE_EYES + 4
 const SPRITE_FRUIT_VALUE = SPRITE_GHOST_VALUE + GHOST_VALUES
 const SPRITES = SPRITE_FRUIT_VALUE + FRUITS
+
+; Sheets of one shape share an eraser.
+.enum
+    SHAPE_PACMAN
+    SHAPE_DEATH
+    SHAPE_GHOST
+    SHAPE_EYES
+    SHAPE_FRUIT
+    SHAPE_VALUE
+    SHAPES
+.endenum
+
+const ICON_SHEETS = 2               ; the first ones, which the HUD has its icons from
 
 const SPRITE_WIDTH_MAX = max(ACTOR_SIZE, sprite_points_width)
 
@@ -44,18 +57,20 @@ const VIEW_IS_WIDE = min(VIEW_LEFT, CARTOON_LEFT) < SPRITE_WIDTH_MAX + 4
 const SPRITE_ENTRY_CYCLES = 30
     box_cycles WHOLE_BOX_CYCLES, SPRITE_WIDTH_MAX, ACTOR_SIZE
 ; What a sprite that sticks out of the view costs more than another.
-const CUT_CYCLES = (VIEW_IS_WIDE ? 2 : 1) * WHOLE_BOX_CYCLES + 4 * ACTOR_SIZE + 55 - ACTOR_BOX_CYCLES
+const CUT_CYCLES = (VIEW_IS_WIDE ? 2 : 1) * WHOLE_BOX_CYCLES + 4 * ACTOR_SIZE + 55 - GHOST_TRAIL_CYCLES
 
 .record Sheet
     pixels: U32
     end: U32
     width: U32
+    shape: U32[MINIMAL ? 0 : 1]     ; these two are only for compiled sprites
+    eraser: U32[MINIMAL ? 0 : 1]
 .endrecord
 
 .record Sprite
     width: U32
     pixels: U32
-    painter: U32[MINIMAL ? 0 : 1]   ; these two are only for sprites_compiled.asm
+    painter: U32[MINIMAL ? 0 : 1]   ; and so are these
     eraser: U32[MINIMAL ? 0 : 1]
 .endrecord
 
@@ -69,6 +84,8 @@ const CUT_CYCLES = (VIEW_IS_WIDE ? 2 : 1) * WHOLE_BOX_CYCLES + 4 * ACTOR_SIZE + 
 
 .ram
     sprite_table: Sprite[SPRITES]
+    sheets_wanted_end: U32
+    sprites_ready: U32              ; 0 or 1
     view: View
 .endram
 .if VIEW_IS_WIDE
@@ -77,6 +94,7 @@ const CUT_CYCLES = (VIEW_IS_WIDE ? 2 : 1) * WHOLE_BOX_CYCLES + 4 * ACTOR_SIZE + 
     .endram
 .endif
 
+const this_sheet = r11
 const this_sprite = r8
 const sprite_width = r9
 const sprite_corner = r10           ; the place of its top left pixel
@@ -89,21 +107,40 @@ const sprite_corner = r10           ; the place of its top left pixel
     call words_copy
 .endmacro
 
-; Fills sprite_table from the sheets.
+; Prepares every sprite, unless that has been done. It takes long, so it is left for when the title
+; or READY is on the screen. If a key cuts it short, the next call starts again.
 ; clobbers: r1-r13, flags
 sprites_prepare:
-    const .end = r10
-    const .sheet = r11
-    const .sprite = r12
-    mov .sprite, sprite_table
-    mov .sheet, sheets
-.next_sheet:
-    load_field r8, .sheet, Sheet.pixels
-    load_field sprite_width, .sheet, Sheet.width
-    load_field .end, .sheet, Sheet.end
+    jump_if sprites_ready, .done
+    mov r1, sheets_end
+    call sheets_prepare
     .if !MINIMAL
-        call eraser_compile
+        call erasers_compile
     .endif
+    set sprites_ready, 1
+.done:
+    ret
+
+; Prepares the sprites that the HUD needs.
+; clobbers: r1-r13, flags
+icons_prepare:
+    mov r1, sheets + ICON_SHEETS * Sheet.size
+    ; falls through
+
+; Fills sprite_table from the first sheets.
+; in:       r1 = just past the last of them
+; clobbers: r1-r13, flags
+sheets_prepare:
+    const .sprite = r12
+    store_32 [sheets_wanted_end], r1
+    mov .sprite, sprite_table
+    mov this_sheet, sheets
+    .if !MINIMAL
+        li compile_to, painters
+    .endif
+.next_sheet:
+    load_field r8, this_sheet, Sheet.pixels
+    load_field sprite_width, this_sheet, Sheet.width
 .next_frame:
     spend SPRITE_ENTRY_CYCLES
     store_field .sprite, Sprite.pixels, r8
@@ -112,15 +149,17 @@ sprites_prepare:
         multiply r1, sprite_width, ACTOR_SIZE
         add r8, r8, r1
     .else
-        load_32 r1, [sheet_eraser]
+        load_field r1, this_sheet, Sheet.eraser
         store_field .sprite, Sprite.eraser, r1
+        store_field .sprite, Sprite.painter, compile_to
         call painter_compile
-        store_field .sprite, Sprite.painter, r1
     .endif
     add .sprite, .sprite, Sprite.size
-    jump_if_below r8, .end, .next_frame
-    add .sheet, .sheet, Sheet.size
-    jump_if_below .sheet, sheets_end, .next_sheet
+    load_field r1, this_sheet, Sheet.end
+    jump_if_below r8, r1, .next_frame
+    add this_sheet, this_sheet, Sheet.size
+    load_32 r1, [sheets_wanted_end]
+    jump_if_below this_sheet, r1, .next_sheet
     ret
 
 ; this_sprite = the Sprite whose number is in r1.
@@ -143,15 +182,6 @@ sprites_prepare:
     screen_place sprite_corner, r2, r3
 .endmacro
 
-; result = the Box.rows that cleans this_sprite away.
-.macro sprite_eraser result
-    .if MINIMAL
-        box_rows result, ACTOR_SIZE
-    .else
-        load_field result, this_sprite, Sprite.eraser
-    .endif
-.endmacro
-
 ; Paints a sprite and leaves it there, wherever the view is.
 ; in:       r1 = the sprite, r2 = x, r3 = y of its middle; r4 = a page's pixels
 ; out:      sprite_corner, sprite_width
@@ -169,27 +199,35 @@ sprite_draw:
     const .bottom = r6
     sprite_locate
     add .right, r2, sprite_width
-    add .bottom, r3, ACTOR_SIZE
     load_32 r7, [view + View.left]
     cmp r2, r7
     jl sprite_cut_left
     load_32 r7, [view + View.right]
     cmp .right, r7
     jg sprite_cut_right
-    load_32 r7, [view + View.top]
-    cmp r3, r7
-    jl sprite_cut_top
-    load_32 r7, [view + View.bottom]
-    cmp .bottom, r7
-    jg sprite_cut_bottom
+    .if MAY_WRAP_VERTICALLY
+        add .bottom, r3, ACTOR_SIZE
+        load_32 r7, [view + View.top]
+        cmp r3, r7
+        jl sprite_cut_top
+        load_32 r7, [view + View.bottom]
+        cmp .bottom, r7
+        jg sprite_cut_bottom
+    .endif
     ; falls through
 
 ; The same for one that is all in view.
-; in:       this_sprite, sprite_width, sprite_corner
+; in:       this_sprite, sprite_corner; sprite_width if MINIMAL, and else `actor` for a ghost
 sprite_draw_whole:
     load_32 r1, [back_page]
-    sprite_eraser r2
-    box_note r1, sprite_corner, sprite_width, r2
+    .if MINIMAL
+        box_rows r2, ACTOR_SIZE
+        box_note r1, sprite_corner, sprite_width, r2
+    .else
+        load_field r2, this_sprite, Sprite.eraser
+        load_field r3, actor, Actor.position
+        box_note r1, sprite_corner, actor, r3, r2
+    .endif
     load_32 r1, [back_pixels]
     add r1, r1, sprite_corner
     jmp sprite_paint
@@ -198,11 +236,11 @@ sprite_draw_whole:
 ; in:       what sprite_locate gave
 ; clobbers: r1-r3, flags
 sprite_touch:
-    charge ACTOR_BOX_CYCLES
-    increase work_owed, ACTOR_BOX_CYCLES
+    charge WHOLE_BOX_CYCLES
+    increase work_owed, WHOLE_BOX_CYCLES
     mov r1, sprite_corner
     mov r2, sprite_width
-    sprite_eraser r3
+    box_rows r3, ACTOR_SIZE
     jmp pages_touch
 
 ; The four ways of sticking out. Each works out which box stays seen and which box, just
@@ -233,6 +271,7 @@ sprite_cut_right:
     sub hidden_width, r5, r7
     jmp sprite_draw_cut
 
+.if MAY_WRAP_VERTICALLY
 sprite_cut_top:
     cmp r6, r7
     jle sprite_unseen
@@ -248,6 +287,7 @@ sprite_cut_rows:
     mov seen_place, sprite_corner
     mov seen_width, sprite_width
     ; falls through
+.endif
 
 ; Paints a sprite whole, then covers the part outside the view.
 ; in:       seen_place, seen_width, hidden_place, hidden_width, and what sprite_locate gave
@@ -281,23 +321,26 @@ sprite_draw_cut:
 sprite_unseen:
     ret
 
-; Calls a macro with each sheet and its number of frames, in the order of the sprites' numbers.
+; Calls a macro with each sheet, its number of frames and its shape, in the order of the sprites' numbers.
 .macro each_sheet action
-    action sprite_pacman, 4 * PACMAN_POSES
-    action sprite_death, DEATH_POSES
-    action sprite_blinky, GHOST_SPRITES
-    action sprite_pinky, GHOST_SPRITES
-    action sprite_inky, GHOST_SPRITES
-    action sprite_clyde, GHOST_SPRITES
-    action sprite_frightened, 2 * SKIRT_POSES
-    action sprite_eyes, 4
-    action sprite_fruit, FRUITS
-    action sprite_points, GHOST_VALUES + FRUITS, SPRITE_WIDTH_MAX
+    action sprite_pacman, 4 * PACMAN_POSES, SHAPE_PACMAN
+    action sprite_fruit, FRUITS, SHAPE_FRUIT
+    action sprite_death, DEATH_POSES, SHAPE_DEATH
+    action sprite_blinky, GHOST_SPRITES, SHAPE_GHOST
+    action sprite_pinky, GHOST_SPRITES, SHAPE_GHOST
+    action sprite_inky, GHOST_SPRITES, SHAPE_GHOST
+    action sprite_clyde, GHOST_SPRITES, SHAPE_GHOST
+    action sprite_frightened, 2 * SKIRT_POSES, SHAPE_GHOST
+    action sprite_eyes, 4, SHAPE_EYES
+    action sprite_points, GHOST_VALUES + FRUITS, SHAPE_VALUE, SPRITE_WIDTH_MAX
 .endmacro
 
-.macro sheet pixels, frames, width = ACTOR_SIZE
+.macro sheet pixels, frames, shape, width = ACTOR_SIZE
     .assert heightof(pixels) == frames * ACTOR_SIZE && widthof(pixels) == width, "this sheet must be a column of {frames} frames of {width}x{ACTOR_SIZE} pixels"
     U32 pixels, pixels + sizeof(pixels), width
+    .if !MINIMAL
+        U32 shapes + shape * Shape.size, shape == SHAPE_GHOST ? ghost_erase : erasers + shape * ERASER_BYTES
+    .endif
 .endmacro
 
 .data

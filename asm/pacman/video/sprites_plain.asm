@@ -4,6 +4,7 @@
 .if MINIMAL
 const SPRITE_CYCLES = ACTOR_SIZE * (6 * ACTOR_SIZE + 2) + 15
     box_cycles ACTOR_BOX_CYCLES, ACTOR_SIZE, ACTOR_SIZE
+const GHOST_TRAIL_CYCLES = ACTOR_BOX_CYCLES
 .assert sprite_points_width == ACTOR_SIZE || sprite_points_width % 4 == 0, "`points` must be as wide as an actor, or a multiple of 4"
 
 ; Values, which are wider than actors, keep their black: that is quicker, and easier to read.

@@ -25,12 +25,13 @@ const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
     U16 0
 .endmacro
 
-; The body of a routine that draws a picture of a fixed size, at least 4 pixels wide. Each
+; Draws a picture of a fixed size, at least 4 pixels wide. Each
 ; pixel is ANDed with a tint, so a white picture comes out in that colour. With `overlay`
-; it is ORed with what is there. The picture's rows are `width` + `gap` bytes apart.
+; it is ORed with what is there. The picture's rows are `width` + `gap` bytes apart, and the
+; screen's are `stride`.
 ; in:       r1 = the picture, r2 = the address of the top left pixel, r3 = the tint
 ; clobbers: r1, r2, r4, r5, flags
-.macro picture_body width, height, overlay = 0, gap = 0
+.macro picture_rows width, height, overlay = 0, gap = 0, stride = SCREEN_WIDTH
     const .words = (width + 3) / 4
     add r5, r1, (width + gap) * height
 .row:
@@ -44,7 +45,7 @@ const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
         store_32 [r2], r4
         .if word == .words - 1
             add r1, r1, 4 + gap
-            add r2, r2, SCREEN_WIDTH - (width - 4)
+            add r2, r2, stride - (width - 4)
         .else
             const .step = min(4, width - 4 - 4 * word)  ; the last word may overlap
             add r1, r1, .step
@@ -52,17 +53,21 @@ const GLYPH_CYCLES = GLYPH_ROWS * ((GLYPH_WIDTH + 3) / 4 * 5 + 2) + 25
         .endif
     .endrepeat
     jump_if_below r1, r5, .row
-    ret
 .endmacro
 
 ; Draws a character, in its colour on black.
 ; in:       r1 = the character, r2 = the address of the top left pixel, r3 = the tint
 ; clobbers: r1, r2, r4, r5, flags
 glyph_draw:
+    glyph_body SCREEN_WIDTH
+
+.macro glyph_body stride
     multiply r4, r1, GLYPH_WIDTH * GLYPH_HEIGHT
     li r1, sprite_font - ' ' * GLYPH_WIDTH * GLYPH_HEIGHT
     add r1, r1, r4
-    picture_body GLYPH_WIDTH, GLYPH_ROWS
+    picture_rows GLYPH_WIDTH, GLYPH_ROWS, 0, 0, stride
+    ret
+.endmacro
 
 ; Notes that a character in the background has changed.
 ; in:       r1 = its place
