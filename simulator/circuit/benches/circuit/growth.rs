@@ -68,7 +68,7 @@ pub fn tangle(parts: usize) -> (Circuit, Foundry) {
 
 pub fn report() {
     let start = ProcessTime::now();
-    if let Some((circuit, foundry)) = cases::save(cases::MIPS) {
+    if let Some((circuit, foundry)) = cases::mips() {
         let netlist = Arc::new(Netlist::new(&circuit, &foundry).expect("the MIPS can run"));
         let fetch_port = CpuParts::find(&netlist).expect("it has a program").fetch;
         run(&netlist, fetch_port);

@@ -31,7 +31,7 @@ INLINE void store(uint8_t *ram, u64 size, u64 at, int bytes, int little, u64 v) 
 }
 ";
 
-/// The program takes the number of ticks, reads `program.bin` into the RAM, and prints the CPU time
+/// The program takes the number of ticks and a file to read into the RAM, and prints the CPU time
 /// of the ticks and the digest.
 pub fn translate(netlist: &Netlist, program_ram: Option<usize>) -> String {
     let mut c = Source { netlist, text: format!("{PRELUDE}{}", Script::in_c()) };
@@ -41,9 +41,7 @@ pub fn translate(netlist: &Netlist, program_ram: Option<usize>) -> String {
     c.line("int main(int count, char **arguments) {".into());
     if let Some(ram) = program_ram {
         let size = netlist.rams()[ram].size;
-        c.line(format!(
-            "if (!fread(ram{ram}, 1, {size}, fopen(\"program.bin\", \"rb\"))) return 1;"
-        ));
+        c.line(format!("if (!fread(ram{ram}, 1, {size}, fopen(arguments[2], \"rb\"))) return 1;"));
     }
     let words = 0..State::new(netlist).words.len();
     words.clone().for_each(|word| c.line(format!("u64 w{word} = 0;")));
