@@ -8,7 +8,7 @@ use symphony_circuit::{Circuit, CpuParts, Foundry, Netlist, example};
 use symphony_isa::{Isa, assemble};
 
 use crate::options::Options;
-use crate::{growth, pipeline, programs};
+use crate::{counters, growth, pipeline, programs};
 
 const MILLION: u64 = 1_000_000;
 
@@ -67,6 +67,7 @@ pub fn chosen(options: &Options) -> Vec<Case> {
     let sieve = || Some(programs::sieve());
     let one = || Some(vec![0, 0, 0, 1]);
     let wired = || Some((pipeline::cpu(Some(&programs::sieve())), Foundry::new()));
+    let uneven = || Some(counters::split(example::symphony(), &[3, 1, 2, 7, 1, 5, 9, 4], true));
     let long = 50 * MILLION;
     let rows = [
         row("asymphony-stock, PacMan", stock, pacman, long),
@@ -79,6 +80,7 @@ pub fn chosen(options: &Options) -> Vec<Case> {
         row("NAND adders, PacMan", || Some(example::gate_symphony()), pacman, long),
         row("counter-in-bytes, PacMan", || sample("counter-in-bytes"), pacman, long),
         row("counter-in-bits, PacMan", || sample("counter-in-bits"), pacman, long),
+        row("counter in uneven pieces, PacMan", uneven, pacman, long),
         row("nand-alu, PacMan", || sample("nand-alu"), pacman, 20 * MILLION),
         row("all-nand, PacMan", || sample("all-nand"), pacman, 5 * MILLION),
         row("pipeline, sieve", || Some((pipeline::cpu(None), Foundry::new())), sieve, long),
@@ -86,7 +88,7 @@ pub fn chosen(options: &Options) -> Vec<Case> {
         row("lfsr", || sample("lfsr"), one, MILLION / 2),
         row("multipliers", || sample("multipliers"), one, MILLION / 2),
         row("life", || sample("life"), one, MILLION / 2),
-        row("chain of arithmetic", || Some(growth::tangle(1000)), || Some(Vec::new()), MILLION),
+        row("chain of arithmetic", || Some(growth::tangle(1000, 32)), || Some(Vec::new()), MILLION),
     ];
     rows.iter().filter(|row| options.wants(row.name)).filter_map(Row::load).collect()
 }

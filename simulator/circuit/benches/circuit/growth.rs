@@ -20,14 +20,14 @@ const TICKS: u64 = 1000;
 const KNOT_PARTS: usize = 50;
 const ROPE_KNOTS: usize = 20;
 
-/// About this many parts with no program to fold for: a long chain of arithmetic and registers, in
-/// which everything changes in every tick.
-pub fn tangle(parts: usize) -> (Circuit, Foundry) {
+/// About this many parts with no program to fold for: a long chain of arithmetic and registers of this
+/// width, in which everything changes in every tick.
+pub fn tangle(parts: usize, width: u8) -> (Circuit, Foundry) {
     let mut random = Random(1);
     let mut b = Builder::custom(1);
-    let mut signals = vec![b.input("In", 32)];
+    let mut signals = vec![b.input("In", width)];
     let fed_back = [(); 4].map(|()| b.signal());
-    signals.extend(fed_back.map(|value| b.gate(ComponentKind::DELAY, 32, &[value])));
+    signals.extend(fed_back.map(|value| b.gate(ComponentKind::DELAY, width, &[value])));
     let kinds = [
         ComponentKind::ADD,
         ComponentKind::WORD_XOR,
@@ -39,27 +39,27 @@ pub fn tangle(parts: usize) -> (Circuit, Foundry) {
     while signals.len() < KNOT_PARTS / 2 + 1 {
         let (kind, last) = (random.pick(&kinds), signals[signals.len() - 1]);
         let inputs = [last, random.pick(&signals), random.pick(&signals)];
-        let value = b.gate(kind, 32, &inputs[..kind.inputs().len()]);
-        sum = b.gate(ComponentKind::ADD, 32, &[sum, value]);
+        let value = b.gate(kind, width, &inputs[..kind.inputs().len()]);
+        sum = b.gate(ComponentKind::ADD, width, &[sum, value]);
         signals.push(if random.one_in(2) { value } else { sum });
     }
     fed_back.into_iter().zip(signals.iter().rev()).for_each(|(net, &value)| b.join(net, value));
-    b.output("Out", 32, sum);
+    b.output("Out", width, sum);
     let knot = b.finish();
 
     let chain = |b: &mut Builder, link: &Circuit, count: usize, first: Signal| {
         (0..count).fold(first, |value, _| b.instance(link, &[value])[0])
     };
     let mut b = Builder::custom(2);
-    let first = b.input("In", 32);
+    let first = b.input("In", width);
     let last = chain(&mut b, &knot, ROPE_KNOTS, first);
-    b.output("Out", 32, last);
+    b.output("Out", width, last);
     let rope = b.finish();
 
     let mut b = Builder::new();
     let count = b.gate(ComponentKind::COUNTER, 32, &[]);
     let last = chain(&mut b, &rope, parts / (KNOT_PARTS * ROPE_KNOTS), count);
-    b.gate(ComponentKind::DELAY, 32, &[last]);
+    b.gate(ComponentKind::DELAY, width, &[last]);
     let mut foundry = Foundry::new();
     foundry.insert("Knot", knot);
     foundry.insert("Rope", rope);
@@ -75,25 +75,26 @@ pub fn report() {
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         println!("\nFrom the MIPS's files to its tick {TICKS}: {milliseconds:.1} ms");
     }
-    println!("\n| Parts | Netlist | First {TICKS} ticks, native | Most memory |");
-    for parts in [2000, 20_000, 100_000, 220_000] {
+    println!("\n| Width | Parts | Netlist | First {TICKS} ticks, native | Most memory |");
+    let sizes = |width| ["2000", "20000", "200000"].map(|parts| [CHILD, parts, width]);
+    for arguments in ["32", "1"].into_iter().flat_map(sizes) {
         let mut command = Command::new(env::current_exe().expect("the benchmark's path"));
-        let child = command.args([CHILD, &parts.to_string()]).spawn();
+        let child = command.args(arguments).spawn();
         let usage = child.and_then(|child| child.wait4()).expect("the benchmark runs");
         assert!(usage.status.success());
         println!(" {} MB |", usage.rusage.maxrss >> 20);
     }
 }
 
-pub fn child(parts: usize) {
-    let (circuit, foundry) = tangle(parts);
+pub fn child(parts: usize, width: u8) {
+    let (circuit, foundry) = tangle(parts, width);
     let start = ProcessTime::now();
     let netlist = Arc::new(Netlist::new(&circuit, &foundry).expect("the tangle can run"));
     let loading = start.elapsed();
     run(&netlist, None);
     let [loading, running] =
         [loading, start.elapsed() - loading].map(|time| time.as_secs_f64() * 1e3);
-    print!("| {} | {loading:.1} ms | {running:.1} ms |", netlist.parts().len());
+    print!("| {width} | {} | {loading:.1} ms | {running:.1} ms |", netlist.parts().len());
 }
 
 fn run(netlist: &Arc<Netlist>, fetch_port: Option<usize>) {

@@ -2,6 +2,8 @@
 //! `docs/circuit-engines.md` has the method and the options.
 
 mod cases;
+#[path = "../../tests/engines/counters.rs"]
+mod counters;
 mod growth;
 mod options;
 mod peer;
@@ -13,7 +15,10 @@ mod programs;
 mod random;
 mod script;
 mod to_c;
+mod to_verilog;
+mod writer;
 
+use std::cell::LazyCell;
 use std::env;
 use std::hint::black_box;
 use std::time::Duration;
@@ -29,10 +34,10 @@ use crate::script::Script;
 
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    if let [flag, parts] = &arguments[..]
+    if let [flag, parts, width] = &arguments[..]
         && flag == growth::CHILD
     {
-        return growth::child(parts.parse().expect("a number of parts"));
+        return growth::child(parts.parse().expect("parts"), width.parse().expect("a width"));
     } else if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
@@ -57,14 +62,14 @@ fn main() {
 /// A contender that has nothing to compile does this fraction of a row's ticks.
 fn share(contender: Contender) -> u64 {
     match contender {
-        Contender::C | Contender::Step => 10,
+        Contender::C | Contender::Verilator | Contender::Step => 10,
         Contender::Engine(Engine::Plain) => 1000,
         Contender::Engine(_) => 1,
     }
 }
 
 fn speed(case: &Case, options: &Options) {
-    let c = Peer::c(case);
+    let (c, verilator) = (Peer::c(case), LazyCell::new(|| Peer::verilator(case)));
     let contenders = || options.contenders.iter().map(|&(_, contender)| contender);
     let mut rates = vec![0f64; options.contenders.len()];
     for _ in 0..options.rounds {
@@ -72,6 +77,7 @@ fn speed(case: &Case, options: &Options) {
             let ticks = options.ticks.unwrap_or(case.ticks) / share(contender);
             let Outcome { time, digest } = match contender {
                 Contender::C => c.run(ticks),
+                Contender::Verilator => verilator.run(ticks),
                 Contender::Engine(engine) => run(case, options, engine, ticks),
                 Contender::Step => step(case, options, ticks),
             };
@@ -80,7 +86,8 @@ fn speed(case: &Case, options: &Options) {
         }
     }
     let rated = || contenders().zip(rates.iter().copied());
-    let peers = rated().filter(|&(contender, _)| contender == Contender::C);
+    let peers =
+        rated().filter(|&(contender, _)| matches!(contender, Contender::C | Contender::Verilator));
     let peer = peers.map(|(_, rate)| rate).reduce(f64::max);
     let cell = |(contender, rate): (Contender, f64)| match (contender, peer) {
         (Contender::Step, _) => format!("{:.0} ns", 1e3 / rate),

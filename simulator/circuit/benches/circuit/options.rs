@@ -5,13 +5,15 @@ use symphony_circuit::engine::Engine;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contender {
     C,
+    Verilator,
     Engine(Engine),
     /// Single ticks, as a debugger does them.
     Step,
 }
 
-pub const CONTENDERS: [(&str, Contender); 5] = [
+pub const CONTENDERS: [(&str, Contender); 6] = [
     ("C", Contender::C),
+    ("Verilator", Contender::Verilator),
     ("Plain", Contender::Engine(Engine::Plain)),
     ("Interpreter", Contender::Engine(Engine::Interpreter)),
     ("Native", Contender::Engine(Engine::Native)),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use crate::cases::Case;
-use crate::to_c;
+use crate::{to_c, to_verilog};
 
 /// What a run took, and what it left behind.
 #[derive(Clone, Copy)]
@@ -29,20 +29,21 @@ impl Peer {
         let mut compiler = Command::new(env::var_os("SYMPHONY_CC").unwrap_or("cc".into()));
         compiler.args(["-O2", "circuit.c", "-o", "circuit"]);
         let source = to_c::translate(&case.netlist, case.program_ram);
-        Peer::build(case, &[("circuit.c", source)], compiler)
+        Peer::new(case, build(&[("circuit.c", source)], compiler, "circuit"))
     }
 
-    fn build(case: &Case, sources: &[(&str, String)], mut compiler: Command) -> Peer {
-        let name = hash((sources, format!("{compiler:?}")));
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers").join(name);
-        if !folder.join("circuit").exists() {
-            fs::create_dir_all(&folder).expect("a folder for the peer");
-            for (name, text) in sources {
-                fs::write(folder.join(name), text).expect("writing a source");
-            }
-            let status = compiler.current_dir(&folder).stdout(Stdio::null()).status();
-            assert!(status.is_ok_and(|status| status.success()), "{compiler:?} failed");
-        }
+    pub fn verilator(case: &Case) -> Peer {
+        let mut compiler = Command::new("verilator");
+        compiler.args("--cc --exe --build -O3 --x-assign fast --x-initial fast".split(' '));
+        compiler.args("-Wno-lint -Wno-style circuit.sv main.cpp -o ../circuit".split(' '));
+        compiler.args(["-MAKEFLAGS", "OPT_FAST=-O2 VM_GLOBAL_FAST= VM_PARALLEL_BUILDS=1"]);
+        compiler.arg(verilator_runtime());
+        let source = to_verilog::translate(&case.netlist, case.program_ram);
+        let sources = [("circuit.sv", source), ("main.cpp", to_verilog::MAIN.to_owned())];
+        Peer::new(case, build(&sources, compiler, "circuit"))
+    }
+
+    fn new(case: &Case, folder: PathBuf) -> Peer {
         let program = format!("{}.bin", hash(&case.program));
         fs::write(folder.join(&program), &case.program).expect("writing the program");
         Peer { folder, program }
@@ -67,6 +68,31 @@ impl Peer {
         }
         fs::read_to_string(file).expect("reading the digest").parse().expect("a digest")
     }
+}
+
+/// What every model links to, which Verilator would compile again for each.
+fn verilator_runtime() -> PathBuf {
+    let root = Command::new("verilator").args(["--getenv", "VERILATOR_ROOT"]).output();
+    let root = String::from_utf8(root.expect("Verilator is installed").stdout).expect("a path");
+    let mut compiler = Command::new("c++");
+    compiler.args(["-O2", "-c", "runtime.cpp", "-I"]).arg(Path::new(root.trim()).join("include"));
+    let source = "#include <verilated.cpp>\n#include <verilated_threads.cpp>\n".to_owned();
+    build(&[("runtime.cpp", source)], compiler, "runtime.o").join("runtime.o")
+}
+
+/// Gives the folder with the product.
+fn build(sources: &[(&str, String)], mut compiler: Command, product: &str) -> PathBuf {
+    let name = hash((sources, format!("{compiler:?}")));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers").join(name);
+    if !folder.join(product).exists() {
+        fs::create_dir_all(&folder).expect("a folder for the peer");
+        for (name, text) in sources {
+            fs::write(folder.join(name), text).expect("writing a source");
+        }
+        let status = compiler.current_dir(&folder).stdout(Stdio::null()).status();
+        assert!(status.is_ok_and(|status| status.success()), "{compiler:?} failed");
+    }
+    folder
 }
 
 fn hash(value: impl Hash) -> String {

@@ -39,11 +39,27 @@ static void mix(u64 value) {{ digest = ((digest << 5 | digest >> 59) ^ value) * 
 "
         )
     }
+
+    /// And in Verilog.
+    pub fn in_verilog() -> String {
+        format!(
+            "reg [63:0] keys = 0, digest = 0;
+task mix(input [63:0] value); digest = ({{digest[58:0], digest[63:59]}} ^ value) * 64'd{MIXER}; endtask
+wire [63:0] TIME = tick * {TICK_NANOSECONDS};
+wire KEY_WAITS = tick >= (keys + 1) * {TICKS_BETWEEN_KEYS};
+wire [8:0] KEY = {{~keys[0], 8'd1 + keys[2:1]}};
+"
+        )
+    }
 }
 
 impl Devices for Script {
     fn time(&self, tick: u64) -> u64 {
         tick * TICK_NANOSECONDS
+    }
+
+    fn tick_length(&self) -> Option<u64> {
+        Some(TICK_NANOSECONDS)
     }
 
     fn key(&self, tick: u64, _: KeyboardMode) -> Option<u16> {

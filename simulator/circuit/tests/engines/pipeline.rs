@@ -11,7 +11,7 @@ pub fn cpu(wired: Option<&[u8]>) -> Circuit {
     let mut b = Builder::new();
     let [next, fetched, taken, read_a, operand, result] = [(); 6].map(|()| b.signal());
     let (on, nop) = (b.gate(ComponentKind::ON, 1, &[]), b.constant(32, 0));
-    let pc = b.gate(ComponentKind::DELAY, 32, &[next]);
+    let pc = b.add(Component::new(ComponentKind::DELAY, 32).labelled("PC"), &[next])[0];
     let mut stage = |word: Signal| {
         let flushed = b.gate(ComponentKind::MUX, 32, &[taken, word, nop]);
         b.gate(ComponentKind::DELAY, 32, &[flushed])
