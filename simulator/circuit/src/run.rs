@@ -33,6 +33,11 @@ pub trait Devices {
         0
     }
 
+    /// The nanoseconds from each tick to the next, if they are the same throughout a run.
+    fn tick_length(&self) -> Option<u64> {
+        None
+    }
+
     /// The oldest key event that is waiting: bit 8 for down, and the code in the low 8 bits.
     fn key(&self, tick: u64, mode: KeyboardMode) -> Option<u16> {
         None

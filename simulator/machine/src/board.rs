@@ -90,6 +90,11 @@ impl Board {
         self.clock.time_at(cycle)
     }
 
+    /// The nanoseconds that a cycle takes, if that is a whole number.
+    pub fn cycle_length(&self) -> Option<u64> {
+        (self.clock.fraction == 0).then_some(self.clock.whole)
+    }
+
     /// The oldest key event, which stays in the queue.
     #[inline]
     pub fn waiting_key(&self) -> Option<u16> {

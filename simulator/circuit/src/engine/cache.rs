@@ -18,6 +18,9 @@ use crate::{Choice, Netlist};
 /// as long as making the block will.
 const THRESHOLD: u32 = 4;
 const NATIVE_THRESHOLD: u32 = 40;
+/// However the visits fall, folding a tick has to be earned by this part of the threshold in ticks
+/// of general code.
+const EARNED_PART: u32 = 2;
 /// With fewer ticks left than this, single ticks are folded instead of whole blocks.
 const FEW_TICKS: u64 = 8;
 /// All code is dropped when the interpreter has this many instructions beyond the general code.
@@ -48,7 +51,7 @@ struct Slot {
 impl Slot {
     /// Counts a miss, and tells whether to make the code now.
     fn is_due(&mut self, threshold: u32) -> bool {
-        self.misses += 1;
+        self.misses = self.misses.saturating_add(1);
         self.misses >= threshold << self.made.min(16)
     }
 }
@@ -69,10 +72,11 @@ struct GeneralCode {
 
 pub(super) struct Cache {
     keys: Keys,
-    /// What the code was made for: the address that it watches for a jump to itself, and the
-    /// choices that it no longer doubts.
+    /// What the code was made for: the address that it watches for a jump to itself, the choices
+    /// that it no longer doubts, and the clock.
     watched: Option<Id>,
     reported: Vec<Choice>,
+    tick_length: Option<u64>,
     interpreter: Interpreter,
     native: Option<Native>,
     exits: Vec<Exit>,
@@ -80,27 +84,34 @@ pub(super) struct Cache {
     waiting: GeneralCode,
     /// By the hash of the keys.
     specialized: FxHashMap<u64, Specialized>,
-    /// The keys' values at each entry, one after the other, if there are several keys.
+    /// Each [`Keys::place`] at which a block starts.
+    starts: FxHashSet<u64>,
+    /// The keys' values at each entry, one after the other, if some key may be dropped.
     values: Vec<u64>,
     /// How often the code has outgrown its room. Each time doubles the threshold.
     overflows: u32,
+    /// The ticks of general code that the blocks so far have cost.
+    spent: u64,
     pub work: TickCounts,
 }
 
 impl Cache {
-    pub fn new(netlist: &Netlist, tick: &Tick, engine: Engine) -> Cache {
+    pub fn new(netlist: &Netlist, tick: &Tick, engine: Engine, tick_length: Option<u64>) -> Cache {
         Cache {
             keys: Keys::new(netlist, tick),
             watched: None,
             reported: Vec::new(),
+            tick_length,
             interpreter: Interpreter::default(),
             native: (engine == Engine::Native).then(|| Native::new(netlist)),
             exits: vec![Exit::default()],
             general: GeneralCode::default(),
             waiting: GeneralCode::default(),
             specialized: FxHashMap::default(),
+            starts: FxHashSet::default(),
             values: Vec::new(),
             overflows: 0,
+            spent: 0,
             work: TickCounts::default(),
         }
     }
@@ -109,10 +120,14 @@ impl Cache {
         if self.native.is_some() { Engine::Native } else { Engine::Interpreter }
     }
 
-    /// Drops the code if it does not suit. Code that watches needlessly only costs time.
+    /// Drops the code if it does not suit. Code that watches needlessly only costs time, and a clock
+    /// that has changed its pace is not relied on again.
     #[inline]
-    pub fn prepare(&mut self, watched: Option<Id>, reported: &[Choice]) {
-        if watched.is_some() && self.watched.is_none() || !self.reported.iter().eq(reported) {
+    pub fn prepare(&mut self, watched: Option<Id>, reported: &[Choice], tick_length: Option<u64>) {
+        if self.tick_length.take_if(|length| Some(*length) != tick_length).is_some()
+            || watched.is_some() && self.watched.is_none()
+            || !self.reported.iter().eq(reported)
+        {
             (self.watched, self.reported) = (watched, reported.to_vec());
             self.clear();
         }
@@ -125,24 +140,26 @@ impl Cache {
         self.exits.truncate(1);
         (self.general, self.waiting) = Default::default();
         self.specialized.clear();
+        self.starts.clear();
         self.values.clear();
     }
 
     /// Does at least one tick, unless the next is rare or it makes code for it instead.
     #[inline]
     pub fn advance(&mut self, tick: &Tick, context: &mut Context, limit: u64) -> Reason {
-        let (hash, start) = (self.keys.hash(context), context.state.tick);
+        let (hash, start) = (self.keys.hash(self.keys.values(context)), context.state.tick);
         let has_keys = !self.keys.list.is_empty();
         let is_long = limit - start >= FEW_TICKS && context.log.is_none();
-        let Some(entry) = self.specialized.get(&hash) else {
+        let thresholds = [Purpose::Run, Purpose::Step].map(|purpose| self.threshold(purpose));
+        let Some(entry) = self.specialized.get_mut(&hash) else {
             self.add_entry(hash, context);
             return self.any_tick(tick, Purpose::General, context);
         };
-        let (purpose, slot) = match entry.run.code {
-            _ if is_long && u64::from(entry.run.ticks) <= limit - start => {
-                (Purpose::Run, entry.run)
+        let (purpose, mut slot, threshold) = match entry.run.ticks {
+            ticks if is_long && u64::from(ticks) <= limit - start => {
+                (Purpose::Run, &mut entry.run, thresholds[0])
             }
-            _ if has_keys => (Purpose::Step, entry.step),
+            _ if has_keys => (Purpose::Step, &mut entry.step, thresholds[1]),
             _ => return self.any_tick(tick, Purpose::General, context),
         };
         if let Some(code) = slot.code {
@@ -154,12 +171,25 @@ impl Cache {
             if context.state.tick > start || reason != Reason::Onward {
                 return reason;
             }
+            slot = self.slot(hash, purpose);
         }
         // New code is run at once, or else the ticks inside it would go on to get their own.
-        if self.miss(tick, hash, purpose, context) {
+        if slot.is_due(threshold)
+            && self.spent <= self.work.general
+            && self.specialize(tick, hash, purpose, context)
+        {
             return Reason::Onward;
         }
         self.any_tick(tick, Purpose::General, context)
+    }
+
+    fn is_native(&self, purpose: Purpose) -> bool {
+        self.native.is_some() && purpose == Purpose::Run
+    }
+
+    fn threshold(&self, purpose: Purpose) -> u32 {
+        (if self.is_native(purpose) { NATIVE_THRESHOLD } else { THRESHOLD })
+            << self.overflows.min(8)
     }
 
     /// Does one tick with code that assumes nothing, unless it is rare.
@@ -214,17 +244,17 @@ impl Cache {
     }
 
     /// Tells whether it has made the code.
-    fn miss(&mut self, tick: &Tick, hash: u64, purpose: Purpose, context: &Context) -> bool {
-        let is_native = self.native.is_some() && purpose == Purpose::Run;
-        let threshold =
-            if is_native { NATIVE_THRESHOLD } else { THRESHOLD } << self.overflows.min(8);
-        if !self.slot(hash, purpose).is_due(threshold) {
-            return false;
-        }
+    #[inline(never)]
+    fn specialize(&mut self, tick: &Tick, hash: u64, purpose: Purpose, context: &Context) -> bool {
+        let is_native = self.is_native(purpose);
         if self.interpreter.len() > MOST_INSTRUCTIONS + 4 * tick.graph.nodes().len() {
             self.overflows += 1;
             self.clear();
         } else if let Some((code, ticks)) = self.make(tick, purpose, is_native, context) {
+            self.spent += u64::from(ticks) * u64::from(self.threshold(purpose) / EARNED_PART);
+            if purpose == Purpose::Run {
+                self.starts.insert(self.keys.place(&Vec::from_iter(self.keys.values(context))));
+            }
             let slot = self.slot(hash, purpose);
             *slot = Slot { code: Some(code), ticks, made: slot.made.saturating_add(1), misses: 0 };
             return true;
@@ -241,8 +271,15 @@ impl Cache {
         is_native: bool,
         context: &Context,
     ) -> Option<(Code, u8)> {
-        let request = Request { tick, keys: &self.keys, purpose, watched: self.watched };
-        let block = fold(&request, context, &mut self.exits);
+        let often = self.threshold(purpose) / 2;
+        let visits = &|hash| Some(self.specialized.get(&hash)?.run.misses).filter(|&n| n >= often);
+        let Cache { ref keys, watched, tick_length, ref starts, .. } = *self;
+        let request = Request { tick, keys, purpose, watched, tick_length, starts, visits };
+        let (block, passed) = fold(&request, context, &mut self.exits);
+        // The visits to what is inside have paid for this block, and count toward no other.
+        for hash in passed {
+            self.specialized.entry(hash).and_modify(|entry| entry.run.misses = 0);
+        }
         self.work.blocks += 1;
         let code = match self.native.as_mut().filter(|_| is_native) {
             Some(native) => native.add(context.netlist, &block).map(Code::Native),
@@ -260,27 +297,31 @@ impl Cache {
     #[inline(never)]
     fn add_entry(&mut self, hash: u64, context: &Context) {
         self.specialized.insert(hash, Specialized::default());
-        let (keys, count) = (&self.keys.list, self.specialized.len());
-        if keys.len() > 1 {
-            self.values.extend(keys.iter().map(|key| context.read(key.cell)));
+        let (count, may_drop) =
+            (self.specialized.len(), self.keys.list.len() > self.keys.counter().len());
+        if may_drop {
+            self.values.extend(self.keys.values(context));
         }
         if count >= MOST_ENTRIES {
             if self.work.folded < self.work.general {
-                (self.keys.list, self.keys.address) = (Vec::new(), None);
+                self.keys = Keys::default();
             }
             self.clear();
-        } else if keys.len() > 1 && count >= FIRST_REVIEW && count.is_power_of_two() {
+        } else if may_drop && count >= FIRST_REVIEW && count.is_power_of_two() {
             self.review_keys();
         }
     }
 
-    /// Drops the key that varies most, if the entries are many for the addresses that have run.
+    /// Drops the key that varies most, if the entries are many for the places that have run. The
+    /// program counter stays whole.
     fn review_keys(&mut self) {
-        let rows = self.values.chunks(self.keys.list.len());
-        let pairs =
-            |key: usize| rows.clone().map(|row| (row[0], row[key])).collect::<FxHashSet<_>>().len();
+        let (rows, keys) = (self.values.chunks(self.keys.list.len()), &self.keys);
+        let pairs = |key: usize| {
+            rows.clone().map(|row| (keys.place(row), row[key])).collect::<FxHashSet<_>>().len()
+        };
         if rows.len() > MOST_VARIANTS * pairs(0)
-            && let Some(worst) = (1..self.keys.list.len()).max_by_key(|&key| pairs(key))
+            && let Some(worst) =
+                (keys.counter().len()..keys.list.len()).max_by_key(|&key| pairs(key))
         {
             self.keys.list.remove(worst);
             self.clear();

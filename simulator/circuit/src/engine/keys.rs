@@ -2,6 +2,8 @@
 //!
 //! A poor choice costs speed and nothing else, since folded code checks all that it assumes.
 
+use std::borrow::Borrow;
+
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
@@ -9,7 +11,9 @@ use super::node::{Access, Cell, Id, Node, Operator, bit_length};
 use super::tick::Tick;
 use crate::{Netlist, Op};
 
+/// Beside the pieces of the program counter.
 const MOST_KEYS: usize = 24;
+const MOST_PIECES: usize = 64;
 /// A register this narrow is taken for a flag or a phase, whatever it is computed from.
 const NARROW_BITS: u8 = 4;
 /// A register is taken to hold an instruction if this many choices follow from it alone.
@@ -32,8 +36,12 @@ pub(super) struct Key {
 pub(super) struct Keys {
     /// The program counter first.
     pub list: Vec<Key>,
+    /// How many of them make the program counter.
+    counter: usize,
     /// The address of the next instruction. A block lasts as long as it is constant.
     pub address: Option<Id>,
+    /// The load of that instruction.
+    pub fetch: Option<Id>,
     /// For each node, whether it loads instructions, or bytes that the circuit cannot change.
     pub is_code: Vec<bool>,
 }
@@ -58,10 +66,21 @@ impl Keys {
 
         let mut chosen: Vec<Id> = graph.ids().filter(|id| addressing[id.index()]).collect();
         chosen.retain(|&id| cell(netlist, tick, id).is_some());
-        if chosen.len() > MOST_KEYS {
+        // An address may be chosen from several, of which one is the program counter.
+        let (guards, is_narrow) =
+            (guards(tick, address), |id| bit_length(graph.ones(id)) <= NARROW_BITS);
+        chosen.sort_by_key(|&id| (!counters.contains(&id), is_narrow(id)));
+        let guard = chosen.first().map(|first| guards[first.index()]);
+        let is_piece = |id: &Id| Some(guards[id.index()]) == guard;
+        chosen.sort_by_key(|id| !is_piece(id));
+        let pieces = chosen.partition_point(is_piece);
+        if pieces > MOST_PIECES || chosen.len() > pieces + MOST_KEYS {
             return keys;
         }
-        chosen.sort_by_key(|id| !counters.contains(id));
+        (keys.address, keys.fetch, keys.counter) = (Some(address), fetch, pieces);
+        if pieces == 0 {
+            return keys;
+        }
         chosen.extend(decoded.iter().filter(|id| !addressing[id.index()]));
         let is_data = data(tick, &chosen, &keys.is_code);
         let mut steering: Vec<Id> = tick.updates.iter().map(|update| update.current).collect();
@@ -79,16 +98,52 @@ impl Keys {
                 is_decoded: decoded.contains(&id),
             })
         };
-        keys.list = (1..).zip(chosen).filter_map(key).take(MOST_KEYS).collect();
-        keys.address = Some(address);
+        keys.list = (1..).zip(chosen).filter_map(key).take(pieces + MOST_KEYS).collect();
         keys
     }
 
-    #[inline]
-    pub fn hash(&self, context: &Context) -> u64 {
-        let weighed = self.list.iter().map(|key| context.read(key.cell).wrapping_mul(key.factor));
-        weighed.fold(0, u64::wrapping_add)
+    /// The keys that make the program counter.
+    pub fn counter(&self) -> &[Key] {
+        &self.list[..self.counter]
     }
+
+    #[inline]
+    pub fn values(&self, context: &Context) -> impl Iterator<Item = u64> {
+        self.list.iter().map(|key| context.read(key.cell))
+    }
+
+    #[inline]
+    pub fn hash(&self, values: impl IntoIterator<Item = impl Borrow<u64>>) -> u64 {
+        let weigh = |(key, value): (&Key, u64)| value.wrapping_mul(key.factor);
+        let values = values.into_iter().map(|value| *value.borrow());
+        self.list.iter().zip(values).map(weigh).fold(0, u64::wrapping_add)
+    }
+
+    /// The hash of the program counter alone.
+    pub fn place(&self, values: &[u64]) -> u64 {
+        self.hash(&values[..self.counter])
+    }
+}
+
+/// For each node that an address is made from, the last choice on the way to it: a condition, and the
+/// value of it that lets the node through.
+fn guards(tick: &Tick, address: Id) -> Vec<Option<(Id, bool)>> {
+    let graph = &tick.graph;
+    let (mut guards, inside) = (vec![None; graph.nodes().len()], graph.cone([address]));
+    for id in graph.ids().rev().filter(|id| inside[id.index()]) {
+        let (node, own) = (graph.node(id), guards[id.index()]);
+        let of_operands = match node {
+            Node::Select { condition, .. } => {
+                [own, Some((condition, true)), Some((condition, false))]
+            }
+            _ => [own; 3],
+        };
+        node.operands()
+            .into_iter()
+            .zip(of_operands)
+            .for_each(|(it, guard)| guards[it.index()] = guard);
+    }
+    guards
 }
 
 /// Marks the loads of instructions: the fetch, others that follow the program counter in its RAM,
@@ -128,7 +183,7 @@ pub(super) fn cell_at(netlist: &Netlist, access: Access, address: u64) -> Option
     (reach.len() == access.bytes.into()).then_some(Cell::Bytes(access, reach.start as u32))
 }
 
-/// The values, wider than a phase, to which a constant is added.
+/// The values, wider than a phase, to which a constant is added, and what they are cut or joined from.
 fn counters(tick: &Tick) -> FxHashSet<Id> {
     let graph = &tick.graph;
     let counter = |node: &Node| match *node {
@@ -136,7 +191,18 @@ fn counters(tick: &Tick) -> FxHashSet<Id> {
         _ => None,
     };
     let is_wide = |&id: &Id| bit_length(graph.ones(id)) > NARROW_BITS;
-    graph.nodes().iter().filter_map(counter).filter(is_wide).collect()
+    let mut waiting: Vec<Id> = graph.nodes().iter().filter_map(counter).filter(is_wide).collect();
+    let mut counters = FxHashSet::default();
+    while let Some(id) = waiting.pop() {
+        match graph.node(id) {
+            Node::Constant(_) => {}
+            _ if !counters.insert(id) => {}
+            Node::Field { of, .. } => waiting.push(of),
+            Node::Binary { operator: Operator::Or, a, b, .. } => waiting.extend([a, b]),
+            _ => {}
+        }
+    }
+    counters
 }
 
 /// The registers that are decoded as instructions are, as in a pipeline.

@@ -178,17 +178,21 @@ impl Runner {
         mut log: Option<&mut Vec<Store>>,
         limit: u64,
     ) -> End {
-        let mut is_waiting = false;
+        let (mut is_waiting, tick_length) = (false, devices.tick_length());
         while state.tick < limit {
             if self.cache.is_none() {
-                self.start_if_due();
+                self.start_if_due(tick_length);
             }
             let reason = match (&mut self.cache, self.lowered.get()) {
                 (Some(cache), Some(Lowered { tick, probe }))
                     if probe.is_some() || !self.ends_at_self_jumps =>
                 {
                     let watched = tick.fetch.filter(|_| self.ends_at_self_jumps);
-                    cache.prepare(watched.map(|(address, _)| address), &state.reported);
+                    cache.prepare(
+                        watched.map(|(address, _)| address),
+                        &state.reported,
+                        tick_length,
+                    );
                     let (netlist, log) = (&*self.netlist, log.as_deref_mut());
                     let context = &mut Context { netlist, state, rams, devices, log };
                     match is_waiting {
@@ -214,9 +218,9 @@ impl Runner {
     }
 
     #[cold]
-    fn start_if_due(&mut self) {
+    fn start_if_due(&mut self, tick_length: Option<u64>) {
         if self.engine != Engine::Plain && self.plain_ticks >= PLAIN_START {
-            let cache = Cache::new(&self.netlist, &self.lowered().tick, self.engine);
+            let cache = Cache::new(&self.netlist, &self.lowered().tick, self.engine, tick_length);
             self.cache = Some(Box::new(cache));
         }
     }

@@ -196,11 +196,13 @@ pub(super) enum Node {
         value: u64,
         exit: u32,
     },
-    /// Goes on with the block that is linked for this hash of the keys. `own` is this block's hash,
-    /// if it is likely to follow itself.
+    /// Goes on with the block that is linked for this hash of the keys, which may be its own, after
+    /// `tick` ticks of this one.
     Chain {
+        enable: Id,
         hash: Id,
-        own: Option<u64>,
+        tick: u8,
+        is_own: bool,
     },
 }
 
@@ -216,13 +218,25 @@ impl Node {
             | Node::Load { address: only, .. }
             | Node::DeviceRead { enable: only, .. }
             | Node::SetWord { value: only, .. }
-            | Node::Leave { condition: only, .. }
-            | Node::Chain { hash: only, .. } => [only, NONE, NONE],
-            Node::Binary { a, b, .. } => [a, b, NONE],
+            | Node::Leave { condition: only, .. } => [only, NONE, NONE],
+            Node::Binary { a, b, .. } | Node::Chain { enable: a, hash: b, .. } => [a, b, NONE],
             Node::Select { condition, yes, no } => [condition, yes, no],
             Node::Store { enable, address, value, .. } => [enable, address, value],
             Node::DeviceWrite { enable, a, b, .. } => [enable, a, b],
         }
+    }
+
+    /// Its value, if that follows from its operands' values alone.
+    #[inline]
+    pub fn apply(self, [a, b, c]: [u64; 3]) -> Option<u64> {
+        Some(match self {
+            Node::Constant(value) => value,
+            Node::Field { rotation, mask, .. } => a.rotate_left(rotation.into()) & mask,
+            Node::Binary { operator, width, .. } => operator.apply(width, a, b),
+            Node::Select { .. } if a == 1 => b,
+            Node::Select { .. } => c,
+            _ => return None,
+        })
     }
 
     pub fn is_effect(self) -> bool {

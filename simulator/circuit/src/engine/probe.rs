@@ -51,17 +51,12 @@ impl FetchProbe {
         for (index, &(node, operands)) in nodes.iter().enumerate() {
             let [a, b, c] = operands.map(|place| values[place]);
             values[index] = match node {
-                Node::Constant(value) => value,
                 Node::Word(word) => state.words[word as usize],
-                Node::Field { rotation, mask, .. } => a.rotate_left(rotation.into()) & mask,
-                Node::Binary { operator, width, .. } => operator.apply(width, a, b),
-                Node::Select { .. } if a == 1 => b,
-                Node::Select { .. } => c,
                 Node::Load { access, .. } => {
                     let ram = access.ram as usize;
                     netlist.rams[ram].load(rams[ram].as_ref(), a, access.width())
                 }
-                _ => unreachable!("a probe holds no {node:?}"),
+                _ => node.apply([a, b, c]).expect("a probe holds nothing else"),
             };
         }
         values[nodes.len() - 1]

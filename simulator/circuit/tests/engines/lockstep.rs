@@ -13,6 +13,8 @@ pub const ENGINES: [Engine; 3] = [Engine::Plain, Engine::Interpreter, Engine::Na
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Noise {
     seed: u64,
+    /// With one, the time is steady within a run.
+    pub tick_length: Option<u64>,
     record: Vec<(&'static str, [u64; 4])>,
 }
 
@@ -24,7 +26,12 @@ impl Noise {
 
 impl Devices for Noise {
     fn time(&self, tick: u64) -> u64 {
-        self.at(tick, 0)
+        let steady = |length: u64| Random(self.seed).word().wrapping_add(tick.wrapping_mul(length));
+        self.tick_length.map_or(self.at(tick, 0), steady)
+    }
+
+    fn tick_length(&self) -> Option<u64> {
+        self.tick_length
     }
 
     fn key(&self, tick: u64, mode: KeyboardMode) -> Option<u16> {
@@ -170,7 +177,7 @@ impl Lockstep {
         let mut records = Vec::new();
         for seed in 0..8 {
             let Machine { mut state, mut rams, .. } = self.machine.clone();
-            let mut devices = Noise { seed: Random(seed).word(), record: Vec::new() };
+            let mut devices = Noise { seed: Random(seed).word(), ..Noise::default() };
             let mut evaluator = Evaluator::new();
             let stop = std::iter::repeat_with(|| {
                 evaluator.step(&self.netlist, &mut state, &mut rams, &mut devices)

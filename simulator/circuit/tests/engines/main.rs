@@ -1,5 +1,6 @@
 //! The fast engines against the plain evaluator. Native code takes part with the feature `native`.
 
+mod counters;
 mod cpus;
 mod ends;
 mod lockstep;

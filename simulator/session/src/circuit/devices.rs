@@ -38,6 +38,10 @@ impl Devices for Acting<'_> {
         Looking(self.board).time(tick)
     }
 
+    fn tick_length(&self) -> Option<u64> {
+        self.board.cycle_length()
+    }
+
     fn key(&self, tick: u64, mode: KeyboardMode) -> Option<u16> {
         Looking(self.board).key(tick, mode)
     }

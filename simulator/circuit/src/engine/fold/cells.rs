@@ -45,7 +45,7 @@ impl Folder<'_, '_, '_> {
         id
     }
 
-    fn remember(&mut self, access: Access, address: u32, value: Id) {
+    pub(super) fn remember(&mut self, access: Access, address: u32, value: Id) {
         if self.cells.len() == MOST_CELLS {
             self.cells.remove(0);
         }
@@ -59,12 +59,18 @@ impl Folder<'_, '_, '_> {
         }
     }
 
+    /// The value of the bytes at an address, if it is at hand.
+    pub(super) fn recall(&self, access: Access, address: Id) -> Option<Id> {
+        let start = self.cell(access, address)?;
+        let known = self.cells.iter().rfind(|known| (known.0, known.1) == (access, start));
+        known.map(|&(.., value)| value)
+    }
+
     pub(super) fn load(&mut self, access: Access, address: Id, is_code: bool) -> Id {
         let Some(start) = self.cell(access, address) else {
             return self.graph.push(Node::Load { access, address }, mask(access.width()));
         };
-        let known = self.cells.iter().find(|known| (known.0, known.1) == (access, start));
-        if let Some(&(.., value)) = known {
+        if let Some(value) = self.recall(access, address) {
             return value;
         } else if is_code {
             return self.assume(Cell::Bytes(access, start));

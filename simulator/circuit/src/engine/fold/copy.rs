@@ -2,7 +2,7 @@
 //! instruction does not use are not even looked at.
 
 use super::folder::Folder;
-use crate::engine::node::{Id, Node, Operator};
+use crate::engine::node::{DeviceRead, Id, Node, Operator};
 
 impl Folder<'_, '_, '_> {
     /// The value that a node of the tick has in the current tick of the block.
@@ -14,7 +14,7 @@ impl Folder<'_, '_, '_> {
         loop {
             match self.try_copy(id) {
                 Ok(copy) => {
-                    self.copies[id.index()] = (self.ticks + 1, copy);
+                    self.copies[id.index()] = (self.stamp, copy);
                     let Some(user) = self.pending.pop() else { return copy };
                     id = user;
                 }
@@ -25,8 +25,21 @@ impl Folder<'_, '_, '_> {
 
     #[inline]
     pub(super) fn copied(&self, id: Id) -> Result<Id, Id> {
-        let (tick, copy) = self.copies[id.index()];
-        if tick == self.ticks + 1 { Ok(copy) } else { Err(id) }
+        let (stamp, copy) = self.copies[id.index()];
+        if stamp == self.stamp { Ok(copy) } else { Err(id) }
+    }
+
+    /// A steady clock is read only once in a block.
+    fn time(&mut self) -> Id {
+        if let Some(((time, tick), length)) = self.time.zip(self.request.tick_length) {
+            let passed = length.wrapping_mul((self.ticks - tick).into());
+            return self.graph.with_constant(Operator::Add, 64, time, passed);
+        }
+        let (device_read, tick) = (DeviceRead::Time, self.ticks);
+        let time =
+            self.graph.push(Node::DeviceRead { device_read, tick, enable: Id::ONE }, u64::MAX);
+        self.time = Some((time, tick));
+        time
     }
 
     /// The copy, or an operand that has to be copied first.
@@ -58,11 +71,13 @@ impl Folder<'_, '_, '_> {
             node @ Node::Word(word) => *self.words[word as usize]
                 .get_or_insert_with(|| self.graph.push(node, source.ones(id))),
             Node::Load { access, address } => {
-                let is_code = self.is_keyed() && self.request.keys.is_code[id.index()];
+                let is_code =
+                    self.is_keyed() && self.request.keys.is_code.get(id.index()) == Some(&true);
                 self.load(access, self.copied(address)?, is_code)
             }
             Node::DeviceRead { device_read, enable, .. } => match self.copied(enable)? {
                 Id::ZERO => Id::ZERO,
+                Id::ONE if device_read == DeviceRead::Time => self.time(),
                 enable => self.graph.push(
                     Node::DeviceRead { device_read, tick: self.ticks, enable },
                     source.ones(id),

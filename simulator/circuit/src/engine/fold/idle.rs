@@ -17,7 +17,8 @@ impl Folder<'_, '_, '_> {
             let change = graph.xor(current, next);
             changes = graph.or(changes, change);
         }
-        graph.equal(changes, Id::ZERO)
+        let unchanged = graph.equal(changes, Id::ZERO);
+        self.settle(unchanged)
     }
 
     /// Whether a store is enabled, and its value is not what a load there gives now.

@@ -3,42 +3,52 @@
 mod cells;
 mod copy;
 mod folder;
+mod forks;
 mod idle;
+mod onward;
 
 use self::folder::{Effects, Folder};
 pub(super) use self::folder::{Purpose, Request};
-use super::block::{BETWEEN_BLOCKS, Block, Exit, Reason};
+use self::forks::Forks;
+use super::block::{Block, Exit, Reason};
 use super::context::Context;
 use super::graph::Graph;
-use super::node::{Cell, DeviceWrite, Id, Node, Operator};
+use super::node::{Cell, DeviceWrite, Id, Node};
 use super::tick::{Action, Write};
 
-const MOST_TICKS: u8 = 48;
-/// A block with this many nodes takes no further tick.
-const MANY_NODES: usize = 3000;
-
-/// Makes a block, and adds its exits to the list.
-pub(super) fn fold(request: &Request, context: &Context, exits: &mut Vec<Exit>) -> Block {
+/// Makes a block, and adds its exits to the list. With it come the hashes of the keys inside it.
+pub(super) fn fold(
+    request: &Request,
+    context: &Context,
+    exits: &mut Vec<Exit>,
+) -> (Block, Vec<u64>) {
     let first_exit = exits.len();
+    let start: Vec<u64> = request.keys.values(context).collect();
     let mut folder = Folder {
         request,
         context,
         exits,
         graph: Graph::with_capacity(256),
         ticks: 0,
+        place: request.keys.place(&start),
+        start,
+        passed: Vec::new(),
+        stamp: 1,
         copies: vec![(0, Id::ZERO); request.tick.graph.nodes().len()],
         pending: Vec::new(),
         words: vec![None; context.state.words.len()],
         unwritten: Vec::new(),
         cells: Vec::new(),
         last_check: None,
+        forks: Forks::default(),
+        time: None,
     };
     folder.block();
-    let Folder { graph, ticks, .. } = folder;
+    let Folder { graph, ticks, passed, .. } = folder;
     for exit in &mut exits[first_exit..] {
         exit.unspent = ticks - exit.unspent;
     }
-    Block::new(graph, ticks)
+    (Block::new(graph, ticks), passed)
 }
 
 impl Folder<'_, '_, '_> {
@@ -47,43 +57,14 @@ impl Folder<'_, '_, '_> {
         if self.is_keyed() {
             keys.list.iter().for_each(|key| _ = self.assume(key.cell));
         }
-        loop {
-            if self.tick().is_none() {
+        while self.tick().is_some() {
+            if purpose != Purpose::Run {
+                self.leave(Id::ONE, Reason::Onward);
                 return;
-            }
-            let has_room = self.ticks < MOST_TICKS && self.graph.nodes().len() < MANY_NODES;
-            let decoded = keys.list.iter().filter(|key| key.is_decoded).map(|key| key.id);
-            let goes_on = purpose == Purpose::Run && has_room && keys.address.is_some();
-            if !goes_on || !decoded.chain(keys.address).all(|id| self.is_constant(id)) {
-                break;
+            } else if !self.goes_on() {
+                return self.chain(Id::ONE);
             }
         }
-        for (word, value) in std::mem::take(&mut self.unwritten) {
-            let value = self.graph.constant(value);
-            self.graph.push(Node::SetWord { word, value }, 0);
-        }
-        let mut last = Node::Leave { condition: Id::ONE, exit: BETWEEN_BLOCKS };
-        if purpose == Purpose::Run {
-            let mut hash = Id::ZERO;
-            for key in &keys.list {
-                let value = self.copy(key.id);
-                let weighed = self.graph.with_constant(Operator::Multiply, 64, value, key.factor);
-                hash = self.graph.binary(Operator::Add, 64, hash, weighed);
-            }
-            let own = keys.hash(self.context);
-            let choices = match self.graph.node(hash) {
-                Node::Select { yes, no, .. } => [yes, no],
-                _ => [hash; 2],
-            };
-            let loops = choices.iter().any(|&choice| self.graph.as_constant(choice) == Some(own));
-            last = Node::Chain { hash, own: loops.then_some(own) };
-        }
-        self.graph.push(last, 0);
-    }
-
-    fn is_constant(&mut self, id: Id) -> bool {
-        let copy = self.copy(id);
-        self.graph.as_constant(copy).is_some()
     }
 
     /// A pipeline may take its next instruction from a store that hits it. Such a tick is left to
@@ -133,10 +114,12 @@ impl Folder<'_, '_, '_> {
             }
         }
         self.ticks += 1;
+        self.stamp += 1;
         self.leave(output, Reason::Output)?;
         if let Some((address, before)) = watched.zip(before) {
             let after = self.copy(address);
             let same = self.graph.equal(before, after);
+            let same = self.settle(same);
             self.leave(same, Reason::SelfJump)?;
         }
         Some(())
@@ -187,11 +170,10 @@ impl Folder<'_, '_, '_> {
 
     fn set_word(&mut self, word: u32, value: Id) {
         self.words[word as usize] = Some(value);
-        self.unwritten.retain(|&(other, _)| other != word);
-        let is_key = || self.request.keys.list.iter().any(|key| key.cell == Cell::Word(word));
-        match self.graph.as_constant(value) {
-            Some(constant) if is_key() => self.unwritten.push((word, constant)),
-            _ => _ = self.graph.push(Node::SetWord { word, value }, 0),
+        if !self.request.keys.list.iter().any(|key| key.cell == Cell::Word(word)) {
+            self.graph.push(Node::SetWord { word, value }, 0);
+        } else if !self.unwritten.contains(&word) {
+            self.unwritten.push(word);
         }
     }
 }

@@ -135,7 +135,10 @@ pub(super) enum Instruction {
         value: u64,
         exit: u32,
     },
-    Chain(Register),
+    Chain {
+        hash: Register,
+        left: u8,
+    },
 }
 
 /// `to` is the register for its result, and the others hold its operands.
@@ -204,7 +207,7 @@ pub(super) fn translate(
                 _ => Expect { ram, address, bytes, value, exit },
             }
         }
-        Node::Chain { .. } => Chain(first),
+        Node::Chain { tick, .. } => Chain { hash: second, left: block.ticks - tick },
         Node::Constant(_) | Node::Opaque(_) => unreachable!("{node:?} is not in a block's order"),
     }
 }

@@ -65,7 +65,9 @@ impl Interpreter {
                     self.temporaries[taken - 1]
                 });
             }
-            if let Node::Store { enable, .. } | Node::DeviceWrite { enable, .. } = node
+            if let Node::Store { enable, .. }
+            | Node::DeviceWrite { enable, .. }
+            | Node::Chain { enable, .. } = node
                 && enable != Id::ONE
             {
                 self.instructions.push(Instruction::SkipUnless(operands[0]));
@@ -219,7 +221,8 @@ impl Interpreter {
                         return exit;
                     }
                 }
-                Chain(hash) => {
+                Chain { hash, left } => {
+                    context.state.tick -= u64::from(left);
                     let next = self.table[table_index(r!(hash))];
                     if next.ticks == 0 || u64::from(next.ticks) > limit - context.state.tick {
                         return BETWEEN_BLOCKS;

@@ -14,9 +14,9 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::calls::{Call, call_back, frame};
 use super::emitter::{Assembler, Emitter, Routines, SlowPath, offset, x64};
-use super::registers::{Allocation, RAX, RCX, Registers};
+use super::registers::{Allocation, RAX, Registers};
 use crate::Netlist;
-use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS};
+use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS, table_index};
 use crate::engine::node::{Cell, Id, Node};
 
 /// Blocks start at multiples of this.
@@ -116,6 +116,27 @@ impl Emitter<'_> {
         }
     }
 
+    fn chain(&mut self, hash: Id, left: u8, is_own: bool) {
+        if left > 0 {
+            x64!(self.code; add r13, left.into());
+        }
+        if is_own {
+            return x64!(self.code; jmp ->top);
+        }
+        if let Allocation::Constant(hash) = self.registers.allocation(hash) {
+            self.copy(RAX, Allocation::Constant(table_index(hash) as u64));
+        } else {
+            self.copy(RAX, self.registers.allocation(hash));
+            x64!(self.code; shr rax, 64 - TABLE_BITS as i8);
+        }
+        x64!(self.code
+            ; mov rdx, [r15 + offset(frame::TABLE)]
+            ; mov rax, [rdx + 8 * rax]
+            ; add rax, [r15 + offset(frame::CODE)]
+            ; jmp rax
+        );
+    }
+
     fn node(&mut self, id: Id) {
         let left = |tick: u8| self.block.ticks - tick;
         match self.block.graph.node(id) {
@@ -163,19 +184,9 @@ impl Emitter<'_> {
                 let exit = self.exit(exit);
                 self.expect(access, address, value, exit);
             }
-            Node::Chain { hash, own } => {
-                self.copy(RAX, self.registers.allocation(hash));
-                if let Some(own) = own {
-                    self.copy(RCX, Allocation::Constant(own));
-                    x64!(self.code; cmp rax, rcx; je ->top);
-                }
-                x64!(self.code
-                    ; shr rax, 64 - TABLE_BITS as i8
-                    ; mov rdx, [r15 + offset(frame::TABLE)]
-                    ; mov rax, [rdx + 8 * rax]
-                    ; add rax, [r15 + offset(frame::CODE)]
-                    ; jmp rax
-                );
+            Node::Chain { enable, hash, tick, is_own } => {
+                let left = left(tick);
+                self.if_enabled(enable, |this| this.chain(hash, left, is_own));
             }
             node @ (Node::Constant(_) | Node::Opaque(_)) => {
                 unreachable!("{node:?} is not in a block's order")

@@ -101,7 +101,8 @@ impl Native {
         let sizes = context.rams.iter().map(|ram| ram.len());
         assert!(sizes.eq(self.ram_sizes.iter().copied()), "the RAMs are not this netlist's");
         assert_eq!(context.state.words.len(), self.state_words, "the state is not this netlist's");
-        let address = |distance: usize| self.buffers[0].address(0).wrapping_add(distance);
+        let start = self.buffers[0].address(0);
+        let address = |distance: usize| start.wrapping_add(distance);
         let frame = &mut self.frame[..];
         for (word, ram) in frame[frame::RAMS..].iter_mut().zip(context.rams.iter_mut()) {
             *word = ram.as_mut_ptr() as u64;
