@@ -194,6 +194,28 @@ impl Netlist {
         })
     }
 
+    /// The parts that these nets' values follow from within a tick, in order.
+    pub fn sources(&self, nets: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let (mut is_read, mut is_loaded) =
+            (vec![false; self.nets.len()], vec![false; self.rams.len()]);
+        nets.into_iter().for_each(|net| is_read[net] = true);
+        let mut sources = Vec::new();
+        for (index, part) in self.parts.iter().enumerate().rev() {
+            match part.op {
+                Op::Store(ram) if is_loaded[ram as usize] => {}
+                _ if !part.outputs.iter().any(|pin| is_read[pin.net]) => continue,
+                Op::Load(ram) => is_loaded[ram as usize] = true,
+                _ => {}
+            }
+            if !part.op.is_memory() {
+                part.inputs.iter().for_each(|pin| is_read[pin.net] = true);
+            }
+            sources.push(index);
+        }
+        sources.reverse();
+        sources
+    }
+
     /// Zeroed bytes for every RAM.
     pub fn empty_rams(&self) -> Vec<Vec<u8>> {
         self.rams.iter().map(|ram| vec![0; ram.size]).collect()

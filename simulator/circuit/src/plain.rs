@@ -196,6 +196,20 @@ impl Evaluator {
         })
     }
 
+    /// Works out only the nets whose [`Netlist::sources`] these parts are, as a preview does.
+    pub fn preview_sources(
+        &mut self,
+        netlist: &Netlist,
+        parts: &[usize],
+        state: &State,
+        rams: &[impl AsRef<[u8]>],
+        devices: &(impl Devices + ?Sized),
+    ) {
+        let given = &TickInputs { netlist, state, rams, devices };
+        self.begin(netlist, state);
+        parts.iter().for_each(|&index| self.evaluate(given, index, &netlist.parts[index], None));
+    }
+
     /// A net's value in the tick last done or previewed, or `None` for Z.
     pub fn net(&self, net: usize) -> Option<u64> {
         self.driven.get(net)?.then(|| self.values[net])
@@ -229,13 +243,7 @@ impl Evaluator {
         })
     }
 
-    /// Every part that meets the `doubted` choice gives the complement of its result.
-    fn work_out<B: AsRef<[u8]>, D: Devices + ?Sized>(
-        &mut self,
-        given: &TickInputs<B, D>,
-        doubted: Option<Choice>,
-    ) {
-        let netlist = given.netlist;
+    fn begin(&mut self, netlist: &Netlist, state: &State) {
         self.values.clear();
         self.values.resize(netlist.nets.len(), 0);
         self.driven.clear();
@@ -244,11 +252,20 @@ impl Evaluator {
         self.met.clear();
         self.obstacle = None;
         let effects = &mut self.effects;
-        effects.words.clone_from(&given.state.words);
+        effects.words.clone_from(&state.words);
         effects.stores.clear();
         effects.sent.clear();
         (effects.takes_key, effects.takes_input, effects.halt) = (false, false, None);
+    }
 
+    /// Every part that meets the `doubted` choice gives the complement of its result.
+    fn work_out<B: AsRef<[u8]>, D: Devices + ?Sized>(
+        &mut self,
+        given: &TickInputs<B, D>,
+        doubted: Option<Choice>,
+    ) {
+        let netlist = given.netlist;
+        self.begin(netlist, given.state);
         for (index, part) in netlist.parts.iter().enumerate() {
             self.evaluate(given, index, part, doubted);
         }

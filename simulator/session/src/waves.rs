@@ -1,18 +1,19 @@
 //! Waveforms of a run, as a Value Change Dump for GTKWave or Surfer.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io;
+use std::io::{self, Write};
 
 use symphony_machine::{Machine, Register};
-use vcd::{IdCode, TimescaleUnit, Value, Writer};
+use vcd::{TimescaleUnit, Writer};
 
-use crate::circuit::{self, Signal};
+use crate::circuit::{self, Probe, Signal};
 
 /// The program counter, the registers and a circuit's labelled components, cycle by cycle. The
 /// file's unit of time is one cycle.
 pub struct Waves {
-    file: Writer<Vec<u8>>,
-    signals: Vec<Signal>,
+    file: Vec<u8>,
+    registers: Vec<Register>,
+    probe: Probe,
     /// For the program counter, each register and each signal.
     traces: Vec<Trace>,
     last_cycle: Option<u64>,
@@ -20,8 +21,9 @@ pub struct Waves {
 }
 
 struct Trace {
-    id: IdCode,
-    width: u8,
+    /// Its code in the file, and the end of the line.
+    code: String,
+    is_bit: bool,
     /// `None` before the first sample, and `Some(None)` for Z.
     last: Option<Option<u64>>,
 }
@@ -32,19 +34,20 @@ impl Waves {
 
     /// A file with the names of all that `machine` shows, and no samples yet.
     pub fn new(machine: &Machine) -> Waves {
-        let (file, signals) = (Writer::new(Vec::new()), circuit::signals(machine));
-        let mut waves =
-            Waves { file, signals, traces: Vec::new(), last_cycle: None, is_full: false };
-        waves.declare(machine).expect("a vector takes every write");
-        waves
+        let (mut file, signals) = (Vec::new(), circuit::signals(machine));
+        let registers = machine.register_file().writable().filter(|_| machine.has_registers());
+        let (names, registers): (Vec<&str>, _) = registers.unzip();
+        let traces = declare(&mut file, &names, &signals).expect("a vector takes every write");
+        let probe = Probe::new(machine, &signals);
+        Waves { file, registers, probe, traces, last_cycle: None, is_full: false }
     }
 
     /// Adds what `machine` shows at the start of `cycle`, unless that has been added.
     pub fn sample(&mut self, machine: &Machine, cycle: u64) {
         if self.last_cycle.is_none_or(|last| last < cycle) && !self.is_full {
             self.last_cycle = Some(cycle);
-            self.write_changes(machine, cycle).expect("a vector takes every write");
-            self.is_full = self.file.writer().len() >= Self::MAX_BYTES;
+            self.write_changes(machine, cycle);
+            self.is_full = self.file.len() >= Self::MAX_BYTES;
         }
     }
 
@@ -56,64 +59,77 @@ impl Waves {
     /// The file.
     pub fn finish(mut self) -> Vec<u8> {
         let end = self.last_cycle.map_or(0, |last| last + 1);
-        self.file.timestamp(end).expect("a vector takes every write");
-        std::mem::take(self.file.writer())
+        timestamp(&mut self.file, end);
+        self.file
     }
 
-    fn declare(&mut self, machine: &Machine) -> io::Result<()> {
-        let Waves { file, signals, traces, .. } = self;
-        let mut add = |file: &mut Writer<_>, name: &str, width: u8| {
-            let id = file.add_wire(width.into(), name)?;
-            traces.push(Trace { id, width, last: None });
-            io::Result::Ok(())
-        };
-        file.timescale(1, TimescaleUnit::US)?;
-        file.add_module("cpu")?;
-        add(file, "pc", 32)?;
-        registers(machine).into_iter().try_for_each(|(name, _)| add(file, name, 32))?;
-        file.upscope()?;
-        let paths = || signals.iter().map(|signal| &signal.path[..]);
-        let wires = identifiers(paths());
-        let modules = identifiers(paths().flat_map(enclosing));
-        let mut open = Vec::new();
-        for signal in signals.iter() {
-            let inner = enclosing(&signal.path).map(|scope| modules[scope].as_str());
-            let scopes: Vec<&str> = ["circuit"].into_iter().chain(inner).collect();
-            let shared = open.iter().zip(&scopes).take_while(|(a, b)| a == b).count();
-            (shared..open.len()).try_for_each(|_| file.upscope())?;
-            scopes[shared..].iter().try_for_each(|name| file.add_module(name))?;
-            add(file, &wires[&signal.path[..]], signal.width)?;
-            open = scopes;
-        }
-        open.iter().try_for_each(|_| file.upscope())?;
-        file.enddefinitions()
-    }
-
-    fn write_changes(&mut self, machine: &Machine, cycle: u64) -> io::Result<()> {
-        let own = [machine.pc()]
-            .into_iter()
-            .chain(registers(machine).into_iter().map(|(_, it)| machine.register(it)));
-        let values = own.map(|it| Some(it.into())).chain(circuit::values(machine, &self.signals));
+    fn write_changes(&mut self, machine: &Machine, cycle: u64) {
+        let registers = self.registers.iter().map(|&register| machine.register(register));
+        let own = [machine.pc()].into_iter().chain(registers).map(|it| Some(it.into()));
         let mut stamp = Some(cycle);
-        for (trace, value) in self.traces.iter_mut().zip(values) {
-            if trace.last.replace(value) == Some(value) {
-                continue;
-            }
-            stamp.take().map_or(Ok(()), |cycle| self.file.timestamp(cycle))?;
-            let bit = |at| value.map_or(Value::Z, |value| Value::from(value >> at & 1 == 1));
-            // A reader fills in the leading bits.
-            let length = value.map_or(1, |value| value.checked_ilog2().unwrap_or(0) + 1);
-            match trace.width {
-                1 => self.file.change_scalar(trace.id, bit(0))?,
-                _ => self.file.change_vector(trace.id, (0..length).rev().map(bit))?,
+        for (trace, value) in self.traces.iter_mut().zip(own.chain(self.probe.values(machine))) {
+            if trace.last.replace(value) != Some(value) {
+                stamp.take().into_iter().for_each(|cycle| timestamp(&mut self.file, cycle));
+                trace.write(&mut self.file, value);
             }
         }
-        Ok(())
     }
 }
 
-fn registers(machine: &Machine) -> Vec<(&'static str, Register)> {
-    machine.register_file().writable().filter(|_| machine.has_registers()).collect()
+impl Trace {
+    /// The library formats each bit by itself, which takes ten times as long as all else in a cycle.
+    fn write(&self, file: &mut Vec<u8>, value: Option<u64>) {
+        if !self.is_bit {
+            file.push(b'b');
+        }
+        match value {
+            // A reader fills in the leading bits.
+            Some(value) => {
+                let places = (0..=value.checked_ilog2().unwrap_or(0)).rev();
+                file.extend(places.map(|place| b'0' + (value >> place & 1) as u8));
+            }
+            None => file.push(b'z'),
+        }
+        if !self.is_bit {
+            file.push(b' ');
+        }
+        file.extend_from_slice(self.code.as_bytes());
+    }
+}
+
+fn timestamp(file: &mut Vec<u8>, cycle: u64) {
+    writeln!(file, "#{cycle}").expect("a vector takes every write");
+}
+
+/// Writes the file's head, and gives the traces in it.
+fn declare(file: &mut Vec<u8>, registers: &[&str], signals: &[Signal]) -> io::Result<Vec<Trace>> {
+    let (file, mut traces) = (&mut Writer::new(file), Vec::new());
+    let mut add = |file: &mut Writer<_>, name: &str, width: u8| {
+        let code = format!("{}\n", file.add_wire(width.into(), name)?);
+        traces.push(Trace { code, is_bit: width == 1, last: None });
+        io::Result::Ok(())
+    };
+    file.timescale(1, TimescaleUnit::US)?;
+    file.add_module("cpu")?;
+    add(file, "pc", 32)?;
+    registers.iter().try_for_each(|name| add(file, name, 32))?;
+    file.upscope()?;
+    let paths = || signals.iter().map(|signal| &signal.path[..]);
+    let wires = identifiers(paths());
+    let modules = identifiers(paths().flat_map(enclosing));
+    let mut open = Vec::new();
+    for signal in signals {
+        let inner = enclosing(&signal.path).map(|scope| modules[scope].as_str());
+        let scopes: Vec<&str> = ["circuit"].into_iter().chain(inner).collect();
+        let shared = open.iter().zip(&scopes).take_while(|(a, b)| a == b).count();
+        (shared..open.len()).try_for_each(|_| file.upscope())?;
+        scopes[shared..].iter().try_for_each(|name| file.add_module(name))?;
+        add(file, &wires[&signal.path[..]], signal.width)?;
+        open = scopes;
+    }
+    open.iter().try_for_each(|_| file.upscope())?;
+    file.enddefinitions()?;
+    Ok(traces)
 }
 
 /// The paths of the custom components that a signal lies in, outermost first.

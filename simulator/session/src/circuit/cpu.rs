@@ -112,8 +112,14 @@ impl Wired {
         Some(format!("{} {}", netlist.place(part.origin), part.op.choice(part.width)?))
     }
 
-    /// Works out every net of the coming tick.
-    pub fn nets(&self, board: &Board, core: &Core) -> Evaluator {
+    /// Works out the nets of the coming tick that have these sources.
+    pub fn preview(
+        &self,
+        sources: &[usize],
+        evaluator: &mut Evaluator,
+        board: &Board,
+        core: &Core,
+    ) {
         let state = State { tick: board.cycles(), words: core.words.clone(), reported: Vec::new() };
         let rams = self.wiring.netlist.rams().iter().zip(&self.slots);
         let rams = rams.map(|(ram, slot)| match *slot {
@@ -121,9 +127,8 @@ impl Wired {
             Slot::Memory(number) => &core.other_memories[number - 1].bytes()[..ram.size],
             Slot::Persistent => &core.persistent.bytes()[..ram.size],
         });
-        let mut evaluator = Evaluator::new();
-        evaluator.preview(&self.wiring.netlist, &state, &rams.collect::<Vec<_>>(), &Looking(board));
-        evaluator
+        let (netlist, rams) = (&self.wiring.netlist, rams.collect::<Vec<_>>());
+        evaluator.preview_sources(netlist, sources, &state, &rams, &Looking(board));
     }
 
     /// Runs to `limit` or the runner's next end, and queues the stops that this leads to.

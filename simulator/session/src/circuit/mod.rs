@@ -12,6 +12,7 @@ use symphony_machine::{Config, Encodings, KeyboardMode, Machine, Persistent, Pro
 
 pub use self::cpu::Trouble;
 pub(crate) use self::cpu::Wired;
+pub(crate) use self::signals::Probe;
 pub use self::signals::{Signal, signals, values};
 
 /// The label by which the level knows the RAM that has register n at address 4n.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use symphony_circuit::{Netlist, Op, Part, Pin};
+use symphony_circuit::{Evaluator, Netlist, Op, Part, Pin};
 use symphony_files::printable;
 use symphony_machine::Machine;
 
@@ -61,13 +61,36 @@ pub fn values<'a>(
     machine: &Machine,
     signals: impl IntoIterator<Item = &'a Signal>,
 ) -> Vec<Option<u64>> {
-    let Some(cpu) = machine.cpu::<Wired>() else { return Vec::new() };
-    let nets = std::cell::LazyCell::new(|| cpu.nets(machine.board(), machine.core()));
-    let value = |signal: &Signal| match signal.word {
-        Some(word) => Some(machine.core().words[word]),
-        None => nets.net(signal.pin.net).map(|_| nets.pin(signal.pin)),
-    };
-    signals.into_iter().map(value).collect()
+    Probe::new(machine, signals).values(machine).collect()
+}
+
+/// Reads some signals of one circuit again and again, working out no more than they need.
+pub(crate) struct Probe {
+    /// Each signal's pin, and its word of the state.
+    taps: Vec<(Pin, Option<usize>)>,
+    sources: Vec<usize>,
+    evaluator: Evaluator,
+}
+
+impl Probe {
+    pub fn new<'a>(machine: &Machine, signals: impl IntoIterator<Item = &'a Signal>) -> Probe {
+        let taps: Vec<_> = signals.into_iter().map(|signal| (signal.pin, signal.word)).collect();
+        let nets = taps.iter().filter(|(_, word)| word.is_none()).map(|(pin, _)| pin.net);
+        let wiring = super::wiring(machine).filter(|_| nets.clone().next().is_some());
+        let sources = wiring.map_or(Vec::new(), |wiring| wiring.netlist.sources(nets));
+        Probe { taps, sources, evaluator: Evaluator::new() }
+    }
+
+    /// As [`values`] gives them.
+    pub fn values(&mut self, machine: &Machine) -> impl Iterator<Item = Option<u64>> {
+        if let Some(cpu) = machine.cpu::<Wired>().filter(|_| !self.sources.is_empty()) {
+            cpu.preview(&self.sources, &mut self.evaluator, machine.board(), machine.core());
+        }
+        self.taps.iter().map(|&(pin, word)| match word {
+            Some(word) => Some(machine.core().words[word]),
+            None => self.evaluator.net(pin.net).map(|_| self.evaluator.pin(pin)),
+        })
+    }
 }
 
 /// The path of each instance: a custom component goes by its label, or else by its name.
