@@ -73,7 +73,7 @@ pub(super) fn binary(graph: &mut Graph, op: Binary, width: u8, a: Id, b: Id) -> 
 /// The sum and the carry.
 pub(super) fn add(graph: &mut Graph, width: u8, a: Id, b: Id, carry: Id) -> (Id, Id) {
     if width == 1 {
-        // As gates, so that a row of full adders is recognised.
+        // As gates, so that full adders are packed into words.
         let (either, both) = (graph.xor(a, b), graph.and(a, b));
         let passed = graph.and(either, carry);
         return (graph.xor(either, carry), graph.or(both, passed));

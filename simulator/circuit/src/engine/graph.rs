@@ -257,6 +257,9 @@ impl Graph {
             (ShiftRight, _) => self.bits(a, b as u32 % 64, 64),
             (Equal, _) if b & !ones != 0 => Id::ZERO,
             (Equal, _) if ones == 1 => self.with_constant(Xor, 64, a, b ^ 1),
+            (Equal, Node::Binary { operator: Xor, a, b: other, .. }) if b == 0 => {
+                self.equal(a, other)
+            }
             (Less, _) if b > ones => Id::ONE,
             (_, Node::Select { condition, yes, no }) if self.are_constant(yes, no) => {
                 let [yes, no] = [yes, no].map(|arm| self.with_constant(operator, width, arm, b));

@@ -4,7 +4,6 @@
 //! `keys` that come up often, and a back end runs them. Whatever is rare in a tick is found before
 //! the tick has any effect, and left to the plain [`Evaluator`].
 
-mod adders;
 mod arithmetic;
 mod backend;
 mod block;
@@ -164,7 +163,7 @@ impl Runner {
     #[inline]
     fn lowered(&self) -> &Lowered {
         self.lowered.get_or_init(|| {
-            let tick = Tick::new(&self.netlist, self.fetch_port);
+            let tick = Tick::new(&self.netlist, self.fetch_port).optimized();
             let probe = tick.fetch.and_then(|(address, _)| FetchProbe::new(&tick, address));
             Lowered { tick, probe }
         })
@@ -191,10 +190,16 @@ impl Runner {
                     cache.prepare(watched.map(|(address, _)| address), &state.reported);
                     let (netlist, log) = (&*self.netlist, log.as_deref_mut());
                     let context = &mut Context { netlist, state, rams, devices, log };
-                    match is_waiting {
-                        true => cache.any_tick(tick, Purpose::Waiting, context),
-                        false => cache.advance(tick, context, limit),
+                    tick.banks.iter().for_each(|bank| bank.pack(&mut context.state.words));
+                    let mut reason = Reason::Onward;
+                    while reason == Reason::Onward && context.state.tick < limit {
+                        reason = match is_waiting {
+                            true => cache.any_tick(tick, Purpose::Waiting, context),
+                            false => cache.advance(tick, context, limit),
+                        };
                     }
+                    tick.banks.iter().for_each(|bank| bank.unpack(&mut context.state.words));
+                    reason
                 }
                 _ => Reason::Rare,
             };

@@ -1,7 +1,7 @@
 //! Works out the fetch address between ticks.
 
 use super::node::{Id, Node};
-use super::tick::Tick;
+use super::tick::{Bank, Tick};
 use crate::{Netlist, State};
 
 /// The most nodes that are worked out without allocating.
@@ -10,8 +10,9 @@ const FEW: usize = 16;
 pub(super) enum FetchProbe {
     /// Bits of a register, as in most CPUs.
     Word { word: u32, rotation: u8, mask: u64 },
-    /// The nodes that make the address, which is the last, and where each one's operands are.
-    Nodes(Vec<(Node, [usize; 3])>),
+    /// The nodes that make the address, which is the last, and where each one's operands are. The banks
+    /// are those that they read.
+    Nodes(Vec<(Node, [usize; 3])>, Vec<Bank>),
 }
 
 impl FetchProbe {
@@ -22,7 +23,8 @@ impl FetchProbe {
             Node::Field { of, rotation, mask } => (of, rotation, mask),
             _ => (address, 0, u64::MAX),
         };
-        if let Node::Word(word) = graph.node(of) {
+        let bank = |id: Id| tick.banks.iter().find(|it| graph.node(id) == Node::Word(it.word()));
+        if let (Node::Word(word), None) = (graph.node(of), bank(of)) {
             return Some(FetchProbe::Word { word, rotation, mask });
         }
         let inside = graph.cone([address]);
@@ -32,16 +34,18 @@ impl FetchProbe {
             Node::DeviceRead { .. } | Node::Opaque(_) => None,
             node => Some((node, node.operands().map(place))),
         };
-        ids.iter().map(step).collect::<Option<_>>().map(FetchProbe::Nodes)
+        let words = ids.iter().copied().filter(|&id| matches!(graph.node(id), Node::Word(_)));
+        let banks = words.filter_map(bank).cloned().collect();
+        Some(FetchProbe::Nodes(ids.iter().map(step).collect::<Option<_>>()?, banks))
     }
 
     #[inline]
     pub fn read(&self, netlist: &Netlist, state: &State, rams: &[impl AsRef<[u8]>]) -> u64 {
-        let nodes = match *self {
+        let (nodes, banks) = match *self {
             FetchProbe::Word { word, rotation, mask } => {
                 return state.words[word as usize].rotate_left(rotation.into()) & mask;
             }
-            FetchProbe::Nodes(ref nodes) => nodes,
+            FetchProbe::Nodes(ref nodes, ref banks) => (nodes, banks),
         };
         let (mut few, mut many) = ([0; FEW], Vec::new());
         let values = few.get_mut(..nodes.len()).unwrap_or_else(|| {
@@ -52,7 +56,8 @@ impl FetchProbe {
             let [a, b, c] = operands.map(|place| values[place]);
             values[index] = match node {
                 Node::Constant(value) => value,
-                Node::Word(word) => state.words[word as usize],
+                Node::Word(word) => (banks.iter().find(|bank| bank.word() == word))
+                    .map_or(state.words[word as usize], |bank| bank.read(&state.words)),
                 Node::Field { rotation, mask, .. } => a.rotate_left(rotation.into()) & mask,
                 Node::Binary { operator, width, .. } => operator.apply(width, a, b),
                 Node::Select { .. } if a == 1 => b,

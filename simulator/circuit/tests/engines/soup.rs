@@ -6,6 +6,7 @@ use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::engine::End;
 use symphony_circuit::{Component, ComponentKind, Foundry, Netlist, Op, PinWidth, Stop, mask};
 
+use crate::kit::{Bits, Kit, MAKES};
 use crate::lockstep::Lockstep;
 use crate::random::Random;
 
@@ -126,58 +127,37 @@ impl Soup<'_> {
         self.signals.push(self.builder.gate(maker, 8 * width, &pieces));
     }
 
-    /// A ripple-carry adder of any make, with inverted bits, and now and then a wrong gate or wire.
-    fn adder(&mut self) {
-        let [x, y] = [self.signal(), self.signal()];
-        let (make, inverts) = (self.random.below(3), self.random.below(4));
-        let lowest = self.random.pick(&[0, 0, 3, 56]);
-        let (zero, one) = (self.builder.signal(), self.signals[0]);
-        let (any, mut sums) = (self.signal(), Vec::new());
-        let mut carry = self.random.pick(&[zero, one, any]);
-        for place in lowest..lowest + 8 {
-            let mut bits = [x, y].map(|word| self.builder.field(word, place, 1));
-            if let Some(bit) = bits.get_mut(inverts) {
-                *bit = self.gate(ComponentKind::NAND, [*bit, *bit]);
-            }
-            let sum;
-            (sum, carry) = if make == 0 {
-                let full = Component::new(ComponentKind::FULL_ADDER, 1);
-                let outputs = self.builder.add(full, &[bits[0], bits[1], carry]);
-                (outputs[0], outputs[1])
-            } else if make == 1 {
-                let either = self.gate(ComponentKind::XOR, bits);
-                let passed = self.builder.gate(ComponentKind::MUX, 1, &[either, bits[0], carry]);
-                (self.gate(ComponentKind::XOR, [either, carry]), passed)
-            } else {
-                let (either, not_both) = self.nand_xor(bits);
-                let (sum, not_passed) = self.nand_xor([either, carry]);
-                (sum, self.gate(ComponentKind::NAND, [not_both, not_passed]))
-            };
-            sums.push(sum);
+    /// A few operations on words of single bits, each of which may take the results of the others.
+    fn bits(&mut self) {
+        let (width, lowest) = (self.random.pick(&[5, 8, 8, 13, 16, 32, 64]), self.random.below(8));
+        let [x, y, controls] = [(); 3].map(|()| self.signal());
+        let (mistakes, random) = (&mut Random(self.random.word()), &mut *self.random);
+        let mistakes = random.one_in(2).then_some(mistakes);
+        let kit = &mut Kit { builder: &mut self.builder, make: random.pick(&MAKES), mistakes };
+        let (mut controls, fed_back) = (kit.split(controls, 0, 4), kit.unwired(width));
+        controls.extend(kit.constant(1, 2));
+        let mut words = vec![
+            kit.split(x, 0, width),
+            kit.split(y, lowest.min(64 - width), width),
+            kit.constant(random.word() >> random.below(64), width),
+            kit.register(controls[0], &fed_back),
+        ];
+        for _ in 0..1 + random.below(64 / width + 2) {
+            let [a, b] = [(); 2].map(|()| &words[random.below(words.len())][..]);
+            let control = random.pick(&controls);
+            let (mut word, flag) = operation(kit, random, [a, b], control);
+            controls.extend(flag);
+            word.extend(controls.iter().rev().chain(a));
+            word.truncate(width);
+            words.push(word);
         }
-        let sum = self.builder.gate(ComponentKind::BIT_MAKER_8, 8, &sums);
-        let whole = self.builder.gate(ComponentKind::CONCATENATOR_2, 9, &[sum, carry]);
-        self.builder.gate(ComponentKind::DELAY, 9, &[whole]);
-        self.signals.push(whole);
-    }
-
-    fn gate(&mut self, mut kind: ComponentKind, mut inputs: [Signal; 2]) -> Signal {
-        match self.random.below(80) {
-            0 => {
-                kind =
-                    self.random.pick(&[ComponentKind::AND, ComponentKind::NOR, ComponentKind::XNOR])
-            }
-            1 => inputs[0] = self.signal(),
-            _ => {}
+        kit.wire(&fed_back, &words[words.len() - 1]);
+        for word in words.iter().skip(3).filter(|_| random.one_in(2)) {
+            let whole = kit.join(word);
+            kit.builder.gate(ComponentKind::DELAY, 64, &[whole]);
+            self.signals.push(whole);
         }
-        self.builder.gate(kind, 1, &inputs)
-    }
-
-    /// The XOR, and the NAND.
-    fn nand_xor(&mut self, inputs: [Signal; 2]) -> (Signal, Signal) {
-        let not_both = self.gate(ComponentKind::NAND, inputs);
-        let halves = inputs.map(|input| self.gate(ComponentKind::NAND, [input, not_both]));
-        (self.gate(ComponentKind::NAND, halves), not_both)
+        self.signals.extend(kit.delay(&controls[6..]));
     }
 
     /// An instruction register, which is decoded and may take a value in place of the last load.
@@ -244,6 +224,49 @@ impl Soup<'_> {
     }
 }
 
+/// Some bits, and perhaps one more that can steer.
+fn operation(
+    kit: &mut Kit,
+    random: &mut Random,
+    [a, b]: [&[Signal]; 2],
+    control: Signal,
+) -> (Bits, Option<Signal>) {
+    let (gate, width) = (random.pick(&[Kit::and, Kit::or, Kit::xor]), a.len());
+    let word = match random.below(16) {
+        0..4 => {
+            let [a, b] =
+                [a, b].map(|it| if random.one_in(3) { kit.invert(it) } else { it.to_vec() });
+            let add = if random.one_in(5) { Kit::add_ahead } else { Kit::add };
+            let (sum, carry) = add(kit, &a, &b, control);
+            let sign = kit.xor(carry, sum[width - 1]);
+            return (sum, Some(random.pick(&[carry, sign])));
+        }
+        4 => {
+            let flags = vec![kit.less(a, b, true), kit.equal(a, b)];
+            return (flags, Some(kit.less(a, b, false)));
+        }
+        5 => return (kit.invert(b), Some(kit.reduce(gate, a))),
+        6 => kit.each(gate, a, b),
+        7 => kit.each(gate, a, &vec![control; width]),
+        8 => kit.choose(control, a, b),
+        9 => (1..width).map(|place| kit.mux(a[place], b[place], b[place - 1])).collect(),
+        10 => {
+            let fill = random.pick(&[None, Some(control), Some(a[width - 1])]);
+            kit.shift(a, &b[..1 + random.below(5)], fill)
+        }
+        11 => kit.count(a, control),
+        12 => kit.multiply(&a[..width.min(7)], &b[..5]),
+        13 => {
+            let length = 4 + random.below(90);
+            kit.shift_register(length, &[random.below(length), length - 1], control)
+        }
+        14 => kit.automaton(8 + random.below(32), random.word() as u8, control),
+        _ if random.one_in(4) => kit.life(3 + random.below(2), &a[..5]),
+        _ => kit.register(control, a),
+    };
+    (word, None)
+}
+
 fn netlist(random: &mut Random) -> Netlist {
     let kinds: Vec<ComponentKind> = loose_kinds().collect();
     let memories: Vec<ComponentKind> =
@@ -270,7 +293,7 @@ fn netlist(random: &mut Random) -> Netlist {
             0 | 1 => soup.bus(),
             2 => soup.shuffle(),
             3 => soup.ram(None),
-            4 if soup.random.one_in(2) => soup.adder(),
+            4 if soup.random.one_in(2) => soup.bits(),
             4 => soup.component(ComponentKind::MUX),
             // So that more of the values are seen.
             5..9 => {

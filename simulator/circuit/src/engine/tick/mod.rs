@@ -1,8 +1,10 @@
 //! One tick of a netlist as a graph: values that change nothing, and then the effects.
 
+mod bank;
 mod need;
+mod words;
 
-use super::adders::Adders;
+pub(super) use self::bank::Bank;
 use super::arithmetic::{add, binary, fits, unary};
 use super::graph::Graph;
 use super::node::{Access, DeviceRead, DeviceWrite, Id, KEY_WAITING, Node, Operator};
@@ -23,6 +25,8 @@ pub(super) struct Tick {
     pub loads: Vec<Id>,
     /// The fetch port's address, and its load.
     pub fetch: Option<(Id, Id)>,
+    /// The registers that share a word. It has one update, and they have none of their own.
+    pub banks: Vec<Bank>,
 }
 
 /// What a word of the state becomes.
@@ -61,6 +65,7 @@ pub(super) struct Doubt {
 }
 
 impl Tick {
+    /// Component by component, and with every device read in every tick.
     pub fn new(netlist: &Netlist, fetch_port: Option<usize>) -> Tick {
         let tick = Tick {
             graph: Graph::with_capacity(2 * netlist.parts.len()),
@@ -71,6 +76,7 @@ impl Tick {
             doubts: Vec::new(),
             loads: Vec::new(),
             fetch: None,
+            banks: Vec::new(),
         };
         let mut lowering = Lowering {
             netlist,
@@ -82,14 +88,36 @@ impl Tick {
             storing: vec![Id::ZERO; netlist.rams.len()],
             device_reads: Vec::new(),
             takes: [Id::ZERO; 2],
-            adders: Adders::default(),
         };
         for (index, part) in netlist.parts.iter().enumerate() {
             lowering.part(index, part);
         }
-        let mut tick = lowering.finish();
-        need::gate(&mut tick);
-        tick
+        lowering.finish()
+    }
+
+    /// With single bits packed into words, and devices read only when they are needed.
+    pub fn optimized(mut self) -> Tick {
+        words::pack(&mut self);
+        need::gate(&mut self);
+        self
+    }
+
+    /// Every node that it names.
+    fn roots(&mut self) -> impl Iterator<Item = &mut Id> {
+        let updates = self.updates.iter_mut();
+        (updates.flat_map(|it| [&mut it.current, &mut it.enable, &mut it.value]))
+            .chain(
+                self.stores
+                    .iter_mut()
+                    .flat_map(|it| [&mut it.enable, &mut it.address, &mut it.value]),
+            )
+            .chain(
+                self.device_writes.iter_mut().flat_map(|it| [&mut it.enable, &mut it.a, &mut it.b]),
+            )
+            .chain(self.doubts.iter_mut().flat_map(|it| [&mut it.result, &mut it.met]))
+            .chain(self.fetch.iter_mut().flat_map(|(address, load)| [address, load]))
+            .chain(&mut self.loads)
+            .chain([&mut self.rare])
     }
 }
 
@@ -113,7 +141,6 @@ struct Lowering<'a> {
     device_reads: Vec<(DeviceRead, Id)>,
     /// Whether a key is taken, and an input.
     takes: [Id; 2],
-    adders: Adders,
 }
 
 impl<'a> Lowering<'a> {
@@ -130,7 +157,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn drive(&mut self, pin: Pin, value: Id) {
-        let value = self.adders.simplify(&mut self.tick.graph, value);
         self.drive_if(Id::ONE, pin, value);
     }
 

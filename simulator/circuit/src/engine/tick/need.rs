@@ -5,7 +5,7 @@
 
 use super::Tick;
 use crate::engine::graph::Graph;
-use crate::engine::node::{Id, Node};
+use crate::engine::node::{Id, Node, Operator};
 
 /// Enables each device, and meets each doubt, only when an effect may depend on it.
 pub(super) fn gate(tick: &mut Tick) {
@@ -43,6 +43,14 @@ pub(super) fn gate(tick: &mut Tick) {
                     let opposite = needs.graph.not(condition);
                     needs.add(no, when, opposite);
                 }
+            }
+            Node::Binary { operator: operator @ (Operator::And | Operator::Or), a, b, .. }
+                if needs.graph.ones(a) | needs.graph.ones(b) == 1
+                    && needs.follows[a.index()] != needs.follows[b.index()] =>
+            {
+                let (used, gate) = if needs.follows[a.index()] { (a, b) } else { (b, a) };
+                let gate = if operator == Operator::Or { needs.graph.not(gate) } else { gate };
+                needs.add(used, when, gate);
             }
             node => node.operands().into_iter().for_each(|used| needs.add(used, when, Id::ONE)),
         }
