@@ -1,7 +1,6 @@
 //! Straight code for one or more ticks, as the back ends take it.
 
 use super::graph::Graph;
-use super::node::{Id, Node};
 
 /// Blocks find each other in a table of 2 to this power entries, by the top bits of a hash.
 pub(super) const TABLE_BITS: u32 = 14;
@@ -34,45 +33,9 @@ pub(super) enum Reason {
     SelfJump,
 }
 
-/// In [`Block::last_use`]: nothing uses the value.
-const UNUSED: u32 = 0;
-
 pub(super) struct Block {
+    /// Its last node is an effect that never falls through. A back end leaves out the values that no
+    /// effect needs.
     pub graph: Graph,
     pub ticks: u8,
-    /// The effects and the values that they need, without the constants. The last never falls
-    /// through.
-    pub order: Vec<Id>,
-    last_use: Vec<u32>,
-}
-
-impl Block {
-    pub fn new(graph: Graph, ticks: u8) -> Block {
-        let mut last_use = vec![UNUSED; graph.nodes().len()];
-        let mut order = Vec::new();
-        for id in graph.ids().rev() {
-            let node = graph.node(id);
-            if node.is_effect()
-                || last_use[id.index()] != UNUSED && !matches!(node, Node::Constant(_))
-            {
-                order.push(id);
-                for operand in node.operands() {
-                    last_use[operand.index()] = last_use[operand.index()].max(id.0);
-                }
-            }
-        }
-        order.reverse();
-        Block { graph, ticks, order, last_use }
-    }
-
-    /// The values, each once, that nothing after this node uses.
-    pub fn ending_at(&self, id: Id) -> impl Iterator<Item = Id> {
-        let operands = self.graph.node(id).operands();
-        let ends = move |&(n, operand): &(usize, Id)| {
-            self.last_use[operand.index()] == id.0
-                && !operands[..n].contains(&operand)
-                && self.graph.as_constant(operand).is_none()
-        };
-        operands.into_iter().enumerate().filter(ends).map(|(_, operand)| operand)
-    }
 }

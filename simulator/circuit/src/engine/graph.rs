@@ -179,7 +179,7 @@ impl Graph {
     }
 
     /// The bit of which this one is the opposite.
-    fn negated(&self, bit: Id) -> Option<Id> {
+    pub fn negated(&self, bit: Id) -> Option<Id> {
         match self.node(bit) {
             Node::Binary { operator: Operator::Xor, a, b: Id::ONE, .. } if self.ones(a) == 1 => {
                 Some(a)

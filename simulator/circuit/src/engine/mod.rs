@@ -109,6 +109,11 @@ impl Runner {
         TickCounts { plain: self.plain_ticks, ..fast }
     }
 
+    /// The operations on words that the fast engines make of a tick, before they fold any away.
+    pub fn operations(&self) -> usize {
+        self.lowered().tick.cost()
+    }
+
     /// Whether a tick that leaves the fetch address as it was ends a run. At first it does not.
     /// That is a jump to itself only on a CPU that takes one tick for each instruction.
     pub fn end_at_self_jumps(&mut self, ends: bool) {

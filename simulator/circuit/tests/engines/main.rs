@@ -10,3 +10,4 @@ mod pipeline;
 mod programs;
 mod random;
 mod soup;
+mod words;

@@ -48,7 +48,7 @@ pub(super) fn fold(
     for exit in &mut exits[first_exit..] {
         exit.unspent = ticks - exit.unspent;
     }
-    (Block::new(graph, ticks), passed)
+    (Block { graph, ticks }, passed)
 }
 
 impl Folder<'_, '_, '_> {

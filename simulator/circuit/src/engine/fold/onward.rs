@@ -6,6 +6,8 @@ use crate::engine::node::{Cell, Id, Node, Operator};
 const MOST_TICKS: u8 = 48;
 /// A block with this many nodes takes no further tick.
 const MANY_NODES: usize = 3000;
+/// The same where all ticks are alike, so that more of them would only fill the host's caches.
+const UNROLLED_NODES: usize = 200;
 /// A loop is unrolled until it has this many ticks.
 const UNROLLED_TICKS: u8 = 20;
 
@@ -20,7 +22,8 @@ impl Folder<'_, '_, '_> {
         let known: Vec<u64> = keys.list.iter().map_while(|key| self.known(key.id)).collect();
         let place =
             if known.len() < keys.counter().len() { self.place } else { keys.place(&known) };
-        let has_room = self.ticks < MOST_TICKS && self.graph.nodes().len() < MANY_NODES;
+        let most_nodes = if keys.list.is_empty() { UNROLLED_NODES } else { MANY_NODES };
+        let has_room = self.ticks < MOST_TICKS && self.graph.nodes().len() < most_nodes;
         let goes_on = has_room && self.may_enter(place) && !self.fetches_what_it_stored();
         if goes_on && known.len() == keys.list.len() {
             self.passed.push(keys.hash(&known));

@@ -1,213 +1,245 @@
-//! The interpreter's instructions, one for each node.
+//! The interpreter's instructions, and how a block's nodes become them.
 
 use crate::Netlist;
 use crate::engine::block::Block;
-use crate::engine::node::{Access, Cell, DeviceRead, DeviceWrite, Node, Operator};
+use crate::engine::node::{Access, Cell, Id, Node, Operator};
 
 /// An index into the interpreter's registers.
 pub(super) type Register = u32;
 
-/// A result and two operands.
-#[derive(Clone, Copy)]
-pub(super) struct Operands(pub Register, pub Register, pub Register);
+/// The register that holds nothing but ones, from which a mask makes any constant.
+pub(super) const ONES: Register = 0;
 
-/// The register that holds an address, its RAM, and the bits of it that matter.
-#[derive(Clone, Copy)]
-pub(super) struct RamAddress {
-    pub address: Register,
-    pub ram: u32,
-    pub wrap: u32,
+/// In the order in which [`super::execute`] tells them apart. Each says what [`Instruction::c`] is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Opcode {
+    And,
+    Or,
+    Xor,
+    Add,
+    /// Of the first operand.
+    Field,
+    /// The first operand if the second is not 0, or else that register.
+    Select,
+    /// The other way round.
+    SelectUnless,
+    ShiftRight,
+    /// The word of the state.
+    Word,
+    SetWord,
+    Equal,
+    Less,
+    Subtract,
+    Multiply,
+    ShiftLeft,
+    LessSigned,
+    /// The RAM. The second operand is the address, and the first a store's value.
+    Load32,
+    Store32,
+    /// The RAM. The address is in [`Instruction::b`], and the value in the mask.
+    Expect64,
+    Expect32,
+    /// Skips an instruction unless the second operand is 1.
+    SkipUnless,
+    Leave,
+    Chain,
+    /// The word of the state.
+    ExpectWord,
+    Load8,
+    Store8,
+    Load16,
+    Store16,
+    Expect,
+    /// The node's place in the list of those that have no opcode of their own.
+    Other,
 }
 
+/// Its first operand is the last result, or register `a`. Its second is a [`Node::Field`] of
+/// register `b`, which saves most of those an instruction.
 #[derive(Clone, Copy)]
-pub(super) enum Instruction {
-    Field {
-        to: Register,
-        of: Register,
-        rotation: u8,
-        mask: u64,
-    },
-    And(Operands),
-    Or(Operands),
-    Xor(Operands),
-    Add(Operands, u8),
-    Subtract(Operands, u8),
-    ShiftLeft(Operands, u8),
-    ShiftRight(Operands),
-    Equal(Operands),
-    Less(Operands),
-    LessSigned(Operands, u8),
-    Other(Operands, u8, Operator),
-    Select {
-        to: Register,
-        condition: Register,
-        yes: Register,
-        no: Register,
-    },
-    Word {
-        to: Register,
-        word: u32,
-    },
-    SetWord {
-        word: u32,
-        value: Register,
-    },
-    Load8 {
-        to: Register,
-        at: RamAddress,
-    },
-    Load16 {
-        to: Register,
-        at: RamAddress,
-        little_endian: bool,
-    },
-    Load32 {
-        to: Register,
-        at: RamAddress,
-        little_endian: bool,
-    },
-    Load {
-        to: Register,
-        address: Register,
+pub(super) struct Instruction {
+    pub opcode: Opcode,
+    pub reads_a: bool,
+    pub rotation: u8,
+    /// An operator's width, a check's bytes, or the ticks from this one's start to the block's end.
+    pub size: u8,
+    pub little_endian: bool,
+    /// The result's register, a store's part, or an exit.
+    pub to: u32,
+    pub a: Register,
+    pub b: Register,
+    pub c: u32,
+    pub mask: u64,
+}
+
+/// An instruction whose values have no registers yet.
+pub(super) struct Draft {
+    pub instruction: Instruction,
+    pub result: Option<Id>,
+    /// The values for `a`, `b` and `c`.
+    pub operands: [Option<Id>; 3],
+}
+
+/// The drafts for a block. `others` takes the nodes for [`Opcode::Other`].
+pub(super) fn drafts(netlist: &Netlist, block: &Block, others: &mut Vec<Node>) -> Vec<Draft> {
+    let mut drafter = Drafter { netlist, block, others };
+    let (mut drafts, mut is_needed) = (Vec::new(), vec![false; block.graph.nodes().len()]);
+    for id in block.graph.ids().rev() {
+        let node = block.graph.node(id);
+        if !node.is_effect() && !is_needed[id.index()] || matches!(node, Node::Constant(_)) {
+            continue;
+        }
+        let start = drafts.len();
+        drafts.push(Draft { result: (!node.is_effect()).then_some(id), ..drafter.node(node) });
+        if let Node::Store { enable, .. }
+        | Node::DeviceWrite { enable, .. }
+        | Node::Chain { enable, .. } = node
+            && enable != Id::ONE
+        {
+            drafts.push(drafter.draft(Opcode::SkipUnless, None, enable));
+        }
+        for operand in drafts[start..].iter().flat_map(|draft| draft.operands).flatten() {
+            is_needed[operand.index()] = true;
+        }
+    }
+    drafts.reverse();
+    drafts
+}
+
+struct Drafter<'a> {
+    netlist: &'a Netlist,
+    block: &'a Block,
+    others: &'a mut Vec<Node>,
+}
+
+impl Drafter<'_> {
+    fn draft(&self, opcode: Opcode, first: Option<Id>, second: Id) -> Draft {
+        let (b, rotation, mask) = match self.block.graph.node(second) {
+            Node::Constant(value) => (None, 0, value),
+            Node::Field { of, rotation, mask } => (Some(of), rotation, mask),
+            _ => (Some(second), 0, u64::MAX),
+        };
+        let instruction = Instruction {
+            opcode,
+            reads_a: false,
+            rotation,
+            size: 0,
+            little_endian: false,
+            to: 0,
+            a: ONES,
+            b: ONES,
+            c: 0,
+            mask,
+        };
+        Draft { instruction, result: None, operands: [first, b, None] }
+    }
+
+    fn node(&mut self, node: Node) -> Draft {
+        let left = |tick: u8| self.block.ticks - tick;
+        let mut draft = match node {
+            Node::Field { of, .. } => self.draft(Opcode::Field, Some(of), Id::ZERO),
+            Node::Binary { operator, a, b, .. } => self.binary(operator, a, b),
+            Node::Select { condition, yes, no } => {
+                let opcode = if yes > no { Opcode::Select } else { Opcode::SelectUnless };
+                let mut draft = self.draft(opcode, Some(yes.max(no)), condition);
+                draft.operands[2] = Some(yes.min(no));
+                draft
+            }
+            Node::Word(_) => self.draft(Opcode::Word, None, Id::ZERO),
+            Node::SetWord { value, .. } => self.draft(Opcode::SetWord, Some(value), Id::ZERO),
+            Node::Load { access, address } => {
+                self.access([Opcode::Load8, Opcode::Load16, Opcode::Load32], access, None, address)
+            }
+            Node::Store { access, address, value, .. } => {
+                let opcodes = [Opcode::Store8, Opcode::Store16, Opcode::Store32];
+                self.access(opcodes, access, Some(value), address)
+            }
+            Node::DeviceRead { enable, .. } => self.draft(Opcode::Other, None, enable),
+            Node::DeviceWrite { a, b, .. } => self.draft(Opcode::Other, Some(a), b),
+            Node::Leave { condition, .. } => self.draft(Opcode::Leave, None, condition),
+            Node::Expect { cell, value, .. } => self.expect(cell, value),
+            Node::Chain { hash, .. } => self.draft(Opcode::Chain, Some(hash), Id::ZERO),
+            Node::Constant(_) | Node::Opaque(_) => unreachable!("{node:?} takes no instruction"),
+        };
+        let instruction = &mut draft.instruction;
+        match node {
+            Node::Field { rotation, mask, .. } => {
+                (instruction.rotation, instruction.mask) = (rotation, mask);
+            }
+            Node::Binary { width, .. } => instruction.size = width,
+            Node::Word(word) | Node::SetWord { word, .. } => instruction.c = word,
+            Node::Store { part: to, .. }
+            | Node::Leave { exit: to, .. }
+            | Node::Expect { exit: to, .. } => {
+                instruction.to = to;
+            }
+            Node::DeviceRead { tick, .. }
+            | Node::DeviceWrite { tick, .. }
+            | Node::Chain { tick, .. } => {
+                instruction.size = left(tick);
+            }
+            _ => {}
+        }
+        if instruction.opcode == Opcode::Other {
+            instruction.c = self.others.len() as u32;
+            self.others.push(node);
+        }
+        draft
+    }
+
+    fn binary(&self, operator: Operator, a: Id, b: Id) -> Draft {
+        let opcode = match operator {
+            Operator::And => Opcode::And,
+            Operator::Or => Opcode::Or,
+            Operator::Xor => Opcode::Xor,
+            Operator::Add => Opcode::Add,
+            Operator::Subtract => Opcode::Subtract,
+            Operator::Multiply => Opcode::Multiply,
+            Operator::ShiftLeft => Opcode::ShiftLeft,
+            Operator::ShiftRight => Opcode::ShiftRight,
+            Operator::Equal => Opcode::Equal,
+            Operator::Less => Opcode::Less,
+            Operator::LessSigned => Opcode::LessSigned,
+            _ => Opcode::Other,
+        };
+        // The later value is likelier to be the last result.
+        let suits_first = |id: Id| {
+            (!matches!(self.block.graph.node(id), Node::Constant(_) | Node::Field { .. }), id)
+        };
+        let swaps = operator.commutes() && suits_first(b) > suits_first(a);
+        let (a, b) = if swaps { (b, a) } else { (a, b) };
+        self.draft(opcode, Some(a), b)
+    }
+
+    /// The opcodes are for 1, 2 and 4 bytes.
+    fn access(
+        &self,
+        opcodes: [Opcode; 3],
         access: Access,
-    },
-    Store8 {
-        value: Register,
-        at: RamAddress,
-        part: u32,
-    },
-    Store16 {
-        value: Register,
-        at: RamAddress,
-        part: u32,
-        little_endian: bool,
-    },
-    Store32 {
-        value: Register,
-        at: RamAddress,
-        part: u32,
-        little_endian: bool,
-    },
-    Store {
-        value: Register,
-        at: RamAddress,
-        part: u32,
-    },
-    /// `left` is the ticks from this one's start to the block's end.
-    DeviceRead {
-        to: Register,
-        enable: Register,
-        device_read: DeviceRead,
-        left: u8,
-    },
-    DeviceWrite {
-        device_write: DeviceWrite,
-        a: Register,
-        b: Register,
-        left: u8,
-    },
-    SkipUnless(Register),
-    Leave {
-        condition: Register,
-        exit: u32,
-    },
-    ExpectWord {
-        word: u32,
-        value: u64,
-        exit: u32,
-    },
-    Expect32 {
-        ram: u32,
-        address: u32,
-        value: u32,
-        exit: u32,
-    },
-    Expect64 {
-        ram: u32,
-        address: u32,
-        value: u64,
-        exit: u32,
-    },
-    Expect {
-        ram: u32,
-        address: u32,
-        bytes: u8,
-        value: u64,
-        exit: u32,
-    },
-    Chain {
-        hash: Register,
-        left: u8,
-    },
-}
+        value: Option<Id>,
+        address: Id,
+    ) -> Draft {
+        let size = [1, 2, 4].iter().position(|&bytes| bytes == access.bytes);
+        let mut draft = self.draft(size.map_or(Opcode::Other, |n| opcodes[n]), value, address);
+        draft.instruction.mask &= self.netlist.rams[access.ram as usize].address_mask();
+        (draft.instruction.c, draft.instruction.little_endian) = (access.ram, access.little_endian);
+        draft
+    }
 
-/// `to` is the register for its result, and the others hold its operands.
-pub(super) fn translate(
-    netlist: &Netlist,
-    block: &Block,
-    node: Node,
-    to: Register,
-    [first, second, third]: [Register; 3],
-) -> Instruction {
-    use Instruction::*;
-    let at = |Access { ram, .. }, address| RamAddress {
-        address,
-        ram,
-        wrap: netlist.rams[ram as usize].address_mask() as u32,
-    };
-    let three = Operands(to, first, second);
-    match node {
-        Node::Field { rotation, mask, .. } => Field { to, of: first, rotation, mask },
-        Node::Binary { operator, width, .. } => match operator {
-            Operator::And => And(three),
-            Operator::Or => Or(three),
-            Operator::Xor => Xor(three),
-            Operator::Add => Add(three, width),
-            Operator::Subtract => Subtract(three, width),
-            Operator::ShiftLeft => ShiftLeft(three, width),
-            Operator::ShiftRight => ShiftRight(three),
-            Operator::Equal => Equal(three),
-            Operator::Less => Less(three),
-            Operator::LessSigned => LessSigned(three, width),
-            _ => Other(three, width, operator),
-        },
-        Node::Select { .. } => Select { to, condition: first, yes: second, no: third },
-        Node::Word(word) => Word { to, word },
-        Node::SetWord { word, .. } => SetWord { word, value: first },
-        Node::Load { access: access @ Access { little_endian, .. }, .. } => {
-            let at = at(access, first);
-            match access.bytes {
-                1 => Load8 { to, at },
-                2 => Load16 { to, at, little_endian },
-                4 => Load32 { to, at, little_endian },
-                _ => Load { to, address: first, access },
+    fn expect(&self, cell: Cell, value: u64) -> Draft {
+        let draft = self.draft(Opcode::ExpectWord, None, Id::ZERO);
+        let instruction = Instruction { mask: value, ..draft.instruction };
+        let instruction = match cell {
+            Cell::Word(word) => Instruction { c: word, ..instruction },
+            Cell::Bytes(Access { ram, bytes, .. }, address) => {
+                let opcode = match bytes {
+                    4 => Opcode::Expect32,
+                    8 => Opcode::Expect64,
+                    _ => Opcode::Expect,
+                };
+                Instruction { opcode, size: bytes, b: address, c: ram, ..instruction }
             }
-        }
-        Node::Store { access: access @ Access { little_endian, .. }, part, .. } => {
-            let (at, value) = (at(access, second), third);
-            match access.bytes {
-                1 => Store8 { value, at, part },
-                2 => Store16 { value, at, part, little_endian },
-                4 => Store32 { value, at, part, little_endian },
-                _ => Store { value, at, part },
-            }
-        }
-        Node::DeviceRead { device_read, tick, .. } => {
-            DeviceRead { to, enable: first, device_read, left: block.ticks - tick }
-        }
-        Node::DeviceWrite { device_write, tick, .. } => {
-            DeviceWrite { device_write, a: second, b: third, left: block.ticks - tick }
-        }
-        Node::Leave { exit, .. } => Leave { condition: first, exit },
-        Node::Expect { cell: Cell::Word(word), value, exit } => ExpectWord { word, value, exit },
-        Node::Expect { cell: Cell::Bytes(Access { ram, bytes, .. }, address), value, exit } => {
-            match bytes {
-                4 => Expect32 { ram, address, value: value as u32, exit },
-                8 => Expect64 { ram, address, value, exit },
-                _ => Expect { ram, address, bytes, value, exit },
-            }
-        }
-        Node::Chain { tick, .. } => Chain { hash: second, left: block.ticks - tick },
-        Node::Constant(_) | Node::Opaque(_) => unreachable!("{node:?} is not in a block's order"),
+        };
+        Draft { instruction, ..draft }
     }
 }

@@ -4,6 +4,7 @@
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
+use super::condition::{Condition, Flag, Test};
 use super::emitter::{Emitter, x64};
 use super::registers::{Allocation, RAX, RCX, RDX};
 use crate::engine::node::{Id, Operator};
@@ -45,8 +46,12 @@ impl Emitter<'_> {
 
     pub fn field(&mut self, id: Id, of: Id, rotation: u8, bits: u64) {
         let (to, ones) = (self.result_from(id, of), self.block.graph.ones(of));
+        let is_narrow = bits >> 32 == 0;
         let left = if rotation == 0 {
             ones
+        } else if bits & mask(rotation) == 0 && is_narrow {
+            x64!(self.code; shl Rd(to), rotation as i8);
+            ones << rotation & mask(32)
         } else if bits & mask(rotation) == 0 {
             x64!(self.code; shl Rq(to), rotation as i8);
             ones << rotation
@@ -58,31 +63,66 @@ impl Emitter<'_> {
             u64::MAX
         };
         if left & !bits != 0 {
-            self.keep(to, bits);
+            // The bits that are 0 anyway may be kept, if that makes the mask a short one.
+            let wide = bits | !left;
+            self.keep(
+                to,
+                if !is_narrow && i32::try_from(wide as i64).is_ok() { wide } else { bits },
+            );
         }
     }
 
+    /// Puts a condition in the host's flags. May use `rax` and `rdx`.
+    pub fn test(&mut self, bit: Id) -> Flag {
+        let Condition { test, is_inverted } = Condition::of(&self.block.graph, bit);
+        let flag = match test {
+            Test::AnyOf { value, bits } => {
+                let register = self.in_register(value, RDX);
+                if self.block.graph.ones(value) & !bits == 0 {
+                    x64!(self.code; test Rq(register), Rq(register));
+                } else if bits >> 32 == 0 {
+                    x64!(self.code; test Rd(register), bits as i32);
+                } else {
+                    x64!(self.code; mov rax, QWORD bits as i64; test Rq(register), rax);
+                }
+                Flag::NotEqual
+            }
+            Test::Compare { operator, width, a, b } => self.compare(operator, width, a, b),
+        };
+        flag.inverted_if(is_inverted)
+    }
+
     pub fn select(&mut self, id: Id, condition: Id, yes: Id, no: Id) {
-        self.test(condition);
+        let flag = self.test(condition);
         // Nothing from here on changes the host's flags.
-        let from_yes = self.registers.can_reuse(id, yes)
+        let from_yes = self.registers.can_reuse(yes)
             || matches!(self.registers.allocation(yes), Allocation::Constant(_));
         let (first, other) = if from_yes { (yes, no) } else { (no, yes) };
         let to = self.result_from(id, first);
         let other = self.in_register(other, RAX);
-        if from_yes {
-            x64!(self.code; cmovz Rq(to), Rq(other));
-        } else {
-            x64!(self.code; cmovnz Rq(to), Rq(other));
+        match flag.inverted_if(from_yes) {
+            Flag::Equal => x64!(self.code; cmove Rq(to), Rq(other)),
+            Flag::NotEqual => x64!(self.code; cmovne Rq(to), Rq(other)),
+            Flag::Below => x64!(self.code; cmovb Rq(to), Rq(other)),
+            Flag::NotBelow => x64!(self.code; cmovae Rq(to), Rq(other)),
+            Flag::Less => x64!(self.code; cmovl Rq(to), Rq(other)),
+            Flag::NotLess => x64!(self.code; cmovge Rq(to), Rq(other)),
         }
     }
 
     pub fn binary(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {
-        let swaps = operator.commutes() && self.registers.can_reuse(id, b);
+        let swaps = operator.commutes() && self.registers.can_reuse(b);
         let (a, b) = if swaps { (b, a) } else { (a, b) };
         match operator {
             Operator::Equal | Operator::Less | Operator::LessSigned => {
-                self.compare(id, operator, width, a, b);
+                let flag = self.compare(operator, width, a, b);
+                let to = self.result(id, a);
+                match flag {
+                    Flag::Equal => x64!(self.code; sete Rb(to)),
+                    Flag::Below => x64!(self.code; setb Rb(to)),
+                    _ => x64!(self.code; setl Rb(to)),
+                }
+                x64!(self.code; movzx Rd(to), Rb(to));
             }
             Operator::ShiftLeft | Operator::ShiftRight | Operator::ShiftSigned => {
                 self.shift(id, operator, width, a, b);
@@ -116,7 +156,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn compare(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {
+    fn compare(&mut self, operator: Operator, width: u8, a: Id, b: Id) -> Flag {
         if operator == Operator::LessSigned && width != 32 && width != 64 {
             self.copy(RDX, self.registers.allocation(a));
             self.copy(RAX, self.registers.allocation(b));
@@ -129,13 +169,11 @@ impl Emitter<'_> {
             let left = self.in_register(a, RDX);
             combine!(self, cmp, narrow, left, self.registers.allocation(b));
         }
-        let to = self.result(id, a);
         match operator {
-            Operator::Equal => x64!(self.code; sete Rb(to)),
-            Operator::Less => x64!(self.code; setb Rb(to)),
-            _ => x64!(self.code; setl Rb(to)),
+            Operator::Equal => Flag::Equal,
+            Operator::Less => Flag::Below,
+            _ => Flag::Less,
         }
-        x64!(self.code; movzx Rd(to), Rb(to));
     }
 
     fn shift(&mut self, id: Id, operator: Operator, width: u8, a: Id, b: Id) {

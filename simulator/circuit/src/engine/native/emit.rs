@@ -78,7 +78,7 @@ pub(super) fn block(
         code: Assembler::new(0),
         netlist,
         block,
-        registers: Registers::new(block, frame::RAMS + netlist.rams.len()),
+        registers: Registers::new(&block.graph, frame::RAMS + netlist.rams.len()),
         origin,
         routines,
         calls,
@@ -99,9 +99,9 @@ impl Emitter<'_> {
     fn block(&mut self) {
         let (ticks, unaffordable) = (i32::from(self.block.ticks), self.code.new_dynamic_label());
         x64!(self.code; ->top:; sub r13, ticks; jb =>unaffordable);
-        for &id in &self.block.order {
+        while let Some(id) = self.registers.current() {
             self.node(id);
-            self.registers.finish(id);
+            self.registers.finish();
         }
         for SlowPath { start, back, call, values, result } in std::mem::take(&mut self.slow_paths) {
             x64!(self.code; =>start);
@@ -172,8 +172,7 @@ impl Emitter<'_> {
             Node::Leave { condition: Id::ONE, exit } => self.leave(exit),
             Node::Leave { condition, exit } => {
                 let exit = self.exit(exit);
-                self.test(condition);
-                x64!(self.code; jnz =>exit);
+                self.jump_if(condition, true, exit);
             }
             Node::Expect { cell: Cell::Word(word), value, exit } => {
                 let exit = self.exit(exit);
@@ -189,7 +188,7 @@ impl Emitter<'_> {
                 self.if_enabled(enable, |this| this.chain(hash, left, is_own));
             }
             node @ (Node::Constant(_) | Node::Opaque(_)) => {
-                unreachable!("{node:?} is not in a block's order")
+                unreachable!("{node:?} takes no code")
             }
         }
     }

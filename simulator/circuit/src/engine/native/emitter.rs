@@ -6,6 +6,7 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, VecAssembler};
 
 use super::calls::Call;
+use super::condition::Flag;
 use super::registers::{Allocation, RAX, RCX, Registers};
 use crate::Netlist;
 use crate::engine::block::Block;
@@ -48,7 +49,7 @@ pub(super) struct Emitter<'a> {
     pub code: Assembler,
     pub netlist: &'a Netlist,
     pub block: &'a Block,
-    pub registers: Registers<'a>,
+    pub registers: Registers,
     pub origin: usize,
     pub routines: Routines,
     pub calls: &'a mut Vec<Call>,
@@ -97,13 +98,15 @@ impl Emitter<'_> {
         }
     }
 
-    /// Sets the host's zero flag from a bit.
-    pub fn test(&mut self, bit: Id) {
-        if let Allocation::Frame(offset) = self.registers.allocation(bit) {
-            x64!(self.code; cmp BYTE [r15 + offset], 0);
-        } else {
-            let bit = self.in_register(bit, RCX);
-            x64!(self.code; test Rd(bit), Rd(bit));
+    /// Jumps if the bit has this value.
+    pub fn jump_if(&mut self, bit: Id, value: bool, label: DynamicLabel) {
+        match self.test(bit).inverted_if(!value) {
+            Flag::Equal => x64!(self.code; je =>label),
+            Flag::NotEqual => x64!(self.code; jne =>label),
+            Flag::Below => x64!(self.code; jb =>label),
+            Flag::NotBelow => x64!(self.code; jae =>label),
+            Flag::Less => x64!(self.code; jl =>label),
+            Flag::NotLess => x64!(self.code; jge =>label),
         }
     }
 
@@ -113,8 +116,7 @@ impl Emitter<'_> {
             return body(self);
         }
         let after = self.code.new_dynamic_label();
-        self.test(enable);
-        x64!(self.code; jz =>after);
+        self.jump_if(enable, false, after);
         body(self);
         x64!(self.code; =>after);
     }
@@ -125,8 +127,8 @@ impl Emitter<'_> {
             return self.call(call, values, result);
         }
         let [start, back] = [(); 2].map(|()| self.code.new_dynamic_label());
-        self.test(enable);
-        x64!(self.code; jnz =>start; =>back);
+        self.jump_if(enable, true, start);
+        x64!(self.code; =>back);
         self.slow_paths.push(SlowPath { start, back, call, values, result });
     }
 

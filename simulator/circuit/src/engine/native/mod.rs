@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod calls;
+mod condition;
 mod emit;
 mod emitter;
 mod memory;

@@ -1,6 +1,7 @@
 //! Gives a block's values registers, and the frame when those run out.
 
-use crate::engine::block::Block;
+use super::condition::operands;
+use crate::engine::graph::Graph;
 use crate::engine::node::Id;
 
 pub(super) const RAX: u8 = 0;
@@ -18,38 +19,47 @@ pub(super) enum Allocation {
     Constant(u64),
 }
 
-pub(super) struct Registers<'a> {
-    block: &'a Block,
+/// A node that needs code.
+#[derive(Clone, Copy)]
+struct Step {
+    id: Id,
+    operands: [Id; 4],
+    /// The nodes that use each of the operands after it, or [`Id::ZERO`].
+    later_uses: [Id; 4],
+}
+
+pub(super) struct Registers {
+    /// Those that are left, with the current one last.
+    steps: Vec<Step>,
     allocations: Vec<Allocation>,
     /// The value in each register of the pool.
     owners: [Option<Id>; POOL.len()],
     /// For each value, the next node to use it.
     next_use: Vec<Id>,
-    /// For each node, the nodes that use each of its operands after it.
-    later_uses: Vec<[Id; 3]>,
     free_offsets: Vec<i32>,
     /// The length that the frame needs.
     pub frame_words: usize,
 }
 
-impl<'a> Registers<'a> {
-    pub fn new(block: &'a Block, frame_words: usize) -> Self {
-        let graph = &block.graph;
-        let mut next_use = vec![Id::ZERO; graph.nodes().len()];
-        let mut later_uses = vec![[Id::ZERO; 3]; graph.nodes().len()];
-        for &id in block.order.iter().rev() {
-            let operands = graph.node(id).operands();
-            later_uses[id.index()] = operands.map(|operand| next_use[operand.index()]);
-            operands.into_iter().for_each(|operand| next_use[operand.index()] = id);
+impl Registers {
+    pub fn new(graph: &Graph, frame_words: usize) -> Registers {
+        let (mut next_use, mut steps) = (vec![Id::ZERO; graph.nodes().len()], Vec::new());
+        for id in graph.ids().rev() {
+            let is_needed = next_use[id.index()] != Id::ZERO && graph.as_constant(id).is_none();
+            if is_needed || graph.node(id).is_effect() {
+                let operands = operands(graph, id);
+                let later_uses = operands.map(|operand| next_use[operand.index()]);
+                operands.into_iter().for_each(|operand| next_use[operand.index()] = id);
+                steps.push(Step { id, operands, later_uses });
+            }
         }
         let allocations =
             graph.ids().map(|id| Allocation::Constant(graph.as_constant(id).unwrap_or(0)));
         Registers {
-            block,
+            steps,
             allocations: allocations.collect(),
             owners: [None; POOL.len()],
             next_use,
-            later_uses,
             free_offsets: Vec::new(),
             frame_words,
         }
@@ -59,16 +69,24 @@ impl<'a> Registers<'a> {
         self.allocations[id.index()]
     }
 
-    /// Whether a node may overwrite this operand's register.
-    pub fn can_reuse(&self, id: Id, operand: Id) -> bool {
+    /// The node whose code comes next.
+    pub fn current(&self) -> Option<Id> {
+        self.steps.last().map(|step| step.id)
+    }
+
+    /// Whether the current node may overwrite this operand's register.
+    pub fn can_reuse(&self, operand: Id) -> bool {
+        let ends = |step: &Step| {
+            (0..4).any(|n| (step.operands[n], step.later_uses[n]) == (operand, Id::ZERO))
+        };
         matches!(self.allocation(operand), Allocation::Register(_))
-            && self.block.ending_at(id).any(|ended| ended == operand)
+            && self.steps.last().is_some_and(ends)
     }
 
     /// A register for a node's result: the operand's if it can be reused, or else one that holds
     /// no operand. With it comes the offset to save the register at first, if it is in use.
     pub fn take(&mut self, id: Id, operand: Id) -> (u8, Option<i32>) {
-        let wanted = self.can_reuse(id, operand).then_some(operand);
+        let wanted = self.can_reuse(operand).then_some(operand);
         let mut offset = None;
         let place = self.owners.iter().position(|&owner| owner == wanted).unwrap_or_else(|| {
             let owners = self.owners.iter().flatten().enumerate();
@@ -87,17 +105,19 @@ impl<'a> Registers<'a> {
         (POOL[place], offset)
     }
 
-    /// Frees the allocations of the values that this node was the last to use.
-    pub fn finish(&mut self, id: Id) {
-        let operands = self.block.graph.node(id).operands();
-        for (operand, later) in operands.into_iter().zip(self.later_uses[id.index()]) {
-            self.next_use[operand.index()] = later;
-        }
-        for ended in self.block.ending_at(id) {
-            if let Allocation::Frame(offset) = self.allocation(ended) {
-                self.free_offsets.push(offset);
+    /// Frees the allocations of the values that the current node was the last to use.
+    pub fn finish(&mut self) {
+        let Step { operands, later_uses, .. } = self.steps.pop().expect("there is a current node");
+        for (operand, later) in operands.into_iter().zip(later_uses) {
+            // It may be named twice.
+            let was_in_use =
+                std::mem::replace(&mut self.next_use[operand.index()], later) != Id::ZERO;
+            if later == Id::ZERO && was_in_use {
+                if let Allocation::Frame(offset) = self.allocation(operand) {
+                    self.free_offsets.push(offset);
+                }
+                self.owners.iter_mut().for_each(|owner| _ = owner.take_if(|it| *it == operand));
             }
-            self.owners.iter_mut().for_each(|owner| _ = owner.take_if(|owner| *owner == ended));
         }
     }
 }

@@ -102,23 +102,48 @@ impl Tick {
         self
     }
 
-    /// Every node that it names.
-    fn roots(&mut self) -> impl Iterator<Item = &mut Id> {
-        let updates = self.updates.iter_mut();
-        (updates.flat_map(|it| [&mut it.current, &mut it.enable, &mut it.value]))
-            .chain(
-                self.stores
-                    .iter_mut()
-                    .flat_map(|it| [&mut it.enable, &mut it.address, &mut it.value]),
-            )
-            .chain(
-                self.device_writes.iter_mut().flat_map(|it| [&mut it.enable, &mut it.a, &mut it.b]),
-            )
-            .chain(self.doubts.iter_mut().flat_map(|it| [&mut it.result, &mut it.met]))
-            .chain(self.fetch.iter_mut().flat_map(|(address, load)| [address, load]))
-            .chain(&mut self.loads)
-            .chain([&mut self.rare])
+    /// The operations that it takes with nothing folded.
+    pub fn cost(&self) -> usize {
+        cost(&self.graph, self.roots(), self.updates.len())
     }
+
+    /// Every node that it names.
+    fn roots(&self) -> Vec<Id> {
+        let mut roots = vec![self.rare];
+        roots.extend(self.updates.iter().flat_map(|it| [it.current, it.enable, it.value]));
+        roots.extend(self.stores.iter().flat_map(|it| [it.enable, it.address, it.value]));
+        roots.extend(self.device_writes.iter().flat_map(|it| [it.enable, it.a, it.b]));
+        roots.extend(self.doubts.iter().flat_map(|it| [it.result, it.met]));
+        roots.extend(self.fetch.iter().map(|(address, _)| address).chain(&self.loads));
+        roots
+    }
+
+    /// Replaces each of those.
+    fn rename(&mut self, new: impl Fn(Id) -> Id) {
+        let rename = |ids: &mut [&mut Id]| ids.iter_mut().for_each(|id| **id = new(**id));
+        self.rare = new(self.rare);
+        for Update { current, enable, value, .. } in &mut self.updates {
+            rename(&mut [current, enable, value]);
+        }
+        for Write { enable, address, value, .. } in &mut self.stores {
+            rename(&mut [enable, address, value]);
+        }
+        for Action { enable, a, b, .. } in &mut self.device_writes {
+            rename(&mut [enable, a, b]);
+        }
+        for Doubt { result, met, .. } in &mut self.doubts {
+            rename(&mut [result, met]);
+        }
+        self.loads.iter_mut().for_each(|load| *load = new(*load));
+        self.fetch = self.fetch.map(|(address, load)| (new(address), new(load)));
+    }
+}
+
+/// The operations that the roots take, and those that store so many words.
+fn cost(graph: &Graph, roots: Vec<Id>, updates: usize) -> usize {
+    let is_live = graph.cone(roots);
+    let is_operation = |&id: &Id| is_live[id.index()] && graph.as_constant(id).is_none();
+    graph.ids().filter(is_operation).count() + updates
 }
 
 /// What the drivers so far have put on a net.

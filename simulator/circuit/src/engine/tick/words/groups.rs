@@ -10,7 +10,7 @@ use super::origins::Origins;
 use crate::engine::node::Operator;
 
 /// Fewer gates are not worth gathering their operands.
-pub(super) const FEWEST_LANES: usize = 3;
+const FEWEST_LANES: usize = 2;
 /// A bit that this many gates of a word use is taken to steer them.
 const FEWEST_STEERED: usize = 4;
 /// The XOR of fewer bits is quicker bit by bit.

@@ -22,64 +22,54 @@ use self::groups::count;
 use self::logic::{Lanes, Logic};
 use self::origins::{Origins, Row};
 use self::packer::Packer;
-use super::{Bank, Tick, Update};
-use crate::engine::graph::Graph;
+use super::{Bank, Tick, Update, cost};
 use crate::engine::node::Id;
 
-/// Rebuilds the tick, if that leaves it with fewer operations.
+/// Rebuilds the tick, if that leaves it with clearly fewer operations.
 pub(super) fn pack(tick: &mut Tick) {
-    let (old_updates, before) = (
-        tick.updates.clone(),
-        cost(&tick.roots().map(|it| *it).collect::<Vec<_>>(), &tick.graph) + tick.updates.len(),
-    );
+    let (before, all_updates) = (tick.cost(), tick.updates.clone());
     let is_bit = |update: &mut Update| tick.graph.ones(update.current) == 1;
     let bits: Vec<Update> = tick.updates.extract_if(.., is_bit).collect();
-    let roots: Vec<Id> = tick.roots().map(|root| *root).collect();
+    let (old, roots) = (&tick.graph, tick.roots());
 
-    let logic = Logic::read(&tick.graph, &bits, &roots);
+    let logic = Logic::read(old, &bits, &roots);
     let adders = Adders::find(&logic);
-    let rows = rows::find(&logic, &Origins::new(&tick.graph, &logic, &adders, &[]));
-    let origins = Origins::new(&tick.graph, &logic, &adders, &rows);
-
-    let mut packer = Packer::new(&tick.graph, &logic, &adders, &origins);
-    let bank = |row: &Row| Bank::new(row.iter().map(|lane| lane.map(|it| it.update.word)));
-    let banks: Vec<Bank> = rows.iter().map(bank).collect();
-    let store = |(bank, row): (&Bank, &Row)| packer.store_in(bank.word(), row);
-    let currents: Vec<Id> = banks.iter().zip(&rows).map(store).collect();
-    let next = |row: &Row| row.iter().map(|it| it.map_or(Literal::FALSE, |it| it.next)).collect();
-    let nexts: Vec<Lanes> = rows.iter().map(next).collect();
-    // The narrow words are often parts of the wide ones.
-    let mut words: Vec<&Lanes> = logic.used.values().chain(&nexts).collect();
-    words.sort_by_cached_key(|lanes| Reverse(count(lanes)));
-    words.into_iter().for_each(|lanes| packer.prepare(lanes));
-
-    let mut updates = Vec::new();
-    for ((bank, next), current) in banks.iter().zip(&nexts).zip(currents) {
-        let value = packer.word(next);
-        updates.push(Update { word: bank.word(), current, enable: Id::ONE, value });
-    }
-    let copies: Vec<Id> = roots.iter().map(|&root| packer.copy(root)).collect();
+    let rows = rows::find(&logic, &Origins::new(old, &logic, &adders, &[]));
+    let origins = Origins::new(old, &logic, &adders, &rows);
+    let mut packer = Packer::new(old, &logic, &adders, &origins);
+    let (banks, mut updates) = pack_rows(&mut packer, &logic, &rows);
     for flip_flop in logic.flip_flops.iter().filter(|it| origins.get(it.current).is_none()) {
         let Update { word, current, .. } = flip_flop.update;
         let (current, value) = (packer.copy(current), packer.word(&[flip_flop.next]));
         updates.push(Update { word, current, enable: Id::ONE, value });
     }
+    let mut roots: Vec<Id> = roots.into_iter().map(|root| packer.copy(root)).collect();
+    roots.extend(updates.iter().flat_map(|update| [update.current, update.value]));
+    let (graph, copies) = packer.finish();
 
-    let graph = packer.graph;
-    let stored = updates.iter().flat_map(|update| [update.current, update.value]);
-    let all: Vec<Id> = stored.chain(copies.iter().copied()).collect();
-    let after = cost(&all, &graph) + tick.updates.len() + updates.len();
-    if after < before - before / 16 {
-        tick.roots().zip(copies).for_each(|(root, copy)| *root = copy);
+    if cost(&graph, roots, tick.updates.len() + updates.len()) < before - before / 16 {
+        tick.rename(|id| copies[id.index()].expect("each root was copied"));
         tick.updates.extend(updates);
         (tick.graph, tick.banks) = (graph, banks);
     } else {
-        tick.updates = old_updates;
+        tick.updates = all_updates;
     }
 }
 
-/// The operations that the roots take.
-fn cost(roots: &[Id], graph: &Graph) -> usize {
-    let is_live = graph.cone(roots.iter().copied());
-    graph.ids().filter(|&id| is_live[id.index()] && graph.as_constant(id).is_none()).count()
+/// Gives each row a bank and an update. The other words of gates are computed on the way.
+fn pack_rows(packer: &mut Packer, logic: &Logic, rows: &[Row]) -> (Vec<Bank>, Vec<Update>) {
+    let (mut banks, mut updates, mut nexts) = (Vec::new(), Vec::new(), Vec::<Lanes>::new());
+    for row in rows {
+        let bank = Bank::new(row.iter().map(|lane| lane.map(|it| it.update.word)));
+        let (word, current) = (bank.word(), packer.store_in(bank.word(), row));
+        banks.push(bank);
+        updates.push(Update { word, current, enable: Id::ONE, value: current });
+        nexts.push(row.iter().map(|lane| lane.map_or(Literal::FALSE, |it| it.next)).collect());
+    }
+    // The narrow words are often parts of the wide ones.
+    let mut words: Vec<&Lanes> = logic.used.values().chain(&nexts).collect();
+    words.sort_by_cached_key(|lanes| Reverse(count(lanes)));
+    words.into_iter().for_each(|lanes| packer.prepare(lanes));
+    updates.iter_mut().zip(&nexts).for_each(|(update, next)| update.value = packer.word(next));
+    (banks, updates)
 }

@@ -30,7 +30,7 @@ pub(super) struct Packer<'a> {
     logic: &'a Logic,
     adders: &'a Adders,
     origins: &'a Origins,
-    pub graph: Graph,
+    graph: Graph,
     copies: Vec<Option<Id>>,
     homes: Homes,
     /// For each gate, whether a group that is waiting will compute it.
@@ -83,6 +83,11 @@ impl<'a> Packer<'a> {
     /// Computes these bits.
     pub fn prepare(&mut self, lanes: &[Literal]) {
         self.run(Task::Place(lanes.to_vec()));
+    }
+
+    /// The new graph, and for each old node its copy, if it has one.
+    pub fn finish(self) -> (Graph, Vec<Option<Id>>) {
+        (self.graph, self.copies)
     }
 
     fn copied(&self, id: Id) -> Id {
