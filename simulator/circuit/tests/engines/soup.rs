@@ -128,8 +128,8 @@ impl Soup<'_> {
     }
 
     /// A few operations on words of single bits, each of which may take the results of the others.
-    fn bits(&mut self) {
-        let (width, lowest) = (self.random.pick(&[5, 8, 8, 13, 16, 32, 64]), self.random.below(8));
+    fn bits(&mut self, width: usize, operations: usize) {
+        let lowest = self.random.pick(&[0, 0, 3, 64 - width]);
         let [x, y, controls] = [(); 3].map(|()| self.signal());
         let (mistakes, random) = (&mut Random(self.random.word()), &mut *self.random);
         let mistakes = random.one_in(2).then_some(mistakes);
@@ -142,7 +142,7 @@ impl Soup<'_> {
             kit.constant(random.word() >> random.below(64), width),
             kit.register(controls[0], &fed_back),
         ];
-        for _ in 0..1 + random.below(64 / width + 2) {
+        for _ in 0..1 + random.below(operations) {
             let [a, b] = [(); 2].map(|()| &words[random.below(words.len())][..]);
             let control = random.pick(&controls);
             let (mut word, flag) = operation(kit, random, [a, b], control);
@@ -257,11 +257,11 @@ fn operation(
         11 => kit.count(a, control),
         12 => kit.multiply(&a[..width.min(7)], &b[..5]),
         13 => {
-            let length = 4 + random.below(90);
+            let length = 4 + random.below(4 * width);
             kit.shift_register(length, &[random.below(length), length - 1], control)
         }
-        14 => kit.automaton(8 + random.below(32), random.word() as u8, control),
-        _ if random.one_in(4) => kit.life(3 + random.below(2), &a[..5]),
+        14 => kit.automaton(4 + random.below(2 * width), random.word() as u8, control),
+        _ if width > 8 && random.one_in(3) => kit.life(3 + random.below(3), &a[..5]),
         _ => kit.register(control, a),
     };
     (word, None)
@@ -293,7 +293,7 @@ fn netlist(random: &mut Random) -> Netlist {
             0 | 1 => soup.bus(),
             2 => soup.shuffle(),
             3 => soup.ram(None),
-            4 if soup.random.one_in(2) => soup.bits(),
+            4 if soup.random.one_in(3) => soup.bits(8, 2),
             4 => soup.component(ComponentKind::MUX),
             // So that more of the values are seen.
             5..9 => {
@@ -331,9 +331,31 @@ fn disturb(lockstep: &mut Lockstep, random: &mut Random, odds: usize) {
 }
 
 /// `SYMPHONY_CIRCUITS` asks for more circuits than usual.
+fn circuits() -> u64 {
+    std::env::var("SYMPHONY_CIRCUITS").map_or(100, |count| count.parse().unwrap())
+}
+
+/// These are wider and deeper, and run only briefly.
+#[test]
+fn engines_agree_on_random_words_of_bits() {
+    for seed in 0..circuits() {
+        let (random, mut builder) = (&mut Random(seed), Builder::new());
+        let signals = (0..4).map(|_| builder.input("Noise", 64)).collect();
+        let width = random.pick(&[5, 8, 13, 16, 32, 64]);
+        let mut soup = Soup { builder, random, signals, loose: Vec::new(), usual_width: 64 };
+        (0..2).for_each(|_| soup.bits(width, 2 + 64 / width));
+        let netlist = Netlist::new(&soup.builder.finish(), &Foundry::new()).unwrap();
+        let mut lockstep = Lockstep::new(format!("words {seed}"), netlist, None);
+        for ticks in [32, 1, 50, 3, 1, 3] {
+            lockstep.run(ticks, false);
+            disturb(&mut lockstep, random, 2);
+        }
+    }
+}
+
 #[test]
 fn engines_agree_on_random_circuits() {
-    let count = std::env::var("SYMPHONY_CIRCUITS").map_or(100, |count| count.parse().unwrap());
+    let count = circuits();
     let (mut kinds, mut ends, mut ticks) = (BTreeSet::new(), BTreeMap::new(), [[0; 3]; 2]);
     for seed in 0..count {
         let random = &mut Random(seed);

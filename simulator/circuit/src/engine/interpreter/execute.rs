@@ -70,7 +70,7 @@ impl<'a> Execution<'a, '_, '_> {
                         [[Load32 Store32] [Expect64 Expect32]]
                         [
                             [[SkipUnless Leave] [Chain ExpectWord]]
-                            [[[Load8 Store8] [Load16 Store16]] [Expect Other]]
+                            [[[Load8 Store8] [Load16 Store16]] [Expect [Run Other]]]
                         ]
                     ]
                 ]
@@ -186,6 +186,15 @@ impl<'a> Execution<'a, '_, '_> {
                 *code = self.enter(next);
                 return Continue(a);
             }
+            Opcode::Run => {
+                let (run, rest) = code.as_slice().split_at(c as usize);
+                *code = rest.iter();
+                return Continue(match run[0].opcode {
+                    Opcode::And => each(run, self.registers, |a, b| a & b),
+                    Opcode::Or => each(run, self.registers, |a, b| a | b),
+                    _ => each(run, self.registers, |a, b| a ^ b),
+                });
+            }
             Opcode::Other => match other(context, &self.others[c as usize], size, a, b()) {
                 Some(result) => result,
                 None => return Continue(a),
@@ -194,6 +203,16 @@ impl<'a> Execution<'a, '_, '_> {
         self.registers[to as usize] = result;
         Continue(result)
     }
+}
+
+/// Does instructions that all have one operator, and gives the last result.
+#[inline(always)]
+fn each(run: &[Instruction], registers: &mut [u64], operator: impl Fn(u64, u64) -> u64) -> u64 {
+    run.iter().fold(0, |_, &Instruction { rotation, to, a, b, mask, .. }| {
+        let b = registers[b as usize].rotate_left(rotation.into()) & mask;
+        registers[to as usize] = operator(registers[a as usize], b);
+        registers[to as usize]
+    })
 }
 
 /// Gives `None` for an effect.

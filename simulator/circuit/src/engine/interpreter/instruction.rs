@@ -1,5 +1,7 @@
 //! The interpreter's instructions, and how a block's nodes become them.
 
+use rustc_hash::FxHashSet;
+
 use crate::Netlist;
 use crate::engine::block::Block;
 use crate::engine::node::{Access, Cell, Id, Node, Operator};
@@ -9,6 +11,10 @@ pub(super) type Register = u32;
 
 /// The register that holds nothing but ones, from which a mask makes any constant.
 pub(super) const ONES: Register = 0;
+
+/// This many values with no effect between them are sorted, if their runs then average this length.
+const LONG_STRETCH: usize = 100;
+const SHORTEST_RUN: usize = 4;
 
 /// In the order in which [`super::execute`] tells them apart. Each says what [`Instruction::c`] is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +56,8 @@ pub(super) enum Opcode {
     Load16,
     Store16,
     Expect,
+    /// How many instructions follow that are all `And`, all `Or` or all `Xor`, and all read `a`.
+    Run,
     /// The node's place in the list of those that have no opcode of their own.
     Other,
 }
@@ -70,6 +78,17 @@ pub(super) struct Instruction {
     pub b: Register,
     pub c: u32,
     pub mask: u64,
+}
+
+/// Appends the instructions, with an [`Opcode::Run`] before each stretch that is worth one.
+pub(super) fn append_with_runs(code: &mut Vec<Instruction>, instructions: &[Instruction]) {
+    for run in instructions.chunk_by(|a, b| a.opcode == b.opcode && a.reads_a && b.reads_a) {
+        if run.len() >= SHORTEST_RUN && run[0].opcode <= Opcode::Xor {
+            let c = run.len() as u32;
+            code.push(Instruction { opcode: Opcode::Run, reads_a: false, c, ..run[0] });
+        }
+        code.extend(run);
+    }
 }
 
 /// An instruction whose values have no registers yet.
@@ -103,7 +122,32 @@ pub(super) fn drafts(netlist: &Netlist, block: &Block, others: &mut Vec<Node>) -
         }
     }
     drafts.reverse();
+    let mut turns = vec![0; is_needed.len()];
+    for values in drafts.split_mut(|draft| draft.result.is_none()) {
+        sort_into_runs(values, &mut turns);
+    }
     drafts
+}
+
+/// Puts instructions with one opcode together, if that gives long runs, since a processor cannot
+/// learn a long and irregular order. The opcodes take turns, and `turns` has each value's.
+fn sort_into_runs(drafts: &mut [Draft], turns: &mut [u32]) {
+    const OPCODES: u32 = Opcode::Other as u32 + 1;
+    if drafts.len() < LONG_STRETCH {
+        return;
+    }
+    let result = |draft: &Draft| draft.result.expect("it is no effect").index();
+    let mut taken = FxHashSet::default();
+    for draft in &*drafts {
+        let ready = draft.operands.iter().flatten().map(|operand| turns[operand.index()]).max();
+        let (ready, opcode) = (ready.unwrap_or(0), draft.instruction.opcode as u32);
+        turns[result(draft)] = ready + (opcode + OPCODES - ready % OPCODES) % OPCODES;
+        taken.insert(turns[result(draft)]);
+    }
+    if drafts.len() >= SHORTEST_RUN * taken.len() {
+        drafts.sort_by_key(|draft| turns[result(draft)]);
+    }
+    drafts.iter().for_each(|draft| turns[result(draft)] = 0);
 }
 
 struct Drafter<'a> {

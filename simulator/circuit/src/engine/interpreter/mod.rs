@@ -6,7 +6,7 @@ mod instruction;
 use rustc_hash::FxHashMap;
 
 use self::execute::Execution;
-use self::instruction::{Draft, Instruction, ONES, Register, drafts};
+use self::instruction::{Draft, Instruction, ONES, Register, append_with_runs, drafts};
 use super::block::{Block, TABLE_BITS, table_index};
 use super::context::Context;
 use super::node::Node;
@@ -69,6 +69,7 @@ impl Interpreter {
         }
         let mut allocations = vec![ONES; graph.nodes().len()];
         let (mut free, mut taken, mut last) = (Vec::new(), 0, None);
+        let mut instructions = Vec::with_capacity(drafts.len());
         for Draft { mut instruction, result, operands } in drafts {
             let fields = [&mut instruction.a, &mut instruction.b, &mut instruction.c];
             for (field, operand) in fields.into_iter().zip(operands) {
@@ -95,8 +96,9 @@ impl Interpreter {
             }
             // An effect that reads a register may be skipped, so the last result is then unknown.
             last = result.or(last.filter(|_| !instruction.reads_a));
-            self.instructions.push(instruction);
+            instructions.push(instruction);
         }
+        append_with_runs(&mut self.instructions, &instructions);
         entry
     }
 

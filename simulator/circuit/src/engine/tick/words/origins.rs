@@ -15,7 +15,7 @@ use crate::engine::node::Id;
 /// Flip-flops that are kept in one word, by their lanes.
 pub(super) type Row = Vec<Option<FlipFlop>>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Source {
     Node(Id),
     Row(usize),

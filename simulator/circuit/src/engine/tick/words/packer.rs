@@ -25,11 +25,19 @@ enum Task {
     Addition(Addition),
 }
 
+/// How many gates, apart from an adder's, are computed at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Width {
+    Words,
+    Bits,
+}
+
 pub(super) struct Packer<'a> {
     old: &'a Graph,
     logic: &'a Logic,
     adders: &'a Adders,
     origins: &'a Origins,
+    width: Width,
     graph: Graph,
     copies: Vec<Option<Id>>,
     homes: Homes,
@@ -41,12 +49,19 @@ pub(super) struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(old: &'a Graph, logic: &'a Logic, adders: &'a Adders, origins: &'a Origins) -> Self {
+    pub fn new(
+        old: &'a Graph,
+        logic: &'a Logic,
+        adders: &'a Adders,
+        origins: &'a Origins,
+        width: Width,
+    ) -> Self {
         Packer {
             old,
             logic,
             adders,
             origins,
+            width,
             graph: Graph::with_capacity(256),
             copies: vec![None; old.nodes().len()],
             homes: Homes::new(logic.gates.len()),
@@ -74,10 +89,8 @@ impl<'a> Packer<'a> {
         self.copied(id)
     }
 
-    /// The new node that has these bits.
-    pub fn word(&mut self, lanes: &[Literal]) -> Id {
-        self.prepare(lanes);
-        self.gather(lanes)
+    pub fn has_copied(&self, id: Id) -> bool {
+        self.copies[id.index()].is_some()
     }
 
     /// Computes these bits.
@@ -94,7 +107,8 @@ impl<'a> Packer<'a> {
         self.copies[id.index()].expect("it was copied first")
     }
 
-    fn gather(&mut self, lanes: &[Literal]) -> Id {
+    /// The new node that has these bits, which must be computed.
+    pub fn gather(&mut self, lanes: &[Literal]) -> Id {
         self.homes.gather(&mut self.graph, lanes).settle(&mut self.graph)
     }
 
@@ -102,7 +116,7 @@ impl<'a> Packer<'a> {
         self.tasks.push(first);
         while let Some(task) = self.tasks.pop() {
             match task {
-                Task::Copy(id) | Task::FinishCopy(id) if self.copies[id.index()].is_some() => {}
+                Task::Copy(id) | Task::FinishCopy(id) if self.has_copied(id) => {}
                 Task::Copy(id) => self.begin_copy(id),
                 Task::FinishCopy(id) => self.copies[id.index()] = Some(self.finish_copy(id)),
                 Task::Place(lanes) => self.place(lanes),
@@ -180,7 +194,9 @@ impl<'a> Packer<'a> {
             } else if let Some(adder) = self.adder_of(gate) {
                 self.tasks.push(Task::Adder(adder));
             } else if lanes.len() > 1
-                && (self.is_awaited[gate.index()] || repeats(&lacking, gate) >= FEWEST_SPREAD)
+                && (self.width == Width::Bits
+                    || self.is_awaited[gate.index()]
+                    || repeats(&lacking, gate) >= FEWEST_SPREAD)
             {
                 self.tasks.push(Task::Place(vec![gate]));
             }

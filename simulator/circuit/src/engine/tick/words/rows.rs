@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::gates::{Gate, Gates, Literal};
 use super::logic::{FlipFlop, Logic};
-use super::origins::{Origins, Row};
+use super::origins::{Origins, Row, Source};
 
 /// Fewer may be flags or phases, which code is folded for one by one.
 const FEWEST_IN_A_ROW: usize = 8;
@@ -16,8 +16,16 @@ const FEWEST_LOOSE: usize = 32;
 /// How far before a flip-flop the gate that makes it keep its value is looked for.
 const SEARCH_DEPTH: u8 = 3;
 
-/// First those that the circuit joins into a word, then those that are saved together, and then the
-/// rest in the order of the files.
+/// What flip-flops have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Bond {
+    Hold(Literal),
+    Source(Source),
+    None,
+}
+
+/// First those that the circuit joins into a word, then those that are saved together or take the
+/// bits of one word, and then the rest in the order of the files.
 pub(super) fn find(logic: &Logic, origins: &Origins) -> Vec<Row> {
     let mut loose: FxHashMap<Literal, FlipFlop> =
         logic.flip_flops.iter().map(|&flip_flop| (flip_flop.current, flip_flop)).collect();
@@ -36,19 +44,24 @@ pub(super) fn find(logic: &Logic, origins: &Origins) -> Vec<Row> {
 
     let mut rest: Vec<FlipFlop> = loose.into_values().collect();
     rest.sort_by_key(|flip_flop| flip_flop.update.word);
-    let mut by_hold: BTreeMap<Option<Literal>, Vec<FlipFlop>> = BTreeMap::new();
+    let mut groups: BTreeMap<Bond, Vec<FlipFlop>> = BTreeMap::new();
+    let mut holding: FxHashMap<Literal, usize> = FxHashMap::default();
+    let hold = |it: &FlipFlop| hold(&logic.gates, it.current, it.next, SEARCH_DEPTH);
+    rest.iter().filter_map(hold).for_each(|gate| *holding.entry(gate).or_default() += 1);
     for flip_flop in rest {
-        let hold = hold(&logic.gates, flip_flop.current, flip_flop.next, SEARCH_DEPTH);
-        by_hold.entry(hold).or_default().push(flip_flop);
+        let bond = match (hold(&flip_flop), origins.get(flip_flop.next)) {
+            (Some(gate), _) if holding[&gate] >= FEWEST_IN_A_ROW => Bond::Hold(gate),
+            (_, Some(origin)) => Bond::Source(origin.source),
+            _ => Bond::None,
+        };
+        groups.entry(bond).or_default().push(flip_flop);
     }
     let mut rest = Vec::new();
-    for (hold, group) in by_hold {
-        if hold.is_none() || group.len() < FEWEST_IN_A_ROW {
-            rest.extend(group);
-        } else if let Some(row) = by_place(origins, &group) {
-            rows.push(row);
-        } else {
-            rows.extend(in_order(&group));
+    for (bond, group) in groups {
+        match (bond, by_place(origins, &group)) {
+            (_, Some(row)) if group.len() >= FEWEST_IN_A_ROW => rows.push(row),
+            (Bond::Hold(_), _) => rows.extend(in_order(&group)),
+            _ => rest.extend(group),
         }
     }
     if rest.len() >= FEWEST_LOOSE {
