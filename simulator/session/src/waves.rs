@@ -35,7 +35,8 @@ impl Waves {
     /// A file with the names of all that `machine` shows, and no samples yet.
     pub fn new(machine: &Machine) -> Waves {
         let (mut file, signals) = (Vec::new(), circuit::signals(machine));
-        let registers = machine.register_file().writable().filter(|_| machine.has_registers());
+        let register_file = machine.register_file();
+        let registers = register_file.writable().filter(|_| machine.has_registers());
         let (names, registers): (Vec<&str>, _) = registers.unzip();
         let traces = declare(&mut file, &names, &signals).expect("a vector takes every write");
         let probe = Probe::new(machine, &signals);
