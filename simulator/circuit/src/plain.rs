@@ -202,8 +202,8 @@ impl Evaluator {
         netlist: &Netlist,
         parts: &[usize],
         state: &State,
-        rams: &[impl AsRef<[u8]>],
-        devices: &(impl Devices + ?Sized),
+        rams: &[&[u8]],
+        devices: &dyn Devices,
     ) {
         let given = &TickInputs { netlist, state, rams, devices };
         self.begin(netlist, state);

@@ -86,8 +86,8 @@ impl Trace {
         match value {
             // A reader fills in the leading bits.
             Some(value) => {
-                let places = (0..=value.checked_ilog2().unwrap_or(0)).rev();
-                file.extend(places.map(|place| b'0' + (value >> place & 1) as u8));
+                let skipped = value.leading_zeros().min(63) as usize;
+                file.extend_from_slice(&value.to_be_bytes().map(digits).as_flattened()[skipped..]);
             }
             None => file.push(b'z'),
         }
@@ -96,6 +96,13 @@ impl Trace {
         }
         file.extend_from_slice(self.code.as_bytes());
     }
+}
+
+/// A byte in binary. The product has a copy of it every 9 bits, and so one of its bits at the top of
+/// each byte.
+fn digits(byte: u8) -> [u8; 8] {
+    let tops = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7;
+    (tops & u64::from_le_bytes([1; 8]) | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
 }
 
 fn timestamp(file: &mut Vec<u8>, cycle: u64) {

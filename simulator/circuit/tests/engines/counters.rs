@@ -37,15 +37,19 @@ fn counter(widths: &[u8], ripples: bool) -> Circuit {
     let (mut whole, mut carry, mut place) = (b.constant(32, 0), b.signal(), 0);
     for (number, &width) in widths.iter().enumerate() {
         let (piece, mut value) = (b.signal(), b.field(next, place, width));
+        let [register, delay, adder] = match width {
+            1 => [ComponentKind::BIT_REGISTER, ComponentKind::BIT_DELAY, ComponentKind::FULL_ADDER],
+            _ => [ComponentKind::REGISTER, ComponentKind::DELAY, ComponentKind::ADD],
+        };
         if ripples {
             let step = b.field(step, place, width);
-            let added = b.add(Component::new(ComponentKind::ADD, width), &[piece, step, carry]);
+            let added = b.add(Component::new(adder, width), &[piece, step, carry]);
             (value, carry) =
                 (b.gate(ComponentKind::MUX, width, &[follows, value, added[0]]), added[1]);
         }
         let stored = match number % 2 {
-            0 => b.gate(ComponentKind::REGISTER, width, &[on, value]),
-            _ => b.gate(ComponentKind::DELAY, width, &[value]),
+            0 => b.gate(register, width, &[on, value]),
+            _ => b.gate(delay, width, &[value]),
         };
         b.join(piece, stored);
         let raised = b.field(piece, -place, 32);

@@ -46,7 +46,7 @@ impl Cpu {
         [
             Cpu::new("bytes", counters::split(example::symphony(), &[8; 4], true)),
             Cpu::new("bits", counters::split(example::symphony(), &[1; 32], false)),
-            Cpu::new("pairs", counters::split(example::symphony(), &[2; 16], true)),
+            Cpu::new("uneven", counters::split(example::symphony(), &[3, 1, 2, 1, 1, 7, 9], true)),
             Cpu::new("uneven pipeline", counters::split(pipeline, &[3, 1, 2, 11, 5, 7], false)),
         ]
     }
@@ -94,9 +94,9 @@ fn long_loop(random: &mut Random, branches: bool) -> Vec<u32> {
 
 #[test]
 fn a_long_loop_is_folded_once_whatever_the_counter_is_made_of() {
-    let [bytes, bits, pairs, pipeline] = Cpu::split();
+    let [bytes, bits, uneven, pipeline] = Cpu::split();
     let words = Cpu::new("words", example::symphony());
-    for (seed, cpu) in (0..).zip([words, bytes, bits, pairs, pipeline]) {
+    for (seed, cpu) in (0..).zip([words, bytes, bits, uneven, pipeline]) {
         let branches = seed % 2 == 1;
         let program = programs::bytes(&long_loop(&mut Random(seed), branches));
         let mut lockstep = cpu.with_program("long loop", &program, true);
