@@ -14,13 +14,10 @@ use super::node::Id;
 use super::tick::Tick;
 use crate::{Choice, Netlist};
 
-/// How often the general code has to stand in before a block is made. By then it has taken about
-/// as long as making the block will.
+/// How often the general code has to stand in before a block is made. By then it has taken at
+/// least half as long as making the block will.
 const THRESHOLD: u32 = 4;
-const NATIVE_THRESHOLD: u32 = 40;
-/// However the visits fall, folding a tick has to be earned by this part of the threshold in ticks
-/// of general code.
-const EARNED_PART: u32 = 2;
+const NATIVE_THRESHOLD: u32 = 16;
 /// With fewer ticks left than this, single ticks are folded instead of whole blocks.
 const FEW_TICKS: u64 = 8;
 /// All code is dropped when the interpreter has this many instructions beyond the general code.
@@ -90,7 +87,8 @@ pub(super) struct Cache {
     values: Vec<u64>,
     /// How often the code has outgrown its room. Each time doubles the threshold.
     overflows: u32,
-    /// The ticks of general code that the blocks so far have cost.
+    /// The blocks' ticks, each times its threshold. No block is made while that is more than the ticks
+    /// of general code, so folding takes a bounded share of the time however the visits fall.
     spent: u64,
     pub work: TickCounts,
 }
@@ -251,7 +249,7 @@ impl Cache {
             self.overflows += 1;
             self.clear();
         } else if let Some((code, ticks)) = self.make(tick, purpose, is_native, context) {
-            self.spent += u64::from(ticks) * u64::from(self.threshold(purpose) / EARNED_PART);
+            self.spent += u64::from(ticks) * u64::from(self.threshold(purpose));
             if purpose == Purpose::Run {
                 self.starts.insert(self.keys.place(&Vec::from_iter(self.keys.values(context))));
             }

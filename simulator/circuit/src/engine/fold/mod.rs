@@ -1,4 +1,4 @@
-//! Folds the tick for what is known now, and for as many ticks on as the fetch address is known.
+//! Folds the tick for what is known now, and for further ticks while the fetch address is known.
 
 mod cells;
 mod copy;
