@@ -300,7 +300,11 @@ impl Cache {
         if may_drop {
             self.values.extend(self.keys.values(context));
         }
-        if count >= MOST_ENTRIES {
+        // A program that is wired in has fewer places than the tick has nodes, and comes back to them.
+        let is_no_program = self.keys.fetch.is_none()
+            && count >= FIRST_REVIEW.max(self.keys.is_code.len())
+            && self.work.general + self.work.folded < 2 * count as u64;
+        if count >= MOST_ENTRIES || is_no_program {
             if self.work.folded < self.work.general {
                 self.keys = Keys::default();
             }

@@ -245,7 +245,7 @@ impl<'a> Packer<'a> {
         });
         let largest = operands.last_mut().expect("a gate has operands");
         for ((operand, &lane), result) in largest.iter_mut().zip(lanes).zip(&group.results) {
-            if result.is_constant() && self.homes.lacks(lane) {
+            if result.is_constant() && operand.is_constant() && self.homes.lacks(lane) {
                 *operand = lane;
             }
         }
