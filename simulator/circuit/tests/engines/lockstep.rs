@@ -122,6 +122,7 @@ impl Lockstep {
         let (start, logs) = (self.machine.state.tick, logs && ticks == 1);
         self.machine.devices.seed += 1;
         self.machine.devices.record.clear();
+        self.assert_sources_suffice();
         let results = self.runners.each_mut().map(|runner| {
             let (mut machine, mut log) = (self.machine.clone(), Vec::new());
             let Machine { state, rams, devices } = &mut machine;
@@ -143,6 +144,17 @@ impl Lockstep {
             assert!(machine.rams == self.machine.rams, "{}: the RAMs differ", place());
         }
         expected.0
+    }
+
+    /// For another net in each run, as waveforms work theirs out.
+    fn assert_sources_suffice(&self) {
+        let Machine { state, rams, devices } = &self.machine;
+        let net = Random(devices.seed).below(self.netlist.nets().len());
+        let rams: Vec<&[u8]> = rams.iter().map(Vec::as_slice).collect();
+        let (mut whole, mut partial) = (Evaluator::new(), Evaluator::new());
+        whole.preview(&self.netlist, state, &rams, devices);
+        partial.preview_sources(&self.netlist, &self.netlist.sources([net]), state, &rams, devices);
+        assert_eq!(partial.net(net), whole.net(net), "{}, net {net}", self.name);
     }
 
     fn fetch_address(&self) -> Option<u64> {
