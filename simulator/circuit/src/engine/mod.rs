@@ -4,7 +4,6 @@
 //! `keys` that come up often, and a back end runs them. Whatever is rare in a tick is found before
 //! the tick has any effect, and left to the plain [`Evaluator`].
 
-mod adders;
 mod arithmetic;
 mod backend;
 mod block;
@@ -110,6 +109,11 @@ impl Runner {
         TickCounts { plain: self.plain_ticks, ..fast }
     }
 
+    /// The operations on words that the fast engines make of a tick, before they fold any away.
+    pub fn operations(&self) -> usize {
+        self.lowered().tick.cost()
+    }
+
     /// Whether a tick that leaves the fetch address as it was ends a run. At first it does not.
     /// That is a jump to itself only on a CPU that takes one tick for each instruction.
     pub fn end_at_self_jumps(&mut self, ends: bool) {
@@ -164,7 +168,7 @@ impl Runner {
     #[inline]
     fn lowered(&self) -> &Lowered {
         self.lowered.get_or_init(|| {
-            let tick = Tick::new(&self.netlist, self.fetch_port);
+            let tick = Tick::new(&self.netlist, self.fetch_port).optimized();
             let probe = tick.fetch.and_then(|(address, _)| FetchProbe::new(&tick, address));
             Lowered { tick, probe }
         })
@@ -178,23 +182,33 @@ impl Runner {
         mut log: Option<&mut Vec<Store>>,
         limit: u64,
     ) -> End {
-        let mut is_waiting = false;
+        let (mut is_waiting, tick_length) = (false, devices.tick_length());
         while state.tick < limit {
             if self.cache.is_none() {
-                self.start_if_due();
+                self.start_if_due(tick_length);
             }
             let reason = match (&mut self.cache, self.lowered.get()) {
                 (Some(cache), Some(Lowered { tick, probe }))
                     if probe.is_some() || !self.ends_at_self_jumps =>
                 {
                     let watched = tick.fetch.filter(|_| self.ends_at_self_jumps);
-                    cache.prepare(watched.map(|(address, _)| address), &state.reported);
+                    cache.prepare(
+                        watched.map(|(address, _)| address),
+                        &state.reported,
+                        tick_length,
+                    );
                     let (netlist, log) = (&*self.netlist, log.as_deref_mut());
                     let context = &mut Context { netlist, state, rams, devices, log };
-                    match is_waiting {
-                        true => cache.any_tick(tick, Purpose::Waiting, context),
-                        false => cache.advance(tick, context, limit),
+                    tick.banks.iter().for_each(|bank| bank.pack(&mut context.state.words));
+                    let mut reason = Reason::Onward;
+                    while reason == Reason::Onward && context.state.tick < limit {
+                        reason = match is_waiting {
+                            true => cache.any_tick(tick, Purpose::Waiting, context),
+                            false => cache.advance(tick, context, limit),
+                        };
                     }
+                    tick.banks.iter().for_each(|bank| bank.unpack(&mut context.state.words));
+                    reason
                 }
                 _ => Reason::Rare,
             };
@@ -214,9 +228,9 @@ impl Runner {
     }
 
     #[cold]
-    fn start_if_due(&mut self) {
+    fn start_if_due(&mut self, tick_length: Option<u64>) {
         if self.engine != Engine::Plain && self.plain_ticks >= PLAIN_START {
-            let cache = Cache::new(&self.netlist, &self.lowered().tick, self.engine);
+            let cache = Cache::new(&self.netlist, &self.lowered().tick, self.engine, tick_length);
             self.cache = Some(Box::new(cache));
         }
     }

@@ -13,6 +13,8 @@ pub const ENGINES: [Engine; 3] = [Engine::Plain, Engine::Interpreter, Engine::Na
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Noise {
     seed: u64,
+    /// With one, the time is steady within a run.
+    pub tick_length: Option<u64>,
     record: Vec<(&'static str, [u64; 4])>,
 }
 
@@ -24,7 +26,12 @@ impl Noise {
 
 impl Devices for Noise {
     fn time(&self, tick: u64) -> u64 {
-        self.at(tick, 0)
+        let steady = |length: u64| Random(self.seed).word().wrapping_add(tick.wrapping_mul(length));
+        self.tick_length.map_or(self.at(tick, 0), steady)
+    }
+
+    fn tick_length(&self) -> Option<u64> {
+        self.tick_length
     }
 
     fn key(&self, tick: u64, mode: KeyboardMode) -> Option<u16> {
@@ -115,6 +122,7 @@ impl Lockstep {
         let (start, logs) = (self.machine.state.tick, logs && ticks == 1);
         self.machine.devices.seed += 1;
         self.machine.devices.record.clear();
+        self.assert_sources_suffice();
         let results = self.runners.each_mut().map(|runner| {
             let (mut machine, mut log) = (self.machine.clone(), Vec::new());
             let Machine { state, rams, devices } = &mut machine;
@@ -136,6 +144,17 @@ impl Lockstep {
             assert!(machine.rams == self.machine.rams, "{}: the RAMs differ", place());
         }
         expected.0
+    }
+
+    /// For another net in each run, as waveforms work theirs out.
+    fn assert_sources_suffice(&self) {
+        let Machine { state, rams, devices } = &self.machine;
+        let net = Random(devices.seed).below(self.netlist.nets().len());
+        let rams: Vec<&[u8]> = rams.iter().map(Vec::as_slice).collect();
+        let (mut whole, mut partial) = (Evaluator::new(), Evaluator::new());
+        whole.preview(&self.netlist, state, &rams, devices);
+        partial.preview_sources(&self.netlist, &self.netlist.sources([net]), state, &rams, devices);
+        assert_eq!(partial.net(net), whole.net(net), "{}, net {net}", self.name);
     }
 
     fn fetch_address(&self) -> Option<u64> {
@@ -170,7 +189,7 @@ impl Lockstep {
         let mut records = Vec::new();
         for seed in 0..8 {
             let Machine { mut state, mut rams, .. } = self.machine.clone();
-            let mut devices = Noise { seed: Random(seed).word(), record: Vec::new() };
+            let mut devices = Noise { seed: Random(seed).word(), ..Noise::default() };
             let mut evaluator = Evaluator::new();
             let stop = std::iter::repeat_with(|| {
                 evaluator.step(&self.netlist, &mut state, &mut rams, &mut devices)

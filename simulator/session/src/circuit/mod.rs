@@ -13,6 +13,7 @@ use symphony_machine::{Config, Encodings, KeyboardMode, Machine, Persistent, Pro
 
 pub use self::cpu::Trouble;
 pub(crate) use self::cpu::Wired;
+pub(crate) use self::signals::Probe;
 pub use self::signals::{Signal, signals, values};
 pub use self::storage::Storage;
 

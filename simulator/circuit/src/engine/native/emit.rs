@@ -14,9 +14,9 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::calls::{Call, call_back, frame};
 use super::emitter::{Assembler, Emitter, Routines, SlowPath, offset, x64};
-use super::registers::{Allocation, RAX, RCX, Registers};
+use super::registers::{Allocation, RAX, Registers};
 use crate::Netlist;
-use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS};
+use crate::engine::block::{BETWEEN_BLOCKS, Block, TABLE_BITS, table_index};
 use crate::engine::node::{Cell, Id, Node};
 
 /// Blocks start at multiples of this.
@@ -78,7 +78,7 @@ pub(super) fn block(
         code: Assembler::new(0),
         netlist,
         block,
-        registers: Registers::new(block, frame::RAMS + netlist.rams.len()),
+        registers: Registers::new(&block.graph, frame::RAMS + netlist.rams.len()),
         origin,
         routines,
         calls,
@@ -99,9 +99,9 @@ impl Emitter<'_> {
     fn block(&mut self) {
         let (ticks, unaffordable) = (i32::from(self.block.ticks), self.code.new_dynamic_label());
         x64!(self.code; ->top:; sub r13, ticks; jb =>unaffordable);
-        for &id in &self.block.order {
+        while let Some(id) = self.registers.current() {
             self.node(id);
-            self.registers.finish(id);
+            self.registers.finish();
         }
         for SlowPath { start, back, call, values, result } in std::mem::take(&mut self.slow_paths) {
             x64!(self.code; =>start);
@@ -114,6 +114,27 @@ impl Emitter<'_> {
             x64!(self.code; =>label);
             self.leave(exit);
         }
+    }
+
+    fn chain(&mut self, hash: Id, left: u8, is_own: bool) {
+        if left > 0 {
+            x64!(self.code; add r13, left.into());
+        }
+        if is_own {
+            return x64!(self.code; jmp ->top);
+        }
+        if let Allocation::Constant(hash) = self.registers.allocation(hash) {
+            self.copy(RAX, Allocation::Constant(table_index(hash) as u64));
+        } else {
+            self.copy(RAX, self.registers.allocation(hash));
+            x64!(self.code; shr rax, 64 - TABLE_BITS as i8);
+        }
+        x64!(self.code
+            ; mov rdx, [r15 + offset(frame::TABLE)]
+            ; mov rax, [rdx + 8 * rax]
+            ; add rax, [r15 + offset(frame::CODE)]
+            ; jmp rax
+        );
     }
 
     fn node(&mut self, id: Id) {
@@ -151,8 +172,7 @@ impl Emitter<'_> {
             Node::Leave { condition: Id::ONE, exit } => self.leave(exit),
             Node::Leave { condition, exit } => {
                 let exit = self.exit(exit);
-                self.test(condition);
-                x64!(self.code; jnz =>exit);
+                self.jump_if(condition, true, exit);
             }
             Node::Expect { cell: Cell::Word(word), value, exit } => {
                 let exit = self.exit(exit);
@@ -163,22 +183,12 @@ impl Emitter<'_> {
                 let exit = self.exit(exit);
                 self.expect(access, address, value, exit);
             }
-            Node::Chain { hash, own } => {
-                self.copy(RAX, self.registers.allocation(hash));
-                if let Some(own) = own {
-                    self.copy(RCX, Allocation::Constant(own));
-                    x64!(self.code; cmp rax, rcx; je ->top);
-                }
-                x64!(self.code
-                    ; shr rax, 64 - TABLE_BITS as i8
-                    ; mov rdx, [r15 + offset(frame::TABLE)]
-                    ; mov rax, [rdx + 8 * rax]
-                    ; add rax, [r15 + offset(frame::CODE)]
-                    ; jmp rax
-                );
+            Node::Chain { enable, hash, tick, is_own } => {
+                let left = left(tick);
+                self.if_enabled(enable, |this| this.chain(hash, left, is_own));
             }
             node @ (Node::Constant(_) | Node::Opaque(_)) => {
-                unreachable!("{node:?} is not in a block's order")
+                unreachable!("{node:?} takes no code")
             }
         }
     }

@@ -1,8 +1,10 @@
 //! One tick of a netlist as a graph: values that change nothing, and then the effects.
 
+mod bank;
 mod need;
+mod words;
 
-use super::adders::Adders;
+pub(super) use self::bank::Bank;
 use super::arithmetic::{add, binary, fits, unary};
 use super::graph::Graph;
 use super::node::{Access, DeviceRead, DeviceWrite, Id, KEY_WAITING, Node, Operator};
@@ -23,6 +25,8 @@ pub(super) struct Tick {
     pub loads: Vec<Id>,
     /// The fetch port's address, and its load.
     pub fetch: Option<(Id, Id)>,
+    /// The registers that share a word. It has one update, and they have none of their own.
+    pub banks: Vec<Bank>,
 }
 
 /// What a word of the state becomes.
@@ -61,6 +65,7 @@ pub(super) struct Doubt {
 }
 
 impl Tick {
+    /// Component by component, and with every device read in every tick.
     pub fn new(netlist: &Netlist, fetch_port: Option<usize>) -> Tick {
         let tick = Tick {
             graph: Graph::with_capacity(2 * netlist.parts.len()),
@@ -71,6 +76,7 @@ impl Tick {
             doubts: Vec::new(),
             loads: Vec::new(),
             fetch: None,
+            banks: Vec::new(),
         };
         let mut lowering = Lowering {
             netlist,
@@ -82,15 +88,62 @@ impl Tick {
             storing: vec![Id::ZERO; netlist.rams.len()],
             device_reads: Vec::new(),
             takes: [Id::ZERO; 2],
-            adders: Adders::default(),
         };
         for (index, part) in netlist.parts.iter().enumerate() {
             lowering.part(index, part);
         }
-        let mut tick = lowering.finish();
-        need::gate(&mut tick);
-        tick
+        lowering.finish()
     }
+
+    /// With single bits packed into words, and devices read only when they are needed.
+    pub fn optimized(mut self) -> Tick {
+        words::pack(&mut self);
+        need::gate(&mut self);
+        self
+    }
+
+    /// The operations that it takes with nothing folded.
+    pub fn cost(&self) -> usize {
+        cost(&self.graph, self.roots(), self.updates.len())
+    }
+
+    /// Every node that it names.
+    fn roots(&self) -> Vec<Id> {
+        let mut roots = vec![self.rare];
+        roots.extend(self.updates.iter().flat_map(|it| [it.current, it.enable, it.value]));
+        roots.extend(self.stores.iter().flat_map(|it| [it.enable, it.address, it.value]));
+        roots.extend(self.device_writes.iter().flat_map(|it| [it.enable, it.a, it.b]));
+        roots.extend(self.doubts.iter().flat_map(|it| [it.result, it.met]));
+        roots.extend(self.fetch.iter().map(|(address, _)| address).chain(&self.loads));
+        roots
+    }
+
+    /// Replaces each of those.
+    fn rename(&mut self, new: impl Fn(Id) -> Id) {
+        let rename = |ids: &mut [&mut Id]| ids.iter_mut().for_each(|id| **id = new(**id));
+        self.rare = new(self.rare);
+        for Update { current, enable, value, .. } in &mut self.updates {
+            rename(&mut [current, enable, value]);
+        }
+        for Write { enable, address, value, .. } in &mut self.stores {
+            rename(&mut [enable, address, value]);
+        }
+        for Action { enable, a, b, .. } in &mut self.device_writes {
+            rename(&mut [enable, a, b]);
+        }
+        for Doubt { result, met, .. } in &mut self.doubts {
+            rename(&mut [result, met]);
+        }
+        self.loads.iter_mut().for_each(|load| *load = new(*load));
+        self.fetch = self.fetch.map(|(address, load)| (new(address), new(load)));
+    }
+}
+
+/// The operations that the roots take, and those that store so many words.
+fn cost(graph: &Graph, roots: Vec<Id>, updates: usize) -> usize {
+    let is_live = graph.cone(roots);
+    let is_operation = |&id: &Id| is_live[id.index()] && graph.as_constant(id).is_none();
+    graph.ids().filter(is_operation).count() + updates
 }
 
 /// What the drivers so far have put on a net.
@@ -113,7 +166,6 @@ struct Lowering<'a> {
     device_reads: Vec<(DeviceRead, Id)>,
     /// Whether a key is taken, and an input.
     takes: [Id; 2],
-    adders: Adders,
 }
 
 impl<'a> Lowering<'a> {
@@ -130,7 +182,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn drive(&mut self, pin: Pin, value: Id) {
-        let value = self.adders.simplify(&mut self.tick.graph, value);
         self.drive_if(Id::ONE, pin, value);
     }
 
