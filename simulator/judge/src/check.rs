@@ -2,7 +2,7 @@
 
 use symphony_circuit::{Choice, Devices, Evaluator, KeyboardMode, State, Stop};
 
-use crate::task::{Case, Observation, Run, Setting, Subject, Task, changes};
+use crate::task::{Case, Gap, Observation, Run, Setting, Subject, Task, changes};
 
 /// The most failing cases that are shortened.
 const WITNESSES: usize = 6;
@@ -39,6 +39,8 @@ pub struct Checker<'a, T> {
     pub progress: &'a mut dyn FnMut(Progress),
     /// How many parts have been evaluated: a measure of time that is the same on every host.
     pub work: u64,
+    /// What the last proof left open.
+    pub gap: Option<Gap>,
     /// Just the task's `contents` between runs, and kept since making them would take longer than a run.
     rams: Vec<Vec<u8>>,
     evaluator: Evaluator,
@@ -49,7 +51,8 @@ pub struct Checker<'a, T> {
 impl<'a, T: Task> Checker<'a, T> {
     pub fn new(task: &'a T, progress: &'a mut dyn FnMut(Progress)) -> Self {
         let (rams, counterexamples) = (Vec::new(), Vec::new());
-        Checker { task, progress, work: 0, rams, evaluator: Evaluator::new(), counterexamples }
+        let gap = Some(Gap::Kind);
+        Checker { task, progress, work: 0, gap, rams, evaluator: Evaluator::new(), counterexamples }
     }
 
     /// Runs the sample, and then on until there are failures enough. `None` if there are none.
@@ -67,7 +70,7 @@ impl<'a, T: Task> Checker<'a, T> {
             }
         }
         if failing.is_empty() {
-            failing = task.further_failures(&subject, &mut self.work);
+            failing = self.further_failures(&subject);
         }
         let spread = failing.iter().step_by(failing.len().div_ceil(WITNESSES).max(1));
         let shorten = |case| task.shorten(case, &mut |it| self.failing_tick(&subject, it));
@@ -80,11 +83,18 @@ impl<'a, T: Task> Checker<'a, T> {
         let cases = self.task.cases();
         let mut order = self.counterexamples.clone().into_iter().chain(0..cases.len());
         let Some(failed) = order.find(|&it| !self.passes(subject, &cases[it])) else {
-            return self.task.further_failures(subject, &mut self.work).is_empty();
+            return self.further_failures(subject).is_empty();
         };
         self.counterexamples.retain(|&it| it != failed);
         self.counterexamples.insert(0, failed);
         false
+    }
+
+    /// The failing cases that an attempt at a proof finds.
+    pub fn further_failures(&mut self, subject: &Subject) -> Vec<T::Case> {
+        let proof = self.task.prove(subject, &mut self.work);
+        self.gap = proof.gap;
+        proof.suspects.into_iter().filter(|it| !self.passes(subject, it)).collect()
     }
 
     pub fn passes(&mut self, subject: &Subject, case: &T::Case) -> bool {

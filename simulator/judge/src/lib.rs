@@ -9,6 +9,7 @@ mod check;
 pub mod level;
 mod locate;
 pub mod programming;
+mod prove;
 mod repair;
 mod saved;
 pub mod score;

@@ -7,6 +7,7 @@
 mod adders;
 mod arithmetic;
 mod backend;
+mod bit_tick;
 mod block;
 mod cache;
 mod context;
@@ -25,6 +26,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use self::backend::{Engine, TickCounts};
+pub use self::bit_tick::{BitTick, Given, Outcome, Sent, TooLarge};
 use self::block::Reason;
 use self::cache::Cache;
 use self::context::Context;

@@ -5,8 +5,13 @@ use symphony_circuit::Error;
 use crate::check::{Checker, Progress};
 use crate::locate::{design::Design, trace::Slice};
 use crate::repair::{example::Example, search::Search};
-use crate::task::Subject;
+use crate::task::{Gap, Subject, Task};
 use crate::tell::{diagnosis::Diagnosis, explain::Explain, snapshot::Snapshot};
+
+/// What a proof leaves open of a design that passes every check.
+pub fn gap_of(task: &impl Task, design: &Design) -> Option<Gap> {
+    design.subject(task).map_or(Some(Gap::Kind), |it| task.prove(&it, &mut 0).gap)
+}
 
 /// `saved` is the design as it runs, or else the error that names its loop.
 pub fn find_mistakes<T: Explain>(
@@ -23,14 +28,22 @@ pub fn find_mistakes<T: Explain>(
             let repairs = search.break_loop(design, &Slice::of_loop(design, &error));
             diagnosis.is_mended = !repairs.is_empty();
             diagnosis.add_loop(&error, design, &repairs, task.amendable());
+            if let Some(repair) = repairs.first() {
+                diagnosis.gap = gap_of(task, &repair.apply(design));
+            }
             return diagnosis;
         }
     };
     let netlist = subject.netlist.clone();
-    let Some(evidence) = search.checker.examine(subject) else { return diagnosis };
+    let Some(evidence) = search.checker.examine(subject) else {
+        diagnosis.gap = search.checker.gap;
+        return diagnosis;
+    };
     let mistakes = search.mistakes(design, evidence, 0);
     diagnosis.is_mended = mistakes.last().is_some_and(|it| it.is_last);
-    if !diagnosis.is_mended && search.is_spent() {
+    if let Some(last) = mistakes.last().filter(|it| it.is_last) {
+        diagnosis.gap = gap_of(task, &last.repairs[0].apply(&last.design));
+    } else if search.is_spent() {
         diagnosis.add_spent_search();
     }
     for (index, mistake) in mistakes.iter().enumerate() {

@@ -13,7 +13,7 @@ use crate::locate::design::Design;
 use crate::task::part::port::{Edge, Side};
 use crate::task::part::spec::{Script, Spec};
 use crate::task::part::{Part, Ticks};
-use crate::task::{Subject, Task};
+use crate::task::{Gap, Subject, Task};
 use crate::tell::explain::{Explain, Explanation};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 use crate::verdict::{Outcome, Verdict, sentence};
@@ -71,7 +71,7 @@ impl Fitted {
         })
     }
 
-    /// Whether only the game's own script can fail it.
+    /// Whether only the game's own script can lose it the level.
     fn is_at_level(&self) -> bool {
         self.part.spec.game_script().is_some() && !self.part.is_component()
     }
@@ -80,11 +80,13 @@ impl Fitted {
         tell::part::other_pins(&self.part.spec, &self.netlist)
     }
 
-    fn explain(&self, loss: &Loss) -> Explanation {
-        let (Fitted { part, netlist, .. }, progress) = (self, &mut drop);
-        let probes = part.probes(netlist).expect("its pins have been matched");
-        let subject = Subject { netlist: netlist.clone(), probes, amendments: Vec::new() };
-        part.explain(&Checker::new(part, progress).record(&subject, &loss.case))
+    fn subject(&self) -> Subject {
+        let probes = self.part.probes(&self.netlist).expect("its pins have been matched");
+        Subject { netlist: self.netlist.clone(), probes, amendments: Vec::new() }
+    }
+
+    fn explain(&self, case: &Ticks) -> Explanation {
+        self.part.explain(&Checker::new(&self.part, &mut drop).record(&self.subject(), case))
     }
 }
 
@@ -120,12 +122,12 @@ pub fn verdict(mut saved: Saved, level: &Level) -> Result<Verdict> {
             return not_judged(fitted.other_pins());
         }
         Some(loss) if loss.script == script => {
-            let Explanation { symptom, table, .. } = fitted.explain(&loss);
+            let Explanation { symptom, table, .. } = fitted.explain(&loss.case);
             notes.extend(part.missed_pins(netlist).filter(|_| fitted.is_at_level()));
             (Verdict::new(Outcome::Lost, symptom), loss.tick, table)
         }
         loss => {
-            notes.extend(loss.map(|loss| tell::part::lucky(&fitted.explain(&loss).symptom)));
+            notes.extend(loss.map(|it| tell::part::lucky(&fitted.explain(&it.case).symptom)));
             let summary = format!("The level {level} is won: right in {}.", part.tried(script));
             (
                 Verdict::new(Outcome::Won, summary),
@@ -187,10 +189,15 @@ fn diagnose(
     let design = Design::new(&saved.circuit, &saved.foundry);
     let mut diagnosis = Diagnosis::new(Snapshot::new(&design));
     let mut scripts: Vec<Script> = part.scripts().collect();
-    match (looped, looped.is_none().then(|| fitted.loss()).flatten()) {
+    let mut silent = drop;
+    let mut checker = Checker::new(part, &mut silent);
+    let failures = looped.is_none().then(|| checker.further_failures(&fitted.subject()));
+    let wins = || fitted.is_at_level() && part.failures(netlist, Script::Game, 1).is_empty();
+    match (looped, failures.unwrap_or_default().first()) {
         (Some(error), _) => diagnosis = find_mistakes(part, &design, Err(error.clone()), progress),
-        (None, Some(loss)) if loss.script != Script::Game && fitted.is_at_level() => {
-            diagnosis.add_remark(tell::part::lucky(&fitted.explain(&loss).symptom));
+        (None, Some(case)) if part.is_doubtful() && wins() => {
+            diagnosis.add_remark(tell::part::lucky(&fitted.explain(case).symptom));
+            diagnosis.gap = Some(Gap::Pins);
             scripts.pop();
         }
         (None, Some(_)) if part.is_doubtful() => return Err(cannot(fitted.other_pins())),
@@ -199,18 +206,23 @@ fn diagnose(
             diagnosis = find_mistakes(part, &design, Ok(subject), progress);
             let missed = part.missed_pins(netlist).filter(|_| fitted.is_at_level());
             missed.into_iter().for_each(|note| diagnosis.add_remark(note));
+            if wins() && part.broken_rule(netlist).is_none() {
+                diagnosis.add_remark(tell::part::STILL_WINS);
+            }
         }
-        (None, None) if part.spec.rule.is_none() && part.differs_in_z(netlist) => {
-            diagnosis.add_remark(tell::part::Z_DIFFERS);
+        (None, None) => {
+            diagnosis.gap = checker.gap;
+            if part.spec.rule.is_none() && part.differs_in_z(netlist) {
+                diagnosis.add_remark(tell::part::Z_DIFFERS);
+            }
         }
-        (None, None) => {}
     }
     if let Some(finding) = part.broken_rule(netlist) {
         diagnosis.findings.push(finding);
         diagnosis.is_mended = false;
     }
     diagnosis.checked = Vec::from_iter(scripts.iter().map(|&it| part.tried(it))).join(", and ");
-    diagnosis.is_exhaustive = scripts.contains(&Script::Every) && part.is_fully_fed();
+    diagnosis.proved = tell::proof::of_part(part);
     if rights().any(Option::is_none) {
         diagnosis.add_remark(tell::part::OTHER_SHORTS);
     }

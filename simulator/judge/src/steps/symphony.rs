@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use symphony_circuit::{Circuit, ComponentKind, Error, Foundry, Link, Netlist, Problem};
 use symphony_machine::Encodings;
 
+use super::any::gap_of;
 use crate::check::{Checker, Evidence, Progress};
 use crate::locate::{design::Design, trace::Slice};
 use crate::repair::component::Change;
@@ -12,7 +13,7 @@ use crate::task::symphony::compare::Symptom;
 use crate::task::symphony::inspect::{self, Defect};
 use crate::task::symphony::stage::{Feature, Scope, Stage};
 use crate::task::symphony::{RamData, Symphony, built, order, program::FULL_MEMORY, timing};
-use crate::task::{Case, Failure, Run, Subject, Task, Unjudged};
+use crate::task::{Case, Failure, Gap, Run, Subject, Task, Unjudged};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 
 /// Compares a circuit with a right CPU for the instruction set that `encodings` stands for, and looks
@@ -91,6 +92,7 @@ fn examine(
     let (mut task, netlist) = inspected?;
     let language = &task.spec.language;
     diagnosis.checked = tell::opcodes::checked(task.cases().len(), language);
+    diagnosis.proved = tell::proof::of_forms(language);
     for defect in &task.defects {
         let repair = repair_of(defect, &design, &netlist);
         diagnosis.add_defect(defect, &netlist, &design, repair.as_slice(), language);
@@ -104,6 +106,9 @@ fn examine(
             let repairs = search.break_loop(&design, &Slice::of_loop(&design, error));
             diagnosis.is_mended &= !repairs.is_empty();
             diagnosis.add_loop(error, &design, &repairs, language);
+            if let Some(repair) = repairs.first() {
+                diagnosis.gap = gap_of(&task, &repair.apply(&design));
+            }
         }
         Ok(netlist) => {
             let cpu = design.subject(&task).ok_or(Unjudged::Fetch)?;
@@ -118,6 +123,11 @@ fn examine(
                     return Ok((diagnosis, design));
                 }
                 design = add_mistakes(&mut search, &design, evidence, &mut diagnosis)?;
+                if diagnosis.is_mended {
+                    diagnosis.gap = gap_of(&task, &design);
+                }
+            } else {
+                diagnosis.gap = search.checker.gap.take();
             }
             diagnosis.add_guesses(netlist);
         }
@@ -176,6 +186,7 @@ fn judge_late(
         return Err(Unjudged::Timing);
     }
     diagnosis.checked = tell::opcodes::checked(task.cases().len(), &task.spec.language);
+    diagnosis.gap = Some(Gap::Late);
     diagnosis.add_late();
     let mut search = Search::new(Checker::new(task, progress));
     let cpu = design.subject(task).ok_or(Unjudged::Fetch)?;

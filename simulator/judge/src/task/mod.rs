@@ -7,6 +7,7 @@ pub mod symphony;
 
 use std::sync::Arc;
 
+use symphony_circuit::engine::TooLarge;
 use symphony_circuit::{
     Component, ComponentPlace, Error, Evaluator, Netlist, Pin, ShortCircuit, Store, Terminal,
     UnclearProgram, mask,
@@ -21,10 +22,10 @@ pub trait Task: Sized {
     fn cases(&self) -> &[Self::Case];
     /// The first of the cases, which between them try everything once.
     fn sample(&self) -> &[Self::Case];
-    /// Failing cases from beyond `cases`, for a task that has too many to list and its own way to
-    /// run them. It adds its time to `work`, in parts evaluated.
-    fn further_failures(&self, _: &Subject, _work: &mut u64) -> Vec<Self::Case> {
-        Vec::new()
+    /// Looks beyond `cases`, at a circuit that passes them. It adds its time to `work`, in parts
+    /// evaluated.
+    fn prove(&self, _: &Subject, _work: &mut u64) -> Proof<Self::Case> {
+        Proof::unfinished(Gap::Kind)
     }
     /// The inputs of parts that are judged in every tick. `None` if the netlist lacks one, or
     /// breaks a limit.
@@ -62,6 +63,53 @@ pub trait Task: Sized {
     /// Whether a repair must leave this component of the main circuit as it is, but for its wires.
     fn is_locked(&self, _: &Component) -> bool {
         false
+    }
+}
+
+/// What came of an attempt to prove a circuit right.
+pub struct Proof<Case> {
+    /// `None` if it is right for every input.
+    pub gap: Option<Gap>,
+    /// Cases that may fail. Only a run can tell.
+    pub suspects: Vec<Case>,
+}
+
+impl<Case> Proof<Case> {
+    pub fn unfinished(gap: Gap) -> Self {
+        Proof { gap: Some(gap), suspects: Vec::new() }
+    }
+}
+
+/// Why a circuit is not proved right, though no case is known to fail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// Its task has no proof.
+    Kind,
+    /// It is a CPU that does not do an instruction in each tick.
+    Late,
+    Effort,
+    /// The effort was spent on these; the others are proved.
+    Forms(Vec<symphony_instructions::Form>),
+    /// It is right for so many ticks from a reset.
+    Ticks(usize),
+    /// It takes too many gates.
+    Size,
+    /// A RAM of no known purpose is too large to be taken bit by bit.
+    Ram,
+    /// No one RAM stands out as persistent memory.
+    Persistent,
+    /// It goes wrong from a state that it may never reach.
+    State,
+    /// Some of its pins are not given every value, or not judged.
+    Pins,
+}
+
+impl From<TooLarge> for Gap {
+    fn from(too_large: TooLarge) -> Gap {
+        match too_large {
+            TooLarge::Logic => Gap::Size,
+            TooLarge::Ram => Gap::Ram,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::{
     snapshot::Snapshot,
     table::{ListedLine, Table},
 };
+use crate::task::Gap;
 
 /// The outcome for a circuit that could be judged. Its `Display` is the text for a player.
 #[derive(Clone, Debug)]
@@ -20,8 +21,10 @@ pub struct Diagnosis {
     pub is_mended: bool,
     /// What was tried, such as "all 256 inputs".
     pub checked: String,
-    /// Whether that was every input that the circuit may be given.
-    pub is_exhaustive: bool,
+    /// What a finished proof shows, such as "for every input".
+    pub(crate) proved: String,
+    /// Why there is none, of the circuit or else of it with the likeliest repairs.
+    pub(crate) gap: Option<Gap>,
     /// The mnemonics of the instructions that a half-built CPU has no wiring for yet.
     pub not_built: Vec<String>,
     /// Those of the instructions whose meaning is not known, so that nothing checks them.
@@ -140,7 +143,8 @@ impl Diagnosis {
             remarks,
             is_mended: false,
             checked,
-            is_exhaustive: false,
+            proved: String::new(),
+            gap: Some(Gap::Kind),
             not_built,
             unchecked,
             lacks,
@@ -172,7 +176,7 @@ impl Diagnosis {
 
     /// Whether it is right for every input, and not only for some that were tried.
     pub fn is_proved(&self) -> bool {
-        self.passes() && self.is_exhaustive
+        self.passes() && self.gap.is_none()
     }
 
     /// The suspects of all findings, the likeliest first.
@@ -211,10 +215,14 @@ impl Diagnosis {
     }
 
     pub(super) fn all_clear(&self) -> String {
-        if !self.lacks.is_empty() {
-            return format!("Right so far. {}", self.lacks.join(" "));
+        let verdict = match &self.gap {
+            None => format!("Proved right: {}.", self.proved),
+            Some(gap) => format!("Every check passes: {}. {gap}", self.checked),
+        };
+        match self.lacks.is_empty() {
+            true => verdict,
+            false => format!("Right so far. {} {verdict}", self.lacks.join(" ")),
         }
-        format!("Every check passes: {}.", self.checked)
     }
 
     pub(super) fn account(&self, index: usize) -> Vec<Passage<'_>> {
@@ -224,7 +232,7 @@ impl Diagnosis {
         if let Some((Repair { cause, remedy }, others)) = repairs.split_first() {
             let too = if index > 0 { " as well" } else { "" };
             let outcome = match is_last && self.is_mended {
-                true if self.is_exhaustive => "every input is right",
+                true if self.gap.is_none() => "every check passes. It is then proved right",
                 true => "every check passes",
                 false => "that is mended, but there is more",
             };

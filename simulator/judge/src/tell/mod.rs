@@ -9,6 +9,7 @@ pub mod overture;
 mod page;
 pub mod part;
 pub mod programming;
+pub mod proof;
 mod repairs;
 mod rules;
 pub mod scorecard;

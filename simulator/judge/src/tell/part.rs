@@ -31,7 +31,7 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// Such as "131,072 ticks".
-fn count(number: u64, noun: &str) -> String {
+pub(super) fn count(number: u64, noun: &str) -> String {
     let mut digits = number.to_string();
     (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
     format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
@@ -331,6 +331,9 @@ pub fn looped(error: &Error) -> String {
 pub fn lucky(symptom: &str) -> String {
     format!("The game's check does not show it, but the circuit is not always right. {symptom}")
 }
+
+pub const STILL_WINS: &str =
+    "The game's check does not show this, so the circuit wins the level all the same.";
 
 pub const OTHER_SHORTS: &str =
     "The other circuit has a short circuit for some inputs, and there anything will do.";

@@ -23,6 +23,9 @@ pub(super) struct Tick {
     pub loads: Vec<Id>,
     /// The fetch port's address, and its load.
     pub fetch: Option<(Id, Id)>,
+    /// For proofs: every net, and each condition that is a short circuit.
+    pub nets: Vec<Bus>,
+    pub shorts: Vec<Id>,
 }
 
 /// What a word of the state becomes.
@@ -71,6 +74,8 @@ impl Tick {
             doubts: Vec::new(),
             loads: Vec::new(),
             fetch: None,
+            nets: Vec::new(),
+            shorts: Vec::new(),
         };
         let mut lowering = Lowering {
             netlist,
@@ -95,9 +100,9 @@ impl Tick {
 
 /// What the drivers so far have put on a net.
 #[derive(Clone, Copy)]
-struct Bus {
-    driven: Id,
-    value: Id,
+pub(super) struct Bus {
+    pub driven: Id,
+    pub value: Id,
 }
 
 struct Lowering<'a> {
@@ -145,6 +150,7 @@ impl<'a> Lowering<'a> {
             let agree = graph.equal(bus.value, value);
             let differ = graph.not(agree);
             let short = graph.select(contested, differ, Id::ZERO);
+            self.tick.shorts.push(short);
             self.rare_if(short);
         }
     }
@@ -392,6 +398,6 @@ impl<'a> Lowering<'a> {
             b: Id::ZERO,
         });
         self.tick.device_writes.splice(..0, takes);
-        self.tick
+        Tick { nets: self.nets, ..self.tick }
     }
 }

@@ -1,10 +1,9 @@
-//! Runs a circuit on inputs, and reads its outputs by their ports.
+//! Runs a circuit tick by tick, and reads its outputs by their ports.
 
 use symphony_circuit::{
     Choice, Devices, Evaluator, Netlist, Op, Origin, Pin, State, Stop, Terminal, mask,
 };
 
-use super::lanes::{LANES, Lane, Lanes};
 use super::port::{Joint, Joints};
 
 /// Whether a tick can depend on those before it, or on a device.
@@ -66,115 +65,63 @@ impl Joint {
     }
 }
 
-/// A circuit as it runs from a reset, up to [`LANES`] ticks at a time.
-pub struct Bench<'a> {
-    netlist: &'a Netlist,
-    feeds: Vec<Option<Joint>>,
-    reads: Vec<(Joint, Pin)>,
-    level_inputs: Vec<Lane>,
-    engine: Engine,
-    /// For each port and tick; `None` for Z.
-    pub outputs: Vec<[Option<u64>; LANES]>,
-    /// A bit for each tick with a short circuit.
-    pub shorted: u64,
+/// What the outputs are in a tick, with `None` for Z; `None` for a short circuit.
+pub type Outputs = Option<Vec<Option<u64>>>;
+
+/// A circuit with its pins joined to ports.
+pub struct Wiring<'a> {
+    pub netlist: &'a Netlist,
+    /// As [`feeds`] gives them.
+    pub feeds: Vec<Option<Joint>>,
+    /// Each output joint, with the pin that it reads.
+    pub reads: Vec<(Joint, Pin)>,
+    /// The number of output ports.
+    pub ports: usize,
 }
 
-enum Engine {
-    Lanes(Lanes),
-    Plain { evaluator: Box<Evaluator>, state: State, rams: Vec<Vec<u8>> },
+impl<'a> Wiring<'a> {
+    /// The netlist must have its [`probes`].
+    pub fn new(netlist: &'a Netlist, joints: &Joints, ports: usize) -> Wiring<'a> {
+        let probes = probes(netlist, joints).expect("its pins have been matched");
+        let pins = probes.into_iter().map(|probe| probed(netlist, probe));
+        let reads = joints.outputs.iter().copied().zip(pins).collect();
+        Wiring { netlist, feeds: feeds(netlist, joints), reads, ports }
+    }
+
+    /// Runs from a reset. Each call is a tick, with the value of each input port.
+    pub fn run(self) -> impl FnMut(&[u64]) -> Outputs {
+        let Wiring { netlist, feeds, reads, ports } = self;
+        let mut state = State { reported: Choice::AT_RUN_TIME.into(), ..State::new(netlist) };
+        let (mut evaluator, mut rams) = (Evaluator::new(), netlist.empty_rams());
+        move |inputs| {
+            let devices = &mut Fed { feeds: &feeds, inputs };
+            let stop = evaluator.step(netlist, &mut state, &mut rams, devices);
+            let mut outputs = vec![None; ports];
+            for &(joint, pin) in &reads {
+                let value = evaluator.net(pin.net).map(|_| evaluator.pin(pin));
+                outputs[joint.port] = joint.add(outputs[joint.port], value);
+            }
+            (!matches!(stop, Some(Stop::ShortCircuit(_)))).then_some(outputs)
+        }
+    }
+
+    /// The outputs in each of these ticks from a reset.
+    pub fn results(self, ticks: &[Vec<u64>]) -> Vec<Outputs> {
+        ticks.iter().map(Vec::as_slice).map(self.run()).collect()
+    }
 }
 
-struct OneLane<'a> {
-    level_inputs: &'a [Lane],
-    lane: usize,
+struct Fed<'a> {
+    feeds: &'a [Option<Joint>],
+    inputs: &'a [u64],
 }
 
-impl Devices for OneLane<'_> {
+impl Devices for Fed<'_> {
     fn input(&self, _: u64) -> Option<u64> {
         Some(0)
     }
 
     fn level_input(&self, _: u64, index: usize) -> u64 {
-        self.level_inputs[index][self.lane]
-    }
-}
-
-impl<'a> Bench<'a> {
-    /// The netlist must have its [`probes`].
-    pub fn new(netlist: &'a Netlist, joints: &Joints, ports: usize) -> Bench<'a> {
-        let probes = probes(netlist, joints).expect("its pins have been matched");
-        let pins = probes.into_iter().map(|probe| probed(netlist, probe));
-        let engine = if has_memory(netlist) {
-            let state = State { reported: Choice::AT_RUN_TIME.into(), ..State::new(netlist) };
-            Engine::Plain { evaluator: Box::default(), state, rams: netlist.empty_rams() }
-        } else {
-            Engine::Lanes(Lanes::default())
-        };
-        Bench {
-            netlist,
-            feeds: feeds(netlist, joints),
-            reads: joints.outputs.iter().copied().zip(pins).collect(),
-            level_inputs: vec![[0; LANES]; netlist.level_inputs().len()],
-            engine,
-            outputs: vec![[None; LANES]; ports],
-            shorted: 0,
-        }
-    }
-
-    /// `ticks` has the value of each port in each tick.
-    pub fn run(&mut self, ticks: &[Vec<u64>]) {
-        let Bench { netlist, feeds, reads, level_inputs, engine, outputs, shorted } = self;
-        for (lane, feed) in level_inputs.iter_mut().zip(&*feeds) {
-            let Some(joint) = feed else { continue };
-            lane.iter_mut().zip(ticks).for_each(|(it, tick)| *it = joint.of(tick[joint.port]));
-        }
-        outputs.fill([None; LANES]);
-        match engine {
-            Engine::Lanes(lanes) => {
-                lanes.evaluate(netlist, level_inputs);
-                *shorted = lanes.shorted;
-                for &(joint, pin) in &*reads {
-                    let (values, driven) = (lanes.pin(pin), lanes.driven[pin.net]);
-                    for (lane, port) in outputs[joint.port].iter_mut().enumerate() {
-                        *port =
-                            joint.add(*port, ((driven >> lane) & 1 == 1).then_some(values[lane]));
-                    }
-                }
-            }
-            Engine::Plain { evaluator, state, rams } => {
-                *shorted = 0;
-                #[allow(
-                    clippy::needless_range_loop,
-                    reason = "the lane also picks inputs and a bit"
-                )]
-                for lane in 0..ticks.len() {
-                    let stop =
-                        evaluator.step(netlist, state, rams, &mut OneLane { level_inputs, lane });
-                    *shorted |= u64::from(matches!(stop, Some(Stop::ShortCircuit(_)))) << lane;
-                    for &(joint, pin) in &*reads {
-                        let port = &mut outputs[joint.port][lane];
-                        *port =
-                            joint.add(*port, evaluator.net(pin.net).map(|_| evaluator.pin(pin)));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Runs any number of ticks, and gives the outputs of each that has no short circuit.
-    pub fn results(mut self, ticks: &[Vec<u64>]) -> Vec<Option<Vec<Option<u64>>>> {
-        let mut results = Vec::with_capacity(ticks.len());
-        for some in ticks.chunks(LANES) {
-            self.run(some);
-            results.extend((0..some.len()).map(|lane| {
-                let outputs = self.outputs.iter().map(|port| port[lane]);
-                (!self.is_shorted(lane)).then(|| outputs.collect())
-            }));
-        }
-        results
-    }
-
-    pub fn is_shorted(&self, lane: usize) -> bool {
-        (self.shorted >> lane) & 1 == 1
+        self.feeds[index].map_or(0, |joint| joint.of(self.inputs[joint.port]))
     }
 }

@@ -15,8 +15,8 @@ pub struct Rule {
     pub given: Given,
     /// With `None`, the ticks count through every input once.
     pub ticks: Option<u64>,
-    /// Turns any inputs into some that the level could give, for words of so many bits.
-    pub confine: fn(&mut [u64], u8),
+    /// Turns any inputs into some that the level could give, unless it could give any.
+    pub confine: Option<Function>,
     /// The output for which Z will do in place of 0.
     pub z_as_zero: Option<&'static str>,
     /// Besides the level's own.
@@ -41,7 +41,7 @@ const fn rule(id: &'static str, pins: &'static str, function: Function) -> Rule 
         function,
         given: Given::Packed(|tick| tick),
         ticks: None,
-        confine: |_, _| {},
+        confine: None,
         z_as_zero: None,
         most_components: None,
         is_scalable: false,
@@ -57,8 +57,8 @@ impl Rule {
         Rule { ticks: Some(ticks), given: Given::Drawn(given), ..self }
     }
 
-    const fn confined(self, confine: fn(&mut [u64], u8)) -> Rule {
-        Rule { confine, ..self }
+    const fn confined(self, confine: Function) -> Rule {
+        Rule { confine: Some(confine), ..self }
     }
 
     const fn z_as_zero(self, output: &'static str) -> Rule {
@@ -84,7 +84,7 @@ impl Rule {
 
     const fn on_shifts(self) -> Rule {
         self.packed(2049, |tick| mix(tick, [6, 5, 7]))
-            .confined(|it, width| it[1] %= u64::from(width))
+            .confined(|[x, by, ..]| vec![x, by.below_width()])
             .scalable()
     }
 }
@@ -114,11 +114,11 @@ pub const RULES: &[Rule] = &[
         .packed(14, |tick| 0b1_1110_0011_0010 >> tick),
     rule("double_number", ONE, |[x, ..]| vec![x + x])
         .drawn(16, |_, random| [random.below(128), 0, 0, 0])
-        .confined(|it, width| it[0] %= 1 << (width - 1)).scalable(),
+        .confined(|[x, ..]| vec![(x << 1) >> 1]).scalable(),
     rule("full_adder", "Input 0, Input 1, Input 2 -> Sum, Carry",
         |[a, b, c, _]| vec![a ^ b ^ c, (a + b + c) >> 1]),
     rule("odd_ticks", ONE, |[x, ..]| vec![x.memory(|old| !old)])
-        .packed(8, |_| 0).confined(|it, _| it[0] = 0),
+        .packed(8, |_| 0).confined(|[x, ..]| vec![x & 0]),
     rule("bit_switch", ONE, |[x, ..]| vec![ones(x)]),
     rule("byte_nand", "A, B -> Output", |[a, b, ..]| vec![!(a & b)]).on_two_bytes(),
     rule("byte_not", ONE, |[x, ..]| vec![!x]).packed(256, |tick| mix(tick, [6, 5, 7])).scalable(),
@@ -131,7 +131,8 @@ pub const RULES: &[Rule] = &[
         .packed(256, |tick| mix(tick, [1, 1, 2])).scalable(),
     rule("the_bus", "Input select, Output select, A, B -> X, Y",
         |[from, to, a, b]| [!to, to].map(|enable| from.picks(&[a, b]).when(enable)).into())
-        .drawn(33, bus_inputs).confined(|it, _| it[3 - it[0] as usize] = 0).scalable(),
+        .drawn(33, bus_inputs)
+        .confined(|[from, to, a, b]| vec![from, to, a.when(!from), b.when(from)]).scalable(),
     rule("saving_gracefully", "Save, Value -> Output", |[save, x, ..]| vec![register(save, x)])
         .packed(13, |tick| [3, 3, 1, 1, 0, 2, 1, 3, 3, 2, 0, 1, 1][tick as usize]),
     rule("saving_bytes", "Save, Input -> Output", |[save, x, ..]| vec![register(save, x)])
@@ -151,10 +152,11 @@ pub const RULES: &[Rule] = &[
         .z_as_zero("Result").scalable(),
     rule("overture_alu_2", OVERTURE_ALU, |[op, a, b, _]| vec![op.picks(&alu(a, b))])
         .drawn(1 << 16, |_, it| [it.below(6), it.below(255), it.below(255), 0])
-        .confined(|it, _| it[0] %= 6).z_as_zero("Result").scalable(),
+        .confined(|[op, a, b, _]| vec![op.binary(Kind::MODULO, 6), a, b])
+        .z_as_zero("Result").scalable(),
     rule("overture_decoder", "Instruction -> Immediate, ALU, Move, Condition",
         |[x, ..]| (0..4).map(|mode: u64| (x >> 6).equals(mode)).collect())
-        .packed(4, |tick| tick << 6).confined(|it, _| it[0] &= 0xC0),
+        .packed(4, |tick| tick << 6).confined(|[x, ..]| vec![x & 0xC0]),
     rule("overture_conditions", "Condition, Input -> Result", |[condition, x, ..]| {
         let (is_zero, is_negative) = (x.equals(0), x.binary(Kind::LESS_SIGNED, 0));
         vec![condition ^ ((condition >> 1) & is_zero | (condition >> 2) & is_negative)]
@@ -257,9 +259,8 @@ fn comparison_inputs(_: u64, random: &mut Random) -> [u64; INPUTS] {
     }
 }
 
-fn is_shift(opcode: u64) -> bool {
-    (7..=9).contains(&opcode)
-}
+/// The opcodes of Symphony's shifts.
+const SHIFTS: [u64; 3] = [7, 8, 9];
 
 fn alu_inputs(tick: u64, random: &mut Random) -> [u64; INPUTS] {
     let opcode = random.below(11);
@@ -275,12 +276,11 @@ fn alu_inputs(tick: u64, random: &mut Random) -> [u64; INPUTS] {
             _ => (a, a ^ (1 << random.below(32))),
         }
     };
-    [opcode, a, if is_shift(opcode) { random.below(32) } else { b }, 0]
+    [opcode, a, if SHIFTS.contains(&opcode) { random.below(32) } else { b }, 0]
 }
 
-fn confine_alu(inputs: &mut [u64], width: u8) {
-    inputs[0] %= 11;
-    if is_shift(inputs[0]) {
-        inputs[2] %= u64::from(width);
-    }
+fn confine_alu([opcode, a, b, _]: [Word; INPUTS]) -> Vec<Word> {
+    let opcode = opcode.binary(Kind::MODULO, 11);
+    let shifts = SHIFTS.map(|it| opcode.equals(it));
+    vec![opcode, a, (shifts[0] | shifts[1] | shifts[2]).picks(&[b, b.below_width()])]
 }

@@ -4,22 +4,27 @@ mod bench;
 mod lanes;
 pub mod levels;
 pub mod matching;
+mod miter;
 pub mod port;
+mod proof;
 mod sketch;
 pub mod spec;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use symphony_circuit::bits::Lanes;
 use symphony_circuit::{Component, ComponentKind, Netlist, ShortCircuit, Terminal};
 
-pub use self::bench::has_memory;
-use self::bench::{Bench, probed};
-use self::lanes::LANES;
+pub use self::bench::{Outputs, has_memory};
+use self::bench::{Wiring, probed};
 use self::matching::{Matching, matchings};
+use self::miter::Miter;
 use self::port::{Edge, Joint, Joints, Side, is_edge};
+use self::proof::Ending;
 use self::spec::{Script, Spec};
-use super::{Case, FailingTick, Observation, Observed, Run, Subject, Task};
+use super::{Case, FailingTick, Gap, Observation, Observed, Proof, Run, Subject, Task};
+use crate::prove::{EFFORT, Prover, WORK_PER_EFFORT};
 
 /// The inputs that each script adds to the cases.
 const SAMPLE: u64 = 256;
@@ -32,9 +37,13 @@ const WAYS: usize = 1000;
 const FURTHER: usize = 24;
 /// The most runs that go into shortening a case.
 const SHORTENINGS: usize = 200;
-
-/// What the outputs are in a tick, with `None` for Z; `None` for a short circuit.
-pub type Outputs = Option<Vec<Option<u64>>>;
+/// The most bits of input for which every input may be tried.
+const FEW_BITS: u32 = 24;
+/// Those inputs times the gates: so many are tried at once, and so many if the solver gives up.
+const QUICK_TRIALS: u64 = 1 << 27;
+const MOST_TRIALS: u64 = 1 << 39;
+/// So many gates are tried in lanes in the time that one part is evaluated.
+const TRIALS_PER_WORK: u64 = 1 << 12;
 
 pub struct Part {
     pub spec: Spec,
@@ -139,7 +148,7 @@ impl Part {
     }
 
     fn wrong_bits(&self, netlist: &Netlist, joints: &Joints, trial: &Ticks) -> u32 {
-        let found = Bench::new(netlist, joints, self.spec.outputs.len()).results(&trial.inputs);
+        let found = Wiring::new(netlist, joints, self.spec.outputs.len()).results(&trial.inputs);
         let ticks = found.iter().zip(&trial.right).map(|tick| match tick {
             (Some(found), Some(right)) => {
                 let differences =
@@ -198,16 +207,16 @@ impl Part {
     }
 
     pub fn case(&self, inputs: Vec<Vec<u64>>) -> Ticks {
-        Ticks { right: self.reference().results(&inputs), inputs, feeds: self.feeds.clone() }
+        Ticks { right: self.spec.wiring().results(&inputs), inputs, feeds: self.feeds.clone() }
     }
 
-    fn reference(&self) -> Bench<'_> {
-        Bench::new(&self.spec.reference, &self.spec.joints, self.spec.outputs.len())
+    fn wiring<'a>(&self, netlist: &'a Netlist) -> Wiring<'a> {
+        Wiring::new(netlist, &self.joints, self.spec.outputs.len())
     }
 
     /// What a circuit gives in these ticks.
     pub fn results(&self, netlist: &Netlist, inputs: &[Vec<u64>]) -> Vec<Outputs> {
-        Bench::new(netlist, &self.joints, self.spec.outputs.len()).results(inputs)
+        self.wiring(netlist).results(inputs)
     }
 
     pub fn own_script(&self) -> Script {
@@ -235,9 +244,10 @@ impl Part {
         self.spec.rule?.most_components.filter(|_| !self.is_component())
     }
 
-    /// Whether every input that the circuit has is given all of its values.
-    pub fn is_fully_fed(&self) -> bool {
+    /// Whether every input that the circuit has is given all of its values, and no probe is left out.
+    fn is_fully_judged(&self) -> bool {
         self.matched[0].spare.is_empty()
+            && self.probe == Probe::Fine
             && (self.spec.rule.is_some() || self.matched[0].misfits == 0)
     }
 
@@ -253,36 +263,68 @@ impl Part {
     /// The first cases of a script that fail, up to `most`, each after the tick in which it does.
     /// With memory there is only one, which has all the ticks before.
     pub fn failures(&self, netlist: &Netlist, script: Script, most: usize) -> Vec<(u64, Ticks)> {
-        let Spec { inputs, outputs, .. } = &self.spec;
-        let (mut right, mut found) =
-            (self.reference(), Bench::new(netlist, &self.joints, outputs.len()));
-        let (mut play, mut batch) = (self.spec.play(script), vec![vec![0; inputs.len()]; LANES]);
-        let (ticks, ports) = (self.spec.ticks(script), Vec::from_iter(self.judged_ports()));
-        let (is_sequence, mut failures) = (self.has_memory || has_memory(netlist), Vec::new());
-        for first in (0..ticks).step_by(LANES) {
-            batch.truncate((ticks - first).min(LANES as u64) as usize);
-            batch.iter_mut().for_each(|inputs| play(inputs));
-            right.run(&batch);
-            found.run(&batch);
-            for (lane, tick) in (0..batch.len()).zip(first..) {
-                let is_right = |&port: &usize| {
-                    outputs[port].accepts(found.outputs[port][lane], right.outputs[port][lane])
-                };
-                if right.is_shorted(lane) || !found.is_shorted(lane) && ports.iter().all(is_right) {
-                    continue;
-                }
-                let inputs = if is_sequence {
-                    self.spec.first(script, tick + 1)
-                } else {
-                    vec![batch[lane].clone()]
-                };
-                failures.push((tick, self.case(inputs)));
-                if is_sequence || failures.len() == most {
-                    return failures;
-                }
-            }
+        if let Some(mut lanes) = self.lanes(netlist) {
+            let failures = lanes::failures(&mut lanes, &self.spec, script, most).into_iter();
+            return failures
+                .map(|(tick, inputs)| (tick, self.confined_case(vec![inputs])))
+                .collect();
         }
-        failures
+        let (mut right, mut found) = (self.spec.wiring().run(), self.wiring(netlist).run());
+        let ports = Vec::from_iter(self.judged_ports());
+        let is_wrong = |(_, inputs): &(u64, Vec<u64>)| match (found(inputs), right(inputs)) {
+            (Some(found), Some(right)) => {
+                ports.iter().any(|&it| !self.spec.outputs[it].accepts(found[it], right[it]))
+            }
+            (_, right) => right.is_some(),
+        };
+        let failing = (0..).zip(self.spec.play(script)).filter(is_wrong);
+        if self.is_sequence(netlist) {
+            let whole = |(tick, _)| (tick, self.case(self.spec.first(script, tick + 1)));
+            return failing.take(1).map(whole).collect();
+        }
+        failing.take(most).map(|(tick, inputs)| (tick, self.case(vec![inputs]))).collect()
+    }
+
+    fn confined_case(&self, mut inputs: Vec<Vec<u64>>) -> Ticks {
+        inputs.iter_mut().map(Vec::as_mut_slice).for_each(self.spec.confine());
+        self.case(inputs)
+    }
+
+    /// Whether a tick depends on those before it. A repair may have brought in memory.
+    fn is_sequence(&self, netlist: &Netlist) -> bool {
+        self.has_memory || has_memory(netlist)
+    }
+
+    fn lanes(&self, netlist: &Netlist) -> Option<Lanes> {
+        let miter =
+            (!self.is_sequence(netlist)).then(|| Miter::new(&self.spec, self.wiring(netlist)));
+        lanes::of(&miter?.ok()?)
+    }
+
+    /// Tries every input if they are few. Else it asks the solver, and if that gives up, it still
+    /// tries every input unless they are too many.
+    fn decide(&self, netlist: &Netlist, work: &mut u64) -> Result<(), Ending> {
+        let miter = Miter::new(&self.spec, self.wiring(netlist))?;
+        let (mut prover, mut spent, bits) = (Prover::new(0), 0, self.spec.input_bits());
+        let trials = |lanes: &Lanes| (lanes.gates() as u64 + 1000) << bits;
+        let is_few = bits <= FEW_BITS && !self.is_sequence(netlist);
+        let lanes =
+            is_few.then(|| lanes::of(&miter)).flatten().filter(|it| trials(it) <= MOST_TRIALS);
+        let outcome = match lanes.as_ref().map(trials) {
+            None if self.is_sequence(netlist) => proof::every_tick(&miter, &mut prover, &mut spent),
+            None => proof::one_tick(&miter, &mut prover, EFFORT),
+            Some(..=QUICK_TRIALS) => Err(Gap::Effort.into()),
+            Some(trials) => {
+                proof::one_tick(&miter, &mut prover, trials / TRIALS_PER_WORK / WORK_PER_EFFORT)
+            }
+        };
+        *work += WORK_PER_EFFORT * (spent + prover.spent());
+        let (Err(Ending::Unfinished(_)), Some(mut lanes)) = (&outcome, lanes) else {
+            return outcome;
+        };
+        *work += trials(&lanes) / TRIALS_PER_WORK;
+        let failure = lanes::failures(&mut lanes, &self.spec, Script::Every, 1).pop();
+        failure.map_or(Ok(()), |(_, inputs)| Err(Ending::Wrong(vec![inputs])))
     }
 
     /// Whether in some case an output is Z where the reference's is 0, or the other way round.
@@ -313,16 +355,25 @@ impl Task for Part {
         &self.cases
     }
 
-    fn further_failures(&self, subject: &Subject, work: &mut u64) -> Vec<Ticks> {
-        // A lane takes about an eighth of the time of a tick.
-        let share = if self.has_memory { 1 } else { 8 };
+    /// Short of a proof, the scripts are run too, as they give more failures and go on for longer.
+    fn prove(&self, subject: &Subject, work: &mut u64) -> Proof<Ticks> {
+        let netlist = &subject.netlist;
+        let (gap, found) = match self.decide(netlist, work) {
+            Ok(()) if self.is_fully_judged() => return Proof { gap: None, suspects: Vec::new() },
+            Ok(()) => return Proof::unfinished(Gap::Pins),
+            Err(Ending::Wrong(inputs)) => (Gap::State, Some(self.confined_case(inputs))),
+            Err(Ending::Unfinished(gap)) => (gap, None),
+        };
+        // A lane takes about a hundredth of the time of a tick.
+        let share = if self.is_sequence(netlist) { 1 } else { 100 };
         let mut all = self.scripts().map(|script| {
-            let failures = self.failures(&subject.netlist, script, FURTHER);
+            let failures = self.failures(netlist, script, FURTHER);
             let ticks = failures.last().map_or(self.spec.ticks(script), |(tick, _)| *tick);
-            *work += ticks * subject.netlist.parts().len() as u64 / share;
+            *work += ticks * netlist.parts().len() as u64 / share;
             failures.into_iter().map(|(_, case)| case).collect::<Vec<_>>()
         });
-        all.find(|failures| !failures.is_empty()).unwrap_or_default()
+        let suspects = all.find(|it| !it.is_empty()).unwrap_or(Vec::from_iter(found));
+        Proof { gap: Some(gap), suspects }
     }
 
     fn probes(&self, netlist: &Netlist) -> Option<Vec<Terminal>> {
@@ -406,7 +457,7 @@ impl Task for Part {
                     if best.inputs.get(tick).is_some_and(|it| it[port] & cleared != 0) {
                         let mut plainer = best.inputs.clone();
                         plainer[tick][port] &= !cleared;
-                        self.spec.confine(&mut plainer[tick]);
+                        self.spec.confine()(&mut plainer[tick]);
                         best = self.if_failing(plainer, fails).unwrap_or(best);
                     }
                 }

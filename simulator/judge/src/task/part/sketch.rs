@@ -75,6 +75,11 @@ impl<'a> Word<'a> {
         self.gate(kind, &[self.signal, other.signal(self.sketch)])
     }
 
+    /// What is left when it is divided by the sketch's width.
+    pub fn below_width(self) -> Word<'a> {
+        self.binary(Kind::MODULO, u64::from(self.sketch.width))
+    }
+
     pub fn equals(self, other: impl Operand) -> Word<'a> {
         self.binary(Kind::EQUAL, other)
     }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use symphony_circuit::{Component, ComponentKind, Netlist, mask};
 use symphony_files::printable;
 
-use super::bench::has_memory;
+use super::bench::{Wiring, has_memory};
 use super::levels::{Given, RULES, Rule};
 use super::port::{Edge, Joints, Port, Side, ZRule};
 use super::sketch;
@@ -20,7 +20,9 @@ pub struct Spec {
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
     pub reference: Netlist,
-    pub joints: Joints,
+    joints: Joints,
+    /// The circuit of [`Rule::confine`], whose outputs are the inputs again.
+    confiner: Option<(Netlist, Joints)>,
     /// `None` if the reference is a player's.
     pub rule: Option<&'static Rule>,
     /// The width of its words.
@@ -51,6 +53,16 @@ fn level_port(locked: &Component) -> Port {
     }
 }
 
+/// For a circuit whose pins are the ports, in their order.
+fn joints(netlist: &Netlist, inputs: &[Port], outputs: &[Port]) -> Joints {
+    let joints = |side, ports: &[Port]| {
+        let edges = Edge::all(netlist, side);
+        let pairs = edges.iter().zip(ports).enumerate();
+        pairs.flat_map(|(index, (edge, port))| edge.joints(index, port)).collect()
+    };
+    Joints { inputs: joints(Side::Inputs, inputs), outputs: joints(Side::Outputs, outputs) }
+}
+
 impl Spec {
     /// For words of `width` bits, where that makes sense, and else for the level's own.
     pub fn of_level(level: &Level, width: Option<u8>) -> Spec {
@@ -74,7 +86,13 @@ impl Spec {
             }
         }
         let reference = sketch::netlist(&inputs, &outputs, rule.function);
+        let confiner = rule.confine.map(|function| {
+            let netlist = sketch::netlist(&inputs, &inputs, function);
+            let joints = joints(&netlist, &inputs, &inputs);
+            (netlist, joints)
+        });
         Spec {
+            confiner,
             rule: Some(rule),
             width,
             is_scaled: width != own,
@@ -99,16 +117,27 @@ impl Spec {
     }
 
     fn new(inputs: Vec<Port>, outputs: Vec<Port>, reference: Netlist) -> Spec {
-        let joints = |side, ports: &[Port]| {
-            let edges = Edge::all(&reference, side);
-            let pairs = edges.iter().zip(ports).enumerate();
-            pairs.flat_map(|(index, (edge, port))| edge.joints(index, port)).collect()
-        };
-        let joints = Joints {
-            inputs: joints(Side::Inputs, &inputs),
-            outputs: joints(Side::Outputs, &outputs),
-        };
-        Spec { inputs, outputs, reference, joints, rule: None, width: 0, is_scaled: false }
+        let (joints, confiner) = (joints(&reference, &inputs, &outputs), None);
+        Spec {
+            inputs,
+            outputs,
+            reference,
+            joints,
+            confiner,
+            rule: None,
+            width: 0,
+            is_scaled: false,
+        }
+    }
+
+    /// That of the reference.
+    pub fn wiring(&self) -> Wiring<'_> {
+        Wiring::new(&self.reference, &self.joints, self.outputs.len())
+    }
+
+    pub fn confiner(&self) -> Option<Wiring<'_>> {
+        let (netlist, joints) = self.confiner.as_ref()?;
+        Some(Wiring::new(netlist, joints, self.inputs.len()))
     }
 
     pub fn input_bits(&self) -> u32 {
@@ -135,13 +164,17 @@ impl Spec {
     }
 
     /// Makes any inputs into some that the part may be given.
-    pub fn confine(&self, inputs: &mut [u64]) {
-        inputs.iter_mut().zip(&self.inputs).for_each(|(value, port)| *value &= mask(port.width));
-        self.rule.inspect(|rule| (rule.confine)(inputs, self.width));
+    pub fn confine(&self) -> impl FnMut(&mut [u64]) {
+        let mut confiner = self.confiner().map(Wiring::run);
+        move |inputs| {
+            inputs.iter_mut().zip(&self.inputs).for_each(|(value, it)| *value &= mask(it.width));
+            let confined = confiner.as_mut().and_then(|run| run(inputs)).into_iter().flatten();
+            inputs.iter_mut().zip(confined).for_each(|(value, it)| *value = it.unwrap_or(0));
+        }
     }
 
-    /// Fills in the inputs of each tick in turn.
-    pub fn play(&self, script: Script) -> impl FnMut(&mut [u64]) {
+    /// Fills in the inputs of each tick in turn, which are not confined yet.
+    pub fn draw(&self, script: Script) -> impl FnMut(&mut [u64]) {
         let (mut tick, mut games, mut ours) = (0, Random::new(0), Rng::with_seed(1));
         move |inputs| {
             match (script, self.rule.map(|rule| rule.given)) {
@@ -156,20 +189,24 @@ impl Spec {
                     inputs.iter_mut().zip(values).for_each(|(input, value)| *input = value);
                 }
             }
-            self.confine(inputs);
             tick += 1;
         }
     }
 
-    /// The inputs of a script's first ticks.
-    pub fn first(&self, script: Script, ticks: u64) -> Vec<Vec<u64>> {
-        let mut play = self.play(script);
-        let tick = |_| {
+    /// The inputs of each of a script's ticks.
+    pub fn play(&self, script: Script) -> impl Iterator<Item = Vec<u64>> {
+        let (mut draw, mut confine) = (self.draw(script), self.confine());
+        (0..self.ticks(script)).map(move |_| {
             let mut inputs = vec![0; self.inputs.len()];
-            play(&mut inputs);
+            draw(&mut inputs);
+            confine(&mut inputs);
             inputs
-        };
-        (0..ticks.min(self.ticks(script))).map(tick).collect()
+        })
+    }
+
+    /// Those of its first ticks.
+    pub fn first(&self, script: Script, ticks: u64) -> Vec<Vec<u64>> {
+        self.play(script).take(ticks.min(self.ticks(script)) as usize).collect()
     }
 
     fn unpack(&self, mut packed: u64, inputs: &mut [u64]) {

@@ -6,6 +6,7 @@ pub mod inspect;
 pub mod language;
 pub mod order;
 pub mod program;
+mod proof;
 mod reduce;
 pub mod stage;
 mod suite;
@@ -20,7 +21,8 @@ use self::order::Order;
 use self::program::{LONG, Program, Spec, Timing};
 use self::{reduce::Reducer, stage::Scope, suite::Suite};
 use super::{
-    Amendment, End, FailingTick, Failure, Observation, Observed, Run, Subject, Task, Unjudged,
+    Amendment, End, FailingTick, Failure, Gap, Observation, Observed, Proof, Run, Subject, Task,
+    Unjudged,
 };
 
 /// Gives the data that a RAM starts with, if the save has it.
@@ -82,6 +84,15 @@ impl Task for Symphony {
 
     fn sample(&self) -> &[Program] {
         &self.suite.programs[..self.suite.sample]
+    }
+
+    fn prove(&self, cpu: &Subject, work: &mut u64) -> Proof<Program> {
+        match self.spec.timing {
+            Timing::InStep => {
+                proof::prove(&self.spec, &self.layout, cpu, |it| self.contents(it), work)
+            }
+            Timing::InOrder => Proof::unfinished(Gap::Late),
+        }
     }
 
     /// The program counter, as the fetch port's address, unless the CPU may fetch ahead.

@@ -22,6 +22,9 @@ pub const LONG: usize = 200;
 /// The instructions that a pipeline is taken to fetch ahead, at most.
 pub const DEPTH: usize = 6;
 
+/// As a store's [`Step::given`], lets it overwrite instructions that have been executed.
+pub const OVER_CODE: u64 = u64::MAX;
+
 /// The clock's value in the first tick.
 const EPOCH: u64 = 0x1886_7251_EDFA_0000;
 
@@ -62,7 +65,7 @@ pub struct AddressSpace {
     /// A power of two.
     pub size: u32,
     /// Whether larger addresses are known to wrap at that size.
-    wraps: bool,
+    pub wraps: bool,
 }
 
 impl AddressSpace {
@@ -232,7 +235,7 @@ struct ReferenceCpu {
     pc: u32,
     registers: [u32; 16],
     latch: u32,
-    /// `None` for the bytes of instructions, which no step may touch.
+    /// `None` for the bytes of instructions, which hardly a step may touch.
     main: FxHashMap<u32, Option<u8>>,
     persistent: FxHashMap<u32, u8>,
     keys_ran_out: bool,
@@ -305,7 +308,10 @@ impl ReferenceCpu {
                 result = Some(range.fold(0, |value, at| value << 8 | byte(at)));
             }
             Operation::Store(width) => {
-                let range = self.data(spec, b, width.bytes())?;
+                let range = match given {
+                    OVER_CODE => spec.main.range(b, width.bytes())?,
+                    _ => self.data(spec, b, width.bytes())?,
+                };
                 let value = a & u32::MAX >> (32 - 8 * width.bytes());
                 effect = Some(Effect::Store { address: range.start, width, value });
                 if spec.timing == Timing::InOrder {

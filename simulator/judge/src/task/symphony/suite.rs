@@ -71,7 +71,7 @@ impl<'a> Generator<'a> {
         Generator { spec, random: Rng::with_seed(1), steps: Vec::new(), programs: Vec::new() }
     }
 
-    fn finish(&mut self) {
+    pub fn finish(&mut self) {
         let program = Program::new(self.steps.drain(..), self.spec);
         self.programs.extend((!program.ticks.is_empty()).then_some(program));
     }
@@ -80,16 +80,16 @@ impl<'a> Generator<'a> {
         self.random.u32(..)
     }
 
-    fn given(&mut self, form: Form, [d, a, b]: [u32; 3], given: u64) {
+    pub fn given(&mut self, form: Form, [d, a, b]: [u32; 3], given: u64) {
         self.steps.push(Step { instruction: form.with(d, a, b), given });
     }
 
-    fn step(&mut self, form: Form, operands: [u32; 3]) {
+    pub fn step(&mut self, form: Form, operands: [u32; 3]) {
         let given = self.random.u64(..);
         self.given(form, operands, given);
     }
 
-    fn set(&mut self, register: u32, value: u32) {
+    pub fn set(&mut self, register: u32, value: u32) {
         let (or, load) = (Form::OR.immediate(), Form::LOAD_32.immediate());
         if value <= 0xFFFF && self.spec.language.has(or) {
             self.step(or, [register, 0, value]);
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
     }
 
     /// `out` reads its register as B, and a store as A.
-    fn show(&mut self, register: u32) {
+    pub fn show(&mut self, register: u32) {
         let (language, store) = (&self.spec.language, Form::STORE_32.immediate());
         if language.has(Form::OUT) && (self.random.bool() || !language.has(store)) {
             self.step(Form::OUT, [0, 0, register]);
