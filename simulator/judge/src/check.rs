@@ -91,7 +91,7 @@ impl<'a, T: Task> Checker<'a, T> {
     }
 
     /// The failing cases that an attempt at a proof finds.
-    pub fn further_failures(&mut self, subject: &Subject) -> Vec<T::Case> {
+    fn further_failures(&mut self, subject: &Subject) -> Vec<T::Case> {
         let proof = self.task.prove(subject, &mut self.work);
         self.gap = proof.gap;
         proof.suspects.into_iter().filter(|it| !self.passes(subject, it)).collect()

@@ -122,7 +122,7 @@ fn a_hint_is_only_the_rule_and_the_custom_component() {
          The mistake is likely to be in the main circuit.\n"
     );
     let right = part.run("diagnose xor_gate/a --level or_gate --hint").success();
-    assert!(right.stdout.starts_with("Every check passes"), "{right:?}");
+    assert!(right.stdout.starts_with("Proved right"), "{right:?}");
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn pins_that_touch_with_no_wire_are_judged_as_not_connected() {
 fn a_right_cpu_passes() {
     let folder = save_folder(&["Mine"]);
     let outcome = folder.run("diagnose --save-folder .").success();
-    assert!(outcome.stdout.starts_with("Every check passes"), "{outcome:?}");
+    assert!(outcome.stdout.starts_with("Proved right"), "{outcome:?}");
     let json = folder.run("diagnose example --json").success().json();
     assert_eq!((&json["verdict"], &json["suspects"]), (&"pass".into(), &serde_json::json!([])));
 }

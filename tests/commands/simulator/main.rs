@@ -19,6 +19,7 @@ mod own_isa;
 mod parts;
 mod profile;
 mod programming;
+mod proof;
 mod right_cpus;
 mod sound;
 mod stages;

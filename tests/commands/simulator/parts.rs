@@ -72,7 +72,7 @@ fn a_small_level_shows_its_truth_table_with_the_wrong_rows_marked() {
 ";
     let symptom = "For Input 0 = 1 and Input 1 = 1, Output is 1; it should be 0.";
     folder.run("level --circuit xor_gate/a").failure(&[symptom, table]);
-    let repair = "With an XOR in its place, every input is right.";
+    let repair = "With an XOR in its place, every check passes. It is then proved right.";
     folder.run("diagnose xor_gate/a -o r.html").failure(&[symptom, table, repair]);
     let page = String::from_utf8(folder.read("r.html")).unwrap();
     assert!(page.contains(symptom) && page.contains("Output should be 0</mark>"));
@@ -90,7 +90,7 @@ fn a_missing_wire_is_shown_with_the_plainest_input() {
     folder(&[("byte_adder/a", circuit)]).run("diagnose byte_adder/a").failure(&[
         "For A = 0, B = 0 and Carry in = 1, Output is 0; it should be 1.",
         "Likely cause: the input \"carry in\" of the Add",
-        "every input is right",
+        "It is then proved right",
     ]);
 }
 
@@ -141,9 +141,10 @@ fn no_input_that_the_level_does_not_give_is_held_against_a_circuit() {
         assert!(
             !folder.run(&format!("{command} double_number/a")).success().stdout.contains("Note")
         );
-        let said = folder.run(&format!("{command} saving_gracefully/a")).success().stdout;
-        assert!(said.contains("not always right"), "{said}");
     }
+    let said = folder.run("level --circuit saving_gracefully/a").success().stdout;
+    assert!(said.contains("not always right"), "{said}");
+    folder.run("diagnose saving_gracefully/a").failure(&["wins the level all the same"]);
 }
 
 #[test]
@@ -226,7 +227,7 @@ fn short_circuits_and_loops_lose() {
     }
     let said = folder.run("diagnose or_gate/right --like or_gate/short").success().stdout;
     assert!(said.contains("The other circuit has a short circuit"), "{said}");
-    folder.run("diagnose or_gate/loop").failure(&["Likely cause", "every input is right"]);
+    folder.run("diagnose or_gate/loop").failure(&["Likely cause", "It is then proved right"]);
 }
 
 #[test]
@@ -256,7 +257,7 @@ fn a_custom_component_is_judged_as_a_level_at_its_own_width() {
     assert!(said.contains("own width of 32 bits") && said.contains("\"c\" for Carry in"), "{said}");
     assert_eq!(
         folder.run("diagnose right --level byte_adder --json").success().json()["proved"],
-        false
+        true
     );
     folder
         .run("diagnose narrow --level byte_adder")
@@ -276,9 +277,9 @@ fn one_circuit_is_judged_against_another() {
         ("wrong", adder(hostile, 24, 16)),
     ]);
     let said = folder.run("diagnose fast --like slow").success().stdout;
-    assert!(said.contains("every input, 512 cases"), "{said}");
+    assert!(said.contains("Proved right: the same outputs, for every input."), "{said}");
     assert_eq!(folder.run("diagnose fast --like slow --json").json()["proved"], true);
-    assert!(folder.run("diagnose wide --like wide").success().stdout.contains("random inputs"));
+    assert!(folder.run("diagnose wide --like wide").success().stdout.starts_with("Proved right"));
     let said =
         folder.run("diagnose wrong --like wide -o r.html").failure(&["set to 24 bits"]).stdout;
     let page = String::from_utf8(folder.read("r.html")).unwrap();

@@ -190,7 +190,8 @@ fn only_the_games_own_delay_can_lose_fast_symphony() {
 #[test]
 fn a_half_built_cpu_is_right_so_far() {
     let folder = sample("unusual/half-built");
-    let said = "Right so far. Not built yet: jumps, loads and stores, devices.\n";
+    let said = "Right so far. Not built yet: jumps, loads and stores, devices. \
+                Proved right: all 26 forms of instruction, for every operand and state.\n";
     assert_eq!(folder.run("diagnose .").success().stdout, said);
     let json = folder.run("diagnose . --json").success().json();
     let not_built = "keyboard screen time_0 time_1 counter jmp je jne jb jae jbe ja jl jge jle jg \

@@ -14,7 +14,8 @@ const DIAGNOSE: &str = "diagnose CPU --save-folder .";
 fn assert_judged(name: &str, is_late: bool) {
     let folder = sample(&format!("unusual/{name}"));
     let said = folder.run(DIAGNOSE).success().stdout;
-    assert!(said.starts_with("Every check passes") && said.contains("60 forms"), "{said}");
+    let verdict = if is_late { "Every check passes" } else { "Proved right" };
+    assert!(said.starts_with(verdict) && said.contains("60 forms"), "{said}");
     assert_eq!(said.contains("levels, which check tick by tick"), is_late, "{said}");
 
     let mut alu = Circuit::from_bytes(&folder.read(ALU)).unwrap();

@@ -76,8 +76,7 @@ impl Lanes {
     fn evaluate(&mut self, inputs: &[[u64; LANES]]) -> Lane {
         let (slots, mut first) = (&mut self.slots[..], 1);
         for (values, &width) in inputs.iter().zip(&self.widths) {
-            let bits = transposed(values);
-            slots[first..][..width].iter_mut().zip(bits).for_each(|(slot, bit)| slot.0 = bit);
+            transpose(values, &mut slots[first..][..width]);
             first += width;
         }
         for &(gate, slot) in &self.code {
@@ -87,22 +86,25 @@ impl Lanes {
     }
 }
 
-/// A lane for each bit of the values. Value `n` goes to word `n % WORDS`.
+/// Gives each of the values' low bits a lane. Value `n` goes to word `n % WORDS`.
+///
+/// As rows of `WORDS` values they are squares of 64 bits side by side, whose corners change places.
 #[inline(always)]
-fn transposed(values: &[u64; LANES]) -> [Lane; 64] {
-    let mut rows = [[0; WORDS]; 64];
-    rows.as_flattened_mut().copy_from_slice(values);
+fn transpose(values: &[u64; LANES], lanes: &mut [Slot]) {
+    let (mut rows, mut needed) = (*values, LANES);
     for distance in [32, 16, 8, 4, 2, 1] {
-        let low_bits = u64::MAX / ((1 << distance) + 1);
-        for block in rows.chunks_exact_mut(2 * distance) {
-            let (upper, lower) = block.split_at_mut(distance);
-            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut())
-            {
+        let (low_bits, half) = (u64::MAX / ((1 << distance) + 1), distance * WORDS);
+        for block in rows[..needed].chunks_exact_mut(2 * half) {
+            let (upper, lower) = block.split_at_mut(half);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
                 let swapped = (*upper >> distance ^ *lower) & low_bits;
                 *upper ^= swapped << distance;
                 *lower ^= swapped;
             }
         }
+        if lanes.len() <= distance {
+            needed = half;
+        }
     }
-    rows
+    lanes.iter_mut().zip(rows.as_chunks().0).for_each(|(lane, row)| lane.0 = *row);
 }

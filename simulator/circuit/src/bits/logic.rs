@@ -5,7 +5,7 @@ use std::ops::Not;
 use rustc_hash::FxHashMap;
 
 /// A gate's output, or its complement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bit(u32);
 
 impl Bit {
@@ -61,7 +61,7 @@ impl Not for Bit {
 }
 
 /// A function of up to three bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gate {
     /// Gate 0, which is [`Bit::FALSE`].
     False,
@@ -132,7 +132,8 @@ pub struct Logic {
     gates: Vec<Gate>,
     /// Each gate's values for 64 random inputs.
     samples: Vec<[u64; 1]>,
-    known: FxHashMap<Gate, Bit>,
+    /// By three numbers, which are quick to hash. No operand is a constant, or has its top bit set.
+    known: FxHashMap<(u32, u32, u32), Bit>,
     random: fastrand::Rng,
 }
 
@@ -176,7 +177,14 @@ impl Logic {
     #[inline]
     fn share(&mut self, gate: Gate) -> Bit {
         let next = Bit::of_gate(self.gates.len());
-        let bit = *self.known.entry(gate).or_insert(next);
+        let key = match gate {
+            Gate::And([a, b]) => (a.0, b.0, 0),
+            Gate::Xor([a, b]) => (a.0, b.0, 1),
+            Gate::Mux([a, b, c]) => (a.0, b.0, c.0),
+            Gate::Majority([a, b, c]) => (!a.0, b.0, c.0),
+            Gate::False | Gate::Input => unreachable!("only functions of other gates are shared"),
+        };
+        let bit = *self.known.entry(key).or_insert(next);
         if bit == next { self.push(gate, gate.apply(|it| &self.samples[it])) } else { bit }
     }
 
@@ -206,8 +214,24 @@ impl Logic {
         } else if a == Bit::TRUE || a == b {
             b
         } else {
-            self.share(Gate::And([a, b]))
+            self.and_of_nands(a, b).unwrap_or_else(|| self.share(Gate::And([a, b])))
         }
+    }
+
+    /// One gate in place of two or three, which finds the XORs and the muxes that NAND gates make.
+    /// `a` comes before `b`.
+    fn and_of_nands(&mut self, a: Bit, b: Bit) -> Option<Bit> {
+        let nand = |bit: Bit| match self.gates[bit.gate()] {
+            Gate::And([x, y]) if bit.is_inverted() => Some([[x, y], [y, x]]),
+            _ => None,
+        };
+        let second = nand(b)?;
+        if let Some(&[_, other]) = second.iter().find(|it| it[0] == a) {
+            return Some(self.and(a, !other));
+        }
+        let mut pairs = nand(a)?.into_iter().flat_map(|first| second.map(|it| [first, it]));
+        let [[condition, yes], [_, no]] = pairs.find(|[first, second]| first[0] == !second[0])?;
+        Some(!self.mux(condition, yes, no))
     }
 
     /// Whether either is 1.

@@ -74,6 +74,11 @@ impl Memory {
         }
     }
 
+    /// Each address that has been read from, with the unknown bytes that were there at first.
+    pub fn contents(&self) -> impl Iterator<Item = (&Word, &Word)> {
+        self.read.iter().filter(|it| it.inside == 0).map(|it| (&it.address, &it.bits))
+    }
+
     /// Whether any write may be enabled.
     pub fn is_written(&self) -> bool {
         !self.written.is_empty()

@@ -26,7 +26,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use self::backend::{Engine, TickCounts};
-pub use self::bit_tick::{BitTick, Given, Outcome, Sent, TooLarge};
+pub use self::bit_tick::{BitTick, Given, Outcome, Rams, Reading, Sent, TooLarge};
 use self::block::Reason;
 use self::cache::Cache;
 use self::context::Context;

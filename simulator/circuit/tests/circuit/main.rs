@@ -1,5 +1,6 @@
 //! The reader, the netlist, the plain evaluator and the builder.
 
+mod bits;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpu_parts;

@@ -13,6 +13,7 @@ impl Random {
     }
 
     /// The next number below `limit`.
+    #[inline]
     pub fn below(&mut self, limit: u64) -> u64 {
         self.0 ^= self.0 << 12;
         self.0 ^= self.0 >> 25;

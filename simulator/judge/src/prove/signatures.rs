@@ -1,5 +1,7 @@
 //! Guesses which gates are equal, from their values for a thousand inputs.
 
+use std::iter::{once, successors};
+
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use symphony_circuit::bits::{Bit, Gate, Logic};
@@ -22,8 +24,10 @@ pub struct Signatures {
     simulated: Vec<(usize, Signature)>,
     /// Each gate's place among those.
     places: Vec<u32>,
-    /// Bits that are 0 for the first input, by a hash of their fixed words.
-    lists: FxHashMap<u64, Vec<Bit>>,
+    /// Bits that are 0 for the first input, each with the place of the one before it in its list.
+    listed: Vec<(Bit, Option<u32>)>,
+    /// The place of each list's last, by a hash of their fixed words.
+    lists: FxHashMap<u64, u32>,
     /// The gates that have been searched for inputs, and the last input's signature.
     searched: usize,
     last_input: Signature,
@@ -35,18 +39,17 @@ pub struct Signatures {
 impl Signatures {
     pub fn new() -> Signatures {
         let mut random = Rng::with_seed(1);
-        let mut it = Signatures {
+        Signatures {
             spent: 0,
             simulated: vec![(Bit::FALSE.gate(), [0; WORDS])],
             places: vec![0],
+            listed: Vec::new(),
             lists: FxHashMap::default(),
             searched: 0,
             last_input: std::array::from_fn(|_| random.u64(..)),
             found: 0,
             random,
-        };
-        it.list(Bit::FALSE);
-        it
+        }
     }
 
     /// A word in which one bit in 2 to this power is set.
@@ -101,17 +104,21 @@ impl Signatures {
     /// Lets [`Signatures::look_alike`] give this bit.
     pub fn list(&mut self, bit: Bit) {
         let (normal, key) = self.key(bit);
-        self.lists.entry(key).or_default().push(normal);
+        let earlier = self.lists.insert(key, self.listed.len() as u32);
+        self.listed.push((normal, earlier));
     }
 
-    /// The earliest listed bit that has the same signature.
+    /// A constant or a listed bit that has the same signature.
     pub fn look_alike(&self, bit: Bit) -> Option<Bit> {
         let ((normal, key), own) = (self.key(bit), self.of(bit.gate()));
-        let is_alike = |other: &&Bit| {
+        let is_alike = |other: &Bit| {
             let mut words = own.iter().zip(self.of(other.gate()));
             words.all(|(&own, &theirs)| normal.given(own) == other.given(theirs))
         };
-        let other = self.lists.get(&key)?.iter().take(SEARCHED).find(is_alike)?;
+        let entry = |place: Option<u32>| place.map(|it| self.listed[it as usize]);
+        let list = successors(entry(self.lists.get(&key).copied()), |&(_, earlier)| entry(earlier));
+        let other =
+            once(Bit::FALSE).chain(list.map(|(bit, _)| bit)).take(SEARCHED).find(is_alike)?;
         Some(other.inverted_if(normal != bit))
     }
 

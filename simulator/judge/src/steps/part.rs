@@ -191,9 +191,9 @@ fn diagnose(
     let mut scripts: Vec<Script> = part.scripts().collect();
     let mut silent = drop;
     let mut checker = Checker::new(part, &mut silent);
-    let failures = looped.is_none().then(|| checker.further_failures(&fitted.subject()));
+    let evidence = looped.is_none().then(|| checker.examine(fitted.subject())).flatten();
     let wins = || fitted.is_at_level() && part.failures(netlist, Script::Game, 1).is_empty();
-    match (looped, failures.unwrap_or_default().first()) {
+    match (looped, evidence.as_ref().map(|it| &it.failing[0])) {
         (Some(error), _) => diagnosis = find_mistakes(part, &design, Err(error.clone()), progress),
         (None, Some(case)) if part.is_doubtful() && wins() => {
             diagnosis.add_remark(tell::part::lucky(&fitted.explain(case).symptom));

@@ -6,6 +6,7 @@ mod mistaken;
 mod overture;
 mod parts;
 mod pipelined;
+mod proof;
 mod right;
 mod sample;
 mod seeded;

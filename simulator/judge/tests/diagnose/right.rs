@@ -8,7 +8,7 @@ use crate::seeded::save::{Save, stock_forms};
 #[track_caller]
 fn assert_clean(save: &Save) {
     let diagnosis = save.diagnose().unwrap();
-    assert!(diagnosis.passes() && diagnosis.remarks.is_empty(), "{diagnosis}");
+    assert!(diagnosis.is_proved() && diagnosis.remarks.is_empty(), "{diagnosis}");
     assert!(diagnosis.checked.contains("over 60 forms"), "{diagnosis}");
 }
 
@@ -60,7 +60,7 @@ fn registers_may_lie_in_another_order() {
         });
     }
     let diagnosis = save.diagnose().unwrap();
-    assert!(diagnosis.passes() && diagnosis.to_string().contains("would lose"), "{diagnosis}");
+    assert!(diagnosis.is_proved() && diagnosis.to_string().contains("would lose"), "{diagnosis}");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn instructions_that_the_isa_lacks_are_not_checked() {
     let mut forms = stock_forms();
     forms.retain(|it| !["asr", "in", "out"].contains(&it.0));
     let diagnosis = save.diagnose_with(&forms).unwrap();
-    assert!(diagnosis.passes(), "{diagnosis}");
+    assert!(diagnosis.is_proved(), "{diagnosis}");
     assert!(diagnosis.checked.contains("over 55 forms"), "{diagnosis}");
 }
 
@@ -89,7 +89,7 @@ fn less_memory_is_only_a_note() {
     save.labelled("Main Memory").memory_size = 1 << 16;
     save.labelled("PC").width = Some(16);
     let diagnosis = save.diagnose().unwrap();
-    assert!(diagnosis.passes(), "{diagnosis}");
+    assert!(diagnosis.is_proved(), "{diagnosis}");
     assert!(diagnosis.remarks[0].text.contains("holds 64 KiB"), "{diagnosis}");
 }
 

@@ -56,7 +56,7 @@ fn a_right_solution_wins_its_stage_and_loses_the_next() {
         if stage < 8 {
             assert_eq!(outcome(&save, stage + 1), Some(Outcome::Lost), "after stage {stage}");
             let diagnosis = save.diagnose().unwrap();
-            assert!(diagnosis.to_string().starts_with("Every check passes"), "{diagnosis}");
+            assert!(diagnosis.to_string().starts_with("Proved right"), "{diagnosis}");
         }
     }
     assert_eq!(outcome(&solution(7), 12), Some(Outcome::Lost));
@@ -75,7 +75,11 @@ fn in_the_sandbox_each_is_right_so_far() {
         (7, "devices"),
     ] {
         let diagnosis = Save::cut_down(stage).diagnose().unwrap();
-        assert_eq!(diagnosis.to_string(), format!("Right so far. Not built yet: {lacks}.\n"));
+        let said = format!("Right so far. Not built yet: {lacks}. Proved right");
+        assert!(
+            diagnosis.to_string().starts_with(&said) && diagnosis.remarks.is_empty(),
+            "{diagnosis}"
+        );
     }
 }
 

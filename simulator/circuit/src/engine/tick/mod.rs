@@ -23,7 +23,7 @@ pub(super) struct Tick {
     pub loads: Vec<Id>,
     /// The fetch port's address, and its load.
     pub fetch: Option<(Id, Id)>,
-    /// For proofs: every net, and each condition that is a short circuit.
+    /// For proofs, as it is first made: every net, and each condition that is a short circuit.
     pub nets: Vec<Bus>,
     pub shorts: Vec<Id>,
 }

@@ -27,7 +27,9 @@ pub fn failures(
         let count = (ticks - first).min(LANES as u64) as usize;
         for lane in 0..count {
             draw(&mut inputs);
-            ports.iter_mut().zip(&inputs).for_each(|(port, &value)| port[lane] = value);
+            for (index, port) in ports.iter_mut().enumerate() {
+                port[lane] = inputs[index];
+            }
         }
         let failing =
             lanes.run(&ports).take_while(|&lane| lane < count).take(most - failures.len());

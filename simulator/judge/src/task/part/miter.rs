@@ -1,7 +1,7 @@
 //! A circuit and its reference as gates on the same inputs, and the claim that they agree.
 
 use symphony_circuit::bits::{Bit, Logic, Word, bit, cut};
-use symphony_circuit::engine::{BitTick, Given, TooLarge};
+use symphony_circuit::engine::{BitTick, Given, Reading, TooLarge};
 
 use super::bench::Wiring;
 use super::port::{Joint, ZRule};
@@ -32,21 +32,15 @@ struct Side<'a> {
 /// One tick of a side.
 struct Seen {
     /// For each port; `None` for one that it lacks.
-    outputs: Vec<Option<Output>>,
+    outputs: Vec<Option<Reading>>,
     shorts: Vec<Bit>,
     next: Word,
 }
 
-#[derive(Clone)]
-struct Output {
-    /// With Z as 0.
-    value: Word,
-    is_driven: Bit,
-}
-
 impl<'a> Side<'a> {
     fn new(wiring: Wiring<'a>) -> Result<Side<'a>, TooLarge> {
-        Ok(Side { tick: BitTick::new(wiring.netlist, &[], |_| &[])?, wiring })
+        let pins = wiring.reads.iter().map(|&(_, pin)| pin).collect();
+        Ok(Side { tick: BitTick::new(wiring.netlist, pins, &[], |_| &[])?, wiring })
     }
 
     fn step(&self, logic: &mut Logic, state: &[Bit], inputs: &[Word]) -> Result<Seen, TooLarge> {
@@ -58,13 +52,11 @@ impl<'a> Side<'a> {
         let given = Given { level_inputs, ..Given::default() };
         let outcome = self.tick.apply(logic, state, &given, &mut [])?;
         let mut outputs = vec![None; self.wiring.ports];
-        for &(joint, pin) in &self.wiring.reads {
-            let Output { value, is_driven } = outputs[joint.port]
-                .get_or_insert(Output { value: Word::new(), is_driven: Bit::FALSE });
-            let placed =
-                [cut(&[], joint.lowest.into()), cut(&outcome.pin(pin), joint.width.into())];
+        for ((joint, _), pin) in self.wiring.reads.iter().zip(&outcome.readings) {
+            let Reading { value, is_driven } = outputs[joint.port].get_or_insert_default();
+            let placed = [cut(&[], joint.lowest.into()), cut(&pin.value, joint.width.into())];
             *value = logic.bitwise(value, &placed.concat(), Logic::or);
-            *is_driven = logic.or(*is_driven, outcome.is_driven(pin.net));
+            *is_driven = logic.or(*is_driven, pin.is_driven);
         }
         // A tick with a short circuit changes nothing.
         let is_shorted = logic.any(outcome.shorts.iter().copied());

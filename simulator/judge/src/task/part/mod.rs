@@ -9,6 +9,8 @@ pub mod port;
 mod proof;
 mod sketch;
 pub mod spec;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

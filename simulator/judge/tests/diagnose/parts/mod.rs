@@ -151,12 +151,13 @@ fn every_part_level_has_a_solution() {
 }
 
 #[test]
-fn each_solution_wins_and_nothing_in_it_is_blamed() {
+fn each_solution_wins_and_is_proved() {
     let complaint = |&(id, wiring): &(&str, Wiring)| {
         let level = Level::with_id(id).unwrap();
         let save = Board::solve(level, wiring);
         let verdict = judge(level, &save);
-        let is_right = verdict.outcome == Outcome::Won && diagnose(level, &save).unwrap().passes();
+        let is_right =
+            verdict.outcome == Outcome::Won && diagnose(level, &save).unwrap().is_proved();
         (!is_right).then(|| format!("{id}: {verdict}"))
     };
     let complaints: String = SOLUTIONS.par_iter().filter_map(complaint).collect();

@@ -99,10 +99,7 @@ impl Instruction {
         match *operation {
             Operation::Nop | Operation::Out => {}
             Operation::In => result.clone_from(&given.input),
-            Operation::Keyboard => {
-                let (is_waiting, event) = given.key.as_ref().expect("a CPU has a keyboard");
-                result = logic.select(*is_waiting, event, &[]);
-            }
+            Operation::Keyboard => result = logic.select(given.has_key, &given.key, &[]),
             Operation::Screen => is_known = is_below(logic, a, SETTING_BITS),
             Operation::Time0 => {
                 (result, next.latch) = (given.time[..32].to_vec(), given.time[32..].to_vec());

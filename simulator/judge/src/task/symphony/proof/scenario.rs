@@ -1,7 +1,7 @@
 //! Turns a tick that the proof has found into programs that bring it about and show what it did.
 
 use symphony_instructions::Form;
-use symphony_machine::{Operation, Width};
+use symphony_machine::Operation;
 
 use crate::task::symphony::program::{OVER_CODE, Program, Spec};
 use crate::task::symphony::suite::Generator;
@@ -17,17 +17,22 @@ pub struct Scenario {
     pub registers: [u32; 16],
     pub pc: u32,
     pub latch: u32,
-    /// B's value, and what a load finds there.
-    pub address: u32,
+    /// What it should give.
     pub result: u32,
     pub input: u32,
     /// 0 for none.
     pub key: u32,
     pub time: u64,
-    /// An address at which a memory may go wrong, and the word that main and persistent memory have
-    /// there, if that matters.
+    /// An address at which a memory may go wrong.
     pub probe: u32,
-    pub probed: [Option<u32>; 2],
+    pub data: Vec<Data>,
+}
+
+/// Bytes of a memory, as the store that puts them there.
+pub struct Data {
+    pub store: Form,
+    pub address: u32,
+    pub value: u32,
 }
 
 impl Scenario {
@@ -56,23 +61,10 @@ impl Scenario {
 
     fn prepare(&self, generator: &mut Generator) {
         generator.given(Form::TIME_0, [1, 0, 0], u64::from(self.latch) << 32);
-        if let Some(word) = self.probed[0] {
-            generator.set(1, self.probe);
-            generator.given(Form::LOAD_8, [1, 0, 1], (word >> 24).into());
-        }
-        let store = match self.form.operation() {
-            Operation::Load(Width::Byte) => Some(Form::STORE_8),
-            Operation::Load(Width::Half) => Some(Form::STORE_16),
-            Operation::Load(Width::Word) => Some(Form::STORE_32),
-            Operation::PersistentLoad => Some(Form::PSTORE),
-            _ => None,
-        };
-        let loaded = store.map(|form| (form, self.address, self.result));
-        let probed = self.probed[1].map(|word| (Form::PSTORE, self.probe, word));
-        for (form, address, value) in loaded.into_iter().chain(probed) {
+        for &Data { store, address, value } in &self.data {
             generator.set(1, address);
             generator.set(2, value);
-            generator.given(form, [0, 2, 1], OVER_CODE);
+            generator.given(store, [0, 2, 1], OVER_CODE);
         }
         (1..16).for_each(|register| generator.set(register, self.registers[register as usize]));
     }
@@ -92,7 +84,7 @@ impl Scenario {
             generator.given(form, [1, 0, 0], value.into());
             generator.show(1);
         }
-        if self.probed[1].is_some() {
+        if self.data.iter().any(|it| it.store == Form::PSTORE) {
             generator.set(1, self.probe);
             generator.step(Form::PLOAD, [1, 0, 1]);
             generator.show(1);

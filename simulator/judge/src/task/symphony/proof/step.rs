@@ -7,7 +7,7 @@ use symphony_instructions::Form;
 use symphony_machine::{Operation, Register};
 
 use super::reference::{COUNT_BITS, Effects, Instruction, State, Storage};
-use super::scenario::Scenario;
+use super::scenario::{Data, Scenario};
 use crate::prove::correspondence::Correspondence;
 use crate::prove::{Claim, Counterexamples};
 use crate::task::symphony::compare::Layout;
@@ -40,12 +40,12 @@ pub struct Operands {
 impl Operands {
     pub fn new(logic: &mut Logic, state_bits: usize) -> Operands {
         let (input, time) = (logic.inputs(32), logic.inputs(64));
-        let key = Some((logic.input(), logic.inputs(9)));
+        let (has_key, key) = (logic.input(), logic.inputs(9));
         Operands {
             state: logic.inputs(state_bits),
             numbers: [(); 3].map(|()| logic.inputs(4)),
             immediate: logic.inputs(16),
-            given: Given { level_inputs: Vec::new(), input, time, key },
+            given: Given { level_inputs: Vec::new(), input, time, has_key, key },
             probe: logic.inputs(32),
         }
     }
@@ -62,9 +62,7 @@ pub struct Step<'a> {
     operands: &'a Operands,
     state: State,
     result: Word,
-    b: Word,
-    /// The word that each memory had at the probe, if it may be written.
-    probed: [Option<Word>; 2],
+    memories: Vec<(usize, Memory)>,
 }
 
 /// The RAM that `pstore` writes: the known one, or else the only one that is left.
@@ -95,7 +93,8 @@ impl<'a> Cpu<'a> {
             false => layout.persistent,
         };
         let memories = Vec::from_iter([layout.main].into_iter().chain(persistent));
-        let tick = BitTick::new(&subject.netlist, &memories, contents)?;
+        let fetch_address = subject.input(subject.probes[0]);
+        let tick = BitTick::new(&subject.netlist, vec![fetch_address], &memories, contents)?;
         Ok(Cpu { spec, layout, subject, tick, memories })
     }
 
@@ -128,18 +127,17 @@ impl<'a> Cpu<'a> {
 
         let mut claim = Claim::new(is_known);
         claim.hints = [&instruction.a[..], &instruction.b, &result, &next.bits()].concat();
-        let fetched = outcome.pin(self.subject.input(self.subject.probes[0]));
-        claim.equal(&memories[0].1.wrapped(&fetched), &addresses[0]);
+        claim.equal(&memories[0].1.wrapped(&outcome.readings[0].value), &addresses[0]);
         claim.never(&outcome.shorts);
         self.compare_devices(logic, &mut claim, &instruction, given, &outcome);
         self.compare_register_file(&mut claim, &next, &outcome);
-        let mut probed = [None, None];
         for (index, (_, memory)) in memories.iter_mut().enumerate() {
             let stored = stored.clone().filter(|_| index == accessed);
             if memory.is_written() || stored.is_some() {
                 let found = memory.read(logic, &operands.probe, 1);
                 memory.undo_writes();
-                probed[index] = Some(swap_bytes(&memory.read(logic, &operands.probe, 4), 4));
+                // A program can set persistent memory only by the word.
+                memory.read(logic, &operands.probe, 4);
                 stored.into_iter().for_each(|it| memory.write(Bit::TRUE, &instruction.b, it));
                 claim.equal(&found, &memory.read(logic, &operands.probe, 1));
             }
@@ -152,8 +150,7 @@ impl<'a> Cpu<'a> {
             operands,
             state,
             result,
-            b: instruction.b,
-            probed,
+            memories,
         })
     }
 
@@ -229,10 +226,8 @@ impl<'a> Cpu<'a> {
         if self.spec.language.has(Form::IN) {
             claim.equal(&[outcome.takes_input], &[is(Operation::In)]);
         }
-        if let Some((is_waiting, _)) = given.key
-            && self.spec.language.has(Form::KEYBOARD)
-        {
-            claim.equal(&[outcome.takes_key], &[logic.and(is_waiting, is(Operation::Keyboard))]);
+        if self.spec.language.has(Form::KEYBOARD) {
+            claim.equal(&[outcome.takes_key], &[logic.and(given.has_key, is(Operation::Keyboard))]);
         }
     }
 
@@ -240,7 +235,7 @@ impl<'a> Cpu<'a> {
         let Some(file) = self.layout.register_file else { return };
         let is_little_endian = self.subject.netlist.rams()[file.ram].little_endian;
         for (code, right) in file.codes.into_iter().zip(&right.registers) {
-            let bytes = outcome.bytes(file.ram, 4 * code as usize, 4);
+            let bytes = outcome.rams.bytes(file.ram, 4 * code as usize, 4);
             claim.equal(&if is_little_endian { bytes } else { swap_bytes(&bytes, 4) }, right);
         }
     }
@@ -263,8 +258,7 @@ fn any_state(logic: &mut Logic, form: Form, operands: &Operands) -> Word {
 /// memory, and a key event can be told from none.
 fn is_reachable(logic: &mut Logic, form: Form, given: &Given, [pc, b]: &[Word; 2]) -> Bit {
     let low = constant(LOW_ADDRESSES);
-    let mut obstacles = vec![logic.less(pc, &low)];
-    obstacles.extend(given.key.iter().map(|(_, event)| logic.equal(event, &[])));
+    let mut obstacles = vec![logic.less(pc, &low), logic.equal(&given.key, &[])];
     if matches!(form.operation(), Operation::Jump(_) | Operation::Load(_) | Operation::Store(_)) {
         let distances = [logic.subtract(pc.len(), pc, b), logic.subtract(pc.len(), b, pc)];
         obstacles.extend(distances.iter().chain([b]).map(|it| logic.less(it, &low)));
@@ -275,23 +269,32 @@ fn is_reachable(logic: &mut Logic, form: Form, given: &Given, [pc, b]: &[Word; 2
 impl Step<'_> {
     pub fn scenario(&self, counterexamples: &Counterexamples) -> Scenario {
         let value = |word: &Word| counterexamples.value(word) as u32;
-        let Operands { numbers, given, probe, .. } = self.operands;
+        let Operands { numbers, immediate, given, probe, .. } = self.operands;
         let [d, a, b] = numbers.each_ref().map(value);
-        let b = if self.form.is_immediate() { value(&self.b) } else { b };
-        let key = given.key.as_ref().filter(|(is_waiting, _)| value(&vec![*is_waiting]) == 1);
+        let b = if self.form.is_immediate() { value(immediate) } else { b };
+        let data = self.memories.iter().enumerate().flat_map(|(index, (_, memory))| {
+            memory.contents().map(move |(address, bits)| {
+                let (store, bytes) = match bits.len() / 8 {
+                    _ if index > 0 => (Form::PSTORE, 4),
+                    1 => (Form::STORE_8, 1),
+                    2 | 3 => (Form::STORE_16, 2),
+                    _ => (Form::STORE_32, 4),
+                };
+                Data { store, address: value(address), value: value(&swap_bytes(bits, bytes)) }
+            })
+        });
         Scenario {
             form: self.form,
             operands: [d, a, b],
             registers: self.state.registers.each_ref().map(value),
             pc: value(&self.state.pc),
             latch: value(&self.state.latch),
-            address: value(&self.b),
             result: value(&self.result),
             input: value(&given.input),
-            key: key.map_or(0, |(_, event)| value(event)),
+            key: value(&given.key) * value(&vec![given.has_key]),
             time: counterexamples.value(&given.time),
             probe: value(probe),
-            probed: self.probed.each_ref().map(|it| it.as_ref().map(value)),
+            data: data.collect(),
         }
     }
 }
