@@ -32,8 +32,8 @@ Examples:
 /// Find the wrong component in your own circuit, and how to mend it
 ///
 /// Compares the saved circuit with what its level asks for, or a CPU with an ideal one for its
-/// spec.isa, and tries small repairs in memory. The save is never changed. Exits with 1 unless the
-/// circuit is right, or for a half-built Symphony right so far.
+/// spec.isa. It proves a right one right, and tries small repairs on a wrong one. The save is never
+/// changed. Exits with 1 unless the circuit is right, or for a half-built Symphony right so far.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

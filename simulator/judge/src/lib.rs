@@ -2,6 +2,7 @@
 //!
 //! The steps are `task`, `check`, `locate`, `repair` and `tell`, and each imports only those before
 //! it. The three in the middle know the task only as a `Task`. [`diagnose`] calls them in order.
+//! A task's proof rests on `prove`, which knows only gates.
 
 mod attempt;
 pub mod campaign;

@@ -242,7 +242,9 @@ impl Prover {
                     self.signatures.drop_last();
                     return old;
                 }
-                Answer::Yes => self.signatures.add_input(&self.logic, |it| self.sat.value(it)),
+                Answer::Yes => {
+                    self.signatures.add_counterexample(&self.logic, |it| self.sat.value(it))
+                }
                 Answer::Unknown => break,
             }
         }

@@ -123,7 +123,7 @@ impl Signatures {
     }
 
     /// Puts an input in the place of the oldest that was found. It may leave bits open.
-    pub fn add_input(&mut self, logic: &Logic, value: impl Fn(usize) -> Option<bool>) {
+    pub fn add_counterexample(&mut self, logic: &Logic, value: impl Fn(usize) -> Option<bool>) {
         let first = self.found * VARIATIONS % (64 * (WORDS - FIXED));
         let (word, lowest) = (FIXED + first / 64, first % 64);
         let cases = ((1 << VARIATIONS) - 1) << lowest;

@@ -5,6 +5,8 @@ use symphony_circuit::bits::{Bit, Logic};
 /// The most bits that a window reads, and the most gates in it.
 const LEAVES: usize = 8;
 const GATES: usize = 24;
+/// It may come to read fewer again, but hardly once it reads so many.
+const TOO_MANY_LEAVES: usize = LEAVES + 4;
 const WORDS: usize = (1 << LEAVES) / 64;
 
 /// A gate in a window, or one that it reads.
@@ -62,7 +64,7 @@ fn window(logic: &Logic, bits: [Bit; 2]) -> Vec<Member> {
         logic.gates()[gate].operands().iter().for_each(|it| add(&mut window, it.gate(), sides));
         match window.iter().filter(|it| it.is_leaf).count() {
             ..=LEAVES => largest.clone_from(&window),
-            leaves if leaves > LEAVES + 3 => break,
+            TOO_MANY_LEAVES.. => break,
             _ => {}
         }
     }

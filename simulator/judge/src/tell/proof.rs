@@ -37,7 +37,10 @@ impl fmt::Display for Gap {
                 names.sort_unstable();
                 names.dedup();
                 let names = list(&names);
-                return write!(f, "All but {names} is proved; there the proof reached its limit.");
+                return write!(
+                    f,
+                    "It is proved for all but {names}, where the proof reached its limit."
+                );
             }
             &Gap::Ticks(ticks @ 1..) => {
                 return write!(

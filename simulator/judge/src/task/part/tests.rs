@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
+use symphony_circuit::bits::{Bit, Logic};
 use symphony_circuit::build::{Builder, Signal};
+use symphony_circuit::engine::{BitTick, Given};
 use symphony_circuit::{Component, ComponentKind as Kind, Foundry, Netlist, Op};
 
 use super::*;
@@ -30,7 +32,8 @@ fn circuit(seed: u64, bits: u8, has_memory: bool, mutant: usize) -> Netlist {
             (Component::new(Kind::LOAD_PORT, 16), vec![nets[1], nets[3]]),
         ];
         let ram = Component { memory_size: 8, ..Component::new(Kind::RAM, 8) };
-        nets.extend(b.ram(ram, &ports));
+        let loaded = b.ram(ram, &ports)[0];
+        nets.extend([0, 8].map(|lowest| b.field(loaded, lowest, 8)));
     }
     for index in 0..GATES {
         let (kind, mut width) = (kinds[random.usize(..kinds.len())], random.u8(1..=8));
@@ -106,8 +109,6 @@ fn the_solver_and_the_lanes_agree_with_trying_every_input() {
 /// The gates of both sides of a miter could be wrong in the same way.
 #[test]
 fn the_gates_give_the_plain_evaluators_outputs() {
-    use symphony_circuit::bits::{Bit, Logic};
-    use symphony_circuit::engine::{BitTick, Given};
     for seed in 0..400 {
         let spec = Spec::like(circuit(seed, 16, seed % 2 == 0, GATES));
         let pins = spec.wiring().reads.into_iter().map(|it| it.1).collect();

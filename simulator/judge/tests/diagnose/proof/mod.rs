@@ -6,11 +6,12 @@ mod adders;
 use symphony_circuit::build::{Builder, Signal};
 use symphony_circuit::{Circuit, ComponentKind as Kind, Point};
 use symphony_files::Memory;
+use symphony_instructions::{Encoding, Encodings, Field};
 use symphony_isa::Isa;
-use symphony_judge::{Diagnosis, Goal, diagnose_saved};
+use symphony_judge::{Diagnosis, Goal, diagnose, diagnose_saved};
 
 use self::adders::{PINS, saved};
-use crate::seeded::save::Save;
+use crate::seeded::save::{A, B, D, Save, encodings, stock_forms};
 
 /// Whether each of these numbers has its value.
 fn is_needle(b: &mut Builder, values: &[u64]) -> Signal {
@@ -75,7 +76,7 @@ fn a_store_that_misses_one_address_is_found() {
 }
 
 #[test]
-fn so_are_a_load_and_persistent_memory() {
+fn a_load_or_a_persistent_access_that_misses_one_address_is_found() {
     for (port, said) in [("load_8", "`load_8 "), ("pload", "`pload "), ("pstore", "pstore [")] {
         let mut save = Save::words();
         save.spoil((port, 1), &[(port, 1, 0x0045_6788)]);
@@ -124,6 +125,92 @@ fn a_mistake_that_no_program_reaches_is_neither_blamed_nor_proved_away() {
     let diagnosis = save.diagnose().unwrap();
     assert!(diagnosis.passes() && !diagnosis.is_proved(), "{diagnosis}");
     assert!(diagnosis.to_string().contains("no program was found"), "{diagnosis}");
+}
+
+impl Save {
+    /// Puts logic between a pin and its wires. It gets that value, and then those of some other pins.
+    fn insert(
+        &mut self,
+        (label, pin): (&str, usize),
+        others: &[(&str, usize)],
+        change: impl FnOnce(&mut Builder, &[Signal]) -> Signal,
+    ) {
+        let is_output = pin >= self.labelled(label).kind.inputs().len();
+        let pin = self.pins(label)[pin];
+        let wires = self.unwire(pin);
+        let (from, to) = if is_output { (pin, wires) } else { (wires, pin) };
+        let others = Vec::from_iter(others.iter().map(|&(label, pin)| self.pins(label)[pin]));
+        self.add(&[&[from], &others[..], &[to]].concat(), |b| {
+            let inputs = Vec::from_iter((0..=others.len()).map(|_| b.input("Value", 32)));
+            let changed = change(b, &inputs);
+            b.output("Changed", 32, changed);
+        });
+    }
+}
+
+#[test]
+fn a_cpu_is_proved_with_encodings_of_its_own() {
+    const FLIPPED: u32 = 0xA500_0000;
+    let mut save = Save::words();
+    save.insert(("Instruction", 2), &[], |b, word| {
+        let [five, flipped] = [5, FLIPPED.into()].map(|it| b.constant(32, it));
+        let turned = b.gate(Kind::ROTATE_RIGHT, 32, &[word[0], five]);
+        b.gate(Kind::WORD_XOR, 32, &[turned, flipped])
+    });
+    let turned = |stock: &Encoding| {
+        let field = |it: &Field| Field(it.0.iter().map(|place| (place + 5) % 32).collect());
+        let fields = stock.fields().map(|it| it.map(field));
+        Encoding::new(stock.form, (stock.fixed ^ FLIPPED).rotate_left(5), fields)
+    };
+    let forms = encodings(&stock_forms()).forms().iter().map(turned).collect();
+    let own =
+        Encodings::new(forms, [0, 9, 4, 1, 14, 2, 7, 3, 13, 6, 12, 5, 11, 10, 8, 15], Vec::new());
+    let diagnosis =
+        diagnose(save.main(), &save.foundry(), &|_, _| None, &own, None, &mut drop).unwrap();
+    assert!(diagnosis.is_proved(), "{diagnosis}");
+}
+
+#[test]
+fn a_cpu_is_proved_with_a_fetch_address_that_is_worked_out() {
+    let mut save = Save::words();
+    save.insert(("Instruction", 1), &[], |b, address| {
+        [12, 0xFFFF_FFF4].into_iter().fold(address[0], |sum, step| {
+            let addends = [b.gate(Kind::WORD_NOT, 32, &[sum]), b.constant(32, step)];
+            let complement = b.gate(Kind::ADD, 32, &addends);
+            b.gate(Kind::WORD_NOT, 32, &[complement])
+        })
+    });
+    let diagnosis = save.diagnose().unwrap();
+    assert!(diagnosis.is_proved(), "{diagnosis}");
+}
+
+/// What is said of a CPU in which `mul` takes the place of `asr`, and works out B times A like this.
+fn with_multiplier(multiply: impl FnOnce(&mut Builder, Signal, Signal) -> Signal) -> String {
+    let (mut save, mut forms) = (Save::words(), stock_forms());
+    save.insert(("Write", 2), &[("Instruction", 2), ("Read A", 2), ("Operand B", 3)], |b, pins| {
+        let opcodes = [b.field(pins[1], 24, 8), b.constant(8, 0x29)];
+        let inputs = [b.gate(Kind::EQUAL, 8, &opcodes), pins[0], multiply(b, pins[3], pins[2])];
+        b.gate(Kind::MUX, 32, &inputs)
+    });
+    save.use_register_components();
+    forms.retain(|it| it.0 != "asr");
+    forms.push(("mul", 0x2900_0000, D | A | B));
+    save.diagnose_with(&forms).unwrap().to_string()
+}
+
+#[test]
+fn the_games_multiplier_is_proved_but_not_one_of_the_players_own() {
+    let said = with_multiplier(|b, x, y| b.gate(Kind::MULTIPLY, 32, &[x, y]));
+    assert!(said.contains("Proved right: all 59 forms"), "{said}");
+    let said = with_multiplier(|b, x, y| {
+        let halves = [(0, 0), (16, -16)].map(|(lowest, back)| {
+            let half = b.field(x, lowest, 16);
+            let product = b.gate(Kind::MULTIPLY, 32, &[half, y]);
+            b.field(product, back, 32)
+        });
+        b.gate(Kind::ADD, 32, &halves)
+    });
+    assert!(said.contains("Every check passes") && said.contains("all but `mul`"), "{said}");
 }
 
 /// The game's Add is the one that is judged, as the search for a repair is quick in so small a circuit.

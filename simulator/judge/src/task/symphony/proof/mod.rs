@@ -42,7 +42,7 @@ pub fn prove<'a>(
     let correspondence = Correspondence::new(cpu.state_bits());
     let mut induction =
         Induction { cpu, forms, next: 0, correspondence, scenarios: Vec::new(), spent: 0 };
-    let gap = (0..ROUNDS).find_map(|round| induction.round(round)).unwrap_or(Err(Gap::State)).err();
+    let gap = induction.run().err();
     *work += WORK_PER_EFFORT * induction.spent;
     // A mistake in a result first shows as a split, which cannot be told from those that are due.
     let scenarios = induction.scenarios.iter().filter(|_| gap.is_some());
@@ -57,19 +57,27 @@ struct Induction<'a> {
     correspondence: Correspondence,
     /// Each tick for which a claim was false.
     scenarios: Vec<Scenario>,
+    /// The effort of the earlier rounds.
     spent: u64,
 }
 
 impl Induction<'_> {
-    /// Tries every form. Gives `None` if the correspondence had to be split.
-    fn round(&mut self, seed: u64) -> Option<Result<(), Gap>> {
-        let mut prover = Prover::new(seed);
-        let end = self.try_forms(&mut prover).transpose();
-        self.spent += prover.spent();
-        end.map(|it| it.and_then(|left| left.is_empty().then_some(()).ok_or(Gap::Forms(left))))
+    /// Each split starts a new round, in which every form must be proved again.
+    fn run(&mut self) -> Result<(), Gap> {
+        for round in 0..ROUNDS {
+            let mut prover = Prover::new(round);
+            let end = self.try_forms(&mut prover);
+            self.spent += prover.spent();
+            match end? {
+                Some(left) if left.is_empty() => return Ok(()),
+                Some(left) => return Err(Gap::Forms(left)),
+                None => {}
+            }
+        }
+        Err(Gap::Effort)
     }
 
-    /// Gives the forms that were too hard.
+    /// Gives the forms that were too hard, or `None` if the correspondence had to be split.
     fn try_forms(&mut self, prover: &mut Prover) -> Result<Option<Vec<Form>>, Gap> {
         let operands = Operands::new(&mut prover.logic, self.correspondence.bits());
         let mut left = Vec::new();
@@ -91,7 +99,6 @@ impl Induction<'_> {
                 }
             }
         }
-        left.sort();
         Ok(Some(left))
     }
 
