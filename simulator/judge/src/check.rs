@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use symphony_circuit::{Choice, Devices, Evaluator, KeyboardMode, State, Stop};
 
-use crate::task::{Case, Failure, Observation, Run, Setting, Subject, Task, changes};
+use crate::task::{Case, Failure, Gap, Observation, Run, Setting, Subject, Task, changes};
 
 /// The most failing cases that are shortened.
 const WITNESSES: usize = 6;
@@ -45,6 +45,8 @@ pub struct Checker<'a, T: Task> {
     pub progress: &'a mut dyn FnMut(Progress),
     /// How many parts have been evaluated: a measure of time that is the same on every host.
     pub work: u64,
+    /// What the last proof left open.
+    pub gap: Option<Gap>,
     /// How many repairs have been tried.
     repairs: usize,
     scratch: Scratch,
@@ -65,7 +67,16 @@ struct Scratch {
 impl<'a, T: Task> Checker<'a, T> {
     pub fn new(task: &'a T, progress: &'a mut dyn FnMut(Progress)) -> Self {
         let (scratch, spare, counterexamples) = Default::default();
-        Checker { task, progress, work: 0, repairs: 0, scratch, spare, counterexamples }
+        Checker {
+            task,
+            progress,
+            work: 0,
+            gap: Some(Gap::Kind),
+            repairs: 0,
+            scratch,
+            spare,
+            counterexamples,
+        }
     }
 
     pub fn count_repair(&mut self) {
@@ -112,7 +123,7 @@ impl<'a, T: Task> Checker<'a, T> {
             }
         }
         if failing.is_empty() {
-            failing = task.further_failures(&subject, &mut self.work);
+            failing = self.further_failures(&subject);
         }
         let spread = failing.iter().step_by(failing.len().div_ceil(WITNESSES).max(1));
         let shorten = |checker: &mut Checker<T>, case: &&_| checker.shorten(&subject, case);
@@ -131,7 +142,7 @@ impl<'a, T: Task> Checker<'a, T> {
         let failed = match known.iter().position(|it| !self.passes(subject, it)) {
             Some(index) => Some(known.remove(index)),
             None => (self.first_failing(subject, self.task.cases()).cloned())
-                .or_else(|| self.task.further_failures(subject, &mut self.work).into_iter().next()),
+                .or_else(|| self.further_failures(subject).into_iter().next()),
         };
         self.counterexamples = failed.iter().cloned().chain(known).collect();
         failed
@@ -150,6 +161,13 @@ impl<'a, T: Task> Checker<'a, T> {
                 Some(&cases[passes.iter().position(|passes| !passes)?])
             })
         })
+    }
+
+    /// The failing cases that an attempt at a proof finds.
+    fn further_failures(&mut self, subject: &Subject) -> Vec<T::Case> {
+        let proof = self.task.prove(subject, &mut self.work);
+        self.gap = proof.gap;
+        proof.suspects.into_iter().filter(|it| !self.passes(subject, it)).collect()
     }
 
     pub fn passes(&mut self, subject: &Subject, case: &T::Case) -> bool {

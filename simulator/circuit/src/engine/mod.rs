@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod backend;
+mod bit_tick;
 mod block;
 mod cache;
 mod context;
@@ -24,6 +25,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use self::backend::{Engine, TickCounts};
+pub use self::bit_tick::{BitTick, Given, Outcome, Rams, Reading, Sent, TooLarge};
 use self::block::Reason;
 use self::cache::Cache;
 use self::context::Context;

@@ -12,6 +12,7 @@ mod page;
 pub mod part;
 mod patches;
 pub mod programming;
+pub mod proof;
 mod proposal;
 mod repairs;
 mod rules;

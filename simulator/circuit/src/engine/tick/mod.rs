@@ -27,6 +27,9 @@ pub(super) struct Tick {
     pub fetch: Option<(Id, Id)>,
     /// The registers that share a word. It has one update, and they have none of their own.
     pub banks: Vec<Bank>,
+    /// For proofs, as it is first made: every net, and each condition that is a short circuit.
+    pub nets: Vec<Bus>,
+    pub shorts: Vec<Id>,
 }
 
 /// What a word of the state becomes.
@@ -77,6 +80,8 @@ impl Tick {
             loads: Vec::new(),
             fetch: None,
             banks: Vec::new(),
+            nets: Vec::new(),
+            shorts: Vec::new(),
         };
         let mut lowering = Lowering {
             netlist,
@@ -148,9 +153,9 @@ fn cost(graph: &Graph, roots: Vec<Id>, updates: usize) -> usize {
 
 /// What the drivers so far have put on a net.
 #[derive(Clone, Copy)]
-struct Bus {
-    driven: Id,
-    value: Id,
+pub(super) struct Bus {
+    pub driven: Id,
+    pub value: Id,
 }
 
 struct Lowering<'a> {
@@ -196,6 +201,7 @@ impl<'a> Lowering<'a> {
             let agree = graph.equal(bus.value, value);
             let differ = graph.not(agree);
             let short = graph.select(contested, differ, Id::ZERO);
+            self.tick.shorts.push(short);
             self.rare_if(short);
         }
     }
@@ -443,6 +449,6 @@ impl<'a> Lowering<'a> {
             b: Id::ZERO,
         });
         self.tick.device_writes.splice(..0, takes);
-        self.tick
+        Tick { nets: self.nets, ..self.tick }
     }
 }
