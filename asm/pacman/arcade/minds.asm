@@ -47,6 +47,7 @@ eyes_plan:
     ret
 
 ; Moves the target 2^shift tiles the way that Pac-Man faces.
+; out:      target_column, target_row
 ; clobbers: r1, r3
 .macro target_ahead shift
     load_32 r1, [pacman + Actor.way]

@@ -139,7 +139,8 @@ maze_number_cells:
     ret
 
 ; Copies the map's next tile into a cell, and notes it if it is food or a landmark.
-; in:       this_cell, r12 = the tile's address, which is moved on
+; in:       this_cell, r12 = the tile's address
+; out:      r12 = the next tile's
 ; clobbers: r1-r3, flags
 maze_read_tile:
     load_8 r1, [r12]
