@@ -16,7 +16,8 @@ pub(super) const ONES: Register = 0;
 const LONG_STRETCH: usize = 100;
 const SHORTEST_RUN: usize = 4;
 
-/// In the order in which [`super::execute`] tells them apart. Each says what [`Instruction::c`] is.
+/// In the order in which [`super::execute`] tells them apart. A comment says what [`Instruction::c`]
+/// is, there and for the like ones below it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Opcode {
     And,

@@ -145,8 +145,8 @@ pub(super) fn addition(
     });
     let carry = homes.gather(graph, &addition.carries[..1]);
 
-    let (sum, mut carry_out, mut signed);
-    (carry_out, signed) = (None, None);
+    let (mut carry_out, mut signed) = (None, None);
+    let sum;
     if carry.node == Id::ZERO && [[0, all], [all, 0]].contains(&[a.inverted, b.inverted]) {
         // x + !y + 1 is x - y, and x + !y is the opposite of y - x.
         let is_plain = (a.inverted == 0) == (carry.inverted == 1);

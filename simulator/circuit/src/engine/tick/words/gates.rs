@@ -153,8 +153,8 @@ impl Cut {
 
     /// The leaf, inverted or not, or the constant that has this truth table.
     fn literal(self, table: u8) -> Option<Literal> {
-        let literals = [Literal::FALSE].into_iter().chain(self.leaves).flat_map(|it| [it, !it]);
-        { literals }.find(|&literal| self.table_of(literal) == table)
+        let gates = [Literal::FALSE].into_iter().chain(self.leaves);
+        gates.flat_map(|gate| [gate, !gate]).find(|&literal| self.table_of(literal) == table)
     }
 
     /// What it computes, if that has a name.

@@ -39,6 +39,13 @@ struct Home {
     is_inverted: bool,
 }
 
+/// Where some lanes of a word come from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    Rotated(Id, u8),
+    Spread(Id),
+}
+
 /// For each gate, oldest first.
 pub(super) struct Homes(Vec<Vec<Home>>);
 
@@ -62,16 +69,17 @@ impl Homes {
 
     /// The word of these bits, from as few pieces as it can. Each must have a home.
     pub fn gather(&self, graph: &mut Graph, lanes: &[Literal]) -> Value {
-        let piece =
-            |home: &Home, lane: usize| (home.node, (lane as u8).wrapping_sub(home.place) % 64);
-        let mut votes: FxHashMap<(Id, u8), u32> = FxHashMap::default();
+        let piece = |home: &Home, lane: usize| {
+            Piece::Rotated(home.node, (lane as u8).wrapping_sub(home.place) % 64)
+        };
+        let mut votes: FxHashMap<Piece, u32> = FxHashMap::default();
         for (lane, literal) in lanes.iter().enumerate().filter(|_| lanes.len() > 1) {
             for home in &self.0[literal.index()] {
                 *votes.entry(piece(home, lane)).or_default() += 1;
             }
         }
-        // Each piece is a node, its rotation or `None` to spread its one bit, and the lanes it fills.
-        let (mut pieces, mut inverted) = (Vec::<((Id, Option<u8>), u64)>::new(), 0);
+        // Each piece with the lanes that it fills.
+        let (mut pieces, mut inverted) = (Vec::<(Piece, u64)>::new(), 0);
         for (lane, &literal) in lanes.iter().enumerate() {
             inverted ^= u64::from(literal.is_inverted()) << lane;
             if literal.is_constant() {
@@ -80,12 +88,12 @@ impl Homes {
             let homes = &self.0[literal.index()];
             let key = if repeats(lanes, literal) >= FEWEST_SPREAD {
                 inverted ^= u64::from(homes[0].is_inverted) << lane;
-                (graph.bits(homes[0].node, homes[0].place.into(), 1), None)
+                Piece::Spread(graph.bits(homes[0].node, homes[0].place.into(), 1))
             } else {
                 let home = homes.iter().rev().max_by_key(|home| votes.get(&piece(home, lane)));
                 let home = home.expect("it has a home");
                 inverted ^= u64::from(home.is_inverted) << lane;
-                (home.node, Some(piece(home, lane).1))
+                piece(home, lane)
             };
             match pieces.iter_mut().find(|(known, _)| *known == key) {
                 Some((_, filled)) => *filled |= 1 << lane,
@@ -93,12 +101,12 @@ impl Homes {
             }
         }
         let mut node = Id::ZERO;
-        for ((from, rotation), filled) in pieces {
-            let piece = match rotation {
-                Some(rotation) => graph.field(from, rotation, filled),
-                None => {
+        for (piece, filled) in pieces {
+            let piece = match piece {
+                Piece::Rotated(word, rotation) => graph.field(word, rotation, filled),
+                Piece::Spread(bit) => {
                     let all = graph.constant(filled);
-                    graph.select(from, all, Id::ZERO)
+                    graph.select(bit, all, Id::ZERO)
                 }
             };
             node = graph.or(node, piece);
