@@ -56,8 +56,14 @@ pub fn groups<'a>(design: &'a Design, slice: &'a Slice) -> impl Iterator<Item = 
     schematics.sort_unstable();
     schematics.dedup();
     let all = Vec::from_iter(schematics.into_iter().map(|it| Groups::new(design, slice, it)));
-    let kinds =
-        [Groups::columns, Groups::changes, Groups::patches, Groups::connections, Groups::rows];
+    let kinds = [
+        Groups::columns,
+        Groups::changes,
+        Groups::patches,
+        Groups::connections,
+        Groups::rows,
+        Groups::selections,
+    ];
     kinds.into_iter().flat_map(move |kind| Vec::from_iter(all.iter().flat_map(kind)))
 }
 

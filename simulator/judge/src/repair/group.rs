@@ -232,6 +232,47 @@ impl<'a> Groups<'a> {
         shifted.chain(inverted).chain(self.suspect_sets().map(|set| self.bypasses(set))).collect()
     }
 
+    /// Each sibling gated by its own line of a decoder, or each output on a bus switched by one.
+    pub fn selections(&self) -> Vec<Family> {
+        let (it, mut families) = (self.siblings.schematic, Vec::new());
+        let rows = self.suspect_sets().flat_map(|set| self.siblings.rows(set));
+        let shared = |pins: &Vec<usize>| pins.iter().all(|&pin| self.net(pin) == self.net(pins[0]));
+        let gated = rows.filter(|pins| it.pins[pins[0]].role == Role::BitInput && shared(pins));
+        let always = |pins: &Vec<usize>| {
+            Vec::from_iter(pins.iter().copied().filter(|&pin| it.pins[pin].role == Role::Output))
+        };
+        let buses =
+            self.siblings.nets.iter().map(always).filter(|it| it.len() > 1 && self.is_suspect(it));
+        let bundles = self.siblings.bundles();
+        for pins in gated.chain(buses) {
+            let patch = |(&pin, &line): (&usize, &usize)| {
+                let line = Term::Net(self.net(line));
+                if !self.is_output(pin) {
+                    return Some(Patch::new(self.index, vec![pin], Term::Present.and(line)));
+                }
+                let (readers, owner) = (self.siblings.readers(pin), it.owner(pin));
+                let bits = owner
+                    .width
+                    .filter(|_| owner.kind.has_width())
+                    .map_or(32, |it| it.clamp(2, 64) as u8);
+                let switch = Term::add(ComponentKind::SWITCH, bits, [line, Term::Alone(pin)]);
+                (!readers.is_empty())
+                    .then(|| Patch { joins: true, ..Patch::new(self.index, readers, switch) })
+            };
+            let lines = bundles.iter().filter(|it| {
+                self.is_output(it[0]) && (pins.len()..2 * pins.len()).contains(&it.len())
+            });
+            let edits = lines.flat_map(|lines| {
+                [
+                    pins.iter().zip(lines).map(patch).collect::<Option<_>>(),
+                    pins.iter().rev().zip(lines).map(patch).collect(),
+                ]
+            });
+            families.push(family(edits.flatten().map(Edit::Patches)));
+        }
+        families
+    }
+
     /// Each sibling taken out, and the same input of each passed on.
     fn bypasses(&self, set: &[usize]) -> Family {
         let rows = self.siblings.rows(set);

@@ -27,7 +27,7 @@ pub fn find_mistakes<T: Explain>(
         Err(error) => {
             let repairs = search.break_loop(design, &Slice::of_loop(design, &error));
             diagnosis.is_mended = !repairs.is_empty();
-            diagnosis.add_loop(&error, design, &repairs, task.amendable());
+            diagnosis.add_loop(&error, design, &repairs, task.glossary());
             if let Some(repair) = repairs.first() {
                 diagnosis.gap = gap_of(task, &repair.apply(design));
             }

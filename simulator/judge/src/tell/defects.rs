@@ -139,7 +139,7 @@ impl Diagnosis {
         error: &Error,
         design: &Design,
         edits: &[Edit],
-        amendable: &dyn repairs::Amendable,
+        glossary: &dyn repairs::Glossary,
     ) {
         self.snapshot.propose(design, edits.first());
         if edits.is_empty() {
@@ -147,7 +147,7 @@ impl Diagnosis {
         }
         self.add(match edits {
             [] => unbroken_loop(error),
-            _ => repairs::finding(LOOP.to_owned(), NO_LOOPS.to_owned(), design, edits, amendable),
+            _ => repairs::finding(LOOP.to_owned(), NO_LOOPS.to_owned(), design, edits, glossary),
         });
     }
 

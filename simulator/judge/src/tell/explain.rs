@@ -1,7 +1,7 @@
 //! Makes a finding of a mistake, for any task that can say what went wrong in a run.
 
 use super::diagnosis::{Diagnosis, Finding, Line, Remark};
-use super::repairs::{self, Amendable};
+use super::repairs::{self, Glossary};
 use super::rules;
 use super::table::Table;
 use crate::repair::{edit::Edit, example::Example, search::Mistake};
@@ -11,7 +11,7 @@ pub trait Explain: Task {
     /// The run must be one that fails.
     fn explain(&self, run: &Run<Self>) -> Explanation;
 
-    fn amendable(&self) -> &dyn Amendable {
+    fn glossary(&self) -> &dyn Glossary {
         &()
     }
 }
@@ -42,7 +42,7 @@ impl Diagnosis {
             task.explain(&example.failing);
         let blames_isa = matches!(edits.first(), Some(Edit::Amend(_)));
         let rule = if blames_isa { rules::OPCODES.to_owned() } else { rule };
-        let mut finding = repairs::finding(symptom, rule, design, edits, task.amendable());
+        let mut finding = repairs::finding(symptom, rule, design, edits, task.glossary());
         if !suspects.is_empty() {
             finding.suspects = suspects.iter().map(|it| repairs::suspect(it, design)).collect();
         }

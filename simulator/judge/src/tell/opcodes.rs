@@ -1,7 +1,7 @@
 //! Says which of a `spec.isa`'s forms were checked, and where its Symphony has another opcode.
 
 use super::diagnosis::{Repair, repair};
-use super::repairs::Amendable;
+use super::repairs::Glossary;
 use crate::task::Amendment;
 use crate::task::symphony::language::Language;
 
@@ -15,7 +15,7 @@ pub fn checked(programs: usize, language: &Language) -> String {
     }
 }
 
-impl Amendable for Language {
+impl Glossary for Language {
     fn describe(&self, &Amendment { ref forms, flipped }: &Amendment) -> Repair {
         let form = forms[0];
         let which = match forms.len() {

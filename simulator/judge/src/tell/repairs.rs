@@ -13,8 +13,8 @@ use crate::repair::component::Change;
 use crate::repair::edit::{Edit, Pattern};
 use crate::task::Amendment;
 
-/// What a task's amendments change, and which can thus put them in words.
-pub trait Amendable {
+/// The words that only a task knows.
+pub trait Glossary {
     fn describe(&self, amendment: &Amendment) -> Repair;
 
     /// What a net of a schematic stands for, if that can be told.
@@ -24,7 +24,7 @@ pub trait Amendable {
 }
 
 /// For a task that has no amendments.
-impl Amendable for () {
+impl Glossary for () {
     fn describe(&self, _: &Amendment) -> Repair {
         unreachable!("only a task's own amendments are tried")
     }
@@ -36,9 +36,9 @@ pub fn finding(
     rule: String,
     design: &Design,
     edits: &[Edit],
-    amendable: &dyn Amendable,
+    glossary: &dyn Glossary,
 ) -> Finding {
-    let repairs: Vec<Repair> = edits.iter().map(|edit| describe(edit, design, amendable)).collect();
+    let repairs: Vec<Repair> = edits.iter().map(|edit| describe(edit, design, glossary)).collect();
     let mut blamed = Vec::new();
     for (rank, edit) in edits.iter().enumerate() {
         blamed.extend(edit.blames(design).into_iter().enumerate().map(|(end, id)| (rank, end, id)));
@@ -72,7 +72,7 @@ pub fn suspect(clue: &Clue, design: &Design) -> Suspect {
     Suspect { place: design.place(clue.id), reason }
 }
 
-fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
+fn describe(edit: &Edit, design: &Design, glossary: &dyn Glossary) -> Repair {
     let names = Names { design, schematic: edit.schematic().unwrap_or(0), is_short: false };
     let it = &design.schematics[names.schematic];
     match *edit {
@@ -114,7 +114,7 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
             Repair { steps, ..repair(format!("{} {cause}", names.pins(pins)), remedy) }
         }
         Edit::Patches(ref patches) => patches::describe(patches, names, &|net| {
-            amendable.meaning(&edit.apply(design), names.schematic, net)
+            glossary.meaning(&edit.apply(design), names.schematic, net)
         }),
         Edit::Restack { ram, loads_above } => {
             let (now, then) = if loads_above { ("above", "below") } else { ("below", "above") };
@@ -127,7 +127,7 @@ fn describe(edit: &Edit, design: &Design, amendable: &dyn Amendable) -> Repair {
             repair(cause, format!("the store ports {then} the load ports"))
         }
         Edit::Group { pattern, ref edits } => group(pattern, edits, names),
-        Edit::Amend(ref amendment) => amendable.describe(amendment),
+        Edit::Amend(ref amendment) => glossary.describe(amendment),
     }
 }
 

@@ -7,7 +7,7 @@ use symphony_machine::{AluOp, ExtraOp, Operation, Register};
 use super::diagnosis::Repair;
 use super::diagnosis::{Diagnosis, Line};
 use super::explain::{Explain, Explanation};
-use super::repairs::Amendable;
+use super::repairs::Glossary;
 use crate::locate::design::Design;
 use crate::task::Amendment;
 use crate::task::symphony::compare::{Symptom, WrongWrite};
@@ -15,7 +15,7 @@ use crate::task::symphony::program::{Effect, LONG, Program, Tick, Timing};
 use crate::task::symphony::{Symphony, timing};
 use crate::task::{Failure, Run, Setting, Task};
 
-impl Amendable for Symphony {
+impl Glossary for Symphony {
     fn describe(&self, amendment: &Amendment) -> Repair {
         self.spec.language.describe(amendment)
     }
@@ -44,7 +44,7 @@ impl Explain for Symphony {
         Explanation { symptom, rule, program, table: None, tick, caption }
     }
 
-    fn amendable(&self) -> &dyn Amendable {
+    fn glossary(&self) -> &dyn Glossary {
         self
     }
 }
