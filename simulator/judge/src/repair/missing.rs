@@ -267,13 +267,7 @@ impl<T: Task> Missing<'_, '_, '_, T> {
             let whole = bit.frame.term.replaced(&Term::Open, &term);
             (self.lead(Patch { term: whole, ..bit.frame.clone() }, None), term)
         };
-        // A switch or a mux that never changes over only hides what it leaves unused.
-        let is_idle = |it: &Term| {
-            bit.frame.term != Term::Open && matches!(it.kind(), Some(Kind::ON | Kind::OFF))
-        };
-        let fresh = terms
-            .into_iter()
-            .filter(|it| !bit.tried.contains(it) && *it != Term::Present && !is_idle(it));
+        let fresh = terms.into_iter().filter(|it| !bit.tried.contains(it) && *it != Term::Present);
         let (lead, term) = fresh.map(lead).min_by_key(|(lead, _)| lead.price)?;
         bit.tried.push(term);
         Some(Lead { bit: Some(bit), ..lead })

@@ -30,7 +30,7 @@ pub struct Mistake<T: Task> {
     pub is_last: bool,
     /// The likeliest first, where no repairs make every check pass.
     pub suspects: Vec<Clue>,
-    /// Whether some edit mends failing cases and breaks none, though it may be no repair.
+    /// Whether some small edit mends failing cases and breaks none, though it may be no repair.
     pub has_lead: bool,
 }
 
@@ -121,7 +121,7 @@ impl<'a, T: Task> Search<'a, T> {
                 return vec![mistake(vec![edit.clone()], true)];
             };
             let mut all = self.mistakes_after(&next, evidence, &earlier);
-            has_lead |= *broken == 0;
+            has_lead |= *broken == 0 && !matches!(edit, Edit::Patches(_) | Edit::Group { .. });
             if all.last().is_some_and(|it| it.is_last) {
                 let is_pair = all.len() == 1;
                 match merged(design, edit, &all[0].repairs[0]) {

@@ -96,6 +96,12 @@ impl Term {
         [self].into_iter().chain(inputs.iter().flat_map(Term::parts)).collect()
     }
 
+    /// Whether it ends in a switch or a mux that never changes over.
+    pub fn is_stuck(&self) -> bool {
+        let control = self.parts().get(1).and_then(|it| it.kind());
+        matches!(control, Some(Kind::ON | Kind::OFF))
+    }
+
     pub fn contains(&self, part: &Term) -> bool {
         self.parts().contains(&part)
     }

@@ -44,7 +44,7 @@ pub struct Trials<'c, 'a, T: Task> {
     tried: FxHashSet<Edit>,
     /// Every check passes with each of these.
     complete: Vec<Edit>,
-    /// Whether one of those leaves no more logic dead than there was.
+    /// Whether one of those leaves no more logic dead than there was, and so ends the search.
     has_tidy: bool,
     /// Whether the checks take so long that one repair must do.
     is_slow: bool,
@@ -105,7 +105,8 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     pub fn repairs(&self) -> Vec<Edit> {
         let mut repairs = self.complete.clone();
         repairs.sort_by_cached_key(|edit| edit.cost(self.design));
-        repairs.retain(|it| !self.has_tidy || self.is_tidy(it));
+        let has_tidy = repairs.iter().any(|it| self.is_tidy(it));
+        repairs.retain(|it| !has_tidy || self.is_tidy(it));
         // Two ways to build the same thing are one repair.
         let mut fed = FxHashSet::default();
         repairs.retain(|it| !matches!(it, Edit::Patches(it) if !fed.insert((it[0].schematic, it[0].inputs[0]))));
@@ -165,8 +166,11 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
         let before = self.checker.work;
         let failed =
             failing.first().map(|&it| it.clone()).or_else(|| self.checker.first_failure(subject));
-        // To build anew beside logic that is left dead is no repair of it.
-        if matches!(&edit, Edit::Patches(it) if it[0].term.price() > 2) && !self.is_tidy(&edit) {
+        // To build anew beside logic that is left dead, or switched off for good, is no repair of it.
+        if let Edit::Patches(patches) = &edit
+            && patches[0].term.price() > 2
+            && (patches[0].term.is_stuck() || !self.is_tidy(&edit))
+        {
             return failed;
         }
         if failed.is_some() {
@@ -175,7 +179,9 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
             // To confirm an untidy repair must not end the search for a better one.
             self.stage_end += if self.is_tidy(&edit) { 0 } else { self.checker.work - before };
             self.is_slow |= self.checker.work - before > STAGE_LIMIT / 3;
-            self.has_tidy |= self.is_tidy(&edit);
+            // What is taken out may only be wired wrongly, which a later stage would find.
+            let only_removes = matches!(&edit, Edit::Patches(it) if it[0].term.price() == 0);
+            self.has_tidy |= self.is_tidy(&edit) && !(only_removes && edit.rarity(self.design) > 2);
             self.complete.push(edit);
         }
         failed
