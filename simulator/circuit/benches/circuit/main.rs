@@ -43,6 +43,10 @@ fn main() {
     }
     assert_eq!(Engine::Native.on_this_host(), Engine::Native, "use x86-64 and --features native");
     let options = Options::new(arguments);
+    // First, as a new process counts this one's memory toward its most.
+    if options.wants("growth") {
+        growth::report();
+    }
     let cases = cases::chosen(&options);
     if options.is_start {
         println!("\nMilliseconds from a new runner: plain, interpreter, native\n");
@@ -53,9 +57,6 @@ fn main() {
         let names: Vec<&str> = options.contenders.iter().map(|&(name, _)| name).collect();
         println!("| Circuit | Parts | {} |", names.join(" | "));
         cases.iter().for_each(|case| speed(case, &options));
-    }
-    if options.wants("growth") {
-        growth::report();
     }
 }
 

@@ -70,7 +70,8 @@ impl Folder<'_, '_, '_> {
     /// A pipeline may take its next instruction from a store that hits it. Such a tick is left to
     /// the general code, so that a store need not end the block.
     fn expect_instruction(&mut self, word: u32, next: Id) -> Id {
-        let mut decoded = self.request.keys.list.iter().filter(|key| key.is_decoded);
+        let keys = self.request.keys;
+        let mut decoded = keys.list[keys.counter().len()..].iter().filter(|key| key.is_decoded);
         let Node::Select { condition, yes, no } = self.graph.node(next) else { return next };
         if self.request.purpose != Purpose::Run
             || self.graph.as_constant(yes).is_some()
