@@ -87,10 +87,9 @@ pub fn run(args: Args) -> Result<()> {
     let isa_file = args.isa.as_ref().or(saved.isa.as_ref());
     refuse_file_of_a_save(args.output.as_deref())?;
     Guard::new(disk.into_paths().iter().chain(isa_file)).permit(&args.output)?;
-    let own = match isa_file.map(|file| Isa::load(&Disk, &file.into())).transpose() {
-        // An older game's `spec.isa` does not stand in the way of a level that has no use for it.
-        Err(_) if args.isa.is_none() && !goal.reads_isa() => None,
-        own => own?,
+    let own = match &args.isa {
+        Some(file) => Some(Isa::load(&Disk, &file.into())?),
+        None => goal.own_isa(&Disk, &saved)?,
     };
     let is_guessed = own.is_none() && saved.folder.is_some() && goal.reads_isa();
     let name = saved.name.clone();

@@ -32,24 +32,50 @@ export function stamp(template: string, root: HTMLElement) {
   return within(root);
 }
 
-/** A message, with what it has between backticks set as code. */
-export function prose(text: string): (Node | string)[] {
-  const parts = (text.charAt(0).toUpperCase() + text.slice(1)).split(/`([^`]*)`/);
+/** A text, with what it has between backticks set as code. */
+export function marked(text: string): (Node | string)[] {
+  const parts = text.split(/`([^`]*)`/);
   return parts.map((part, index) => (index % 2 === 1 ? make("code", {}, part) : part));
 }
 
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** The same for a message, which gets a capital. */
+export function prose(text: string): (Node | string)[] {
+  return marked(text.charAt(0).toUpperCase() + text.slice(1));
+}
+
+/** Such as "1 finding" or "1,200 findings". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Gives a list these values and labels, unless it has them, which would close it if it is open. */
+export function fill(list: HTMLSelectElement, options: [string, string][], chosen: string): void {
+  const old = Array.from(list.options, ({ value, textContent }) => [value, textContent]);
+  if (JSON.stringify(old) !== JSON.stringify(options)) {
+    list.replaceChildren(...options.map(([value, label]) => new Option(label, value)));
+  }
+  list.value = chosen;
+  list.selectedIndex = Math.max(list.selectedIndex, 0);
+}
+
+export function download(name: string, ...parts: BlobPart[]): void {
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Copies a text, and says in `status` whether that worked. */
-export async function copy(text: string, status: HTMLElement): Promise<void> {
+/** Copies a text that may still be in the making, and says in `status` whether that worked. */
+export async function copy(text: string | Promise<string>, status: HTMLElement): Promise<void> {
+  const blob = Promise.resolve(text).then((it) => new Blob([it], { type: "text/plain" }));
+  status.textContent = "";
   try {
-    await navigator.clipboard.writeText(text);
+    await Promise.all([
+      navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]),
+      blob,
+    ]);
     status.textContent = "Copied.";
   } catch {
-    status.textContent = "The browser does not allow copying here.";
+    const refused = () => "The browser does not allow copying here.";
+    status.textContent = await blob.then(refused, () => "Nothing was copied.");
   }
 }

@@ -2,80 +2,180 @@
 // the few that it needs.
 
 import { within } from "./dom.js";
-import { Refused, error } from "./refusal.js";
-import type { Run } from "./task.js";
-import type { Files } from "./worker/messages.js";
+import { Refused, Setback, error } from "./refusal.js";
+import { ask, inBatches, type Run, type Supply } from "./task.js";
+import { isLeftAlone, type Files } from "./worker/messages.js";
 
-const MOST_FILES = 20_000;
+const MOST_FILES = 100_000;
 
-/** Gathers the files, as they are now if the browser allows that. */
-export type Source = (run: Run) => Promise<Files>;
+/** How to get each file, by its path: as it is now, if the browser allows that. */
+type Listing = Map<string, () => Promise<File>>;
 
-/** The game's `settings.txt` holds the player's account token. */
-function isLeftAlone(name: string): boolean {
-  return name.toLowerCase() === "settings.txt" || name === ".git";
+/** One drop, or one use of a file dialog. */
+export interface Origin {
+  list: (run: Run) => Promise<Listing>;
+  /** Has it taken in once more. What was picked must be picked again for that. */
+  again: () => void;
+  isPicked: boolean;
 }
 
-function add(files: Map<string, File>, path: string, file: File): void {
-  if (files.set(path, file).size > MOST_FILES) {
+/** `isAgain` if the player has asked for the same files once more. */
+type Intake = (origin: Origin, isAgain: boolean) => void;
+
+/** The files of an origin, with a zip unpacked. */
+export class Source implements Supply {
+  private listing: Listing = new Map();
+  private opened?: Files;
+  private isWanted: (path: string) => boolean = () => true;
+
+  private constructor(readonly origin: Origin) {}
+
+  static async of(origin: Origin, run: Run): Promise<Source> {
+    const source = new Source(origin);
+    await source.list(run);
+    return source;
+  }
+
+  get paths(): string[] {
+    return [...this.listing.keys()].filter(this.isWanted);
+  }
+
+  /** Leaves out the other files, from now on. */
+  narrow(isWanted: (path: string) => boolean): this {
+    [this.isWanted, this.opened] = [isWanted, undefined];
+    return this;
+  }
+
+  async files(run: Run): Promise<Files> {
+    if (this.opened) return this.opened;
+    const files = new Map<string, File>();
+    const open = async (path: string) => {
+      const file = await this.now(path);
+      if (file) files.set(path, file);
+    };
+    await inBatches(run, this.paths, (paths) => Promise.all(paths.map(open)));
+    return (this.opened = files);
+  }
+
+  /** One file, as it is now. */
+  async now(path: string): Promise<File | undefined> {
+    return this.listing
+      .get(path)?.()
+      .catch(() => undefined);
+  }
+
+  async changed(paths: string[]): Promise<string | undefined> {
+    for (const path of paths) {
+      const [then, now] = [this.opened?.get(path), await this.now(path)];
+      if (!then) continue;
+      const isSame = now?.lastModified === then.lastModified && now.size === then.size;
+      if (!isSame || !(await isReadable(then))) return path;
+    }
+    return undefined;
+  }
+
+  async reread(run: Run, changed: string): Promise<void> {
+    if (this.origin.isPicked) throw changedSincePicked(changed, this.origin);
+    await this.list(run);
+  }
+
+  private async list(run: Run): Promise<void> {
+    [this.listing, this.opened] = [await this.origin.list(run), undefined];
+    const [only = "", ...others] = this.listing.keys();
+    const zip = others.length === 0 && /\.zip$/i.test(only) && (await this.now(only));
+    if (!zip) return;
+    const inside = await ask(run, undefined, "unzip", zip);
+    this.listing = new Map(inside.map(([path, file]) => [path, () => Promise.resolve(file)]));
+  }
+}
+
+export function changedSincePicked(path: string, origin?: Origin): Setback {
+  const advice = "A browser reads again only what was dropped on the page.";
+  const remedy = origin && { label: "Choose it again…", act: origin.again };
+  return new Setback(error(`\`${path}\` has changed since you chose it`, advice), remedy);
+}
+
+/** Chromium refuses a picked file once it has changed. */
+async function isReadable(file: File): Promise<boolean> {
+  const reading = file.slice(0, 1).arrayBuffer();
+  return reading.then(Boolean, () => false);
+}
+
+function add(listing: Listing, path: string, open: () => Promise<File>): void {
+  if (listing.set(path, open).size > MOST_FILES) {
     const limit = MOST_FILES.toLocaleString("en");
     throw new Refused([error(`this has over ${limit} files`, "Give a folder further inside it.")]);
   }
 }
 
-function fromList(list: File[]): Source {
-  return (run) => {
-    const files = new Map<string, File>();
-    for (const file of list) {
+async function listFiles(files: File[], run: Run): Promise<Listing> {
+  const listing: Listing = new Map();
+  await inBatches(run, files, (batch) => {
+    for (const file of batch) {
       const path = file.webkitRelativePath || file.name;
-      if (!path.split("/").some(isLeftAlone)) add(files, path, file);
+      if (!isLeftAlone(path)) add(listing, path, () => Promise.resolve(file));
     }
-    run.progress(`${files.size} files`);
-    return Promise.resolve(files);
+  });
+  return listing;
+}
+
+async function listEntries(top: FileSystemEntry[], run: Run): Promise<Listing> {
+  const [listing, folders]: [Listing, FileSystemDirectoryEntry[]] = [new Map(), []];
+  const note = (entry: FileSystemEntry) => {
+    if (isLeftAlone(entry.name)) return;
+    const open = () => new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    if (entry.isFile) add(listing, entry.fullPath.slice(1), open);
+    else folders.push(entry as FileSystemDirectoryEntry);
   };
+  const read = async (folder: FileSystemDirectoryEntry) => {
+    const reader = folder.createReader();
+    for (;;) {
+      const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
+      run.signal.throwIfAborted();
+      if (batch.length === 0) return;
+      batch.forEach(note);
+    }
+  };
+  try {
+    top.forEach(note);
+    while (folders.length > 0) {
+      await Promise.all(folders.splice(-50).map(read));
+      run.progress(`Listing: ${listing.size.toLocaleString("en")} files`);
+    }
+  } catch (thrown) {
+    if (!(thrown instanceof DOMException)) throw thrown;
+    throw new Refused([error("the browser cannot list this; try the button", thrown.message)]);
+  }
+  return listing;
 }
 
-async function walk(entry: FileSystemEntry, files: Map<string, File>, run: Run): Promise<void> {
-  run.signal.throwIfAborted();
-  if (isLeftAlone(entry.name)) return;
-  if (entry.isFile) {
-    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
-    add(files, entry.fullPath.slice(1), file);
-    run.progress(`Listing: ${files.size} files`);
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (batch.length === 0) return;
-    await Promise.all(batch.map((inner) => walk(inner, files, run)));
-  }
-}
-
-export function fromDrop(transfer: DataTransfer): Source {
+export function takeDrop(transfer: DataTransfer, intake: Intake): void {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length === 0) return fromList([...transfer.files]);
-  return async (run) => {
-    const files = new Map<string, File>();
-    try {
-      for (const entry of entries) await walk(entry, files, run);
-    } catch (thrown) {
-      if (!(thrown instanceof DOMException)) throw thrown;
-      throw new Refused([error("the browser cannot list this; try the button", thrown.message)]);
-    }
-    return files;
+  const files = [...transfer.files];
+  const origin: Origin = {
+    list: (run) => (entries.length > 0 ? listEntries(entries, run) : listFiles(files, run)),
+    again: () => intake(origin, true),
+    isPicked: false,
   };
+  intake(origin, false);
 }
 
-/** Makes each `.pick` in `root` work: a button, and the hidden file input that it opens. */
-export function onPick(root: HTMLElement, take: (source: Source) => void): void {
-  for (const picker of root.querySelectorAll(".pick")) {
+/** Makes each `.pick` work: a button, and the hidden file input that it opens. */
+export function takePicks(intake: Intake): void {
+  for (const picker of document.querySelectorAll(".pick")) {
     const input = within(picker)("input", HTMLInputElement);
-    within(picker)("button").onclick = () => input.click();
+    let isAgain = false;
+    const open = (again: boolean) => {
+      isAgain = again;
+      input.click();
+    };
+    within(picker)("button").onclick = () => open(false);
     input.onchange = () => {
-      take(fromList([...(input.files ?? [])]));
+      const files = [...(input.files ?? [])];
       // So that the same file can be picked again.
       input.value = "";
+      const list = (run: Run) => listFiles(files, run);
+      intake({ list, again: () => open(true), isPicked: true }, isAgain);
     };
   }
 }

@@ -1,18 +1,28 @@
 // Errors and warnings, laid out.
 
-import { make, prose } from "./dom.js";
+import { download, make, prose } from "./dom.js";
+import type { Remedy } from "./refusal.js";
 import type { Problem, Quote } from "./wasm/symphony.js";
 
 export function problemCards(problems: Problem[]): HTMLElement[] {
-  return problems.map(({ isError, message, quotes, notes }) =>
+  return problems.map(({ isError, message, quotes, notes, upgraded }) =>
     make(
       "div",
       { className: `problem ${isError ? "error" : "warning"}` },
       make("p", { className: "message" }, ...prose(message)),
       ...quotes.map(quotation),
       ...notes.map((note) => make("p", { className: "note" }, ...prose(note))),
+      upgraded &&
+        remedyButton({
+          label: "Download the upgraded spec.isa",
+          act: () => download("spec.isa", new Uint8Array(upgraded)),
+        }),
     ),
   );
+}
+
+export function remedyButton({ label, act }: Remedy): HTMLElement {
+  return make("button", { className: "remedy", onclick: act }, label);
 }
 
 function quotation({ place, line, before, guilty, after, remark }: Quote): HTMLElement {

@@ -2,18 +2,34 @@
 
 import type { Problem, Refusal } from "./wasm/symphony.js";
 
+/** A button that goes with a message. */
+export interface Remedy {
+  label: string;
+  act: () => void;
+}
+
 export function error(message: string, ...notes: string[]): Problem {
   return { isError: true, message, quotes: [], notes };
 }
 
-export function warning(message: string): Problem {
-  return { ...error(message), isError: false };
+export function warning(message: string, ...notes: string[]): Problem {
+  return { ...error(message, ...notes), isError: false };
 }
 
 /** Carries problems as an exception. */
 export class Refused extends Error implements Refusal {
   constructor(readonly problems: Problem[]) {
     super(problems[0]?.message);
+  }
+}
+
+/** A failure that says nothing about the player's work. With no remedy, trying again may help. */
+export class Setback extends Refused {
+  constructor(
+    problem: Problem,
+    readonly remedy?: Remedy,
+  ) {
+    super([problem]);
   }
 }
 

@@ -1,76 +1,107 @@
 // Where a program plays: its screen, keys, sound and record. It runs only while it can be seen.
 
-import { stamp } from "./dom.js";
-import { warning } from "./refusal.js";
+import { Display } from "./display.js";
+import { marked, stamp } from "./dom.js";
+import { listenToKeyboard, listenToPad } from "./keys.js";
+import { notify } from "./notice.js";
+import type { Outputs } from "./outputs.js";
+import { Keeper, type RecordName } from "./records.js";
+import { problemsOf, warning } from "./refusal.js";
 import { SAMPLE_RATE, sound, wakeSpeaker } from "./speaker.js";
-import { recall, remember } from "./storage.js";
-import { Task, employ, type Run } from "./task.js";
-import type { Setup } from "./wasm/symphony.js";
-import type { Command, Files, Frame, Reply } from "./worker/messages.js";
+import { recall, remember, watch } from "./store.js";
+import { Task, employ, type Run, type Supply } from "./task.js";
+import type { Circuit, Setup } from "./wasm/symphony.js";
+import type { Command, Frame, Reply, Work } from "./worker/messages.js";
 
-const OUTPUTS_KEPT = 200;
+/** With less of the screen in the window, the game rests. */
+const LEAST_SEEN = 0.3;
 
 /** A program to play. */
 export interface Show {
-  setup: Pick<Setup, "order" | "cpu" | "input" | "headStart">;
-  files: Files;
-  /** Programs with the same name here share their persistent memory. */
-  record: string;
+  setup: Pick<Setup, "order" | "input" | "headStart">;
+  /** Without one, the ideal CPU. */
+  circuit?: Circuit;
+  supply?: Supply;
+  record: RecordName;
+}
+
+/** A worker with a game in it. */
+interface Running {
+  worker: Worker;
+  keeper: Keeper;
+  /** Settles once it has obeyed `end`, or has crashed. */
+  ended: Promise<void>;
 }
 
 export class Stage {
+  /** Whether the player has pressed a key in this run. */
+  isTouched = false;
   private readonly screen: HTMLElement;
-  private readonly canvas: HTMLCanvasElement;
+  private readonly display: Display;
   private readonly status: HTMLElement;
   private readonly pause: HTMLElement;
-  private readonly mute: HTMLElement;
+  private readonly erase: HTMLElement;
+  private readonly outscored: HTMLElement;
   private readonly task: Task;
-  private show?: Show;
-  private worker?: Worker;
+  private show?: () => Show;
+  private running?: Running;
+  /** Settles once every earlier run has saved for the last time. */
+  private saved: Promise<unknown> = Promise.resolve();
   private isPaused = false;
-  private outputs: string[] = [];
+  private isInView = false;
 
-  /** The values of `out` go to `log`, if there is one. */
   constructor(
     private readonly root: HTMLElement,
-    private readonly log?: HTMLElement,
+    private readonly outputs?: Outputs,
   ) {
     const find = stamp("#stage", root);
     this.screen = find(".screen");
-    this.canvas = find("canvas", HTMLCanvasElement);
-    this.status = find(".speed");
-    this.pause = find(".pause");
-    this.mute = find(".mute");
+    this.display = new Display(this.screen, find("canvas", HTMLCanvasElement));
+    [this.status, this.pause, this.erase] = [find(".speed"), find(".pause"), find(".erase")];
+    this.outscored = find(".outscored");
     this.task = new Task(find(".task"));
 
-    const button = (element: HTMLElement, act: () => void) => {
+    const button = (element: HTMLElement, act: () => unknown) => {
       element.onclick = ({ detail: clicks }) => {
         act();
         if (clicks > 0) this.focus();
       };
     };
     button(this.pause, () => this.setPaused(!this.isPaused));
-    button(this.mute, () => {
-      remember("muted", this.mute.ariaPressed === "true" ? "" : "yes");
-      this.mute.ariaPressed = String(this.mute.ariaPressed !== "true");
-    });
-    button(find(".restart"), () => {
-      if (this.show) this.play(this.show);
-    });
-    this.listenForKeys();
+    button(find(".mute"), () => remember({ muted: recall("muted") ? undefined : "yes" }));
+    button(find(".restart"), () => this.restart());
+    button(this.erase, () => this.eraseRecord());
+    button(find(".enlarge"), () =>
+      document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
+    );
+    find(".enlarge").hidden = !document.fullscreenEnabled;
+    const update = () => {
+      find(".mute").ariaPressed = String(Boolean(recall("muted")));
+      this.erase.hidden = !this.running?.keeper.hasMemory;
+    };
+    watch(["muted", "record/"], update);
+    update();
+
+    const keys = {
+      press: (label: string, place: string) => this.press(label, place),
+      release: (place?: string) => this.send({ kind: "release", place }),
+    };
+    listenToKeyboard(this.screen, keys);
+    listenToPad(find(".pad"), keys);
     document.addEventListener("visibilitychange", () => this.settle());
-    new ResizeObserver(() => {
-      this.mute.ariaPressed = String(Boolean(recall("muted")));
-      this.fit();
+    const see = (entries: IntersectionObserverEntry[]) => {
+      this.isInView = (entries.at(-1)?.intersectionRatio ?? 0) >= LEAST_SEEN;
       this.settle();
-    }).observe(this.screen);
+    };
+    new IntersectionObserver(see, { threshold: LEAST_SEEN }).observe(this.screen);
   }
 
   focus(): void {
     this.screen.focus({ preventScroll: true });
   }
 
-  play(show: Show): void {
+  /** Each start asks `show` what to play. That may throw, to say why nothing can be. */
+  play(show: () => Show): void {
     this.stop();
     this.show = show;
     this.task.start((run) => this.begin(run, show));
@@ -78,42 +109,81 @@ export class Stage {
 
   stop(): void {
     this.task.clear();
-    [this.show, this.worker, this.outputs] = [undefined, undefined, []];
-    this.canvas.getContext("2d")?.reset();
+    const { running } = this;
+    this.send({ kind: "end" });
+    this.saved = Promise.all([this.saved, running?.ended.then(() => running.worker.terminate())]);
+    [this.show, this.running, this.isTouched] = [undefined, undefined, false];
+    this.display.clear();
+    this.outputs?.clear();
     this.status.textContent = "";
-    this.log?.replaceChildren();
-    this.root.classList.remove("running");
+    this.outscored.hidden = this.erase.hidden = true;
+    this.root.classList.remove("running", "over");
     this.setPaused(false);
   }
 
-  private async begin(run: Run, { setup, files, record }: Show): Promise<void> {
-    const key = `record/${record}`;
-    let [stored, isKept] = [recall(key), true];
-    const keep = (record: string) => {
-      const isTheirs = recall(key) !== stored;
-      if (!isTheirs && remember(key, record)) {
-        stored = record;
-      } else if (isKept) {
-        isKept = false;
-        const cause = isTheirs
-          ? "another tab has saved its own meanwhile. Restart to go on from that"
-          : "the browser does not let this page store it";
-        this.task.report([warning(`this run's high score is not kept: ${cause}`)]);
-      }
+  /** A key for the game, which takes the next ones too. */
+  press(label: string, place: string): void {
+    this.focus();
+    if (label === "Enter" && this.root.classList.contains("over")) {
+      this.restart();
+      return;
+    }
+    if (this.isPaused) this.setPaused(false);
+    this.isTouched = true;
+    wakeSpeaker();
+    this.send({ kind: "press", label, place });
+  }
+
+  private restart(): void {
+    if (this.show) this.play(this.show);
+  }
+
+  private async eraseRecord(): Promise<void> {
+    const [show, keeper] = [this.show, this.running?.keeper];
+    if (!show || !keeper) return;
+    // A run that is under way would write its own memory back.
+    const between = async <T>(act: () => T) => {
+      const current = this.show;
+      this.stop();
+      await this.saved;
+      const result = act();
+      if (current && !this.show) this.play(current);
+      return result;
     };
+    const undo = await between(() => keeper.erase());
+    const remedy = { label: "Undo", act: () => void between(undo) };
+    notify([warning("what this program had saved is erased")], remedy);
+  }
+
+  private async begin(run: Run, show: () => Show): Promise<void> {
+    const { setup, circuit, supply, record } = show();
+    await this.saved;
+    const keeper = new Keeper(record);
+    let end: () => void;
+    const ended = new Promise<void>((resolve) => (end = resolve));
     const listen = (reply: Reply) => {
-      if (reply.kind === "frame") this.present(reply.frame);
-      if (reply.kind === "record") keep(reply.record);
-      if (reply.kind === "failed" && this.worker) this.task.report(reply.problems);
+      const isCurrent = this.running?.keeper === keeper;
+      if (reply.kind === "frame" && isCurrent) this.present(reply.frame);
+      if (reply.kind === "ended") end();
+      if (reply.kind !== "memento") return;
+      const isKept = keeper.keep(reply.memento);
+      if (isCurrent) this.outscored.hidden = isKept;
     };
-    const whole = { ...setup, record: stored, date: Date.now(), sampleRate: SAMPLE_RATE };
-    this.worker = (await employ(run, files, { job: "play", setup: whole }, listen)).worker;
+    const whole = { ...setup, record: keeper.memory, date: Date.now(), sampleRate: SAMPLE_RATE };
+    const work: Work = { job: circuit ? "playOnCircuit" : "play", args: [whole, circuit] };
+    const { worker } = await employ(run, supply, work, listen);
+    worker.onerror = ({ message }) => {
+      end();
+      if (this.running?.worker === worker) this.task.report(problemsOf(message));
+    };
+    this.running = { worker, keeper, ended };
+    this.erase.hidden = !keeper.hasMemory;
     this.root.classList.add("running");
     this.settle();
   }
 
   private send(command: Command): void {
-    this.worker?.postMessage(command);
+    this.running?.worker.postMessage(command);
   }
 
   private setPaused(isPaused: boolean): void {
@@ -124,71 +194,18 @@ export class Stage {
   }
 
   private settle(): void {
-    const isAwake = !this.isPaused && !document.hidden && this.screen.offsetWidth > 0;
+    const isAwake = !this.isPaused && !document.hidden && this.isInView;
     if (!isAwake) this.send({ kind: "release" });
     this.send({ kind: isAwake ? "wake" : "rest" });
   }
 
-  private press(label: string, place: string): void {
-    if (this.isPaused) this.setPaused(false);
-    wakeSpeaker();
-    this.send({ kind: "press", label, place });
-  }
-
-  private listenForKeys(): void {
-    this.screen.onkeydown = (event) => {
-      // Tab must lead on through the page, and the browser keeps its shortcuts. As in the
-      // simulator, Shift hands F5 and F9 to the program.
-      const isShortcut =
-        event.metaKey || (event.altKey !== event.ctrlKey && event.key !== "Control");
-      const isHandedOver = event.shiftKey && /^F[59]$/.test(event.key);
-      if (isShortcut || (/^(Tab|F\d+)$/.test(event.key) && !isHandedOver)) return;
-      event.preventDefault();
-      if (!event.repeat) this.press(event.key, event.code);
-    };
-    this.screen.onkeyup = ({ code }) => this.send({ kind: "release", place: code });
-    // A key that comes up elsewhere would stay down for ever.
-    this.screen.onblur = () => this.send({ kind: "release" });
-    for (const button of this.root.querySelectorAll<HTMLButtonElement>(".pad button")) {
-      button.onpointerdown = (event) => {
-        event.preventDefault();
-        this.focus();
-        this.press(button.value, button.value);
-      };
-      button.onpointerup = button.onpointerleave = () =>
-        this.send({ kind: "release", place: button.value });
-    }
-  }
-
   private present({ tick, image, sound: samples }: Frame): void {
-    if (image) {
-      if (image.width !== this.canvas.width || image.height !== this.canvas.height) {
-        [this.canvas.width, this.canvas.height] = [image.width, image.height];
-        this.fit();
-      }
-      this.canvas.getContext("2d")?.putImageData(image, 0, 0);
-    }
-    if (this.mute.ariaPressed !== "true") sound(samples);
-    const status = tick.isOver ? `Ended: ${tick.status}` : tick.status;
-    if (this.status.textContent !== status) this.status.textContent = status;
+    if (image) this.display.show(image);
+    if (!recall("muted")) sound(samples);
+    if (tick.isOver) this.status.replaceChildren(...marked(`Ended: ${tick.status}`));
+    else if (this.status.textContent !== tick.status) this.status.textContent = tick.status;
+    this.root.classList.toggle("over", tick.isOver);
     if (tick.problems.length > 0) this.task.report(tick.problems);
-    if (this.log && tick.outputs.length > 0) {
-      const line = (value: number) => `${String(value).padStart(10)}  0x${value.toString(16)}`;
-      const lines = tick.outputs.slice(-OUTPUTS_KEPT).map(line);
-      this.outputs = this.outputs.concat(lines).slice(-OUTPUTS_KEPT);
-      this.log.textContent = this.outputs.join("\n");
-      this.log.scrollTop = this.log.scrollHeight;
-    }
-  }
-
-  /** Makes each pixel a whole number of the display's, unless those are too fine to tell. */
-  private fit(): void {
-    const { width, height, style } = this.canvas;
-    const room = Math.min(this.screen.clientWidth / width, this.screen.clientHeight / height);
-    const whole = Math.floor(room * devicePixelRatio) / devicePixelRatio;
-    const scale = whole === 0 || (devicePixelRatio >= 2 && whole < 0.85 * room) ? room : whole;
-    // A picture that must shrink would lose whole rows.
-    style.imageRendering = whole === 0 ? "auto" : "pixelated";
-    [style.width, style.height] = [`${width * scale}px`, `${height * scale}px`];
+    this.outputs?.add(tick.outputs);
   }
 }

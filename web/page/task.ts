@@ -1,17 +1,14 @@
 // Work off the main thread, with its progress, a button to cancel it, and its problems.
 
+import { moduleWith, notLoaded } from "./code.js";
 import { make } from "./dom.js";
-import { problemCards } from "./problems.js";
-import { Refused, problemsOf } from "./refusal.js";
+import { problemCards, remedyButton } from "./problems.js";
+import { Refused, Setback, error, problemsOf, type Remedy } from "./refusal.js";
 import type { Problem } from "./wasm/symphony.js";
-import type { Arguments, Files, Jobs, Reply, Start, Work } from "./worker/messages.js";
+import type { Arguments, Files, Jobs, Opening, Reply, Work } from "./worker/messages.js";
 
-/** Compiled once, for the page and all its workers. */
-export const compiled = WebAssembly.compileStreaming(
-  fetch(new URL("symphony_bg.wasm", import.meta.url)),
-);
-
-export const NO_FILES: Files = new Map();
+/** So many files take a few milliseconds. */
+const BATCH = 250;
 
 /** One run of a task. */
 export interface Run {
@@ -20,45 +17,93 @@ export interface Run {
   progress: (text: string, share?: number) => void;
 }
 
-/** Gives work to a new worker, which lives until the run is aborted. Resolves when it is done. */
-export function employ(
+/** The player's files for a job. */
+export interface Supply {
+  files: (run: Run) => Promise<Files>;
+  /** The first of these that has changed on the disk since `files` gave it. */
+  changed: (paths: string[]) => Promise<string | undefined>;
+  /** Catches up with the disk, or throws if it cannot. */
+  reread: (run: Run, changed: string) => Promise<void>;
+}
+
+/** A job that is done. Its worker lives on, and is the caller's to end. */
+interface Done {
+  worker: Worker;
+  result: unknown;
+  /** The paths of the files that it opened. */
+  read: string[];
+}
+
+/** Goes through many items, and lets the page breathe in between. */
+export async function inBatches<T>(run: Run, items: T[], take: (batch: T[]) => unknown) {
+  for (let done = 0; done < items.length; done += BATCH) {
+    // A hidden tab's timers are slow, and nobody sees it stall.
+    if (done > 0 && !document.hidden) await new Promise((wake) => setTimeout(wake));
+    run.signal.throwIfAborted();
+    await take(items.slice(done, done + BATCH));
+  }
+}
+
+/** Gives work to a new worker. If a file has changed under it, the work is done once more. */
+export async function employ(
   run: Run,
-  files: Files,
+  supply: Supply | undefined,
   work: Work,
   listen?: (reply: Reply) => void,
-): Promise<{ worker: Worker; result: unknown }> {
+): Promise<Done> {
+  const first = await attempt(run, supply, work, listen);
+  if ("worker" in first) return first;
+  await supply?.reread(run, first.changed);
+  const second = await attempt(run, supply, work, listen);
+  if ("worker" in second) return second;
+  throw new Setback(error(`the browser cannot read \`${second.changed}\``));
+}
+
+async function attempt(
+  run: Run,
+  supply: Supply | undefined,
+  work: Work,
+  listen?: (reply: Reply) => void,
+): Promise<Done | { changed: string }> {
   run.signal.throwIfAborted();
   const worker = new Worker(new URL("worker/main.js", import.meta.url), { type: "module" });
-  return new Promise((resolve, reject) => {
-    const hear = (reply: Reply) => {
-      if (run.signal.aborted) return;
+  const send = (message: Opening) => worker.postMessage(message);
+  const begin = async () => {
+    const files = [...((await supply?.files(run)) ?? [])];
+    await inBatches(run, files, (batch) => send({ files: batch }));
+    send({ ...work, module: await moduleWith(work.job === "unzip" ? "archive_new" : work.job) });
+  };
+  const last = new Promise<Reply>((resolve, reject) => {
+    worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
       if (reply.kind === "progress") run.progress(reply.text, reply.share);
-      if (reply.kind === "done") resolve({ worker, result: reply.result });
-      if (reply.kind === "failed") reject(new Refused(reply.problems));
-      listen?.(reply);
+      else if (["done", "failed", "changed"].includes(reply.kind)) resolve(reply);
+      else listen?.(reply);
     };
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => hear(data);
-    worker.onerror = ({ message }) => hear({ kind: "failed", problems: problemsOf(message) });
-    run.signal.addEventListener("abort", () => {
-      worker.terminate();
-      reject(run.signal.reason as Error);
-    });
-    compiled.then(
-      (module) => worker.postMessage({ ...work, module, files } satisfies Start),
-      reject,
-    );
+    // A script that could not be fetched has no message.
+    worker.onerror = ({ message }) => reject(message ? new Error(message) : notLoaded());
+    run.signal.addEventListener("abort", () => reject(run.signal.reason as Error));
+    begin().catch(reject);
   });
+  const reply = await last.catch((thrown: unknown) => {
+    worker.terminate();
+    throw thrown;
+  });
+  if (reply.kind === "done" && !run.signal.aborted) return { worker, ...reply };
+  worker.terminate();
+  run.signal.throwIfAborted();
+  if (reply.kind === "changed") return { changed: reply.path };
+  throw new Refused(reply.kind === "failed" ? reply.problems : []);
 }
 
 export async function ask<Job extends keyof Jobs>(
   run: Run,
-  files: Files,
+  supply: Supply | undefined,
   job: Job,
   ...args: Arguments<Job>
-): Promise<ReturnType<Jobs[Job]>> {
-  const { worker, result } = await employ(run, files, { job, args });
+): Promise<Awaited<ReturnType<Jobs[Job]>>> {
+  const { worker, result } = await employ(run, supply, { job, args });
   worker.terminate();
-  return result as ReturnType<Jobs[Job]>;
+  return result as Awaited<ReturnType<Jobs[Job]>>;
 }
 
 /** A place on the page where one piece of work goes on at a time. */
@@ -67,7 +112,11 @@ export class Task {
   private readonly busy = make("div");
   private readonly problems = make("div", { className: "problems", role: "alert" });
 
-  constructor(root: HTMLElement) {
+  /** `onFailure` shows what the work throws, if this place is not to. */
+  constructor(
+    root: HTMLElement,
+    private readonly onFailure?: (problems: Problem[], remedy?: Remedy) => void,
+  ) {
     root.append(this.busy, this.problems);
   }
 
@@ -78,14 +127,20 @@ export class Task {
     this.problems.replaceChildren();
   }
 
-  report(problems: Problem[]): void {
-    this.problems.append(...problemCards(problems));
+  /** An error is brought into view, unless the player is typing. */
+  report(problems: Problem[], remedy?: Remedy): void {
+    const cards = problemCards(problems);
+    this.problems.append(...cards, ...(remedy ? [remedyButton(remedy)] : []));
+    const isTyping = document.activeElement?.matches("input[type=number], textarea");
+    const first = cards.find((card) => card.matches(".error"));
+    if (!isTyping) first?.scrollIntoView({ block: "nearest" });
   }
 
   /** Does `work` in place of whatever goes on, and shows what it throws. */
   start(work: (run: Run) => Promise<void>): void {
     this.clear();
     const controller = (this.controller = new AbortController());
+    const again = () => this.start(work);
     const [label, bar] = [
       make("span", {}, "Starting"),
       make("progress", { ariaLabel: "Progress" }),
@@ -96,10 +151,12 @@ export class Task {
       bar.remove();
       label.textContent = "Cancelled.";
       button.textContent = "Start again";
-      button.onclick = () => this.start(work);
+      button.onclick = again;
+      if (this.onFailure) this.clear();
     };
     this.busy.append(make("div", { className: "busy" }, bar, label, button));
     const progress = (text: string, share?: number) => {
+      if (controller.signal.aborted) return;
       label.textContent = text;
       if (share === undefined) bar.removeAttribute("value");
       else bar.value = share;
@@ -111,7 +168,10 @@ export class Task {
       (thrown: unknown) => {
         if (controller.signal.aborted) return;
         this.clear();
-        this.report(problemsOf(thrown));
+        const retry = { label: "Try again", act: again };
+        const remedy = thrown instanceof Setback ? (thrown.remedy ?? retry) : undefined;
+        if (this.onFailure) this.onFailure(problemsOf(thrown), remedy);
+        else this.report(problemsOf(thrown), remedy);
       },
     );
   }

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use symphony_files::{Files, Memory};
+use symphony_judge::campaign::{LEVELS, LevelKind};
 use symphony_language::assets::{Picture, SINGLE_TILES, TILES};
 use symphony_language::{DEFAULT_PROGRAM, MANIFEST_FILE, bundled_games, outline};
 use tsify::{Ts, Tsify};
@@ -21,6 +22,18 @@ pub struct Catalogue {
     games: Vec<Bundled>,
     /// A maze's tiles, by their values.
     tiles: Vec<Tile>,
+    /// In the campaign's order.
+    levels: Vec<Level>,
+}
+
+/// A level of the campaign.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Level {
+    id: &'static str,
+    title: &'static str,
+    has_check: bool,
+    is_programming: bool,
 }
 
 /// A game.
@@ -78,7 +91,14 @@ pub fn catalogue() -> Answer<Catalogue> {
     let tile =
         |(value, (colour, name))| Tile { name, colour, is_single: SINGLE_TILES.contains(&value) };
     let games = names.into_iter().map(game).collect::<Result<_>>()?;
-    Ok(send(&Catalogue { games, tiles: (0..).zip(TILES).map(tile).collect() }))
+    let levels = LEVELS.iter().map(|it| Level {
+        id: it.id,
+        title: it.title,
+        has_check: it.kind != LevelKind::Nothing,
+        is_programming: it.kind == LevelKind::Programming,
+    });
+    let tiles = (0..).zip(TILES).map(tile).collect();
+    Ok(send(&Catalogue { games, tiles, levels: levels.collect() }))
 }
 
 /// The variants of a dropped program.

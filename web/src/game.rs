@@ -3,34 +3,37 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use symphony_files::diagnostic::Diagnostics;
-use symphony_language::DEFAULT_PROGRAM;
-use symphony_machine::{Engine, KeyEvent, Persistent, Picture};
+use symphony_language::{DEFAULT_PROGRAM, Program};
+use symphony_machine::{Engine, KeyEvent, Persistent, Picture, Width};
 use symphony_session::live::{Live, Notice, Stroke, Terms, Typist};
 use symphony_session::sound::Sampler;
 use symphony_session::{Hardware, Limit, Script, front, script};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::cpu::Cpu;
+use crate::circuit::Circuit;
 use crate::host::{Dropped, Host};
 use crate::order::Order;
 use crate::packing::{pack, unpack};
 use crate::problem::{Problem, Refusal, problems, receive, send};
 
-/// What to play, and on what.
+/// What the bundled games call the variable that holds their best score.
+const SCORE_VARIABLES: [&str; 2] = ["high_score", "top_score"];
+
+/// What to play.
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Setup {
-    order: Order,
-    /// Without one, the ideal CPU.
+    /// Without one, a circuit runs by itself.
     #[tsify(optional)]
-    cpu: Option<Cpu>,
+    order: Option<Order>,
     /// The values for `in`, as in a file.
     #[serde(default)]
     input: String,
-    /// Persistent memory, from [`Game::record`].
+    /// Persistent memory, from a [`Memento`].
     #[tsify(optional)]
     record: Option<String>,
     /// The milliseconds that it runs unseen, as fast as it can, before it keeps step.
@@ -39,6 +42,26 @@ pub struct Setup {
     /// Milliseconds since 1970.
     date: f64,
     sample_rate: u32,
+}
+
+impl Setup {
+    fn take_order(&mut self) -> Option<Order> {
+        let mut order = self.order.take()?;
+        // A painted maze has a persistent memory apart, with its score where the stock maze's is.
+        if order.maze.is_some() && order.program == DEFAULT_PROGRAM {
+            order.settings.push(("STOCK_MAZE".into(), 0));
+        }
+        Some(order)
+    }
+}
+
+/// What a run leaves for the next.
+#[derive(Serialize, Tsify)]
+pub struct Memento {
+    /// Persistent memory, packed.
+    memory: String,
+    /// The higher, the better; 0 if the program has none that we know of.
+    score: u32,
 }
 
 /// What has happened in a tick.
@@ -71,20 +94,35 @@ pub struct Game {
     reports: Vec<Diagnostics>,
 }
 
+/// Starts a program on the ideal CPU.
 #[wasm_bindgen]
+pub fn play(host: Host, setup: &Ts<Setup>) -> Result<Game, Refusal> {
+    let mut setup = receive(setup)?;
+    let order = setup.take_order().context("there is no program")?;
+    let program = order.build(&host, &Dropped::new(&host))?;
+    Game::new(host, setup, &Hardware::Ideal, program, Diagnostics::default())
+}
+
+/// Starts one on a player's circuit.
+#[wasm_bindgen(js_name = playOnCircuit)]
+pub fn play_on_circuit(
+    host: Host,
+    setup: &Ts<Setup>,
+    circuit: &Ts<Circuit>,
+) -> Result<Game, Refusal> {
+    let mut setup = receive(setup)?;
+    let (hardware, program, doubts) = receive(circuit)?.wire(&host, setup.take_order())?;
+    Game::new(host, setup, &hardware, program, doubts)
+}
+
 impl Game {
-    /// Builds the program and powers the machine on.
-    #[wasm_bindgen(constructor)]
-    pub fn new(host: Host, setup: &Ts<Setup>) -> Result<Game, Refusal> {
-        let (mut setup, files) = (receive(setup)?, Dropped::new(&host));
-        // Painted mazes have a persistent memory apart, with their score where the stock maze's is.
-        if setup.order.maze.is_some() && setup.order.program == DEFAULT_PROGRAM {
-            setup.order.settings.push(("STOCK_MAZE".into(), 0));
-        }
-        let (hardware, program, wiring_doubts) = match &setup.cpu {
-            Some(cpu) => cpu.wire(&host, &files, setup.order)?,
-            None => (Hardware::Ideal, setup.order.build(&host, &files)?, Diagnostics::default()),
-        };
+    fn new(
+        host: Host,
+        setup: Setup,
+        hardware: &Hardware,
+        program: Program,
+        wiring_doubts: Diagnostics,
+    ) -> Result<Game, Refusal> {
         let program = Arc::new(program);
         let record = setup.record.and_then(|text| unpack(&text, Persistent::SIZE as usize));
         let script = Script {
@@ -94,7 +132,7 @@ impl Game {
             ..Script::default()
         };
         let (mut session, doubts) =
-            front::power_on(program, &script, Engine::Interpreter, &hardware)?;
+            front::power_on(program, &script, Engine::Interpreter, hardware)?;
         session.run_with(Limit::NONE.or_time(duration(setup.head_start)), &mut ());
         let terms = Terms { speed: session.hz(), limit: Limit::NONE, tones: false };
         Ok(Game {
@@ -107,7 +145,10 @@ impl Game {
             recorded: script.persistent,
         })
     }
+}
 
+#[wasm_bindgen]
+impl Game {
     /// Runs the machine up to the present.
     pub fn tick(&mut self) -> Ts<Tick> {
         let mut outputs = Vec::new();
@@ -148,13 +189,16 @@ impl Game {
         samples.into_iter().map(|sample| f32::from(sample) / f32::from(i16::MAX)).collect()
     }
 
-    /// Persistent memory as a text, if it has changed since the last call.
-    pub fn record(&mut self) -> Option<String> {
-        let memory = self.live.session().machine().persistent();
-        (*memory != self.recorded).then(|| {
-            self.recorded = memory.clone();
-            pack(&memory.to_bytes())
-        })
+    /// What to keep, if persistent memory has changed since the last call.
+    pub fn memento(&mut self) -> Option<Ts<Memento>> {
+        let (program, machine) = (self.live.session().program(), self.live.session().machine());
+        if *machine.persistent() == self.recorded {
+            return None;
+        }
+        self.recorded = machine.persistent().clone();
+        let variable = SCORE_VARIABLES.iter().find_map(|name| program.symbol(name));
+        let score = variable.map_or(0, |it| machine.memory().load(it.value as u32, Width::Word));
+        Some(send(&Memento { memory: pack(&self.recorded.to_bytes()), score }))
     }
 
     /// A key goes down. The names are a `KeyboardEvent`'s `key` and `code`.

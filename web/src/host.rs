@@ -17,6 +17,8 @@ export interface Host {
     read(file: number): Uint8Array;
     /** `share` is from 0 to 1, if it is known. */
     progress(text: string, share: number | undefined): void;
+    /** A part of the result, before the whole is done. */
+    tell(part: unknown): void;
     /** In milliseconds, from any start. */
     now(): number;
 }";
@@ -35,7 +37,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn progress(this: &Host, text: &str, share: Option<f64>);
     #[wasm_bindgen(method)]
+    pub fn tell(this: &Host, part: JsValue);
+    #[wasm_bindgen(method)]
     pub fn now(this: &Host) -> f64;
+}
+
+/// A dropped file's or folder's path, for the page.
+pub fn path_text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
 }
 
 /// The dropped files. None is opened until it is read.
@@ -99,7 +108,7 @@ impl Files for Dropped<'_> {
         if self.host.size(file) > limit as f64 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let changed = |_| io::Error::other("it has changed since it was given; drop it again");
+        let changed = |_| io::Error::other("it has changed since it was given");
         self.host.read(file).map_err(changed)
     }
 

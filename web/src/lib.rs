@@ -3,14 +3,18 @@
 
 #![cfg(target_family = "wasm")]
 
+mod archive;
 mod catalogue;
-mod cpu;
+mod circuit;
 mod game;
 mod host;
+mod judge;
 mod maze;
 mod order;
 mod packing;
 mod problem;
+mod saves;
+mod wording;
 
 use wasm_bindgen::prelude::*;
 

@@ -14,7 +14,7 @@ use crate::problem::{Answer, Refusal, receive, send};
 const LINK_VERSION: u8 = 1;
 
 /// A map.
-#[derive(Serialize, Deserialize, Tsify)]
+#[derive(Clone, Serialize, Deserialize, Tsify)]
 pub struct Maze {
     width: usize,
     /// Row by row.
@@ -28,8 +28,8 @@ pub struct MazeLimit(pub usize, pub usize);
 /// Why a maze cannot be played.
 #[derive(Serialize, Tsify)]
 pub struct MazeFault {
-    /// The index of the tile to mark.
-    tile: Option<usize>,
+    /// The indices of the tiles to mark.
+    tiles: Vec<usize>,
     reason: String,
 }
 
@@ -62,7 +62,10 @@ impl From<Picture> for Maze {
 pub fn maze_faults(maze: &Ts<Maze>, limit: &Ts<MazeLimit>) -> Result<Vec<Ts<MazeFault>>, Refusal> {
     let MazeLimit(columns, rows) = receive(limit)?;
     let faults = assets::maze_faults(&receive(maze)?.picture()?, Some([columns, rows]));
-    Ok(faults.into_iter().map(|it| send(&MazeFault { tile: it.tile, reason: it.reason })).collect())
+    Ok(faults
+        .into_iter()
+        .map(|it| send(&MazeFault { tiles: it.tiles, reason: it.reason }))
+        .collect())
 }
 
 /// A maze as a PPM file.

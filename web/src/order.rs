@@ -17,7 +17,7 @@ use crate::problem::{Answer, Problem, problems, receive, send};
 const MAZE_FILE: &str = "maze.ppm";
 
 /// A program, and the options of `assembler build`.
-#[derive(Default, Deserialize, Tsify)]
+#[derive(Clone, Default, Deserialize, Tsify)]
 pub struct Order {
     /// A bundled game, or a dropped file.
     pub program: String,

@@ -3,8 +3,11 @@
 use serde::Serialize;
 use symphony_files::diagnostic::{Diagnostic, Diagnostics, Severity, Sources, Span};
 use symphony_files::{BOM, printable};
+use symphony_isa::upgrade_isa;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsValue;
+
+use crate::wording::{UPGRADE, for_page};
 
 /// More problems than this are only counted.
 const MOST_SHOWN: usize = 50;
@@ -22,6 +25,9 @@ pub struct Problem {
     quotes: Vec<Quote>,
     /// The background, and then the fix.
     notes: Vec<String>,
+    /// For a `spec.isa` in an older game's syntax, its bytes in today's.
+    #[tsify(optional)]
+    upgraded: Option<Vec<u8>>,
 }
 
 /// A source line, cut into three.
@@ -50,11 +56,14 @@ fn problem(item: &Diagnostic, sources: &Sources) -> Problem {
     let unlabelled = item.span.filter(|&span| item.labels.iter().all(|label| label.span != span));
     let labels = item.labels.iter().map(|label| (label.span, &*label.message));
     let labels = unlabelled.map(|span| (span, "")).into_iter().chain(labels);
+    let notes = || item.notes.iter().chain(&item.help);
+    let old_isa = item.span.filter(|_| notes().any(|note| note.contains(UPGRADE)));
     Problem {
         is_error: item.severity == Severity::Error,
         message: tidy(&item.message),
         quotes: labels.filter_map(|(span, remark)| quote(sources, span, remark)).collect(),
-        notes: item.notes.iter().chain(&item.help).map(|note| tidy(note)).collect(),
+        notes: notes().map(|note| tidy(note)).filter(|note| !note.is_empty()).collect(),
+        upgraded: old_isa.map(|span| upgrade_isa(sources.bytes(span.file))),
     }
 }
 
@@ -78,13 +87,13 @@ fn quote(sources: &Sources, span: Span, remark: &str) -> Option<Quote> {
 }
 
 fn tidy(text: &str) -> String {
-    printable(&text.chars().take(LONGEST_TEXT).collect::<String>())
+    printable(&for_page(text).chars().take(LONGEST_TEXT).collect::<String>())
 }
 
 /// What a call throws if it cannot be done.
 #[derive(Serialize, Tsify)]
 pub struct Refusal {
-    problems: Vec<Problem>,
+    pub problems: Vec<Problem>,
 }
 
 impl<E: Into<anyhow::Error>> From<E> for Refusal {

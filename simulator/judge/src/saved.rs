@@ -38,6 +38,15 @@ impl Goal<'_> {
             Goal::Cpu | Goal::Level(Level { kind: LevelKind::SymphonyStage(8..=11), .. })
         )
     }
+
+    /// The `spec.isa` beside a circuit. An older game's does not stand in the way of a goal that has
+    /// no use for it.
+    pub fn own_isa(self, files: &dyn Files, saved: &Saved) -> Result<Option<Isa>> {
+        match saved.isa.as_ref().map(|file| Isa::load(files, &file.into())).transpose() {
+            Err(_) if !self.reads_isa() => Ok(None),
+            own => Ok(own?),
+        }
+    }
 }
 
 /// What the game would say. An error is bad input, such as a program that cannot be built.

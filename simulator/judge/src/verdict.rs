@@ -74,6 +74,21 @@ impl Verdict {
         }
     }
 
+    /// For a list, in which an error is no reason to stop. It has no excerpts of a source.
+    pub fn of_error(error: &anyhow::Error) -> Verdict {
+        let first = error.downcast_ref::<Diagnostics>().and_then(|it| it.errors().next());
+        let gist = first.map_or_else(|| format!("{error:#}"), |it| it.message.clone());
+        Verdict::new(Outcome::NotJudged, sentence(gist))
+    }
+
+    /// The summary's first sentence, cut to fit a line of a list.
+    pub fn headline(&self) -> String {
+        const LONGEST: usize = 160;
+        let first = self.summary.split_inclusive(". ").next().unwrap_or_default().trim_end();
+        let cut = first.char_indices().nth(LONGEST).map(|(end, _)| &first[..end]);
+        cut.map_or(first.to_owned(), |start| format!("{start}..."))
+    }
+
     /// This verdict with one more key in its JSON.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Verdict {
         self.facts.insert(key.to_owned(), value.into());

@@ -5,10 +5,9 @@ mod find;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use symphony_circuit::ComponentKind;
 use symphony_files::printable_path;
 use symphony_host::{Disk, game};
-use symphony_judge::campaign::{Level, SaveFolder};
+use symphony_judge::campaign::{Level, SaveFolder, read_circuit};
 use symphony_session::front::{Advice, ISA_FILE, Saved, Tracked, WireOptions, enclosing_foundry};
 
 const ADVICE: Advice = Advice {
@@ -56,14 +55,8 @@ impl Places {
         let folder = std::path::absolute(&file)?.parent().map(Path::to_owned).unwrap_or_default();
         disk.note(&file.with_file_name(ISA_FILE));
         let foundry = self.foundry(&folder)?;
-        // Most solutions use no custom component, and a foundry can have hundreds of files.
-        let mut saved = Saved::read(disk, &file, &folder, None)?;
-        if saved.circuit.components.iter().any(|it| it.kind == ComponentKind::CUSTOM) {
-            saved = Saved::read(disk, &file, &folder, foundry.as_deref())?;
-        }
-        // Nearly every scheme is called "Default".
-        let level = Level::of_folder(&folder).map(|level| format!("{}/", level.id));
-        Ok(Saved { name: level.unwrap_or_default() + &saved.name, advice: ADVICE, ..saved })
+        let saved = read_circuit(disk, &file, &folder, foundry.as_deref())?;
+        Ok(Saved { advice: ADVICE, ..saved })
     }
 
     fn foundry(&self, circuit_folder: &Path) -> Result<Option<PathBuf>> {

@@ -5,25 +5,20 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use symphony_files::diagnostic::Diagnostics;
 use symphony_files::printable_path;
 use symphony_host::{Disk, write_stdout};
 use symphony_judge::campaign::{SaveFolder, Solution, UnknownLevel};
-use symphony_judge::{Attempt, Outcome, Verdict, sentence};
+use symphony_judge::{Attempt, Outcome, Verdict};
 use symphony_session::front::{Tracked, WireOptions};
 
 use super::Args;
-
-/// In characters. A line has the first sentence of a verdict.
-const LONGEST_SENTENCE: usize = 160;
 
 pub fn run(args: &Args, game_folder: Option<&Path>) -> Result<()> {
     let save = args.cpu.circuit.places.save_folder()?;
     let solutions = SaveFolder { files: &Disk, path: &save }.solutions();
     ensure!(!solutions.is_empty(), "`{}` has no solution of any level", printable_path(&save));
     let judge = |solution| {
-        verdict(args, solution, game_folder)
-            .unwrap_or_else(|error| Verdict::new(Outcome::NotJudged, sentence(gist(&error))))
+        verdict(args, solution, game_folder).unwrap_or_else(|error| Verdict::of_error(&error))
     };
     let verdicts: Vec<Verdict> = solutions.par_iter().with_max_len(1).map(judge).collect();
     let count = |outcome| verdicts.iter().filter(|it| it.outcome == outcome).count();
@@ -60,15 +55,6 @@ fn verdict(args: &Args, solution: &Solution, game_folder: Option<&Path>) -> Resu
     symphony_judge::verdict(attempt, &mut drop)
 }
 
-/// An error without its excerpts of a source.
-fn gist(error: &anyhow::Error) -> String {
-    let problems = error.downcast_ref::<Diagnostics>();
-    match problems.and_then(|it| it.errors().next()) {
-        Some(first) => first.message.clone(),
-        None => format!("{error:#}"),
-    }
-}
-
 fn level_id(solution: &Solution) -> &str {
     solution.level.as_ref().map_or_else(String::as_str, |level| level.id)
 }
@@ -78,10 +64,7 @@ fn name(solution: &Solution) -> String {
 }
 
 fn line((solution, verdict): (&Solution, &Verdict), width: usize) -> String {
-    let first = verdict.summary.split_inclusive(". ").next().unwrap_or_default().trim_end();
-    let cut = first.char_indices().nth(LONGEST_SENTENCE).map(|(end, _)| &first[..end]);
-    let shown = cut.map_or(first.to_owned(), |start| format!("{start}..."));
-    format!("{:width$}  {:10}  {shown}\n", name(solution), verdict.outcome)
+    format!("{:width$}  {:10}  {}\n", name(solution), verdict.outcome, verdict.headline())
 }
 
 fn to_json((solution, verdict): (&Solution, &Verdict)) -> Value {

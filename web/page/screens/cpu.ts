@@ -1,127 +1,131 @@
-// Checking a player's CPU, and playing on it.
+// A player's save: its levels and architectures, with their verdicts.
 
-import { view } from "../../../simulator/judge/src/tell/viewer.mjs";
-import { variantName } from "../choice.js";
-import { copy, download, make, prose, within } from "../dom.js";
-import { onPick, type Source } from "../files.js";
-import { Handout } from "../handout.js";
-import { Refused } from "../refusal.js";
-import { Stage } from "../stage.js";
-import { NO_FILES, Task, ask } from "../task.js";
-import type { Bundled, Cpu } from "../wasm/symphony.js";
-import type { Files } from "../worker/messages.js";
+import type { Choice } from "../choice.js";
+import { copy, fill, make, prose, within } from "../dom.js";
+import type { Source } from "../files.js";
+import { bindSwitch } from "../store.js";
+import { Task, ask, employ, type Run } from "../task.js";
+import { BADGES, type Outcome } from "../verdict.js";
+import type { Circuit, Level, Save, Verdict } from "../wasm/symphony.js";
+import { Bench } from "./bench.js";
 import type { Screen } from "./screen.js";
 
-/** Makes a function that has a CPU judged, and shows the verdict on `card`. */
-function judge(card: HTMLElement, job: "checkLevel" | "diagnose") {
-  const find = within(card);
-  const task = new Task(find(".task"));
-  const show = (state: string, badge: string, summary = "") => {
-    card.dataset.state = state;
-    find(".badge").textContent = badge;
-    find(".summary").replaceChildren(...prose(summary));
-  };
-  return (cpu: Cpu, files: Files, draw?: (report: string) => void) =>
-    task.start(async (run) => {
-      show("open", "");
-      const verdict = await ask(run, files, job, cpu).catch((thrown: unknown) => {
-        if (thrown instanceof Refused) show("unjudged", "No verdict");
-        throw thrown;
-      });
-      if (verdict.passes) show("pass", "Passes", verdict.summary);
-      else show("fail", "Fails", verdict.summary);
-      task.report(verdict.problems);
-      if (verdict.report) draw?.(verdict.report);
-    });
+const CIRCUIT = /(^|\/)circuit\.data$/i;
+const MANIFEST = /(^|\/)rom\.toml$/i;
+/** All that the libraries open of a save. Most of its files are the game's backups. */
+const NEEDED = /(^|\/)(circuit\.data|levels\.txt)$|\.(isa|asm|bin)$/i;
+
+/** What stays the same when a save is read again. */
+const identity = ({ folder, program }: Circuit) => JSON.stringify([folder, program]);
+
+/** How many folders down the outermost of these files lies. */
+function depth(paths: string[], kind: RegExp): number {
+  const depths = paths.filter((path) => kind.test(path)).map((path) => path.split("/").length);
+  return depths.reduce((least, it) => Math.min(least, it), Infinity);
 }
 
-export function cpuScreen(root: HTMLElement, game: Bundled): Screen {
+export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): Screen {
   const find = within(root);
-  const [task, stage] = [new Task(find(".drop .task")), new Stage(find(".stage"))];
-  const handout = new Handout(find(".handout"));
-  const [level, diagnosis] = [
-    judge(find(".level"), "checkLevel"),
-    judge(find(".diagnosis"), "diagnose"),
-  ];
-  const [list, variants] = [find(".cpus", HTMLSelectElement), find(".variants", HTMLSelectElement)];
-  const [report, drawing] = [find(".report", HTMLDetailsElement), find(".drawing")];
-  let [cpus, files, address]: [Cpu[], Files, string] = [[], NO_FILES, ""];
+  const [task, bench] = [new Task(find(".listing")), new Bench(find(".bench"), choice, levels)];
+  const [saveList, list] = [find(".saves", HTMLSelectElement), find(".circuits")];
+  let [saves, source, chosen]: [Save[], Source?, string?] = [[]];
 
-  const chosen = () => cpus[Number(list.value || NaN)];
-  const order = (cpu: Cpu) => {
-    const variant = game.variants[variants.selectedIndex]?.name;
-    return { program: game.name, variant, isa: cpu.isa };
-  };
-  const draw = (html: string) => {
-    URL.revokeObjectURL(address);
-    address = URL.createObjectURL(new Blob([html], { type: "text/html" }));
-    const frame = make("iframe", { title: "The diagnosis, drawn on the circuit" });
-    frame.sandbox.add("allow-same-origin");
-    frame.src = address;
-    frame.onload = () => {
-      const inside = frame.contentDocument;
-      if (!inside) return;
-      // The frame may run no script, so the page runs the report's for it.
-      view(inside);
-      // While files are dragged, the style sheet lets them through to the page.
-      inside.addEventListener("dragenter", () => document.body.classList.add("dropping"));
+  const row = (circuit: Circuit) => {
+    const level = levels.find((it) => it.id === circuit.level)?.title ?? circuit.unknownLevel;
+    const name = level ? [level, make("small", {}, circuit.name)] : [circuit.name];
+    const [badge, line] = [
+      make("span", { className: "badge" }),
+      make("span", { className: "note" }),
+    ];
+    const button = make("button", {}, make("b", {}, ...name), badge, line);
+    const open = () => {
+      chosen = identity(circuit);
+      list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      button.ariaCurrent = "true";
+      bench.examine(circuit, source);
     };
-    drawing.replaceChildren(frame);
-    find(".report button").onclick = () => download("report.html", html);
-    report.hidden = false;
-    report.open = find(".diagnosis").dataset.state === "fail";
+    button.onclick = () => {
+      open();
+      find(".bench").scrollIntoView({ block: "nearest" });
+    };
+    const judge = ({ outcome, summary }: Verdict) => {
+      [button.dataset.state, badge.textContent] = [outcome, BADGES[outcome]];
+      line.replaceChildren(...prose(summary));
+    };
+    return { circuit, button, open, judge, isCpu: !level };
   };
-  const offer = () => {
-    const cpu = chosen();
-    stage.stop();
-    find(".stage").hidden = true;
-    if (cpu) handout.offer(order(cpu), files);
+  const tally = () => {
+    const count = (it: Outcome) => list.querySelectorAll(`[data-state=${it}]`).length;
+    const [pass, fail, others] = [count("pass"), count("fail"), count("not_judged")];
+    find(".tally").textContent = `${pass} pass, ${fail} fail, ${others} with no verdict`;
   };
-  const examine = () => {
-    const cpu = chosen();
-    find(".results").hidden = !cpu;
-    report.hidden = true;
-    offer();
-    if (!cpu) return;
-    level(cpu, files);
-    diagnosis(cpu, files, draw);
-  };
-  const present = (found: Cpu[], given: Files) => {
-    [cpus, files] = [found, given];
-    list.replaceChildren(...cpus.map((cpu, index) => new Option(cpu.name, String(index))));
-    if (cpus.length > 1) list.prepend(new Option(`Choose one of ${cpus.length}`, "", true, true));
-    find(".which").hidden = cpus.length === 0;
-    root.classList.toggle("begun", cpus.length > 0);
-    examine();
-  };
-  const take = (source: Source) =>
+  const present = (circuits: Circuit[]) => {
+    const rows = circuits.map(row);
+    const [cpus, solutions] = [rows.filter((it) => it.isCpu), rows.filter((it) => !it.isCpu)];
+    const group = (title: string, members: typeof rows) =>
+      members.length > 0 ? [make("h4", {}, title), ...members.map((it) => it.button)] : [];
+    list.replaceChildren(...group("Architectures", cpus), ...group("Levels", solutions));
+    task.clear();
+    bench.clear();
+    find(".tally").textContent = "";
+    find(".results").hidden = rows.length === 0;
+    find(".save").hidden = rows.length < 2;
+    find(".again").hidden = !source;
+    root.classList.add("begun");
+    const kept = rows.length === 1 ? rows[0] : rows.find((it) => identity(it.circuit) === chosen);
+    kept?.open();
+    if (kept) list.scrollTop = kept.button.offsetTop - list.clientHeight / 2;
+    if (rows.length < 2) return;
     task.start(async (run) => {
-      present([], NO_FILES);
-      const given = await source(run);
-      present(await ask(run, given, "findCpus"), given);
-      list.focus();
+      // A CPU takes longest.
+      const queue = [...solutions, ...cpus];
+      const args = [queue.map((it) => it.circuit)];
+      const { worker } = await employ(run, source, { job: "listVerdicts", args }, (reply) => {
+        if (reply.kind !== "part" || run.signal.aborted) return;
+        queue[reply.index]?.judge(reply.part as Verdict);
+        tally();
+      });
+      worker.terminate();
     });
+  };
+  const showSave = () => {
+    const save =
+      saves.length === 1 ? saves[0] : saves.find((it) => `/${it.folder}` === saveList.value);
+    present(save?.circuits ?? []);
+  };
+  const take = async (given: Source, run: Run) => {
+    task.clear();
+    bench.clear();
+    find(".results").hidden = true;
+    saves = await ask(
+      run,
+      given.narrow((path) => NEEDED.test(path)),
+      "findSaves",
+    );
+    source = given;
+    const options = saves.map(({ folder }): [string, string] => [`/${folder}`, folder || "(top)"]);
+    fill(saveList, [["", "Choose one"], ...options], saveList.value);
+    find(".which span").textContent = `There are ${saves.length} saves here. Which one?`;
+    find(".which").hidden = saves.length < 2;
+    showSave();
+  };
 
-  onPick(root, take);
   for (const button of root.querySelectorAll<HTMLButtonElement>(".examples button")) {
     button.onclick = () => {
-      task.clear();
-      present([{ name: button.value }], NO_FILES);
+      source = undefined;
+      find(".which").hidden = true;
+      present([{ name: button.value }]);
     };
   }
   find(".where button").onclick = () =>
     copy(find(".where code").textContent, find(".where output"));
-  variants.append(...game.variants.map((variant) => new Option(variantName(variant))));
-  list.onchange = examine;
-  variants.onchange = offer;
-  find(".start").onclick = () => {
-    const cpu = chosen();
-    if (!cpu) return;
-    find(".stage").hidden = false;
-    // A wrong CPU might spoil the record of the right one.
-    stage.play({ setup: { order: order(cpu), cpu }, files, record: `cpu/${cpu.name}` });
-    stage.focus();
-    find(".stage").scrollIntoView({ block: "nearest" });
+  find(".again").onclick = () => source?.origin.again();
+  saveList.onchange = showSave;
+  bindSwitch(find(".hints-first", HTMLInputElement), "hints-first");
+  return {
+    show: () => bench.offerText(),
+    // A project may have a save inside it, and a save has programs.
+    accepts: (paths) => depth(paths, CIRCUIT) < depth(paths, MANIFEST),
+    take,
   };
-  return { take };
 }

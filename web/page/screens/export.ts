@@ -1,11 +1,10 @@
 // Getting a bundled game into Turing Complete.
 
-import { showChoice, type Choice } from "../choice.js";
+import type { Choice } from "../choice.js";
+import { showChoice } from "../chooser.js";
 import { within } from "../dom.js";
-import { onPick, type Source } from "../files.js";
 import { Handout } from "../handout.js";
-import { Refused, error } from "../refusal.js";
-import { NO_FILES, Task } from "../task.js";
+import { isaName, keptIsa, showIsa, takeIsa, watchIsa } from "../isa.js";
 import type { Order } from "../wasm/symphony.js";
 import type { Screen } from "./screen.js";
 
@@ -22,31 +21,24 @@ function command({ program, variant, settings = [], maze, isa }: Order): string 
 
 export function exportScreen(root: HTMLElement, choice: Choice): Screen {
   const find = within(root);
-  const [handout, task] = [new Handout(find(".handout")), new Task(find(".isa .task"))];
-  let files = NO_FILES;
-  const build = () => {
-    if (root.hidden) return;
-    const [isa] = files.keys();
-    const order = { ...choice.order(), isa };
-    handout.offer(order, files);
+  const handout = new Handout(find(".handout"));
+  const order = () => {
+    find(".command").textContent = "";
+    const order = { ...choice.order(), isa: isaName() };
     find(".command").textContent = command(order);
-    find(".isa-name").textContent = isa ?? "";
-    find(".isa-given").hidden = !isa;
+    return order;
   };
-  const take = (source: Source) =>
-    task.start(async (run) => {
-      const given = await source(run);
-      if (given.size !== 1) throw new Refused([error("give one file here: your CPU's `spec.isa`")]);
-      files = given;
-      build();
-    });
-  find(".isa-given button").onclick = () => {
-    files = NO_FILES;
-    build();
+  const build = () => {
+    if (!root.hidden) handout.offer({ order, supply: keptIsa });
   };
-  onPick(root, take);
   showChoice(find(".choice"), choice);
+  showIsa(find(".isa"));
   find(".has-settings", HTMLDetailsElement).open = true;
-  choice.addEventListener("change", build);
-  return { show: build, take };
+  choice.watch(build);
+  watchIsa(build);
+  return {
+    show: build,
+    accepts: ([only = "", ...others]) => others.length === 0 && /\.isa$/i.test(only),
+    take: (source) => takeIsa(source, source.paths[0] ?? ""),
+  };
 }

@@ -1,9 +1,8 @@
-// A grid of tiles to paint on, by pointer or by keys, with mirrors and undo.
+// A grid of tiles to paint on, by pointer or by keys, with mirrors.
 
 import { make } from "../dom.js";
 import type { Maze, Tile } from "../wasm/symphony.js";
 
-const STEPS_KEPT = 500;
 const MOVES: Partial<Record<string, [number, number]>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -25,59 +24,35 @@ export function dress(element: HTMLElement, tile: Tile): HTMLElement {
 }
 
 export class Painter {
-  /** It is replaced, never changed. */
+  /** What `show` was last given. */
   maze: Maze = { width: 1, tiles: [EMPTY] };
   brush = EMPTY;
   mirrors = { across: true, down: false };
-  past: Maze[] = [];
-  future: Maze[] = [];
   private cursor: [number, number] = [0, 0];
-  /** The maze before the stroke that is being made. */
-  private beforeStroke?: Maze;
+  /** The stroke that is being made: the maze before it, its first tile, and whether it has told. */
+  private stroke?: { before: Maze; start: [number, number]; hasPainted: boolean };
 
+  /** A whole stroke is one step, so only the first call of `onPaint` for it `isNewStep`. */
   constructor(
     private readonly grid: HTMLElement,
     private readonly position: HTMLElement,
     private readonly tiles: Tile[],
-    private readonly onChange: () => void,
+    private readonly onPaint: (maze: Maze, isNewStep: boolean) => void,
   ) {
     grid.oncontextmenu = (event) => event.preventDefault();
     grid.onpointerdown = (event) => {
       grid.setPointerCapture(event.pointerId);
-      this.beforeStroke = this.maze;
       this.moveTo(...this.under(event));
+      this.stroke = { before: this.maze, start: this.cursor, hasPainted: false };
       this.drag(event);
     };
     grid.onpointermove = (event) => this.drag(event);
-    grid.onlostpointercapture = () => (this.beforeStroke = undefined);
+    grid.onlostpointercapture = () => (this.stroke = undefined);
     grid.onkeydown = (event) => this.key(event);
   }
 
-  /** Starts afresh, with nothing to undo. */
-  open(maze: Maze): void {
-    [this.past, this.future] = [[], []];
-    this.show(maze);
-  }
-
-  /** A step that can be undone. A whole stroke is one. */
-  change(maze: Maze): void {
-    if (!this.beforeStroke || this.beforeStroke === this.maze) {
-      this.past = [...this.past.slice(-STEPS_KEPT), this.maze];
-    }
-    this.future = [];
-    this.show(maze);
-  }
-
-  undo(): void {
-    this.travel(this.past, this.future);
-  }
-
-  redo(): void {
-    this.travel(this.future, this.past);
-  }
-
-  mark(faulty: number[]): void {
-    this.cells().forEach((cell, index) => cell.classList.toggle("fault", faulty.includes(index)));
+  mark(faulty: Set<number>): void {
+    this.cells().forEach((cell, index) => cell.classList.toggle("fault", faulty.has(index)));
   }
 
   moveTo(column: number, row: number): void {
@@ -97,14 +72,7 @@ export class Painter {
     return [...this.grid.children] as HTMLElement[];
   }
 
-  private travel(from: Maze[], to: Maze[]): void {
-    const maze = from.pop();
-    if (!maze) return;
-    to.push(this.maze);
-    this.show(maze);
-  }
-
-  private show(maze: Maze): void {
+  show(maze: Maze): void {
     this.maze = maze;
     if (this.grid.childElementCount !== maze.tiles.length) {
       this.grid.replaceChildren(...maze.tiles.map(() => make("i")));
@@ -116,7 +84,6 @@ export class Painter {
       if (cell.dataset.tile !== tile.name) dress(cell, tile);
     });
     this.moveTo(...this.cursor);
-    this.onChange();
   }
 
   private under({ clientX, clientY }: PointerEvent): [number, number] {
@@ -129,7 +96,7 @@ export class Painter {
   private drag(event: PointerEvent): void {
     const [fromX, fromY] = this.cursor;
     this.moveTo(...this.under(event));
-    if (!this.beforeStroke) return;
+    if (!this.stroke) return;
     const [across, down] = [this.cursor[0] - fromX, this.cursor[1] - fromY];
     const steps = Math.max(Math.abs(across), Math.abs(down), 1);
     const line = Array.from({ length: steps + 1 }, (_, step): [number, number] => [
@@ -154,17 +121,35 @@ export class Painter {
     event.preventDefault();
   }
 
-  /** A tile of which a maze has only one is not mirrored. */
   private paint(places: [number, number][], value: number): void {
-    const { width } = this.maze;
-    const tiles = [...this.maze.tiles];
+    const tiles = this.tile(value).isSingle
+      ? this.moved(places, value)
+      : this.filled(places, value);
+    if (tiles.every((tile, index) => tile === this.maze.tiles[index])) return;
+    const isNewStep = !this.stroke?.hasPainted;
+    if (this.stroke) this.stroke.hasPainted = true;
+    this.onPaint({ width: this.maze.width, tiles }, isNewStep);
+  }
+
+  private filled(places: [number, number][], value: number): number[] {
+    const [{ width }, tiles] = [this.maze, [...this.maze.tiles]];
     const images = (at: number, size: number, isMirrored: boolean) =>
-      isMirrored && !this.tile(value).isSingle ? [at, size - 1 - at] : [at];
+      isMirrored ? [at, size - 1 - at] : [at];
     for (const [column, row] of places) {
       for (const y of images(row, heightOf(this.maze), this.mirrors.down)) {
         for (const x of images(column, width, this.mirrors.across)) tiles[y * width + x] = value;
       }
     }
-    if (tiles.some((tile, index) => tile !== this.maze.tiles[index])) this.change({ width, tiles });
+    return tiles;
+  }
+
+  /** A tile of which a maze has only one moves to the stroke's end. A short stroke makes a pair. */
+  private moved(places: [number, number][], value: number): number[] {
+    const { width, tiles: old } = this.stroke?.before ?? this.maze;
+    const [[x, y], [firstX, firstY]] = [this.cursor, this.stroke?.start ?? places[0] ?? [0, 0]];
+    const tiles = old.map((tile) => (tile === value ? EMPTY : tile));
+    tiles[y * width + x] = value;
+    if (firstY === y && Math.abs(firstX - x) === 1) tiles[y * width + firstX] = value;
+    return tiles;
   }
 }

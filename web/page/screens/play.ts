@@ -1,9 +1,9 @@
 // Playing the bundled games.
 
-import { showChoice, type Choice } from "../choice.js";
+import type { Choice } from "../choice.js";
+import { showChoice } from "../chooser.js";
 import { within } from "../dom.js";
 import { Stage } from "../stage.js";
-import { NO_FILES } from "../task.js";
 import type { Screen } from "./screen.js";
 
 /** About how long the default game tests the CPU and draws, before its title is whole. */
@@ -12,21 +12,32 @@ const LOADING_MS = 1300;
 export function playScreen(root: HTMLElement, choice: Choice): Screen {
   const find = within(root);
   const stage = new Stage(find(".stage"));
-  let isStale = true;
-  const play = () => {
-    isStale = Boolean(root.hidden);
-    if (isStale) return;
-    const order = choice.order();
-    // A score in another maze is no match for the game's own.
-    const record = [order.program, order.variant ?? "", order.maze ? "maze" : ""].join("/");
+  let playing: string | undefined;
+  const show = () => {
+    playing = choice.signature;
+    find(".behind").hidden = true;
     const headStart = choice.game === choice.games[0] ? LOADING_MS : 0;
-    stage.play({ setup: { order, headStart }, files: NO_FILES, record });
+    return { setup: { order: choice.order(), headStart }, record: choice.record };
+  };
+  const update = (isOurs: boolean) => {
+    if (root.hidden) return;
+    const isBehind = choice.signature !== playing;
+    find(".behind").hidden = !isBehind;
+    // Another tab must not end a game that is being played.
+    if (isBehind && (isOurs || !stage.isTouched)) stage.play(show);
   };
   showChoice(find(".choice"), choice, () => stage.focus());
-  choice.addEventListener("change", play);
+  choice.watch(update);
+  find("aside").onkeydown = (event) => {
+    const isField = event.target instanceof HTMLInputElement;
+    const isForGame = event.key.startsWith("Arrow") || (isField && event.key === "Enter");
+    if (!isForGame || event.target instanceof HTMLSelectElement) return;
+    event.preventDefault();
+    stage.press(event.key, event.code);
+  };
   return {
     show() {
-      if (isStale) play();
+      update(true);
       stage.focus();
     },
   };

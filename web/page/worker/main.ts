@@ -1,52 +1,82 @@
-// A worker: it does what its first message says.
+// A worker: it does what its first messages say.
 
 import { problemsOf } from "../refusal.js";
 import * as rust from "../wasm/symphony.js";
-import type { Command, Files, Reply, Start } from "./messages.js";
+import { isLeftAlone, type Command, type Opening, type Reply, type Work } from "./messages.js";
 import { Player } from "./player.js";
 
 const PROGRESS_EVERY_MS = 50;
+
+const files: [string, File][] = [];
+const read = new Set<string>();
+/** The first file that could not be read. The libraries would only call it missing. */
+let changed: string | undefined;
+let parts = 0;
+let lastProgress = { at: -Infinity, text: "" };
 
 function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-function hostOf(files: Files): rust.Host {
-  const all = [...files.values()];
-  let last = { at: -Infinity, text: "" };
-  return {
-    paths: () => [...files.keys()],
-    size: (file) => all[file]?.size ?? 0,
-    read: (file) => new Uint8Array(new FileReaderSync().readAsArrayBuffer(all[file] as File)),
-    now: () => performance.now(),
-    progress(text, share) {
-      const at = performance.now();
-      const isNewStep = text.slice(0, 4) !== last.text.slice(0, 4);
-      if (!isNewStep && at - last.at < PROGRESS_EVERY_MS) return;
-      last = { at, text };
-      reply({ kind: "progress", text, share });
-    },
-  };
+function bytesOf(file: File): Uint8Array {
+  return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
 }
 
-function begin(start: Start): void {
-  rust.initSync({ module: start.module });
-  const host = hostOf(start.files);
-  if (start.job === "play") {
-    const player = new Player(host, start.setup, reply);
-    onmessage = ({ data }: MessageEvent<Command>) => player.obey(data);
-    reply({ kind: "done", result: undefined });
-  } else {
-    const job = rust[start.job] as (host: rust.Host, ...args: unknown[]) => unknown;
-    reply({ kind: "done", result: job(host, ...start.args) });
+const host: rust.Host = {
+  paths: () => files.map(([path]) => path),
+  size: (index) => files[index]?.[1].size ?? 0,
+  read(index) {
+    const [path, file] = files[index] as [string, File];
+    read.add(path);
+    try {
+      return bytesOf(file);
+    } catch (thrown) {
+      changed ??= path;
+      throw thrown;
+    }
+  },
+  now: () => performance.now(),
+  progress(text, share) {
+    const at = performance.now();
+    const isNewStep = text.slice(0, 4) !== lastProgress.text.slice(0, 4);
+    if (!isNewStep && at - lastProgress.at < PROGRESS_EVERY_MS) return;
+    lastProgress = { at, text };
+    reply({ kind: "progress", text, share });
+  },
+  tell(part) {
+    if (changed === undefined) reply({ kind: "part", index: parts++, part });
+  },
+};
+
+function unzip(zip: File): [string, File][] {
+  host.progress("Unpacking", undefined);
+  const archive = new rust.Archive(bytesOf(zip));
+  return archive.names().flatMap((path, index): [string, File][] => {
+    if (path.endsWith("/") || isLeftAlone(path)) return [];
+    return [[path, new File([archive.read(index) as Uint8Array<ArrayBuffer>], path)]];
+  });
+}
+
+function perform({ job, args }: Work): unknown {
+  if (job === "unzip") return unzip(args[0] as File);
+  const run = (host: rust.Host) => (rust[job] as (...all: unknown[]) => unknown)(host, ...args);
+  if (job !== "play" && job !== "playOnCircuit") return run(host);
+  const player = new Player((now) => run({ ...host, now }) as rust.Game, reply);
+  onmessage = ({ data }: MessageEvent<Command>) => player.obey(data);
+  return undefined;
+}
+
+onmessage = ({ data }: MessageEvent<Opening>) => {
+  if ("files" in data) {
+    files.push(...data.files);
+    return;
   }
-}
-
-onmessage = ({ data }: MessageEvent<Start>) => {
-  onmessage = null;
+  let last: Reply;
   try {
-    begin(data);
+    rust.initSync({ module: data.module });
+    last = { kind: "done", result: perform(data), read: [...read] };
   } catch (thrown) {
-    reply({ kind: "failed", problems: problemsOf(thrown) });
+    last = { kind: "failed", problems: problemsOf(thrown) };
   }
+  reply(changed === undefined ? last : { kind: "changed", path: changed });
 };

@@ -5,25 +5,45 @@ import type * as rust from "../wasm/symphony.js";
 /** The dropped files, by their paths. */
 export type Files = ReadonlyMap<string, File>;
 
+/** The game's `settings.txt` holds the player's account token. */
+export function isLeftAlone(path: string): boolean {
+  return /(^|\/)(settings\.txt|\.git|__MACOSX)(\/|$)/i.test(path);
+}
+
 export type Jobs = Pick<
   typeof rust,
-  "buildText" | "checkLevel" | "diagnose" | "findCpus" | "findPrograms" | "readMaze" | "variantsOf"
->;
+  | "buildText"
+  | "checkCircuit"
+  | "checkProgram"
+  | "diagnose"
+  | "draw"
+  | "findPrograms"
+  | "findSaves"
+  | "inspect"
+  | "listVerdicts"
+  | "play"
+  | "playOnCircuit"
+  | "readMaze"
+  | "variantsOf"
+> & { unzip: (host: rust.Host, zip: File) => [string, File][] };
 
 /** A job's arguments, after the host. */
 export type Arguments<Job extends keyof Jobs> =
   Parameters<Jobs[Job]> extends [rust.Host, ...infer Rest] ? Rest : never;
 
-export type Work = { job: keyof Jobs; args: unknown[] } | { job: "play"; setup: rust.Setup };
+export interface Work {
+  job: keyof Jobs;
+  args: unknown[];
+}
 
-/** The first message to a worker. */
-export type Start = Work & { module: WebAssembly.Module; files: Files };
+/** The first messages to a worker: its files, some at a time, and then its work. */
+export type Opening = { files: [string, File][] } | (Work & { module: WebAssembly.Module });
 
 /** The later ones, to a game. */
 export type Command =
   | { kind: "press"; label: string; place: string }
   | { kind: "release"; place?: string }
-  | { kind: "wake" | "rest" };
+  | { kind: "wake" | "rest" | "end" };
 
 export interface Frame {
   tick: rust.Tick;
@@ -33,7 +53,12 @@ export interface Frame {
 
 export type Reply =
   | { kind: "progress"; text: string; share?: number }
-  | { kind: "done"; result: unknown }
+  | { kind: "part"; index: number; part: unknown }
+  | { kind: "done"; result: unknown; read: string[] }
   | { kind: "failed"; problems: rust.Problem[] }
+  /** A file is no longer as it was given, so nothing can be said. */
+  | { kind: "changed"; path: string }
   | { kind: "frame"; frame: Frame }
-  | { kind: "record"; record: string };
+  | { kind: "memento"; memento: rust.Memento }
+  /** A game has obeyed `end`. */
+  | { kind: "ended" };

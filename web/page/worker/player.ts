@@ -1,9 +1,10 @@
 // Ticks a game when it is due, and sleeps in between.
 
-import { Game, type Host, type Setup } from "../wasm/symphony.js";
+import type { Game } from "../wasm/symphony.js";
 import type { Command, Reply } from "./messages.js";
 
-const TICKS_BETWEEN_RECORDS = 15;
+/** Persistent memory is looked at after each tick, unless that takes over this share of the time. */
+const SAVING_SHARE = 0.05;
 
 export class Player {
   private readonly game: Game;
@@ -11,16 +12,16 @@ export class Player {
   private played = 0;
   private awakeSince?: number;
   private timer?: number;
-  private ticks = 0;
+  private nextSave = 0;
   private status = "";
   private isOver = false;
 
+  /** `start` is given the game's clock. */
   constructor(
-    host: Host,
-    setup: Setup,
+    start: (now: () => number) => Game,
     private readonly reply: (message: Reply, transfer?: Transferable[]) => void,
   ) {
-    this.game = new Game({ ...host, now: () => this.now() }, setup);
+    this.game = start(() => this.now());
   }
 
   obey(command: Command): void {
@@ -30,6 +31,9 @@ export class Player {
       this.game.release(command.place);
     } else if (command.kind === "rest") {
       this.rest();
+    } else if (command.kind === "end") {
+      this.rest();
+      this.reply({ kind: "ended" });
     } else if (this.awakeSince === undefined && !this.isOver) {
       this.awakeSince = performance.now();
       this.tick();
@@ -44,12 +48,15 @@ export class Player {
     clearTimeout(this.timer);
     this.played = this.now();
     this.awakeSince = undefined;
-    this.record();
+    this.save();
   }
 
-  private record(): void {
-    const record = this.game.record();
-    if (record !== undefined) this.reply({ kind: "record", record });
+  private save(): void {
+    const began = performance.now();
+    const memento = this.game.memento();
+    if (memento) this.reply({ kind: "memento", memento });
+    // Some browsers count in whole milliseconds.
+    this.nextSave = began + Math.max(performance.now() - began - 1, 0) / SAVING_SHARE;
   }
 
   private tick(): void {
@@ -68,7 +75,7 @@ export class Player {
       this.rest();
       return;
     }
-    if (++this.ticks % TICKS_BETWEEN_RECORDS === 0) this.record();
+    if (performance.now() >= this.nextSave) this.save();
     this.timer = setTimeout(() => this.tick(), Math.ceil(tick.due - this.now()));
   }
 }

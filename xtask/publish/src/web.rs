@@ -1,5 +1,7 @@
 //! `cargo xtask web`
 
+mod split;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,7 +35,12 @@ pub fn build(output: Option<PathBuf>) -> Result<()> {
         .typescript(true)
         .remove_name_section(true)
         .generate(&bindings)?;
-    copy(&bindings.join("symphony_bg.wasm"), &code.join("symphony_bg.wasm"))?;
+    let late: Vec<String> = serde_json::from_slice(&fs::read(web.join("page/late-exports.json"))?)?;
+    let parts = split::split(&fs::read(bindings.join("symphony_bg.wasm"))?, &late)?;
+    for (name, bytes) in [("symphony_bg.wasm", parts.first), ("late.patch", parts.patch)] {
+        let path = code.join(name);
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    }
 
     if !web.join("node_modules/esbuild").is_dir() {
         npm(&web, &["ci", "--omit=dev"])?;

@@ -13,14 +13,14 @@ const COORDINATES: &str = "a tile is given as (column, row), counted from 0 at t
 /// Why a maze game could not be played on a map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MazeFault {
-    /// The tile to blame, as an index into the map's values, if one is.
-    pub tile: Option<usize>,
+    /// The tiles to blame, as indices into the map's values. The reason names the first.
+    pub tiles: Vec<usize>,
     /// For a player.
     pub reason: String,
 }
 
 fn blame(tile: usize, reason: String) -> Option<MazeFault> {
-    Some(MazeFault { tile: Some(tile), reason })
+    Some(MazeFault { tiles: vec![tile], reason })
 }
 
 /// All that a build would refuse a maze for, if `[columns, rows]` fit.
@@ -166,7 +166,7 @@ impl Maze<'_> {
         if coins.is_empty() {
             let last = self.at(self.0.values.len() - 1);
             let reason = format!("it has no coins: no tile from (0, 0) to {last} is FFFF00");
-            return Some(MazeFault { tile: None, reason });
+            return Some(MazeFault { tiles: Vec::new(), reason });
         }
         let start = self.start(&coins);
         let mut reached = vec![false; self.0.values.len()];
@@ -181,10 +181,8 @@ impl Maze<'_> {
                 0 => String::new(),
                 count => format!(" ({} tiles in all)", count + 1),
             };
-            return blame(
-                *first,
-                format!("{} is out of reach of {from}{more}", self.named(*first)),
-            );
+            let reason = format!("{} is out of reach of {from}{more}", self.named(*first));
+            return Some(MazeFault { tiles: lost, reason });
         }
         let mut porches =
             self.all(&[DOOR]).into_iter().filter_map(|it| it.checked_sub(self.0.width));

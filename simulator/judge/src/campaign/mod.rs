@@ -14,7 +14,7 @@ use symphony_files::saves::{ARCHITECTURES, IO_LEVEL};
 
 pub use self::levels::LEVELS;
 pub use self::random::Random;
-pub use self::solutions::{SaveFolder, Solution};
+pub use self::solutions::{SaveFolder, Solution, read_circuit};
 
 /// The folder of all circuits, in a save folder.
 const SCHEMATICS: &str = "schematics";

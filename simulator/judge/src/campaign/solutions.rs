@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use symphony_circuit::ComponentKind;
 use symphony_files::file_types::has_extension;
 use symphony_files::saves::{ARCHITECTURES, LEVELS_FILE, folders_with, pick};
 use symphony_files::{Files, Location, MAX_TEXT_BYTES, printable, printable_path, text};
-use symphony_session::front::{CIRCUIT_FILE, circuits};
+use symphony_session::front::{CIRCUIT_FILE, Saved, circuits};
 
 use super::{FOUNDRY, LEVELS, Level, LevelKind, NOT_LEVELS, SCHEMATICS, UnknownLevel};
 
@@ -192,6 +193,23 @@ impl Level {
     pub fn takes_architecture(&self) -> bool {
         self.kind == LevelKind::Programming && self.locked().is_empty()
     }
+}
+
+/// Reads a circuit as [`Saved::read`] does, and names it after its level too.
+pub fn read_circuit(
+    files: &dyn Files,
+    file: &Path,
+    folder: &Path,
+    foundry: Option<&Path>,
+) -> Result<Saved> {
+    // Most solutions use no custom component, and a foundry can have hundreds of files.
+    let mut saved = Saved::read(files, file, folder, None)?;
+    if saved.circuit.components.iter().any(|it| it.kind == ComponentKind::CUSTOM) {
+        saved = Saved::read(files, file, folder, foundry)?;
+    }
+    // Nearly every scheme is called "Default".
+    let level = Level::of_folder(folder).map(|level| format!("{}/", level.id));
+    Ok(Saved { name: level.unwrap_or_default() + &saved.name, ..saved })
 }
 
 fn file_name(path: &Path) -> String {
