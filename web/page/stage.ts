@@ -100,6 +100,12 @@ export class Stage {
     this.screen.focus({ preventScroll: true });
   }
 
+  /** Gives it the keys, and scrolls to it. */
+  reveal(): void {
+    this.focus();
+    this.root.scrollIntoView({ block: "nearest" });
+  }
+
   /** Each start asks `show` what to play. That may throw, to say why nothing can be. */
   play(show: () => Show): void {
     this.stop();

@@ -95,7 +95,7 @@ function announce(keys: string[] | undefined, isOurs: boolean): void {
   }
 }
 
-addEventListener("storage", ({ key }) => {
+window.addEventListener("storage", ({ key }) => {
   if (key === null) announce(undefined, false);
   else if (key.startsWith(PREFIX)) announce([key.slice(PREFIX.length)], false);
 });

@@ -1,43 +1,42 @@
-// Knowing whether one's CPU works.
+// Knowing whether one's circuits work.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import {
+  TOP,
   assertBuilds,
   click,
   command,
   downloaded,
   drop,
+  fileWith,
   folderWith,
   pick,
   picture,
   playing,
+  saveFolder,
   shown,
   swappedIsa,
+  told,
   until,
   visit,
+  zipOf,
 } from "./harness.js";
 
 const MARKUP = "<img\u00A0src=x\u00A0onerror=alert(1)>&amp;";
 
-/** The bundled CPU twice: as it is, and with a `spec.isa` that it does not follow. */
-function saveFolder(): string {
-  const folder = folderWith({
-    "settings.txt": "token",
-    "schematics/byte_adder/Default/circuit.data": "not needed",
-    "schematics/architecture/Good/sandbox/mine.asm": "not needed",
-    [`schematics/architecture/${MARKUP}/spec.isa`]: swappedIsa(),
-  });
-  for (const name of ["Good", MARKUP]) command(folder, `examples/save . ${name}`);
-  return folder;
-}
+const row = (page: Page, name: string) => shown(page, ".circuits button", name);
+const idle = (page: Page) =>
+  until("the work", async () => (await page.locator(".busy").count()) === 0);
 
+/** Those of the chosen circuit. */
 async function verdicts(page: Page): Promise<string[]> {
-  await until("both verdicts", async () => (await shown(page, ".badge").count()) === 2);
-  return shown(page, ".badge").allTextContents();
+  await shown(page, ".bench .verdict").first().waitFor();
+  await idle(page);
+  return shown(page, ".bench .badge").allTextContents();
 }
 
 /** Gives a function that lists the files which the page's workers have opened. */
@@ -81,6 +80,7 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   );
   await shown(page, ".level .message", failure?.[0] ?? "the command's verdict").waitFor();
   await shown(page, ".diagnosis .summary", '"ALU" is 16 bits wide').waitFor();
+  await shown(page, ".diagnosis h3", "1 finding").waitFor();
 
   const report = page.frameLocator("iframe");
   await report.locator("section:not([hidden]) .suspect.first").waitFor();
@@ -88,7 +88,7 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   await report.locator("#use0 svg a", { hasText: 'component "ALU" at' }).click();
   await report.locator("section:not([hidden]) h3", { hasText: "ALU" }).waitFor();
   command(folder, "simulator diagnose example-mistake -o report.html");
-  const own = await downloaded(page, "Download the report");
+  const own = await downloaded(page, "Download the drawing");
   assert.ok(own.equals(readFileSync(path.join(folder, "report.html"))));
 
   // It is the circuit that plays, so the ROM's own test finds the mistake too.
@@ -99,52 +99,180 @@ test("the example's mistake is drawn on the circuit", async (t) => {
 
   await page.locator("iframe").evaluate((frame) => frame.scrollIntoView());
   await drop(page, folderWith());
-  await shown(page, ".error", "not the game's save folder").waitFor();
+  await told(page, "no use for this");
 });
 
-test("of a picked save folder, only the chosen CPU and the foundry are read", async (t) => {
+test("a hint comes first for a player who wants that", async (t) => {
+  const page = await visit(t, "#cpu");
+  await page.getByLabel("Hints first").check();
+  await click(page, "A CPU with a mistake");
+  const hint = command(folderWith(), "simulator diagnose example-mistake --hint").bytes.toString();
+  assert.equal(await shown(page, ".hint").innerText(), hint.trim().replaceAll("`", ""));
+  assert.equal(await page.locator("iframe").or(page.getByText("16 bits")).count(), 0);
+  await click(page, "Show the answer");
+  await shown(page, "iframe").waitFor();
+});
+
+test("a save's list has the command's verdicts, and one click the diagnosis", async (t) => {
+  const [page, folder] = [await visit(t), saveFolder()];
+  await drop(page, folder);
+  await shown(page, ".tally", "2 pass, 3 fail, 1 with no verdict").waitFor();
+  const said = command(folder, "simulator level --all --json --save-folder .").bytes.toString();
+  const { solutions } = JSON.parse(said) as { solutions: { verdict: string; summary: string }[] };
+  const [cpu, ...listed] = await shown(page, ".circuits button").all();
+  assert.equal(await cpu?.locator("b").innerText(), "Good");
+  assert.equal(listed.length, solutions.length);
+  for (const [index, { verdict, summary }] of solutions.entries()) {
+    assert.equal(await listed[index]?.getAttribute("data-state"), verdict);
+    const line = (await listed[index]?.locator(".note").textContent()) ?? "";
+    // An error names its file, which the command has by another path.
+    if (verdict !== "not_judged") assert.ok(line && summary.startsWith(line), line);
+  }
+
+  await row(page, "Adding Bytes").click();
+  assert.deepEqual(await verdicts(page), ["Fails", "Fails"]);
+  for (const [line, button] of [["diagnose"], ["draw", "Scores and slowest path"]]) {
+    if (button) await click(page, button);
+    await idle(page);
+    command(folder, `simulator ${line ?? ""} byte_adder --save-folder . -o page.html`);
+    const own = await downloaded(page, "Download the drawing");
+    assert.ok(own.equals(readFileSync(path.join(folder, "page.html"))), line);
+  }
+  await row(page, "Mod 4").click();
+  assert.deepEqual(await verdicts(page), ["Passes"]);
+  await row(page, "AND Gate").click();
+  assert.deepEqual(await verdicts(page), ["No verdict"]);
+});
+
+test("checking again reads a dropped folder anew, and keeps the choice", async (t) => {
+  const [page, folder] = [await visit(t, "#cpu"), folderWith()];
+  const [wrong, right] = ["mistakes/switch-missing", "unusual/zr-masked-on-read"];
+  const put = (sample: string, part = "schematics") =>
+    cpSync(path.join(TOP, "tests/samples", sample, part), path.join(folder, part), {
+      recursive: true,
+    });
+  put(wrong);
+  cpSync(fileWith("circuit.data", "junk"), `${folder}/schematics/xnor/Default/circuit.data`);
+  await drop(page, folder);
+  await row(page, "CPU").click();
+  assert.equal((await verdicts(page)).at(-1), "Fails");
+  put(right);
+  await click(page, "Check again");
+  await shown(page, ".diagnosis[data-state=pass]").waitFor();
+  await idle(page);
+
+  // A component that was saved again is not missing, even if the player does not say so.
+  put(right, "schematics/foundry");
+  await row(page, "CPU").click();
+  assert.equal((await verdicts(page)).at(-1), "Passes");
+});
+
+test("of a picked save only what is needed is read, and it is asked for again", async (t) => {
   const [page, folder] = [await visit(t, "#cpu"), saveFolder()];
   const reads = await watchReads(page);
   await pick(page, "Choose the folder…", folder);
-  await page.getByLabel("Architecture").selectOption("Good");
-  assert.deepEqual(await verdicts(page), ["Passes", "Passes"]);
-  await assertBuilds(page, folder, "assembler build");
-  const others = (await reads()).filter((it) => !/\/foundry\/.*\/circuit.data$/.test(it));
-  assert.deepEqual(others, [`${path.basename(folder)}/schematics/architecture/Good/circuit.data`]);
+  await row(page, "Byte NOT").click();
+  await verdicts(page);
+  const opened = await reads();
+  assert.ok(opened.length > 10);
+  assert.deepEqual(
+    opened.filter((it) => !/\/(circuit\.data|a\.asm)$/.test(it)),
+    [],
+  );
+
+  command(folder, "examples/save . Good");
+  await row(page, "Mod 4").click();
+  await told(page, "has changed since you chose it");
+  await pick(page, "Check again", folder);
+  assert.deepEqual(await verdicts(page), ["Passes"]);
 });
 
-test("a dropped CPU is held to its own spec.isa, and its name stays text", async (t) => {
-  const [page, folder] = [await visit(t, "#cpu"), saveFolder()];
+test("a CPU is held to its own spec.isa, and its name stays text", async (t) => {
+  const isa = `schematics/architecture/${MARKUP}/spec.isa`;
+  const [page, folder] = [await visit(t, "#cpu"), folderWith({ [isa]: swappedIsa() })];
+  command(folder, `examples/save . ${MARKUP}`);
   await drop(page, folder);
-  await page.getByLabel("Architecture").selectOption({ index: 1 });
   assert.deepEqual(await verdicts(page), ["No verdict", "Fails"]);
-  await shown(page, ".level .message", "says nothing about the CPU").waitFor();
+  await shown(page, ".level .summary", "says nothing about the CPU").waitFor();
   const heading = await page.frameLocator("iframe").locator("h1").textContent();
   assert.equal(heading, `Diagnosis of ${MARKUP}`);
   assert.equal(await page.locator("main img").count(), 0);
-  await shown(page, ".variants").selectOption("mini");
-  const isa = `schematics/architecture/${MARKUP}/spec.isa`;
+  await click(page, "mini");
   await assertBuilds(page, folder, `assembler build --variant mini --isa ${isa}`);
+  await shown(page, ".built", "Built for spec.isa").waitFor();
 });
 
-test("what is no save gets a message, and the page goes on", async (t) => {
-  const [page, folder] = [await visit(t, "#cpu"), saveFolder()];
-  await drop(page, folderWith({ "notes.txt": "" }));
-  await shown(page, ".error", "not the game's save folder").waitFor();
+test("another kind of CPU is told so once, drawn, and run with its own program", async (t) => {
+  const isa =
+    "[fields]\n\nregister\nr0 000\n\n[instructions]\n\nput %a(register), %b(immediate)\n01aaabbb\n";
+  const [page, folder] = [
+    await visit(t, "#cpu"),
+    folderWith({ "schematics/architecture/Rom/spec.isa": isa }),
+  ];
+  cpSync(path.join(TOP, "tests/samples/faults/own-program"), folder, { recursive: true });
+  await drop(page, folder);
+  assert.deepEqual(await verdicts(page), ["No verdict"]);
+  await told(page, "Cannot judge Rom");
+  assert.match((await downloaded(page, "Download the upgraded spec.isa")).toString(), /%b:U3/);
+  await shown(page, "iframe").waitFor();
+  assert.equal((await shown(page, ".handout").count()) + (await shown(page, ".start").count()), 0);
+  await click(page, "Run its own program");
+  await shown(page, ".running").waitFor();
+});
+
+test("a zip, a part of a save, and two saves in a folder each find their way", async (t) => {
+  const [page, folder, both] = [await visit(t, "#program"), saveFolder(), folderWith()];
+  await drop(page, zipOf(folder));
+  await row(page, "Good").first().click();
+  assert.deepEqual(await verdicts(page), ["Passes", "Passes"]);
+  await shown(page, ".built", "Built for stock Symphony").waitFor();
+  await drop(page, fileWith("save.zip", "junk"));
+  await told(page, "zip file cannot be read");
+
   await drop(page, path.join(folder, "schematics/architecture/Good"));
-  await shown(page, ".diagnosis .error", "give the whole save folder").waitFor();
-  const damaged = folderWith();
-  cpSync(folder, damaged, { recursive: true });
-  writeFileSync(path.join(damaged, "schematics/architecture/Good/circuit.data"), "junk");
-  for (const [dropped, verdict] of [
-    [damaged, "No verdict"],
-    [path.join(folder, "schematics"), "Passes"],
-  ] as const) {
-    await drop(page, dropped);
-    await shown(page, ".results").waitFor({ state: "hidden" });
-    await page.getByLabel("Architecture").selectOption("Good");
-    assert.deepEqual(await verdicts(page), [verdict, verdict]);
-  }
+  await told(page, "give the whole save folder");
+  await drop(page, path.join(folder, "schematics/foundry/Subtract/circuit.data"));
+  await told(page, 'under "Judge it as"');
+  await page.getByLabel("Judge it as").selectOption("Adding Bytes");
+  assert.deepEqual(await verdicts(page), ["Fails", "Fails"]);
+
+  cpSync(folder, path.join(both, "new"), { recursive: true });
+  cpSync(`${folder}/schematics/byte_not`, `${both}/old/schematics/byte_not`, { recursive: true });
+  await drop(page, both);
+  await page.getByLabel("There are 2 saves").selectOption(`${path.basename(both)}/old`);
+  await shown(page, ".subject", "Byte NOT").waitFor();
+});
+
+test("20,000 files do not freeze the page, and a new drop ends the old work", async (t) => {
+  const names = Array.from(
+    { length: 20_000 },
+    (_, it) => `schematics/foundry/${it % 200}/${it}.data`,
+  );
+  const folder = saveFolder(Object.fromEntries(names.map((name) => [name, ""])));
+  const page = await visit(t, "#cpu");
+  // The main thread's own time, which a busy machine does not stretch, between two of its answers.
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(
+      (it) => it.name === "ScriptDuration",
+    )?.value ?? NaN;
+  await drop(page, folder);
+  const steps: number[] = [];
+  let last = await spent();
+  await until("the list", async () => {
+    const [count, now] = [await page.locator(".circuits button").count(), await spent()];
+    steps.push(now - last);
+    last = now;
+    return count > 0;
+  });
+  assert.ok(Math.max(...steps) < 0.5, `${Math.max(...steps)} s in one go`);
+
+  await drop(page, path.join(folder, "schematics/byte_not"));
+  await shown(page, ".subject", "Byte NOT").waitFor();
+  await verdicts(page);
+  assert.equal(await page.locator(".circuits button").count(), 1);
+  await until("the workers to end", () => Promise.resolve(page.workers().length === 0));
 });
 
 const shared = process.env.SYMPHONY_SHARED;

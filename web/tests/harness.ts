@@ -1,62 +1,32 @@
-// Serves the built page from a sub-folder on loopback, and uses it in Chromium as a player would.
-//
-// SITE is the page's folder, COMMANDS that of `assembler` and `simulator`, CHROMIUM the browser.
+// Uses the page in Chromium as a player would. CHROMIUM names the browser.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFile, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
-import path from "node:path";
+import { readFileSync } from "node:fs";
 import { after, type TestContext } from "node:test";
-import { chromium, type BrowserContextOptions, type Page } from "playwright-core";
+import { chromium, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import { ADDRESS, PATIENCE_MS, command, until } from "./site.js";
 
-export const TOP = path.resolve(import.meta.dirname, "../../..");
-export const SITE = process.env.SITE ?? path.join(TOP, "target/site");
-const COMMANDS = process.env.COMMANDS ?? path.join(TOP, "target/debug");
-const FOLDER = "/some/folder/";
-const PATIENCE_MS = 60_000;
-const TYPES: Partial<Record<string, string>> = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
-
-const server = createServer(({ url = "" }, response) => {
-  const name = url.startsWith(FOLDER) ? url.slice(FOLDER.length) || "index.html" : "missing";
-  readFile(path.join(SITE, name), (error, bytes) => {
-    const type = TYPES[path.extname(name)] ?? "text/plain";
-    response.writeHead(error ? 404 : 200, { "Content-Type": type }).end(bytes);
-  });
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
-export const ADDRESS = `http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}`;
+export * from "./site.js";
 
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
   args: ["--disable-gpu", "--disable-quic"],
 });
-const scratch = mkdtempSync(path.join(tmpdir(), "symphony-web-"));
-after(async () => {
-  await browser.close();
-  server.close();
-  rmSync(scratch, { recursive: true });
-});
+after(() => browser.close());
+
+export const LAPTOP = { viewport: { width: 1366, height: 660 } };
 
 /** A new visitor. The test fails on any error, and on any request but for the page's own files. */
 export async function visitor(test: TestContext, options: BrowserContextOptions = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ permissions, ...options });
+  const context = await browser.newContext({ permissions, ...LAPTOP, ...options });
   const troubles: string[] = [];
   context.setDefaultTimeout(PATIENCE_MS);
   context.on("weberror", (it) => troubles.push(String(it.error())));
   context.on("console", (it) => {
     // Playwright's own helpers are refused in the diagnosis's frame, which allows no script.
-    const isOurs = !it.text().includes("frame is sandboxed");
+    // So are the requests that a test cuts off.
+    const isOurs = !/frame is sandboxed|net::ERR_FAILED/.test(it.text());
     if (it.type() === "error" && isOurs) troubles.push(it.text());
   });
   context.on("request", (it) => {
@@ -77,6 +47,38 @@ export async function visit(test: TestContext, hash = "", options?: BrowserConte
   return page;
 }
 
+export async function anotherTab(page: Page, hash: string): Promise<Page> {
+  const tab = await page.context().newPage();
+  await tab.goto(ADDRESS + hash);
+  await shown(tab, "section").waitFor();
+  return tab;
+}
+
+export async function reload(page: Page): Promise<void> {
+  await page.reload();
+  await shown(page, "section").waitFor();
+}
+
+export async function goTo(page: Page, screen: string): Promise<void> {
+  await page.locator(`nav [href="#${screen}"]`).click();
+  await shown(page, `[data-screen=${screen}]`).waitFor();
+}
+
+/** Waits for a message, which must be in the window, and in a player's words. */
+export async function told(page: Page, words: string | RegExp): Promise<void> {
+  const message = shown(page, ".problem", words);
+  await assertInWindow(message);
+  assert.doesNotMatch(await message.innerText(), /`|--[a-z]|(assembler|simulator) [a-z]+ -/);
+}
+
+export async function assertInWindow(element: Locator): Promise<void> {
+  const { top, left, bottom, right } = await element.evaluate((it) => {
+    const { top, left, bottom, right } = it.getBoundingClientRect();
+    return { top, left, bottom: innerHeight - bottom, right: innerWidth - right };
+  });
+  assert.ok(Math.min(top, left, bottom, right) > -1, `${element.toString()} is not in the window`);
+}
+
 /** What matches on the screen that is in view. */
 export function shown(page: Page, selector: string, hasText?: string | RegExp) {
   return page.locator(selector, { hasText }).filter({ visible: true });
@@ -84,14 +86,6 @@ export function shown(page: Page, selector: string, hasText?: string | RegExp) {
 
 export async function click(page: Page, name: string): Promise<void> {
   await page.getByRole("button", { name, exact: true }).click();
-}
-
-export async function until(what: string, holds: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await holds())) {
-    assert.ok(Date.now() < deadline, `still waiting for ${what}`);
-    await new Promise((wake) => setTimeout(wake, 50));
-  }
 }
 
 /** The game's picture: its size, how many pixels have each colour, and a hash. */
@@ -110,24 +104,6 @@ export function picture(page: Page) {
 export async function playing(page: Page): Promise<void> {
   await shown(page, ".running .speed", "Hz").waitFor();
   await until("a picture", async () => (await picture(page)).colours > 1);
-}
-
-/** A new folder with these files. */
-export function folderWith(files: Record<string, string | Uint8Array> = {}): string {
-  const folder = mkdtempSync(path.join(scratch, "files-"));
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), contents);
-  }
-  return folder;
-}
-
-/** Runs one of the commands in `folder`. */
-export function command(folder: string, line: string) {
-  const [name = "", ...rest] = line.split(" ");
-  const { stdout, stderr, error } = spawnSync(path.join(COMMANDS, name), rest, { cwd: folder });
-  assert.ifError(error);
-  return { bytes: stdout, text: stdout.toString() + stderr.toString() };
 }
 
 export async function downloaded(page: Page, button: string): Promise<Buffer> {
@@ -159,8 +135,29 @@ export async function pick(page: Page, button: string, file: string): Promise<vo
   await dialog.setFiles(file);
 }
 
-/** Stock Symphony's `spec.isa`, but `add` and `xor` have each other's op codes. */
-export function swappedIsa(): string {
-  const stock = readFileSync(path.join(TOP, "asm/isa/symphony.isa"), "utf8");
-  return stock.replace(/^(add|xor) /gm, (name) => (name === "add " ? "xor " : "add "));
+/** The painter's rows, with the first letter of each tile's name. */
+export function rows(page: Page): Promise<string[]> {
+  return page.locator(".grid").evaluate((grid) => {
+    const letters = [...grid.querySelectorAll("i")].map((cell) => cell.dataset.tile?.charAt(0));
+    const row = new RegExp(`.{${grid.style.getPropertyValue("--columns")}}`, "g");
+    return letters.join("").match(row) ?? [];
+  });
+}
+
+export async function assertRows(page: Page, expected: string[]): Promise<void> {
+  await until(
+    `the maze ${expected.join()}`,
+    async () => (await rows(page)).join() === expected.join(),
+  );
+}
+
+/** The last values from `out`. */
+export async function outputs(page: Page): Promise<number[]> {
+  const lines = (await page.locator(".log").textContent())?.match(/^ *\d+/gm);
+  return (lines ?? []).map(Number);
+}
+
+export async function assertOutputs(page: Page, expected: number[]): Promise<void> {
+  const wanted = expected.join();
+  await until(`out to give ${wanted}`, async () => (await outputs(page)).join() === wanted);
 }

@@ -4,67 +4,64 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { deflateSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import {
+  ADDRESS,
+  BOX,
+  RING,
   TOP,
+  anotherTab,
   assertBuilds,
+  assertRows,
   click,
   downloaded,
   drop,
+  fileWith,
   folderWith,
+  goTo,
+  packedMaze,
   pick,
   playing,
+  ppm,
+  reload,
+  rows,
   shown,
+  told,
   visit,
 } from "./harness.js";
 
-/** Its rows, with the first letter of each tile's name. */
-function rows(page: Page): Promise<string[]> {
-  return page.locator(".grid").evaluate((grid) => {
-    const letters = [...grid.querySelectorAll("i")].map((cell) => cell.dataset.tile?.charAt(0));
-    const row = new RegExp(`.{${grid.style.getPropertyValue("--columns")}}`, "g");
-    return letters.join("").match(row) ?? [];
-  });
-}
-
-function ppm(maze: string[]): string {
-  const colour = (tile: string) => ({ w: "255 0 0", c: "255 255 0" })[tile] ?? "0 0 0";
-  const pixels = maze.join("").replace(/./g, (tile) => `${colour(tile)}\r\n`);
-  return `P3 ${maze[0]?.length ?? 0} ${maze.length} 255\r\n${pixels}`;
-}
-
 const numbers = (file: Buffer) => file.toString().trim().split(/\s+/);
-const RING = ["wwwwwww", "wcccccw", "wcwwwcw", "wcccccw", "wwwwwww"];
-const BOX = ["wwwwwww", "wcccccw", "wcccccw", "wcccccw", "wwwwwww"];
 
 async function withRing(page: Page): Promise<void> {
-  await drop(page, path.join(folderWith({ "ring.ppm": ppm(RING) }), "ring.ppm"));
-  await page.locator(".grid i").nth(35).waitFor({ state: "detached" });
-  assert.deepEqual(await rows(page), RING);
+  await drop(page, fileWith("ring.ppm", ppm(RING)));
+  await assertRows(page, RING);
 }
+
+const cell = (page: Page, x: number, y: number) => page.locator(".grid i").nth(y * 7 + x);
+const names = (page: Page) => shown(page, ".mazes").locator("option").allTextContents();
 
 test("painting has mirrors and undo, and marks the tile that spoils the maze", async (t) => {
   const page = await visit(t, "#maze");
-  const cell = (x: number, y: number) => page.locator(".grid i").nth(y * 7 + x);
   const own = readFileSync(path.join(TOP, "assets/map.ppm"));
   assert.deepEqual(numbers(await downloaded(page, "Save as PPM")), numbers(own));
   await withRing(page);
 
-  await cell(2, 1).click();
+  await cell(page, 2, 1).click();
   assert.deepEqual(await rows(page), RING.with(1, "wcwcwcw"));
   await shown(page, ".faults li", "coin at (3, 1) is out of reach").waitFor();
   assert.equal(await page.locator(".fault").count(), 1);
-  assert.equal(await cell(3, 1).getAttribute("class"), "fault");
+  assert.equal(await cell(page, 3, 1).getAttribute("class"), "fault");
   assert.ok(await shown(page, ".play").isDisabled());
   await page.keyboard.press("Control+z");
   assert.deepEqual(await rows(page), RING);
   await shown(page, ".playable").waitFor();
+  for (const x of [1, 5]) await cell(page, x, 2).click();
+  assert.equal(await page.locator(".fault").count(), 5);
 
   await click(page, "Clear");
   await page.getByLabel("Mirror top and bottom").check();
   await shown(page, ".palette label", /^Empty$/).click();
-  await cell(1, 1).dragTo(cell(3, 1));
+  await cell(page, 1, 1).dragTo(cell(page, 3, 1));
   assert.deepEqual(await rows(page), BOX.with(1, "weeeeew").with(3, "weeeeew"));
   await click(page, "Undo");
   assert.deepEqual(await rows(page), BOX);
@@ -93,7 +90,7 @@ test("it is played, saved, built and shared", async (t) => {
   const link = await page.evaluate(() => navigator.clipboard.readText());
   await click(page, "Play it");
   await playing(page);
-  await shown(page, ".own-maze").waitFor();
+  assert.equal(await shown(page, ".mazes").locator(":checked").textContent(), "ring");
 
   // The friend has a maze too, which the link must leave alone.
   const friend = await visit(t, "#maze");
@@ -104,23 +101,76 @@ test("it is played, saved, built and shared", async (t) => {
   await playing(friend);
   await friend.getByRole("link", { name: "Into the game" }).click();
   await assertBuilds(friend, folder, "assembler build --map maze.ppm");
-  await friend.getByRole("link", { name: "My maze" }).click();
-  await shown(friend, ".grid").waitFor();
-  assert.deepEqual(await rows(friend), RING);
-  await friend.reload();
-  await shown(friend, ".grid").waitFor();
+  await goTo(friend, "maze");
+  await cell(friend, 3, 2).click({ button: "right" });
+  await reload(friend);
+  assert.deepEqual(await rows(friend), RING.with(2, "wcwewcw"));
+  assert.deepEqual(await names(friend), ["The original", "My maze", "From a link"]);
+  await shown(friend, ".mazes").selectOption("My maze");
   assert.deepEqual(await rows(friend), theirs);
 
   await friend.goto(link.slice(0, -5));
-  await shown(friend, ".error", "link is damaged").waitFor();
+  await told(friend, "link is damaged");
 });
 
-test("a link keeps its meaning", async (t) => {
-  const tiles = Array.from(RING.join(""), (tile) => (tile === "w" ? 1 : 2));
-  const packed = deflateSync(Buffer.from([1, 7, ...tiles])).toString("base64url");
-  const page = await visit(t, `#maze=pacman/mini/${packed}`);
+test("a link keeps its meaning, and adds its maze once", async (t) => {
+  const link = `#maze=pacman/mini/${packedMaze(RING)}`;
+  const page = await visit(t, link);
   await shown(page, ".variants [aria-pressed=true]", "mini").waitFor();
+  await page.goto(ADDRESS + link);
+  await goTo(page, "maze");
   assert.deepEqual(await rows(page), RING);
+  assert.deepEqual(await names(page), ["The original", "From a link"]);
+});
+
+test("what is handed out is the maze as it is now, or nothing", async (t) => {
+  const page = await visit(t, "#maze");
+  await withRing(page);
+  await click(page, "Get main.asm");
+  await goTo(page, "maze");
+  await click(page, "Clear");
+  await goTo(page, "export");
+  await assertBuilds(page, folderWith({ "maze.ppm": ppm(BOX) }), "assembler build --map maze.ppm");
+  await goTo(page, "maze");
+  await cell(page, 2, 1).dragTo(cell(page, 2, 3));
+  await goTo(page, "export");
+  await told(page, 'The maze "ring" cannot be played');
+  assert.ok(await shown(page, ".download").isDisabled());
+});
+
+test("two tabs share their mazes, and undo outlasts a change of variant", async (t) => {
+  const page = await visit(t, "#maze");
+  const tab = await anotherTab(page, "#maze");
+  await withRing(page);
+  await assertRows(tab, RING);
+  await click(tab, "Clear");
+  await assertRows(page, BOX);
+  await cell(page, 3, 2).click();
+  await assertRows(tab, BOX.with(2, "wccwccw"));
+
+  await shown(page, ".targets").selectOption("pacman mini");
+  await click(page, "Clear");
+  await shown(page, ".targets").selectOption("pacman standard");
+  await click(page, "Undo");
+  await assertRows(tab, BOX);
+
+  await page.getByLabel("Name").fill("<b>Box");
+  await click(page, "Delete");
+  assert.deepEqual(await names(page), ["The original", "My maze"]);
+  await click(page, "Bring it back");
+  await assertRows(page, BOX);
+  assert.deepEqual(await names(page), ["The original", "<b>Box", "My maze"]);
+});
+
+test("painting the start moves it", async (t) => {
+  const page = await visit(t, "#maze");
+  await withRing(page);
+  await shown(page, ".palette label", "Player's start").click();
+  await cell(page, 1, 1).dragTo(cell(page, 2, 1));
+  assert.deepEqual(await rows(page), RING.with(1, "wppcccw"));
+  await cell(page, 1, 3).dragTo(cell(page, 4, 3), { steps: 6 });
+  assert.deepEqual(await rows(page), RING.with(1, "weecccw").with(3, "wcccpcw"));
+  await shown(page, ".playable").waitFor();
 });
 
 test("a wrong picture gets a message, and the maze stays", async (t) => {
@@ -132,8 +182,8 @@ test("a wrong picture gets a message, and the maze stays", async (t) => {
     [ppm(["c".repeat(49)]), "49 x 1 tiles"],
     [new Uint8Array((64 << 20) + 1), "over the limit of 64 MiB"],
   ] as const) {
-    await pick(page, "Open a picture…", path.join(folderWith({ "a.png": contents }), "a.png"));
-    await shown(page, ".error", message).waitFor();
+    await pick(page, "Open a picture…", fileWith("a.png", contents));
+    await told(page, message);
     assert.deepEqual(await rows(page), before);
   }
   await withRing(page);

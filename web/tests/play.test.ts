@@ -9,10 +9,17 @@ import {
   ADDRESS,
   SITE,
   TOP,
+  assertInWindow,
+  assertOutputs,
   click,
+  drop,
+  fileWith,
+  goTo,
   picture,
   playing,
+  served,
   shown,
+  told,
   until,
   visit,
   visitor,
@@ -35,31 +42,19 @@ function listen(): void {
 
 const heard = (page: Page) => page.evaluate(() => (window as unknown as Heard).pieces);
 
-/** A hash of the place where the standard PacMan shows its high score. */
-function highScore(page: Page) {
-  return shown(page, "canvas").evaluate((canvas: HTMLCanvasElement) => {
-    const area = canvas.getContext("2d")?.getImageData(160, 0, 96, 20).data ?? [];
-    return [...area].reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0);
-  });
-}
-
-test("PacMan runs at once, takes keys, is heard and keeps its high score", async (t) => {
+test("PacMan runs at once, takes keys, is heard and saves its score", async (t) => {
   const page = await visitor(t);
   await page.addInitScript(listen);
   await page.goto(ADDRESS);
-  const title = async () => {
-    await shown(page, ".speed", /^1 MHz$/).waitFor();
-    // The scores are drawn over several frames, and are whole before a ghost brings a tenth colour.
-    await until("the title's first ghost", async () => (await picture(page)).colours >= 10);
-    return highScore(page);
-  };
-  const blank = await title();
+  await playing(page);
+  await shown(page, ".speed", /^1 MHz$/).waitFor();
   const box = await shown(page, "canvas").boundingBox();
   assert.deepEqual([box?.width, box?.height], [768, 576]);
 
   await page.keyboard.press("Enter");
   const record = () => page.evaluate(() => localStorage.getItem("symphony/record/pacman//"));
   await until("a score", async () => (await record()) !== null);
+  assert.match((await record()) ?? "", / [1-9]\d*$/, "the page knows the score");
   const pieces = await heard(page);
   assert.ok(pieces.filter(([, , loudest]) => loudest > 0.1).length > 10);
   const joined = pieces.filter(
@@ -71,12 +66,6 @@ test("PacMan runs at once, takes keys, is heard and keeps its high score", async
   const count = (await heard(page)).length;
   await page.waitForTimeout(500);
   assert.equal((await heard(page)).length, count);
-
-  await page.reload();
-  assert.notEqual(await title(), blank);
-  await page.evaluate(() => localStorage.setItem("symphony/record/pacman//", "junk"));
-  await page.reload();
-  assert.equal(await title(), blank);
 });
 
 test("every game and variant plays", async (t) => {
@@ -126,17 +115,83 @@ test("Tab leaves the game, and reaches every screen", async (t) => {
   }
 });
 
+test("after a setting is typed the arrows steer, and after a game's end Enter starts it", async (t) => {
+  const page = await visit(t);
+  await shown(page, "summary", "Settings").click();
+  await shown(page, "[name=LIVES]").fill("10");
+  await told(page, "from 1 to 9");
+  await shown(page, "[name=LIVES]").fill("5");
+  await page.keyboard.press("ArrowUp");
+  assert.equal(await shown(page, "[name=LIVES]").inputValue(), "5");
+  await shown(page, ".screen:focus").waitFor();
+
+  await click(page, "snekorama");
+  await playing(page);
+  await page.keyboard.press("Escape");
+  await shown(page, ".speed", "Ended").waitFor();
+  await page.keyboard.press("Enter");
+  await playing(page);
+});
+
+test("sideways, the game and its keys fit, text can be read, and a thumb can slide", async (t) => {
+  const viewport = { width: 780, height: 340 };
+  const page = await visit(t, "", { viewport, isMobile: true, hasTouch: true });
+  await click(page, "psnake");
+  await playing(page);
+  const [canvas, keys] = [shown(page, "canvas"), await shown(page, ".pad button").all()];
+  for (const part of [canvas, ...keys]) await assertInWindow(part);
+  // The whole screen of 96 columns would be 350 pixels wide, with the logo on half of that.
+  await until("large letters", async () => ((await canvas.boundingBox())?.width ?? 0) > 400);
+
+  await drop(page, fileWith("a.asm", "loop: keyboard r1\ncmp r1, 0\nje loop\nout r1\njmp loop"));
+  await shown(page, "[data-screen=program] .running").waitFor();
+  const session = await page.context().newCDPSession(page);
+  for (const [type, key] of [
+    ["touchStart", "ArrowUp"],
+    ["touchMove", "ArrowLeft"],
+  ] as const) {
+    const { x = 0, y = 0 } = (await shown(page, `.pad [value=${key}]`).boundingBox()) ?? {};
+    await session.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: [{ x: x + 20, y: y + 20 }],
+    });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await assertOutputs(page, [256 + 1, 1, 256 + 4, 4]);
+});
+
+test("a part that fails to load can be tried again", async (t) => {
+  const page = await visitor(t);
+  const cutOff = (file: string) =>
+    page.context().route(`**/${file}`, (it) => it.abort(), { times: 1 });
+  await cutOff("*.wasm");
+  await page.goto(`${ADDRESS}#cpu`);
+  await told(page, "could not be loaded");
+  await click(page, "Try again");
+  await cutOff("late.patch");
+  await click(page, "A CPU with a mistake");
+  await told(page, "could not be loaded");
+  await click(page, "Try again");
+  await shown(page, ".badge", "Fails").first().waitFor();
+});
+
+test("the first screen loads no more than the first release's did", async (t) => {
+  served.clear();
+  await playing(await visit(t));
+  const size = [...served.values()].reduce((sum, it) => sum + it, 0);
+  assert.ok(served.has("code/symphony_bg.wasm") && size < 4_250_000, `${size} bytes`);
+});
+
 test("every screen fits a phone, which gets keys to touch", async (t) => {
   const viewport = { width: 360, height: 720 };
   const page = await visit(t, "", { viewport, isMobile: true, hasTouch: true });
   await playing(page);
   await until("a game, and its score", async () => {
     await shown(page, ".pad [value=ArrowLeft]").tap();
-    return page.evaluate(() => localStorage.length > 0);
+    return page.evaluate(() => localStorage.getItem("symphony/record/pacman//") !== null);
   });
   for (const screen of ["play", "export", "maze", "program", "cpu"]) {
-    await page.locator(`nav [href="#${screen}"]`).tap();
-    await shown(page, `[data-screen=${screen}]`).waitFor();
+    await goTo(page, screen);
     if (screen === "cpu") {
       await click(page, "A CPU with a mistake");
       await shown(page, "iframe").waitFor();

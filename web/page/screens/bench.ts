@@ -87,7 +87,8 @@ export class Bench {
     const goals = this.levels.filter((it) => it.hasCheck || it.id === circuit.level);
     const options = goals.map((it): [string, string] => [it.id, it.title]);
     fill(this.find(".goals", HTMLSelectElement), [["", "A CPU"], ...options], circuit.level ?? "");
-    this.find(".subject").textContent = circuit.name;
+    const title = goals.find((it) => it.id === circuit.level)?.title;
+    this.find(".subject").textContent = title ? `${title}: ${circuit.name}` : circuit.name;
     this.root.classList.remove("vacant");
     this.task.start((run) => this.judge(run, subject));
   }
@@ -188,7 +189,6 @@ export class Bench {
     });
     this.find(".stage").hidden = false;
     this.stage.play(show);
-    this.stage.focus();
-    this.find(".stage").scrollIntoView({ block: "nearest" });
+    this.stage.reveal();
   }
 }

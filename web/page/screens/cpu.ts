@@ -46,7 +46,8 @@ export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): S
     };
     button.onclick = () => {
       open();
-      find(".bench").scrollIntoView({ block: "nearest" });
+      const { top } = find(".bench").getBoundingClientRect();
+      if (top < 0 || top > innerHeight / 2) find(".bench").scrollIntoView();
     };
     const judge = ({ outcome, summary }: Verdict) => {
       [button.dataset.state, badge.textContent] = [outcome, BADGES[outcome]];

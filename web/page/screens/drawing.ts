@@ -32,8 +32,8 @@ export class Drawing {
       }
       // The frame may run no script, so the page runs the report's for it.
       view(inside);
-      // While files are dragged, the style sheet lets them through to the page.
-      inside.addEventListener("dragenter", () => document.body.classList.add("dropping"));
+      // What is dropped on the frame is the page's.
+      [inside.ondragover, inside.ondrop] = [document.ondragover, document.ondrop];
     };
     find(".frame-holder").append(frame);
     find(".download-drawing").onclick = () => download(file, html);

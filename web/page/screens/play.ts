@@ -26,13 +26,14 @@ export function playScreen(root: HTMLElement, choice: Choice): Screen {
     // Another tab must not end a game that is being played.
     if (isBehind && (isOurs || !stage.isTouched)) stage.play(show);
   };
-  showChoice(find(".choice"), choice, () => stage.focus());
+  showChoice(find(".choice"), choice, () => stage.reveal());
   choice.watch(update);
   find("aside").onkeydown = (event) => {
     const isField = event.target instanceof HTMLInputElement;
     const isForGame = event.key.startsWith("Arrow") || (isField && event.key === "Enter");
     if (!isForGame || event.target instanceof HTMLSelectElement) return;
     event.preventDefault();
+    stage.reveal();
     stage.press(event.key, event.code);
   };
   return {

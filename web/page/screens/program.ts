@@ -152,7 +152,7 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
     find(".results").hidden = false;
     root.classList.add("begun");
     await open(work, isAgain);
-    stage.focus();
+    stage.reveal();
   };
 
   const programming = levels.filter((it) => it.isProgramming);
@@ -180,8 +180,7 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
   variants.onchange = run;
   find(".run").onclick = () => {
     run();
-    find(".stage").scrollIntoView({ block: "nearest" });
-    stage.focus();
+    stage.reveal();
   };
   find(".reread").onclick = () => given?.source.origin.again();
   return {

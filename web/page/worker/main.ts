@@ -8,7 +8,8 @@ import { Player } from "./player.js";
 const PROGRESS_EVERY_MS = 50;
 
 const files: [string, File][] = [];
-const read = new Set<string>();
+/** Each file is read once, though many circuits use the same custom components. */
+const read = new Map<string, Uint8Array>();
 /** The first file that could not be read. The libraries would only call it missing. */
 let changed: string | undefined;
 let parts = 0;
@@ -27,9 +28,10 @@ const host: rust.Host = {
   size: (index) => files[index]?.[1].size ?? 0,
   read(index) {
     const [path, file] = files[index] as [string, File];
-    read.add(path);
     try {
-      return bytesOf(file);
+      const bytes = read.get(path) ?? bytesOf(file);
+      read.set(path, bytes);
+      return bytes;
     } catch (thrown) {
       changed ??= path;
       throw thrown;
@@ -74,7 +76,7 @@ onmessage = ({ data }: MessageEvent<Opening>) => {
   let last: Reply;
   try {
     rust.initSync({ module: data.module });
-    last = { kind: "done", result: perform(data), read: [...read] };
+    last = { kind: "done", result: perform(data), read: [...read.keys()] };
   } catch (thrown) {
     last = { kind: "failed", problems: problemsOf(thrown) };
   }

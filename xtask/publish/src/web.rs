@@ -14,6 +14,8 @@ use crate::{cargo, list, metadata, output_of, root};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const PAGE: Product = Product { packages: &["symphony-web"], targets: &[TARGET], extension: "txt" };
+/// Playing on the ideal CPU needs neither.
+const LATE_CRATES: [&str; 2] = ["symphony_circuit", "symphony_judge"];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub fn build(output: Option<PathBuf>) -> Result<()> {
@@ -33,9 +35,10 @@ pub fn build(output: Option<PathBuf>) -> Result<()> {
         .out_name("symphony")
         .web(true)?
         .typescript(true)
-        .remove_name_section(true)
         .generate(&bindings)?;
-    let late: Vec<String> = serde_json::from_slice(&fs::read(web.join("page/late-exports.json"))?)?;
+    let exports: Vec<String> =
+        serde_json::from_slice(&fs::read(web.join("page/late-exports.json"))?)?;
+    let late = split::Late { exports: &exports, crates: &LATE_CRATES };
     let parts = split::split(&fs::read(bindings.join("symphony_bg.wasm"))?, &late)?;
     for (name, bytes) in [("symphony_bg.wasm", parts.first), ("late.patch", parts.patch)] {
         let path = code.join(name);

@@ -1,14 +1,28 @@
-//! Takes out of a WebAssembly module the functions that only some of its exports can reach. A patch
-//! puts them back, so no code is shipped twice and both modules have the same bindings.
+//! Takes out of a WebAssembly module the functions that only some of its exports need. A patch puts
+//! them back, so no code is shipped twice and both modules have the same bindings.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
 use wasm_encoder::Encode;
-use wasmparser::{ElementItems, ExternalKind, FunctionBody, Operator, Parser, Payload, TypeRef};
+use wasmparser::{
+    ElementItems, ExternalKind, FunctionBody, KnownCustom, Name, NameSectionReader, Operator,
+    Parser, Payload, TypeRef,
+};
 
 /// A function's size, no locals, `unreachable` and `end`.
 const STUB: [u8; 4] = [3, 0, 0x00, 0x0B];
+
+/// A smaller function may have been merged with its like from another crate, whatever its name.
+const SMALLEST_BY_NAME: usize = 512;
+
+/// What is not needed at first.
+pub struct Late<'a> {
+    pub exports: &'a [String],
+    /// The other exports never run these crates' code, though a `dyn` or a `match` leads to it.
+    pub crates: &'a [&'a str],
+}
 
 pub struct Split {
     /// A valid module, in which the late exports trap.
@@ -18,8 +32,9 @@ pub struct Split {
     pub patch: Vec<u8>,
 }
 
-pub fn split(whole: &[u8], late_exports: &[String]) -> Result<Split> {
-    let code = Code::read(whole, late_exports)?;
+/// `whole` has its functions' names, which neither part keeps.
+pub fn split(whole: &[u8], late: &Late) -> Result<Split> {
+    let code = Code::read(whole, late)?;
     let mut edits = Vec::new();
     let mut start = code.bodies_start;
     for (body, is_reached) in code.bodies.iter().zip(code.reached()?) {
@@ -34,7 +49,7 @@ pub fn split(whole: &[u8], late_exports: &[String]) -> Result<Split> {
     let mut size = Vec::new();
     (start - code.size_field.end - saved).encode(&mut size);
     edits.insert(0, (code.size_field, size));
-    edits.push((whole.len()..whole.len(), Vec::new()));
+    edits.push((code.end..code.end, Vec::new()));
 
     let (mut first, mut patch, mut done) = (Vec::new(), Vec::new(), 0);
     for (range, stub) in edits {
@@ -57,13 +72,17 @@ struct Code<'a> {
     bodies: Vec<FunctionBody<'a>>,
     /// The early exports, and all that can be called through a table.
     roots: Vec<u32>,
+    /// The functions of the late crates.
+    late: BTreeSet<u32>,
     /// Where the code section's size is.
     size_field: Range<usize>,
     bodies_start: usize,
+    /// Only custom sections come after this.
+    end: usize,
 }
 
 impl<'a> Code<'a> {
-    fn read(module: &'a [u8], late_exports: &[String]) -> Result<Self> {
+    fn read(module: &'a [u8], late: &Late) -> Result<Self> {
         let (mut code, mut last_end) = (Code::default(), 0);
         for payload in Parser::new(0).parse_all(module) {
             let payload = payload?;
@@ -76,7 +95,7 @@ impl<'a> Code<'a> {
                 }
                 Payload::ExportSection(exports) => {
                     let mut exports = exports.into_iter().collect::<Result<Vec<_>, _>>()?;
-                    for name in late_exports {
+                    for name in late.exports {
                         let place = exports.iter().position(|it| it.name == name);
                         exports.remove(place.with_context(|| format!("`{name}` is no export"))?);
                     }
@@ -97,6 +116,12 @@ impl<'a> Code<'a> {
                     code.bodies_start = range.end - size as usize;
                 }
                 Payload::CodeSectionEntry(body) => code.bodies.push(body),
+                Payload::DataSection(data) => code.end = data.range().end,
+                Payload::CustomSection(custom) => {
+                    if let KnownCustom::Name(names) = custom.as_known() {
+                        code.late = functions_of(late.crates, names)?;
+                    }
+                }
                 _ => {}
             }
             last_end = section.map_or(last_end, |(_, range)| range.end);
@@ -104,15 +129,17 @@ impl<'a> Code<'a> {
         Ok(code)
     }
 
-    /// For each body, whether a root can call it.
+    /// For each body, whether it is needed at first.
     fn reached(&self) -> Result<Vec<bool>> {
         let (mut reached, mut pending) = (vec![false; self.bodies.len()], self.roots.clone());
         while let Some(function) = pending.pop() {
             let Some(index) = function.checked_sub(self.imported) else { continue };
-            if std::mem::replace(&mut reached[index as usize], true) {
+            let body = &self.bodies[index as usize];
+            let is_late = self.late.contains(&function) && body.range().len() >= SMALLEST_BY_NAME;
+            if is_late || std::mem::replace(&mut reached[index as usize], true) {
                 continue;
             }
-            for operator in self.bodies[index as usize].get_operators_reader()? {
+            for operator in body.get_operators_reader()? {
                 if let Operator::Call { function_index }
                 | Operator::ReturnCall { function_index }
                 | Operator::RefFunc { function_index } = operator?
@@ -123,4 +150,18 @@ impl<'a> Code<'a> {
         }
         Ok(reached)
     }
+}
+
+/// Those with names such as `CRATE::run` and `<CRATE::Type as Trait>::run`.
+fn functions_of(crates: &[&str], section: NameSectionReader) -> Result<BTreeSet<u32>> {
+    let mut found = BTreeSet::new();
+    for names in section {
+        let Name::Function(names) = names? else { continue };
+        for function in names {
+            let function = function?;
+            let owner = function.name.trim_start_matches('<').split([':', '[']).next();
+            found.extend(owner.filter(|it| crates.contains(it)).map(|_| function.index));
+        }
+    }
+    Ok(found)
 }
