@@ -20,6 +20,7 @@ jobs:
     timeout-minutes: 45
     env:
       CHROMIUM: /usr/bin/google-chrome
+      FIREFOX: /usr/bin/firefox
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --target wasm32-unknown-unknown

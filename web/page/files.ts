@@ -2,9 +2,10 @@
 // the few that it needs.
 
 import { within } from "./dom.js";
+import { fingerprintOf } from "./fingerprint.js";
 import { Refused, Setback, error } from "./refusal.js";
 import { ask, inBatches, type Run, type Supply } from "./task.js";
-import { isLeftAlone, type Files } from "./worker/messages.js";
+import { isLeftAlone, type Files, type Readings } from "./worker/messages.js";
 
 const MOST_FILES = 100_000;
 
@@ -64,12 +65,10 @@ export class Source implements Supply {
       .catch(() => undefined);
   }
 
-  async changed(paths: string[]): Promise<string | undefined> {
-    for (const path of paths) {
-      const [then, now] = [this.opened?.get(path), await this.now(path)];
-      if (!then) continue;
-      const isSame = now?.lastModified === then.lastModified && now.size === then.size;
-      if (!isSame || !(await isReadable(then))) return path;
+  async changed(read: Readings): Promise<string | undefined> {
+    for (const [path, print] of read) {
+      if (this.listing.has(path) && (await fingerprintOf(await this.now(path))) !== print)
+        return path;
     }
     return undefined;
   }
@@ -93,12 +92,6 @@ export function changedSincePicked(path: string, origin?: Origin): Setback {
   const advice = "A browser reads again only what was dropped on the page.";
   const remedy = origin && { label: "Choose it again…", act: origin.again };
   return new Setback(error(`\`${path}\` has changed since you chose it`, advice), remedy);
-}
-
-/** Chromium refuses a picked file once it has changed. */
-async function isReadable(file: File): Promise<boolean> {
-  const reading = file.slice(0, 1).arrayBuffer();
-  return reading.then(Boolean, () => false);
 }
 
 function add(listing: Listing, path: string, open: () => Promise<File>): void {

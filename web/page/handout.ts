@@ -4,6 +4,7 @@
 import { copy, counted, download, stamp } from "./dom.js";
 import { Task, employ, type Run, type Supply } from "./task.js";
 import type { Order, Text } from "./wasm/symphony.js";
+import type { Readings } from "./worker/messages.js";
 
 export interface Offer {
   /** It may throw, to say why there is nothing to build. */
@@ -15,7 +16,7 @@ export interface Offer {
 
 interface Built {
   text: string;
-  read: string[];
+  read: Readings;
 }
 
 export class Handout {

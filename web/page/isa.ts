@@ -15,9 +15,12 @@ const linked = () => (link?.given === recall("isa/given") ? link : undefined);
 
 export const isaName = () => recall("isa/name");
 
-/** Each character is a byte. It is `undefined` if the browser will not read the file. */
+/** Each character is a byte. It is `undefined` if the file is gone, and throws if that has changed. */
 async function contents(file: File | undefined): Promise<string | undefined> {
-  const bytes = await file?.arrayBuffer().catch(() => undefined);
+  const bytes = await file?.arrayBuffer().catch((thrown: unknown) => {
+    if (thrown instanceof DOMException && thrown.name === "NotFoundError") return undefined;
+    throw thrown;
+  });
   return bytes && Array.from(new Uint8Array(bytes), (it) => String.fromCharCode(it)).join("");
 }
 
@@ -36,9 +39,14 @@ export async function takeIsa(source: Source, path: string): Promise<void> {
 async function refresh(): Promise<boolean> {
   const [from, old] = [linked(), recall("isa/text")];
   if (!from) return false;
-  const text = await contents(await from.source.now(from.path));
-  if (linked() === from) remember({ "isa/text": text });
-  return text !== old;
+  const changes = await contents(await from.source.now(from.path)).then(
+    // Once the file is gone, the copy is all that there is.
+    (text) =>
+      text === undefined ? { "isa/given": new Date().toISOString() } : { "isa/text": text },
+    () => ({ "isa/text": undefined }),
+  );
+  if (linked() === from) remember(changes);
+  return recall("isa/text") !== old;
 }
 
 /** It alone, under its name. */

@@ -1,6 +1,7 @@
 // The player's mazes. Each has a name and its packed tiles, under `mazes/ID/`.
 
-import { below, fingerprint, recall, remember } from "./store.js";
+import { fingerprint } from "./fingerprint.js";
+import { below, recall, remember } from "./store.js";
 import { packMaze, unpackMaze } from "./wasm/symphony.js";
 import type { Maze, MazeLimit } from "./wasm/symphony.js";
 

@@ -20,14 +20,16 @@ export class Keeper {
   private readonly key: string;
   /** What was stored when this run last read or wrote it. */
   private seen?: string;
+  private last?: Memento;
   /** The memory that the run starts with. */
   readonly memory?: string;
 
   constructor({ name, parent, shared }: RecordName) {
     this.key = recordKey(name);
     const unclaimed = shared && recall(recordKey(shared));
-    if (unclaimed && recall(this.key) === undefined) {
-      remember({ [recordKey(parent ?? name)]: unclaimed, [recordKey(shared)]: undefined });
+    const heir = recordKey(parent ?? name);
+    if (unclaimed && recall(heir) === undefined) {
+      remember({ [heir]: unclaimed, [recordKey(shared)]: undefined });
     }
     this.seen = recall(this.key);
     const start = this.seen ?? (parent && recall(recordKey(parent)));
@@ -39,12 +41,19 @@ export class Keeper {
   }
 
   /** What another tab has saved meanwhile gives way only to a higher score. Whether it is kept. */
-  keep({ memory, score }: Memento): boolean {
-    const stored = recall(this.key);
+  keep(memento: Memento): boolean {
+    const [{ memory, score }, stored] = [(this.last = memento), recall(this.key)];
+    if (stored === `${memory} ${score}`) return true;
     if (stored && stored !== this.seen && score <= Number(stored.split(" ")[1] ?? 0)) return false;
     this.seen = `${memory} ${score}`;
     remember({ [this.key]: this.seen });
     return true;
+  }
+
+  /** The same after another tab's change, which it may have made before it heard of this one's. */
+  defend(): boolean {
+    if (!recall(this.key)) this.last = undefined;
+    return !this.last || this.keep(this.last);
   }
 
   /** Empties it, and gives a function that takes that back. */

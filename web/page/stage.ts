@@ -81,6 +81,9 @@ export class Stage {
     };
     watch(["muted", "record/"], update);
     update();
+    watch(["record/"], (isOurs) => {
+      if (!isOurs && this.running) this.outscored.hidden = this.running.keeper.defend();
+    });
 
     const keys = {
       press: (label: string, place: string) => this.press(label, place),

@@ -70,13 +70,6 @@ export function bindSwitch(box: HTMLInputElement, key: string): void {
   show();
 }
 
-/** A short text for a key, which differs for different numbers. This is FNV-1a. */
-export function fingerprint(values: Iterable<number>): string {
-  let hash = 0x811c9dc5;
-  for (const value of values) hash = Math.imul(hash ^ value, 0x01000193);
-  return (hash >>> 0).toString(36);
-}
-
 function write(key: string, value: string | undefined): boolean {
   try {
     if (value === undefined) localStorage.removeItem(PREFIX + key);

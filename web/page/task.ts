@@ -5,7 +5,7 @@ import { make } from "./dom.js";
 import { problemCards, remedyButton } from "./problems.js";
 import { Refused, Setback, error, problemsOf, type Remedy } from "./refusal.js";
 import type { Problem } from "./wasm/symphony.js";
-import type { Arguments, Files, Jobs, Opening, Reply, Work } from "./worker/messages.js";
+import type { Arguments, Files, Jobs, Opening, Readings, Reply, Work } from "./worker/messages.js";
 
 /** So many files take a few milliseconds. */
 const BATCH = 250;
@@ -20,8 +20,8 @@ export interface Run {
 /** The player's files for a job. */
 export interface Supply {
   files: (run: Run) => Promise<Files>;
-  /** The first of these that has changed on the disk since `files` gave it. */
-  changed: (paths: string[]) => Promise<string | undefined>;
+  /** The first of these that has changed on the disk since it was read. */
+  changed: (read: Readings) => Promise<string | undefined>;
   /** Catches up with the disk, or throws if it cannot. */
   reread: (run: Run, changed: string) => Promise<void>;
 }
@@ -30,8 +30,7 @@ export interface Supply {
 interface Done {
   worker: Worker;
   result: unknown;
-  /** The paths of the files that it opened. */
-  read: string[];
+  read: Readings;
 }
 
 /** Goes through many items, and lets the page breathe in between. */

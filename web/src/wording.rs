@@ -51,6 +51,10 @@ fn clause(text: &str) -> Option<String> {
     {
         return clause(&format!("{before}{after}"));
     }
+    if text.contains("build it with") {
+        let text = text.replace("no `--variant`", "the standard variant");
+        return Some(text.replace("`--variant ", "the variant `"));
+    }
     ADVICE.iter().find(|(sign, _)| text.contains(sign)).map(|&(_, advice)| advice.to_owned())
 }
 

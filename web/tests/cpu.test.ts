@@ -234,6 +234,7 @@ test("a zip, a part of a save, and two saves in a folder each find their way", a
   await drop(page, path.join(folder, "schematics/foundry/Subtract/circuit.data"));
   await told(page, 'under "Judge it as"');
   await page.getByLabel("Judge it as").selectOption("Adding Bytes");
+  await click(page, "Check again");
   assert.deepEqual(await verdicts(page), ["Fails", "Fails"]);
 
   cpSync(folder, path.join(both, "new"), { recursive: true });

@@ -103,10 +103,7 @@ test("in Firefox, a link's maze is painted, and handed out with a setting and a 
   await sees(page, "output", "Copied");
 
   writeFileSync(path.join(folder, "spec.isa"), `; Mended.\n${swappedIsa()}`);
-  await click(page, ".download");
-  await sees(page, ".error", "has changed since you chose it");
-  await pick(page, "[type=file]", path.join(folder, "spec.isa"));
-  await sees(page, ".built", "Built for spec.isa");
+  await assertBuilds(page, folder, line);
   await page.reload();
   await assertBuilds(page, folder, line);
 });
@@ -123,11 +120,15 @@ test("in Firefox, a save is listed, diagnosed and drawn", async (t) => {
   );
 });
 
-test("in Firefox, a program runs with its input", async (t) => {
+test("in Firefox, a program runs with its input, and never cut to its old size", async (t) => {
   const page = await visit(t, "#program");
-  await pick(page, "[multiple]", fileWith("a.asm", "in r1\nadd r1, r1, r1\nout r1\nx: jmp x"));
+  const file = fileWith("a.asm", "in r1\nadd r1, r1, r1\nout r1\nx: jmp x");
+  await pick(page, "[multiple]", file);
   await sees(page, ".error", "has no input");
   await page.locator(`${HERE} .input`).fill("21");
   await click(page, ".run");
   await sees(page, ".log", "42");
+  writeFileSync(file, `${"nop\n".repeat(100)}x: jmp x`);
+  await click(page, ".run");
+  await sees(page, ".error", "has changed since you chose it");
 });

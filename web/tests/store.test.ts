@@ -80,7 +80,10 @@ async function highScore(page: Page): Promise<number> {
   // The scores are drawn over several frames, and are whole before a ghost brings a tenth colour.
   await until("the title's first ghost", async () => (await picture(page)).colours >= 10);
   return shown(page, "canvas").evaluate((canvas: HTMLCanvasElement) => {
-    const area = canvas.getContext("2d")?.getImageData(160, 0, 96, 20).data ?? [];
+    const copy = new OffscreenCanvas(384, 288).getContext("2d");
+    if (copy) copy.imageSmoothingEnabled = false;
+    copy?.drawImage(canvas, 0, 0, 384, 288);
+    const area = copy?.getImageData(160, 0, 96, 20).data ?? [];
     return [...area].reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0);
   });
 }

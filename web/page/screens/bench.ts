@@ -24,6 +24,10 @@ async function settled<T>(answer: Promise<T>): Promise<T | Refused> {
 
 const unjudged = ({ problems }: Refused) => ({ outcome: "not_judged" as const, problems });
 
+/** What stays the same when a save is read again. */
+export const identity = ({ folder, program, name }: Circuit) =>
+  JSON.stringify([folder, program, name]);
+
 interface Subject {
   circuit: Circuit;
   supply?: Supply;
@@ -39,6 +43,8 @@ export class Bench {
   private readonly stage: Stage;
   private readonly handout: Handout;
   private subject?: Subject;
+  /** The levels that the player has chosen in place of the circuits' own; "" for a CPU. */
+  private readonly goals = new Map<string, string>();
 
   constructor(
     private readonly root: HTMLElement,
@@ -61,7 +67,8 @@ export class Bench {
     const goals = find(".goals", HTMLSelectElement);
     goals.onchange = () => {
       const { circuit, supply } = this.subject as Subject;
-      this.examine({ ...circuit, level: goals.value || undefined }, supply);
+      this.goals.set(identity(circuit), goals.value);
+      this.examine(circuit, supply);
     };
     find(".scores").onclick = () => this.drawScores(true);
     find(".start").onclick = () => this.play(true);
@@ -81,8 +88,12 @@ export class Bench {
     }
   }
 
-  examine(circuit: Circuit, supply?: Supply): void {
+  examine(saved: Circuit, supply?: Supply): void {
     this.clear();
+    const circuit = {
+      ...saved,
+      level: (this.goals.get(identity(saved)) ?? saved.level) || undefined,
+    };
     const subject = (this.subject = { circuit, supply });
     const goals = this.levels.filter((it) => it.hasCheck || it.id === circuit.level);
     const options = goals.map((it): [string, string] => [it.id, it.title]);
@@ -181,12 +192,23 @@ export class Bench {
     // A wrong CPU might spoil the record of the right one.
     const own = `cpu/${circuit.level === IO_LEVEL ? "io/" : ""}${circuit.name}`;
     const program = abilities?.ownProgram;
-    const show = (): Show => ({
-      circuit,
-      supply,
-      setup: { order: isGame ? this.choice.order() : program ? { program } : undefined },
-      record: isGame ? { name: `${own}?${this.choice.record.name}`, parent: own } : { name: own },
-    });
+    const show = (): Show => {
+      if (!isGame) {
+        return {
+          circuit,
+          supply,
+          setup: program ? { order: { program } } : {},
+          record: { name: own },
+        };
+      }
+      const order = this.choice.order();
+      // The first release had one record for a CPU, and no painted maze on it.
+      const record = {
+        name: `${own}?${this.choice.record.name}`,
+        parent: order.maze ? undefined : own,
+      };
+      return { circuit, supply, setup: { order }, record };
+    };
     this.find(".stage").hidden = false;
     this.stage.play(show);
     this.stage.reveal();

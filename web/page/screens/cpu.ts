@@ -4,19 +4,16 @@ import type { Choice } from "../choice.js";
 import { copy, fill, make, prose, within } from "../dom.js";
 import type { Source } from "../files.js";
 import { bindSwitch } from "../store.js";
-import { Task, ask, employ, type Run } from "../task.js";
+import { Task, ask, employ, type Run, type Supply } from "../task.js";
 import { BADGES, type Outcome } from "../verdict.js";
 import type { Circuit, Level, Save, Verdict } from "../wasm/symphony.js";
-import { Bench } from "./bench.js";
+import { Bench, identity } from "./bench.js";
 import type { Screen } from "./screen.js";
 
 const CIRCUIT = /(^|\/)circuit\.data$/i;
 const MANIFEST = /(^|\/)rom\.toml$/i;
 /** All that the libraries open of a save. Most of its files are the game's backups. */
 const NEEDED = /(^|\/)(circuit\.data|levels\.txt)$|\.(isa|asm|bin)$/i;
-
-/** What stays the same when a save is read again. */
-const identity = ({ folder, program }: Circuit) => JSON.stringify([folder, program]);
 
 /** How many folders down the outermost of these files lies. */
 function depth(paths: string[], kind: RegExp): number {
@@ -30,6 +27,15 @@ export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): S
   const [saveList, list] = [find(".saves", HTMLSelectElement), find(".circuits")];
   let [saves, source, chosen]: [Save[], Source?, string?] = [[]];
 
+  /** Fills in the verdicts of the list that is shown. */
+  let judgeAll: (() => void) | undefined;
+
+  /** If one circuit's files turn out to have changed, the list's verdicts are old too. */
+  const watched = (files: Source): Supply => ({
+    files: (run) => files.files(run),
+    changed: (read) => files.changed(read),
+    reread: (run, path) => files.reread(run, path).then(judgeAll),
+  });
   const row = (circuit: Circuit) => {
     const level = levels.find((it) => it.id === circuit.level)?.title ?? circuit.unknownLevel;
     const name = level ? [level, make("small", {}, circuit.name)] : [circuit.name];
@@ -42,7 +48,7 @@ export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): S
       chosen = identity(circuit);
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       button.ariaCurrent = "true";
-      bench.examine(circuit, source);
+      bench.examine(circuit, source && watched(source));
     };
     button.onclick = () => {
       open();
@@ -76,10 +82,9 @@ export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): S
     const kept = rows.length === 1 ? rows[0] : rows.find((it) => identity(it.circuit) === chosen);
     kept?.open();
     if (kept) list.scrollTop = kept.button.offsetTop - list.clientHeight / 2;
-    if (rows.length < 2) return;
-    task.start(async (run) => {
-      // A CPU takes longest.
-      const queue = [...solutions, ...cpus];
+    // A CPU takes longest.
+    const queue = [...solutions, ...cpus];
+    const work = async (run: Run) => {
       const args = [queue.map((it) => it.circuit)];
       const { worker } = await employ(run, source, { job: "listVerdicts", args }, (reply) => {
         if (reply.kind !== "part" || run.signal.aborted) return;
@@ -87,7 +92,9 @@ export function cpuScreen(root: HTMLElement, choice: Choice, levels: Level[]): S
         tally();
       });
       worker.terminate();
-    });
+    };
+    judgeAll = rows.length > 1 ? () => task.start(work) : undefined;
+    judgeAll?.();
   };
   const showSave = () => {
     const save =

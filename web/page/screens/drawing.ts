@@ -33,7 +33,8 @@ export class Drawing {
       // The frame may run no script, so the page runs the report's for it.
       view(inside);
       // What is dropped on the frame is the page's.
-      [inside.ondragover, inside.ondrop] = [document.ondragover, document.ondrop];
+      const { ondragover, ondragleave, ondrop } = document;
+      Object.assign(inside, { ondragover, ondragleave, ondrop });
     };
     find(".frame-holder").append(frame);
     find(".download-drawing").onclick = () => download(file, html);

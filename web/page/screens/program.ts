@@ -3,13 +3,14 @@
 import { variantName } from "../choice.js";
 import { fill, make, prose, within } from "../dom.js";
 import type { Source } from "../files.js";
+import { fingerprintOf } from "../fingerprint.js";
 import { Handout } from "../handout.js";
 import { isaName, keptIsa, showIsa, takeIsa, watchIsa } from "../isa.js";
 import { Outputs } from "../outputs.js";
 import { recordKey, type RecordName } from "../records.js";
 import { Refused, error } from "../refusal.js";
 import { Stage } from "../stage.js";
-import { bindSwitch, fingerprint, recall, remember, watch } from "../store.js";
+import { bindSwitch, recall, remember, watch } from "../store.js";
 import { Task, ask, type Run, type Supply } from "../task.js";
 import { showVerdict } from "../verdict.js";
 import type { Level, Order } from "../wasm/symphony.js";
@@ -30,7 +31,7 @@ interface Given {
 function withKeptIsa(source: Supply): Supply {
   return {
     files: async (run) => new Map([...(await source.files(run)), ...(await keptIsa.files(run))]),
-    changed: async (paths) => (await keptIsa.changed(paths)) ?? source.changed(paths),
+    changed: async (read) => (await keptIsa.changed(read)) ?? source.changed(read),
     reread: (run, path) => (path === isaName() ? keptIsa : source).reread(run, path),
   };
 }
@@ -62,13 +63,13 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
     const [variant, isa] = [variants.value || undefined, given.isa ?? kept];
     const order: Order = { program: programs.value, variant, isa };
     const level = levels.find((it) => it.id === levelList.value);
-    const show = { setup: { order, input: input.value }, supply, record };
+    const show = { supply, record };
     const start = () => {
       find(".verdict").hidden = true;
       root.classList.toggle("at-level", level !== undefined);
       if (!level) {
         task.clear();
-        stage.play(() => show);
+        stage.play(() => ({ ...show, setup: { order, input: input.value } }));
         return;
       }
       stage.stop();
@@ -78,7 +79,7 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
         find(".verdict").scrollIntoView({ block: "nearest" });
       });
     };
-    find(".name").textContent = order.program;
+    find(".name").textContent = isa ? `${order.program}, for ${isa}` : order.program;
     find(".kept-isa").hidden = given.isa !== undefined;
     start();
     handout.offer({ order: () => order, supply, onReread: start });
@@ -86,9 +87,9 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
 
   /** A program is known by its path and its text. One that is read again keeps its memory. */
   const chooseRecord = async ({ source }: Given, path: string, isAgain: boolean) => {
-    const bytes = await (await source.now(path))?.slice(0, MOST_BYTES).arrayBuffer();
+    const print = await fingerprintOf((await source.now(path))?.slice(0, MOST_BYTES));
     const [shared, lastKey] = [`own/${path}`, `program/last/${path}`];
-    const name = `${shared}#${fingerprint(new Uint8Array(bytes ?? []))}`;
+    const name = `${shared}#${print ?? ""}`;
     const last = recall(lastKey);
     const earlier = last && last !== name ? recall(recordKey(last)) : undefined;
     const inherit = () => remember({ [recordKey(name)]: earlier, [lastKey]: name });

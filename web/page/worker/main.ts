@@ -1,5 +1,6 @@
 // A worker: it does what its first messages say.
 
+import { fingerprint, fingerprintOf } from "../fingerprint.js";
 import { problemsOf } from "../refusal.js";
 import * as rust from "../wasm/symphony.js";
 import { isLeftAlone, type Command, type Opening, type Reply, type Work } from "./messages.js";
@@ -68,17 +69,25 @@ function perform({ job, args }: Work): unknown {
   return undefined;
 }
 
-onmessage = ({ data }: MessageEvent<Opening>) => {
-  if ("files" in data) {
-    files.push(...data.files);
-    return;
-  }
+async function begin(work: Work & { module: WebAssembly.Module }): Promise<void> {
+  const prints = new Map<string, string>();
   let last: Reply;
   try {
-    rust.initSync({ module: data.module });
-    last = { kind: "done", result: perform(data), read: [...read.keys()] };
+    rust.initSync({ module: work.module });
+    last = { kind: "done", result: perform(work), read: prints };
   } catch (thrown) {
     last = { kind: "failed", problems: problemsOf(thrown) };
   }
+  // Firefox's `FileReaderSync` cuts a file that has grown to its old size, and says nothing.
+  const verify = async ([path, file]: [string, File]) => {
+    prints.set(path, fingerprint(read.get(path) ?? []));
+    if ((await fingerprintOf(file)) !== prints.get(path)) changed ??= path;
+  };
+  await Promise.all(files.filter(([path]) => read.has(path)).map(verify));
   reply(changed === undefined ? last : { kind: "changed", path: changed });
+}
+
+onmessage = ({ data }: MessageEvent<Opening>) => {
+  if ("files" in data) files.push(...data.files);
+  else void begin(data);
 };

@@ -5,6 +5,9 @@ import type * as rust from "../wasm/symphony.js";
 /** The dropped files, by their paths. */
 export type Files = ReadonlyMap<string, File>;
 
+/** The files that a job has opened: the fingerprint of each, by its path. */
+export type Readings = ReadonlyMap<string, string>;
+
 /** The game's `settings.txt` holds the player's account token. */
 export function isLeftAlone(path: string): boolean {
   return /(^|\/)(settings\.txt|\.git|__MACOSX)(\/|$)/i.test(path);
@@ -54,7 +57,7 @@ export interface Frame {
 export type Reply =
   | { kind: "progress"; text: string; share?: number }
   | { kind: "part"; index: number; part: unknown }
-  | { kind: "done"; result: unknown; read: string[] }
+  | { kind: "done"; result: unknown; read: Readings }
   | { kind: "failed"; problems: rust.Problem[] }
   /** A file is no longer as it was given, so nothing can be said. */
   | { kind: "changed"; path: string }
