@@ -113,7 +113,8 @@ async function listFiles(files: File[], run: Run): Promise<Listing> {
 }
 
 async function listEntries(top: FileSystemEntry[], run: Run): Promise<Listing> {
-  const [listing, folders]: [Listing, FileSystemDirectoryEntry[]] = [new Map(), []];
+  const listing: Listing = new Map();
+  const folders: FileSystemDirectoryEntry[] = [];
   const note = (entry: FileSystemEntry) => {
     if (isLeftAlone(entry.name)) return;
     const open = () => new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
