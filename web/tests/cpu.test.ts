@@ -1,7 +1,7 @@
 // Knowing whether one's circuits work.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
@@ -30,7 +30,7 @@ const MARKUP = "<img\u00A0src=x\u00A0onerror=alert(1)>&amp;";
 
 const row = (page: Page, name: string) => shown(page, ".circuits button", name);
 const idle = (page: Page) =>
-  until("the work", async () => (await page.locator(".busy").count()) === 0);
+  until("the work", async () => (await page.locator(".bench .busy").count()) === 0);
 
 /** Those of the chosen circuit. */
 async function verdicts(page: Page): Promise<string[]> {
@@ -145,26 +145,20 @@ test("a save's list has the command's verdicts, and one click the diagnosis", as
 });
 
 test("checking again reads a dropped folder anew, and keeps the choice", async (t) => {
-  const [page, folder] = [await visit(t, "#cpu"), folderWith()];
-  const [wrong, right] = ["mistakes/switch-missing", "unusual/zr-masked-on-read"];
-  const put = (sample: string, part = "schematics") =>
-    cpSync(path.join(TOP, "tests/samples", sample, part), path.join(folder, part), {
-      recursive: true,
-    });
-  put(wrong);
-  cpSync(fileWith("circuit.data", "junk"), `${folder}/schematics/xnor/Default/circuit.data`);
+  const [page, folder] = [await visit(t, "#cpu"), saveFolder()];
+  const saveAgain = () => command(folder, "examples/save . Good");
+  rmSync(`${folder}/schematics/foundry/ALU`, { recursive: true });
   await drop(page, folder);
-  await row(page, "CPU").click();
-  assert.equal((await verdicts(page)).at(-1), "Fails");
-  put(right);
+  await row(page, "Mod 4").click();
+  await told(page, "missing");
+  saveAgain();
   await click(page, "Check again");
-  await shown(page, ".diagnosis[data-state=pass]").waitFor();
-  await idle(page);
+  await shown(page, ".level[data-state=pass]", "Mod 4").waitFor();
 
   // A component that was saved again is not missing, even if the player does not say so.
-  put(right, "schematics/foundry");
-  await row(page, "CPU").click();
-  assert.equal((await verdicts(page)).at(-1), "Passes");
+  saveAgain();
+  await row(page, "Random Number").click();
+  await shown(page, ".level[data-state=fail]", "Random Number").waitFor();
 });
 
 test("of a picked save only what is needed is read, and it is asked for again", async (t) => {

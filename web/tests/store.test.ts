@@ -198,6 +198,17 @@ test("programs of one name have memories of their own, which can be erased", asy
   await click(page, "Read the files again");
   await assertOutputs(page, [1, pressed("a")]);
 
+  const second = fileWith("main.asm", `out 3\n${SCORER}`);
+  await drop(page, second);
+  await assertOutputs(page, [3, 0]);
+  await page.keyboard.press("b");
+  await shown(page, ".erase").waitFor();
+  writeFileSync(second, `out 4\n${SCORER}`);
+  await click(page, "Read the files again");
+  await assertOutputs(page, [4, pressed("b")]);
+  await drop(page, first);
+  await assertOutputs(page, [1, pressed("a")]);
+
   await drop(page, fileWith("main.asm", `out 2\n${SCORER}`));
   await assertOutputs(page, [2, 0]);
   await click(page, "Take it over");

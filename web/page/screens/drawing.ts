@@ -21,6 +21,8 @@ export class Drawing {
     this.address = URL.createObjectURL(new Blob([html], { type: "text/html" }));
     const frame = make("iframe", { title: "The circuit, drawn" });
     frame.sandbox.add("allow-same-origin");
+    // Until it has loaded, it would swallow a drop.
+    frame.style.pointerEvents = "none";
     frame.src = this.address;
     frame.onload = () => {
       const inside = frame.contentDocument;
@@ -35,6 +37,7 @@ export class Drawing {
       // What is dropped on the frame is the page's.
       const { ondragover, ondragleave, ondrop } = document;
       Object.assign(inside, { ondragover, ondragleave, ondrop });
+      frame.style.pointerEvents = "";
     };
     find(".frame-holder").append(frame);
     find(".download-drawing").onclick = () => download(file, html);

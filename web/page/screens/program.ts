@@ -6,9 +6,10 @@ import type { Source } from "../files.js";
 import { fingerprintOf } from "../fingerprint.js";
 import { Handout } from "../handout.js";
 import { isaName, keptIsa, showIsa, takeIsa, watchIsa } from "../isa.js";
+import { notify } from "../notice.js";
 import { Outputs } from "../outputs.js";
 import { recordKey, type RecordName } from "../records.js";
-import { Refused, error } from "../refusal.js";
+import { Refused, error, warning } from "../refusal.js";
 import { Stage } from "../stage.js";
 import { bindSwitch, recall, remember, watch } from "../store.js";
 import { Task, ask, type Run, type Supply } from "../task.js";
@@ -90,10 +91,11 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
     const print = await fingerprintOf((await source.now(path))?.slice(0, MOST_BYTES));
     const [shared, lastKey] = [`own/${path}`, `program/last/${path}`];
     const name = `${shared}#${print ?? ""}`;
-    const last = recall(lastKey);
+    const edited = isAgain && record?.shared === shared ? record.name : undefined;
+    const last = edited ?? recall(lastKey);
     const earlier = last && last !== name ? recall(recordKey(last)) : undefined;
     const inherit = () => remember({ [recordKey(name)]: earlier, [lastKey]: name });
-    if (earlier && isAgain && record?.name === last) inherit();
+    if (earlier && edited) inherit();
     // Until this one has saved something, the other's memory stays on offer.
     const isOnOffer = Boolean(earlier) && recall(recordKey(name)) === undefined;
     if (!isOnOffer) remember({ [lastKey]: name });
@@ -136,10 +138,11 @@ export function programScreen(root: HTMLElement, levels: Level[]): Screen {
     const [[values, ...moreValues], [isa]] = [those(INPUT), those(ISA)];
     if (values && moreValues.length === 0) await takeInput(source, values);
     if (those(PROGRAM).length === 0) {
-      if (isa) await takeIsa(source, isa);
-      if (isa) remember({ "program/uses-isa": "yes" });
-      else if (!given)
-        throw new Refused([error("the values for `in` are kept; now drop a program")]);
+      if (!given) notify([warning("the values for `in` are kept; now drop a program")]);
+      if (isa) {
+        await takeIsa(source, isa);
+        remember({ "program/uses-isa": "yes" });
+      }
       run();
       return;
     }
