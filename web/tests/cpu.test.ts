@@ -98,8 +98,8 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   assert.ok((await picture(page)).colours <= 6);
 
   await page.locator("iframe").evaluate((frame) => frame.scrollIntoView());
-  await drop(page, folderWith());
-  await told(page, "no use for this");
+  await drop(page, path.join(saveFolder(), "schematics/byte_not"));
+  await shown(page, ".level", "Byte NOT").waitFor();
 });
 
 test("a hint comes first for a player who wants that", async (t) => {

@@ -34,9 +34,9 @@ export class Drawing {
       }
       // The frame may run no script, so the page runs the report's for it.
       view(inside);
-      // What is dropped on the frame is the page's.
-      const { ondragover, ondragleave, ondrop } = document;
-      Object.assign(inside, { ondragover, ondragleave, ondrop });
+      // While files are dragged, the style sheet lets them through to the page. Dropped on the
+      // frame, they would be gone with it.
+      inside.addEventListener("dragenter", () => document.body.classList.add("dropping"));
       frame.style.pointerEvents = "";
     };
     find(".frame-holder").append(frame);
