@@ -1,5 +1,7 @@
 //! `cargo xtask web`
 
+mod split;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +14,8 @@ use crate::{cargo, list, metadata, output_of, root};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const PAGE: Product = Product { packages: &["symphony-web"], targets: &[TARGET], extension: "txt" };
+/// Playing on the ideal CPU needs neither.
+const LATE_CRATES: [&str; 2] = ["symphony_circuit", "symphony_judge"];
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
 pub fn build(output: Option<PathBuf>) -> Result<()> {
@@ -31,9 +35,15 @@ pub fn build(output: Option<PathBuf>) -> Result<()> {
         .out_name("symphony")
         .web(true)?
         .typescript(true)
-        .remove_name_section(true)
         .generate(&bindings)?;
-    copy(&bindings.join("symphony_bg.wasm"), &code.join("symphony_bg.wasm"))?;
+    let exports: Vec<String> =
+        serde_json::from_slice(&fs::read(web.join("page/late-exports.json"))?)?;
+    let late = split::Late { exports: &exports, crates: &LATE_CRATES };
+    let parts = split::split(&fs::read(bindings.join("symphony_bg.wasm"))?, &late)?;
+    for (name, bytes) in [("symphony_bg.wasm", parts.first), ("late.patch", parts.patch)] {
+        let path = code.join(name);
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    }
 
     if !web.join("node_modules/esbuild").is_dir() {
         npm(&web, &["ci", "--omit=dev"])?;
