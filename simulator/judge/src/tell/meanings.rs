@@ -16,8 +16,10 @@ const LONG: usize = 8;
 const VALUES: usize = 4;
 const INSTRUCTIONS: usize = 3;
 
-/// Each with its value in a tick, if it has one.
-const WORDS: [(&str, fn(&Tick) -> Option<u32>); 5] = [
+/// What a right CPU has in a tick.
+type Of<T> = fn(&Tick) -> T;
+
+const WORDS: [(&str, Of<Option<u32>>); 5] = [
     ("the destination register", |it| it.result.map(|_| it.step.instruction.d().index() as u32)),
     ("operand A", |it| it.form().operation().reads_a().then_some(it.a)),
     ("operand B", |it| it.form().operation().reads_b().then_some(it.b)),
@@ -25,7 +27,7 @@ const WORDS: [(&str, fn(&Tick) -> Option<u32>); 5] = [
     ("the program counter", |it| Some(it.address)),
 ];
 
-const CLASSES: [(&str, fn(&Tick) -> bool); 3] = [
+const CLASSES: [(&str, Of<bool>); 3] = [
     ("jumps", |it| matches!(it.form().operation(), Operation::Jump(_))),
     ("the ALU's instructions", |it| matches!(it.form().operation(), Operation::Alu(_))),
     ("an immediate", |it| it.form().is_immediate()),
@@ -49,7 +51,7 @@ pub fn of_net(task: &Symphony, design: &Design, schematic: usize, net: usize) ->
 }
 
 fn of_word(seen: &[(&Tick, u64)]) -> Option<String> {
-    let is_it = |value: fn(&Tick) -> Option<u32>| {
+    let is_it = |value: Of<Option<u32>>| {
         let pairs = BTreeSet::from_iter(
             seen.iter().filter_map(|&(tick, found)| Some((u64::from(value(tick)?), found))),
         );
@@ -61,8 +63,7 @@ fn of_word(seen: &[(&Tick, u64)]) -> Option<String> {
 }
 
 fn of_bit(seen: &[(&Tick, u64)]) -> Option<String> {
-    let is_it =
-        |has: fn(&Tick) -> bool| seen.iter().all(|&(tick, value)| has(tick) == (value == 1));
+    let is_it = |has: Of<bool>| seen.iter().all(|&(tick, value)| has(tick) == (value == 1));
     if let Some((name, _)) = CLASSES.into_iter().find(|&(_, has)| is_it(has)) {
         return Some(format!("on for {name}"));
     }

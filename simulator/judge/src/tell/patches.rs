@@ -104,7 +104,7 @@ impl<'a> Words<'a> {
                 format!("must be {} when {}", self.value(value), self.when(when, true))
             }
             _ if is_bit(added) => format!("must be 1 just when {}", self.when(term, true)),
-            _ => format!("must be {}", self.value(&term)),
+            _ => format!("must be {}", self.value(term)),
         }
     }
 

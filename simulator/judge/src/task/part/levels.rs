@@ -118,7 +118,7 @@ pub const RULES: &[Rule] = &[
     rule("full_adder", "Input 0, Input 1, Input 2 -> Sum, Carry",
         |[a, b, c, _]| vec![a ^ b ^ c, (a + b + c) >> 1]),
     rule("odd_ticks", ONE, |[x, ..]| vec![x.memory(|old| !old)])
-        .packed(8, |_| 0).confined(|[x, ..]| vec![x & 0]),
+        .packed(8, |_| 0).confined(|[x, ..]| vec![x >> 1]),
     rule("bit_switch", ONE, |[x, ..]| vec![ones(x)]),
     rule("byte_nand", "A, B -> Output", |[a, b, ..]| vec![!(a & b)]).on_two_bytes(),
     rule("byte_not", ONE, |[x, ..]| vec![!x]).packed(256, |tick| mix(tick, [6, 5, 7])).scalable(),
