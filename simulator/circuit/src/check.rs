@@ -12,14 +12,15 @@ pub(crate) fn list_guesses(netlist: &mut Netlist) {
     let shared = [ComponentKind::KEYBOARD, ComponentKind::SWITCHED_INPUT]
         .map(|kind| (count(kind) > 1).then_some(kind));
     for part in &netlist.parts {
-        let is_maker = part.op == Op::Join && part.kind.has_width();
-        let choices = [
-            (Choice::UnevenMaker, is_maker && !part.width.is_multiple_of(part.inputs.len() as u8)),
-            (Choice::PipelinedPort, part.kind == ComponentKind::PIPELINED_LOAD_PORT),
-            (Choice::SharedDevice, shared.contains(&Some(part.kind))),
-        ];
-        let made = choices.into_iter().filter(|&(_, is_made)| is_made);
-        guesses.extend(made.map(|(choice, _)| Guess { choice, origin: part.origin }));
+        let is_maker = matches!(part.op, Op::Join) && part.kind.has_width();
+        let mut guess = |choice| guesses.push(Guess { choice, origin: part.origin });
+        if is_maker && !part.width.is_multiple_of(part.inputs.len() as u8) {
+            guess(Choice::UnevenMaker);
+        } else if part.kind == ComponentKind::PIPELINED_LOAD_PORT {
+            guess(Choice::PipelinedPort);
+        } else if shared.contains(&Some(part.kind)) {
+            guess(Choice::SharedDevice);
+        }
     }
     for ram in netlist
         .rams

@@ -1,5 +1,9 @@
 //! One `circuit.data` as plain data, which may be edited freely.
 
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
 use crate::{ComponentKind, Point};
 
 /// A saved circuit: a CPU, a level's solution or a custom component.
@@ -48,6 +52,12 @@ impl Circuit {
     pub fn outer_pins(&self) -> impl Iterator<Item = (usize, Point)> {
         let components = self.components.iter().enumerate();
         components.filter_map(|(index, component)| Some((index, component.outer_offset()?)))
+    }
+}
+
+impl From<&Circuit> for Arc<Circuit> {
+    fn from(circuit: &Circuit) -> Arc<Circuit> {
+        Arc::new(circuit.clone())
     }
 }
 
@@ -178,10 +188,16 @@ pub struct Wire {
     /// The player's comment.
     pub comment: String,
     /// Its start, its bends and its end.
-    pub points: Vec<Point>,
+    pub points: SmallVec<[Point; 4]>,
 }
 
 impl Wire {
+    /// A wire with no bends.
+    #[inline]
+    pub fn between(start: Point, end: Point) -> Wire {
+        Wire { points: SmallVec::from_buf_and_len([start, end, end, end], 2), ..Wire::default() }
+    }
+
     /// Its start and its end, unless it has no points.
     #[inline]
     pub fn ends(&self) -> Option<[Point; 2]> {

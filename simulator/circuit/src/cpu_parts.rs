@@ -148,7 +148,7 @@ impl<'a> FanIn<'a> {
     fn loads(&self, ram: usize) -> impl Iterator<Item = usize> {
         self.netlist.rams()[ram].ports.iter().copied().filter(|&port| {
             let part = &self.netlist.parts()[port];
-            let is_read = |pin: &Pin| !self.netlist.nets()[pin.net].readers.is_empty();
+            let is_read = |pin: &Pin| !self.netlist.readers(pin.net).is_empty();
             part.op.is_load() && (part.outputs.iter().any(is_read) || self.is(port, INSTRUCTION))
         })
     }

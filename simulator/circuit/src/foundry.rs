@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use crate::geometry::Nets;
 use crate::read::OLDEST;
 use crate::{Circuit, MissingCustom, ReadError};
 
@@ -21,11 +22,14 @@ pub struct Foundry {
     pub(crate) unidentified: Vec<(String, ReadError)>,
 }
 
-#[derive(Debug)]
-struct File {
-    name: Arc<str>,
+#[derive(Debug, Default)]
+pub(crate) struct File {
+    pub name: Arc<str>,
     bytes: Vec<u8>,
     circuit: OnceLock<Result<Arc<Circuit>, ReadError>>,
+    /// Its nets as they were first found. They hold for as long as its pins lie in the same places,
+    /// which depends on the custom components in it.
+    pub nets: OnceLock<Arc<Nets>>,
 }
 
 impl File {
@@ -49,8 +53,7 @@ impl Foundry {
             Ok(id) => {
                 let files = self.files.entry(id).or_default();
                 let at = files.partition_point(|file| *file.name <= *name);
-                files
-                    .insert(at, File { name: name.into(), bytes, circuit: OnceLock::new() }.into());
+                files.insert(at, File { name: name.into(), bytes, ..File::default() }.into());
             }
             Err(error) => self.unidentified.push((name.to_owned(), error)),
         }
@@ -60,14 +63,14 @@ impl Foundry {
     pub fn insert(&mut self, name: &str, circuit: Circuit) {
         let id = circuit.header.id;
         let file =
-            File { name: name.into(), bytes: Vec::new(), circuit: Ok(circuit.into()).into() };
+            File { name: name.into(), circuit: Ok(circuit.into()).into(), ..File::default() };
         self.files.insert(id, vec![file.into()]);
     }
 
     /// The name and the circuit that an id stands for, if it can be read.
     pub fn get(&self, id: i64) -> Option<(&str, &Circuit)> {
-        let (name, circuit) = self.find(id).ok()?;
-        Some((name, circuit))
+        let (file, circuit) = self.find(id).ok()?;
+        Some((&file.name, circuit))
     }
 
     /// Every id, in rising order.
@@ -75,12 +78,12 @@ impl Foundry {
         self.files.keys().copied()
     }
 
-    pub(crate) fn find(&self, id: i64) -> Result<(&Arc<str>, &Arc<Circuit>), MissingCustom> {
+    pub(crate) fn find(&self, id: i64) -> Result<(&File, &Arc<Circuit>), MissingCustom> {
         let Some(file) = self.files.get(&id).and_then(|files| files.first()) else {
             return Err(MissingCustom { id, file: self.old.get(&id).cloned() });
         };
         match file.circuit() {
-            Ok(circuit) => Ok((&file.name, circuit)),
+            Ok(circuit) => Ok((file, circuit)),
             Err(error) => {
                 Err(MissingCustom { id, file: Some((file.name.to_string(), error.clone())) })
             }

@@ -47,6 +47,27 @@ struct Row {
     op: Option<Op>,
     inputs: &'static [PinInfo],
     outputs: &'static [PinInfo],
+    has_width: bool,
+    has_size_pins: bool,
+}
+
+impl Row {
+    const fn new(
+        name: &'static str,
+        op: Option<Op>,
+        inputs: &'static [PinInfo],
+        outputs: &'static [PinInfo],
+    ) -> Row {
+        let mut row = Row { name, op, inputs, outputs, has_width: false, has_size_pins: false };
+        let mut n = 0;
+        while n < inputs.len() + outputs.len() {
+            let pin = if n < inputs.len() { inputs[n] } else { outputs[n - inputs.len()] };
+            row.has_width |= matches!(pin.width, PinWidth::Own);
+            row.has_size_pins |= matches!(pin.width, PinWidth::Size);
+            n += 1;
+        }
+        row
+    }
 }
 
 const fn pin(name: &'static str, x: i16, y: i16, width: PinWidth) -> PinInfo {
@@ -111,14 +132,16 @@ macro_rules! kinds {
             /// Every kind that today's game has.
             pub const ALL: &[ComponentKind] = &[$(ComponentKind::$constant,)*];
 
+            #[inline]
             fn row(self) -> &'static Row {
                 use {self::Binary::*, self::Unary::*, Op::*, PinWidth::*};
-                match self.0 {
-                    $($number => const {
-                        &Row { name: $name, op: $op, inputs: &$inputs, outputs: &$outputs }
-                    })*
-                    _ => &Row { name: "unknown component", op: None, inputs: &[], outputs: &[] },
-                }
+                const UNKNOWN: Row = Row::new("unknown component", None, &[], &[]);
+                static ROWS: [Row; 128] = {
+                    let mut rows = [UNKNOWN; 128];
+                    $(rows[$number] = Row::new($name, $op, const { &$inputs }, const { &$outputs });)*
+                    rows
+                };
+                ROWS.get(usize::from(self.0)).unwrap_or(&UNKNOWN)
             }
         }
     };
@@ -279,12 +302,12 @@ impl ComponentKind {
 
     /// Whether a component's width means anything for this kind.
     pub fn has_width(self) -> bool {
-        self.pins().any(|pin| pin.width == W)
+        self.row().has_width
     }
 
     /// Whether any of its pins is a size pin.
     pub fn has_size_pins(self) -> bool {
-        self.pins().any(|pin| pin.width == PinWidth::Size)
+        self.row().has_size_pins
     }
 
     /// The width that the game gives a component of this kind for a saved or an automatic one.

@@ -2,7 +2,9 @@
 //!
 //! Parts, nets, RAMs, screens and instances refer to each other by their index in the netlist.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use smallvec::SmallVec;
 
 use crate::{
     Choice, Circuit, Component, ComponentKind, ComponentPlace, Error, KeyboardMode, Op, Problem,
@@ -14,6 +16,8 @@ use crate::{
 pub struct Netlist {
     pub(crate) parts: Vec<Part>,
     pub(crate) nets: Vec<Net>,
+    /// By net. Few netlists are ever asked for them.
+    readers: OnceLock<Vec<Vec<Terminal>>>,
     pub(crate) rams: Vec<Ram>,
     pub(crate) screens: Vec<Screen>,
     pub(crate) level_inputs: Vec<Terminal>,
@@ -33,9 +37,9 @@ pub struct Part {
     pub width: u8,
     /// Its inputs, as [`ComponentKind::inputs`] lists them. Inside a custom component, an input is an
     /// [`Op::Buffer`] whose one input is the outer net.
-    pub inputs: Vec<Pin>,
+    pub inputs: SmallVec<[Pin; 3]>,
     /// Its outputs, as [`ComponentKind::outputs`] lists them.
-    pub outputs: Vec<Pin>,
+    pub outputs: SmallVec<[Pin; 1]>,
     /// Where it comes from.
     pub origin: Origin,
 }
@@ -56,9 +60,7 @@ pub struct Net {
     /// The width of its widest driver, or 0 with none.
     pub width: u8,
     /// The outputs on it, in the order of evaluation.
-    pub drivers: Vec<Terminal>,
-    /// The inputs on it, in the order of evaluation.
-    pub readers: Vec<Terminal>,
+    pub drivers: SmallVec<[Terminal; 1]>,
 }
 
 /// One input or one output of a part.
@@ -126,6 +128,19 @@ impl Netlist {
     /// The nets.
     pub fn nets(&self) -> &[Net] {
         &self.nets
+    }
+
+    /// The inputs on a net, in the order of evaluation.
+    pub fn readers(&self, net: usize) -> &[Terminal] {
+        &self.readers.get_or_init(|| {
+            let mut readers = vec![Vec::new(); self.nets.len()];
+            for (part, inputs) in self.parts.iter().map(|part| &part.inputs).enumerate() {
+                for (pin, input) in inputs.iter().enumerate() {
+                    readers[input.net].push(Terminal { part, pin });
+                }
+            }
+            readers
+        })[net]
     }
 
     /// The RAMs, in the order of the files. A run is lent their bytes in this order.

@@ -139,7 +139,7 @@ impl Binary {
     }
 
     /// The result, for operands that fit in `width` bits.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, width: u8, a: u64, b: u64) -> u64 {
         let bits = u64::from(width);
         let signed = |value: u64| (value << (64 - bits)).cast_signed() >> (64 - bits);
@@ -170,6 +170,7 @@ impl Binary {
 
 impl Op {
     /// The open choice that some operands of this op meet, if there is one.
+    #[inline]
     pub fn choice(self, width: u8) -> Option<Choice> {
         match self {
             Op::Binary(Binary::ShiftRightSigned) if width != 32 => Some(Choice::LongSignedShift),
@@ -184,6 +185,7 @@ impl Op {
     }
 
     /// Whether it keeps a word of state, so that its output does not follow its inputs.
+    #[inline]
     pub fn is_memory(self) -> bool {
         matches!(self, Op::Delay(_) | Op::Register(_) | Op::Counter(_))
     }

@@ -3,18 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::topological::ranks;
-use crate::{Error, Netlist, Op, Problem, Terminal};
+use crate::{Error, Netlist, Op, Problem};
 
-/// Sorts the parts, and fills in each net's drivers and readers.
+/// Sorts the parts, and each net's drivers.
 pub(crate) fn order(netlist: &mut Netlist) -> Result<(), Error> {
-    for (part, outputs) in netlist.parts.iter().map(|part| &part.outputs).enumerate() {
-        for (pin, output) in outputs.iter().enumerate() {
-            let drivers = &mut netlist.nets[output.net].drivers;
-            // Nearly every net has one.
-            drivers.reserve_exact(usize::from(drivers.is_empty()));
-            drivers.push(Terminal { part, pin });
-        }
-    }
     let graph = Graph::new(netlist);
     let ranks = ranks(netlist.parts.len(), netlist.nets.len(), |node, n| graph.dependency(node, n));
     let ranks = ranks.map_err(|parts| Error {
@@ -22,11 +14,6 @@ pub(crate) fn order(netlist: &mut Netlist) -> Result<(), Error> {
         places: parts.iter().map(|&part| netlist.place(netlist.parts[part].origin)).collect(),
     })?;
     renumber(netlist, ranks);
-    for (part, inputs) in netlist.parts.iter().map(|part| &part.inputs).enumerate() {
-        for (pin, input) in inputs.iter().enumerate() {
-            netlist.nets[input.net].readers.push(Terminal { part, pin });
-        }
-    }
     Ok(())
 }
 
@@ -62,6 +49,7 @@ impl<'a> Graph<'a> {
             Some(part) if part.op.is_memory() => None,
             Some(part) => match part.inputs.get(n) {
                 Some(input) => Some(parts.len() + input.net),
+                None if !part.kind.is_port() => None,
                 None => self.ports_above.get(&node)?.get(n - part.inputs.len()).copied(),
             },
         }
@@ -70,12 +58,14 @@ impl<'a> Graph<'a> {
 
 fn renumber(netlist: &mut Netlist, mut ranks: Vec<usize>) {
     let Netlist { parts, nets, rams, screens, level_inputs, .. } = netlist;
-    let drivers = nets.iter_mut().flat_map(|net| &mut net.drivers);
-    (drivers.chain(level_inputs).map(|terminal| &mut terminal.part))
+    for drivers in nets.iter_mut().map(|net| net.drivers.as_mut_slice()) {
+        drivers.iter_mut().for_each(|driver| driver.part = ranks[driver.part]);
+        drivers.sort_by_key(|driver| driver.part);
+    }
+    (level_inputs.iter_mut().map(|terminal| &mut terminal.part))
         .chain(rams.iter_mut().flat_map(|ram| ram.ports.iter_mut().chain([&mut ram.part])))
         .chain(screens.iter_mut().map(|screen| &mut screen.part))
         .for_each(|part| *part = ranks[*part]);
-    nets.iter_mut().for_each(|net| net.drivers.sort_by_key(|driver| driver.part));
     for index in 0..parts.len() {
         while ranks[index] != index {
             let rank = ranks[index];

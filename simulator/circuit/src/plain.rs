@@ -18,6 +18,8 @@ pub struct Evaluator {
     /// Each net's value, with Z as 0.
     values: Vec<u64>,
     driven: Vec<bool>,
+    /// The parts that read their inputs at the end of the tick.
+    memories: Vec<usize>,
     effects: Effects,
     /// The first reason why the tick cannot be done.
     obstacle: Option<Obstacle>,
@@ -268,6 +270,7 @@ impl Evaluator {
         self.values.resize(netlist.nets.len(), 0);
         self.driven.clear();
         self.driven.resize(netlist.nets.len(), false);
+        self.memories.clear();
         self.contested.clear();
         self.met.clear();
         self.obstacle = None;
@@ -302,7 +305,8 @@ impl Evaluator {
                 self.values[net] = value;
             }
         }
-        for (index, part) in netlist.parts.iter().enumerate() {
+        for &index in &self.memories {
+            let part = &netlist.parts[index];
             let input = |n: usize| self.seen_by(index, part.inputs[n]).unwrap_or(0);
             let (word, value) = match part.op {
                 Op::Delay(word) => (word, input(0)),
@@ -323,11 +327,16 @@ impl Evaluator {
         doubted: Option<Choice>,
     ) {
         let TickInputs { netlist, state, devices, .. } = *given;
-        let (a, b, c) = (self.input(part, 0), self.input(part, 1), self.input(part, 2));
-        let width = part.width;
+        let (inputs, outputs, width) = (&*part.inputs, &*part.outputs, part.width);
+        // Most parts of a large circuit are gates with two inputs.
+        if let (Op::Binary(op), &[a, b], None) = (part.op, inputs, part.op.choice(width)) {
+            let result = op.apply(width, self.pin(a), self.pin(b));
+            return self.drive(netlist, Terminal { part: index, pin: 0 }, outputs[0], result);
+        }
+        let (a, b, c) = (self.input(inputs, 0), self.input(inputs, 1), self.input(inputs, 2));
         let mut doubt = 0;
-        if let Some(choice) = part.op.choice(width)
-            && b >= width.into()
+        if b >= width.into()
+            && let Some(choice) = part.op.choice(width)
             && !state.reported.contains(&choice)
         {
             if self.met.iter().all(|&(known, _)| known != choice) {
@@ -338,14 +347,14 @@ impl Evaluator {
         // A closure would not be inlined in the profile that players run from a checkout.
         macro_rules! drive {
             ($pin:expr, $value:expr) => {
-                self.drive(netlist, Terminal { part: index, pin: $pin }, part.outputs[$pin], $value)
+                self.drive(netlist, Terminal { part: index, pin: $pin }, outputs[$pin], $value)
             };
         }
         match part.op {
             Op::Constant(value) => drive!(0, value),
             Op::Buffer => drive!(0, a),
             Op::Unary(op) => drive!(0, op.apply(width, a)),
-            Op::Binary(op) if part.inputs.len() == 3 => {
+            Op::Binary(op) if inputs.len() == 3 => {
                 drive!(0, op.apply(width, op.apply(width, a, b), c));
             }
             Op::Binary(op) => drive!(0, op.apply(width, a, b) ^ doubt),
@@ -357,13 +366,13 @@ impl Evaluator {
             Op::Switch if a == 1 => drive!(0, b),
             Op::Mux => drive!(0, if a == 1 { c } else { b }),
             Op::Decode => {
-                for pin in 0..part.outputs.len() {
+                for pin in 0..outputs.len() {
                     drive!(pin, u64::from(b == 0 && a == pin as u64));
                 }
             }
             Op::Split => {
                 let mut rest = a;
-                for (pin, field) in part.outputs.iter().enumerate() {
+                for (pin, field) in outputs.iter().enumerate() {
                     drive!(pin, rest);
                     rest = rest.unbounded_shr(field.width.into());
                 }
@@ -371,11 +380,12 @@ impl Evaluator {
             Op::Join => {
                 let below =
                     |high: u64, &pin: &Pin| high.unbounded_shl(pin.width.into()) | self.pin(pin);
-                let whole = part.inputs.iter().rev().fold(0, below);
+                let whole = inputs.iter().rev().fold(0, below);
                 drive!(0, whole);
             }
             Op::Index(shift) => drive!(0, if shift < 0 { a << -shift } else { a >> shift }),
             Op::Delay(word) | Op::Register(word) | Op::Counter(word) => {
+                self.memories.push(index);
                 drive!(0, state.words[word as usize]);
             }
             Op::Load(ram) if a == 1 => drive!(0, self.load(given, ram as usize, b, width)),
@@ -419,7 +429,7 @@ impl Evaluator {
             }
             Op::Halt if a == 1 => _ = self.effects.halt.get_or_insert(index),
             Op::LevelInput(first) => {
-                for pin in 0..part.outputs.len() {
+                for pin in 0..outputs.len() {
                     drive!(pin, devices.level_input(state.tick, first as usize + pin));
                 }
             }
@@ -431,8 +441,8 @@ impl Evaluator {
 
     /// 0 for an input that the part lacks.
     #[inline(always)]
-    fn input(&self, part: &Part, pin: usize) -> u64 {
-        match part.inputs.get(pin) {
+    fn input(&self, inputs: &[Pin], pin: usize) -> u64 {
+        match inputs.get(pin) {
             Some(pin) => self.values[pin.net] & mask(pin.width),
             None => 0,
         }

@@ -222,11 +222,11 @@ impl<'a> Reader<'a> {
         /// In place of a first segment, up to version 12: the far end follows.
         const LEAP: u8 = 0x20;
         let (colour, comment, mut at) = (self.u8()?, self.string()?, self.point()?);
-        let mut points = vec![at];
+        let mut wire = Wire { colour, comment, points: [at][..].into() };
         if self.version <= 12 && self.rest.first() == Some(&LEAP) {
             self.u8()?;
-            points.push(self.point()?);
-            return Ok(Wire { colour, comment, points });
+            wire.points.push(self.point()?);
+            return Ok(wire);
         }
         loop {
             let (segment, bits) =
@@ -234,10 +234,10 @@ impl<'a> Reader<'a> {
             let (x, y) = Point::DIRECTIONS[usize::from(segment >> bits)];
             let length = (segment % (1 << bits)).cast_signed();
             if length == 0 {
-                return Ok(Wire { colour, comment, points });
+                return Ok(wire);
             }
             at = at.plus(Point::new(x * length, y * length));
-            points.push(at);
+            wire.points.push(at);
         }
     }
 }

@@ -9,12 +9,14 @@ pub(crate) struct Sets {
 
 impl Sets {
     /// Adds items, each in a set of its own, and gives the first one's number.
+    #[inline]
     pub fn add(&mut self, count: usize) -> usize {
         let first = self.earlier.len();
         self.earlier.extend(first..first + count);
         first
     }
 
+    #[inline]
     pub fn merge(&mut self, a: usize, b: usize) {
         let (a, b) = (self.first(a), self.first(b));
         self.earlier[a.max(b)] = a.min(b);

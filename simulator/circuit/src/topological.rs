@@ -23,15 +23,16 @@ pub(crate) fn ranks(
             marks[root] = Mark::Open;
             path.push((root, 0));
         }
-        while let Some((node, seen)) = path.pop() {
-            let Some(dependency) = nth_dependency(node, seen) else {
+        while let Some(&mut (node, ref mut seen)) = path.last_mut() {
+            let Some(dependency) = nth_dependency(node, *seen) else {
                 marks[node] = Mark::Done;
                 if node < parts {
                     (ranks[node], next_rank) = (next_rank, next_rank + 1);
                 }
+                path.pop();
                 continue;
             };
-            path.push((node, seen + 1));
+            *seen += 1;
             if marks[dependency] == Mark::Open {
                 let nodes = path.iter().rev().map(|&(node, _)| node);
                 let nodes = nodes.take_while(|&node| node != dependency).chain([dependency]);

@@ -39,28 +39,28 @@ pub(crate) fn settle(
 
 /// Gives a part, its pins and its outputs' nets their widths, or finds an output that cannot be run.
 fn fit(part: &mut Part, width: i64, widest_sum: i64, nets: &mut [Net]) -> Result<(), i64> {
-    let (inputs, mut sum) = (part.inputs.len(), 0);
-    let rules = input_rules(part).chain(part.kind.outputs().iter().map(|pin| pin.width));
-    let pins = part.inputs.iter_mut().chain(&mut part.outputs);
-    for (index, (pin, rule)) in pins.zip(rules).enumerate() {
-        let net = &mut nets[pin.net];
-        let bits = match rule {
-            PinWidth::Size => continue,
-            PinWidth::Bits(bits) => bits.into(),
-            PinWidth::Own => width,
-            PinWidth::Times(n) => width * i64::from(n),
-            PinWidth::Over(n) => width / i64::from(n),
-            PinWidth::Net => net.width.into(),
-            PinWidth::Sum => sum.clamp(UNFOLLOWED_WIDTH, widest_sum),
+    let bits = |rule, net: &Net, sum: i64| match rule {
+        PinWidth::Size => 0,
+        PinWidth::Bits(bits) => bits.into(),
+        PinWidth::Own => width,
+        PinWidth::Times(n) => width * i64::from(n),
+        PinWidth::Over(n) => width / i64::from(n),
+        PinWidth::Net => net.width.into(),
+        PinWidth::Sum => sum.clamp(UNFOLLOWED_WIDTH, widest_sum),
+    };
+    let mut sum = 0;
+    for (index, pin) in part.inputs.iter_mut().enumerate() {
+        pin.width = bits(input_rule(part.kind, index), &nets[pin.net], sum).clamp(0, 64) as u8;
+        sum += i64::from(pin.width);
+    }
+    for (index, pin) in part.outputs.iter_mut().enumerate() {
+        let (rule, net) = (part.kind.outputs()[index].width, &mut nets[pin.net]);
+        pin.width = match bits(rule, net, sum) {
+            bits @ 1..=64 => bits as u8,
+            _ if rule == PinWidth::Size => 0,
+            bits => return Err(bits),
         };
-        pin.width = bits.clamp(0, 64) as u8;
-        sum = sum.saturating_add(bits);
-        if index >= inputs {
-            if !(1..=64).contains(&bits) {
-                return Err(bits);
-            }
-            net.width = net.width.max(pin.width);
-        }
+        net.width = net.width.max(pin.width);
     }
     // A store port moves all its bytes, though no net is that wide.
     if part.kind.is_port() && width > 64 {
@@ -74,16 +74,16 @@ fn fit(part: &mut Part, width: i64, widest_sum: i64, nets: &mut [Net]) -> Result
 }
 
 /// A custom component's input has one more pin than the table gives it: the outer one.
-fn input_rules(part: &Part) -> impl Iterator<Item = PinWidth> + use<> {
-    let outer = (part.op == Op::Buffer).then_some(PinWidth::Own);
-    part.kind.inputs().iter().map(|pin| pin.width).chain(outer)
+fn input_rule(kind: ComponentKind, pin: usize) -> PinWidth {
+    kind.inputs().get(pin).map_or(PinWidth::Own, |pin| pin.width)
 }
 
 /// The width that follows from a part's data inputs.
 fn automatic(part: &Part, nets: &[Net]) -> i64 {
-    let pins = part.inputs.iter().zip(input_rules(part));
-    let data = pins.filter(|(_, rule)| !matches!(rule, PinWidth::Bits(_)));
-    let widest = data.map(|(pin, _)| nets[pin.net].width).max().unwrap_or(0);
+    let pins = part.inputs.iter().enumerate();
+    let data =
+        pins.filter(|&(index, _)| !matches!(input_rule(part.kind, index), PinWidth::Bits(_)));
+    let widest = data.map(|(_, pin)| nets[pin.net].width).max().unwrap_or(0);
     match part.op {
         Op::LevelInput(_) if part.kind == ComponentKind::INPUT => MAIN_INPUT,
         _ if widest == 0 => UNFOLLOWED_WIDTH,

@@ -18,7 +18,7 @@ const OR: ComponentKind = ComponentKind::OR;
 fn bare(kind: ComponentKind) -> Circuit {
     let wires = [[(-13, -1), (-1, -1)], [(-13, 1), (-1, 1)], [(2, 0), (12, 0)]];
     let wire = |ends: [(i16, i16); 2]| Wire {
-        points: ends.map(|(x, y)| Point::new(x, y)).into(),
+        points: ends.map(|(x, y)| Point::new(x, y))[..].into(),
         ..Wire::default()
     };
     let components = vec![Component { id: 7, ..Component::new(kind, 1) }];

@@ -1,12 +1,15 @@
 //! Copies a circuit and every use of a custom component into one list of parts and nets.
 //!
-//! It leaves the parts in the order of the files, and them and their pins 0 bits wide.
+//! It leaves the parts and each net's drivers in the order of the files, and every width at 0.
 
 mod expression;
 mod plan;
 mod sizes;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use self::plan::Plan;
 use self::sizes::Sizes;
@@ -14,7 +17,7 @@ use crate::kind::UNFOLLOWED_WIDTH;
 use crate::sets::Sets;
 use crate::{
     Choice, Circuit, Component, ComponentKind, Error, Foundry, Guess, Instance, KeyboardMode, Net,
-    Netlist, Op, Origin, Part, Pin, PinWidth, Problem, Ram, Screen, Terminal, limits,
+    Netlist, Op, Origin, Part, Pin, PinInfo, PinWidth, Problem, Ram, Screen, Terminal, limits,
 };
 
 const DEFAULT_RAM_BYTES: u64 = 256;
@@ -23,20 +26,26 @@ const DRAM: u64 = 1;
 
 /// Also gives the widths that come from size pins.
 pub(crate) fn flatten(
-    circuit: &Circuit,
+    circuit: Arc<Circuit>,
     foundry: &Foundry,
 ) -> Result<(Netlist, FxHashMap<Origin, i64>), Error> {
     let plan = Plan::new(circuit, foundry)?;
     let mut flattener = Flattener::default();
     flattener.netlist.parts.reserve(plan.size.components);
-    flattener.instance(&plan, None, &[])?;
+    flattener.instance(&plan, None, &mut std::iter::empty())?;
 
     let Flattener { mut netlist, nets, sized, .. } = flattener;
     let (numbers, count) = nets.numbered();
-    netlist.nets = vec![Net::default(); count];
-    let pins = netlist.parts.iter_mut().flat_map(|p| p.inputs.iter_mut().chain(&mut p.outputs));
+    netlist.nets.resize_with(count, Net::default);
+    for (part, Part { inputs, outputs, .. }) in netlist.parts.iter_mut().enumerate() {
+        inputs.iter_mut().for_each(|input| input.net = numbers[input.net]);
+        for (pin, output) in outputs.iter_mut().enumerate() {
+            output.net = numbers[output.net];
+            netlist.nets[output.net].drivers.push(Terminal { part, pin });
+        }
+    }
     let wires = netlist.instances.iter_mut().flat_map(|instance| &mut instance.wire_nets);
-    pins.map(|pin| &mut pin.net).chain(wires).for_each(|net| *net = numbers[*net]);
+    wires.for_each(|net| *net = numbers[*net]);
     link_screens(&mut netlist);
     Ok((netlist, sized))
 }
@@ -56,7 +65,7 @@ impl Flattener {
         &mut self,
         plan: &Plan,
         parent: Option<Origin>,
-        outer: &[usize],
+        outer: &mut dyn Iterator<Item = usize>,
     ) -> Result<(), Error> {
         let (instance, first_net) = (self.netlist.instances.len(), self.nets.add(plan.nets.count));
         let origin = |component| Origin { instance, component };
@@ -73,24 +82,19 @@ impl Flattener {
             self.guess(Choice::DuplicateCustom, parent);
         }
 
-        let mut outer = outer.iter();
         let mut part_of = Vec::with_capacity(plan.circuit.components.len());
         for (index, component) in plan.circuit.components.iter().enumerate() {
             let (kind, origin) = (component.kind, origin(index));
             part_of.push(self.netlist.parts.len());
-            let nets = plan.pins(index).iter().map(|net| first_net + net);
-            if let Some(inner) = plan.customs.get(&index) {
-                self.instance(inner, Some(origin), &nets.collect::<Vec<_>>())?;
+            let nets = plan.pins(index);
+            if kind == ComponentKind::CUSTOM {
+                if let Some(inner) = plan.customs.get(&index) {
+                    let outer = &mut nets.iter().map(|net| first_net + net);
+                    self.instance(inner, Some(origin), outer)?;
+                }
                 continue;
             }
-            let Some(op) = kind.op().filter(|_| kind != ComponentKind::CUSTOM) else { continue };
-            let pin = |net| Pin { net, width: 0 };
-            // A size pin carries no value, so it is on no wire's net.
-            let mut pins = kind.pins().zip(nets).map(|(info, net)| {
-                pin(if info.width == PinWidth::Size { self.nets.add(1) } else { net })
-            });
-            let inputs = pins.by_ref().take(kind.inputs().len()).collect();
-            let mut part = Part { kind, op, width: 0, inputs, outputs: pins.collect(), origin };
+            let Some(op) = kind.op() else { continue };
             let mut setting = component.setting(0);
             if let Some(number) = sizes.of_sources.get(&index) {
                 setting = number.cast_unsigned();
@@ -99,14 +103,34 @@ impl Flattener {
                 self.sized.insert(origin, width.unwrap_or(UNFOLLOWED_WIDTH));
                 setting = shift.unwrap_or(0).cast_unsigned();
             }
-            match component.outer_offset().and_then(|_| outer.next()) {
-                Some(&net) if kind == ComponentKind::INPUT => {
-                    (part.op, part.inputs) = (Op::Buffer, vec![pin(net)])
+            let outer_net = component.outer_offset().and_then(|_| outer.next());
+            let op = if outer_net.is_none() { self.op(kind, op, setting) } else { op };
+            // It is made in its place, as it is large enough for a move to be slow.
+            self.netlist.parts.extend(std::iter::once_with(|| Part {
+                kind,
+                op,
+                width: 0,
+                inputs: SmallVec::new(),
+                outputs: SmallVec::new(),
+                origin,
+            }));
+            let part = &mut self.netlist.parts[part_of[index]];
+            // A size pin carries no value, so it is on no wire's net.
+            let mut pin = |(info, net): (&PinInfo, &usize)| {
+                let is_size = info.width == PinWidth::Size;
+                Pin { net: if is_size { self.nets.add(1) } else { first_net + net }, width: 0 }
+            };
+            let (inputs, outputs) = (kind.inputs(), kind.outputs());
+            part.inputs.extend(inputs.iter().zip(nets).map(&mut pin));
+            part.outputs.extend(outputs.iter().zip(&nets[inputs.len()..]).map(pin));
+            match outer_net {
+                Some(net) if kind == ComponentKind::INPUT => {
+                    part.op = Op::Buffer;
+                    part.inputs.push(Pin { net, width: 0 });
                 }
-                Some(&net) => self.nets.merge(net, part.inputs[0].net),
-                None => part.op = self.op(&part, setting),
+                Some(net) => self.nets.merge(net, part.inputs[0].net),
+                None => {}
             }
-            self.netlist.parts.push(part);
         }
         for (ram, ports) in &plan.stacks {
             let ports = ports.iter().map(|&port| part_of[port]).collect();
@@ -125,10 +149,10 @@ impl Flattener {
     }
 
     /// The op of the next part, with its numbers filled in. `setting` is its value, shift or mode.
-    fn op(&mut self, part: &Part, setting: u64) -> Op {
+    fn op(&mut self, kind: ComponentKind, op: Op, setting: u64) -> Op {
         let index = self.netlist.parts.len();
-        match part.op {
-            Op::Constant(_) if !matches!(part.kind, ComponentKind::OFF | ComponentKind::ON) => {
+        match op {
+            Op::Constant(_) if !matches!(kind, ComponentKind::OFF | ComponentKind::ON) => {
                 Op::Constant(setting)
             }
             Op::Index(_) => match setting.cast_signed() {
@@ -147,7 +171,7 @@ impl Flattener {
             }
             Op::LevelInput(_) => {
                 let first = self.netlist.level_inputs.len() as u32;
-                let pins = (0..part.outputs.len()).map(|pin| Terminal { part: index, pin });
+                let pins = (0..kind.outputs().len()).map(|pin| Terminal { part: index, pin });
                 self.netlist.level_inputs.extend(pins);
                 Op::LevelInput(first)
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::foundry::File;
 use crate::geometry::{self, Nets};
 use crate::topological::ranks;
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
 pub(super) struct Plan {
     pub name: Option<Arc<str>>,
     pub circuit: Arc<Circuit>,
-    pub nets: Nets,
+    pub nets: Arc<Nets>,
     /// Where each component's pins begin among the nets' pins, and at last where they end.
     first_pins: Vec<usize>,
     /// The plans of the custom components, by their index.
@@ -40,10 +41,10 @@ pub(super) struct Size {
 }
 
 impl Plan {
-    pub fn new(circuit: &Circuit, foundry: &Foundry) -> Result<Plan, Error> {
+    pub fn new(circuit: Arc<Circuit>, foundry: &Foundry) -> Result<Plan, Error> {
         let (done, open, missing) = Default::default();
         let mut planner = Planner { foundry, done, open, missing };
-        let plan = planner.plan(None, Arc::new(circuit.clone()));
+        let plan = planner.plan(None, circuit);
         if planner.missing.is_empty() {
             return plan;
         }
@@ -106,7 +107,9 @@ const TOO_DEEP: Problem =
     Problem::TooLarge { limit: limits::DEPTH as u64, of: "custom components inside each other" };
 
 impl Planner<'_> {
-    fn plan(&mut self, name: Option<Arc<str>>, circuit: Arc<Circuit>) -> Result<Plan, Error> {
+    /// `file` is `None` for the main circuit.
+    fn plan(&mut self, file: Option<&File>, circuit: Arc<Circuit>) -> Result<Plan, Error> {
+        let name = file.map(|file| file.name.clone());
         let (mut points, mut first_pins) = (Vec::new(), vec![0]);
         let mut customs = FxHashMap::default();
         let mut size = Size { components: 0, wires: circuit.wires.len(), depth: 0 };
@@ -128,7 +131,9 @@ impl Planner<'_> {
                 size.depth = size.depth.max(inner.size.depth + 1);
                 customs.insert(index, inner);
             }
-            points.extend(component.kind.pins().map(|pin| component.pin_position(pin.offset)));
+            for pins in [component.kind.inputs(), component.kind.outputs()] {
+                points.extend(pins.iter().map(|pin| component.pin_position(pin.offset)));
+            }
             first_pins.push(points.len());
             size.components += 1;
             // These lists are copied for each use too.
@@ -140,7 +145,12 @@ impl Planner<'_> {
             }
             size.check().map_err(error)?;
         }
-        let nets = geometry::connect(&points, &circuit.wires);
+        let kept =
+            file.and_then(|file| file.nets.get()).filter(|nets| nets.pins == points).cloned();
+        let nets = kept.unwrap_or_else(|| geometry::connect(points, &circuit.wires).into());
+        if let Some(file) = file {
+            file.nets.get_or_init(|| nets.clone());
+        }
         let mut plan = Plan {
             stacks: stack::stacks(&circuit.components),
             outer_pins: name
@@ -168,7 +178,7 @@ impl Planner<'_> {
         if let Some(plan) = self.done.get(&id) {
             return Ok(plan.clone());
         }
-        let (name, circuit) = match self.foundry.find(id) {
+        let (file, circuit) = match self.foundry.find(id) {
             Ok(found) => found,
             Err(missing) => {
                 self.missing.push((missing, place()));
@@ -178,13 +188,13 @@ impl Planner<'_> {
         };
         let error = |problem| Error::new(problem, place());
         if self.open.contains(&id) {
-            return Err(error(Problem::ContainsItself(name.to_string())));
+            return Err(error(Problem::ContainsItself(file.name.to_string())));
         }
         if self.open.len() == limits::DEPTH {
             return Err(error(TOO_DEEP));
         }
         self.open.push(id);
-        let plan = Some(Rc::new(self.plan(Some(name.clone()), circuit.clone())?));
+        let plan = Some(Rc::new(self.plan(Some(file), circuit.clone())?));
         self.open.pop();
         self.done.insert(id, plan.clone());
         Ok(plan)

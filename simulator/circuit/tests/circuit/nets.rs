@@ -148,6 +148,30 @@ fn of_files_with_one_id_the_first_by_name_is_used() {
 }
 
 #[test]
+fn a_pin_that_moves_leaves_its_wire_in_a_circuit_that_was_flattened_before() {
+    let around = |id, inner: &Circuit| {
+        let mut b = Builder::custom(id);
+        let value = b.instance(inner, &[])[0];
+        b.output("", 8, value);
+        b.finish()
+    };
+    let mut b = Builder::custom(1);
+    let value = b.constant(8, 7);
+    b.output("", 8, value);
+    let mut inner = b.finish();
+    let middle = around(2, &inner);
+    let (main, mut foundry) = (around(0, &middle), foundry(&[&inner, &middle]));
+    let run = |foundry: &Foundry| Computer::of(Netlist::new(&main, foundry).unwrap()).tick(&[]);
+    assert_eq!(run(&foundry), [7]);
+
+    let positions = inner.components.iter_mut().map(|it| &mut it.position);
+    let points = positions.chain(inner.wires.iter_mut().flat_map(|it| &mut it.points));
+    points.for_each(|point| point.y += 800);
+    foundry.insert("moved", inner);
+    assert_eq!(run(&foundry), [0]);
+}
+
+#[test]
 fn a_chain_of_200_000_components_is_flattened_and_run() {
     let chain = |id, length, inner: Option<&Circuit>| {
         let mut b = Builder::custom(id);

@@ -70,7 +70,7 @@ fn every_version_is_read() {
             ((version >= 8).into(), (version >= 9).into())
         );
         assert_eq!(
-            circuit.wires[0].points,
+            circuit.wires[0].points[..],
             [Point::new(1, 1), Point::new(4, 1), Point::new(6, -1)]
         );
         assert_eq!(circuit.wires[1].ends(), Some([Point::new(0, 0), Point::new(6, 0)]));
@@ -230,8 +230,8 @@ fn any_heap_of_components_is_refused_or_runs() {
             label,
             ..Component::default()
         });
-    let wire =
-        prop::collection::vec(point(), 1..4).prop_map(|points| Wire { points, ..Wire::default() });
+    let wire = prop::collection::vec(point(), 1..4)
+        .prop_map(|points| Wire { points: points.into(), ..Wire::default() });
     proptest!(seeded(1000), |(components in prop::collection::vec(component, 0..12), wires in prop::collection::vec(wire, 0..24))| {
         let circuit = Circuit { components, wires, ..Circuit::default() };
         let read = Circuit::from_bytes(&circuit.to_bytes()).unwrap();

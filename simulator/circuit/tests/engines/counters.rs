@@ -19,8 +19,7 @@ pub fn split(
         [old.kind.inputs().last(), old.kind.outputs().first()].map(|pin| pin.unwrap().offset);
     for (pin, kind) in pins.into_iter().zip([ComponentKind::INPUT, ComponentKind::OUTPUT]) {
         let inner = counter.components.iter().find(|it| it.kind == kind).unwrap();
-        let points = vec![old.pin_position(pin), FAR.plus(inner.position.cell())];
-        circuit.wires.push(Wire { points, ..Wire::default() });
+        circuit.wires.push(Wire::between(old.pin_position(pin), FAR.plus(inner.position.cell())));
     }
     let (id, custom_id) = (old.id, counter.header.id);
     *old = Component { id, custom_id, position: FAR, ..Component::new(ComponentKind::CUSTOM, 1) };

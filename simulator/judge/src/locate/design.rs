@@ -54,7 +54,7 @@ impl Design {
     }
 
     fn netlist(&self) -> Result<Netlist, Error> {
-        Netlist::new(&self.main, &self.foundry)
+        Netlist::new(self.main.clone(), &self.foundry)
     }
 
     /// With any loops cut open: good enough to find the parts in.

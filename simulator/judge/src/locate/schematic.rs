@@ -1,5 +1,6 @@
 //! One saved circuit as pins on nets, which can be rewired without drawing wires.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +13,8 @@ use symphony_circuit::{
 pub struct Schematic {
     /// `None` for the main circuit.
     pub name: Option<Arc<str>>,
-    pub components: Vec<Component>,
+    /// Shared between clones, as most repairs change only wires.
+    pub components: Arc<Vec<Component>>,
     pub pins: Vec<Pin>,
     pub net_count: usize,
     /// The components that a repair has taken out. They keep their numbers, and have no pins.
@@ -41,7 +43,7 @@ struct Edge {
 #[derive(Clone, Debug)]
 pub struct Pin {
     pub component: usize,
-    pub name: Arc<str>,
+    pub name: Cow<'static, str>,
     pub point: Point,
     pub net: usize,
     pub role: Role,
@@ -124,7 +126,7 @@ impl Schematic {
                 (pin.net, net_count) = (net_count, net_count + 1);
             }
         }
-        let (name, components) = (name.map(Arc::from), circuit.components.clone());
+        let (name, components) = (name.map(Arc::from), circuit.components.clone().into());
         Schematic { name, components, pins, net_count, removed: Vec::new(), saved: saved.into() }
     }
 
@@ -191,7 +193,8 @@ impl Schematic {
 
     /// Moves a component together with its wires.
     pub fn drag(&mut self, component: usize, to: Point) {
-        let from = std::mem::replace(&mut self.components[component].position, to);
+        let position = &mut Arc::make_mut(&mut self.components)[component].position;
+        let from = std::mem::replace(position, to);
         let by = Point::new(to.x.wrapping_sub(from.x), to.y.wrapping_sub(from.y));
         let pins = self.pins.iter_mut().filter(|pin| pin.component == component);
         pins.for_each(|pin| pin.point = pin.point.plus(by));
@@ -206,12 +209,9 @@ impl Schematic {
         };
         let wire = |pin: &Pin| match stays_apart(pin) {
             true => Wire::default(),
-            false => Wire {
-                points: vec![*hubs[pin.net].get_or_insert(pin.point), pin.point],
-                ..Wire::default()
-            },
+            false => Wire::between(*hubs[pin.net].get_or_insert(pin.point), pin.point),
         };
-        let mut components = self.components.clone();
+        let mut components = self.components.to_vec();
         // A custom one stays, unwired, so that the instances keep their numbers.
         for &index in self.removed.iter().filter(|&&it| self.components[it].custom_id == 0) {
             components[index].kind = ComponentKind::default();
@@ -273,9 +273,9 @@ pub fn schematic_of(component: &Component, schematics: &[Arc<Schematic>]) -> Opt
 
 /// A component's pins, on no net yet.
 pub fn pins_of(index: usize, component: &Component, schematics: &[Arc<Schematic>]) -> Vec<Pin> {
-    let pin = |name: &str, offset, role| {
+    let pin = |name, offset, role| {
         let point = component.pin_position(offset);
-        Pin { component: index, name: name.into(), point, net: 0, role }
+        Pin { component: index, name, point, net: 0, role }
     };
     if let Some(inner) = schematic_of(component, schematics).map(|schematic| &schematics[schematic])
     {
@@ -289,7 +289,7 @@ pub fn pins_of(index: usize, component: &Component, schematics: &[Arc<Schematic>
                 _ if always => Role::Output,
                 _ => Role::TriStateOutput,
             };
-            pin(label, offset, role)
+            pin(Cow::Owned(label.clone()), offset, role)
         };
         return inner.saved.circuit.outer_pins().map(outer).collect();
     }
@@ -297,6 +297,6 @@ pub fn pins_of(index: usize, component: &Component, schematics: &[Arc<Schematic>
     let input = |width| if width == PinWidth::Bits(1) { Role::BitInput } else { Role::WordInput };
     let can_be_z = matches!(kind.op(), Some(Op::Switch | Op::Load(_) | Op::Input));
     let output = if can_be_z { Role::TriStateOutput } else { Role::Output };
-    let inputs = kind.inputs().iter().map(|it| pin(it.name, it.offset, input(it.width)));
-    inputs.chain(kind.outputs().iter().map(|it| pin(it.name, it.offset, output))).collect()
+    let inputs = kind.inputs().iter().map(|it| pin(it.name.into(), it.offset, input(it.width)));
+    inputs.chain(kind.outputs().iter().map(|it| pin(it.name.into(), it.offset, output))).collect()
 }

@@ -67,7 +67,7 @@ impl<'a> Flat<'a> {
                 own == instance && pins.iter().any(|&pin| it.pins[pin].component == component)
             };
             let (net, mut parts) = (self.nets[instance][net], Vec::new());
-            for &Terminal { part: index, pin } in &netlist.nets()[net].readers {
+            for &Terminal { part: index, pin } in netlist.readers(net) {
                 let part = &netlist.parts()[index];
                 if is_at_pin(part.origin)
                     || netlist.enclosing(part.origin).any(is_at_pin)

@@ -98,7 +98,7 @@ impl Edit {
     fn change(&self, it: &mut Schematic, inner: &[Arc<Schematic>]) {
         match *self {
             Edit::Component(id, change) => {
-                change.apply(&mut it.components[id.component]);
+                change.apply(&mut Arc::make_mut(&mut it.components)[id.component]);
                 if matches!(change, Change::Replace { .. } | Change::Move { .. }) {
                     it.repin(id.component, inner);
                 }

@@ -111,7 +111,7 @@ fn build(
             let row = (index - it.saved.circuit.components.len()) as i16;
             let has_setting =
                 matches!(added.kind, ComponentKind::CONSTANT | ComponentKind::INDEXER);
-            it.components.push(Component {
+            Arc::make_mut(&mut it.components).push(Component {
                 position: Point::new(SPARE_ROOM, 16 * row),
                 settings: Vec::from_iter(has_setting.then_some(added.setting)),
                 ..Component::new(added.kind, added.bits)

@@ -34,8 +34,7 @@ impl<'a> Sources<'a> {
         for net in flat.nets_near(site).into_iter().filter(|&net| net < net_count) {
             let mut copies = site.uses.iter().map(|it| flat.nets[it.instance][net]);
             let width = copies.clone().map(|it| flat.subject.netlist.nets()[it].width).max();
-            let readers =
-                flat.subject.netlist.nets()[flat.nets[site.uses[0].instance][net]].readers.len();
+            let readers = flat.subject.netlist.readers(flat.nets[site.uses[0].instance][net]).len();
             let term = if net == site.net { Term::Present } else { Term::Net(net) };
             let (list, most) = match width {
                 None | Some(0) => continue,

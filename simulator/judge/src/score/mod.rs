@@ -83,13 +83,13 @@ impl Scores {
 fn is_connected(netlist: &Netlist, part: &Part) -> bool {
     let nets = netlist.nets();
     part.inputs.iter().any(|pin| !nets[pin.net].drivers.is_empty())
-        || part.outputs.iter().any(|pin| !nets[pin.net].readers.is_empty())
+        || part.outputs.iter().any(|pin| !netlist.readers(pin.net).is_empty())
 }
 
 /// The memory that takes in what the last step of a path gives.
 fn storing(netlist: &Netlist, last: PathStep) -> Option<PathStep> {
     netlist.parts()[last.part].outputs.iter().find_map(|pin| {
-        let mut readers = netlist.nets()[pin.net].readers.iter();
+        let mut readers = netlist.readers(pin.net).iter();
         let part = readers.find(|it| netlist.parts()[it.part].op.is_memory())?.part;
         Some(PathStep { part, net: Some(pin.net), delay: 0, arrival: last.arrival })
     })

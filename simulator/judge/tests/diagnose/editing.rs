@@ -41,8 +41,7 @@ impl Save {
         build(&mut builder);
         let (inner, position) = (builder.finish(), Point::new(-5000, 500 * custom_id as i16));
         for ((_, offset), &point) in inner.outer_pins().zip(points) {
-            let points = vec![position.plus(offset), point];
-            self.circuit("").wires.push(Wire { points, ..Wire::default() });
+            self.circuit("").wires.push(Wire::between(position.plus(offset), point));
         }
         let instance =
             Component { position, custom_id, ..Component::new(ComponentKind::CUSTOM, 1) };

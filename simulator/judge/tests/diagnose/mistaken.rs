@@ -85,7 +85,7 @@ fn a_circular_dependency_is_mended() {
     let mut save = Save::words();
     let (pins, id) = (save.pins("Operand B"), save.labelled("Operand B").id);
     save.unwire(pins[2]);
-    save.circuit("").wires.push(Wire { points: vec![pins[3], pins[2]], ..Wire::default() });
+    save.circuit("").wires.push(Wire::between(pins[3], pins[2]));
     assert_mends(&save, id, &["circular dependency", "\"Immediate\""]);
 }
 

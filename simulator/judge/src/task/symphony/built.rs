@@ -100,7 +100,7 @@ impl Cpu<'_> {
     fn is_wired(&self, part: &Part) -> bool {
         let nets = self.netlist.nets();
         part.inputs.iter().any(|pin| !nets[pin.net].drivers.is_empty())
-            || part.outputs.iter().any(|pin| !nets[pin.net].readers.is_empty())
+            || part.outputs.iter().any(|pin| !self.netlist.readers(pin.net).is_empty())
     }
 
     /// The net of the fetch port's address.

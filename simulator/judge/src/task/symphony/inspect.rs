@@ -171,7 +171,7 @@ pub fn is_level_fetch(netlist: &Netlist, port: Origin) -> bool {
 /// If the fetch port belongs to no RAM, nothing can be checked. Gives it and the loose ports beside it.
 pub fn unstacked_ports(netlist: &Netlist) -> Option<Vec<ComponentPlace>> {
     let loose = netlist.parts().iter().filter(|part| part.kind.is_port() && part.op == Op::Inert);
-    let is_read = |net: usize| !netlist.nets()[net].readers.is_empty();
+    let is_read = |net: usize| !netlist.readers(net).is_empty();
     let fetch = loose.clone().find(|part| {
         is_level_fetch(netlist, part.origin) && part.outputs.iter().any(|it| is_read(it.net))
     })?;

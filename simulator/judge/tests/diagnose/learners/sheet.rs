@@ -170,7 +170,7 @@ impl<'a> Sheet<'a> {
             points.windows(2).map(|ends| {
                 let mut points = vec![ends[0], Point::new(ends[0].x, ends[1].y), ends[1]];
                 points.dedup();
-                Wire { points, ..Wire::default() }
+                Wire { points: points.into(), ..Wire::default() }
             })
         });
         let circuit = Circuit {

@@ -181,7 +181,7 @@ impl Board<'_> {
     }
 
     fn join(&mut self, from: Point, to: Point) {
-        self.circuit.wires.push(Wire { points: vec![from, to], ..Wire::default() });
+        self.circuit.wires.push(Wire::between(from, to));
     }
 
     fn wire(&mut self, slip: Slip, index: usize) -> Option<(String, Vec<i64>)> {
