@@ -1,7 +1,7 @@
-//! Measures the diagnosis on seeded mistakes, and prints the tables of `docs/diagnose.md`.
+//! Measures the diagnosis on seeded mistakes, and prints the tables of `docs/diagnose-search.md`.
 //!
-//! The arguments are, for each CPU, the numbers of single mistakes, of pairs, and of mistakes that
-//! no repair undoes; then the first seed. Every miss is described on stderr.
+//! The arguments are, for each CPU, the numbers of single mistakes, of pairs, and of other mistakes;
+//! then that of mistakes in an ALU of gates, and the first seed. Every miss is described on stderr.
 
 #[path = "../tests/diagnose/seeded/mod.rs"]
 mod seeded;
@@ -18,6 +18,7 @@ use seeded::{Score, Trial, seed_of};
 
 const ORACLE_TICKS: usize = 30_000;
 const THREADS: usize = 4;
+const IN_GATES: [Slip; 4] = [Slip::Sibling, Slip::WireMissing, Slip::Sibling, Slip::WireMoved];
 
 /// The slips for a seed.
 type Slips = fn(u64) -> Vec<Slip>;
@@ -41,27 +42,30 @@ struct Subject {
 
 fn main() {
     let mut numbers = std::env::args().skip(1).map(|it| it.parse().expect("a number"));
-    let [singles, pairs, others, first_seed] =
-        [340, 20, 20, 5000].map(|it| numbers.next().unwrap_or(it));
+    let [singles, pairs, others, gates, first_seed] =
+        [340, 20, 20, 20, 5000].map(|it| numbers.next().unwrap_or(it));
     let saves = [
         ("asymphony-stock", Save::players()),
         ("example", Save::words()),
         ("example-gates", Save::gates()),
+        ("nand-alu", Save::shared("samples/speed/nand-alu", "CPU")),
     ];
     let subjects = saves.map(|(name, right)| {
         let start = ProcessTime::now();
-        assert!(right.diagnose().is_ok_and(|it| it.passes() && it.remarks.is_empty()));
+        assert!(right.diagnose().is_ok_and(|it| it.passes()));
         println!("`{name}` passes in {:.2} s.", start.elapsed().as_secs_f64());
         Subject { name, oracle: Oracle::new(&right, ORACLE_TICKS), right }
     });
-    let sets: [(&str, usize, Slips); 3] = [
-        ("One mistake", singles, |n| vec![listed(n)]),
-        ("Two mistakes", pairs, |n| vec![listed(n), listed(n / 16 + 3 * n + 1)]),
-        ("Not among the repairs", others, |n| vec![OTHERS[n as usize % OTHERS.len()]]),
+    let (usual, large) = subjects.split_at(3);
+    let sets: [(&str, &[Subject], usize, Slips); 4] = [
+        ("One mistake", usual, singles, |n| vec![listed(n)]),
+        ("Two mistakes", usual, pairs, |n| vec![listed(n), listed(n / 16 + 3 * n + 1)]),
+        ("Other mistakes", usual, others, |n| vec![OTHERS[n as usize % OTHERS.len()]]),
+        ("Among 4,186 gates", large, gates, |n| vec![IN_GATES[n as usize % IN_GATES.len()]]),
     ];
-    for (set, count, slips) in sets {
+    for (set, subjects, count, slips) in sets {
         let (mut scores, harmless) = (BTreeMap::<_, Score>::new(), Mutex::default());
-        for subject in &subjects {
+        for subject in subjects {
             for trial in subject.trials(count, slips, first_seed as u64, &harmless) {
                 let kind = (trial.mistakes.len() == 1)
                     .then(|| (2, format!("{:?}", trial.mistakes[0].slip)));

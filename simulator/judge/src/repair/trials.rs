@@ -13,7 +13,7 @@ const WORK_LIMIT: u64 = 1_400_000_000;
 /// Of which one way of searching may take so many, and leave the rest to the others.
 const STAGE_LIMIT: u64 = 250_000_000;
 /// Making a netlist takes as long as so many of its ticks.
-const TICKS_PER_BUILD: u64 = 60;
+const TICKS_PER_BUILD: u64 = 40;
 /// The most repairs that are found for one mistake.
 const REPAIRS: usize = 3;
 

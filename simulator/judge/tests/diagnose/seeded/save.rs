@@ -78,16 +78,23 @@ impl Save {
         Save::new(example::gate_symphony())
     }
 
-    /// `asymphony-stock`, from the folder that `SYMPHONY_SHARED` names.
     pub fn players() -> Save {
+        Save::shared("circuits/asymphony-stock", "Stock")
+    }
+
+    /// A CPU of a save in the folder that `SYMPHONY_SHARED` names.
+    pub fn shared(save: &str, cpu: &str) -> Save {
         let shared = PathBuf::from(env::var_os("SYMPHONY_SHARED").expect("SYMPHONY_SHARED is set"));
-        let root = shared.join("circuits/asymphony-stock/schematics");
+        let root = shared.join(save).join("schematics");
         let read = |folder: PathBuf| fs::read(folder.join("circuit.data")).unwrap();
         let mut foundry = Foundry::new();
         for entry in fs::read_dir(root.join("foundry")).unwrap().map(Result::unwrap) {
             foundry.add_file(&entry.file_name().to_string_lossy(), read(entry.path()));
         }
-        Save::new((Circuit::from_bytes(&read(root.join("architecture/Stock"))).unwrap(), foundry))
+        Save::new((
+            Circuit::from_bytes(&read(root.join("architecture").join(cpu))).unwrap(),
+            foundry,
+        ))
     }
 
     pub fn main(&self) -> &Circuit {
