@@ -1,5 +1,5 @@
 //! The engines' speed against the netlist as a compiled program, and what starting and loading cost.
-//! `docs/circuit-engines.md` has the method and the options.
+//! `docs/engines.md` has the method and the options.
 
 mod cases;
 #[path = "../../tests/engines/counters.rs"]

@@ -1,5 +1,6 @@
 //! The time of proofs, beside Berkeley ABC's, and the lanes' speed beside straight-line C.
-//! `docs/diagnose.md` has the method. Arguments choose among `adders`, `levels`, `cpus` and `lanes`.
+//! `docs/diagnose-search.md` has the method.
+//! Arguments choose among `adders`, `levels`, `cpus` and `lanes`.
 
 #[path = "../../tests/diagnose/proof/abc.rs"]
 mod abc;
