@@ -1,4 +1,4 @@
-//! Measures the diagnosis on seeded mistakes, and prints the tables of `docs/diagnose.md`.
+//! Measures the diagnosis on seeded mistakes, for the tables of `docs/diagnose-search.md`.
 //!
 //! The arguments are, for each CPU, the numbers of single mistakes, of pairs, and of mistakes that
 //! no repair undoes; then the first seed. Every miss is described on stderr.
