@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use symphony_circuit::{Binary, ComponentKind, Error, Op, Origin, Terminal};
 
 use super::design::{ComponentId, Design};
-use super::schematic::schematic_of;
+use super::schematic::{Role, schematic_of};
 use crate::task::{Run, Subject, Task};
 
 /// Whether a trace goes into the enables of parts that were switched off.
@@ -162,6 +162,26 @@ impl Slice {
             slice.nets.extend(it.pins_of(component).map(|pin| (schematic, it.pins[pin].net)));
         }
         slice
+    }
+
+    /// Its nets on which an output that is always on meets another, and the components on them.
+    pub fn shorts(&self, design: &Design) -> Slice {
+        let mut shorts = Slice::default();
+        for (schematic, it) in design.schematics.iter().enumerate() {
+            for (net, pins) in it.nets().into_iter().enumerate() {
+                let pins = pins.iter().map(|&pin| &it.pins[pin]);
+                if self.nets.contains(&(schematic, net))
+                    && pins.clone().filter(|pin| pin.is_output()).count() > 1
+                    && pins.clone().any(|pin| pin.role == Role::Output)
+                {
+                    shorts.nets.insert((schematic, net));
+                    shorts.components.extend(
+                        pins.map(|pin| ComponentId { schematic, component: pin.component }),
+                    );
+                }
+            }
+        }
+        shorts
     }
 
     /// Keeps only the nets that one of its components has a pin on.

@@ -91,7 +91,7 @@ pub fn local(design: &Design, slice: &Slice, id: ComponentId, tier: Tier) -> Vec
     let old = design.component(id);
     let replacements = component::replacements(&design.schematics[id.schematic], id.component);
     let changes = [component::widths(old), component::settings(old), replacements].map(|changes| {
-        let due = changes.into_iter().filter(|it| it.is_common(old) == (tier == Tier::Local));
+        let due = changes.into_iter().filter(|it| it.is_common(old) || tier == Tier::Moves);
         family(due.map(|change| Edit::Component(id, change)))
     });
     let others = [

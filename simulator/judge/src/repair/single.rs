@@ -79,6 +79,7 @@ pub fn repairs<'a, T: Task>(
                 .stage(|trials| Missing { trials, evidence, flat: &flat }.try_sites(cures, &first));
         }
     };
+    let shorts = common.shorts(design);
     let edit = |it: &mut Trials<T>, tier, slice| {
         it.try_families(families(design, slice, Some(&signatures), tier));
     };
@@ -89,6 +90,9 @@ pub fn repairs<'a, T: Task>(
         }
         let changes = |&id| candidates::local(design, &common, id, Tier::Local);
         match &gates {
+            Some(_) if !shorts.nets.is_empty() => {
+                [Tier::Local, Tier::Moves].into_iter().for_each(|tier| edit(it, tier, &shorts));
+            }
             Some(gates) => it.try_families(gates.iter().take(GATES).flat_map(changes)),
             None => edit(it, Tier::Local, &common),
         }

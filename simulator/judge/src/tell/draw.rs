@@ -130,6 +130,19 @@ impl<'a> Drawings<'a> {
         Origin { instance: self.first[id.schematic], component: id.component }
     }
 
+    /// What to show of a component: its box, and for the first suspect what the repair adds too.
+    pub fn view(&self, origin: Origin) -> Area {
+        let added = self.added(origin.instance).filter(|_| self.first_suspect() == Some(origin));
+        added.fold(self.body(origin), Area::and)
+    }
+
+    /// The boxes of the components that the repair adds to an instance.
+    fn added(&self, instance: usize) -> impl Iterator<Item = Area> {
+        let Proposal { schematic, added, .. } = &self.snapshot.proposal;
+        let is_there = *schematic == self.snapshot.instances[instance].schematic;
+        added.iter().filter(move |_| is_there).map(|(it, pins)| body(it, &Vec::from_iter(pins)))
+    }
+
     pub fn body(&self, origin: Origin) -> Area {
         self.bodies[self.snapshot.instances[origin.instance].schematic][origin.component]
     }
@@ -233,9 +246,7 @@ impl Drawing<'_> {
     pub fn whole(&self) -> Area {
         let wires = self.schematic().saved.circuit.wires.iter().filter_map(extent);
         let bodies = self.all.bodies[self.instance().schematic].iter().copied();
-        let Proposal { schematic, added, .. } = &self.all.snapshot.proposal;
-        let added = added.iter().filter(|_| *schematic == self.instance().schematic);
-        let added = added.map(|(component, pins)| body(component, &Vec::from_iter(pins)));
+        let added = self.all.added(self.index);
         bodies
             .chain(wires)
             .chain(added)

@@ -21,7 +21,7 @@ pub struct Viewer<'a> {
 
 /// A link that brings a component of an instance into view.
 pub fn link(all: &Drawings, origin: Origin, text: &dyn Display) -> String {
-    let (index, area) = (all.drawing_of(origin.instance), all.body(origin));
+    let (index, area) = (all.drawing_of(origin.instance), all.view(origin));
     let (component, text) = (origin.component, printable(&text.to_string()));
     let class = if all.first_suspect() == Some(origin) { " class=start" } else { "" };
     let text = encode_text(&text);
@@ -67,7 +67,7 @@ impl Viewer<'_> {
             write!(f, " <small>at {at} in {outer}</small>")?;
         }
         f.write_str("</h3>")?;
-        let close = first.filter(|_| is_shown).map(|it| all.body(it).grown(CLOSE.0, CLOSE.1));
+        let close = first.filter(|_| is_shown).map(|it| all.view(it).grown(CLOSE.0, CLOSE.1));
         drawing.svg(f, close.unwrap_or(overview))?;
         f.write_str("</section>\n")
     }
