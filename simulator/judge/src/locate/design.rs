@@ -119,6 +119,22 @@ impl Design {
         self.schematics[schematic].pins.iter().zip(instance.wire_nets.iter().copied())
     }
 
+    /// For a pin of a custom component, the innermost component that its wire goes on to.
+    pub fn inside(&self, schematic: usize, pin: usize) -> Option<ComponentId> {
+        let outer = &self.schematics[schematic];
+        let index = schematic_of(outer.owner(pin), &self.schematics)?;
+        let (it, place) = (
+            &self.schematics[index],
+            outer.pins_of(outer.pins[pin].component).position(|it| it == pin)?,
+        );
+        let edge = it.pins_of(it.saved.circuit.outer_pins().nth(place)?.0).next()?;
+        let end = it.peer(it.pins[edge].net, &[edge]).unwrap_or(edge);
+        let id = ComponentId { schematic: index, component: it.pins[end].component };
+        self.inside(index, end).or(Some(id)).filter(|id| {
+            id.component < self.schematics[id.schematic].saved.circuit.components.len()
+        })
+    }
+
     /// The components that were saved.
     pub fn ids(&self) -> impl Iterator<Item = ComponentId> {
         self.schematics.iter().enumerate().flat_map(|(schematic, it)| {

@@ -119,7 +119,11 @@ fn rare(design: &Design, slice: &Slice, id: ComponentId) -> Vec<Family> {
         let inverts = role == Role::BitInput && slice.nets.contains(&(schematic, net));
         let invert =
             inverts.then(|| Edit::from(Patch::new(schematic, vec![pin], Term::Present.opposite())));
-        [swap::across(design, slice, schematic, pin), family(invert)]
+        // A register's number is often taken for its address.
+        let is_address = role == Role::WordInput && it.owner(pin).kind == ComponentKind::OUTPUT;
+        let shift =
+            is_address.then(|| Patch::new(schematic, vec![pin], Term::Present.field(-2, 8)).into());
+        [swap::across(design, slice, schematic, pin), family(invert.or(shift))]
     });
     families.collect()
 }

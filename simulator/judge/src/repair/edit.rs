@@ -200,7 +200,19 @@ impl Edit {
         };
         let saved =
             components.into_iter().filter(|&index| index < it.saved.circuit.components.len());
-        saved.map(|component| ComponentId { schematic, component }).collect()
+        let mut blamed =
+            Vec::from_iter(saved.map(|component| ComponentId { schematic, component }));
+        // A wire goes on inside a custom component, where the same repair could be made.
+        let pins = match self {
+            Edit::Swap { pins, .. } => pins.to_vec(),
+            Edit::Patches(patches) => {
+                let input = patches[0].inputs[0];
+                [vec![input], it.pins_on(it.pins[input].net, true)].concat()
+            }
+            _ => Vec::new(),
+        };
+        blamed.extend(pins.into_iter().filter_map(|pin| design.inside(schematic, pin)));
+        blamed
     }
 
     pub fn cost(&self, design: &Design) -> Cost {
@@ -238,7 +250,7 @@ impl Edit {
             Edit::Rewire { ref pins, .. } => 4 + u32::from(pins.len() > 1),
             Edit::Amend(_) => 7,
             Edit::Group { pattern, ref edits } => {
-                6 + edits.len() as u32 + if pattern == Pattern::Miswired { 2 } else { 0 }
+                3 + edits.len() as u32 + if pattern == Pattern::Miswired { 2 } else { 0 }
             }
             Edit::Patches(ref patches) => {
                 let (it, removed) =
@@ -248,9 +260,13 @@ impl Edit {
                 );
                 match patches.iter().map(|it| it.term.price()).sum() {
                     // Something with a constant was put in a value's way.
-                    0 if ops.iter().copied().any(is_constant) => 2,
-                    0 => 5 + ops.len() as u32,
-                    price => 5 + price + 2 * ops.len() as u32,
+                    0 if ops.iter().copied().any(is_constant)
+                        && !ops.iter().any(|it| it.is_memory()) =>
+                    {
+                        2
+                    }
+                    0 => 4 + 3 * ops.len() as u32,
+                    price => 7 + price + 2 * ops.len() as u32,
                 }
             }
         }

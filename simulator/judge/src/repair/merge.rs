@@ -1,12 +1,25 @@
 //! Makes one group of two repairs that undo the same mistake in several places.
 
 use super::edit::{Edit, Pattern};
-use super::{patch, term::Term};
+use super::patch::{self, Patch};
+use super::term::Term;
 use crate::locate::design::Design;
 
 /// `second` is for the design with `first` made.
 pub fn merged(design: &Design, first: &Edit, second: &Edit) -> Option<Edit> {
     let schematic = first.schematic().filter(|&it| second.schematic() == Some(it))?;
+    // A wire that was moved only to be replaced need not be moved.
+    if let (Edit::Rewire { pins, to: Some(_), .. }, Edit::Patches(patches)) = (first, second)
+        && let [Patch { inputs, term, joins: false, .. }] = &patches[..]
+        && pins.iter().all(|it| inputs.contains(it))
+        && pins.len() == inputs.len()
+        && !term.contains(&Term::Present)
+    {
+        let present = Term::Net(design.schematics[schematic].pins[pins[0]].net);
+        return Some(
+            Patch::new(schematic, inputs.clone(), term.replaced(&present, &Term::Present)).into(),
+        );
+    }
     if let (Edit::Patches(first), Edit::Patches(second)) = (first, second) {
         let (it, all) = (&design.schematics[schematic], [&first[..], second].concat());
         // Then the pins and nets that the second names are the same before the first.

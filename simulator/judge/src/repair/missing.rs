@@ -185,7 +185,9 @@ impl<T: Task> Missing<'_, '_, '_, T> {
         let bits = site.width.min(net.width.max(32)).max(2);
         let switch = |value| Term::add(Kind::SWITCH, bits, [Term::Open, value]);
         if wrong.iter().all(|it| it.needed.unwrap_or(0) & it.care == 0) {
-            patches.push(patch(switch(Term::Present)));
+            let zero =
+                Term::add(Kind::MUX, bits, [Term::Open, Term::Present, Term::constant(bits, 0)]);
+            patches.extend([switch(Term::Present), zero].map(patch));
         } else {
             let is_idle_bus = site.is_whole && wrong.iter().all(|it| it.found.is_none());
             patches.extend(terms.into_iter().take(WORD_TERMS[1]).map(|term| match is_idle_bus {

@@ -11,11 +11,21 @@ const MOST: usize = 64;
 /// How many splitters or makers in a row say which bit a component works on.
 const NESTED: usize = 4;
 
+/// Kinds that have the same pins, and are easily wired alike.
+const KIN: [&[ComponentKind]; 3] = {
+    use ComponentKind as Kind;
+    [
+        &[Kind::SHIFT_LEFT, Kind::SHIFT_RIGHT, Kind::SHIFT_RIGHT_SIGNED],
+        &[Kind::LESS_UNSIGNED, Kind::LESS_SIGNED, Kind::EQUAL],
+        &[Kind::WORD_NAND, Kind::WORD_OR, Kind::WORD_AND, Kind::WORD_NOR, Kind::WORD_XOR],
+    ]
+};
+
 pub struct Siblings<'a> {
     pub schematic: &'a Schematic,
     pub pins_of: Vec<Vec<usize>>,
     pub nets: Vec<Vec<usize>>,
-    /// Components of one kind: all, and those that are alike in some way. The lowest bit's is first.
+    /// Components of one kind, or of kin kinds: all, and those that are alike in some way. The lowest bit's is first.
     pub sets: Vec<Vec<usize>>,
 }
 
@@ -26,7 +36,10 @@ impl<'a> Siblings<'a> {
         let mut sets: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, it) in schematic.components.iter().enumerate() {
             for likeness in siblings.likenesses(index) {
-                sets.entry((it.kind, it.custom_id, likeness)).or_default().push(index);
+                let kin = KIN.iter().find(|kin| kin.contains(&it.kind)).map(|kin| (kin[0], -1));
+                for kind in kin.into_iter().chain([(it.kind, it.custom_id)]) {
+                    sets.entry((kind, likeness.clone())).or_default().push(index);
+                }
             }
         }
         let sets = sets.into_values().filter(|it| (2..=MOST).contains(&it.len()));

@@ -22,7 +22,7 @@ const GATES: usize = 12;
 /// The most partial repairs that are weighed.
 const WEIGHED: usize = 12;
 /// A repair that is rarer than this may only make up for two plain mistakes.
-const ELABORATE: u32 = 10;
+const ELABORATE: u32 = 9;
 
 pub struct Found {
     /// Every check passes with each of these.

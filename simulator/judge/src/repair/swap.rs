@@ -16,7 +16,7 @@ pub fn within(design: &Design, slice: &Slice, id: ComponentId) -> Family {
     family(pairs.filter(|[a, b]| a < b).filter_map(|pins| swap(design, slice, id.schematic, pins)))
 }
 
-/// Of pin `a` with the like pins of other components.
+/// Of pin `a` with the like pins of other components, and with those of one that its own feeds.
 pub fn across(design: &Design, slice: &Slice, schematic: usize, a: usize) -> Family {
     let it = &design.schematics[schematic];
     let (pin, kind) = (&it.pins[a], |pin: usize| it.components[it.pins[pin].component].kind);
@@ -28,7 +28,13 @@ pub fn across(design: &Design, slice: &Slice, schematic: usize, a: usize) -> Fam
     };
     let mut others: Vec<usize> = (0..it.pins.len()).filter(is_alike).collect();
     others.sort_by_key(|&b| it.pins[b].distance(pin.point));
-    let near = others.into_iter().take(NEIGHBOURS);
+    let outputs =
+        it.pins_of(pin.component).filter(|&own| it.pins[own].is_output() && !pin.is_output());
+    let fed = outputs.flat_map(|own| it.pins_on(it.pins[own].net, false)).take(2);
+    let beside =
+        fed.flat_map(|b| it.pins_of(it.pins[b].component).filter(move |&other| other != b));
+    let near =
+        others.into_iter().take(NEIGHBOURS).chain(beside.filter(|&b| it.pins[b].role == pin.role));
     family(near.filter_map(|b| swap(design, slice, schematic, [a.min(b), a.max(b)])))
 }
 

@@ -2,13 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::component::Change;
 use super::edit::{Candidate, Edit, Family};
 use super::term::Term;
 use crate::check::{Checker, Evidence};
 use crate::locate::design::Design;
 use crate::task::{Subject, Task};
 
-/// The parts that may be evaluated in all: some 15 s.
+/// The parts that may be evaluated in all: some 20 s.
 const WORK_LIMIT: u64 = 1_400_000_000;
 /// Of which one way of searching may take so many, and leave the rest to the others.
 const STAGE_LIMIT: u64 = 250_000_000;
@@ -199,6 +200,13 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
             .changed()
             .iter()
             .any(|&id| is_main(id.schematic) && task.is_locked(design.component(id)))
+        {
+            return None;
+        }
+        if let Edit::Component(id, change @ Change::Replace { kind, .. }) = *edit
+            && task.is_answer(kind)
+            && !change.is_common(design.component(id))
+            && kind.has_width() == design.component(id).kind.has_width()
         {
             return None;
         }

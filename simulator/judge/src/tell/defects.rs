@@ -179,6 +179,17 @@ impl Diagnosis {
                     format!("A CPU with `{name}` needs a {device}."),
                 )
             }
+            Defect::SharedMemory(ref ports) => {
+                let symptom = "There is no RAM for persistent memory, and main memory has a store port too many.";
+                let places = ports.iter().rev().map(|&it| netlist.place(it)).collect();
+                let reason = "if it is for `pstore`, it belongs on a RAM of its own, with the port for `pload`";
+                return self.add(unrepaired(
+                    symptom,
+                    "Persistent memory must be a RAM of its own.",
+                    places,
+                    reason,
+                ));
+            }
             Defect::TooSmall { memory, .. } => {
                 let least = size(memory.least_bytes() as u64);
                 let name = name(memory);

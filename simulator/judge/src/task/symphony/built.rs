@@ -85,7 +85,10 @@ impl Cpu<'_> {
                     || may_share_fetch_port && has_data_port(true, persistent)
             }
             Feature::Stores => has_data_port(true, persistent),
-            Feature::Persistent => [false, true].iter().any(|&it| has_data_port(it, Some(program))),
+            Feature::Persistent => {
+                [false, true].iter().any(|&it| has_data_port(it, Some(program)))
+                    || !super::inspect::twin_stores(self.netlist, program).is_empty()
+            }
             Feature::Keyboard => has(ComponentKind::KEYBOARD),
             Feature::Screen => has(ComponentKind::SCREEN),
             Feature::Time => has(ComponentKind::TIME),

@@ -21,6 +21,8 @@ const SMALLEST_RAM: usize = 256;
 pub enum Defect {
     /// This form and its like cannot work, and are left out of the checks.
     NoDevice(Form),
+    /// There is no persistent memory, and one of these ports of main memory seems meant for it.
+    SharedMemory(Vec<Origin>),
     /// A memory has fewer than `least_bytes`.
     TooSmall { memory: Memory, ram: Origin },
     /// `link` is what it should have, if one can reach main memory.
@@ -106,7 +108,13 @@ impl<'a> Inspection<'a> {
         ] {
             let forms = &mut self.spec.language.forms;
             let needs = |form: &Form| !is_there && operations.contains(&form.operation());
-            self.defects.extend(forms.iter().copied().find(needs).map(Defect::NoDevice));
+            let defect = |form: Form| match twin_stores(self.netlist, self.layout.main) {
+                ports if operations[0] == PersistentLoad && !ports.is_empty() => {
+                    Defect::SharedMemory(ports)
+                }
+                _ => Defect::NoDevice(form),
+            };
+            self.defects.extend(forms.iter().copied().find(needs).map(defect));
             forms.retain(|form| !needs(form));
         }
     }
@@ -203,4 +211,16 @@ fn other_rams(netlist: &Netlist, layout: &Layout) -> impl Iterator<Item = usize>
         let is_read = |&port: &usize| matters[port] && netlist.parts()[port].op.is_load();
         !known.contains(&Some(ram)) && netlist.rams()[ram].ports.iter().any(is_read)
     })
+}
+
+/// A RAM's wired store ports for words, if it has more of those than of any narrower kind.
+pub fn twin_stores(netlist: &Netlist, ram: usize) -> Vec<Origin> {
+    let of_width = |width: u8| {
+        let ports = netlist.rams()[ram].ports.iter().map(|&port| &netlist.parts()[port]);
+        let wired = ports
+            .filter(|it| it.inputs.iter().all(|pin| !netlist.nets()[pin.net].drivers.is_empty()));
+        Vec::from_iter(wired.filter(|it| !it.op.is_load() && it.width == width).map(|it| it.origin))
+    };
+    let (words, others) = (of_width(32), of_width(8).len().max(of_width(16).len()));
+    if others > 0 && words.len() > others { words } else { Vec::new() }
 }
