@@ -1,4 +1,4 @@
-//! Measures the diagnosis on one half of the learners' mistakes, which are model-labelled.
+//! Measures the diagnosis on one set of the learners' mistakes, which are model-labelled.
 //!
 //! `learners tuning|held-out [FILTER] [--write FOLDER]` takes the mistakes whose name or base holds
 //! FILTER. With `--write` it diagnoses nothing, but writes a save folder for each, and `index.tsv`.
@@ -57,26 +57,26 @@ fn main() -> Result<()> {
         [rest @ .., "--write", folder] => (rest, Some(Path::new(folder))),
         all => (all, None),
     };
-    let [tuning, held_out] = learners::halves();
-    let mut half = match arguments {
+    let [tuning, held_out] = learners::sets();
+    let mut set = match arguments {
         ["tuning"] | ["tuning", _] => tuning,
         ["held-out"] | ["held-out", _] => held_out,
         _ => bail!("usage: learners tuning|held-out [FILTER] [--write FOLDER]"),
     };
     let filter = arguments.get(1).unwrap_or(&"");
-    half.retain(|it| it.name.contains(filter) || it.base().contains(filter));
-    ensure!(!half.is_empty(), "no mistake of that half matches `{filter}`");
+    set.retain(|it| it.name.contains(filter) || it.base().contains(filter));
+    ensure!(!set.is_empty(), "no mistake of that set matches `{filter}`");
     match folder {
-        Some(folder) => write_saves(&half, folder)?,
-        None => measure(&half),
+        Some(folder) => write_saves(&set, folder)?,
+        None => measure(&set),
     }
     Ok(())
 }
 
-fn measure(half: &[Mistake]) {
+fn measure(set: &[Mistake]) {
     let (mut trials, mut bases) = (Vec::new(), Vec::new());
     println!("{:30} {:24} {:19} Rank  CPU s", "Mistake", "Base", "Outcome");
-    for group in half.chunk_by(|a, b| a.base() == b.base()) {
+    for group in set.chunk_by(|a, b| a.base() == b.base()) {
         let (base_name, base) = (group[0].base(), Base::named(group[0].base()));
         bases.push((base_name, diagnose(&base, &base.save).map(|it| it.passes()).ok()));
         for mistake in group {
@@ -147,10 +147,10 @@ impl Trial {
     }
 }
 
-fn write_saves(half: &[Mistake], folder: &Path) -> Result<()> {
+fn write_saves(set: &[Mistake], folder: &Path) -> Result<()> {
     let mut index =
         String::from("name\targuments\tplaces (circuit, kind, label, x, y)\tsentence\n");
-    for mistake in half {
+    for mistake in set {
         let (Mistake { name, sentence, .. }, base) = (mistake, Base::named(mistake.base()));
         let (save, places) = mistake.make(&base);
         let schematics = folder.join(name).join("schematics");

@@ -1,20 +1,20 @@
 //! Mistakes as learners of the game make them, which the example `learners` measures.
 //!
-//! A model wrote and labelled them, with no sight of the search for repairs. One half is for tuning
-//! the diagnosis. The other measures it only while nobody who tunes it has read `mistakes/`.
+//! A model wrote and labelled them, with no sight of the search for repairs. One set is for tuning
+//! the diagnosis. The other measures it only while nobody who tunes it has read `held_out/`.
 
 pub mod bases;
-mod mistakes;
+mod held_out;
 mod sheet;
+mod tuning;
 
-use fastrand::Rng;
 use symphony_circuit::{Component, ComponentPlace};
 
 use self::bases::Base;
 use self::sheet::Sheet;
 use crate::seeded::save::Save;
 
-const SEED: u64 = 20_270_101;
+const OVERTURE: &str = "overture_5_conditionals";
 
 #[derive(Clone, Copy)]
 pub struct Mistake {
@@ -27,6 +27,16 @@ pub struct Mistake {
     /// missing those on either side of the gap.
     places: &'static str,
     edit: fn(&mut Sheet),
+}
+
+const fn mistake(
+    name: &'static str,
+    circuit: &'static str,
+    places: &'static str,
+    sentence: &'static str,
+    edit: fn(&mut Sheet),
+) -> Mistake {
+    Mistake { name, sentence, circuit, places, edit }
 }
 
 impl Mistake {
@@ -54,14 +64,12 @@ impl Mistake {
     }
 }
 
-/// The tuning half and the held-out half. A mistake that is added or removed changes both.
-pub fn halves() -> [Vec<Mistake>; 2] {
-    let mut tuning = mistakes::ALL.concat();
-    Rng::with_seed(SEED).shuffle(&mut tuning);
-    let held_out = tuning.split_off(tuning.len() / 2);
-    [tuning, held_out].map(|mut half| {
-        half.sort_by_key(|it| (it.base(), it.name));
-        half
+/// The tuning set and the held-out set, each in the order of its bases.
+pub fn sets() -> [Vec<Mistake>; 2] {
+    [tuning::ALL, held_out::ALL].map(|lists| {
+        let mut set = lists.concat();
+        set.sort_by_key(|it| (it.base(), it.name));
+        set
     })
 }
 
@@ -74,7 +82,7 @@ fn every_mistake_builds_and_differs_from_its_base() {
     use symphony_judge::Outcome;
 
     let mut names = BTreeSet::new();
-    for mistake in halves().concat() {
+    for mistake in sets().concat() {
         let (name, base) = (mistake.name, Base::named(mistake.base()));
         assert!(names.insert(name) && mistake.sentence.ends_with('.'), "{name}");
         let (save, _) = mistake.make(&base);
@@ -89,8 +97,5 @@ fn every_mistake_builds_and_differs_from_its_base() {
             assert_eq!(crate::parts::judge(level, &save).outcome, Outcome::Lost, "{name}");
         }
     }
-    assert_eq!(names.len(), 120);
-    let first = halves()[0].iter().map(|it| it.name).take(3).collect::<Vec<_>>();
-    let split = ["carries-run-downward", "carry-out-is-top-bit", "sum-and-carry-crossed"];
-    assert_eq!(first, split, "the halves have changed");
+    assert_eq!(sets().map(|set| set.len()), [120, 60]);
 }

@@ -2,7 +2,7 @@
 
 use symphony_circuit::ComponentKind as Kind;
 
-use super::{Mistake, mistake};
+use crate::learners::{Mistake, mistake};
 
 #[rustfmt::skip]
 pub const MISTAKES: &[Mistake] = &[

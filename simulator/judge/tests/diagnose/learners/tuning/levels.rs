@@ -2,9 +2,7 @@
 
 use symphony_circuit::ComponentKind as Kind;
 
-use super::{Mistake, mistake};
-
-const OVERTURE: &str = "overture_5_conditionals";
+use crate::learners::{Mistake, OVERTURE, mistake};
 
 #[rustfmt::skip]
 pub const MISTAKES: &[Mistake] = &[
