@@ -238,7 +238,8 @@ impl Schematic {
             }
         }
         let is_kept_off = |component: usize| {
-            let gates = [ComponentKind::AND, ComponentKind::WORD_AND, ComponentKind::SWITCH];
+            use ComponentKind as Kind;
+            let gates = [Kind::AND, Kind::AND_3, Kind::WORD_AND, Kind::SWITCH];
             gates.contains(&self.components[component].kind)
                 && inputs[component].iter().any(|&net| !self.has_output(&nets[net]))
         };

@@ -107,8 +107,8 @@ impl<'a, T: Task> Search<'a, T> {
         }));
         let mut chains =
             Vec::from_iter((!repairs.is_empty()).then(|| vec![mistake(repairs, true)]));
-        let mut has_lead = false;
-        for Partial { edit, broken, .. } in followed {
+        let (mut has_lead, witnesses) = (false, evidence.witnesses.len());
+        for Partial { edit, broken, fixed } in followed {
             let kind = edit.blames(design).first().map(|&id| design.component(id).kind);
             let earlier = [earlier, &[kind]].concat();
             let alike = earlier.windows(2).filter(|it| it[0] == it[1] && *broken == 0).count();
@@ -121,7 +121,8 @@ impl<'a, T: Task> Search<'a, T> {
                 return vec![mistake(vec![edit.clone()], true)];
             };
             let mut all = self.mistakes_after(&next, evidence, &earlier);
-            has_lead |= *broken == 0 && !matches!(edit, Edit::Patches(_) | Edit::Group { .. });
+            let is_small = !matches!(edit, Edit::Patches(_) | Edit::Group { .. });
+            has_lead |= is_small && *broken == 0 && *fixed > witnesses;
             if all.last().is_some_and(|it| it.is_last) {
                 let is_pair = all.len() == 1;
                 match merged(design, edit, &all[0].repairs[0]) {

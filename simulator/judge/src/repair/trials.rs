@@ -95,7 +95,9 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     }
 
     pub fn has_enough(&self) -> bool {
-        self.has_tidy && (self.complete.len() >= REPAIRS || self.is_slow)
+        // What a patch does, a plainer edit may do too.
+        let plain = self.complete.iter().filter(|it| !matches!(it, Edit::Patches(_))).count();
+        self.has_tidy && (plain >= REPAIRS || self.is_slow)
     }
 
     pub fn is_partial(&self, edit: &Edit) -> bool {
