@@ -366,7 +366,7 @@ impl Evaluator {
             Op::Switch if a == 1 => drive!(0, b),
             Op::Mux => drive!(0, if a == 1 { c } else { b }),
             Op::Decode => {
-                for pin in 0..outputs.len() {
+                for (pin, _) in outputs.iter().enumerate() {
                     drive!(pin, u64::from(b == 0 && a == pin as u64));
                 }
             }
@@ -429,7 +429,7 @@ impl Evaluator {
             }
             Op::Halt if a == 1 => _ = self.effects.halt.get_or_insert(index),
             Op::LevelInput(first) => {
-                for pin in 0..outputs.len() {
+                for (pin, _) in outputs.iter().enumerate() {
                     drive!(pin, devices.level_input(state.tick, first as usize + pin));
                 }
             }

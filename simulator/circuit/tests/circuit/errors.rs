@@ -19,7 +19,7 @@ fn uses(custom_id: i64) -> Component {
 }
 
 fn error(foundry: &Foundry) -> Error {
-    Netlist::new(&circuit(0, [uses(1)]), foundry).unwrap_err()
+    Netlist::new(circuit(0, [uses(1)]), foundry).unwrap_err()
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_loop_is_given_whole_in_the_signals_order() {
     let second = b.gate(ComponentKind::NOT, 1, &[first]);
     let third = b.gate(ComponentKind::OR, 1, &[off, second]);
     b.join(back, third);
-    let error = Netlist::new(&b.finish(), &Foundry::new()).unwrap_err();
+    let error = Netlist::new(b.finish(), &Foundry::new()).unwrap_err();
     let kinds: Vec<ComponentKind> = error.places.iter().map(|place| place.kind).collect();
     assert_eq!(
         (error.problem, kinds),
@@ -87,7 +87,7 @@ fn a_port_may_feed_a_load_above_it_but_not_a_store() {
         ];
         let loaded = b.ram(Component::new(ComponentKind::RAM, 8), &ports).pop().unwrap();
         b.join(back, loaded);
-        assert_eq!(Netlist::new(&b.finish(), &Foundry::new()).is_err(), is_loop);
+        assert_eq!(Netlist::new(b.finish(), &Foundry::new()).is_err(), is_loop);
     }
 }
 
@@ -96,7 +96,7 @@ fn a_custom_component_that_cannot_be_used_is_named() {
     let each_other = foundry(&[&circuit(1, [uses(2)]), &circuit(2, [uses(1)])]);
     assert_eq!(error(&each_other).problem, Problem::ContainsItself("part 1".to_owned()));
     let itself = foundry(&[&circuit(1, [uses(1)])]);
-    assert!(Netlist::new(&circuit(0, [uses(1)]), &itself).is_ok(), "the game drops it");
+    assert!(Netlist::new(circuit(0, [uses(1)]), &itself).is_ok(), "the game drops it");
     let pins = [ComponentKind::INPUT, ComponentKind::OUTPUT].map(|kind| Component::new(kind, 1));
     assert_eq!(error(&foundry(&[&circuit(1, pins)])).problem, Problem::PinsCollide);
 
@@ -139,7 +139,7 @@ fn a_concatenation_of_more_than_64_bits_is_refused() {
     let mut b = Builder::new();
     let halves = [b.constant(64, 1), b.constant(8, 1)];
     b.gate(ComponentKind::CONCATENATOR_2, 8, &halves);
-    let error = Netlist::new(&b.finish(), &Foundry::new()).unwrap_err();
+    let error = Netlist::new(b.finish(), &Foundry::new()).unwrap_err();
     assert_eq!(
         (error.problem, error.places[0].kind),
         (Problem::BadWidth(72), ComponentKind::CONCATENATOR_2)
@@ -153,7 +153,7 @@ fn nesting_is_refused_past_its_limits() {
             |id: i64| circuit(id, vec![uses(id + 1); if id < depth as i64 { copies } else { 0 }]);
         let levels: Vec<Circuit> = (1..=depth as i64).map(level).collect();
         let netlist =
-            Netlist::new(&circuit(0, [uses(1)]), &foundry(&levels.iter().collect::<Vec<_>>()));
+            Netlist::new(circuit(0, [uses(1)]), &foundry(&levels.iter().collect::<Vec<_>>()));
         netlist.err().map(|error| match error.problem {
             Problem::TooLarge { limit, .. } => limit as usize,
             problem => panic!("{problem:?}"),

@@ -36,7 +36,7 @@ fn after_200_ticks(add: impl FnOnce(&mut Builder, Signal, Signal)) -> Netlist {
     let reached = b.gate(ComponentKind::EQUAL, 8, &[count, last]);
     b.join(is_done, reached);
     add(&mut b, is_done, count);
-    Netlist::new(&b.finish(), &Foundry::new()).unwrap()
+    Netlist::new(b.finish(), &Foundry::new()).unwrap()
 }
 
 fn store(inputs: [Signal; 3]) -> (Component, Vec<Signal>) {

@@ -310,7 +310,7 @@ fn netlist(random: &mut Random) -> Netlist {
         let signal = soup.signal();
         soup.builder.join(input, signal);
     }
-    Netlist::new(&soup.builder.finish(), &Foundry::new()).expect("it has no loop")
+    Netlist::new(soup.builder.finish(), &Foundry::new()).expect("it has no loop")
 }
 
 /// Changes a few bytes and registers, as a debugger might.
@@ -344,7 +344,7 @@ fn engines_agree_on_random_words_of_bits() {
         let width = random.pick(&[5, 8, 13, 16, 32, 64]);
         let mut soup = Soup { builder, random, signals, loose: Vec::new(), usual_width: 64 };
         (0..2).for_each(|_| soup.bits(width, 2 + 64 / width));
-        let netlist = Netlist::new(&soup.builder.finish(), &Foundry::new()).unwrap();
+        let netlist = Netlist::new(soup.builder.finish(), &Foundry::new()).unwrap();
         let mut lockstep = Lockstep::new(format!("words {seed}"), netlist, None);
         for ticks in [32, 1, 50, 3, 1, 3] {
             lockstep.run(ticks, false);

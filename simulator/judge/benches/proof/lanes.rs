@@ -45,7 +45,7 @@ fn in_c() -> f64 {
     let addends = [b.instance(&circuit, &inputs)[0], b.gate(Kind::DELAY, 32, &[total])];
     let sum = b.gate(Kind::ADD, 32, &addends);
     b.join(total, sum);
-    let netlist = Netlist::new(&b.finish(), &foundry).expect("it can run");
+    let netlist = Netlist::new(b.finish(), &foundry).expect("it can run");
     let folder = tempfile::tempdir().expect("a temporary folder");
     fs::write(folder.path().join("alu.c"), to_c::translate(&netlist, None)).expect("writing the C");
     let status =

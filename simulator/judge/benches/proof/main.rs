@@ -12,6 +12,8 @@ mod lanes;
 mod script;
 #[path = "../../../circuit/benches/circuit/to_c.rs"]
 mod to_c;
+#[path = "../../../circuit/benches/circuit/writer.rs"]
+mod writer;
 
 use std::env;
 use std::path::{Path, PathBuf};

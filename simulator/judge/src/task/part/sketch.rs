@@ -58,7 +58,7 @@ pub fn netlist(inputs: &[Port], outputs: &[Port], function: Function) -> Netlist
     for (port, word) in outputs.iter().zip(function(std::array::from_fn(input))) {
         sketch.builder.borrow_mut().output(&port.label, port.width, word.signal);
     }
-    Netlist::new(&sketch.builder.take().finish(), &Foundry::new()).expect("a sketch can run")
+    Netlist::new(sketch.builder.take().finish(), &Foundry::new()).expect("a sketch can run")
 }
 
 impl<'a> Word<'a> {

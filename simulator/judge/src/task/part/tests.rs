@@ -60,7 +60,7 @@ fn circuit(seed: u64, bits: u8, has_memory: bool, mutant: usize) -> Netlist {
     b.join(bus, other);
     b.output("Bus", 1, bus);
     (1..=8).for_each(|it| b.output(&it.to_string(), 8, nets[nets.len() - it]));
-    Netlist::new(&b.finish(), &Foundry::new()).unwrap()
+    Netlist::new(b.finish(), &Foundry::new()).unwrap()
 }
 
 /// A circuit's mutant, with the task of being like the circuit.

@@ -92,7 +92,7 @@ fn every_mistake_builds_and_differs_from_its_base() {
             assert_eq!(read.wires.len(), circuit.wires.len(), "{name}");
         }
         if let Err(error) = Netlist::new(save.main(), &save.foundry()) {
-            assert!(matches!(error.problem, Problem::Loop { .. }), "{name}: {error}");
+            assert!(matches!(error.problem, Problem::Loop), "{name}: {error}");
         } else if let Some(level) = base.level {
             assert_eq!(crate::parts::judge(level, &save).outcome, Outcome::Lost, "{name}");
         }
