@@ -23,7 +23,7 @@ use crate::progress::StatusLine;
 
 const EXAMPLES: &str = "\
 Examples:
-  simulator diagnose byte_adder                     Your solution of that level
+  simulator diagnose \"Adding Bytes\"                 Your solution of that level
   simulator diagnose \"My CPU\" -o report.html        A CPU, drawn with the suspect marked
   simulator diagnose \"My ALU\" --level symphony_alu  A custom component, as that level
   simulator diagnose \"Fast Adder\" --like Adder      One circuit against another

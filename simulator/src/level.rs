@@ -25,19 +25,22 @@ use crate::setup::Patience;
 const EXAMPLES: &str = "\
 Examples:
   simulator level --all                      Every solution in your save
-  simulator level --level byte_adder         Would your solution win that level?
+  simulator level \"Adding Bytes\"             Would your solution win that level?
   simulator level my.asm --level sort        Would this program?
   simulator level --circuit Symphony         Would this CPU win \"IO Devices\"?
   simulator level --screenshot end.png       PacMan's variant `level` there, on a right CPU
   simulator level --fault read-next-unwired  What a player with that mistake is told";
 
+const PROGRAM_HELP: &str =
+    "A level's title; or a manifest or its folder, a .asm, a .bin, or the name of a bundled game";
+
 /// Say whether a circuit or a program wins a level of the game
 ///
-/// Runs the level's check, and exits with 1 unless it is won. With --level alone, it takes your
+/// Runs the level's check, and exits with 1 unless it is won. Given only a level, it takes your
 /// save's solution. Symphony's stages run the level's own program if the game is installed, and else
 /// one of ours. With no circuit, "IO Devices" runs PROGRAM or PacMan's variant `level` on a right CPU.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("program", |it| it.help(PROGRAM_HELP).value_name("LEVEL or PROGRAM")))]
 pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
@@ -90,7 +93,7 @@ pub fn run(mut args: Args) -> Result<()> {
     if args.all {
         return all::run(&args, game_folder.as_deref());
     }
-    let (disk, named) = (Tracked::new(&Disk), args.named_level()?);
+    let (disk, named) = (Tracked::new(&Disk), args.take_level()?);
     if let Some(level) = named.filter(|level| args.means_the_save(level)) {
         args.cpu.circuit.circuit = Some(args.cpu.circuit.places.solution(level)?);
     }
@@ -150,12 +153,15 @@ fn name(path: &Path) -> Option<&str> {
 }
 
 impl Args {
-    /// The level of `--level`, or the one for which `--circuit LEVEL/SCHEME` chooses an architecture.
-    fn named_level(&self) -> Result<Option<&'static Level>> {
-        if let Some(level) =
-            self.program.program.as_deref().and_then(|it| Level::find(name(it)?).ok())
+    /// The level of `--level`, the one that stands in the program's place, or the one for which
+    /// `--circuit LEVEL/SCHEME` chooses an architecture.
+    fn take_level(&mut self) -> Result<Option<&'static Level>> {
+        if self.level.is_none()
+            && let Some(level) =
+                self.program.program.as_deref().and_then(|it| Level::find(name(it)?).ok())
         {
-            bail!("{level} is a level, and no program: write `--level {}`", level.id);
+            self.program.program = None;
+            return Ok(Some(level));
         }
         let by_circuit = self.cpu.circuit.circuit.as_deref().and_then(level_on_architecture);
         Ok(self.level.as_deref().map(Level::find).transpose()?.or(by_circuit))

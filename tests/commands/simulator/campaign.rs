@@ -105,7 +105,12 @@ fn a_circuit_is_judged_at_the_level_in_whose_folder_it_lies() {
 #[test]
 fn a_level_stands_for_the_scheme_that_is_chosen_in_the_game() {
     let folder = save_folder(&[("and_gate/a,b", gate(AND)), ("and_gate/Default", gate(OR))]);
-    for command in ["diagnose and_gate", "diagnose --level and_gate", "level --level and_gate"] {
+    for command in [
+        "diagnose and_gate",
+        "diagnose --level and_gate",
+        "level and_gate",
+        "level --level and_gate",
+    ] {
         let run = |levels: &str| {
             folder.write("levels.txt", levels);
             folder.run(&format!("{command} --save-folder ."))
