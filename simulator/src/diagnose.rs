@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use symphony_circuit::ComponentPlace;
 use symphony_files::file_types::has_extension;
 use symphony_files::printable_path;
-use symphony_host::{BuildArgs, Disk, Guard, say, write_output};
+use symphony_host::{BuildArgs, Disk, Failure, Guard, say, write_output};
 use symphony_isa::Isa;
 use symphony_judge::campaign::{Level, LevelKind};
 use symphony_judge::{Attempt, Diagnosis, Finding, Goal, Suspect, Table, programming};
@@ -112,7 +112,7 @@ pub fn run(args: Args) -> Result<()> {
             say(format_args!("Wrote the report to {}", printable_path(output)));
         }
     }
-    ensure!(diagnosis.passes(), "`{name}` fails the checks");
+    ensure!(diagnosis.passes(), Failure(format!("`{name}` fails the checks.")));
     Ok(())
 }
 

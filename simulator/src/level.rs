@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{ArgPredicate, Resettable};
-use symphony_host::{Disk, game, write_stdout};
+use symphony_host::{Disk, Failure, game, write_stdout};
 use symphony_isa::Isa;
 use symphony_judge::campaign::{Level, LevelKind};
 use symphony_judge::level::{Check, Stage, VARIANT};
@@ -137,7 +137,7 @@ pub fn conclude(verdict: Verdict, level: &Level, is_json: bool) -> Result<()> {
     match (verdict.outcome, verdict.report) {
         (Outcome::Won, _) => Ok(()),
         (_, Some(report)) => Err(report.into()),
-        (outcome, None) => bail!("the level {level} is {outcome}"),
+        (outcome, None) => bail!(Failure(format!("The level {level} is {outcome}."))),
     }
 }
 

@@ -100,5 +100,5 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 
 /// Exits as for any other misuse of the options.
 fn refuse_usage(message: &str) -> ! {
-    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }

@@ -15,4 +15,4 @@ pub use disk::{Disk, read, same_file, write_atomically};
 pub use draft::Draft;
 pub use guard::{Guard, OutputError};
 pub use replace::Replacement;
-pub use streams::{read_stdin, report, report_error, say, write_output, write_stdout};
+pub use streams::{Failure, read_stdin, report, report_error, say, write_output, write_stdout};

@@ -1,7 +1,7 @@
 //! Standard input, output and error.
 
 use crate::disk::write_atomically;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use symphony_files::FileError;
@@ -48,10 +48,23 @@ pub fn report(problems: &Diagnostics) {
     let _ = io::stderr().write_all(problems.render(colour).as_bytes());
 }
 
+/// The sentence that ends a command which has worked, and has found the player's solution wrong.
+#[derive(Debug)]
+pub struct Failure(pub String);
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Failure {}
+
 /// Writes the error that ends a command to stderr.
 pub fn report_error(error: &anyhow::Error) {
     match error.downcast_ref::<Diagnostics>() {
         Some(problems) => report(problems),
+        None if error.is::<Failure>() => say(error),
         None => say(format_args!("Error: {error:#}")),
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use symphony_files::printable_path;
-use symphony_host::{Disk, write_stdout};
+use symphony_host::{Disk, Failure, write_stdout};
 use symphony_judge::campaign::{SaveFolder, Solution, UnknownLevel};
 use symphony_judge::{Attempt, Outcome, Verdict};
 use symphony_session::front::{Tracked, WireOptions};
@@ -32,7 +32,8 @@ pub fn run(args: &Args, game_folder: Option<&Path>) -> Result<()> {
         format!("{lines}\n{won} won, {lost} lost, {others} not judged.\n")
     };
     write_stdout(text.as_bytes())?;
-    ensure!(lost == 0, "not every solution wins; `simulator diagnose LEVEL/SCHEME` says why");
+    let advice = "Not every solution wins. `simulator diagnose LEVEL/SCHEME` says why.";
+    ensure!(lost == 0, Failure(advice.to_owned()));
     Ok(())
 }
 

@@ -74,6 +74,7 @@ fn a_right_cpu_passes() {
 #[test]
 fn the_example_with_a_mistake_has_a_narrow_adder() {
     let outcome = Folder::with(&[]).run("diagnose example-mistake").failure(&["fails the checks"]);
+    assert!(!outcome.stderr.contains("Error"), "the command has worked");
     assert!(outcome.stdout.contains("\"ALU\" is 16 bits wide"), "{outcome:?}");
 }
 
