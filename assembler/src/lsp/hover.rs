@@ -7,6 +7,7 @@ use super::view::View;
 use serde_json::{Value, json};
 use std::ops::Range;
 use symphony_files::diagnostic;
+use symphony_files::number::counted;
 use symphony_language::editing::{TokenKind, Word};
 use symphony_language::index::{self, Definition, DefinitionId, DefinitionKind, Index, Reference};
 use symphony_language::{Line, PlaceKind, PlacedStatement};
@@ -40,7 +41,7 @@ pub fn hover(view: &View) -> Answer {
             let word = view.word(token.as_str(), is_head(token.start), is_called);
             let bytes =
                 is_head(token.start).then(|| bytes_of_line(view, cursor, false, markup)).flatten();
-            let cycles = || Some(count(word?.cycles? as usize, "cycle") + ".");
+            let cycles = || Some(counted(word?.cycles? as u64, "cycle") + ".");
             (token.range(), vec![word.map(|it| explain(it, markup)), bytes.or_else(cycles)])
         };
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
@@ -96,7 +97,7 @@ pub fn value(definition: &Definition) -> Option<String> {
         (index::Value::Register(name), _) => format!("= {name}"),
         (index::Value::String(text), _) => format!("= {text:?}"),
     });
-    let size = definition.size.map(|size| count(size as usize, "byte"));
+    let size = definition.size.map(|size| counted(size as u64, "byte"));
     value.into_iter().chain(size).reduce(|value, size| format!("{value}, {size}"))
 }
 
@@ -138,11 +139,11 @@ fn bytes_of_line(view: &View, offset: usize, is_call: bool, markup: Markup) -> O
     let (start, size) = (run[0].address as usize, run.iter().map(|it| it.size as usize).sum());
     let bytes = program.bytes.get(start..start + size)?;
 
-    let mut facts = format!("{} at {start:#06X}", count(size, "byte"));
+    let mut facts = format!("{} at {start:#06X}", counted(size as u64, "byte"));
     if view.built.vocabulary().is_symphony && run.iter().all(|it| it.kind == PlaceKind::Instruction)
     {
         let condition = if is_call && size > WORD { " if each instruction runs once" } else { "" };
-        facts += &format!(", {}{condition}", count(size / WORD, "cycle"));
+        facts += &format!(", {}{condition}", counted((size / WORD) as u64, "cycle"));
     }
     if rest.iter().filter(is_its).count() > run.len() {
         facts += ", where this line is first expanded";
@@ -152,8 +153,4 @@ fn bytes_of_line(view: &View, offset: usize, is_call: bool, markup: Markup) -> O
     let rows = bytes[..size.min(MOST_BYTES)].chunks(WORD).map(hex);
     let rows: Vec<_> = rows.chain((size > MOST_BYTES).then(|| "...".into())).collect();
     Some(format!("{facts}:\n\n{}", markup.code_block("text", &rows.join("\n"))))
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,4 +1,12 @@
-//! Whole numbers, wherever a user writes one: in a source, an option, a key file or the debugger.
+//! Whole numbers, as a user writes them in a source, an option, a key file or the debugger, and
+//! as a message counts with them.
+
+/// Such as "1 tick" or "45,002 ticks".
+pub fn counted(number: u64, noun: &str) -> String {
+    let mut digits = number.to_string();
+    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+}
 
 /// Reads `42`, `0x2A`, `0o52` or `0b101010`, in either letter case, with any `_` in it and perhaps
 /// a sign. `None` if it is malformed or its size is above 2^64 - 1.

@@ -35,7 +35,7 @@ fn each_stage_is_won_by_its_solution() {
             .run(&format!("level --circuit schematics/{place} --game-folder game --json"))
             .success()
             .json();
-        let program = if stage <= 3 { "level" } else { "ours" };
+        let program = if stage <= 3 { "game" } else { "ours" };
         assert_eq!([&json["verdict"], &json["program"]], ["pass", program]);
         folder.run(&format!("diagnose schematics/{place}")).success();
     }

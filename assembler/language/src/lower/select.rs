@@ -12,6 +12,7 @@ use super::unknown;
 use crate::source::{ExprKind, Operand, Operation, grammar, tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use symphony_files::diagnostic::{Diagnostic, Span};
+use symphony_files::number::counted;
 
 struct Selector<'a, 'r> {
     input: &'r Input<'a>,
@@ -163,8 +164,8 @@ fn with_number_advice(error: Diagnostic, line: Span, input: &Input) -> Diagnosti
 fn mismatch(mnemonic: &Mnemonic, operands: &[Operand], span: Span) -> Option<Diagnostic> {
     let (name, slots) = (mnemonic.name, mnemonic.slots);
     let error = if operands.len() != slots.len() {
-        let plural = if slots.len() == 1 { "" } else { "s" };
-        let error = Diagnostic::error(format!("`{name}` takes {} operand{plural}", slots.len()))
+        let wanted = counted(slots.len() as u64, "operand");
+        let error = Diagnostic::error(format!("`{name}` takes {wanted}"))
             .label(span, format!("this has {}", operands.len()));
         match slots {
             [Slot::Target] if operands.len() > 1 => {

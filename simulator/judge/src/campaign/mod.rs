@@ -2,6 +2,7 @@
 
 mod levels;
 mod locked;
+mod progress;
 mod random;
 mod solutions;
 
@@ -13,6 +14,7 @@ use symphony_files::printable;
 use symphony_files::saves::{ARCHITECTURES, IO_LEVEL};
 
 pub use self::levels::LEVELS;
+pub(crate) use self::progress::Progress;
 pub use self::random::Random;
 pub use self::solutions::{SaveFolder, Solution, read_circuit};
 

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use symphony_circuit::ComponentKind;
 use symphony_files::file_types::has_extension;
-use symphony_files::saves::{ARCHITECTURES, LEVELS_FILE, folders_with, pick};
-use symphony_files::{Files, Location, MAX_TEXT_BYTES, printable, printable_path, text};
+use symphony_files::saves::{ARCHITECTURES, folders_with, pick};
+use symphony_files::{Files, printable, printable_path};
 use symphony_session::front::{CIRCUIT_FILE, Saved, circuits};
 
-use super::{FOUNDRY, LEVELS, Level, LevelKind, NOT_LEVELS, SCHEMATICS, UnknownLevel};
+use super::{FOUNDRY, LEVELS, Level, LevelKind, NOT_LEVELS, Progress, SCHEMATICS, UnknownLevel};
 
 /// A circuit's name, which is safe to print, and its folder.
 type Named = (String, PathBuf);
@@ -159,11 +159,10 @@ impl SaveFolder<'_> {
         Ok(customs.pop().map(|(_, folder)| folder))
     }
 
-    /// The scheme that `levels.txt` has for a level, in the third cell of its line.
+    /// The scheme that `levels.txt` has for a level.
     fn chosen(self, level: &Level) -> Option<String> {
-        let file = Location::from(&*self.path.join(LEVELS_FILE));
-        let bytes = file.read(self.files, MAX_TEXT_BYTES).ok()?;
-        text(&bytes).lines().map(cells).find(|it| it[0] == level.id)?.into_iter().nth(2)
+        let all = Progress::of_save(self.files, self.path).ok()?;
+        all.into_iter().find(|it| it.level == level.id).map(|it| it.scheme)
     }
 
     /// An architecture's programs for a level: its sources or, if it has none, its RAMs' bytes.
@@ -223,23 +222,4 @@ fn picked(circuits: &[Named], typed: &str) -> Option<PathBuf> {
 
 fn list(prefix: &str, circuits: &[Named]) -> String {
     circuits.iter().map(|(name, _)| format!("\n  \"{prefix}{name}\"")).collect()
-}
-
-/// The cells of a line of CSV, of which there is at least one.
-fn cells(line: &str) -> Vec<String> {
-    let (mut cells, mut cell) = (Vec::new(), String::new());
-    let (mut is_quoted, mut last) = (false, ',');
-    for character in line.chars() {
-        match character {
-            '"' => {
-                cell.extend((!is_quoted && last == '"').then_some('"'));
-                is_quoted = !is_quoted;
-            }
-            ',' if !is_quoted => cells.push(std::mem::take(&mut cell)),
-            _ => cell.push(character),
-        }
-        last = character;
-    }
-    cells.push(cell);
-    cells
 }

@@ -201,7 +201,7 @@ pub fn verdict(attempt: &Attempt, stage: u8) -> Result<Verdict> {
             verdict.with("ticks", first.ticks()).with("failure", ())
         }
     };
-    Ok(Verdict { notes, ..verdict.with("program", if own.is_some() { "level" } else { "ours" }) })
+    Ok(Verdict { notes, ..verdict.with("program", if own.is_some() { "game" } else { "ours" }) })
 }
 
 /// The run of the level's locked program, or why there is none.

@@ -11,6 +11,7 @@ use symphony_instructions::number;
 use super::proposal::Proposal;
 use super::shape::{Area, body, caption, short_name};
 use super::snapshot::{Instance, Signal, Snapshot};
+use super::words::bits;
 use crate::locate::design::{ComponentId, Design};
 use crate::locate::schematic::{Pin, Schematic, schematic_of};
 
@@ -357,9 +358,7 @@ impl Drawing<'_> {
         let (component, place) = (design.component(self.id(origin)), design.place(self.id(origin)));
         let mut title = place.to_string();
         if component.kind.has_width() {
-            let width = component
-                .width
-                .map(|it| format!(", {it} {} wide", if it == 1 { "bit" } else { "bits" }));
+            let width = component.width.map(|it| format!(", {} wide", bits(it)));
             title += width.as_deref().unwrap_or(", of automatic width");
         }
         let pin_title = |pin: &Pin| {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use symphony_circuit::{ComponentKind, Error, Netlist, Origin, Quoted};
+use symphony_files::number::counted;
 
 use super::defects;
 use super::diagnosis::{Finding, Suspect};
@@ -31,12 +32,6 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// Such as "131,072 ticks".
-pub(super) fn count(number: u64, noun: &str) -> String {
-    let mut digits = number.to_string();
-    (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 fn value(value: Option<u64>) -> String {
     match value {
         None => "Z".to_owned(),
@@ -199,11 +194,11 @@ impl Part {
     pub(crate) fn tried(&self, script: Script) -> String {
         let ticks = self.spec.ticks(script);
         match (script, self.spec.rule) {
-            (Script::Game, _) => format!("the game's {}", count(ticks, "tick")),
+            (Script::Game, _) => format!("the game's {}", counted(ticks, "tick")),
             (Script::Every, Some(_)) => "every input that the level allows".to_owned(),
-            (Script::Every, None) => format!("every input, {} in all", count(ticks, "case")),
+            (Script::Every, None) => format!("every input, {} in all", counted(ticks, "case")),
             (Script::Random, _) => {
-                format!("{} of corner cases and random inputs", count(ticks, "tick"))
+                format!("{} of corner cases and random inputs", counted(ticks, "tick"))
             }
         }
     }
@@ -306,7 +301,7 @@ fn name(Edge { place, .. }: &Edge) -> String {
 /// Why a circuit is not judged, if its pins cannot be matched.
 pub fn other_pins(spec: &Spec, netlist: &Netlist) -> String {
     let edges = [Side::Inputs, Side::Outputs].map(|side| Edge::all(netlist, side));
-    let sized = |name: String, bits: u8| format!("{name} ({})", count(bits.into(), "bit"));
+    let sized = |name: String, bits: u8| format!("{name} ({})", counted(bits.into(), "bit"));
     let has = |edges: &[Edge]| list(edges.iter().map(|it| sized(name(it), it.width())));
     let inputs = spec.inputs.iter().filter(|it| it.width > 0);
     let inputs = list(inputs.map(|it| sized(it.label.clone(), it.width)));

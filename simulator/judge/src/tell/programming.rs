@@ -1,5 +1,6 @@
 //! How a programming level stands, in words and small pictures.
 
+use symphony_files::number::counted;
 use symphony_machine::Standing;
 use symphony_session::Ending;
 
@@ -312,8 +313,4 @@ fn list(latest: &[u32], count: usize, is_text: bool) -> String {
     let shown = latest[latest.len().saturating_sub(SHOWN_VALUES)..].iter().map(u32::to_string);
     let shown = shown.collect::<Vec<_>>().join(", ");
     if count > SHOWN_VALUES { format!("..., {shown} ({count} values)") } else { shown }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use symphony_files::number::counted;
 use symphony_isa::list;
 
-use super::part::count;
 use crate::task::Gap;
 use crate::task::part::Part;
 use crate::task::symphony::language::Language;
@@ -47,7 +47,7 @@ impl fmt::Display for Gap {
                     f,
                     "It is proved right only for {} from a reset, as its memory could not be \
                      matched with a right circuit's.",
-                    count(ticks as u64, "tick")
+                    counted(ticks as u64, "tick")
                 );
             }
             Gap::Kind => "there is no proof for this kind of circuit",
