@@ -142,6 +142,12 @@ impl<'a> Costs<'a> {
         Costs { netlist, results, ram_bytes, has_used_results: false }
     }
 
+    pub fn is_of_a_ram(&self, part: &Part) -> bool {
+        part.op.is_load()
+            || matches!(part.op, Op::Store(_))
+            || self.ram_bytes.contains_key(&part.origin)
+    }
+
     pub fn of(&mut self, part: &Part) -> Cost {
         let component = self.netlist.component(part.origin);
         if let Op::Load(ram) | Op::DelayedLoad { ram, .. } | Op::Store(ram) = part.op {

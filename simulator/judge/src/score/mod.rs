@@ -22,6 +22,8 @@ pub struct Cost {
 pub struct Scores {
     /// The sum of the components' gates, and the delay of the slowest path.
     pub total: Cost,
+    /// How much of the gate score is that of RAMs and their ports.
+    pub ram_gates: u64,
     /// In the signal's order; empty if nothing has a delay.
     pub slowest_path: Vec<PathStep>,
     /// Whether any component's cost is one of the player's own results.
@@ -45,12 +47,13 @@ impl Scores {
     /// Scores a circuit, in time that grows with its flat size.
     pub fn new(netlist: &Netlist, results: &LevelResults) -> Scores {
         let mut costs = Costs::new(netlist, results);
-        let (mut gates, mut steps) = (0, Vec::<PathStep>::new());
+        let (mut gates, mut ram_gates, mut steps) = (0, 0, Vec::<PathStep>::new());
         // The latest driver of each net.
         let mut drivers: Vec<Option<usize>> = vec![None; netlist.nets().len()];
         for (index, part) in netlist.parts().iter().enumerate() {
             let Cost { gates: own, delay } = costs.of(part);
             gates += own;
+            ram_gates += if costs.is_of_a_ram(part) { own } else { 0 };
             // A memory's output is that of an earlier tick, so a path begins there.
             let inputs = part.inputs.iter().filter(|_| !part.op.is_memory());
             let arrivals =
@@ -75,7 +78,7 @@ impl Scores {
         slowest_path.reverse();
         slowest_path.extend(last.and_then(|last| storing(netlist, last)));
         let total = Cost { gates, delay: last.map_or(0, |it| it.arrival) };
-        Scores { total, slowest_path, uses_results: costs.has_used_results }
+        Scores { total, ram_gates, slowest_path, uses_results: costs.has_used_results }
     }
 }
 

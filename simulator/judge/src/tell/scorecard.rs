@@ -71,15 +71,20 @@ impl<'a> Scorecard<'a> {
             Some(recorded) => format!("The game recorded {recorded}."),
             None => "The game has recorded no scores.".to_owned(),
         };
-        let Scores { total, uses_results, .. } = match &self.scored {
+        let Scores { total, ram_gates, uses_results, .. } = match &self.scored {
             Ok(scored) => &scored.scores,
             Err(Refusal { message, .. }) => {
                 let none = "There is no estimate and no slowest path, as we";
                 return vec![recorded, format!("{none} {message}")];
             }
         };
+        let others = total.gates - ram_gates;
+        let rams = match ram_gates {
+            0 => String::new(),
+            _ => format!(" Without the RAMs and their ports, the gate score is {others}."),
+        };
         if self.recorded() == Some(*total) {
-            return vec![recorded, "Our own count is the same.".to_owned()];
+            return vec![recorded, format!("Our own count is the same.{rams}")];
         }
         let basis = match uses_results {
             true => "It uses your results in levels.txt as they are now.",
@@ -88,7 +93,7 @@ impl<'a> Scorecard<'a> {
                  the level that unlocked them."
             }
         };
-        vec![recorded, format!("Our estimate is {total}."), basis.to_owned()]
+        vec![recorded, format!("Our estimate is {total}.{rams}"), basis.to_owned()]
     }
 
     fn path_title(&self, scores: &Scores) -> &'static str {
