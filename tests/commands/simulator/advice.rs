@@ -88,6 +88,8 @@ fn what_is_to_be_added_or_taken_out_is_drawn() {
     // A constant, an AND and a comparison, with four inputs between them, and the input that they feed.
     assert_eq!([count("added"), count("removed")], [3, 1]);
     assert!(count("proposal") >= 5 && page.contains("to be added"));
+    // The wires of the Equal's three pins.
+    assert!(count("cut") >= 3 && page.contains("to be taken out"));
 }
 
 #[test]

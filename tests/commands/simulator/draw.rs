@@ -74,7 +74,11 @@ fn a_ram_costs_by_its_size_and_its_ports() {
         let on = builder.input("On", 1);
         let ports = [K::LOAD_PORT, K::STORE_PORT].map(|it| (Component::new(it, 8), vec![on]));
         builder.ram(Component { memory_size: 256, settings, ..Component::new(K::RAM, 8) }, &ports);
-        assert_estimate(&save(&builder.finish()), gates, delay);
+        builder.gate(K::NOT, 1, &[on]);
+        let folder = save(&builder.finish());
+        assert_estimate(&folder, gates + 1, delay);
+        let said = folder.run(&format!("draw {MAIN}")).success().stdout;
+        assert!(said.contains("Without the RAMs and their ports, the gate score is 1."), "{said}");
     }
 }
 

@@ -85,13 +85,13 @@ impl Saved {
         }
     }
 
-    /// The points that wires lead to from `start`, nearest first, perhaps with one wire left out.
-    pub fn reach(&self, start: Point, without: Option<usize>) -> Vec<Point> {
+    /// The points that wires lead to from `start`, nearest first, with some wires left out.
+    pub fn reach(&self, start: Point, without: &[usize]) -> Vec<Point> {
         let (mut found, mut seen) = (vec![start], FxHashSet::from_iter([start]));
         let mut next = 0;
         while let Some(point) = found.get(next) {
             let wires = self.wires.get(point).into_iter().flatten();
-            let ends = wires.filter(|it| Some(it.wire) != without).map(|it| it.to);
+            let ends = wires.filter(|it| !without.contains(&it.wire)).map(|it| it.to);
             found.extend(ends.filter(|&end| seen.insert(end)));
             next += 1;
         }
@@ -113,7 +113,7 @@ impl Schematic {
         let starts = circuit.wires.iter().filter_map(|wire| wire.points.first().copied());
         for point in pins.iter().map(|pin| pin.point).chain(starts) {
             if !saved.nets.contains_key(&point) {
-                let reached = saved.reach(point, None);
+                let reached = saved.reach(point, &[]);
                 saved.nets.extend(reached.into_iter().map(|point| (point, net_count)));
                 net_count += 1;
             }

@@ -100,7 +100,7 @@ fn groups(schematic: &Schematic, nets: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let wires = schematic.saved.circuit.wires.iter().enumerate();
     let ends = wires.filter_map(|(wire, it)| Some(it.ends()?.map(|end| (wire, end)))).flatten();
     let sides = ends.map(|(wire, end)| {
-        let points = schematic.saved.reach(end, Some(wire));
+        let points = schematic.saved.reach(end, &[wire]);
         points.iter().filter_map(|point| pins_at.get(point)).flatten().copied().collect()
     });
     let singles = (0..schematic.pins.len()).map(|pin| vec![pin]);

@@ -244,7 +244,11 @@ impl Diagnosis {
             };
             passages.push(Passage::Cause(format!("Likely cause: {cause}.")));
             passages.push(Passage::Text(format!("With {remedy}{too}, {outcome}.")));
-            passages.extend((!steps.is_empty()).then(|| Passage::List(steps.clone())));
+            match &steps[..] {
+                [] => {}
+                [step] => passages.push(Passage::Text(format!("{step}."))),
+                _ => passages.push(Passage::List(steps.clone())),
+            }
             if !others.is_empty() {
                 let other = |it: &Repair| format!("{}; with {}", it.cause, it.remedy);
                 passages.push(Passage::Text("Other repairs do as well:".to_owned()));

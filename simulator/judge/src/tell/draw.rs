@@ -9,6 +9,7 @@ use symphony_circuit::{ComponentKind, ComponentPlace, Origin, Point, Quoted, Wir
 use symphony_instructions::number;
 
 use super::proposal::Proposal;
+use super::rewiring::prune;
 use super::shape::{Area, body, caption, short_name};
 use super::snapshot::{Instance, Signal, Snapshot};
 use super::words::bits;
@@ -181,30 +182,18 @@ fn extent(wire: &Wire) -> Option<Area> {
     wire.points.iter().copied().map(Area::at).reduce(Area::and)
 }
 
-/// Takes away the branches that lead to none of the `kept` points. A wire is its index and its ends.
-fn prune(wires: &mut FxHashMap<usize, [Point; 2]>, kept: &FxHashSet<Point>) {
-    let mut meeting: FxHashMap<Point, FxHashSet<usize>> = FxHashMap::default();
-    for (&wire, ends) in &*wires {
-        meeting.entry(ends[0]).or_default().insert(wire);
-        meeting.entry(ends[1]).or_default().insert(wire);
-    }
-    let mut pending: Vec<Point> = meeting.keys().copied().collect();
-    while let Some(point) = pending.pop() {
-        let loose = Some(&meeting[&point]).filter(|it| it.len() == 1 && !kept.contains(&point));
-        let Some(&wire) = loose.and_then(|it| it.iter().next()) else { continue };
-        for end in wires.remove(&wire).into_iter().flatten() {
-            meeting.entry(end).or_default().remove(&wire);
-            pending.push(end);
-        }
-    }
-}
-
 fn rectangle(f: &mut Formatter<'_>, class: &str, area: Area) -> fmt::Result {
     let (Area { left, top, .. }, (width, height)) = (area, area.size());
     write!(
         f,
         r#"<rect class="{class}" x="{left:.2}" y="{top:.2}" width="{width:.2}" height="{height:.2}" rx=".3"/>"#
     )
+}
+
+fn cross(f: &mut Formatter<'_>, class: &str, area: Area) -> fmt::Result {
+    let Area { left, top, right, bottom } = area;
+    write!(f, r#"<path class="{class}" d="M{left} {top}L{right} {bottom}"#)?;
+    write!(f, r#"M{left} {bottom}L{right} {top}"/>"#)
 }
 
 /// Writes a text in the middle of a box, as large as fits.
@@ -286,7 +275,7 @@ impl Drawing<'_> {
 
     fn proposal(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Proposal { wires, added, removed, .. } = &self.all.snapshot.proposal;
-        for [a, b] in wires {
+        for [a, b] in &wires.drawn {
             write!(f, r#"<path class="proposal" d="M{} {}L{} {}"/>"#, a.x, a.y, b.x, b.y)?;
         }
         for (component, pins) in added {
@@ -296,10 +285,16 @@ impl Drawing<'_> {
             label(f, area, &text)?;
             f.write_str("</g>")?;
         }
-        removed.iter().try_for_each(|&component| {
-            let Area { left, top, right, bottom } = self.all.body(Origin { instance: self.index, component });
-            write!(f, r#"<path class="removed" d="M{left} {top}L{right} {bottom}M{left} {bottom}L{right} {top}"/>"#)
-        })
+        for &wire in &wires.cut {
+            let legs = self.schematic().saved.circuit.wires[wire].points.windows(2);
+            let legs = legs.map(|ends| Area::at(ends[0]).and(Area::at(ends[1])));
+            let length = |leg: &Area| (leg.size().0 + leg.size().1) as u32;
+            if let Some((x, y)) = legs.max_by_key(length).map(|leg| leg.middle()) {
+                cross(f, "cut", Area { left: x, top: y, right: x, bottom: y }.grown(0.4, 0.4))?;
+            }
+        }
+        let body = |&component: &usize| self.all.body(Origin { instance: self.index, component });
+        removed.iter().try_for_each(|it| cross(f, "removed", body(it)))
     }
 
     /// The wires that are coloured as the path.

@@ -15,6 +15,7 @@ pub mod programming;
 pub mod proof;
 mod proposal;
 mod repairs;
+mod rewiring;
 mod rules;
 pub mod scorecard;
 mod shape;

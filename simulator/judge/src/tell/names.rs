@@ -42,8 +42,8 @@ impl<'a> Names<'a> {
         let first = self.pin(pins[0]);
         match pins.len() - 1 {
             0 => first,
-            1 => format!("{first}, with one more pin on its wire,"),
-            more => format!("{first}, with {more} more pins on its wire,"),
+            1 => format!("{first} (like one other pin on its wire)"),
+            more => format!("{first} (like {more} other pins on its wire)"),
         }
     }
 

@@ -88,11 +88,11 @@ impl Page<'_> {
             f.write_str("<b class=key-holder>holds the first suspect</b> ")?;
         }
         let Proposal { wires, added, removed, .. } = &snapshot.proposal;
-        if !wires.is_empty() {
+        if !wires.drawn.is_empty() {
             let text = if added.is_empty() { "the repair's wire" } else { "to be added" };
             write!(f, "<b class=key-proposal>{text}</b> ")?;
         }
-        if !removed.is_empty() {
+        if !removed.is_empty() || !wires.cut.is_empty() {
             f.write_str("<b class=key-removed>to be taken out</b> ")?;
         }
         if let Some(instruction) = &snapshot.instruction {

@@ -18,9 +18,11 @@ pub fn describe(patches: &[Patch], names: Names, meaning: Meaning) -> Repair {
     let mut built = Vec::new();
     let source = words.add_steps(term, &mut built);
     let (count, mut steps) = (built.len(), Vec::from_iter(built.into_iter().map(|(_, text)| text)));
+    let is_bare = names.schematic().pins_on(words.present, true).is_empty();
     steps.push(match joins {
         true => format!("Join {source} to the wire on {}", short.pin(inputs[0])),
-        false => format!("Feed {} from {source} alone", short.each(inputs)),
+        false if is_bare => format!("Wire {} to {source}", short.each(inputs)),
+        false => format!("Wire {} to {source}, in place of the old wire", short.each(inputs)),
     });
     for other in &patches[1..] {
         let need = Words::new(other, short).need(&other.term);
@@ -197,7 +199,8 @@ impl<'a> Words<'a> {
             }
             steps.push((term, text));
         }
-        format!("step {}", 1 + steps.iter().position(|(known, _)| *known == term).unwrap_or(0))
+        let step = 1 + steps.iter().position(|(known, _)| *known == term).unwrap_or(0);
+        format!("the {} of step {step}", added.kind)
     }
 }
 

@@ -1,8 +1,9 @@
 //! What a repair would add to a drawing, and take from it.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use symphony_circuit::{Component, Point};
 
+use super::rewiring::Rewiring;
 use crate::locate::schematic::{Pin, Schematic};
 
 /// The cells that an added component is given, across and down.
@@ -13,7 +14,7 @@ const ROWS: i16 = 40;
 #[derive(Clone, Debug, Default)]
 pub struct Proposal {
     pub schematic: usize,
-    pub wires: Vec<[Point; 2]>,
+    pub wires: Rewiring,
     /// Each with its pins, at a free place near the input that it feeds.
     pub added: Vec<(Component, Vec<Pin>)>,
     pub removed: Vec<usize>,
@@ -30,33 +31,26 @@ impl Proposal {
             let near = fed.map_or(Point::default(), |pin| after.pins[pin].point);
             after.drag(index, free_place(&after, near));
         }
+        let removed = after.removed[before.removed.len()..].to_vec();
         let nets =
-            FxHashMap::from_iter(before.pins.iter().map(|it| ((it.component, it.point), it.net)));
-        let is_new = |pin: &Pin| match nets.get(&(pin.component, pin.point)) {
-            Some(&net) => net != pin.net,
-            None => pin.component >= first_added,
-        };
-        let mut seen = FxHashSet::default();
-        let wire = |pin: usize| {
-            let end = after.peer(after.pins[pin].net, &[pin])?;
-            seen.insert([pin.min(end), pin.max(end)])
-                .then(|| [pin, end].map(|it| after.pins[it].point))
-        };
+            FxHashMap::from_iter(after.pins.iter().map(|it| ((it.component, it.point), it.net)));
+        // A component that is moved or replaced is drawn as it was, and so are its wires.
+        let mut pins = before.pins.clone();
+        for pin in &mut pins {
+            pin.net = match removed.contains(&pin.component) {
+                true => after.new_net(),
+                false => nets.get(&(pin.component, pin.point)).copied().unwrap_or(pin.net),
+            };
+        }
+        pins.extend(after.pins.iter().filter(|pin| pin.component >= first_added).cloned());
         let added = (first_added..after.components.len()).map(|index| {
             (
                 after.components[index].clone(),
                 after.pins_of(index).map(|pin| after.pins[pin].clone()).collect(),
             )
         });
-        Proposal {
-            schematic,
-            wires: (0..after.pins.len())
-                .filter(|&pin| is_new(&after.pins[pin]))
-                .filter_map(wire)
-                .collect(),
-            added: added.collect(),
-            removed: after.removed[before.removed.len()..].to_vec(),
-        }
+        let wires = Rewiring::new(&before.saved, &pins);
+        Proposal { schematic, wires, added: added.collect(), removed }
     }
 }
 
