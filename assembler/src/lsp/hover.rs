@@ -41,7 +41,7 @@ pub fn hover(view: &View) -> Answer {
             let word = view.word(token.as_str(), is_head(token.start), is_called);
             let bytes =
                 is_head(token.start).then(|| bytes_of_line(view, cursor, false, markup)).flatten();
-            let cycles = || Some(counted(word?.cycles? as u64, "cycle") + ".");
+            let cycles = || Some(counted(word?.cycles?, "cycle") + ".");
             (token.range(), vec![word.map(|it| explain(it, markup)), bytes.or_else(cycles)])
         };
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
@@ -97,7 +97,7 @@ pub fn value(definition: &Definition) -> Option<String> {
         (index::Value::Register(name), _) => format!("= {name}"),
         (index::Value::String(text), _) => format!("= {text:?}"),
     });
-    let size = definition.size.map(|size| counted(size as u64, "byte"));
+    let size = definition.size.map(|size| counted(size, "byte"));
     value.into_iter().chain(size).reduce(|value, size| format!("{value}, {size}"))
 }
 
@@ -136,7 +136,8 @@ fn bytes_of_line(view: &View, offset: usize, is_call: bool, markup: Markup) -> O
     let rest = &program.places()[program.places().iter().position(|it| is_its(&it))?..];
     let run = rest.iter().take_while(|it| is_its(it) && outer(it) == outer(&rest[0]));
     let run: Vec<_> = run.take(if is_call { usize::MAX } else { 1 }).collect();
-    let (start, size) = (run[0].address as usize, run.iter().map(|it| it.size as usize).sum());
+    let start = run[0].address as usize;
+    let size: usize = run.iter().map(|it| it.size as usize).sum();
     let bytes = program.bytes.get(start..start + size)?;
 
     let mut facts = format!("{} at {start:#06X}", counted(size as u64, "byte"));

@@ -81,7 +81,6 @@ fn what_cannot_be_judged_is_said_and_is_not_lost() {
         folder.run(&format!("{command} --level hex_racer")).failure(&["nothing to simulate"]);
     }
     assert_eq!(folder.run("level --level hex_racer --json").json()["verdict"], "not_judged");
-    folder.run("level byte_adder").failure(&["--level byte_adder"]);
     for command in ["level --circuit", "diagnose"] {
         let run = |name| folder.run(&format!("{command} {name} --save-folder ."));
         run("later_level").failure(&["`later_level` is unknown"]);

@@ -231,13 +231,13 @@ fn a_program_that_never_finishes_is_told_so() {
         (OVERTURE, "maze", "    jz", "    jnz", "The arrow is the robot"),
     ] {
         play(cpu, level, &mistaken(cpu, level, right, wrong), "--max-ticks 5000").failure(&[
-            "is not finished after 5000 ticks",
+            "is not finished after 5,000 ticks",
             "That limit is ours",
             state,
         ]);
     }
     play(SYMPHONY, "sort", "spin: add r1, r1, 1\njmp spin", "")
-        .failure(&["after 10000000 ticks, and the program has sent nothing"]);
+        .failure(&["after 10,000,000 ticks, and the program has sent nothing"]);
     play(SYMPHONY, "sort", "in r1\nend: jmp end", "").failure(&[
         "never finished",
         "jump to itself",

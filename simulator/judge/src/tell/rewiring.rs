@@ -99,7 +99,7 @@ mod tests {
         for seed in 1..500 {
             let mut random = Random::new(seed);
             let mut below = |end: usize| random.below(end as u64) as usize;
-            let gate = |n| Component {
+            let gate = |n: i16| Component {
                 position: Point::new(0, 4 * n),
                 ..Component::new(ComponentKind::AND, 1)
             };
