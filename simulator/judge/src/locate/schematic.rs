@@ -32,6 +32,8 @@ pub struct Saved {
     wires: FxHashMap<Point, Vec<Edge>>,
     /// The points where pins touch but no wire ends, so that they are not connected.
     touching: FxHashSet<Point>,
+    /// The points where a wire ends and meets neither another nor a pin.
+    pub loose_ends: FxHashSet<Point>,
 }
 
 #[derive(Debug)]
@@ -80,6 +82,7 @@ impl Saved {
         Saved {
             circuit: circuit.clone(),
             nets: FxHashMap::default(),
+            loose_ends: wires.iter().filter(|(_, it)| it.len() == 1).map(|(&end, _)| end).collect(),
             wires,
             touching: FxHashSet::default(),
         }
@@ -121,6 +124,7 @@ impl Schematic {
         let mut unwired = FxHashSet::default();
         for pin in &mut pins {
             pin.net = saved.nets[&pin.point];
+            saved.loose_ends.remove(&pin.point);
             if !saved.has_wire(pin.point) && !unwired.insert(pin.point) {
                 saved.touching.insert(pin.point);
                 (pin.net, net_count) = (net_count, net_count + 1);

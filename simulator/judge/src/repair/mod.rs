@@ -6,6 +6,7 @@ pub mod edit;
 pub mod example;
 mod gates;
 mod group;
+mod idle;
 mod merge;
 mod missing;
 pub mod patch;

@@ -16,15 +16,18 @@ pub fn moves(design: &Design, id: ComponentId) -> Family {
     let (saved, component) = (&design.schematics[id.schematic].saved, design.component(id));
     let upright = Component { position: Point::default(), rotation: 0, ..component.clone() };
     let pins = pins_of(0, &upright, &design.schematics);
-    let wired = |&(at, rotation): &(Point, u8)| {
-        pins.iter().filter(|it| saved.has_wire(at.plus(it.point.turned(rotation)))).count()
+    // The wires that a component has left behind end in nothing.
+    let fit = |&(at, rotation): &(Point, u8)| {
+        let points = pins.iter().map(|it| at.plus(it.point.turned(rotation)));
+        let wired = points.filter(|&point| saved.has_wire(point));
+        (wired.clone().count(), wired.filter(|point| saved.loose_ends.contains(point)).count())
     };
     let (at, rotation) = (component.position, component.rotation);
     let steps = (-CELLS..=CELLS).flat_map(|x| (-CELLS..=CELLS).map(move |y| Point::new(x, y)));
     let all = steps.map(|step| (at.plus(step), rotation)).chain((0..4).map(|turn| (at, turn)));
-    let now = wired(&(at, rotation));
-    let mut better: Vec<_> = all.filter(|it| now < pins.len() && wired(it) > now).collect();
-    better.sort_by_key(|it| Reverse(wired(it)));
+    let now = fit(&(at, rotation));
+    let mut better: Vec<_> = all.filter(|it| now.0 < pins.len() && fit(it) > now).collect();
+    better.sort_by_key(|it| Reverse(fit(it)));
     let best = better.into_iter().take(3);
     family(best.map(|(to, rotation)| Edit::Component(id, Change::Move { to, rotation })))
 }

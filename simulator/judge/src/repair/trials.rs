@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::component::Change;
 use super::edit::{Candidate, Edit, Family};
+use super::idle;
 use super::term::Term;
 use crate::check::{Checker, Evidence};
 use crate::locate::design::Design;
@@ -47,6 +48,8 @@ pub struct Trials<'c, 'a, T: Task> {
     complete: Vec<Edit>,
     /// Whether one of those leaves no more logic dead than there was, and so ends the search.
     has_tidy: bool,
+    /// How many of those are tidy and no patch. What a patch does, a plainer edit may do too.
+    plain: usize,
     /// Whether the checks take so long that one repair must do.
     is_slow: bool,
     /// The first witness passes with each of these.
@@ -68,6 +71,7 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
             tried: FxHashSet::default(),
             complete: Vec::new(),
             has_tidy: false,
+            plain: 0,
             is_slow: false,
             partial: Vec::new(),
         }
@@ -95,9 +99,7 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
     }
 
     pub fn has_enough(&self) -> bool {
-        // What a patch does, a plainer edit may do too.
-        let plain = self.complete.iter().filter(|it| !matches!(it, Edit::Patches(_))).count();
-        self.has_tidy && (plain >= REPAIRS || self.is_slow)
+        self.has_tidy && (self.plain >= REPAIRS || self.is_slow)
     }
 
     pub fn is_partial(&self, edit: &Edit) -> bool {
@@ -163,6 +165,12 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
 
     /// Keeps an edit with which the first witness passes, and gives a case that fails with it.
     fn check(&mut self, edit: Edit, subject: &Subject) -> Option<T::Case> {
+        if let Some(plainer) = idle::wired_up(self.design, &edit)
+            && let Some(subject) = self.build(&plainer)
+            && self.check(plainer, &subject).is_none()
+        {
+            return None;
+        }
         let witnesses = self.witnesses();
         let failing =
             Vec::from_iter(witnesses.iter().filter(|it| !self.checker.passes(subject, it)));
@@ -179,12 +187,14 @@ impl<'c, 'a, T: Task> Trials<'c, 'a, T> {
         if failed.is_some() {
             self.partial.push(Partial { edit, fixed: witnesses.len() - failing.len(), broken: 0 });
         } else if !self.complete.contains(&edit) {
+            let is_tidy = self.is_tidy(&edit);
             // To confirm an untidy repair must not end the search for a better one.
-            self.stage_end += if self.is_tidy(&edit) { 0 } else { self.checker.work - before };
+            self.stage_end += if is_tidy { 0 } else { self.checker.work - before };
             self.is_slow |= self.checker.work - before > STAGE_LIMIT / 3;
             // What is taken out may only be wired wrongly, which a later stage would find.
             let only_removes = matches!(&edit, Edit::Patches(it) if it[0].term.price() == 0);
-            self.has_tidy |= self.is_tidy(&edit) && !(only_removes && edit.rarity(self.design) > 2);
+            self.has_tidy |= is_tidy && !(only_removes && edit.rarity(self.design) > 2);
+            self.plain += usize::from(is_tidy && !matches!(edit, Edit::Patches(_)));
             self.complete.push(edit);
         }
         failed
