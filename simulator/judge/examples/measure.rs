@@ -43,7 +43,7 @@ struct Subject {
 fn main() {
     let mut numbers = std::env::args().skip(1).map(|it| it.parse().expect("a number"));
     let [singles, pairs, others, gates, first_seed] =
-        [340, 20, 20, 20, 5000].map(|it| numbers.next().unwrap_or(it));
+        [340, 20, 20, 20, 20_000].map(|it| numbers.next().unwrap_or(it));
     let saves = [
         ("asymphony-stock", Save::players()),
         ("example", Save::words()),

@@ -32,8 +32,6 @@ pub struct Saved {
     wires: FxHashMap<Point, Vec<Edge>>,
     /// The points where pins touch but no wire ends, so that they are not connected.
     touching: FxHashSet<Point>,
-    /// The points where a wire ends and meets neither another nor a pin.
-    pub loose_ends: FxHashSet<Point>,
 }
 
 #[derive(Debug)]
@@ -82,7 +80,6 @@ impl Saved {
         Saved {
             circuit: circuit.clone(),
             nets: FxHashMap::default(),
-            loose_ends: wires.iter().filter(|(_, it)| it.len() == 1).map(|(&end, _)| end).collect(),
             wires,
             touching: FxHashSet::default(),
         }
@@ -124,7 +121,6 @@ impl Schematic {
         let mut unwired = FxHashSet::default();
         for pin in &mut pins {
             pin.net = saved.nets[&pin.point];
-            saved.loose_ends.remove(&pin.point);
             if !saved.has_wire(pin.point) && !unwired.insert(pin.point) {
                 saved.touching.insert(pin.point);
                 (pin.net, net_count) = (net_count, net_count + 1);
@@ -164,6 +160,14 @@ impl Schematic {
         let mut nets = vec![Vec::new(); self.net_count];
         self.pins.iter().enumerate().for_each(|(index, pin)| nets[pin.net].push(index));
         nets
+    }
+
+    /// The points where a wire ends and meets neither another nor a pin.
+    pub fn loose_ends(&self) -> FxHashSet<Point> {
+        let ends = self.saved.wires.iter().filter(|(_, wires)| wires.len() == 1);
+        let mut ends = FxHashSet::from_iter(ends.map(|(&end, _)| end));
+        self.pins.iter().for_each(|pin| _ = ends.remove(&pin.point));
+        ends
     }
 
     /// The component that a pin belongs to.

@@ -13,20 +13,24 @@ use crate::locate::schematic::pins_of;
 const CELLS: i16 = 6;
 
 pub fn moves(design: &Design, id: ComponentId) -> Family {
-    let (saved, component) = (&design.schematics[id.schematic].saved, design.component(id));
+    let (schematic, component) = (&design.schematics[id.schematic], design.component(id));
     let upright = Component { position: Point::default(), rotation: 0, ..component.clone() };
     let pins = pins_of(0, &upright, &design.schematics);
+    let (at, rotation) = (component.position, component.rotation);
+    if pins.iter().all(|it| schematic.saved.has_wire(component.pin_position(it.point))) {
+        return Family::new();
+    }
     // The wires that a component has left behind end in nothing.
+    let loose_ends = schematic.loose_ends();
     let fit = |&(at, rotation): &(Point, u8)| {
         let points = pins.iter().map(|it| at.plus(it.point.turned(rotation)));
-        let wired = points.filter(|&point| saved.has_wire(point));
-        (wired.clone().count(), wired.filter(|point| saved.loose_ends.contains(point)).count())
+        let wired = points.filter(|&point| schematic.saved.has_wire(point));
+        (wired.clone().count(), wired.filter(|point| loose_ends.contains(point)).count())
     };
-    let (at, rotation) = (component.position, component.rotation);
     let steps = (-CELLS..=CELLS).flat_map(|x| (-CELLS..=CELLS).map(move |y| Point::new(x, y)));
     let all = steps.map(|step| (at.plus(step), rotation)).chain((0..4).map(|turn| (at, turn)));
     let now = fit(&(at, rotation));
-    let mut better: Vec<_> = all.filter(|it| now.0 < pins.len() && fit(it) > now).collect();
+    let mut better: Vec<_> = all.filter(|it| fit(it) > now).collect();
     better.sort_by_key(|it| Reverse(fit(it)));
     let best = better.into_iter().take(3);
     family(best.map(|(to, rotation)| Edit::Component(id, Change::Move { to, rotation })))

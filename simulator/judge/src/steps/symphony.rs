@@ -1,6 +1,5 @@
 //! Takes a Symphony through the steps.
 
-use rustc_hash::FxHashMap;
 use symphony_circuit::{Circuit, ComponentKind, Error, Foundry, Link, Netlist, Problem};
 use symphony_machine::Encodings;
 
@@ -35,7 +34,8 @@ pub fn diagnose(
     };
     let design = Design::new(circuit, foundry);
     let missing_from = |design: &Design| {
-        let has_loose_wire = saved.is_err() || has_loose_wire(design);
+        let has_loose_wire =
+            saved.is_err() || design.schematics.iter().any(|it| !it.loose_ends().is_empty());
         let netlist = design.netlist_without_loops();
         netlist.map_or(Vec::new(), |it| built::missing(&it, encodings, has_loose_wire))
     };
@@ -57,16 +57,6 @@ pub fn diagnose(
         diagnosis.add_unchecked(encodings.additions().iter().map(|it| &it.mnemonic));
     }
     Ok(diagnosis)
-}
-
-/// Whether a wire ends where there is no pin and no other wire.
-fn has_loose_wire(design: &Design) -> bool {
-    design.schematics.iter().any(|schematic| {
-        let ends = schematic.saved.circuit.wires.iter().filter_map(|wire| wire.ends()).flatten();
-        let mut counts = FxHashMap::from_iter(schematic.pins.iter().map(|pin| (pin.point, 1)));
-        ends.for_each(|point| *counts.entry(point).or_insert(0) += 2);
-        counts.into_values().any(|count: usize| count == 2)
-    })
 }
 
 /// The diagnosis for one scope, and the design with the likeliest repairs.

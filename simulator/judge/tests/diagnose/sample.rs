@@ -50,3 +50,29 @@ fn mistakes_that_no_repair_undoes_do_not_pass() {
 fn mistakes_in_a_players_cpu_are_named() {
     assert_on_target(&sample(&Save::players(), &AMONG_THE_REPAIRS, 48));
 }
+
+/// The mistake of this seed, which `about` describes, is the first suspect and is mended.
+#[track_caller]
+fn assert_named(right: &Save, slip: Slip, seed: u64, about: &str) {
+    let trial = Trial::new(right, &mut Oracle::new(right, 4000), &[slip], seed, |_, _| {}).unwrap();
+    let (mistake, diagnosis) = (&trial.mistakes[0], trial.outcome.as_ref().unwrap());
+    assert!(mistake.about.contains(about), "{}", mistake.about);
+    assert!(trial.rank(mistake) == Some(0) && diagnosis.is_mended, "{diagnosis}");
+}
+
+#[test]
+fn a_component_that_is_there_is_not_added_again() {
+    assert_named(&Save::words(), Slip::InputsUnwired, 5007, "Switch at (30, -29) has no input");
+    assert_named(&Save::words(), Slip::Nudged, 5245, "indexer at (-1, 0) lies at (1, -2)");
+}
+
+#[test]
+fn a_failure_may_depend_on_what_lies_behind_it_in_memory() {
+    assert_named(&Save::words(), Slip::Width, 9326, "Load port at (-57, -14) is 64 bits wide");
+}
+
+#[test]
+#[ignore = "needs the players' saves, in the folder that SYMPHONY_SHARED names"]
+fn repairs_that_leave_logic_dead_do_not_end_the_search() {
+    assert_named(&Save::players(), Slip::Constant, 5013, "Constant at (1680, 0) is set to 8");
+}

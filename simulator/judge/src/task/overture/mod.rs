@@ -39,9 +39,11 @@ impl Overture {
 
     /// The steps up to their failure, if they fail.
     fn failing(&self, steps: Vec<Step>, fails: FailingTick<Program>) -> Option<Program> {
-        let mut program = Program::new(&self.spec, steps)?;
-        program.ticks.truncate(fails(&program)? + 1);
-        Some(program)
+        let program = Program::new(&self.spec, steps)?;
+        let mut start = program.clone();
+        start.ticks.truncate(fails(&program)? + 1);
+        // A wrong CPU may have read what lies behind the failure.
+        Some(if fails(&start).is_some() { start } else { program })
     }
 }
 

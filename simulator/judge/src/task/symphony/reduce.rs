@@ -19,7 +19,9 @@ impl Reducer<'_> {
         if end == program.ticks.len() || program.timing == Timing::InOrder {
             return Some(program);
         }
-        Some(Program::new(program.steps().drain(..end), self.spec))
+        // A wrong CPU may have read what lies behind the failure.
+        let start = Program::new(program.steps().drain(..end), self.spec);
+        Some(if (self.fails)(&start).is_some() { start } else { program })
     }
 
     /// A failing program from which no step can be taken out.
