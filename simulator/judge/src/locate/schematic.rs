@@ -262,11 +262,16 @@ impl Schematic {
         (0..self.components.len()).filter(|it| !live.contains(it)).collect()
     }
 
-    /// How many nets are only driven or only read.
+    /// How many nets are only driven or only read. Most adders are meant to have no carry in.
     pub fn dangling_nets(&self) -> usize {
+        let is_carry_in = |&pin: &usize| {
+            self.pins[pin].role == Role::BitInput
+                && self.owner(pin).kind == ComponentKind::ADD
+                && !self.saved.has_wire(self.pins[pin].point)
+        };
         let is_loose = |pins: &&Vec<usize>| {
             let outputs = pins.iter().filter(|&&pin| self.pins[pin].is_output()).count();
-            !pins.is_empty() && (outputs == 0 || outputs == pins.len())
+            !pins.iter().all(is_carry_in) && (outputs == 0 || outputs == pins.len())
         };
         self.nets().iter().filter(is_loose).count()
     }

@@ -67,6 +67,11 @@ fn a_component_that_is_there_is_not_added_again() {
 }
 
 #[test]
+fn a_wrong_constant_is_not_made_up_for_by_a_carry() {
+    assert_named(&Save::words(), Slip::Constant, 5029, "Constant at (-10, 24) is set to 3");
+}
+
+#[test]
 fn a_failure_may_depend_on_what_lies_behind_it_in_memory() {
     assert_named(&Save::words(), Slip::Width, 9326, "Load port at (-57, -14) is 64 bits wide");
 }
