@@ -33,7 +33,7 @@ impl Progress {
             level: level.trim().to_owned(),
             is_won: won.trim() == "true",
             scheme: scheme.clone(),
-            results: rest.last().map_or("", |it| it.trim()).to_owned(),
+            results: rest.join("|").trim().to_owned(),
         })
     }
 }
