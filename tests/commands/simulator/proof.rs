@@ -23,9 +23,12 @@ fn is(board: &mut Builder, word: Signal, value: u64) -> Signal {
 fn a_cpu_is_proved_whatever_its_registers_are_made_of() {
     let proved = "Proved right: all 60 forms of instruction, for every operand and state.\n";
     assert_eq!(passing(&Folder::with(&[]), "example"), (proved.to_owned(), true));
-    for name in
-        ["unusual/register-components", "unusual/zr-masked-on-read", "speed/counter-in-bytes"]
-    {
+    for name in [
+        "unusual/register-components",
+        "unusual/zr-masked-on-read",
+        "speed/counter-in-bytes",
+        "speed/counter-in-bits",
+    ] {
         let said = sample(name).run("diagnose CPU --save-folder .").success().stdout;
         assert!(said.starts_with(proved), "{name}: {said}");
     }

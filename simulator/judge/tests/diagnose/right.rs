@@ -93,6 +93,19 @@ fn less_memory_is_only_a_note() {
     assert!(diagnosis.remarks[0].text.contains("holds 64 KiB"), "{diagnosis}");
 }
 
+#[test]
+fn a_program_counter_needs_just_the_bits_of_an_address() {
+    let with_bits = |bits| {
+        let mut save = Save::words();
+        save.labelled("PC").width = Some(bits);
+        save
+    };
+    assert_clean(&with_bits(24));
+    assert_clean(&with_bits(28));
+    let diagnosis = with_bits(23).diagnose().unwrap();
+    assert!(!diagnosis.passes() && diagnosis.is_mended, "{diagnosis}");
+}
+
 /// The fetch port's output, and the wires that were on it.
 fn cut_fetch(save: &mut Save) -> [Point; 2] {
     let fetched = save.pins("Instruction")[2];

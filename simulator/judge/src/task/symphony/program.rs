@@ -283,15 +283,12 @@ impl ReferenceCpu {
                 (result, self.latch) = (Some(time as u32), (time >> 32) as u32);
             }
             Operation::Time1 => result = Some(self.latch),
-            Operation::Counter => result = Some(address),
+            // A program counter needs no more bits than the memory's addresses have.
+            Operation::Counter if address < spec.main.size => result = Some(address),
             Operation::Alu(AluOp::Lsl | AluOp::Lsr | AluOp::Asr) if b >= 32 => return None,
             Operation::Alu(AluOp::Extra(ExtraOp::Div | ExtraOp::Mod)) if b == 0 => return None,
             Operation::Alu(op) => result = Some(op.apply(a, b)),
             Operation::Jump(condition) if condition.holds(a) => {
-                // With less memory, a narrower program counter is as good.
-                if b >= spec.main.size && spec.main.size < FULL_MEMORY {
-                    return None;
-                }
                 self.data(spec, b, 4)?;
                 next = b;
             }

@@ -6,7 +6,7 @@ use symphony_circuit::bits::{Bit, Logic, Memory, Word, constant, cut, swap_bytes
 use symphony_circuit::engine::Given;
 use symphony_machine::{AluOp, ExtraOp, Operation};
 
-use crate::task::symphony::program::{AddressSpace, FULL_MEMORY};
+use crate::task::symphony::program::AddressSpace;
 
 /// The bits of a shift's count, and of the number of a screen's setting.
 pub const COUNT_BITS: usize = 5;
@@ -105,7 +105,10 @@ impl Instruction {
                 (result, next.latch) = (given.time[..32].to_vec(), given.time[32..].to_vec());
             }
             Operation::Time1 => result.clone_from(&state.latch),
-            Operation::Counter => result.clone_from(&state.pc),
+            Operation::Counter => {
+                is_known = is_below(logic, &state.pc, code.size.ilog2() as usize);
+                result.clone_from(&state.pc);
+            }
             Operation::Alu(op) => {
                 result = compute(logic, op, a, b);
                 if op.is_shift() {
@@ -137,11 +140,8 @@ impl Instruction {
                 next.registers[number] = logic.select(is_chosen, &result, &state.registers[number]);
             }
         }
-        // With less memory, a narrower program counter is as good.
-        let counter_bits = if code.size < FULL_MEMORY { code.size.ilog2() as usize } else { 32 };
-        let conditions =
-            [is_known, code.holds(logic, &state.pc, 4), is_below(logic, &next.pc, counter_bits)];
-        Effects { is_known: !logic.any(conditions.map(|it| !it)), next, result, stored }
+        let is_fetched = code.holds(logic, &state.pc, 4);
+        Effects { is_known: logic.and(is_known, is_fetched), next, result, stored }
     }
 }
 
