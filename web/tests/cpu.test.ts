@@ -1,7 +1,7 @@
 // Knowing whether one's circuits work.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
@@ -100,6 +100,21 @@ test("the example's mistake is drawn on the circuit", async (t) => {
   await page.locator("iframe").evaluate((frame) => frame.scrollIntoView());
   await drop(page, path.join(saveFolder(), "schematics/byte_not"));
   await shown(page, ".level", "Byte NOT").waitFor();
+});
+
+test("each sample mistake gets the very report that the command writes", async (t) => {
+  const samples = path.join(TOP, "tests/samples/mistakes");
+  for (const name of readdirSync(samples)) {
+    await t.test(name, async (t) => {
+      const [page, folder] = [await visit(t, "#cpu"), folderWith()];
+      cpSync(path.join(samples, name), folder, { recursive: true });
+      await drop(page, folder);
+      command(folder, "simulator diagnose CPU --save-folder . -o report.html");
+      await shown(page, ".diagnosis .summary").waitFor();
+      const own = await downloaded(page, "Download the drawing");
+      assert.ok(own.equals(readFileSync(path.join(folder, "report.html"))));
+    });
+  }
 });
 
 test("a hint comes first for a player who wants that", async (t) => {

@@ -14,6 +14,7 @@ mod prove;
 mod repair;
 mod saved;
 pub mod score;
+mod shuffle;
 mod steps;
 mod task;
 mod tell;

@@ -9,6 +9,7 @@ use symphony_instructions::Form;
 use symphony_machine::{AluOp, Instruction, Operation};
 
 use super::{MEMORY_COMPARED, PERSISTENT_END, Stage};
+use crate::shuffle::shuffle;
 
 /// It ends below the memory that is compared.
 const MOST_INSTRUCTIONS: usize = MEMORY_COMPARED.start / 4;
@@ -25,7 +26,7 @@ pub fn program(stage: Stage) -> String {
     writer.emit(Form::TIME_1, [1, 0, 0]);
     let (length, mut bits) = (MOST_INSTRUCTIONS.min(stage.ticks() as usize + 1), 0..32);
     while writer.code.len() < length {
-        writer.random.shuffle(&mut forms);
+        shuffle(&mut writer.random, &mut forms);
         forms.iter().for_each(|&form| writer.exercise(form));
         // The input has only a byte at first.
         if writer.code.len() > 255 && stage.has(Form::ADD) {
@@ -55,7 +56,7 @@ impl Writer {
     /// Four that differ, and are not `zr` or `flags`.
     fn registers(&mut self) -> [u32; 4] {
         let mut all: [u32; 14] = std::array::from_fn(|n| n as u32 + 1);
-        self.random.shuffle(&mut all);
+        shuffle(&mut self.random, &mut all);
         [all[0], all[1], all[2], all[3]]
     }
 

@@ -8,6 +8,7 @@ use symphony_circuit::{Force, mask};
 use super::site::{Flat, Site};
 use super::trace::{Paths, Trace};
 use crate::check::Checker;
+use crate::shuffle::shuffle;
 use crate::task::{Failure, Mismatch, Run, Subject, Task};
 
 /// The most values that are forced in one case, besides one for each use of the site.
@@ -200,7 +201,7 @@ impl Forcer<'_> {
         let nets = Arc::new(checker.record(&self.subject(forcing), case).nets);
         let mut slots =
             Vec::from_iter(self.slots(nets.len()).filter(|&it| forcing.get(it).is_none()));
-        fastrand::Rng::with_seed(checker.work).shuffle(&mut slots);
+        shuffle(&mut fastrand::Rng::with_seed(checker.work), &mut slots);
         slots.truncate(others);
         let forced = forcing.values.iter().map(|&(slot, _)| slot).filter(|it| it.tick < nets.len());
         let sample = |slot: Slot| {

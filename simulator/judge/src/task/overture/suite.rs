@@ -5,6 +5,7 @@ use symphony_machine::overture::{AluOp, Condition, IMMEDIATES, Instruction, Plac
 
 use super::program::{LAST_STAGE, Program, Spec, Step};
 use super::script;
+use crate::shuffle::shuffle;
 
 /// Operands that carry, borrow or overflow all the way.
 const EDGES: [u8; 5] = [0, 1, 0x7F, 0x80, 0xFF];
@@ -128,11 +129,11 @@ impl Generator<'_> {
                 pieces.push(self.after([(0, target), (3, r3)], jump));
             }
         }
-        self.random.shuffle(&mut pieces);
+        shuffle(&mut self.random, &mut pieces);
         let mut steps = pieces.concat();
         let others: Vec<_> = moves().chain(calculations()).collect();
         while steps.len() < ticks {
-            let instruction = others[self.random.usize(..others.len())];
+            let instruction = others[self.random.u64(..others.len() as u64) as usize];
             steps.extend(self.fed(instruction));
         }
         steps.truncate(ticks);

@@ -223,8 +223,8 @@ fn value(random: &mut Rng, width: u8, theme: u64) -> u64 {
     }
     let (bit, top) = (1 << random.u8(..width), 1 << (width - 1));
     match random.u8(..12) {
-        0 | 1 => [0, 1, top - 1, top, u64::MAX - 1, u64::MAX][random.usize(..6)],
-        2 => [bit, bit - 1, !bit, !(bit - 1)][random.usize(..4)],
+        0 | 1 => [0, 1, top - 1, top, u64::MAX - 1, u64::MAX][random.u64(..6) as usize],
+        2 => [bit, bit - 1, !bit, !(bit - 1)][random.u64(..4) as usize],
         3 => random.u64(..) % bit,
         4 | 5 => theme,
         6 => theme ^ bit,

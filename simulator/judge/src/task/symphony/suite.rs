@@ -8,6 +8,7 @@ use symphony_machine::{AluOp, Operation};
 
 use super::program::{DEPTH, Decoy, Program, Spec, Step, Timing};
 use super::stage::{Scope, Stage};
+use crate::shuffle::shuffle;
 use symphony_instructions::Form;
 
 const FLAGS: u32 = 15;
@@ -54,7 +55,7 @@ impl Suite {
             generator.hazards();
         }
         // Whatever is wrong then shows early.
-        generator.random.shuffle(&mut generator.programs[sample..]);
+        shuffle(&mut generator.random, &mut generator.programs[sample..]);
         Suite { programs: generator.programs, sample }
     }
 }
@@ -170,7 +171,7 @@ impl<'a> Generator<'a> {
 
     fn any_registers(&mut self) -> [u32; 3] {
         let mut all: [u32; 14] = std::array::from_fn(|n| n as u32 + 1);
-        self.random.shuffle(&mut all);
+        shuffle(&mut self.random, &mut all);
         [all[0], all[1], all[2]]
     }
 
