@@ -13,7 +13,7 @@ use crate::task::symphony::compare::Symptom;
 use crate::task::symphony::inspect::{self, Defect};
 use crate::task::symphony::stage::{Feature, Scope, Stage};
 use crate::task::symphony::{RamData, Symphony, built, order, program::FULL_MEMORY, timing};
-use crate::task::{Case, Failure, Gap, Subject, Task, Unjudged};
+use crate::task::{Case, Failure, Gap, Run, Subject, Task, Unjudged};
 use crate::tell::{self, diagnosis::Diagnosis, snapshot::Snapshot};
 
 /// Compares a circuit with a right CPU for the instruction set that `encodings` stands for, and looks
@@ -133,26 +133,29 @@ fn examine(
             diagnosis.add_guesses(netlist);
         }
     }
+    // A smaller memory has a note of its own.
+    if diagnosis.passes() && task.spec.main.size == FULL_MEMORY {
+        let task = task.of_whole_counter();
+        if let Some(run) = first_failure(&task, &design) {
+            diagnosis.add_narrow_counter(&task, &run);
+        }
+    }
     if diagnosis.passes() && task.layout.register_file.is_none() && encodings.is_stock_layout() {
         task.layout.register_file = inspect::register_file(&netlist, encodings);
-        look_into_registers(&mut Checker::new(&task, progress), &design, &mut diagnosis);
+        if let Some(run) = task.layout.register_file.and_then(|_| first_failure(&task, &design)) {
+            diagnosis.add_lost_level(&task, &run);
+        }
     }
     Ok((diagnosis, design))
 }
 
-/// Notes it if a CPU that runs programs right fails once its register file is compared.
-fn look_into_registers(
-    checker: &mut Checker<Symphony>,
-    design: &Design,
-    diagnosis: &mut Diagnosis,
-) {
-    let task = checker.task;
-    if let Some(cpu) = task.layout.register_file.and_then(|_| design.subject(task))
-        && let Some(case) = task.sample().iter().find(|it| !checker.passes(&cpu, it))
-    {
-        let case = task.simplify(case, &mut |it| checker.failing_tick(&cpu, it));
-        diagnosis.add_lost_level(task, &checker.record(&cpu, &case));
-    }
+/// Where a CPU that runs programs right fails a stricter task.
+fn first_failure(task: &Symphony, design: &Design) -> Option<Run<Symphony>> {
+    let (cpu, progress) = (design.subject(task)?, &mut drop);
+    let mut checker = Checker::new(task, progress);
+    let case = task.sample().iter().find(|it| !checker.passes(&cpu, it))?;
+    let case = task.simplify(case, &mut |it| checker.failing_tick(&cpu, it));
+    Some(checker.record(&cpu, &case))
 }
 
 fn repair_of(defect: &Defect, design: &Design, netlist: &Netlist) -> Option<Edit> {

@@ -60,6 +60,15 @@ impl Diagnosis {
         self.add_remark(text);
     }
 
+    /// A run in which `counter` lacks bits that no address has.
+    pub(crate) fn add_narrow_counter(&mut self, task: &Symphony, run: &Run<Symphony>) {
+        self.add_remark(format!(
+            "The program counter, or its way to `counter`, loses some of its top 8 bits. That \
+             shows only after a jump above the top of memory, which no level makes. There, {}",
+            symptom(task, run).1
+        ));
+    }
+
     /// What else may explain a failure that has no repair.
     pub(crate) fn add_caveats(&mut self, task: &Symphony, netlist: &Netlist, is_spent: bool) {
         if is_spent {

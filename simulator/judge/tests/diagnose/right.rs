@@ -98,11 +98,13 @@ fn a_program_counter_needs_just_the_bits_of_an_address() {
     let with_bits = |bits| {
         let mut save = Save::words();
         save.labelled("PC").width = Some(bits);
-        save
+        save.diagnose().unwrap()
     };
-    assert_clean(&with_bits(24));
-    assert_clean(&with_bits(28));
-    let diagnosis = with_bits(23).diagnose().unwrap();
+    for diagnosis in [24, 31].map(with_bits) {
+        assert!(diagnosis.is_proved(), "{diagnosis}");
+        assert!(diagnosis.remarks[0].text.contains("loses some of its top 8 bits"), "{diagnosis}");
+    }
+    let diagnosis = with_bits(23);
     assert!(!diagnosis.passes() && diagnosis.is_mended, "{diagnosis}");
 }
 

@@ -69,6 +69,19 @@ impl Symphony {
         }
     }
 
+    /// The task of giving all 32 bits to `counter`, as the campaign's CPU does.
+    pub fn of_whole_counter(&self) -> Symphony {
+        let spec = Spec { last_counted: u32::MAX, ..self.spec.clone() };
+        Symphony {
+            suite: Suite::of_program_counter(&spec),
+            spec,
+            layout: self.layout.clone(),
+            defects: Vec::new(),
+            tables: self.tables.clone(),
+            ..*self
+        }
+    }
+
     pub fn is_in_step(&self) -> bool {
         self.spec.timing == Timing::InStep
     }

@@ -58,6 +58,12 @@ impl Suite {
         shuffle(&mut generator.random, &mut generator.programs[sample..]);
         Suite { programs: generator.programs, sample }
     }
+
+    pub fn of_program_counter(spec: &Spec) -> Suite {
+        let mut generator = Generator::new(spec);
+        generator.program_counter();
+        Suite { sample: generator.programs.len(), programs: generator.programs }
+    }
 }
 
 pub struct Generator<'a> {
