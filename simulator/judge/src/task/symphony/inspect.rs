@@ -69,7 +69,7 @@ impl<'a> Inspection<'a> {
             main: AddressSpace::new(FULL_MEMORY as usize),
             persistent: AddressSpace::part_of_unknown(SMALLEST_RAM),
             timing: Timing::InStep,
-            last_counted: FULL_MEMORY - 1,
+            has_whole_counter: false,
         };
         let mut it = Inspection { netlist, layout, spec, defects: Vec::new() };
         it.devices();
@@ -85,7 +85,6 @@ impl<'a> Inspection<'a> {
             it.spec.persistent = it.memory(Memory::Persistent, ram);
         }
         it.spec.main = it.memory(Memory::Main, main);
-        it.spec.last_counted = it.spec.main.size - 1;
         // That level's check never looks at the screen.
         if scope.stage != Some(Stage::BUDGET) {
             it.screens();

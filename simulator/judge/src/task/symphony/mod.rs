@@ -59,27 +59,19 @@ impl Symphony {
     /// The same task for a CPU that may take any number of ticks.
     pub fn in_order(&self, scope: &Scope) -> Symphony {
         let spec = self.spec.in_order();
-        Symphony {
-            suite: Suite::new(&spec, scope),
-            spec,
-            layout: Layout { register_file: None, ..self.layout.clone() },
-            defects: Vec::new(),
-            tables: self.tables.clone(),
-            ..*self
-        }
+        let layout = Layout { register_file: None, ..self.layout.clone() };
+        self.with(Suite::new(&spec, scope), spec, layout)
     }
 
     /// The task of giving all 32 bits to `counter`, as the campaign's CPU does.
     pub fn of_whole_counter(&self) -> Symphony {
-        let spec = Spec { last_counted: u32::MAX, ..self.spec.clone() };
-        Symphony {
-            suite: Suite::of_program_counter(&spec),
-            spec,
-            layout: self.layout.clone(),
-            defects: Vec::new(),
-            tables: self.tables.clone(),
-            ..*self
-        }
+        let spec = Spec { has_whole_counter: true, ..self.spec.clone() };
+        self.with(Suite::of_program_counter(&spec), spec, self.layout.clone())
+    }
+
+    /// Another task for the same circuit, whose defects have been told already.
+    fn with(&self, suite: Suite, spec: Spec, layout: Layout) -> Symphony {
+        Symphony { suite, spec, layout, defects: Vec::new(), tables: self.tables.clone(), ..*self }
     }
 
     pub fn is_in_step(&self) -> bool {

@@ -45,9 +45,8 @@ pub struct Spec {
     pub main: AddressSpace,
     pub persistent: AddressSpace,
     pub timing: Timing,
-    /// The last address that `counter` must give whole. A program counter needs no more bits than
-    /// the memory's addresses have.
-    pub last_counted: u32,
+    /// Whether `counter` is checked above the top of memory too. A right CPU need not keep those bits.
+    pub has_whole_counter: bool,
 }
 
 impl Spec {
@@ -286,7 +285,9 @@ impl ReferenceCpu {
                 (result, self.latch) = (Some(time as u32), (time >> 32) as u32);
             }
             Operation::Time1 => result = Some(self.latch),
-            Operation::Counter if address <= spec.last_counted => result = Some(address),
+            Operation::Counter if address < spec.main.size || spec.has_whole_counter => {
+                result = Some(address)
+            }
             Operation::Alu(AluOp::Lsl | AluOp::Lsr | AluOp::Asr) if b >= 32 => return None,
             Operation::Alu(AluOp::Extra(ExtraOp::Div | ExtraOp::Mod)) if b == 0 => return None,
             Operation::Alu(op) => result = Some(op.apply(a, b)),
